@@ -1,0 +1,37 @@
+# Every target installs what it needs; see scripts/setup.sh.
+SHELL := bash
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH):/usr/sbin
+export NODE_NO_WARNINGS := 1
+
+JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
+# T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
+T ?=
+
+.PHONY: packages build tools test lint format typecheck
+
+packages:
+	@scripts/setup.sh packages
+
+build: packages
+	@tsx scripts/build.ts
+
+tools:
+	@scripts/setup.sh control-plane haproxy gateway-api
+
+test: build tools
+	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/)
+
+lint: packages
+	@scripts/setup.sh linters
+	eslint --max-warnings 0 .
+	prettier --log-level warn --check .
+	git ls-files -z '*.lua' | xargs -0r luacheck --quiet
+	git ls-files -z '*.sh' .ci/run | xargs -0r shellcheck --external-sources
+
+format: packages
+	prettier --log-level warn --write .
+
+typecheck: packages
+	tsc -p tsconfig.source.json
+
+include $(wildcard */targets.mk)

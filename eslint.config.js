@@ -1,0 +1,86 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+/** The workspace packages that each package's source may import. */
+const MAY_IMPORT = {
+  config: [],
+  parser: ['config'],
+  kube: [],
+  telemetry: [],
+  manager: ['config', 'parser', 'kube', 'telemetry'],
+  proxy: ['config', 'telemetry'],
+  cli: ['config', 'parser', 'kube', 'telemetry', 'manager', 'proxy'],
+};
+const PURE = ['config', 'parser'];
+
+const boundaries = Object.entries(MAY_IMPORT).map(([name, allowed]) => {
+  const patterns = [
+    {
+      group: ['@holdfast/*', ...allowed.map((other) => `!@holdfast/${other}`)],
+      message: `${name} may import ${allowed.join(', ') || 'no other package'}.`,
+    },
+    { regex: '^(\\.\\./)+[^./]+/src/', message: 'Import another package by its name.' },
+  ];
+  if (PURE.includes(name)) {
+    patterns.push({ regex: '^node:(?!(crypto|net|util)$)', message: `${name} does no I/O.` });
+  }
+  if (name !== 'kube') {
+    patterns.push({
+      group: ['@kubernetes/client-node'],
+      allowTypeImports: true,
+      message: 'Only kube talks to the API server.',
+    });
+  }
+  return {
+    files: [`packages/${name}/src/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+});
+
+export default defineConfig(
+  globalIgnores(['dist', '.tools', '**/generated']),
+  js.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  ...boundaries,
+  {
+    files: ['packages/*/src/**'],
+    ignores: ['packages/cli/src/holdfast.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'process', property: 'exit', message: 'Only the entry point exits.' },
+      ],
+    },
+  },
+  {
+    // Tests carry no annotations, so the rules that demand known types do not apply to them.
+    files: ['**/test/**/*.ts'],
+    rules: Object.fromEntries(
+      [
+        'explicit-function-return-type',
+        'no-non-null-assertion',
+        'no-unsafe-argument',
+        'no-unsafe-assignment',
+        'no-unsafe-call',
+        'no-unsafe-member-access',
+        'no-unsafe-return',
+        'restrict-template-expressions',
+      ].map((rule) => [`@typescript-eslint/${rule}`, 'off']),
+    ),
+  },
+);

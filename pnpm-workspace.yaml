@@ -1,0 +1,29 @@
+packages:
+  - packages/*
+  - envtest
+  - e2e
+  - bench
+
+# Where a later major exists, it needs Node 22.
+catalog:
+  '@kubernetes/client-node': 1.4.0
+  '@peculiar/x509': ^3
+  commander: ^14
+  fastify: ^5
+  p-retry: ^7
+  prom-client: ^15
+  reflect-metadata: ^0.2
+  winston: ^3
+  yaml: ^2
+  zod: ^4
+
+overrides:
+  # Later versions break fastify's inject() under jest on Node 20.
+  light-my-request: 6.6.0
+
+allowBuilds:
+  '@parcel/watcher': false
+  '@swc/core': false
+  esbuild: false
+  protobufjs: false
+  unrs-resolver: false

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Installs what a make target needs: setup.sh NEED..., where a need is one of the need_* functions.
+# Programs already on PATH (or in KUBEBUILDER_ASSETS) win; the rest go to the ignored .tools folder.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/installers.sh
+source scripts/installers.sh
+
+need_packages() {
+  have node || die "Node.js 20.19 or later is missing; see https://nodejs.org"
+  local pnpm stamp=node_modules/.installed
+  pnpm=$(node -p 'require("./package.json").packageManager')
+  if [[ ! -x $TOOLS/bin/pnpm ]]; then
+    say "installing $pnpm"
+    npm install --silent --global --prefix "$TOOLS" "$pnpm"
+  fi
+  [[ $stamp -nt pnpm-lock.yaml ]] && return
+  pnpm install --frozen-lockfile
+  touch "$stamp"
+}
+
+need_control_plane() {
+  from_conda etcd=3.4 etcd
+  from_conda kubernetes-server=1.34 kube-apiserver
+  from_conda kubernetes-client=1.34 kubectl
+}
+
+need_haproxy() {
+  from_apt haproxy:haproxy ip:iproute2 sysctl:procps unshare:util-linux openssl:openssl curl:curl
+}
+
+need_linters() {
+  from_apt luacheck:lua-check shellcheck:shellcheck
+}
+
+# Links .tools/gateway-api to the Go module that e2e/conformance/go.mod pins; it holds the CRDs.
+need_gateway_api() {
+  local stamp=$TOOLS/gateway-api.installed module=sigs.k8s.io/gateway-api
+  [[ $stamp -nt e2e/conformance/go.mod && -d $TOOLS/gateway-api ]] && return
+  from_conda go-nocgo go
+  say "downloading $module"
+  go -C e2e/conformance mod download "$module"
+  ln -sfn "$(go -C e2e/conformance list -m -f '{{.Dir}}' "$module")" "$TOOLS/gateway-api"
+  touch "$stamp"
+}
+
+for need; do "need_${need//-/_}"; done
