@@ -1,0 +1,74 @@
+// The admin API between a manager and a proxy: JSON over HTTP. docs/admin-protocol.md explains it.
+import { z } from 'zod';
+import { entryKey } from './values.ts';
+
+export const ADMIN_PATHS = {
+  /** GET answers a `ProxyState`. */
+  state: '/v1/state',
+  /** POST takes a `SessionClaim` and answers a `Session`. It ends the session before it. */
+  session: '/v1/session',
+  /** POST takes a `Push` and answers a `ProxyState`, once the change is live. */
+  config: '/v1/config',
+} as const;
+
+/** About 500,000 routes. */
+export const MAX_PUSH_BYTES = 256 * 1024 * 1024;
+
+const configHash = z.string().regex(/^[0-9a-f]{64}$/);
+const nonce = z.string().min(1).max(128);
+
+/** An entry that a proxy holds but could not apply as sent. */
+const refusedEntry = z.object({ table: z.string(), key: z.string(), reason: z.string() });
+export type RefusedEntry = z.infer<typeof refusedEntry>;
+
+export const proxyState = z.object({
+  /** The proxy's release. */
+  version: z.string(),
+  /** Of the config that is live; null before the first. */
+  hash: configHash.nullable(),
+  /** Changes with every claim and every start of the agent. */
+  challenge: nonce,
+  /** At most the first 100. */
+  refused: z.array(refusedEntry),
+});
+export type ProxyState = z.infer<typeof proxyState>;
+
+/**
+ * A manager reads the challenge, then renews its Lease, then claims. A deposed leader cannot
+ * renew, and a challenge that it read earlier is spent by its successor's claim.
+ */
+export const sessionClaim = z.object({ holder: z.string().max(512), challenge: nonce });
+export type SessionClaim = z.infer<typeof sessionClaim>;
+
+/** The session's id, and the challenge that stands for as long as the session does. */
+export const session = z.object({ session: nonce, challenge: nonce });
+export type Session = z.infer<typeof session>;
+
+export const push = z.object({
+  session: nonce,
+  /** The hash that a delta applies to. Null makes `changes` a snapshot, which replaces all. */
+  base: configHash.nullable(),
+  /** The hash afterwards. */
+  hash: configHash,
+  /** Each entry at most once. */
+  changes: z.array(z.tuple([z.string().max(64), entryKey, z.unknown()])),
+});
+export type Push = z.infer<typeof push>;
+
+export const ADMIN_ERROR_STATUS = {
+  'bad-request': 400,
+  /** The session or the challenge is not the current one. */
+  fenced: 403,
+  /** `base` is not the proxy's hash, or the changes do not lead to `hash`. Send a snapshot. */
+  'hash-mismatch': 409,
+  /** HAProxy did not take the change. Try again. */
+  'not-applied': 503,
+} as const;
+export type AdminErrorCode = keyof typeof ADMIN_ERROR_STATUS;
+
+export const adminError = z.object({ error: z.string(), message: z.string() });
+
+/** Where an admin API listens: `unix:PATH` or `HOST:PORT`. */
+export type AdminAddress =
+  | { readonly type: 'unix'; readonly path: string }
+  | { readonly type: 'tcp'; readonly host: string; readonly port: number };

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { DNS_NAME_SOURCE } from './values.ts';
+
+export const ANY_HOST = '**';
+
+/** `a.example`, `*.example` (exactly one more label), `**.example` (one or more) or `**` (any). */
+export const hostPattern = z
+  .string()
+  .max(256)
+  .regex(new RegExp(`^(?:\\*\\*|(?:\\*\\*?\\.)?${DNS_NAME_SOURCE})$`));
+export type HostPattern = z.infer<typeof hostPattern>;
+
+/** Every pattern that matches a lower-case host, the most specific first. */
+export function patternsMatching(host: string): HostPattern[] {
+  const labels = host.split('.');
+  const parents = labels.slice(1).map((_, index) => labels.slice(index + 1).join('.'));
+  return [
+    host,
+    ...parents.slice(0, 1).map((parent) => `*.${parent}`),
+    ...parents.map((parent) => `**.${parent}`),
+    ANY_HOST,
+  ];
+}

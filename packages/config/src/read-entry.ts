@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { backend } from './backend.ts';
+import { hostPattern } from './hosts.ts';
+import { listener, listenerKey } from './listener.ts';
+import { pathMatch, type PathMatch } from './match.ts';
+import type { Change, RawChange, Table } from './proxy-config.ts';
+import { route, type Route } from './route.ts';
+import { settings } from './settings.ts';
+import { authority, certificate } from './tls.ts';
+import { entryKey, source } from './values.ts';
+
+const SCHEMAS = {
+  settings,
+  authorities: authority,
+  certificates: certificate,
+  backends: backend,
+  routes: route,
+  listeners: listener,
+} satisfies Record<Table, z.ZodType>;
+
+/** The widest path stands in for one that cannot be read, so no request slips past the route. */
+const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
+
+/** The part of a route that says which requests are its own, whatever else it holds. */
+const claim = z.object({
+  source,
+  hosts: z.array(z.object({ table: entryKey, pattern: hostPattern })),
+  matches: z.array(
+    route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })),
+  ),
+  rank: entryKey,
+});
+
+const listenerClaim = z.object({ source, port: z.int(), hostname: hostPattern });
+
+export interface ReadEntry {
+  /** What to apply. Undefined when there is nothing that could be applied. */
+  readonly change: Change | undefined;
+  /** Why the entry is not applied as sent. It names fields, never their values. */
+  readonly refusal?: string;
+}
+
+/** The same route, answering 503 to every request that it would have taken. */
+export function closedRoute({ source, hosts, matches, rank }: Omit<Route, 'action'>): Route {
+  return { source, hosts, matches, rank, action: { type: 'respond', status: 503 } };
+}
+
+/** What keeps an unreadable entry's traffic from falling through to a broader entry. */
+function closed(table: Table, key: string, value: unknown): Change {
+  if (table === 'routes') {
+    const { data } = claim.safeParse(value);
+    return [table, key, data ? closedRoute(data) : null];
+  }
+  if (table === 'listeners') {
+    const { data } = listenerClaim.safeParse(value);
+    if (data && listenerKey(data) === key) {
+      const plain = z.object({ protocol: z.literal('http') }).safeParse(value).success;
+      const shut = plain ? { protocol: 'http', table: key } : { protocol: 'tls', streams: [] };
+      return [table, key, listener.safeParse({ ...data, ...shut }).data ?? null];
+    }
+  }
+  return [table, key, null];
+}
+
+/**
+ * Checks an entry from a manager that may be newer than this proxy. One that cannot be understood
+ * in full is closed, alone: it is never applied in part, and never a reason to refuse the rest.
+ */
+export function readEntry(raw: RawChange): ReadEntry {
+  const [name, key, value] = raw;
+  if (!Object.hasOwn(SCHEMAS, name)) {
+    return { change: undefined, ...(value !== null && { refusal: 'the table is unknown' }) };
+  }
+  const table = name as Table;
+  const error = value === null ? undefined : SCHEMAS[table].safeParse(value).error;
+  if (!error) return { change: raw as Change };
+  const reasons = error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${path.join('.') || table}: ${message}`);
+  return { change: closed(table, key, value), refusal: reasons.join('; ') };
+}

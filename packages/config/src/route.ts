@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { weight } from './backend.ts';
+import { hostPattern } from './hosts.ts';
+import { match } from './match.ts';
+import { messageChanges, pathChange, policies } from './policies.ts';
+import { dnsName, entryKey, portNumber, source, statusCode } from './values.ts';
+
+/** A share with no backend answers 500. One whose backend is not in the config answers 503. */
+const share = z.strictObject({
+  weight,
+  backend: entryKey.optional(),
+  changes: messageChanges.optional(),
+});
+export type Share = z.infer<typeof share>;
+
+const action = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('forward'), shares: z.array(share).min(1).max(64) }),
+  z.strictObject({ type: z.literal('respond'), status: statusCode }),
+  /**
+   * What is left out is taken from the request. With no `port`, it is that of `scheme` if set, and
+   * otherwise the listener's. A scheme's own port is not written.
+   */
+  z.strictObject({
+    type: z.literal('redirect'),
+    status: z.int().min(300).max(308),
+    scheme: z.enum(['http', 'https']).optional(),
+    host: dnsName.optional(),
+    port: portNumber.optional(),
+    path: pathChange.optional(),
+  }),
+]);
+export type Action = z.infer<typeof action>;
+
+/**
+ * One rule. In its listener's table, a request tries the host patterns from the most specific
+ * (`patternsMatching`), and within each the matches in the order of `byPrecedence`. The first match
+ * wins for good, whatever its action then does. With none, the answer is 404.
+ */
+export const route = z.strictObject({
+  source,
+  hosts: z.array(z.strictObject({ table: entryKey, pattern: hostPattern })).max(4096),
+  /** Any one of them is enough. */
+  matches: z.array(match).min(1).max(128),
+  /** Breaks a tie, the lowest first. Unique, and never changed by a change to another route. */
+  rank: entryKey,
+  action,
+  policies: policies.optional(),
+});
+export type Route = z.infer<typeof route>;
