@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+
+/** Declares a subcommand's flags. Its action imports what it runs, so others never load that. */
+export type Register = (program: Command, stop: AbortSignal) => void;
+
+export const COMMANDS: readonly Register[] = [];

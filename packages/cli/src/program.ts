@@ -1,0 +1,38 @@
+import { writeFile } from 'node:fs/promises';
+import { describeError } from '@holdfast/telemetry/describe-error';
+import { Command, CommanderError } from 'commander';
+import { COMMANDS } from './commands/index.ts';
+import { EXIT, ExitError } from './exit.ts';
+import { VERSION } from './version.ts';
+
+/** The kubelet mounts this file, and `kubectl describe pod` shows what is written to it. */
+const TERMINATION_LOG = process.env.HOLDFAST_TERMINATION_LOG ?? '/dev/termination-log';
+
+async function leaveLastWords(line: string): Promise<void> {
+  // Outside a pod there is no such file, and standard error has the same line.
+  await writeFile(TERMINATION_LOG, line, { flag: 'r+' }).catch(() => undefined);
+}
+
+/** Flags in, exit code out. `stop` asks a long-running command to end cleanly. */
+export async function runCommand(argv: readonly string[], stop: AbortSignal): Promise<number> {
+  const program = new Command('holdfast')
+    .description('A Kubernetes Ingress and Gateway API controller with HAProxy as its data plane.')
+    .version(VERSION)
+    .exitOverride();
+  for (const register of COMMANDS) register(program, stop);
+
+  try {
+    await program.parseAsync(argv);
+    return EXIT.ok;
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      if (error.exitCode === 0) return EXIT.ok;
+      await leaveLastWords(error.message);
+      return EXIT.usage;
+    }
+    const line = `holdfast: ${describeError(error)}\n`;
+    process.stderr.write(line);
+    await leaveLastWords(line);
+    return error instanceof ExitError ? error.code : EXIT.failure;
+  }
+}

@@ -1,0 +1,153 @@
+import type { Change, ProxyConfig } from '@holdfast/config';
+
+/** Every kind that the parser reads. */
+export type Kind =
+  | 'Service'
+  | 'EndpointSlice'
+  | 'Namespace'
+  | 'Secret'
+  | 'ConfigMap'
+  | 'IngressClass'
+  | 'Ingress'
+  | 'GatewayClass'
+  | 'Gateway'
+  | 'ListenerSet'
+  | 'HTTPRoute'
+  | 'GRPCRoute'
+  | 'TLSRoute'
+  | 'TCPRoute'
+  | 'ReferenceGrant'
+  | 'BackendTLSPolicy'
+  | 'FleetConfig';
+
+/** An object as the API server's JSON has it: defaults applied, timestamps as strings. */
+export interface RawObject {
+  readonly apiVersion?: string;
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string;
+    readonly uid?: string;
+    readonly resourceVersion?: string;
+    readonly generation?: number;
+    readonly creationTimestamp?: string;
+    readonly deletionTimestamp?: string;
+    readonly labels?: Readonly<Record<string, string>>;
+    readonly annotations?: Readonly<Record<string, string>>;
+  };
+}
+
+export interface ObjectRef {
+  readonly kind: Kind;
+  /** Left out for a cluster-scoped kind. */
+  readonly namespace?: string;
+  readonly name: string;
+}
+
+export interface ParserOptions {
+  readonly ingressController: string;
+  readonly gatewayController: string;
+  /** The manager's own: where Ingress fleets run, and whose FleetConfigs are trusted. */
+  readonly namespace: string;
+  readonly allowExternalName: boolean;
+  /** For Ingress fleets whose FleetConfig names none. */
+  readonly defaultCertificate?: { readonly namespace: string; readonly name: string };
+}
+
+/** Something wrong with an object, which its owner can put right. */
+export interface Problem {
+  /** An error stops something from being served as written; a warning does not. */
+  readonly severity: 'error' | 'warning';
+  /** CamelCase and from a fixed set, as an Event's reason is. */
+  readonly reason: string;
+  /** Such as `spec.rules[0].http.paths[1].backend.service.name`. */
+  readonly field: string;
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** `ingress/<class>` or `gateway/<namespace>/<name>`. */
+export type FleetId = string;
+
+/** The IngressClass or Gateway that a fleet exists for. */
+export interface FleetOwner extends ObjectRef {
+  readonly apiVersion: string;
+  readonly uid: string;
+  readonly generation: number;
+  readonly labels: Readonly<Record<string, string>>;
+}
+
+export interface Fleet {
+  /** Undefined when no object of ours asks for this fleet; its config is then empty. */
+  readonly owner: FleetOwner | undefined;
+  /** Changed in place by `flush`. */
+  readonly config: ProxyConfig;
+  /** While any kind that the fleet depends on is unknown, its config must not be published. */
+  readonly unknownKinds: readonly Kind[];
+  /**
+   * Some part of it waits for a Secret or ConfigMap and keeps its previous output meanwhile. A new
+   * leader must not publish yet, since the proxies may hold more than that previous output.
+   */
+  readonly pending: boolean;
+}
+
+export interface FleetAddress {
+  readonly type: 'IPAddress' | 'Hostname';
+  readonly value: string;
+}
+
+/** What only the manager can know of a fleet. Whatever is left out stays as it is in statuses. */
+export interface FleetObservation {
+  readonly addresses?: readonly FleetAddress[];
+  /** The newest generation of the owner whose config a proxy has acknowledged. */
+  readonly acknowledgedGeneration?: number;
+  /** Why the fleet cannot run, with a reason of a Gateway's `Programmed` condition. */
+  readonly failure?: { readonly reason: string; readonly message: string };
+}
+
+/** What changed since the last flush. */
+export interface Translation {
+  /** Fleets of which anything changed, with the changes to their configs, if any. */
+  readonly fleets: ReadonlyMap<FleetId, readonly Change[]>;
+  /** Objects whose wanted or stored status changed, so that `statusUpdate` is worth asking. */
+  readonly statuses: readonly ObjectRef[];
+  /** Objects whose problems changed. */
+  readonly problems: readonly ObjectRef[];
+  /** Secrets and ConfigMaps that came to be referenced, or stopped being so. */
+  readonly referenced: readonly ObjectRef[];
+  readonly released: readonly ObjectRef[];
+}
+
+export interface StatusUpdate {
+  /** Of the stored object that `status` was merged with. */
+  readonly resourceVersion: string | undefined;
+  /** The whole status, with other controllers' entries as they were. */
+  readonly status: object;
+}
+
+/** The resource store and its translation. Inputs only mark work; `flush` does it. */
+export interface Translator {
+  /**
+   * Swaps in all objects of a kind, which is known from then on. An absent kind is an empty list.
+   * Every kind starts unknown. A manager never calls this for Secrets and ConfigMaps: it answers
+   * each referenced one with `set` or `remove`, and until then that one is pending.
+   */
+  replace(kind: Kind, objects: Iterable<RawObject>): void;
+  /** Makes a kind unknown again, as when its CRD has appeared but is not listed yet. */
+  suspend(kind: Kind): void;
+  set(kind: Kind, object: RawObject): void;
+  remove(ref: ObjectRef): void;
+  observe(fleet: FleetId, observation: FleetObservation): void;
+  flush(): Translation;
+
+  /** The fleets that have an owner. */
+  fleetIds(): Iterable<FleetId>;
+  fleet(id: FleetId): Fleet;
+  /** The stored object's identity, or undefined when it is gone. */
+  identify(ref: ObjectRef): { readonly apiVersion: string; readonly uid: string } | undefined;
+  /** Objects that we have a status for, or that still carry one of ours. */
+  objectsWithStatus(): Iterable<ObjectRef>;
+  /** Undefined when the stored status is right, or cannot be judged yet. `now` is RFC 3339. */
+  statusUpdate(ref: ObjectRef, now: string): StatusUpdate | undefined;
+  objectsWithProblems(): Iterable<ObjectRef>;
+  problems(ref: ObjectRef): readonly Problem[];
+}

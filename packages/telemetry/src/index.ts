@@ -1,0 +1,4 @@
+export * from './describe-error.ts';
+export * from './health-server.ts';
+export * from './logger.ts';
+export * from './registry.ts';
