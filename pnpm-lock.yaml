@@ -409,6 +409,9 @@ importers:
       '@holdfast/telemetry':
         specifier: workspace:*
         version: link:../telemetry
+      '@peculiar/x509':
+        specifier: 'catalog:'
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
@@ -418,6 +421,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      reflect-metadata:
+        specifier: 'catalog:'
+        version: 0.2.2
       zod:
         specifier: 'catalog:'
         version: 4.6.7
