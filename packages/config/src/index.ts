@@ -4,6 +4,7 @@ export * from './duration.ts';
 export * from './hosts.ts';
 export * from './listener.ts';
 export * from './match.ts';
+export * from './path.ts';
 export * from './policies.ts';
 export * from './proxy-config.ts';
 export * from './read-entry.ts';
