@@ -34,4 +34,4 @@ format: packages
 typecheck: packages
 	tsc -p tsconfig.source.json
 
-include $(wildcard */targets.mk)
+include $(wildcard */targets.mk packages/*/targets.mk)

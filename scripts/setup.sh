@@ -15,7 +15,7 @@ need_packages() {
     npm install --silent --global --prefix "$TOOLS" "$pnpm"
   fi
   [[ $stamp -nt pnpm-lock.yaml ]] && return
-  pnpm install --frozen-lockfile
+  pnpm install --frozen-lockfile --ignore-scripts
   touch "$stamp"
 }
 
