@@ -1,0 +1,106 @@
+import type { Problem } from '../contract.ts';
+
+/** A condition as translation wants it: without the time, which only the stored status knows. */
+export interface Verdict {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message: string;
+  /** A guess for want of news from the proxies. What an earlier leader knew is better. */
+  readonly yieldsTo?: readonly Verdict['reason'][];
+}
+
+export interface Condition extends Omit<Verdict, 'yieldsTo'> {
+  readonly observedGeneration?: number;
+  readonly lastTransitionTime: string;
+}
+
+export interface Stamp {
+  readonly generation: number;
+  readonly now: string;
+}
+
+const MAX_LISTED_PROBLEMS = 5;
+
+/** The types that we write. A stored one of these that is no longer wanted is removed. */
+const OUR_TYPES = new Set([
+  'Accepted',
+  'Conflicted',
+  'InsecureFrontendValidationMode',
+  'OverlappingTLSConfig',
+  'PartiallyInvalid',
+  'Programmed',
+  'ResolvedRefs',
+]);
+
+export function holds(type: string, message: string, reason = type): Verdict {
+  return { type, status: 'True', reason, message };
+}
+
+export function fails(type: string, reason: string, message: string): Verdict {
+  return { type, status: 'False', reason, message };
+}
+
+export function summarise(problems: readonly Problem[]): string {
+  const listed = problems
+    .slice(0, MAX_LISTED_PROBLEMS)
+    .map(({ field, message, fix }) => `${field}: ${message} ${fix}`);
+  const others = problems.length - listed.length;
+  return [...listed, ...(others > 0 ? [`And ${others} more.`] : [])].join(' ');
+}
+
+/** True without problems; otherwise false, with the reason of the first. */
+export function holdsUnless(type: string, problems: readonly Problem[], message: string): Verdict {
+  const [first] = problems;
+  return first ? fails(type, first.reason, summarise(problems)) : holds(type, message);
+}
+
+export function resolvedRefs(problems: readonly Problem[]): Verdict {
+  return holdsUnless('ResolvedRefs', problems, 'All references are resolved.');
+}
+
+function stamped(verdict: Verdict, stored: Condition | undefined, stamp: Stamp): Condition {
+  const { yieldsTo, ...condition } = verdict;
+  if (stored?.observedGeneration === stamp.generation && yieldsTo?.includes(stored.reason)) {
+    return stored;
+  }
+  return {
+    ...condition,
+    observedGeneration: stamp.generation,
+    lastTransitionTime: stored?.status === verdict.status ? stored.lastTransitionTime : stamp.now,
+  };
+}
+
+/**
+ * Brings a stored list up to date without reordering it. An entry that is not wanted stays unless
+ * it is ours; a wanted one that is not stored yet goes last.
+ */
+export function mergeList<Stored, Wanted>(
+  stored: readonly Stored[] | undefined,
+  wanted: readonly Wanted[],
+  rules: {
+    readonly isOurs: (entry: Stored) => boolean;
+    readonly isSame: (entry: Stored, wish: Wanted) => boolean;
+    readonly merge: (wish: Wanted, entry?: Stored) => Stored;
+  },
+): Stored[] {
+  const unplaced = [...wanted];
+  const kept = (stored ?? []).flatMap((entry) => {
+    if (!rules.isOurs(entry)) return [entry];
+    const index = unplaced.findIndex((wish) => rules.isSame(entry, wish));
+    return index < 0 ? [] : unplaced.splice(index, 1).map((wish) => rules.merge(wish, entry));
+  });
+  return [...kept, ...unplaced.map((wish) => rules.merge(wish))];
+}
+
+export function mergeConditions(
+  stored: readonly Condition[] | undefined,
+  wanted: readonly Verdict[],
+  stamp: Stamp,
+): Condition[] {
+  return mergeList(stored, wanted, {
+    isOurs: ({ type }) => OUR_TYPES.has(type),
+    isSame: (condition, verdict) => condition.type === verdict.type,
+    merge: (verdict, condition) => stamped(verdict, condition, stamp),
+  });
+}

@@ -1,0 +1,163 @@
+import {
+  dnsName,
+  lineText,
+  token,
+  type Action,
+  type HeaderChanges,
+  type Match,
+  type MessageChanges,
+  type PathChange,
+  type Policies,
+} from '@holdfast/config';
+import type { BackendRef, HttpFilter } from './api.ts';
+import type { Field } from './faults.ts';
+
+type Settings<Key extends keyof HttpFilter> = NonNullable<HttpFilter[Key]>;
+
+/** What the filters of one rule share. */
+export interface RuleContext {
+  readonly matches: readonly Match[];
+  /** The key of a backend, or undefined for a reference that does not resolve. */
+  backend(ref: BackendRef, field: Field): string | undefined;
+}
+
+export interface Filtered {
+  readonly policies: Policies;
+  readonly redirect?: Action;
+}
+
+/** Changing these would let a tenant make proxy and peer disagree on where a message ends. */
+const FRAMING_HEADERS = ['content-length', 'transfer-encoding'];
+const REPEATABLE = ['RequestMirror', 'ExtensionRef'];
+const DEFAULT_CORS_MAX_AGE_SECONDS = 5;
+
+function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): HeaderChanges {
+  const actions = new Map<string, string>();
+  const heeded = (action: string, name: string, entry: Field): boolean => {
+    const header = name.toLowerCase();
+    const earlier = actions.get(header);
+    actions.set(header, action);
+    if (!token.safeParse(name).success) {
+      entry.refuse('This is not a header name.', 'Use letters, digits and hyphens.');
+    } else if (FRAMING_HEADERS.includes(header)) {
+      entry.refuse(`${name} frames the message and cannot be changed.`, 'Remove this entry.');
+    } else if (earlier && earlier !== action) {
+      entry.refuse(`${name} is also under ${earlier}.`, 'Give each header one action.');
+    }
+    return earlier === undefined;
+  };
+  const written = (action: 'set' | 'add'): HeaderChanges['set'] =>
+    spec[action]?.filter(({ name, value }, index) => {
+      const entry = field.at(action, index);
+      if (!lineText.safeParse(value).success) {
+        entry.at('value').refuse('The value has a control character.', 'Remove it.');
+      }
+      return heeded(action, name, entry);
+    });
+  return {
+    remove: spec.remove?.filter((name, index) => heeded('remove', name, field.at('remove', index))),
+    set: written('set'),
+    add: written('add'),
+  };
+}
+
+function pathChange(
+  spec: Settings<'urlRewrite'>['path'],
+  matches: readonly Match[],
+  field: Field,
+): PathChange | undefined {
+  if (!spec) return undefined;
+  const value = spec.type === 'ReplaceFullPath' ? spec.replaceFullPath : spec.replacePrefixMatch;
+  if (value === undefined || !/^(?:\/[!-~]*)?$/.test(value) || /[?#]/.test(value)) {
+    field.refuse('The new path is not a path.', 'Write an absolute, percent-encoded path with no query.');
+    return undefined;
+  }
+  if (spec.type === 'ReplaceFullPath') return { type: 'full', value: value || '/' };
+  const [only, ...others] = matches;
+  if (only?.path.type === 'prefix' && others.length === 0) {
+    return { type: 'prefix', prefix: only.path.value, value };
+  }
+  field.refuse('There is no single prefix to replace.', 'Give the rule exactly one match, of type PathPrefix.');
+  return undefined;
+}
+
+function destination(
+  { hostname, path }: Settings<'urlRewrite'>,
+  matches: readonly Match[],
+  field: Field,
+): NonNullable<MessageChanges['rewrite']> {
+  if (hostname !== undefined && !dnsName.safeParse(hostname).success) {
+    field.at('hostname').refuse('This is not a DNS name.', 'Use lower-case labels of at most 63 characters.');
+  }
+  return { host: hostname, path: pathChange(path, matches, field.at('path')) };
+}
+
+function cors(spec: Settings<'cors'>): Policies['cors'] {
+  return {
+    origins: (spec.allowOrigins ?? []).map((origin) => origin.toLowerCase().replace('://*', '://**')),
+    methods: spec.allowMethods ?? [],
+    headers: spec.allowHeaders ?? [],
+    exposeHeaders: spec.exposeHeaders ?? [],
+    credentials: spec.allowCredentials ?? false,
+    maxAgeSeconds: spec.maxAge ?? DEFAULT_CORS_MAX_AGE_SECONDS,
+  };
+}
+
+function mirroredFraction({ percent = 100, fraction }: Settings<'requestMirror'>): number {
+  return fraction ? fraction.numerator / (fraction.denominator ?? 100) : percent / 100;
+}
+
+function checkCombination(filters: readonly HttpFilter[], field: Field): void {
+  const types = filters.map(({ type }) => type);
+  const repeated = types.find((type, at) => !REPEATABLE.includes(type) && types.indexOf(type) < at);
+  if (repeated) {
+    field.report('IncompatibleFilters', `${repeated} is given twice.`, 'Merge the two.');
+  }
+  if (types.includes('RequestRedirect') && types.includes('URLRewrite')) {
+    field.report('IncompatibleFilters', 'A request cannot be both redirected and rewritten.', 'Remove one filter.');
+  }
+}
+
+/** A filter that cannot be applied is reported on `field`, and must close its rule. */
+export function readFilters(filters: readonly HttpFilter[], rule: RuleContext, field: Field): Filtered {
+  checkCombination(filters, field);
+  const policies: Policies = {};
+  let redirect: Action | undefined;
+  for (const [index, filter] of filters.entries()) {
+    const { type, requestHeaderModifier, responseHeaderModifier, urlRewrite } = filter;
+    const { requestRedirect, requestMirror, extensionRef } = filter;
+    const at = (name: keyof HttpFilter): Field => field.at(index, name);
+    if (type === 'RequestHeaderModifier' && requestHeaderModifier) {
+      policies.requestHeaders = headerChanges(requestHeaderModifier, at('requestHeaderModifier'));
+    } else if (type === 'ResponseHeaderModifier' && responseHeaderModifier) {
+      policies.responseHeaders = headerChanges(responseHeaderModifier, at('responseHeaderModifier'));
+    } else if (type === 'URLRewrite' && urlRewrite) {
+      policies.rewrite = destination(urlRewrite, rule.matches, at('urlRewrite'));
+    } else if (type === 'RequestRedirect' && requestRedirect) {
+      const { statusCode: status = 302, scheme, port } = requestRedirect;
+      const target = destination(requestRedirect, rule.matches, at('requestRedirect'));
+      redirect = { type: 'redirect', status, scheme, port, ...target };
+    } else if (type === 'RequestMirror' && requestMirror) {
+      const backend = rule.backend(requestMirror.backendRef, at('requestMirror').at('backendRef'));
+      const fraction = mirroredFraction(requestMirror);
+      if (backend && fraction > 0) (policies.mirrors ??= []).push({ backend, fraction });
+    } else if (type === 'CORS' && filter.cors) {
+      policies.cors = cors(filter.cors);
+    } else if (type === 'ExtensionRef' && extensionRef) {
+      at('extensionRef').report('InvalidKind', `${extensionRef.kind} is not a filter that Holdfast knows.`, 'Remove the filter.');
+    } else {
+      at('type').refuse(`This ${type} filter is not supported.`, 'Remove the filter.');
+    }
+  }
+  return { policies, redirect };
+}
+
+/** The filters of one backendRef, which can only change messages. */
+export function readBackendFilters(filters: readonly HttpFilter[], rule: RuleContext, field: Field): MessageChanges {
+  const { policies, redirect } = readFilters(filters, rule, field);
+  const { requestHeaders, responseHeaders, rewrite, ...others } = policies;
+  if (redirect || Object.keys(others).length > 0) {
+    field.refuse('A backend can only have header modifiers and a rewrite.', 'Move the other filters to the rule.');
+  }
+  return { requestHeaders, responseHeaders, rewrite };
+}

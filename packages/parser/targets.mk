@@ -1,0 +1,5 @@
+.PHONY: generate
+
+generate: packages
+	@scripts/setup.sh gateway-api
+	tsx scripts/generate-gateway-types.ts
