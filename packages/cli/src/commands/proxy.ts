@@ -1,0 +1,133 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import type { AdminAddress } from '@holdfast/config';
+import type { AdminEndpoint } from '@holdfast/proxy';
+import type { ListenAddress } from '@holdfast/telemetry';
+import { InvalidArgumentError } from 'commander';
+import { EXIT, ExitError } from '../exit.ts';
+import {
+  addLogFlags,
+  adminAddress,
+  duration,
+  flag,
+  hostPort,
+  integer,
+  listFlag,
+  type LogFlags,
+} from '../flags.ts';
+import { VERSION } from '../version.ts';
+import type { Register } from './index.ts';
+
+/** HAProxy's limit for one group of threads. */
+const MAX_THREADS = 64;
+/** A container sees all of its node's cores, however few it may use. */
+const DEFAULT_THREADS = Math.min(availableParallelism(), 4);
+
+type PortPair = readonly [listener: number, bound: number];
+
+interface ProxyFlags extends LogFlags {
+  readonly stateDir: string;
+  readonly admin: AdminAddress;
+  readonly adminTlsDir?: string;
+  readonly listen?: ListenAddress;
+  readonly threads: number;
+  readonly portMap: readonly PortPair[];
+  readonly shutdownDelay: number;
+  readonly drainTimeout: number;
+}
+
+function directory(text: string): string {
+  if (text === '') throw new InvalidArgumentError('Name a directory.');
+  return resolve(text);
+}
+
+function portPair(text: string): PortPair {
+  const [, listener, bound] = /^(\d+)=(\d+)$/.exec(text) ?? [];
+  if (!listener || !bound) throw new InvalidArgumentError('Use PORT=PORT, such as 80=8080.');
+  const port = integer(1, 65_535);
+  return [port(listener), port(bound)];
+}
+
+function durationOrZero(text: string): number {
+  return /^0+(ms|s|m|h)?$/.test(text) ? 0 : duration(text);
+}
+
+function portMap(pairs: readonly PortPair[]): Map<number, number> {
+  const map = new Map(pairs);
+  if (new Set(map.values()).size === pairs.length) return map;
+  throw new ExitError(EXIT.usage, '--port-map names a port twice on the same side of "="');
+}
+
+function adminEndpoint({ admin, adminTlsDir }: ProxyFlags): AdminEndpoint {
+  if (admin.type === 'tcp' && adminTlsDir !== undefined) return { ...admin, tlsDir: adminTlsDir };
+  if (admin.type === 'unix' && adminTlsDir === undefined) return admin;
+  throw new ExitError(
+    EXIT.usage,
+    admin.type === 'tcp'
+      ? '--admin on TCP needs mutual TLS: add --admin-tls-dir, or use --admin unix:PATH'
+      : '--admin-tls-dir is for --admin HOST:PORT; a unix socket is guarded by its file mode',
+  );
+}
+
+async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
+  const checked = { admin: adminEndpoint(flags), portMap: portMap(flags.portMap) };
+  const { createLogger } = await import('@holdfast/telemetry');
+  const { Agent } = await import('@holdfast/proxy');
+  const agent = new Agent({
+    ...checked,
+    stateDir: flags.stateDir,
+    listen: flags.listen,
+    threads: flags.threads,
+    shutdownDelayMs: flags.shutdownDelay,
+    drainTimeoutMs: flags.drainTimeout,
+    version: VERSION,
+    // Standard output is HAProxy's, for access logs.
+    logger: createLogger({
+      level: flags.logLevel,
+      format: flags.logFormat,
+      stream: process.stderr,
+    }),
+  });
+  await agent.run(stop);
+}
+
+const OPTIONS = [
+  flag(
+    '--state-dir <dir>',
+    "for the last good config and HAProxy's files",
+    directory,
+  ).makeOptionMandatory(),
+  flag(
+    '--admin <address>',
+    'unix:PATH, or HOST:PORT with mutual TLS',
+    adminAddress,
+  ).makeOptionMandatory(),
+  flag('--admin-tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key; re-read on change', directory),
+  flag('--listen <host:port>', 'serve /healthz, /readyz and /metrics here', hostPort),
+  flag('--threads <count>', "HAProxy's threads", integer(1, MAX_THREADS), String(DEFAULT_THREADS)),
+  listFlag('--port-map <port=port>', "bind another port than a listener's own", portPair),
+  flag(
+    '--shutdown-delay <duration>',
+    'after SIGTERM, serve on for this long while not Ready',
+    durationOrZero,
+    '0s',
+  ),
+  flag(
+    '--drain-timeout <duration>',
+    'then give open connections this long to finish',
+    duration,
+    '30s',
+  ),
+];
+
+export const registerProxy: Register = (program, stop) => {
+  const command = program
+    .command('proxy')
+    .description('Run HAProxy with the config that a manager pushes, or with the last good one.')
+    .addHelpText(
+      'after',
+      '\nExample:\n  holdfast proxy --state-dir ./state --admin unix:./state/admin.sock --port-map 80=8080',
+    );
+  for (const option of OPTIONS) command.addOption(option);
+  addLogFlags(command).action((flags: ProxyFlags) => runProxy(flags, stop));
+};

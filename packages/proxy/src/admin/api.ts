@@ -1,0 +1,120 @@
+import type { Server } from 'node:http';
+import {
+  ADMIN_ERROR_STATUS,
+  ADMIN_PATHS,
+  MAX_PUSH_BYTES,
+  type ProxyState,
+  type RefusedEntry,
+} from '@holdfast/config';
+import { describeError, type Logger } from '@holdfast/telemetry';
+import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { Counter, Histogram, type Registry } from 'prom-client';
+import type { LiveConfig } from '../live-config.ts';
+import { Refusal } from '../refusal.ts';
+import { readClaim, readPush } from './requests.ts';
+import { Sessions } from './sessions.ts';
+
+const MAX_CLAIM_BYTES = 16 * 1024;
+const MAX_REFUSED_LISTED = 100;
+
+export interface AdminApiOptions {
+  readonly config: LiveConfig;
+  readonly version: string;
+  readonly logger: Logger;
+  readonly registry: Registry;
+}
+
+function firstRefused(config: LiveConfig): RefusedEntry[] {
+  const entries: RefusedEntry[] = [];
+  for (const entry of config.refused()) if (entries.push(entry) === MAX_REFUSED_LISTED) break;
+  return entries;
+}
+
+/** Counts each push by its outcome, and times those that go live. */
+function pushMeter(registry: Registry): (type: string, work: () => Promise<void>) => Promise<void> {
+  const pushes = new Counter({
+    name: 'holdfast_proxy_pushes_total',
+    help: 'Well-formed pushes from a manager, by type and result.',
+    labelNames: ['type', 'result'],
+    registers: [registry],
+  });
+  const duration = new Histogram({
+    name: 'holdfast_proxy_apply_duration_seconds',
+    help: 'Time from receiving a push to acknowledging it as live.',
+    labelNames: ['type'],
+    buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10],
+    registers: [registry],
+  });
+  return async (type, work) => {
+    const finish = duration.startTimer({ type });
+    try {
+      await work();
+    } catch (error) {
+      pushes.inc({ type, result: error instanceof Refusal ? error.code : 'internal' });
+      throw error;
+    }
+    finish();
+    pushes.inc({ type, result: 'applied' });
+  };
+}
+
+function answerErrors(api: FastifyInstance, logger: Logger): void {
+  api.setNotFoundHandler((_, reply) => {
+    const message = `the paths are ${Object.values(ADMIN_PATHS).join(', ')}`;
+    return reply.code(404).send({ error: 'bad-request', message });
+  });
+  api.setErrorHandler((error: FastifyError | Refusal, { routeOptions }, reply) => {
+    const refused = error instanceof Refusal;
+    const status = refused ? ADMIN_ERROR_STATUS[error.code] : (error.statusCode ?? 500);
+    const code = refused ? error.code : status < 500 ? 'bad-request' : 'internal';
+    const message =
+      status === 413 ? `the body is over ${routeOptions.bodyLimit} bytes` : describeError(error);
+    const level = code === 'internal' ? 'error' : 'warn';
+    logger.log(level, 'Refused an admin request', { path: routeOptions.url, reason: message });
+    return reply.code(status).send({ error: code, message });
+  });
+}
+
+/** Answers the admin API's requests on `server`, whoever may be allowed to reach that. */
+export async function attachAdminApi(server: Server, options: AdminApiOptions): Promise<void> {
+  const { config, version, logger, registry } = options;
+  const sessions = new Sessions();
+  const measured = pushMeter(registry);
+  const api = fastify({
+    bodyLimit: MAX_CLAIM_BYTES,
+    serverFactory: (handler) => server.on('request', handler),
+  });
+  answerErrors(api, logger);
+
+  const state = (): ProxyState => ({
+    version,
+    hash: config.hash,
+    challenge: sessions.challenge,
+    refused: firstRefused(config),
+  });
+
+  api.get(ADMIN_PATHS.state, async () => {
+    await config.settled();
+    return state();
+  });
+
+  api.post(ADMIN_PATHS.session, ({ body }) => {
+    const claim = readClaim(body);
+    const session = sessions.claim(claim);
+    logger.info('A manager claimed the session', { holder: claim.holder });
+    return session;
+  });
+
+  api.post(ADMIN_PATHS.config, { bodyLimit: MAX_PUSH_BYTES }, async ({ body }) => {
+    const push = readPush(body);
+    const admit = (): void => sessions.admit(push.session);
+    await measured(push.base === null ? 'snapshot' : 'delta', () => {
+      // Now, so that a deposed leader takes no place in the queue; and again when its turn comes.
+      admit();
+      return config.update(push, admit);
+    });
+    return state();
+  });
+
+  await api.ready();
+}

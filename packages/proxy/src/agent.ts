@@ -1,0 +1,93 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createRegistry, serveHealth, type ListenAddress, type Logger } from '@holdfast/telemetry';
+import { Gauge, type Registry } from 'prom-client';
+import { serveAdmin, type AdminEndpoint } from './admin/server.ts';
+import { DataPlane } from './haproxy/data-plane.ts';
+import { LiveConfig } from './live-config.ts';
+import { registerConfigMetrics } from './metrics/config-metrics.ts';
+import { lockStateDir } from './state/lock.ts';
+
+export type { AdminEndpoint };
+
+export interface AgentOptions {
+  readonly stateDir: string;
+  /** Left out by a program that embeds the agent and calls `config.update` itself. */
+  readonly admin?: AdminEndpoint;
+  /** For /healthz, /readyz and /metrics. */
+  readonly listen?: ListenAddress;
+  readonly threads: number;
+  readonly portMap: ReadonlyMap<number, number>;
+  /** How long to serve on after being asked to stop, while load balancers take the proxy out. */
+  readonly shutdownDelayMs: number;
+  readonly drainTimeoutMs: number;
+  readonly version: string;
+  readonly logger: Logger;
+}
+
+/** One proxy: an HAProxy, the config that it serves, and the endpoints that change and watch it. */
+export class Agent {
+  readonly config: LiveConfig;
+  readonly #options: AgentOptions;
+  readonly #registry: Registry;
+  readonly #dataPlane: DataPlane;
+  #stopping = false;
+
+  constructor(options: AgentOptions) {
+    const registry = createRegistry('proxy', options.version);
+    this.#options = options;
+    this.#registry = registry;
+    this.#dataPlane = new DataPlane({ ...options, registry });
+    this.config = new LiveConfig({ ...options, registry, dataPlane: this.#dataPlane });
+    registerConfigMetrics(registry, this.config);
+    const ready = new Gauge({
+      name: 'holdfast_ready',
+      help: '1 while /readyz answers 200.',
+      registers: [registry],
+      collect: () => ready.set(Number(this.notReady() === undefined)),
+    });
+  }
+
+  /** Why traffic should not be sent here, or undefined if it may be. */
+  notReady(): string | undefined {
+    if (this.#stopping) return 'shutting down';
+    if (this.config.everLive) return this.#dataPlane.notReady();
+    return this.config.empty ? 'no config yet' : 'the first config is not live yet';
+  }
+
+  /** Only `stop` ends HAProxy. After a rejection it serves on, for the next agent to adopt. */
+  async run(stop: AbortSignal): Promise<void> {
+    const { stateDir, admin, version, logger } = this.#options;
+    const api = { config: this.config, registry: this.#registry, version, logger };
+    await using _lock = await lockStateDir(stateDir);
+    await using _health = await this.#serveHealth();
+    using _admin = admin && (await serveAdmin(admin, api));
+
+    const drain = new AbortController();
+    await Promise.all([
+      this.#dataPlane.run(drain.signal),
+      this.config.run(drain.signal),
+      this.#serveUntil(stop).then(() => drain.abort()),
+    ]);
+    logger.info('Stopped');
+  }
+
+  async #serveHealth(): Promise<AsyncDisposable | undefined> {
+    const { listen } = this.#options;
+    if (!listen) return undefined;
+    // Liveness asks nothing of HAProxy or the config: a restart would only cut the connections.
+    const probes = { '/healthz': () => undefined, '/readyz': () => this.notReady() };
+    return serveHealth({ listen, probes, registry: this.#registry }).catch((cause: unknown) => {
+      throw new Error('cannot serve health and metrics', { cause });
+    });
+  }
+
+  /** Changes still go live during the delay: backends may be rolling at the same time. */
+  async #serveUntil(stop: AbortSignal): Promise<void> {
+    const { shutdownDelayMs, drainTimeoutMs, logger } = this.#options;
+    if (!stop.aborted) await once(stop, 'abort');
+    this.#stopping = true;
+    logger.info('Shutting down', { shutdownDelayMs, drainTimeoutMs });
+    await sleep(shutdownDelayMs);
+  }
+}

@@ -1,0 +1,187 @@
+import {
+  entryId,
+  ProxyConfig,
+  readEntry,
+  type Change,
+  type Push,
+  type RawChange,
+  type RefusedEntry,
+} from '@holdfast/config';
+import type { Logger } from '@holdfast/telemetry';
+import type { Registry } from 'prom-client';
+import type { DataPlane } from './haproxy/data-plane.ts';
+import { Refusal } from './refusal.ts';
+import { SavedConfig } from './state/saved-config.ts';
+import { atMost, everyInterval } from './system.ts';
+
+const RETRY_INTERVAL_MS = 1_000;
+const SETTLE_WAIT_MS = 1_000;
+
+/** A delta against `base`, or with no base a snapshot. It names each entry at most once. */
+export interface Update extends Pick<Push, 'base' | 'hash'> {
+  readonly changes: readonly RawChange[];
+}
+
+export interface LiveConfigOptions {
+  readonly dataPlane: Pick<DataPlane, 'apply' | 'refused'>;
+  readonly stateDir: string;
+  readonly logger: Logger;
+  readonly registry: Registry;
+}
+
+/**
+ * The config that this proxy holds, and its one way into HAProxy and then onto disk. Entries are
+ * hashed and saved as they were sent, so a later release can serve what this one had to close.
+ */
+export class LiveConfig {
+  readonly #dataPlane: LiveConfigOptions['dataPlane'];
+  readonly #logger: Logger;
+  readonly #saved: SavedConfig;
+  readonly #unreadable = new Map<string, RefusedEntry>();
+  #held = new ProxyConfig<RawChange>();
+  #phase: 'empty' | 'applying' | 'failed' | 'live' = 'empty';
+  /** Held but not live yet, and so not fit to be saved. */
+  #unsaved = new Map<string, RawChange>();
+  #everLive = false;
+  #start = (): void => undefined;
+  /** Shut until `run`, so that no update overtakes the config from disk. */
+  #queue: Promise<unknown> = new Promise<void>((resolve) => (this.#start = resolve));
+  readonly #restored: Promise<void>;
+
+  constructor({ dataPlane, ...rest }: LiveConfigOptions) {
+    this.#dataPlane = dataPlane;
+    this.#logger = rest.logger;
+    this.#saved = new SavedConfig({
+      ...rest,
+      snapshot: () =>
+        this.#phase === 'live'
+          ? { changes: this.#held.snapshot(), hash: this.#held.hash }
+          : undefined,
+    });
+    this.#restored = this.#enqueue(() => this.#restore());
+  }
+
+  /** Serves the config from disk, then takes updates and retries those that HAProxy refused. */
+  async run(signal: AbortSignal): Promise<void> {
+    this.#start();
+    await this.#restored;
+    const retrying = everyInterval(RETRY_INTERVAL_MS, signal, async () => {
+      if (this.#phase === 'failed') await this.#enqueue(() => this.#goLive([])).catch(tolerate);
+    });
+    await Promise.all([retrying, this.#saved.run(signal)]);
+  }
+
+  /** Null unless HAProxy serves exactly what is held, so that a manager assumes nothing wrong. */
+  get hash(): string | null {
+    return this.#phase === 'live' ? this.#held.hash : null;
+  }
+
+  get empty(): boolean {
+    return this.#phase === 'empty';
+  }
+
+  get everLive(): boolean {
+    return this.#everLive;
+  }
+
+  table(name: string): ReadonlyMap<string, unknown> {
+    return this.#held.table(name);
+  }
+
+  *refused(): Generator<RefusedEntry> {
+    yield* this.#unreadable.values();
+    yield* this.#dataPlane.refused();
+  }
+
+  /** Gives the updates that are under way a moment to finish. */
+  settled(): Promise<void> {
+    return atMost(SETTLE_WAIT_MS, this.#queue);
+  }
+
+  /** Resolves once the update is live. `admit` runs when its turn comes, and throws to refuse it. */
+  update(update: Update, admit?: () => void): Promise<void> {
+    return this.#enqueue(async () => {
+      admit?.();
+      const changes = this.#hold(update);
+      if (changes.length === 0 && this.#phase === 'live') return;
+      for (const change of changes) this.#unsaved.set(entryId(change), change);
+      await this.#goLive(changes);
+    });
+  }
+
+  #enqueue(job: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(job);
+    // A failure is for the job's caller to handle, and must not fail the next job.
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
+
+  async #restore(): Promise<void> {
+    const saved = await this.#saved.load();
+    if (!saved) return;
+    this.#held = saved;
+    this.#logger.info('Serving the last good config from disk', { hash: saved.hash });
+    await this.#goLive(saved.snapshot()).catch(tolerate);
+  }
+
+  /** Takes all of an update or none of it, and returns the changes that made a difference. */
+  #hold({ base, hash, changes }: Update): RawChange[] {
+    const held = this.#held;
+    if (base !== null && this.#phase === 'empty') {
+      throw new Refusal('hash-mismatch', 'this proxy has no config yet; send a snapshot');
+    }
+    // A repeat, after a lost answer or a failure to apply.
+    if (hash === held.hash) return [];
+    if (base !== null && base !== held.hash) {
+      throw new Refusal('hash-mismatch', `this proxy holds ${held.hash}; send a snapshot`);
+    }
+    const all = base === null ? [...changes, ...held.removalsFor(changes)] : changes;
+    // Undoing in the rare bad case is cheaper than hashing everything twice in the good one.
+    const undo = all.map(([name, key]): RawChange => [
+      name,
+      key,
+      held.table(name).get(key) ?? null,
+    ]);
+    const effective = held.apply(all);
+    if (held.hash === hash) return effective;
+    held.apply(undo);
+    throw new Refusal('hash-mismatch', 'the changes do not lead to the hash that came with them');
+  }
+
+  async #goLive(changes: readonly RawChange[]): Promise<void> {
+    const recovering = this.#phase === 'failed';
+    this.#phase = 'applying';
+    try {
+      await this.#dataPlane.apply(changes.flatMap((change) => this.#read(change)));
+    } catch (error) {
+      this.#phase = 'failed';
+      this.#logger.log(recovering ? 'debug' : 'error', 'The config is not live yet', { error });
+      throw new Refusal('not-applied', 'HAProxy did not take the change', { cause: error });
+    }
+    this.#phase = 'live';
+    const { hash } = this.#held;
+    const level = recovering || !this.#everLive ? 'info' : 'debug';
+    this.#logger.log(level, 'The config is live', { hash });
+    this.#everLive = true;
+    const unsaved = [...this.#unsaved.values()];
+    this.#unsaved = new Map();
+    await this.#saved.save({ changes: unsaved, hash });
+  }
+
+  #read(raw: RawChange): Change[] {
+    const { change, refusal } = readEntry(raw);
+    if (refusal === undefined) {
+      this.#unreadable.delete(entryId(raw));
+    } else {
+      const entry = { table: raw[0], key: raw[1], reason: refusal };
+      this.#unreadable.set(entryId(raw), entry);
+      this.#logger.warn('Closed an entry that this release cannot read', entry);
+    }
+    return change ? [change] : [];
+  }
+}
+
+/** A failure to apply is logged where it happens, and is retried. Anything else is a bug. */
+function tolerate(error: unknown): void {
+  if (!(error instanceof Refusal)) throw error;
+}
