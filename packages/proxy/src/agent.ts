@@ -40,7 +40,7 @@ export class Agent {
     this.#dataPlane = new DataPlane({ ...options, registry });
     this.config = new LiveConfig({ ...options, registry, dataPlane: this.#dataPlane });
     registerConfigMetrics(registry, this.config);
-    const ready = new Gauge({
+    const ready: Gauge = new Gauge({
       name: 'holdfast_ready',
       help: '1 while /readyz answers 200.',
       registers: [registry],

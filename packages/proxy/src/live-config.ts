@@ -43,6 +43,7 @@ export class LiveConfig {
   /** Held but not live yet, and so not fit to be saved. */
   #unsaved = new Map<string, RawChange>();
   #everLive = false;
+  #stop: AbortSignal | undefined;
   #start = (): void => undefined;
   /** Shut until `run`, so that no update overtakes the config from disk. */
   #queue: Promise<unknown> = new Promise<void>((resolve) => (this.#start = resolve));
@@ -63,6 +64,7 @@ export class LiveConfig {
 
   /** Serves the config from disk, then takes updates and retries those that HAProxy refused. */
   async run(signal: AbortSignal): Promise<void> {
+    this.#stop = signal;
     this.#start();
     await this.#restored;
     const retrying = everyInterval(RETRY_INTERVAL_MS, signal, async () => {
@@ -102,6 +104,7 @@ export class LiveConfig {
   update(update: Update, admit?: () => void): Promise<void> {
     return this.#enqueue(async () => {
       admit?.();
+      if (this.#stop?.aborted) throw new Refusal('not-applied', 'the proxy is draining');
       const changes = this.#hold(update);
       if (changes.length === 0 && this.#phase === 'live') return;
       for (const change of changes) this.#unsaved.set(entryId(change), change);

@@ -47,7 +47,7 @@ export class SavedConfig {
       registers,
     });
     for (const operation of OPERATIONS) this.#errors.inc({ operation }, 0);
-    const saved = new Gauge({
+    const saved: Gauge = new Gauge({
       name: 'holdfast_proxy_state_saved',
       help: '1 when the state file holds the config that went live last.',
       registers,
@@ -77,14 +77,16 @@ export class SavedConfig {
     this.#saved = false;
     if (this.#journal || this.#writing) this.#backlog.push(commit);
     if (this.#writing || this.#retryAt !== undefined) return;
-    await atMost(LONGEST_WAIT_MS, this.#write());
+    const compacting = this.#journal?.overgrown;
+    const written = this.#write();
+    if (!compacting) await atMost(LONGEST_WAIT_MS, written);
   }
 
   /** Syncs and compacts the file, and retries a failed write, all away from the path of a change. */
   async run(signal: AbortSignal): Promise<void> {
     await everyInterval(UPKEEP_INTERVAL_MS, signal, async () => {
       await this.#sync();
-      const retryDue = this.#retryAt !== undefined && performance.now() >= this.#retryAt;
+      const retryDue = !this.#saved && performance.now() >= (this.#retryAt ?? 0);
       if (retryDue || this.#journal?.overgrown) await this.#write();
     });
     await this.#writing;
