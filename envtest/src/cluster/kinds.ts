@@ -1,0 +1,73 @@
+export interface Metadata {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly resourceVersion?: string;
+  readonly generation?: number;
+}
+
+export interface KubeObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: Metadata;
+  readonly [field: string]: unknown;
+}
+
+/** An object, `Kind/name` or `Kind/namespace/name`. The namespace is `default` unless given. */
+export type ObjectRef = KubeObject | string;
+
+/** A star marks a kind that has no namespace. */
+const KINDS = {
+  v1: '*Namespace *Node ConfigMap Event Pod Secret Service ServiceAccount',
+  'apps/v1': 'Deployment',
+  'apiextensions.k8s.io/v1': '*CustomResourceDefinition',
+  'apiregistration.k8s.io/v1': '*APIService',
+  'autoscaling/v2': 'HorizontalPodAutoscaler',
+  'coordination.k8s.io/v1': 'Lease',
+  'discovery.k8s.io/v1': 'EndpointSlice',
+  'networking.k8s.io/v1': '*IngressClass Ingress NetworkPolicy',
+  'policy/v1': 'PodDisruptionBudget',
+  'rbac.authorization.k8s.io/v1': '*ClusterRole *ClusterRoleBinding Role RoleBinding',
+  'gateway.networking.k8s.io/v1':
+    '*GatewayClass Gateway ListenerSet HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute ReferenceGrant BackendTLSPolicy',
+  'holdfast.dev/v1alpha1': 'FleetConfig UpgradePlan',
+};
+
+const known = new Map(
+  Object.entries(KINDS).flatMap(([apiVersion, kinds]) =>
+    kinds
+      .split(' ')
+      .map((kind) => [kind.replace('*', ''), { apiVersion, namespaced: !kind.startsWith('*') }]),
+  ),
+);
+
+export function apiVersionOf(kind: string): string {
+  const apiVersion = known.get(kind)?.apiVersion;
+  if (apiVersion === undefined) throw new Error(`Unknown kind ${kind}: add it to kinds.ts.`);
+  return apiVersion;
+}
+
+export function pluralOf(kind: string): string {
+  return `${kind.toLowerCase().replace(/s$/, 'se').replace(/cy$/, 'cie')}s`;
+}
+
+export function collectionPath(
+  kind: string,
+  namespace?: string,
+  apiVersion = apiVersionOf(kind),
+): string {
+  const scope =
+    namespace && known.get(kind)?.namespaced !== false ? `/namespaces/${namespace}` : '';
+  return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${scope}/${pluralOf(kind)}`;
+}
+
+export function objectPath(ref: ObjectRef): string {
+  if (typeof ref !== 'string') {
+    const { name, namespace = 'default' } = ref.metadata;
+    return `${collectionPath(ref.kind, namespace, ref.apiVersion)}/${name}`;
+  }
+  const [kind = '', ...rest] = ref.split('/');
+  const [name = '', namespace = 'default'] = rest.reverse();
+  return `${collectionPath(kind, namespace)}/${name}`;
+}

@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { freePort } from '../addresses.ts';
+import { onCleanUp, scratchDirectory } from '../clean-up.ts';
+import { eventually } from '../eventually.ts';
+import { request, type Reply, type RequestOptions } from '../traffic/request.ts';
+import { HoldfastProcess, type ProcessOptions } from './holdfast-process.ts';
+
+export interface ProxyOptions extends ProcessOptions {
+  /** The listeners' ports, each of which is mapped to a free one. By default 80 and 443. */
+  readonly ports?: readonly number[];
+}
+
+type Extras = Partial<RequestOptions>;
+
+function commandLine(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  } catch {
+    return ''; // It ended meanwhile.
+  }
+}
+
+/** `holdfast proxy`. Signals, `stop` and `kill` go to the agent alone, not to its HAProxy. */
+export class Proxy extends HoldfastProcess {
+  /** For the manager's `--proxy FLEET=ADDRESS`. */
+  readonly admin: string;
+
+  constructor(
+    readonly stateDir: string,
+    healthPort: number,
+    private readonly portMap: ReadonlyMap<number, number>,
+    options: ProcessOptions,
+  ) {
+    const admin = `unix:${stateDir}/admin.sock`;
+    const mappings = [...portMap].flatMap(([from, to]) => ['--port-map', `${from}=${to}`]);
+    const flags = ['--state-dir', stateDir, '--admin', admin, '--threads', '1', ...mappings];
+    super('proxy', healthPort, flags, options);
+    this.admin = admin;
+  }
+
+  /** Where a listener's port is really bound. */
+  port(listenerPort = 80): number {
+    const port = this.portMap.get(listenerPort);
+    if (port === undefined) throw new Error(`Start the proxy with ${listenerPort} in its ports.`);
+    return port;
+  }
+
+  /** Options for `request`, `startTraffic` or `openWebSocket`. The path is taken as written. */
+  target(url: string, extras: Extras = {}): RequestOptions {
+    const [, scheme, host, port, path] =
+      /^(?:(https?):\/\/)?([^/:]*(?::(\d+))?)(.*)$/s.exec(url) ?? [];
+    const tls = scheme === 'https';
+    const listenerPort = port === undefined ? (tls ? 443 : 80) : Number(port);
+    return { port: this.port(listenerPort), host, path: path === '' ? '/' : path, tls, ...extras };
+  }
+
+  /** `proxy.request('shop.test/cart')`, `proxy.request('https://shop.test', { http2: true })`. */
+  request(url: string, extras?: Extras): Promise<Reply> {
+    return request(this.target(url, extras));
+  }
+
+  /** Waits until `url` is answered with a 200 by the named backend, or else with this status. */
+  serves(url: string, expected: string | number = 200, extras?: Extras): Promise<Reply> {
+    return eventually(async () => {
+      const reply = await this.request(url, extras);
+      const { status, backend } = reply;
+      if (status === expected || (status === 200 && backend === expected)) return reply;
+      throw new Error(`${url} answers ${status} from ${backend ?? 'the proxy'}, not ${expected}`);
+    });
+  }
+
+  /** HAProxy's master and workers, known by this proxy's state directory. A reload changes them. */
+  haproxyPids(): number[] {
+    const isOurs = (line: string): boolean =>
+      /^[^\0]*haproxy\0/.test(line) && line.includes(`${this.stateDir}/`);
+    const pids = readdirSync('/proc').filter(
+      (pid) => /^\d+$/.test(pid) && isOurs(commandLine(pid)),
+    );
+    return pids.map(Number);
+  }
+
+  async killHaproxy(): Promise<void> {
+    const pids = this.haproxyPids();
+    for (const pid of pids) {
+      try {
+        process.kill(pid, 'SIGKILL');
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+      }
+    }
+    await eventually(() => !this.haproxyPids().some((pid) => pids.includes(pid)));
+  }
+}
+
+/** Resolves once the agent is alive. It is not Ready until it has a config. */
+export async function startProxy(options: ProxyOptions = {}): Promise<Proxy> {
+  const portMap = new Map<number, number>();
+  for (const port of options.ports ?? [80, 443]) portMap.set(port, await freePort());
+  const proxy = new Proxy(scratchDirectory('proxy'), await freePort(), portMap, options);
+  onCleanUp(async () => {
+    await proxy.kill();
+    await proxy.killHaproxy();
+  });
+  await proxy.until('/healthz');
+  return proxy;
+}
