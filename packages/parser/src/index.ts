@@ -1,1 +1,2 @@
 export type * from './contract.ts';
+export * from './fleet-config/deployment.ts';
