@@ -351,6 +351,15 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      hpagent:
+        specifier: ^1.2.0
+        version: 1.2.0
+      socks-proxy-agent:
+        specifier: ^8.0.5
+        version: 8.0.5(supports-color@8.1.1)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@holdfast/envtest':
         specifier: workspace:*
