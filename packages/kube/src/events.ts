@@ -1,0 +1,178 @@
+import { createHash } from 'node:crypto';
+import { Backoff } from './backoff.ts';
+import type { ApiClient } from './client.ts';
+import { isApiError } from './errors.ts';
+import { TokenBucket, type Rate } from './rate-limit.ts';
+import type { KubeObject, ObjectKey, Resource } from './resource.ts';
+import { Doorbell, sleep, untilAborted } from './waiting.ts';
+
+export const EVENTS: Resource = { group: '', version: 'v1', kind: 'Event', plural: 'events' };
+
+export interface EventSubject extends ObjectKey {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** `kubectl describe` finds Events by it. For a Node, it also accepts the name here. */
+  readonly uid?: string;
+}
+
+export interface Occurrence {
+  readonly type: 'Normal' | 'Warning';
+  readonly reason: string;
+  readonly message: string;
+}
+
+export interface RecorderOptions {
+  readonly component: string;
+  /** Which process of the component this is. */
+  readonly instance: string;
+}
+
+interface StoredEvent extends KubeObject {
+  readonly count?: number;
+}
+
+/** Occurrences of one Event that are not written yet. */
+interface Unwritten extends Occurrence {
+  readonly subject: EventSubject;
+  readonly first: Date;
+  last: Date;
+  count: number;
+}
+
+const OVERALL: Rate = { perSecond: 20, burst: 100 };
+/** An object that flaps has its occurrences added up, and leaves the overall rate to the others. */
+const PER_OBJECT: Rate = { perSecond: 1 / 60, burst: 25 };
+const MOST_UNWRITTEN = 4096;
+const LONGEST_MESSAGE = 1024;
+
+function subjectKey({ kind, namespace, name, uid }: EventSubject): string {
+  return JSON.stringify([kind, namespace, name, uid]);
+}
+
+/** Writes Events in the background. Repeats raise one Event's count, across restarts too. */
+export class EventRecorder {
+  /** By the Event's name, oldest first. */
+  private readonly unwritten = new Map<string, Unwritten>();
+  /** By subject, least recently used first. */
+  private readonly budgets = new Map<string, TokenBucket>();
+  private readonly overall: TokenBucket;
+  private readonly doorbell: Doorbell;
+  private readonly backoff = new Backoff();
+  private dropped = 0;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly options: RecorderOptions,
+  ) {
+    this.overall = new TokenBucket(client.clock, OVERALL);
+    this.doorbell = new Doorbell(client.clock);
+  }
+
+  /** Returns at once and never throws. */
+  record(subject: EventSubject, { type, reason, message: whole }: Occurrence): void {
+    const message = whole.slice(0, LONGEST_MESSAGE);
+    const digest = createHash('sha256')
+      .update(JSON.stringify([this.options.component, subjectKey(subject), type, reason, message]))
+      .digest('hex');
+    const name = `${subject.name.slice(0, 200).replace(/[.-]+$/, '')}.${digest.slice(0, 16)}`;
+    const now = this.client.clock.date();
+    const event = this.unwritten.get(name);
+    if (event) {
+      event.count++;
+      event.last = now;
+    } else if (this.unwritten.size < MOST_UNWRITTEN) {
+      this.unwritten.set(name, { subject, type, reason, message, first: now, last: now, count: 1 });
+      this.doorbell.ring();
+    } else this.dropped++;
+  }
+
+  /** Resolves when the signal aborts. What is unwritten by then is lost, as Events may be. */
+  run(signal: AbortSignal): Promise<void> {
+    return untilAborted(signal, async () => {
+      for (;;) await this.doorbell.wait(signal, await this.writeDue(signal));
+    });
+  }
+
+  /** Writes what the budgets allow, and says how long until there is more to write. */
+  private async writeDue(signal: AbortSignal): Promise<number | undefined> {
+    const { clock, logger } = this.client;
+    let soonest: number | undefined;
+    for (const [name, event] of this.unwritten) {
+      const budget = this.budgetOf(event.subject);
+      let wait = budget.waitMs();
+      if (wait === 0) {
+        await sleep(clock, this.overall.take(), signal);
+        if (await this.tryWrite(name, event, signal)) budget.take();
+        if (event.count === 0) this.unwritten.delete(name);
+        wait = budget.waitMs();
+      }
+      if (event.count > 0) soonest = Math.min(soonest ?? wait, wait);
+    }
+    if (this.dropped > 0) logger.warn('too many Events; dropped some', { count: this.dropped });
+    this.dropped = 0;
+    return soonest;
+  }
+
+  private async tryWrite(name: string, event: Unwritten, signal: AbortSignal): Promise<boolean> {
+    const { clock, logger } = this.client;
+    const { count, reason } = event;
+    try {
+      await this.write(name, { ...event }, signal);
+      this.backoff.reset();
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      if (error.transient || error.errorClass === 'conflict') {
+        logger.debug('cannot write an Event; retrying', { reason, error });
+        await sleep(clock, this.backoff.next(error), signal);
+        return false;
+      }
+      logger.warn('an Event was refused', { reason, error });
+    }
+    event.count -= count;
+    return true;
+  }
+
+  private async write(name: string, event: Unwritten, signal: AbortSignal): Promise<void> {
+    const { subject, type, reason, message, count, first, last } = event;
+    const { component, instance } = this.options;
+    // The API server keeps the Events of cluster-scoped objects in `default`.
+    const key = { namespace: subject.namespace ?? 'default', name };
+    const fresh = {
+      metadata: key,
+      involvedObject: subject,
+      type,
+      reason,
+      message,
+      count,
+      firstTimestamp: first,
+      lastTimestamp: last,
+      source: { component },
+      reportingComponent: component,
+      reportingInstance: instance,
+    };
+    try {
+      await this.client.create(EVENTS, fresh, signal);
+    } catch (error) {
+      if (!isApiError(error, 'conflict')) throw error;
+      // An empty patch reads the count with no more than the usual rights to Events.
+      const stored = await this.client.patch<StoredEvent>(EVENTS, key, {}, signal);
+      const repeat = {
+        metadata: { resourceVersion: stored.metadata.resourceVersion },
+        count: (stored.count ?? 1) + count,
+        lastTimestamp: last,
+        reportingInstance: instance,
+      };
+      await this.client.patch(EVENTS, key, repeat, signal);
+    }
+  }
+
+  private budgetOf(subject: EventSubject): TokenBucket {
+    const key = subjectKey(subject);
+    const budget = this.budgets.get(key) ?? new TokenBucket(this.client.clock, PER_OBJECT);
+    this.budgets.delete(key);
+    this.budgets.set(key, budget);
+    const [oldest = key] = this.budgets.keys();
+    if (this.budgets.size > MOST_UNWRITTEN) this.budgets.delete(oldest);
+    return budget;
+  }
+}

@@ -1,0 +1,41 @@
+export { Backoff, jitter } from './backoff.ts';
+export { ApiClient, type ClientOptions, type ObjectList, type Selection } from './client.ts';
+export { CRDS, Discovery, type Availability } from './discovery.ts';
+export { Elector, type ElectorOptions, type Term } from './elector.ts';
+export {
+  systemClock,
+  type Clock,
+  type Log,
+  type RequestOutcome,
+  type Verb,
+} from './environment.ts';
+export { ApiError, ERROR_CLASSES, isApiError, type ErrorClass } from './errors.ts';
+export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './events.ts';
+export { KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
+export { LeadershipLostError, LEASES, type Lease } from './lease.ts';
+export { describePermission, missingPermissions, type Permission } from './permissions.ts';
+export {
+  Reflector,
+  type ReflectorOptions,
+  type ReflectorStatus,
+  type Sink,
+  type SyncMode,
+} from './reflector.ts';
+export {
+  apiVersionOf,
+  qualifiedName,
+  withoutBookkeeping,
+  type KubeObject,
+  type ObjectKey,
+  type ObjectMeta,
+  type Resource,
+} from './resource.ts';
+export {
+  childController,
+  Doorbell,
+  firstOf,
+  onAbort,
+  sleep,
+  unlessAborted,
+  untilAborted,
+} from './waiting.ts';

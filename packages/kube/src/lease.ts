@@ -1,0 +1,149 @@
+import type { ApiClient } from './client.ts';
+import { isApiError } from './errors.ts';
+import type { KubeObject, ObjectKey, Resource } from './resource.ts';
+import type { CallOptions } from './transport.ts';
+
+export const LEASES: Resource = {
+  group: 'coordination.k8s.io',
+  version: 'v1',
+  kind: 'Lease',
+  plural: 'leases',
+};
+
+export interface Lease extends KubeObject {
+  readonly spec?: {
+    readonly holderIdentity?: string;
+    readonly leaseDurationSeconds?: number;
+    readonly acquireTime?: string;
+    readonly renewTime?: string;
+    readonly leaseTransitions?: number;
+  };
+}
+
+export interface LeaseOptions {
+  readonly namespace: string;
+  readonly name: string;
+  /** Unique to this process. */
+  readonly identity: string;
+  /** How long others wait, from the last change they saw, before they take over. */
+  readonly leaseDurationMs: number;
+  /** How long a leader leads on, from the start of its last successful renewal. */
+  readonly renewDeadlineMs: number;
+  readonly retryPeriodMs: number;
+}
+
+export class LeadershipLostError extends Error {
+  override readonly name = 'LeadershipLostError';
+}
+
+/** One process's reads and writes of a Lease, in the record that client-go keeps. */
+export class LeaseLock {
+  /** Whether the Lease may name us: a write whose answer was lost may still have been stored. */
+  private written = false;
+  private lease: Lease | undefined;
+  /** The last record seen, which outlives a deleted Lease, and when it last changed. */
+  private seen: { readonly spec: Lease['spec']; readonly at: number } | undefined;
+  private readonly key: ObjectKey;
+  private readonly call: CallOptions;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly options: LeaseOptions,
+  ) {
+    this.key = { namespace: options.namespace, name: options.name };
+    // Leaves time for a second attempt, so that one stalled request is not a loss.
+    this.call = { urgent: true, timeoutMs: (options.renewDeadlineMs - options.retryPeriodMs) / 2 };
+  }
+
+  get holder(): string | undefined {
+    return this.seen?.spec?.holderIdentity || undefined;
+  }
+
+  /** How long another holder may still lead, by our clock alone: its timestamps mean nothing here. */
+  heldForMs(): number {
+    if (!this.seen || !this.holder || this.holder === this.options.identity) return 0;
+    const seconds = this.seen.spec?.leaseDurationSeconds;
+    const duration = seconds ? seconds * 1000 : this.options.leaseDurationMs;
+    return Math.max(0, this.seen.at + duration - this.client.clock.now());
+  }
+
+  /** Takes the Lease if it is free, and says whether it did. */
+  async tryAcquire(signal: AbortSignal): Promise<boolean> {
+    await this.read(signal);
+    if (this.heldForMs() > 0) return false;
+    await this.claim(signal);
+    return true;
+  }
+
+  async renew(signal: AbortSignal): Promise<void> {
+    try {
+      await this.claim(signal);
+    } catch (error) {
+      if (!isApiError(error, 'conflict', 'absent')) throw error;
+      await this.read(signal);
+      if (this.holder !== this.options.identity) {
+        const { namespace, name } = this.options;
+        const fate = this.holder ? `is now held by ${this.holder}` : 'was cleared by someone else';
+        throw new LeadershipLostError(`the Lease ${namespace}/${name} ${fate}`);
+      }
+      await this.claim(signal);
+    }
+  }
+
+  /** Frees the Lease if it is ours, and says whether it was. */
+  async release(signal: AbortSignal): Promise<boolean> {
+    while (this.written) {
+      await this.read(signal);
+      if (!this.lease || this.holder !== this.options.identity) break;
+      const now = this.timestamp();
+      const freed = { holderIdentity: '', leaseDurationSeconds: 1, acquireTime: now };
+      try {
+        await this.write({ ...this.lease.spec, ...freed, renewTime: now }, signal);
+        return true;
+      } catch (error) {
+        // A renewal that we gave up on may have landed in between.
+        if (!isApiError(error, 'conflict')) throw error;
+      }
+    }
+    return false;
+  }
+
+  private claim(signal: AbortSignal): Promise<void> {
+    const { identity, leaseDurationMs } = this.options;
+    const now = this.timestamp();
+    const before = this.lease?.spec;
+    const renewal = {
+      holderIdentity: identity,
+      leaseDurationSeconds: Math.ceil(leaseDurationMs / 1000),
+      renewTime: now,
+    };
+    if (before?.holderIdentity === identity) return this.write({ ...before, ...renewal }, signal);
+    const leaseTransitions = this.lease ? (before?.leaseTransitions ?? 0) + 1 : 0;
+    return this.write({ ...before, ...renewal, acquireTime: now, leaseTransitions }, signal);
+  }
+
+  private async read(signal: AbortSignal): Promise<void> {
+    this.observe(await this.client.get<Lease>(LEASES, this.key, signal, this.call));
+  }
+
+  private async write(spec: Lease['spec'], signal: AbortSignal): Promise<void> {
+    this.written = true;
+    // The update carries the uid, without which the API server would re-create a deleted Lease.
+    const stored = this.lease
+      ? await this.client.update(LEASES, { ...this.lease, spec }, signal, this.call)
+      : await this.client.create(LEASES, { metadata: this.key, spec }, signal, this.call);
+    this.observe(stored);
+  }
+
+  private observe(lease: Lease | undefined): void {
+    // Deleting a Lease does not stop its holder, who may have renewed it a moment before.
+    if (JSON.stringify(lease?.spec) !== JSON.stringify(this.lease?.spec))
+      this.seen = { spec: (lease ?? this.lease)?.spec, at: this.client.clock.now() };
+    this.lease = lease;
+  }
+
+  /** The API server insists on microseconds. */
+  private timestamp(): string {
+    return this.client.clock.date().toISOString().replace('Z', '000Z');
+  }
+}

@@ -1,0 +1,225 @@
+import { Backoff, jitter } from './backoff.ts';
+import type { ApiClient, Selection } from './client.ts';
+import { ApiError, isApiError } from './errors.ts';
+import { qualifiedName, type KubeObject, type Resource } from './resource.ts';
+import { firstOf, sleep, untilAborted } from './waiting.ts';
+
+export type SyncMode = 'auto' | 'watch' | 'poll';
+
+/** Where a reflector's objects go. An error thrown here ends the reflector. */
+export interface Sink<T> {
+  /** All objects there are. Called only with a complete list. */
+  replace(objects: T[]): void;
+  set(object: T): void;
+  remove(object: T): void;
+}
+
+export interface ReflectorOptions<T> extends Omit<Selection<T>, 'namespace'> {
+  readonly resource: Resource;
+  /** Left out or empty for all namespaces, and for a cluster-scoped kind. */
+  readonly namespaces?: readonly string[];
+  readonly sink: Sink<T>;
+  readonly mode: SyncMode;
+  readonly pollIntervalMs: number;
+  /** About how long each watch lasts. */
+  readonly watchSeconds?: number;
+  /** Called on each failure, and whenever else the status changes. */
+  readonly onStatus?: (status: ReflectorStatus) => void;
+}
+
+export interface ReflectorStatus {
+  /** The sink has had a complete list. Never goes back to false. */
+  readonly synced: boolean;
+  readonly mode: 'watch' | 'poll';
+  /** Set while changes may be going unseen: the latest error, and the clock at the first. */
+  readonly failure: { readonly error: ApiError; readonly since: number } | undefined;
+}
+
+/** How far the sink has followed one namespace. */
+interface Cursor {
+  readonly namespace: string | undefined;
+  resourceVersion: string;
+}
+
+/**
+ * Watches are short, because the server's ending one on time is the only sign of life that crosses
+ * every hop: a sidecar answers pings and TCP keep-alives by itself. The next watch resumes where
+ * the last ended, on the same connection. With jitter and grace, silence shows within 19 s.
+ */
+const WATCH_SECONDS = 12;
+const DROPS_BEFORE_POLLING = 3;
+
+/** Keeps a sink equal to the API server's objects of one kind, and holds none of them itself. */
+export class Reflector<T extends KubeObject = KubeObject> {
+  private current: ReflectorStatus;
+  /** Undefined while a list is needed. */
+  private cursors: Cursor[] | undefined;
+  /** Watches that broke since one last ran its full time. */
+  private drops = 0;
+  private readonly backoff = new Backoff();
+  private readonly name: string;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly options: ReflectorOptions<T>,
+  ) {
+    const mode = options.mode === 'poll' ? 'poll' : 'watch';
+    this.current = { synced: false, mode, failure: undefined };
+    this.name = qualifiedName(options.resource);
+  }
+
+  get status(): ReflectorStatus {
+    return this.current;
+  }
+
+  /** Outlasts every API error, and resolves when the signal aborts. */
+  run(signal: AbortSignal): Promise<void> {
+    return untilAborted(signal, async () => {
+      if (this.options.mode === 'poll') return this.poll(signal);
+      for (;;) await this.attempt(signal, () => this.step(signal));
+    });
+  }
+
+  private async attempt(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      this.failed(error);
+      await sleep(this.client.clock, this.backoff.next(error), signal);
+    }
+  }
+
+  private async step(signal: AbortSignal): Promise<void> {
+    const cursors = this.cursors ?? (await this.list(signal));
+    try {
+      await this.watch(cursors, signal);
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      if (error.errorClass === 'expired') this.cursors = undefined;
+      if (this.options.mode === 'watch' || ++this.drops < DROPS_BEFORE_POLLING) throw error;
+      this.drops = 0;
+      // If lists fail too, this is an outage, after which the watch can resume where it was.
+      await this.list(signal);
+      await this.pollUntilWatchesHold(error, signal);
+    }
+  }
+
+  private async list(signal: AbortSignal): Promise<Cursor[]> {
+    const { resource, namespaces = [], sink } = this.options;
+    const cursors: Cursor[] = [];
+    const objects: T[][] = [];
+    for (const namespace of namespaces.length > 0 ? new Set(namespaces) : [undefined]) {
+      const list = await this.client.list(resource, { ...this.options, namespace }, signal);
+      cursors.push({ namespace, resourceVersion: list.resourceVersion });
+      objects.push(list.items);
+    }
+    signal.throwIfAborted();
+    sink.replace(objects.flat());
+    this.cursors = cursors;
+    this.caughtUp();
+    return cursors;
+  }
+
+  /** Follows every namespace, until one of them fails. */
+  private watch(cursors: readonly Cursor[], signal: AbortSignal): Promise<void> {
+    const waiting = new Set(cursors);
+    const follow = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
+      for (;;) {
+        await this.watchOnce(cursor, signal, this.options.sink, () => {
+          if (waiting.delete(cursor) && waiting.size === 0) this.caughtUp();
+        });
+        this.drops = 0;
+        this.backoff.reset();
+      }
+    };
+    return firstOf(
+      signal,
+      cursors.map((cursor) => (signal) => follow(cursor, signal)),
+    );
+  }
+
+  /** Resolves only if the watch lasts as long as was asked. */
+  private async watchOnce(
+    cursor: Cursor,
+    signal: AbortSignal,
+    sink?: Sink<T>,
+    onOpen?: () => void,
+  ): Promise<void> {
+    const { clock } = this.client;
+    const { resource, watchSeconds = WATCH_SECONDS } = this.options;
+    const timeoutSeconds = Math.max(1, Math.round(jitter(watchSeconds, 0.25)));
+    const startedAt = clock.now();
+    const watch = { ...this.options, ...cursor, timeoutSeconds };
+    const events = await this.client.watch(resource, watch, signal);
+    onOpen?.();
+    for await (const event of events) {
+      signal.throwIfAborted();
+      if (event.type === 'DELETED') sink?.remove(event.object);
+      else if (event.type !== 'BOOKMARK') sink?.set(event.object);
+      cursor.resourceVersion = event.object.metadata.resourceVersion ?? cursor.resourceVersion;
+    }
+    if (clock.now() - startedAt < timeoutSeconds * 900)
+      throw new ApiError('unavailable', `watch ${this.name}: closed before its time`);
+  }
+
+  private async poll(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.attempt(signal, async () => {
+        await this.list(signal);
+        this.backoff.reset();
+        await this.pause(signal);
+      });
+    }
+  }
+
+  private pause(signal: AbortSignal): Promise<void> {
+    return sleep(this.client.clock, jitter(this.options.pollIntervalMs, 0.1), signal);
+  }
+
+  private async pollUntilWatchesHold(error: ApiError, signal: AbortSignal): Promise<void> {
+    const { logger } = this.client;
+    logger.warn('watches keep dropping; polling instead', { resource: this.name, error });
+    this.update({ mode: 'poll' });
+    await firstOf(signal, [
+      (signal) => this.pause(signal).then(() => this.poll(signal)),
+      (signal) => this.probe(signal),
+    ]);
+    logger.info('watches hold again; no longer polling', { resource: this.name });
+    this.update({ mode: 'watch' });
+  }
+
+  /** Resolves once a trial watch has held. Its events go nowhere: they would race the lists. */
+  private async probe(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.pause(signal);
+      try {
+        const [cursor] = this.cursors ?? [];
+        if (cursor) return await this.watchOnce({ ...cursor }, signal);
+      } catch (error) {
+        if (!isApiError(error)) throw error;
+        this.client.logger.debug('a trial watch failed', { resource: this.name, error });
+      }
+    }
+  }
+
+  private failed(error: ApiError): void {
+    const { clock, logger } = this.client;
+    const { failure } = this.current;
+    const news = error.errorClass !== 'expired' && error.errorClass !== failure?.error.errorClass;
+    const fields = { resource: this.name, errorClass: error.errorClass, error };
+    logger[news ? 'warn' : 'debug']('cannot follow changes; retrying', fields);
+    this.update({ failure: { error, since: failure?.since ?? clock.now() } });
+  }
+
+  private caughtUp(): void {
+    const { synced, failure } = this.current;
+    if (failure) this.client.logger.info('following changes again', { resource: this.name });
+    if (failure || !synced) this.update({ synced: true, failure: undefined });
+  }
+
+  private update(change: Partial<ReflectorStatus>): void {
+    this.current = { ...this.current, ...change };
+    this.options.onStatus?.(this.current);
+  }
+}
