@@ -98,17 +98,18 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
   const access = { port: await freePort(), ca: issuer.cert, token: randomUUID() };
   const api = new Api(access);
   const key = save('tls.key', servingCertificate.key);
+  const cert = save('tls.crt', servingCertificate.cert);
   const flags = toFlags({
     'etcd-servers': `http://127.0.0.1:${etcdPort}`,
     'bind-address': '127.0.0.1',
     'advertise-address': freeAddress(),
     'secure-port': access.port,
-    'tls-cert-file': save('tls.crt', servingCertificate.cert),
+    'tls-cert-file': cert,
     'tls-private-key-file': key,
     'token-auth-file': save('tokens', `${access.token},admin,admin,system:masters\n`),
     'authorization-mode': 'RBAC',
     'service-account-issuer': 'https://kubernetes.default.svc',
-    'service-account-key-file': key,
+    'service-account-key-file': cert,
     'service-account-signing-key-file': key,
     'service-cluster-ip-range': '10.96.0.0/15',
     'disable-admission-plugins': 'ServiceAccount',

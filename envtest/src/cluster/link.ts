@@ -177,7 +177,9 @@ export class Link {
 
   #forward(request: Http2ServerRequest, response: Http2ServerResponse, seen: SeenRequest): void {
     const { port, ca } = this.controlPlane.access;
-    const fail = (error: Error): void => void (response.writableEnded || response.destroy(error));
+    const fail = (error: Error): void => {
+      if (!response.writableEnded) response.destroy(error);
+    };
     const target = { host: '127.0.0.1', port, ca, agent: this.#agent, path: request.url };
     const headers = endToEnd(request.headers);
     const upstream = https.request({ ...target, method: seen.method, headers }, (answer) => {

@@ -77,7 +77,7 @@ async function describe(backend: string, request: Incoming): Promise<Echo> {
     host: String(headers[':authority'] ?? headers.host),
     headers: { ...headers },
     remotePort: socket.remotePort,
-    sni: socket.servername || undefined, // eslint-disable-line @typescript-eslint/prefer-nullish-coalescing -- false without SNI
+    sni: socket.servername || undefined,
     clientCertificate: socket.getPeerCertificate?.().fingerprint256,
     body: await text(request),
   };

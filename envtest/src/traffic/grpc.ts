@@ -1,6 +1,6 @@
 // Real gRPC framing, trailers and deadlines. Messages are JSON, so that no .proto file is needed.
 import { promisify } from 'node:util';
-import type * as Grpc from '@grpc/grpc-js';
+import type Grpc from '@grpc/grpc-js';
 import { hostAndPort } from '../addresses.ts';
 import { onCleanUp } from '../clean-up.ts';
 import { place, type Endpoint, type Placement } from './backends.ts';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { WebSocket, type ClientOptions } from 'ws';
+import { WebSocket } from 'ws';
 import { hostAndPort } from '../addresses.ts';
 import { onCleanUp } from '../clean-up.ts';
 import { tlsOptions, type Target } from './request.ts';
@@ -15,7 +15,7 @@ export async function openWebSocket(target: Target & { path?: string }): Promise
   const socket = new WebSocket(
     `${target.tls ? 'wss' : 'ws'}://${hostAndPort(address, port)}${path}`,
     {
-      ...(target.tls && (tlsOptions(target) as ClientOptions)),
+      ...(target.tls && tlsOptions(target)),
       headers: host === undefined ? {} : { host },
       handshakeTimeout: timeout,
     },
