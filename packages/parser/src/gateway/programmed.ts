@@ -1,0 +1,47 @@
+// `Programmed` is the one condition that needs news from the proxies.
+import type { FleetObservation } from '../contract.ts';
+import { fails, holds, type Verdict } from './conditions.ts';
+
+const TYPE = 'Programmed';
+const LIVE = holds(TYPE, 'A proxy has acknowledged the config.');
+const FLEET_FAILURES = ['NoResources', 'AddressNotAssigned', 'AddressNotUsable'];
+
+function pending(...yieldsTo: string[]): Verdict {
+  return { ...fails(TYPE, 'Pending', 'No proxy has acknowledged the config yet.'), yieldsTo };
+}
+
+export function notProgrammed(reason: string, message: string): Verdict {
+  return fails(TYPE, reason, message);
+}
+
+/** For a valid listener, of a Gateway that has reached `generation`. */
+export function acknowledged({ acknowledgedGeneration }: FleetObservation, generation: number): Verdict {
+  if (acknowledgedGeneration === undefined) return pending(LIVE.reason);
+  return acknowledgedGeneration >= generation ? LIVE : pending();
+}
+
+/** One address has several spellings in IPv6. */
+function canonical(address: string): string {
+  const url = `http://[${address}]`;
+  return URL.canParse(url) ? new URL(url).hostname : address;
+}
+
+/** For an accepted Gateway, which also needs its addresses. */
+export function gatewayProgrammed(observation: FleetObservation, generation: number, requested: readonly string[]): Verdict {
+  const { failure, addresses, acknowledgedGeneration } = observation;
+  if (failure) return notProgrammed(failure.reason, failure.message);
+  const assigned = addresses?.map(({ value }) => canonical(value));
+  const missing = requested.filter((address) => !assigned?.includes(canonical(address)));
+  if (assigned && missing.length > 0) {
+    return notProgrammed(
+      'AddressNotUsable',
+      `spec.addresses: The load balancer has not assigned ${missing.join(', ')}. Ask for an address that it can give, or for none.`,
+    );
+  }
+  if (assigned?.length === 0) {
+    return notProgrammed('AddressNotAssigned', "The Gateway's Service has no address yet. Check the cluster's load balancer.");
+  }
+  return acknowledgedGeneration === undefined || missing.length > 0
+    ? pending(LIVE.reason, ...FLEET_FAILURES)
+    : acknowledged(observation, generation);
+}
