@@ -1,4 +1,5 @@
 import type { Change, ProxyConfig } from '@holdfast/config';
+import type { FleetDeployment } from './fleet-config/deployment.ts';
 
 /** Every kind that the parser reads. */
 export type Kind =
@@ -79,6 +80,15 @@ export interface FleetOwner extends ObjectRef {
 export interface Fleet {
   /** Undefined when no object of ours asks for this fleet; its config is then empty. */
   readonly owner: FleetOwner | undefined;
+  /** How to run its proxies. Left out while that cannot be told: what runs then stays as it is. */
+  readonly deployment?: FleetDeployment;
+  /** What a Gateway asks of the resources that are made for it. */
+  readonly infrastructure?: {
+    readonly labels: Readonly<Record<string, string>>;
+    readonly annotations: Readonly<Record<string, string>>;
+    /** Requested IP addresses. */
+    readonly addresses: readonly string[];
+  };
   /** Changed in place by `flush`. */
   readonly config: ProxyConfig;
   /** While any kind that the fleet depends on is unknown, its config must not be published. */
@@ -115,6 +125,8 @@ export interface Translation {
   /** Secrets and ConfigMaps that came to be referenced, or stopped being so. */
   readonly referenced: readonly ObjectRef[];
   readonly released: readonly ObjectRef[];
+  /** Exceptions, to be logged. Each hurt only the object that was being translated. */
+  readonly errors: readonly Error[];
 }
 
 export interface StatusUpdate {

@@ -1,2 +1,10 @@
+import { APIS } from './apis.ts';
+import type { ParserOptions, Translator } from './contract.ts';
+import { IncrementalTranslator } from './translation/incremental-translator.ts';
+
 export type * from './contract.ts';
 export * from './fleet-config/deployment.ts';
+
+export function createTranslator(options: ParserOptions): Translator {
+  return new IncrementalTranslator(options, APIS);
+}

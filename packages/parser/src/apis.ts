@@ -1,0 +1,5 @@
+import { coreApi } from './core/index.ts';
+import type { Api } from './translation/index.ts';
+
+/** All that the parser translates. */
+export const APIS: readonly Api[] = [coreApi];

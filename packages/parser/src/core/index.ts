@@ -1,0 +1,18 @@
+import type { Api } from '../translation/index.ts';
+import { endpointSlices } from './endpoints.ts';
+import { configMaps, secrets } from './secrets.ts';
+import { services } from './services.ts';
+
+export * from './backends.ts';
+export * from './certificates.ts';
+export * from './pem.ts';
+export * from './rank.ts';
+export * from './refusal.ts';
+export * from './secrets.ts';
+export * from './services.ts';
+
+/** The kinds that routes of any API refer to. */
+export const coreApi: Api = {
+  resources: [services, endpointSlices, secrets, configMaps],
+  translators: [],
+};

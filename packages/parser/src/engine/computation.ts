@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Engine } from './engine.ts';
+import { Tracker, type Reader } from './reader.ts';
+import { Hold, type Table } from './table.ts';
+import type { Watch, Watcher } from './watchers.ts';
+
+export interface ComputedTable extends Table {
+  readonly engine: Engine;
+  /** The keys to compute again. */
+  readonly stale: Set<string>;
+}
+
+export function toError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown));
+}
+
+const NO_WATCHES: readonly Watch[] = [];
+
+/** One key's value, with what was read to compute it. */
+export class Computation<T> implements Watcher {
+  value: T | undefined;
+  /** A hold or an exception. `value` is then left from an earlier run. */
+  fault: Error | undefined;
+  #watches = NO_WATCHES;
+
+  constructor(
+    private readonly table: ComputedTable,
+    private readonly key: string,
+  ) {}
+
+  wake(): void {
+    this.table.stale.add(this.key);
+  }
+
+  /** Returns whether anything changed. Only a function that `recovers` may answer despite a hold. */
+  run(compute: (read: Reader) => T | undefined, recovers = false): boolean {
+    const { engine } = this.table;
+    const read = new Tracker(engine, this.table, this);
+    let { value } = this;
+    let fault: Error | undefined;
+    engine.evaluations++;
+    try {
+      const result = compute(read);
+      if (read.hold && !recovers) fault = read.hold;
+      else value = result;
+    } catch (thrown) {
+      fault = read.hold ?? toError(thrown);
+      if (!(fault instanceof Hold)) engine.report(this.key, fault);
+    }
+    const watches = read.close(this.#watches);
+    this.#watches = watches.length > 0 ? watches : NO_WATCHES;
+    if (fault === this.fault && isDeepStrictEqual(value, this.value)) return false;
+    this.value = value;
+    this.fault = fault;
+    return true;
+  }
+
+  dispose(): void {
+    for (const watch of this.#watches) watch.remove(this);
+  }
+}

@@ -1,0 +1,57 @@
+import type { ParserOptions } from '../contract.ts';
+import type { KeyedTable, Table } from './table.ts';
+
+/** Definitions hold no state, so they are constants of their modules and any engine can use them. */
+export interface Definition<S extends Table> {
+  readonly create: (engine: Engine) => S;
+}
+
+/** Values by key. */
+export type Collection<T> = Definition<KeyedTable<T>>;
+
+/** Holds the table of each definition, made when it is first needed. */
+export class Engine {
+  /** How many times a function has been run on a key: the measure of work done. */
+  evaluations = 0;
+  readonly #tables = new Map<Definition<Table>, Table>();
+  readonly #cleanups: (() => void)[] = [];
+  #errors: Error[] = [];
+  #round = 0;
+
+  constructor(readonly options: ParserOptions) {}
+
+  table<S extends Table>(definition: Definition<S>): S {
+    let table = this.#tables.get(definition);
+    if (!table) this.#tables.set(definition, (table = definition.create(this)));
+    return table as S;
+  }
+
+  /** A definition's table, up to date with all that was put in before this round began. */
+  settled<S extends Table>(definition: Definition<S>): S {
+    const table = this.table(definition);
+    table.settle(this.#round);
+    return table;
+  }
+
+  beginRound(): void {
+    this.#round++;
+  }
+
+  /** Puts a clean-up off until `finish`, since what is unused now may be used again by then. */
+  defer(cleanup: () => void): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  report(key: string, cause: unknown): void {
+    this.#errors.push(new Error(`translating ${key} failed`, { cause }));
+  }
+
+  /** Frees what nothing reads any more, and returns the errors reported since the last call. */
+  finish(): Error[] {
+    for (const cleanup of this.#cleanups) cleanup();
+    this.#cleanups.length = 0;
+    const errors = this.#errors;
+    this.#errors = [];
+    return errors;
+  }
+}

@@ -1,0 +1,11 @@
+export { fetchedResource } from './fetched-resource.ts';
+export type { FleetFacts, FleetPart, FleetWriter, Writer } from './output.ts';
+export { objectKey, resource, type Named, type Resource } from './resource.ts';
+export {
+  fleetPart,
+  observations,
+  translator,
+  type Api,
+  type MergeStatus,
+  type ObjectTranslator,
+} from './translator.ts';

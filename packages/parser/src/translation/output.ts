@@ -1,0 +1,165 @@
+import { closedRoute, type Change, type Table, type Tables } from '@holdfast/config';
+import type { Fleet, FleetId, Problem } from '../contract.ts';
+import { toError } from '../engine/computation.ts';
+import type { Reader } from '../engine/reader.ts';
+import type { Hold } from '../engine/table.ts';
+
+/** What a fleet is, apart from its config. Each fact must come from one translator alone. */
+export type FleetFacts = Partial<Omit<Fleet, 'config' | 'unknownKinds' | 'pending'>>;
+
+/** Entries that many objects may need, made once per fleet and key. See `fleetPart`. */
+export interface FleetPart<A> {
+  readonly name: string;
+  keyOf(argument: A): string;
+  build(fleet: FleetWriter, argument: A, read: Reader): void;
+}
+
+export interface FleetWriter {
+  readonly id: FleetId;
+  /** No two objects may set the same entry: what they share is a `FleetPart`. */
+  set<T extends Table>(table: T, key: string, entry: Tables[T]): void;
+  /** Keeps a part in the fleet without depending on what it reads. Returns the part's key. */
+  include<A>(part: FleetPart<A>, argument: A): string;
+  describe(facts: FleetFacts): void;
+}
+
+/** Takes all that one object translates into. */
+export interface Writer<Status = never> {
+  /** Call this as soon as the fleet is known: a hold after it holds back that fleet. */
+  fleet(id: FleetId): FleetWriter;
+  problem(problem: Problem): void;
+  /** What we want the status to say, as plain data for the translator's `mergeStatus`. */
+  status(wanted: Status): void;
+}
+
+export interface Inclusion {
+  readonly type: 'part';
+  readonly fleet: FleetId;
+  readonly part: FleetPart<unknown>;
+  readonly argument: unknown;
+}
+
+export type Contribution =
+  | Inclusion
+  | { readonly type: 'entry'; readonly fleet: FleetId; readonly change: Change }
+  | { readonly type: 'facts'; readonly fleet: FleetId; readonly facts: FleetFacts }
+  | { readonly type: 'hold'; readonly fleet: FleetId; readonly hold: Hold };
+
+export interface Output {
+  readonly contributions: readonly Contribution[];
+  readonly problems: readonly Problem[];
+  readonly status: unknown;
+  /** False when the translation was cut short, and the rest is left from an earlier one. */
+  readonly judged: boolean;
+}
+
+const NONE: readonly never[] = [];
+const NO_OUTPUT: Output = { contributions: NONE, problems: NONE, status: undefined, judged: true };
+
+/** An array that has grown by `push` has spare room, which thousands of outputs would keep. */
+function compact<T>(items: readonly T[]): readonly T[] {
+  return items.length > 0 ? items.slice() : NONE;
+}
+
+class Draft implements Writer<unknown> {
+  readonly fleets = new Set<FleetId>();
+  readonly contributions: Contribution[] = [];
+  readonly problems: Problem[] = [];
+  wanted: unknown;
+
+  fleet(fleet: FleetId): FleetWriter {
+    this.fleets.add(fleet);
+    return {
+      id: fleet,
+      set: (table, key, entry) => {
+        this.contributions.push({ type: 'entry', fleet, change: [table, key, entry] as Change });
+      },
+      include: (part, argument) => {
+        this.contributions.push({ type: 'part', fleet, part, argument });
+        return part.keyOf(argument);
+      },
+      describe: (facts) => {
+        this.contributions.push({ type: 'facts', fleet, facts });
+      },
+    };
+  }
+
+  problem(problem: Problem): void {
+    this.problems.push(problem);
+  }
+
+  status(wanted: unknown): void {
+    this.wanted = wanted;
+  }
+}
+
+function withoutHolds({ contributions }: Output): Contribution[] {
+  return contributions.filter(({ type }) => type !== 'hold');
+}
+
+/** The previous output, holding back the fleets that it is in and those that the new one reached. */
+function held(previous: Output, draft: Draft, hold: Hold): Output {
+  const kept = withoutHolds(previous);
+  const fleets = new Set([...kept.map(({ fleet }) => fleet), ...draft.fleets]);
+  const holds = [...fleets].map((fleet) => ({ type: 'hold', fleet, hold }) as const);
+  return { ...previous, contributions: [...kept, ...holds], judged: false };
+}
+
+/** After an exception, every route that the object is known to claim is closed. */
+function failed(previous: Output, draft: Draft, error: Error): Output {
+  const byPlace = new Map<unknown, Contribution>();
+  for (const item of [...withoutHolds(previous), ...draft.contributions]) {
+    if (item.type === 'entry') {
+      const [table, key, entry] = item.change;
+      const change: Change =
+        table === 'routes' && entry ? [table, key, closedRoute(entry)] : item.change;
+      byPlace.set(`${item.fleet} ${table} ${key}`, { ...item, change });
+    } else {
+      byPlace.set(item.type === 'part' ? inclusionKey(item) : `${item.fleet} facts`, item);
+    }
+  }
+  const problems = [translationFailed(error)];
+  return { contributions: [...byPlace.values()], problems, status: undefined, judged: false };
+}
+
+export function translationFailed(error: Error): Problem {
+  return {
+    severity: 'error',
+    reason: 'TranslationFailed',
+    field: 'spec',
+    message: `the object could not be translated: ${error.message}`,
+    fix: 'Check it with `kubectl apply --dry-run=server`. If that passes, report a bug in Holdfast.',
+  };
+}
+
+export function inclusionKey({ fleet, part, argument }: Inclusion): string {
+  return [fleet, part.name, part.keyOf(argument)].join(' ');
+}
+
+/** Runs a translation. Whatever cuts it short, the result is an output that is safe to serve. */
+export function collectOutput(
+  translate: (out: Writer<unknown>) => void,
+  run: { read: Reader; previous: Output | undefined; onError: (error: Error) => void },
+): Output | undefined {
+  const { read, previous = NO_OUTPUT, onError } = run;
+  const draft = new Draft();
+  let error: Error | undefined;
+  try {
+    translate(draft);
+  } catch (thrown) {
+    error = toError(thrown);
+  }
+  if (read.hold) return held(previous, draft, read.hold);
+  if (error) {
+    onError(error);
+    return failed(previous, draft, error);
+  }
+  const { contributions, problems, wanted: status } = draft;
+  if (contributions.length + problems.length === 0 && status === undefined) return undefined;
+  return {
+    contributions: compact(contributions),
+    problems: compact(problems),
+    status,
+    judged: true,
+  };
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util';
+import { canonicalJson } from '@holdfast/config';
+import type { ObjectRef, ParserOptions, Problem, StatusUpdate } from '../contract.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { KeyedTable } from '../engine/table.ts';
+import { translationFailed, type Output } from './output.ts';
+import { objectRef, type ResourceTable } from './resource.ts';
+import type { MergeStatus, ObjectTranslator } from './translator.ts';
+
+/** For asking only whether a status would change, which no time of day decides. */
+const ANY_TIME = '1970-01-01T00:00:00Z';
+
+/** The statuses and problems of one kind's objects. */
+export class Reports {
+  readonly #options: ParserOptions;
+  readonly #outputs: KeyedTable<Output>[] = [];
+  #status: { outputs: KeyedTable<Output>; merge: MergeStatus<unknown, unknown> } | undefined;
+
+  constructor(
+    engine: Engine,
+    readonly objects: ResourceTable<unknown>,
+    translators: readonly ObjectTranslator[],
+  ) {
+    this.#options = engine.options;
+    for (const { outputs: definition, mergeStatus: merge } of translators) {
+      const outputs = engine.table(definition);
+      this.#outputs.push(outputs);
+      outputs.follow((key, before, after) => {
+        if (!isDeepStrictEqual(before?.problems ?? [], after?.problems ?? [])) {
+          objects.rejudged.add(key);
+        }
+        const sameStatus =
+          before?.judged === after?.judged && isDeepStrictEqual(before?.status, after?.status);
+        if (merge && !sameStatus) objects.restatused?.add(key);
+      });
+      if (!merge) continue;
+      if (this.#status) throw new Error(`two translators write the status of ${objects.kind}`);
+      this.#status = { outputs, merge };
+      objects.restatused = new Set();
+    }
+  }
+
+  problems(key: string): Problem[] {
+    const error = this.objects.unreadable.get(key);
+    if (error) return [translationFailed(error)];
+    return this.#outputs.flatMap((outputs) => outputs.peek(key)?.problems ?? []);
+  }
+
+  statusUpdate(key: string, now: string): StatusUpdate | undefined {
+    const envelope = this.objects.envelopes.get(key);
+    if (!this.#status || !envelope || this.objects.gap) return undefined;
+    const output = this.#status.outputs.peek(key);
+    if (output?.judged === false || this.objects.unreadable.has(key)) return undefined;
+    const context = { now, options: this.#options };
+    const status = this.#status.merge(envelope.status, output?.status, context);
+    if (!status || canonicalJson(status) === canonicalJson(envelope.status ?? {})) return undefined;
+    return { resourceVersion: envelope.resourceVersion, status };
+  }
+
+  withProblems(): ObjectRef[] {
+    return this.#refs(this.objects.envelopes.keys(), (key) => this.problems(key).length > 0);
+  }
+
+  withStatus(keys: Iterable<string> = this.objects.envelopes.keys()): ObjectRef[] {
+    const outputs = this.#status?.outputs;
+    if (!outputs) return [];
+    return this.#refs(
+      keys,
+      (key) => outputs.peek(key)?.status !== undefined || !!this.statusUpdate(key, ANY_TIME),
+    );
+  }
+
+  takeChangedStatuses(): ObjectRef[] {
+    const refs = this.withStatus(this.objects.restatused ?? []);
+    this.objects.restatused?.clear();
+    return refs;
+  }
+
+  takeChangedProblems(): ObjectRef[] {
+    const refs = this.#refs(this.objects.rejudged, () => true);
+    this.objects.rejudged.clear();
+    return refs;
+  }
+
+  #refs(keys: Iterable<string>, keep: (key: string) => boolean): ObjectRef[] {
+    return [...keys].filter(keep).map((key) => objectRef(this.objects.kind, key));
+  }
+}
