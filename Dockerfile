@@ -1,0 +1,27 @@
+# One image for the manager and the proxies. BASE is any Debian 13 with Node.js and npm;
+# `make image` makes one where no registry can be reached.
+ARG BASE=node:24-trixie-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+ENV CI=true
+COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
+RUN npm install --global --silent "$(node -p 'require("./package.json").packageManager')" \
+ && pnpm fetch
+COPY . .
+RUN pnpm install --offline --frozen-lockfile --ignore-scripts \
+ && node_modules/.bin/tsx scripts/build.ts
+
+FROM ${BASE}
+RUN apt-get update -qq \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends haproxy ca-certificates \
+ && apt-get clean && rm -rf /var/lib/apt/lists/* \
+ && install -d -o 65532 -g 65532 /var/lib/holdfast \
+ && ln -s ../lib/holdfast/dist/holdfast.js /usr/local/bin/holdfast
+COPY image/holdfast-proxy-pod.sh /usr/local/bin/holdfast-proxy-pod
+COPY package.json LICENSE /usr/local/lib/holdfast/
+COPY --from=build /src/dist /usr/local/lib/holdfast/dist
+ENV NODE_ENV=production
+USER 65532:65532
+ENTRYPOINT ["holdfast"]
+CMD ["--help"]

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Prints the path of a root file system that stands in for node:24-trixie-slim where no image
+# registry can be reached: Debian 13 from its packages, and Node.js from conda-forge.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+# shellcheck source=scripts/installers.sh
+source scripts/installers.sh
+
+readonly SUITE=trixie NODE_MAJOR=24
+readonly ARCHIVE=$TOOLS/e2e/base-$SUITE-node$NODE_MAJOR.tar
+
+add_node() {
+  local root=$1 prefix=$TOOLS/conda/nodejs
+  # Not from_conda: the host's own node must neither count as this one nor be shadowed by it.
+  [[ -x $prefix/bin/node ]] || "$(command -v micromamba mamba conda | head -n 1)" create --yes --quiet \
+    --prefix "$prefix" --override-channels -c conda-forge "nodejs=$NODE_MAJOR" >/dev/null
+  mkdir -p "$root"/opt/node/{bin,lib}
+  cp -a "$prefix"/bin/{node,npm,npx} "$root/opt/node/bin"
+  cp -a "$prefix"/lib/{*.so*,node_modules} "$root/opt/node/lib"
+  ln -s /opt/node/bin/{node,npm,npx} "$root/usr/local/bin"
+}
+
+# The build stage installs packages from the registry that this machine uses and trusts.
+add_npm_settings() {
+  local root=$1
+  cp "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "$root/root/npm-ca.crt"
+  printf '%s\n' "registry=$(npm config get registry)" cafile=/root/npm-ca.crt prefix=/usr/local \
+    >"$root/root/.npmrc"
+}
+
+if [[ ! -f $ARCHIVE ]]; then
+  say "making a Debian $SUITE base image"
+  root=$TOOLS/e2e/base-root
+  rm -rf --one-file-system "$root"
+  mkdir -p "$root"
+  unshare --mount mmdebstrap --quiet --variant=apt \
+    --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' \
+    --dpkgopt='path-exclude=/usr/share/locale/*' --dpkgopt='path-exclude=/usr/share/man/*' \
+    "$SUITE" "$root" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} >&2
+  add_node "$root"
+  add_npm_settings "$root"
+  tar -C "$root" -cf "$ARCHIVE.part" .
+  mv "$ARCHIVE.part" "$ARCHIVE"
+  rm -rf --one-file-system "$root"
+fi
+echo "$ARCHIVE"

@@ -1,0 +1,16 @@
+.PHONY: image e2e conformance
+
+image:
+	@e2e/setup.sh builder
+	@e2e/images/holdfast.sh .tools/e2e/holdfast.tar
+
+e2e: packages
+	@scripts/setup.sh gateway-api
+	@e2e/setup.sh prometheus
+	@e2e/with-cluster.sh $(JEST) --runInBand --verbose $(or $(T),e2e/test/cluster)
+
+# T is `core`, or the names of tests: make conformance T=HTTPRouteWeight,TLSRouteSimpleSameNamespace
+conformance:
+	@e2e/setup.sh conformance
+	@e2e/conformance/build.sh
+	@e2e/with-cluster.sh e2e/conformance/run.sh $(T)
