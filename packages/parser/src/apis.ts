@@ -1,5 +1,6 @@
 import { coreApi } from './core/index.ts';
+import { ingressApi } from './ingress/index.ts';
 import type { Api } from './translation/index.ts';
 
 /** All that the parser translates. */
-export const APIS: readonly Api[] = [coreApi];
+export const APIS: readonly Api[] = [coreApi, ingressApi];

@@ -2,7 +2,7 @@ import { ipAddress, MAX_ENDPOINTS, type Endpoint } from '@holdfast/config';
 import type { V1Endpoint, V1EndpointSlice } from '@kubernetes/client-node';
 import type { RawObject } from '../contract.ts';
 import { index, type Reader } from '../engine/index.ts';
-import { objectKey, resource } from '../translation/index.ts';
+import { compact, objectKey, resource } from '../translation/index.ts';
 import { isPort, resolveServicePort, services } from './services.ts';
 
 interface EndpointSlice {
@@ -22,8 +22,6 @@ type RawSlice = RawObject &
     ports?: V1EndpointSlice['ports'] | null;
   };
 
-const NONE: readonly never[] = [];
-
 function stateOf({ conditions = {} }: V1Endpoint): 'ready' | 'draining' | undefined {
   const { ready = true, serving = true, terminating = false } = conditions;
   if (ready) return 'ready';
@@ -36,7 +34,7 @@ function addresses(slice: RawSlice, state: 'ready' | 'draining'): readonly strin
     .filter((endpoint) => slice.addressType !== 'FQDN' && stateOf(endpoint) === state)
     .map((endpoint) => endpoint.addresses[0] ?? '')
     .filter((address) => ipAddress.safeParse(address).success);
-  return found.length > 0 ? found.toSorted() : NONE;
+  return compact(found.sort());
 }
 
 export const endpointSlices = resource('EndpointSlice', (slice: RawSlice): EndpointSlice => {

@@ -1,4 +1,4 @@
-import type { ParserOptions } from '../contract.ts';
+import type { Kind, ParserOptions } from '../contract.ts';
 import type { Collection, Definition, Engine } from './engine.ts';
 import type { Index } from './indexes.ts';
 import type { MemoTable } from './memo.ts';
@@ -20,6 +20,8 @@ export interface Reader {
   count<T>(index: Index<T>, key: string): number;
   /** `map`, but a hold is thrown only at the end, so that all Secrets are asked for at once. */
   all<T, U>(items: readonly T[], each: (item: T) => U): U[];
+  /** Holds as a pending object of this kind would, until something that was read changes. */
+  postpone(kind: Kind): never;
   /** What calling a `memo` does. */
   recall<A, T>(memo: Definition<MemoTable<A, T>>, key: string, argument: A): T;
 }
@@ -75,6 +77,10 @@ export class Tracker implements Reader {
     }
     if (this.hold) throw this.hold;
     return results;
+  }
+
+  postpone(kind: Kind): never {
+    throw (this.hold ??= new Hold(kind, 'pending'));
   }
 
   recall<A, T>(memo: Definition<MemoTable<A, T>>, key: string, argument: A): T {

@@ -3,6 +3,7 @@ import type { Fleet, FleetId, Problem } from '../contract.ts';
 import { toError } from '../engine/computation.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { Hold } from '../engine/table.ts';
+import { compact, NONE } from './compact.ts';
 
 /** What a fleet is, apart from its config. Each fact must come from one translator alone. */
 export type FleetFacts = Partial<Omit<Fleet, 'config' | 'unknownKinds' | 'pending'>>;
@@ -53,13 +54,7 @@ export interface Output {
   readonly judged: boolean;
 }
 
-const NONE: readonly never[] = [];
 const NO_OUTPUT: Output = { contributions: NONE, problems: NONE, status: undefined, judged: true };
-
-/** An array that has grown by `push` has spare room, which thousands of outputs would keep. */
-function compact<T>(items: readonly T[]): readonly T[] {
-  return items.length > 0 ? items.slice() : NONE;
-}
 
 class Draft implements Writer<unknown> {
   readonly fleets = new Set<FleetId>();

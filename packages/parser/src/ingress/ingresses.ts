@@ -1,0 +1,129 @@
+import { ANY_HOST, dnsName, type HostPattern, type PathMatch, type Source } from '@holdfast/config';
+import type { V1IngressBackend, V1IngressSpec } from '@kubernetes/client-node';
+import type { Problem, RawObject } from '../contract.ts';
+import { objectRank, quote } from '../core/index.ts';
+import { compact, resource } from '../translation/index.ts';
+import { readPath } from './paths.ts';
+
+/** A path of a rule, or the default backend for one host. */
+export interface IngressRoute {
+  /** Its field, relative to `spec`. */
+  readonly section: string;
+  readonly host: HostPattern;
+  readonly path: PathMatch;
+  /** Undefined for a closed route. */
+  readonly backend: { readonly name: string; readonly port: number | string } | undefined;
+}
+
+export interface TlsBlock {
+  readonly position: number;
+  readonly secretName: string;
+  readonly hosts: readonly HostPattern[];
+}
+
+export interface Ingress {
+  readonly source: Source;
+  readonly rank: string;
+  readonly className: string | undefined;
+  readonly routes: readonly IngressRoute[];
+  readonly tls: readonly TlsBlock[];
+  /** What is wrong with it whatever else is in the cluster. */
+  readonly flaws: readonly Problem[];
+}
+
+const FALLBACK: PathMatch = { type: 'fallback' };
+export const DEFAULT_BACKEND = 'defaultBackend';
+
+export function backendField({ section }: Pick<IngressRoute, 'section'>): string {
+  return section === DEFAULT_BACKEND ? `spec.${section}` : `spec.${section}.backend`;
+}
+
+/** Reads a spec into routes and TLS blocks, and notes its flaws on the way. */
+class SpecReader {
+  readonly flaws: Problem[] = [];
+  readonly routes: IngressRoute[] = [];
+  readonly tls: TlsBlock[] = [];
+  readonly #hosts = new Set<HostPattern>();
+
+  constructor(spec: V1IngressSpec) {
+    for (const [position, { host: written, http }] of (spec.rules ?? []).entries()) {
+      const host = written ? this.#host(written, `spec.rules[${position}].host`) : ANY_HOST;
+      if (host === undefined) continue;
+      if (host !== ANY_HOST) this.#hosts.add(host);
+      for (const [index, item] of (http?.paths ?? []).entries()) {
+        const section = ['rules[', position, '].http.paths[', index, ']'].join('');
+        const { match: path, flaw } = readPath(item.pathType, item.path);
+        if (flaw) this.flaws.push({ ...flaw, field: `spec.${section}.${flaw.field}` });
+        const closed = flaw?.severity === 'error';
+        const backend = closed ? undefined : this.#backend(item.backend, section);
+        if (path) this.routes.push({ section, host, path, backend });
+      }
+    }
+    if (spec.defaultBackend) this.#defaultBackend(spec.defaultBackend);
+    for (const [position, { secretName, hosts }] of (spec.tls ?? []).entries()) {
+      const named = hosts?.flatMap(
+        (host, index) => this.#host(host, `spec.tls[${position}].hosts[${index}]`) ?? [],
+      );
+      if (!secretName) continue;
+      this.tls.push({
+        position,
+        secretName,
+        hosts: [...(hosts?.length ? (named ?? []) : this.#hosts)],
+      });
+    }
+  }
+
+  #defaultBackend(written: V1IngressBackend): void {
+    const backend = this.#backend(written, DEFAULT_BACKEND);
+    // A fallback under a host would come before the Ingress's own paths that have no host.
+    const ownHosts = this.routes.some(({ host }) => host === ANY_HOST) ? [] : this.#hosts;
+    for (const host of [...ownHosts, ANY_HOST]) {
+      this.routes.push({ section: DEFAULT_BACKEND, host, path: FALLBACK, backend });
+    }
+  }
+
+  #host(written: string, field: string): HostPattern | undefined {
+    const host = written.toLowerCase();
+    if (dnsName.safeParse(host.replace(/^\*\./, '')).success) return host;
+    this.flaws.push({
+      severity: 'error',
+      reason: 'InvalidHost',
+      field,
+      message: `no request can have the host ${quote(written)}`,
+      fix: 'Use a DNS name without a port, with labels of at most 63 characters; *. may lead it.',
+    });
+    return undefined;
+  }
+
+  #backend(written: V1IngressBackend | undefined, section: string): IngressRoute['backend'] {
+    const service = written?.service;
+    const port = service?.port?.number || service?.port?.name;
+    if (service?.name && port) return { name: service.name, port };
+    this.flaws.push({
+      severity: 'error',
+      reason: 'UnsupportedBackend',
+      field: backendField({ section }),
+      message: written?.resource
+        ? 'resource backends are not supported'
+        : 'the backend does not name a Service and a port',
+      fix: 'Set service.name, and service.port.number or service.port.name.',
+    });
+    return undefined;
+  }
+}
+
+export const ingresses = resource(
+  'Ingress',
+  ({ metadata, spec = {} }: RawObject & { spec?: V1IngressSpec }): Ingress => {
+    const { namespace = '', name, annotations } = metadata;
+    const { routes, tls, flaws } = new SpecReader(spec);
+    return {
+      source: { kind: 'Ingress', namespace, name },
+      rank: objectRank('Ingress', metadata),
+      className: annotations?.['kubernetes.io/ingress.class'] ?? spec.ingressClassName,
+      routes: compact(routes),
+      tls: compact(tls),
+      flaws: compact(flaws),
+    };
+  },
+);

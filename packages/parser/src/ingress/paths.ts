@@ -1,0 +1,79 @@
+import { comparablePath, normalisePath, type PathMatch } from '@holdfast/config';
+import type { Problem } from '../contract.ts';
+import { quote } from '../core/index.ts';
+
+const MAX_PATH_LENGTH = 4096;
+const REGEX_SYNTAX = /[*()[\]|^$\\]/;
+
+/** A problem whose `field` is relative to its path or rule. An error closes the route. */
+export type Flaw = Problem;
+
+export interface ReadPath {
+  /** Undefined when no request can be meant. */
+  readonly match: PathMatch | undefined;
+  readonly flaw?: Flaw;
+}
+
+/** As a client would send it. */
+function percentEncode(path: string): string {
+  return path.toWellFormed().replace(/[^\x20-\x7e\p{Cc}]+| /gu, encodeURIComponent);
+}
+
+function toMatch(pathType: string, value: string): PathMatch {
+  if (pathType === 'Exact') return { type: 'exact', value };
+  if (value === '/') return { type: 'prefix', value };
+  if (pathType === 'Prefix') return { type: 'prefix', value: value.replace(/\/$/, '') };
+  return { type: 'begins', value };
+}
+
+function normalise(path: string): string | undefined {
+  const normal = normalisePath(path, { mergeSlashes: true, refuseAmbiguousSlashes: false });
+  return normal && comparablePath(normal);
+}
+
+function invalid(field: string, message: string, fix: string): Flaw {
+  return { severity: 'error', reason: 'InvalidPath', field, message, fix };
+}
+
+/**
+ * The place of a path that cannot be used: all that begins as it does, up to its first flaw.
+ * Closing that keeps the requests that its author meant from reaching a broader route.
+ */
+function placeOf(pathType: string, path: string): PathMatch | undefined {
+  const rooted = path.startsWith('/') ? path : `/${path}`;
+  const [sound = ''] = rooted.split(/[^\x21-\x7e]|[?#]|%(?![0-9a-f]{2})/i, 1);
+  const value = normalise(sound)?.slice(0, MAX_PATH_LENGTH);
+  if (value === undefined) return undefined;
+  // Closing a whole host for a path such as `/?debug` would hurt other Ingresses.
+  if (value === '/') return { type: 'exact', value };
+  return toMatch(value.length < MAX_PATH_LENGTH ? pathType : 'ImplementationSpecific', value);
+}
+
+export function readPath(pathType = 'ImplementationSpecific', written = ''): ReadPath {
+  const path = percentEncode(written || '/');
+  const value = normalise(path);
+  const closed = (flaw: Flaw): ReadPath => ({ match: placeOf(pathType, path), flaw });
+
+  if (value === undefined) {
+    const fix = 'Start it with /, and percent-encode any ?, #, % or control character.';
+    return closed(invalid('path', `no request can have the path ${quote(written)}`, fix));
+  }
+  if (value.length > MAX_PATH_LENGTH) {
+    const message = `the path is longer than ${MAX_PATH_LENGTH} bytes`;
+    return closed(invalid('path', message, 'Use a shorter prefix.'));
+  }
+  const match = toMatch(pathType, value);
+  if (!['Exact', 'Prefix', 'ImplementationSpecific'].includes(pathType)) {
+    const fix = 'Use Exact, Prefix or ImplementationSpecific.';
+    return { match, flaw: invalid('pathType', `${quote(pathType)} is not a path type`, fix) };
+  }
+  if (match.type !== 'begins' || !REGEX_SYNTAX.test(value)) return { match };
+  const flaw: Flaw = {
+    severity: 'warning',
+    reason: 'LiteralPath',
+    field: 'path',
+    message: `${quote(written)} looks like a pattern, but is matched as plain text`,
+    fix: 'Use a Prefix path, or an HTTPRoute with a RegularExpression match.',
+  };
+  return { match, flaw };
+}

@@ -1,0 +1,26 @@
+import type { V1IngressLoadBalancerIngress, V1IngressStatus } from '@kubernetes/client-node';
+import type { FleetId } from '../contract.ts';
+import { memo } from '../engine/index.ts';
+import { observations, translator, type Writer } from '../translation/index.ts';
+import { fleetOfClass } from './classes.ts';
+import { ingresses } from './ingresses.ts';
+
+type Addresses = readonly V1IngressLoadBalancerIngress[];
+
+const addressesOf = memo(String, (read, fleet: FleetId): Addresses =>
+  (read.get(observations, fleet)?.addresses ?? [])
+    .toSorted((a, b) => (a.value < b.value ? -1 : 1))
+    .map(({ type, value }) => (type === 'IPAddress' ? { ip: value } : { hostname: value })),
+);
+
+/** Addresses are replaced but never cleared: external-dns would delete the records. */
+export const ingressStatus = translator(
+  ingresses,
+  ({ className }, out: Writer<Addresses>, read) => {
+    const fleet = fleetOfClass(read, className);
+    const addresses = fleet ? addressesOf(read, fleet) : [];
+    if (addresses.length > 0) out.status(addresses);
+  },
+  (stored: V1IngressStatus | undefined, ingress) =>
+    ingress && { ...stored, loadBalancer: { ingress } },
+);
