@@ -3,6 +3,7 @@ export * from './backend.ts';
 export * from './duration.ts';
 export * from './hosts.ts';
 export * from './listener.ts';
+export * from './lookup.ts';
 export * from './match.ts';
 export * from './path.ts';
 export * from './policies.ts';

@@ -1,0 +1,41 @@
+-- What ends a plan. Each returns a backend's id, or nil and a reply.
+local paths = require("paths")
+local policies = require("policies")
+
+local actions = {}
+
+local DEFAULT_PORTS = { http = 80, https = 443 }
+
+local function pick_share(action)
+  local ticket = math.random(action.totalWeight)
+  for _, share in ipairs(action.shares) do
+    ticket = ticket - share.weight
+    if ticket <= 0 then
+      return share
+    end
+  end
+end
+
+function actions.forward(exchange, action)
+  local share = action.shares[2] and pick_share(action) or action.shares[1]
+  if not share.backend then
+    return nil, { status = 500 }
+  end
+  return share.backend, policies.on_request(exchange, share.steps)
+end
+
+function actions.respond(_, action)
+  return nil, { status = action.status }
+end
+
+function actions.redirect(exchange, action)
+  local scheme = action.scheme or exchange.scheme
+  local port = action.port or DEFAULT_PORTS[action.scheme] or tonumber(exchange.port)
+  local host = action.host or exchange:header("host"):gsub(":%d*$", "")
+  local authority = port == DEFAULT_PORTS[scheme] and host or host .. ":" .. port
+  local path = action.path and paths.changed(exchange:path(), action.path) or exchange:path()
+  local location = scheme .. "://" .. authority .. path .. exchange:query_string()
+  return nil, { status = action.status, headers = { { name = "location", value = location } } }
+end
+
+return actions

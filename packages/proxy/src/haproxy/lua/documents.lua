@@ -1,0 +1,61 @@
+-- Reads what routing/documents.ts writes. A document never changes, so it is decoded once.
+local maps = require("maps")
+local text = require("text")
+
+local documents = {}
+
+-- Two generations: what goes unused for a whole one is dropped, so deleted routes cost nothing.
+local GENERATION_SIZE = 4096
+local young, old, young_count = {}, {}, 0
+
+local function decode(next_token)
+  local kind, payload = next_token()
+  if kind == "s" then
+    return text.from_hex(payload)
+  elseif kind == "n" then
+    return tonumber(payload)
+  elseif kind == "t" or kind == "f" then
+    return kind == "t"
+  elseif kind == "e" then
+    return nil
+  end
+  assert(kind == "l" or kind == "d", "a document is damaged")
+  local result = {}
+  for item in decode, next_token do
+    if kind == "l" then
+      result[#result + 1] = item
+    else
+      result[item] = decode(next_token)
+    end
+  end
+  return result
+end
+
+local function read(id)
+  local chunks = {}
+  repeat
+    local chunk = maps.documents:lookup(id .. "." .. #chunks + 1)
+    if not chunk then
+      return nil
+    end
+    local continues = chunk:sub(-1) == "~"
+    chunks[#chunks + 1] = continues and chunk:sub(1, -2) or chunk
+  until not continues
+  return decode(table.concat(chunks):gmatch("(%l)([^!]*)!"))
+end
+
+-- Nil if the document has been deleted.
+function documents.get(id)
+  local document = young[id]
+  if document then
+    return document
+  end
+  document = old[id] or read(id)
+  if young_count == GENERATION_SIZE then
+    young, old, young_count = {}, young, 0
+  end
+  young[id], young_count = document, young_count + 1
+  return document
+end
+
+return documents

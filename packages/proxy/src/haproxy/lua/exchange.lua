@@ -1,0 +1,68 @@
+-- One request, as matches and policies see it.
+local text = require("text")
+
+local Exchange = {}
+Exchange.__index = Exchange
+
+function Exchange.new(txn, port, scheme)
+  return setmetatable({ txn = txn, port = port, scheme = scheme }, Exchange)
+end
+
+function Exchange:method()
+  return self.txn.sf:method()
+end
+
+function Exchange:path()
+  return self.txn.f:path()
+end
+
+-- Of the path as it was matched, before any rewrite.
+function Exchange:comparable_path()
+  self.matched_path = self.matched_path or text.comparable_path(self:path())
+  return self.matched_path
+end
+
+-- With its question mark, or empty.
+function Exchange:query_string()
+  return self.txn.f:pathq():match("%?.*") or ""
+end
+
+-- The values of a repeated header are joined by commas.
+function Exchange:header(name)
+  local fetch = self.txn.f
+  local count = fetch:req_fhdr_cnt(name)
+  if count <= 1 then
+    return count == 1 and fetch:req_fhdr(name) or nil
+  end
+  local values = self.txn.http:req_get_headers()[name:lower()]
+  return table.concat(values, ",", 0, count - 1)
+end
+
+function Exchange:parameter(name)
+  if not self.parameters then
+    self.parameters = {}
+    for pair in self:query_string():sub(2):gmatch("[^&]+") do
+      local key, value = pair:match("^([^=]*)=?(.*)")
+      key = text.percent_decoded(key)
+      self.parameters[key] = self.parameters[key] or text.percent_decoded(value)
+    end
+  end
+  return self.parameters[name]
+end
+
+function Exchange:is_grpc()
+  return text.starts_with(self:header("content-type") or "", "application/grpc")
+end
+
+-- Ends the request with `{ status, headers? }`, where headers is a list of `{ name, value }`.
+function Exchange:answer(reply)
+  local response = self.txn:reply()
+  -- gRPC clients read 503 as UNAVAILABLE, as a missing backend calls for, and 500 as UNKNOWN.
+  response:set_status(reply.status == 500 and self:is_grpc() and 503 or reply.status)
+  for _, header in ipairs(reply.headers or {}) do
+    response:add_header(header.name, header.value)
+  end
+  self.txn:done(response)
+end
+
+return Exchange

@@ -1,0 +1,96 @@
+import {
+  byPrecedence,
+  closedRoute,
+  type Candidate,
+  type Match,
+  type Route,
+} from '@holdfast/config';
+import { document, type Document, type Fields } from './documents.ts';
+import { breadth, hostKey, idOf, tableId } from './ids.ts';
+import { pathKeys } from './path-keys.ts';
+import { plan, soleBackend, Unservable } from './plan.ts';
+import { hasRegex, literalStart } from './regex-checks.ts';
+
+/** One match of one route, under one path key of one site (a table's host pattern). */
+export interface Link extends Candidate {
+  readonly site: string;
+  readonly breadth: number;
+  readonly pathKey: string;
+  /** `backend:route:plan:conditions`. A backend is given only when nothing else is left to do. */
+  readonly target: string;
+}
+
+export interface CompiledRoute {
+  readonly links: readonly Link[];
+  readonly documents: readonly Document[];
+  /** The ids of the documents that hold regexes. */
+  readonly regexes: readonly string[];
+  /** Why the route was closed. */
+  readonly refusal?: string;
+}
+
+export function routeId(key: string): string {
+  return idOf('route', key);
+}
+
+/** Sorts the links that one request could meet into the order in which it tries them. */
+export function byTurn(a: Link, b: Link): number {
+  return (
+    a.breadth - b.breadth ||
+    byPrecedence(a, b) ||
+    Number(a.target > b.target) - Number(a.target < b.target)
+  );
+}
+
+/** The same for two links of one chain exactly when `byTurn` cannot tell them apart. */
+export function identity({ site, pathKey, target, rank, match: { path } }: Link): string {
+  return `${site} ${pathKey} ${target} ${'value' in path ? path.value.length : 0} ${rank}`;
+}
+
+/** What the path lookup leaves to check. */
+function conditions({ path, method, headers = [], query = [] }: Match): Fields | undefined {
+  const regex =
+    path.type === 'regex' ? { ...path, literalStart: literalStart(path.value) } : undefined;
+  if (!regex && method === undefined && headers.length + query.length === 0) return undefined;
+  return { path: regex, method, headers, query };
+}
+
+function compileServable(key: string, route: Route): CompiledRoute {
+  const id = routeId(key);
+  const checks = route.matches.map((match) => {
+    const fields = conditions(match);
+    return { match, check: fields && document(fields) };
+  });
+  const regexes = checks.flatMap(({ match, check }) => (check && hasRegex(match) ? check.id : []));
+  // A plan lists its route's regexes, so that one that PCRE2 refuses closes every match.
+  const backend = regexes.length === 0 ? soleBackend(route) : undefined;
+  const needsPlan = backend === undefined || checks.some(({ check }) => check);
+  const planned = needsPlan ? document({ ...plan(route), regexes }) : undefined;
+
+  const links = route.hosts.flatMap(({ table, pattern }) => {
+    const place = { site: hostKey(pattern, tableId(table)), breadth: breadth(pattern) };
+    return checks.flatMap(({ match, check }) => {
+      const target = (
+        backend && !check ? [backend, id, '', ''] : ['', id, planned?.id, check?.id]
+      ).join(':');
+      return pathKeys(match.path).map((pathKey) => ({
+        ...place,
+        pathKey,
+        match,
+        rank: route.rank,
+        target,
+      }));
+    });
+  });
+  const documents = [planned, ...checks.map(({ check }) => check)].filter((each) => !!each);
+  return { links, documents, regexes };
+}
+
+export function compileRoute(key: string, route: Route): CompiledRoute {
+  try {
+    return compileServable(key, route);
+  } catch (error) {
+    if (!(error instanceof Unservable)) throw error;
+    return { ...compileServable(key, closedRoute(route)), refusal: error.message };
+  }
+}

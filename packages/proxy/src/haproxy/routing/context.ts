@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Settings } from '@holdfast/config';
+import type { MapName } from './maps.ts';
+
+const bundled = new URL('lua', import.meta.url);
+
+/** Beside the bundle's chunks once built, and beside this folder in the source. */
+export const LUA_DIR = fileURLToPath(
+  existsSync(bundled) ? bundled : new URL('../lua', import.meta.url),
+);
+
+export interface RoutingContext {
+  readonly settings: Settings;
+  readonly luaDir: string;
+  /** The path of a Unix socket, through which Lua hands copies of requests back to HAProxy. */
+  readonly mirrorSocket: string;
+  mapPath(name: MapName): string;
+}
+
+export interface Frontend {
+  /** The listeners' port, whichever port is bound for it. */
+  readonly port: number;
+  readonly tls: boolean;
+}
+
+/** A path that is safe inside both kinds of HAProxy's quotes. */
+export function quotable(path: string): string {
+  if (/['"\\\n\r]/.test(path))
+    throw new Error(`HAProxy cannot use ${path}: choose a path without quotes or backslashes`);
+  return path;
+}
+
+/** For a converter inside a single-quoted expression. */
+export function mapArgument(context: RoutingContext, name: MapName): string {
+  return `"${quotable(context.mapPath(name))}"`;
+}

@@ -1,0 +1,37 @@
+// Tenant text reaches HAProxy only as a digest or in hex, so it can never be syntax. Ids depend on
+// nothing but what they name, so a restarted agent finds the same ones in a running HAProxy.
+import { hash } from 'node:crypto';
+import { canonicalJson, type Policies } from '@holdfast/config';
+
+/** 132 bits of SHA-256. */
+export const ID_LENGTH = 22;
+
+export function idOf(...parts: readonly unknown[]): string {
+  return hash('sha256', canonicalJson(parts), 'base64url').slice(0, ID_LENGTH);
+}
+
+/** In upper case, as HAProxy's `hex` converter writes it. */
+export function hex(text: string): string {
+  return Buffer.from(text).toString('hex').toUpperCase();
+}
+
+/** What `txn.backend` holds for a backend. Retries are fixed per pool, so they are part of it. */
+export function backendId(key: string, retry?: Policies['retry']): string {
+  return idOf('backend', key) + (retry ? idOf('retry', retry) : '');
+}
+
+export function tableId(table: string): string {
+  return idOf('table', table);
+}
+
+/** `name/stars/scope`: the name comes first, since a rule can only append to what is left of Host. */
+export function hostKey(pattern: string, scope: string | number): string {
+  const [, stars = '', name = ''] = /^(\**)\.?(.*)$/.exec(pattern) ?? [];
+  return `${name}/${stars}/${scope}`;
+}
+
+/** Of two patterns that match one host, the more specific has the lower breadth. */
+export function breadth(pattern: string): number {
+  if (pattern.startsWith('**')) return 1000 - pattern.length;
+  return pattern.startsWith('*') ? 1 : 0;
+}

@@ -1,0 +1,121 @@
+// The config lines that route HTTP. They depend on the settings and the port, never on a route.
+import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
+import { ASK_LUA } from './chains.ts';
+import { mapArgument, quotable, type Frontend, type RoutingContext } from './context.ts';
+import { MAP_NAMES, type MapName } from './maps.ts';
+import {
+  forwardedHeaderLines,
+  normalisePathLines,
+  PLAIN_PATH,
+  READ_REQUEST,
+} from './request-rules.ts';
+
+/** Rules cannot loop, so wildcards for hosts with more labels than this are left to Lua. */
+const UNROLLED_LABELS = 8;
+
+const MIRROR_HEADER = 'x-holdfast-mirror';
+
+export function globalLines(context: RoutingContext): string[] {
+  const luaDir = quotable(context.luaDir);
+  return [
+    'expose-experimental-directives',
+    ...MAP_NAMES.map(
+      (name) => `setenv HAPROXY_MAP_${name.toUpperCase()} '${quotable(context.mapPath(name))}'`,
+    ),
+    `setenv HAPROXY_MIRROR_SOCKET '${quotable(context.mirrorSocket)}'`,
+    `lua-prepend-path '${luaDir}/?.lua'`,
+    `lua-load-per-thread '${luaDir}/main.lua'`,
+  ];
+}
+
+/** Samples that give the `hostKey` of each pattern that the host fits, the most specific first. */
+function hostKeys(scope: (stars: string) => string): [exact: string, ...wildcards: string[]] {
+  const from = (label: number): string => `var(txn.host),field(${label},.,0)`;
+  return [
+    `var(txn.host),${scope('')}`,
+    `${from(2)},${scope('*')}`,
+    ...Array.from(
+      { length: UNROLLED_LABELS - 1 },
+      (_, index) => `${from(index + 2)},${scope('**')}`,
+    ),
+    `str(),${scope('**')}`,
+  ];
+}
+
+/**
+ * A plain route on an exact host leaves after the first few rules. Other requests go on to be
+ * normalised, to try listeners and wildcards, and at last, if their link asks for it, to Lua.
+ */
+function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[] {
+  const map = (name: MapName): string => mapArgument(context, name);
+  const setTable = (key: string): string =>
+    `http-request set-var(txn.table) '${key},map_str(${map('listeners')})`;
+  const setLink = (key: string): string =>
+    `http-request set-var(txn.link) '${key},map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})'`;
+  const askLua = `http-request set-var(txn.link) str(${ASK_LUA})`;
+  const siteKeys = hostKeys((stars) => `concat(/${stars}/,txn.table)`);
+  const leaveIfPlain = [
+    ...(context.settings.accessLog
+      ? ['http-request set-var(txn.route) var(txn.link),field(2,:)']
+      : []),
+    'http-request set-var(txn.backend,ifnotempty) var(txn.link),field(1,:) if !needs_lua',
+    'http-request allow if has_backend',
+  ];
+  return [
+    'acl has_table var(txn.table) -m found',
+    'acl has_link var(txn.link) -m found',
+    'acl has_backend var(txn.backend) -m found',
+    `acl needs_lua var(txn.link) -m beg : ${ASK_LUA}`,
+    `${setTable(`str(${port})`)}'`,
+    `${setLink(siteKeys[0])} if ${PLAIN_PATH}`,
+    ...leaveIfPlain,
+
+    ...normalisePathLines(context.settings),
+    `${askLua} if !has_link { var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0 }`,
+    ...(tls ? [`${askLua} if !has_table !{ ssl_fc_sni,lower,strcmp(txn.host) eq 0 }`] : []),
+    ...hostKeys((stars) => `concat(/${stars}/${port})`).map(
+      (key) => `${setTable(key)},field(1,/)' if !has_table !has_link`,
+    ),
+    ...siteKeys.map((key) => `${setLink(key)} if !has_link`),
+    'http-request return status 404 content-type text/plain string "404 Not Found\\n" if !has_link',
+    ...leaveIfPlain,
+
+    `http-request lua.route ${port} ${tls ? 'https' : 'http'}`,
+    // HAProxy carries on after an error in Lua, which names a backend only as its last act.
+    'http-request deny deny_status 500 if !has_backend',
+  ];
+}
+
+/** These rules may end the frontend's `http-request` rules early: put none after them. */
+export function frontendLines(context: RoutingContext, frontend: Frontend): string[] {
+  const { settings } = context;
+  return [
+    ...forwardedHeaderLines(settings, frontend),
+    ...(settings.accessLog
+      ? [
+          ...logFormatLines(context, frontend),
+          ...LOG_CAPTURES,
+          'http-request set-var(txn.path) path',
+        ]
+      : []),
+    ...READ_REQUEST,
+    ...lookupLines(context, frontend),
+    'acl unfinished var(txn.unfinished) -m found',
+    'http-response lua.finish if unfinished',
+    'http-response deny deny_status 500 if unfinished',
+  ];
+}
+
+export function backendLines(): string[] {
+  return ['http-request set-timeout server var(txn.timeout) if { var(txn.timeout) -m found }'];
+}
+
+/** The frontend that takes the copies which lua/policies/mirrors.lua sends. */
+export function mirrorFrontendLines(context: RoutingContext): string[] {
+  return [
+    `bind 'unix@${quotable(context.mirrorSocket)}' mode 600`,
+    'no log',
+    `http-request set-var(txn.backend) req.fhdr(${MIRROR_HEADER},1)`,
+    `http-request del-header ${MIRROR_HEADER}`,
+  ];
+}

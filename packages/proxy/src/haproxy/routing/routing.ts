@@ -1,0 +1,101 @@
+import type { Change, Listener, RefusedEntry, Route } from '@holdfast/config';
+import { Sources } from './access-log.ts';
+import { Chains } from './chains.ts';
+import {
+  byTurn,
+  compileRoute,
+  identity,
+  routeId,
+  type CompiledRoute,
+  type Link,
+} from './compile.ts';
+import { Documents } from './documents.ts';
+import { backendId } from './ids.ts';
+import { Listeners } from './listeners.ts';
+import { Maps, type MapEdit, type MapName } from './maps.ts';
+import { RegexChecks, type Probe } from './regex-checks.ts';
+
+const NO_ROUTE: CompiledRoute = { links: [], documents: [], regexes: [] };
+
+function byIdentity({ links }: CompiledRoute): Map<string, Link> {
+  return new Map(links.map((link) => [identity(link), link]));
+}
+
+function missingFrom(others: ReadonlyMap<string, Link>, links: ReadonlyMap<string, Link>): Link[] {
+  return [...links].flatMap(([name, link]) => (others.has(name) ? [] : link));
+}
+
+/** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
+export class Routing {
+  readonly #maps = new Maps();
+  readonly #sources = new Sources(this.#maps);
+  readonly #documents = new Documents(this.#maps);
+  readonly #chains = new Chains(this.#maps);
+  readonly #listeners = new Listeners(this.#maps);
+  readonly #regexChecks = new RegexChecks();
+  readonly #routes = new Map<string, CompiledRoute>();
+  readonly #refusals = new Map<string, string>();
+
+  /**
+   * Run in order, the edits give every request its old answer or its new one at every step. New
+   * links go in from the first tried to the last, so one that wins has no better one still to come.
+   * Old links go out from the last to the first, so one that wins has won all along.
+   */
+  apply(changes: readonly Change[]): MapEdit[] {
+    const routes = new Map<string, Route | null>();
+    const listeners = new Map<string, Listener | null>();
+    for (const [table, key, value] of changes) {
+      if (table === 'routes') routes.set(key, value);
+      else if (table === 'listeners') listeners.set(key, value);
+      else if (table === 'backends') this.#sources.set(backendId(key), value?.source);
+      else if (table === 'settings') this.#sources.logging = value?.accessLog ?? false;
+    }
+    const replaced = [...routes].map(([key, route]) => this.#replace(key, route));
+
+    for (const link of replaced.flatMap(({ added }) => added).sort(byTurn))
+      this.#chains.insert(link);
+    this.#listeners.apply(listeners);
+    for (const link of replaced
+      .flatMap(({ removed }) => removed)
+      .sort(byTurn)
+      .reverse())
+      this.#chains.remove(link);
+    for (const held of replaced.flatMap(({ previous }) => previous.documents))
+      this.#documents.release(held);
+    return this.#maps.takeEdits();
+  }
+
+  /** The whole content of a map, once every edit so far has been made. */
+  entries(map: MapName): ReadonlyMap<string, string> {
+    return this.#maps.entries(map);
+  }
+
+  /** Questions for a HAProxy that has every edit so far. Each is listed until it is answered. */
+  probes(): Probe[] {
+    return this.#regexChecks.probes();
+  }
+
+  /** The routes that answer 503 because they cannot be served as written. */
+  *refused(): Iterable<RefusedEntry> {
+    for (const [key, reason] of this.#refusals) yield { table: 'routes', key, reason };
+    yield* this.#regexChecks.refused();
+  }
+
+  #replace(
+    key: string,
+    route: Route | null,
+  ): { previous: CompiledRoute; added: Link[]; removed: Link[] } {
+    const previous = this.#routes.get(key) ?? NO_ROUTE;
+    const next = route ? compileRoute(key, route) : NO_ROUTE;
+    if (route) this.#routes.set(key, next);
+    else this.#routes.delete(key);
+    if (next.refusal) this.#refusals.set(key, next.refusal);
+    else this.#refusals.delete(key);
+    this.#regexChecks.expect(key, next.regexes);
+    this.#sources.set(routeId(key), route?.source);
+    for (const held of next.documents) this.#documents.hold(held);
+
+    const [before, after] = [byIdentity(previous), byIdentity(next)];
+    return { previous, added: missingFrom(before, after), removed: missingFrom(after, before) };
+  }
+}
