@@ -409,6 +409,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@holdfast/envtest':
+        specifier: workspace:*
+        version: link:../../envtest
 
   packages/proxy:
     dependencies:
