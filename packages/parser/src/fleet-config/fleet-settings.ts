@@ -1,0 +1,122 @@
+import { SETTINGS_KEY, type SettingsEntry } from '@holdfast/config';
+import type { FleetId, Problem } from '../contract.ts';
+import { certificate, quote, resolveCertificate, type SecretRef } from '../core/index.ts';
+import { DerivedTable } from '../engine/derive.ts';
+import type { Collection, Reader } from '../engine/index.ts';
+import { InputTable } from '../engine/input.ts';
+import { Hold } from '../engine/table.ts';
+import {
+  objectKey,
+  translator,
+  type ObjectTranslator,
+  type Resource,
+  type Writer,
+} from '../translation/index.ts';
+import { toDeployment, toSettings } from './layers.ts';
+import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
+
+/** An IngressClass or a Gateway of ours. */
+export interface FleetRequest {
+  readonly id: FleetId;
+  readonly parameters: Parameters;
+}
+
+/** The part of a FleetConfig that reaches the proxies. */
+interface Traffic {
+  readonly settings: SettingsEntry;
+  readonly defaultCertificate: SecretRef | undefined;
+}
+
+const UNSEEN = new Hold('FleetConfig', 'pending');
+
+/** Settings that only the proxies know. Reading one keeps a new leader from overwriting them. */
+class UnseenSettings extends InputTable<never> {
+  override fault(): Hold {
+    return UNSEEN;
+  }
+}
+const unseenSettings: Collection<never> = { create: () => new UnseenSettings() };
+
+function currentTraffic(read: Reader, { parameters }: FleetRequest): Traffic | undefined {
+  const { spec } = resolveParameters(read, parameters);
+  if (!spec) return undefined;
+  const { name, namespace } = spec.defaultCertificate ?? {};
+  const named = name === undefined || namespace === undefined ? undefined : { namespace, name };
+  const fallback = parameters.of === 'IngressClass' ? read.options.defaultCertificate : undefined;
+  return { settings: toSettings(spec), defaultCertificate: named ?? fallback };
+}
+
+/** Why a default certificate cannot be used. Without it, proxies present a self-signed one. */
+function certificateProblem(
+  read: Reader,
+  ref: SecretRef,
+  parameters: Parameters,
+): Problem | undefined {
+  const field =
+    parameters.of === 'Gateway' && parameters.ownRef ? OWN_FIELD : classField(parameters);
+  // A Gateway's proxies run in its namespace, where others can read what the proxies hold.
+  if (parameters.of === 'Gateway' && ref.namespace !== parameters.namespace) {
+    return {
+      severity: 'warning',
+      reason: 'RefNotPermitted',
+      field,
+      message: `the default certificate ${quote(objectKey(ref))} is not used, since that would hand its key to this namespace`,
+      fix: "Name a Secret of this namespace in the Gateway's own FleetConfig, or none in the class's.",
+    };
+  }
+  const { refusal } = resolveCertificate(read, ref);
+  if (!refusal) return undefined;
+  const message = `the default certificate cannot be used: ${refusal.message}`;
+  return { ...refusal, severity: 'error', field, message };
+}
+
+function writeSettings(out: Writer, read: Reader, request: FleetRequest, traffic: Traffic): void {
+  const fleet = out.fleet(request.id);
+  const entry = { ...traffic.settings };
+  const ref = traffic.defaultCertificate;
+  const problem = ref && certificateProblem(read, ref, request.parameters);
+  if (problem) out.problem(problem);
+  else if (ref) entry.defaultCertificate = fleet.include(certificate, ref);
+  fleet.set('settings', SETTINGS_KEY, entry);
+}
+
+/**
+ * Gives each fleet that an object of `owners` asks for its settings and its deployment. While its
+ * parameters are broken it has no deployment, so what runs is left alone, and keeps its last settings.
+ */
+export function fleetConfigTranslators<T>(
+  owners: Resource<T>,
+  keyOf: (owner: T) => string,
+  requestOf: (owner: T, read: Reader) => FleetRequest | undefined,
+): ObjectTranslator[] {
+  const lastGood: Collection<Traffic> = {
+    create: (engine) =>
+      new DerivedTable<T, Traffic>(engine, {
+        source: owners,
+        recovers: false,
+        compute(owner, read, previous) {
+          const request = requestOf(owner, read);
+          return request && (currentTraffic(read, request) ?? previous);
+        },
+      }),
+  };
+
+  const deployment = translator(owners, (owner, out, read) => {
+    const request = requestOf(owner, read);
+    if (!request) return;
+    const fleet = out.fleet(request.id);
+    const { spec, problems } = resolveParameters(read, request.parameters);
+    for (const problem of problems) out.problem(problem);
+    if (spec && problems.length === 0) fleet.describe({ deployment: toDeployment(spec) });
+  });
+
+  const settings = translator(owners, (owner, out, read) => {
+    const request = requestOf(owner, read);
+    if (!request) return;
+    out.fleet(request.id);
+    const traffic = read.get(lastGood, keyOf(owner)) ?? read.get(unseenSettings, request.id);
+    if (traffic) writeSettings(out, read, request, traffic);
+  });
+
+  return [deployment, settings];
+}

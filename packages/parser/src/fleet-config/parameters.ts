@@ -1,0 +1,117 @@
+import type { Problem } from '../contract.ts';
+import { quote } from '../core/index.ts';
+import type { Reader } from '../engine/index.ts';
+import { objectKey } from '../translation/index.ts';
+import { overlay } from './layers.ts';
+import { fleetConfigs, type FleetSpec } from './spec.ts';
+import { restrict } from './tenant-rules.ts';
+
+const GROUP = 'holdfast.dev';
+const KIND = 'FleetConfig';
+
+/** The `parameters` of an IngressClass, or a `parametersRef` of the Gateway API. */
+export interface ParametersRef {
+  readonly group?: string;
+  readonly apiGroup?: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+/** What an IngressClass, a GatewayClass or a Gateway asks for. */
+export type Parameters =
+  | { readonly of: 'IngressClass' | 'GatewayClass'; readonly classRef: ParametersRef | undefined }
+  | {
+      readonly of: 'Gateway';
+      readonly namespace: string;
+      readonly classRef: ParametersRef | undefined;
+      readonly ownRef: ParametersRef | undefined;
+    };
+
+export interface Resolution {
+  /** Without the fields that were refused. Undefined when a FleetConfig is missing or unreadable. */
+  readonly spec: FleetSpec | undefined;
+  /** Each has the reason `InvalidParameters`, as Gateway API's `Accepted` condition wants. */
+  readonly problems: readonly Problem[];
+}
+
+const CLASS_FIELD = {
+  IngressClass: 'spec.parameters',
+  GatewayClass: 'spec.parametersRef',
+  Gateway: 'spec.gatewayClassName',
+};
+export const OWN_FIELD = 'spec.infrastructure.parametersRef';
+
+/** The field of the object through which its class's FleetConfig is reached. */
+export function classField({ of }: Parameters): string {
+  return CLASS_FIELD[of];
+}
+
+interface Layer {
+  readonly ref: ParametersRef | undefined;
+  readonly field: string;
+  readonly namespace: string;
+  readonly trusted: boolean;
+}
+
+function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
+  const { ref, field, namespace } = layer;
+  if (!ref) return { spec: base, problems: [] };
+  const refused = (message: string, fix: string, spec?: FleetSpec): Resolution => ({
+    spec,
+    problems: [{ severity: 'error', reason: 'InvalidParameters', field, message, fix }],
+  });
+
+  if (ref.kind !== KIND || (ref.group ?? ref.apiGroup) !== GROUP) {
+    const given = quote(`${ref.group ?? ref.apiGroup ?? ''}/${ref.kind}`);
+    return refused(`parameters of kind ${given} are not supported`, `Use ${GROUP}/${KIND}.`);
+  }
+  const key = objectKey({ namespace, name: ref.name });
+  const subject = `${KIND} ${quote(key)}`;
+  const config = read.get(fleetConfigs, key);
+  if (!config) {
+    return refused(`${subject} does not exist`, 'Create it, or correct or remove the reference.');
+  }
+  if (!config.spec) {
+    const flaws = config.problems.map((flaw) => `${flaw.field}: ${flaw.message}`);
+    return refused(`${subject} is invalid: ${flaws.join('; ')}`, `Correct the ${KIND}.`);
+  }
+
+  const { allowed, forbidden } = layer.trusted
+    ? { allowed: config.spec, forbidden: [] }
+    : restrict(config.spec, namespace, base);
+  const spec = overlay(base, allowed);
+  if (allowed.defaultCertificate) {
+    spec.defaultCertificate = { namespace, ...allowed.defaultCertificate };
+  }
+  if (forbidden.length === 0) return { spec, problems: [] };
+  return refused(
+    `${subject} is a tenant's, and may not set ${forbidden.join(', ')}`,
+    `Remove that, or have it set in the class's ${KIND}, in namespace ${read.options.namespace}.`,
+    spec,
+  );
+}
+
+/** A Gateway's own FleetConfig laid over its class's. */
+export function resolveParameters(read: Reader, parameters: Parameters): Resolution {
+  const home = read.options.namespace;
+  const namespace = parameters.classRef?.namespace ?? home;
+  const ofClass = addLayer(
+    read,
+    {},
+    {
+      ref: parameters.classRef,
+      field: classField(parameters),
+      namespace,
+      trusted: namespace === home,
+    },
+  );
+  if (parameters.of !== 'Gateway') return ofClass;
+  const own = addLayer(read, ofClass.spec ?? {}, {
+    ref: parameters.ownRef,
+    field: OWN_FIELD,
+    namespace: parameters.namespace,
+    trusted: false,
+  });
+  return { spec: ofClass.spec && own.spec, problems: [...ofClass.problems, ...own.problems] };
+}
