@@ -58,7 +58,9 @@ export class Reports {
   }
 
   withProblems(): ObjectRef[] {
-    return this.#refs(this.objects.envelopes.keys(), (key) => this.problems(key).length > 0);
+    const tables = [this.objects.unreadable, ...this.#outputs];
+    const keys = new Set(tables.flatMap((table) => [...table.keys()]));
+    return this.#refs(keys, (key) => this.problems(key).length > 0);
   }
 
   withStatus(keys: Iterable<string> = this.objects.envelopes.keys()): ObjectRef[] {
