@@ -1,6 +1,7 @@
 import { coreApi } from './core/index.ts';
+import { fleetConfigApi } from './fleet-config/index.ts';
 import { ingressApi } from './ingress/index.ts';
 import type { Api } from './translation/index.ts';
 
 /** All that the parser translates. */
-export const APIS: readonly Api[] = [coreApi, ingressApi];
+export const APIS: readonly Api[] = [coreApi, fleetConfigApi, ingressApi];

@@ -3,8 +3,6 @@ import type { FleetId, Problem } from '../contract.ts';
 import { certificate, quote, resolveCertificate, type SecretRef } from '../core/index.ts';
 import { DerivedTable } from '../engine/derive.ts';
 import type { Collection, Reader } from '../engine/index.ts';
-import { InputTable } from '../engine/input.ts';
-import { Hold } from '../engine/table.ts';
 import {
   objectKey,
   translator,
@@ -26,16 +24,6 @@ interface Traffic {
   readonly settings: SettingsEntry;
   readonly defaultCertificate: SecretRef | undefined;
 }
-
-const UNSEEN = new Hold('FleetConfig', 'pending');
-
-/** Settings that only the proxies know. Reading one keeps a new leader from overwriting them. */
-class UnseenSettings extends InputTable<never> {
-  override fault(): Hold {
-    return UNSEEN;
-  }
-}
-const unseenSettings: Collection<never> = { create: () => new UnseenSettings() };
 
 function currentTraffic(read: Reader, { parameters }: FleetRequest): Traffic | undefined {
   const { spec } = resolveParameters(read, parameters);
@@ -67,7 +55,13 @@ function certificateProblem(
   const { refusal } = resolveCertificate(read, ref);
   if (!refusal) return undefined;
   const message = `the default certificate cannot be used: ${refusal.message}`;
-  return { ...refusal, severity: 'error', field, message };
+  const byFlag = parameters.of === 'IngressClass' && !parameters.classRef;
+  return {
+    ...refusal,
+    severity: 'error',
+    field: byFlag ? '--default-certificate' : field,
+    message,
+  };
 }
 
 function writeSettings(out: Writer, read: Reader, request: FleetRequest, traffic: Traffic): void {
@@ -114,8 +108,10 @@ export function fleetConfigTranslators<T>(
     const request = requestOf(owner, read);
     if (!request) return;
     out.fleet(request.id);
-    const traffic = read.get(lastGood, keyOf(owner)) ?? read.get(unseenSettings, request.id);
+    const traffic = read.get(lastGood, keyOf(owner));
     if (traffic) writeSettings(out, read, request, traffic);
+    // Only the proxies know the settings, and a new leader must not put defaults in their place.
+    else read.postpone('FleetConfig');
   });
 
   return [deployment, settings];

@@ -8,6 +8,6 @@ import { ingressTls } from './tls.ts';
 
 export const ingressApi: Api = {
   resources: [ingressClasses, ingresses],
-  translators: [ingressFleets, ingressFleetSettings, ingressRoutes, ingressTls, ingressStatus],
+  translators: [ingressFleets, ...ingressFleetSettings, ingressRoutes, ingressTls, ingressStatus],
   fleets: { prefix: FLEET_PREFIX, kinds: ['IngressClass', 'Ingress', 'Service', 'EndpointSlice'] },
 };
