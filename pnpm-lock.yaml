@@ -267,7 +267,7 @@ importers:
         specifier: ^8.77
         version: 8.77.0(eslint@10.17.0(supports-color@8.1.1))(supports-color@8.1.1)(typescript@6.0.3)
       yaml:
-        specifier: 'catalog:'
+        specifier: ^2
         version: 2.9.1
 
   bench:

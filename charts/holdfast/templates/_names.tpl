@@ -1,0 +1,66 @@
+{{- define "holdfast.instance" -}}
+{{- $instance := .Values.instance | default .Release.Name -}}
+{{- if not (regexMatch "^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$" $instance) -}}
+{{- fail (printf "%q cannot name an installation: set `instance` to a DNS label of at most 40 characters that starts with a letter" $instance) -}}
+{{- end -}}
+{{- $instance -}}
+{{- end }}
+
+{{- define "holdfast.manager" -}}
+{{ include "holdfast.instance" . }}-manager
+{{- end }}
+
+{{- define "holdfast.ingressClass" -}}
+{{ .Values.ingressClass.name | default (include "holdfast.instance" .) }}
+{{- end }}
+
+{{- define "holdfast.gatewayClass" -}}
+{{ .Values.gatewayClass.name | default (include "holdfast.instance" .) }}
+{{- end }}
+
+{{- define "holdfast.ingressController" -}}
+{{- $instance := include "holdfast.instance" . -}}
+holdfast.dev/{{ if ne $instance "holdfast" }}{{ $instance }}-{{ end }}ingress-controller
+{{- end }}
+
+{{- define "holdfast.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end }}
+
+{{/* Separated by commas. Empty means all, so a range over its split runs once, with no namespace. */}}
+{{- define "holdfast.watchedNamespaces" -}}
+{{- if .Values.watchNamespaces }}{{ append .Values.watchNamespaces .Release.Namespace | uniq | join "," }}{{ end -}}
+{{- end }}
+
+{{/* Selects this installation's pods, the proxies that its manager makes included. */}}
+{{- define "holdfast.selector" -}}
+app.kubernetes.io/name: holdfast
+holdfast.dev/instance: {{ include "holdfast.instance" . | quote }}
+{{- end }}
+
+{{- define "holdfast.managerSelector" -}}
+{{ include "holdfast.selector" . }}
+app.kubernetes.io/component: manager
+{{- end }}
+
+{{- define "holdfast.labels" -}}
+{{ include "holdfast.selector" . }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
+{{- end }}
+
+{{/* The metadata of an object in the release's namespace, given (list ROOT NAME). */}}
+{{- define "holdfast.metadata" -}}
+{{- $root := first . -}}
+name: {{ last . }}
+namespace: {{ $root.Release.Namespace }}
+labels:
+  {{- include "holdfast.labels" $root | nindent 2 }}
+{{- end }}
+
+{{/* The Deployment and Service that the manager makes for the chart's IngressClass. */}}
+{{- define "holdfast.ingressFleet" -}}
+{{ include "holdfast.ingressClass" . }}-ingress
+{{- end }}

@@ -1,0 +1,33 @@
+{{- $instance := include "holdfast.instance" . }}
+{{- if .Values.ingressClass.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: IngressClass
+metadata:
+  name: {{ include "holdfast.ingressClass" . }}
+  labels:
+    {{- include "holdfast.labels" . | nindent 4 }}
+  annotations:
+    ingressclass.kubernetes.io/is-default-class: {{ quote .Values.ingressClass.default }}
+spec:
+  controller: {{ include "holdfast.ingressController" . }}
+  {{- if .Values.ingressClass.fleet }}
+  parameters:
+    apiGroup: holdfast.dev
+    kind: FleetConfig
+    scope: Namespace
+    namespace: {{ .Release.Namespace }}
+    name: {{ $instance }}-ingresses
+  {{- end }}
+{{- end }}
+
+{{- range $suffix, $class := dict "ingresses" .Values.ingressClass "gateways" .Values.gatewayClass }}
+{{- if and $class.enabled $class.fleet }}
+---
+apiVersion: holdfast.dev/v1alpha1
+kind: FleetConfig
+metadata:
+  {{- include "holdfast.metadata" (list $ (printf "%s-%s" $instance $suffix)) | nindent 2 }}
+spec:
+  {{- toYaml $class.fleet | nindent 2 }}
+{{- end }}
+{{- end }}

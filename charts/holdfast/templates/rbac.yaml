@@ -1,0 +1,119 @@
+{{- $name := include "holdfast.manager" . }}
+{{- $instance := include "holdfast.instance" . }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "holdfast.metadata" (list . $name) | nindent 2 }}
+---
+# Kinds that have no namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "holdfast.labels" . | nindent 4 }}
+rules:
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingressclasses]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gatewayclasses]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gatewayclasses/status]
+    verbs: [update, patch]
+  {{- if .Values.gatewayClass.enabled }}
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gatewayclasses]
+    resourceNames: [{{ include "holdfast.gatewayClass" . | quote }}]
+    verbs: [create, patch]
+  # This role owns that class, so that the class goes when the release does.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [{{ $name }}]
+    verbs: [get]
+  {{- end }}
+---
+# Bound in each watched namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-watched
+  labels:
+    {{- include "holdfast.labels" . | nindent 4 }}
+rules:
+  - apiGroups: ['']
+    resources: [configmaps, pods]
+    verbs: [get, list, watch]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [get, list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [get, list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses/status]
+    verbs: [update, patch]
+  {{- $kinds := list "gateways" "listenersets" "httproutes" "grpcroutes" "tlsroutes" "tcproutes" "backendtlspolicies" }}
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [{{ join ", " $kinds }}, referencegrants]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [{{ join "/status, " $kinds }}/status]
+    verbs: [update, patch]
+  - apiGroups: [holdfast.dev]
+    resources: [fleetconfigs]
+    verbs: [get, list, watch]
+  - apiGroups: ['', events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+  # A Gateway's fleet, with its admin credentials, lives in the Gateway's namespace.
+  - apiGroups: ['']
+    resources: [services, secrets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "holdfast.metadata" (list . $name) | nindent 2 }}
+rules:
+  # A create carries no name that RBAC could check.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ $instance }}-leader]
+    verbs: [get, update]
+
+{{- $bindings := list (dict "kind" "ClusterRole" "role" $name) (dict "kind" "Role" "role" $name "namespace" .Release.Namespace) }}
+{{- range include "holdfast.watchedNamespaces" . | splitList "," }}
+{{- $bindings = append $bindings (dict "kind" "ClusterRole" "role" (printf "%s-watched" $name) "namespace" .) }}
+{{- end }}
+{{- range $bindings }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not .namespace }}Cluster{{ end }}RoleBinding
+metadata:
+  name: {{ .role }}
+  {{- with .namespace }}
+  namespace: {{ . }}
+  {{- end }}
+  labels:
+    {{- include "holdfast.labels" $ | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ .kind }}, name: {{ .role }} }
+subjects:
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace }} }
+{{- end }}

@@ -1,0 +1,63 @@
+# docs/configuration.md describes each value. values.schema.json refuses any other key.
+
+# Names this installation's objects, Lease, controllers and classes. By default, the release's name.
+instance: ''
+
+image:
+  repository: localhost/holdfast
+  tag: '' # the chart's appVersion
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Empty means all namespaces. The release's own is always watched.
+watchNamespaces: []
+allowExternalName: false
+defaultCertificate: '' # NAMESPACE/NAME of a TLS Secret
+
+ingressClass:
+  enabled: true
+  name: '' # the instance's name
+  default: false
+  fleet: {} # the spec of a FleetConfig, such as {replicas: 3}
+
+gatewayClass:
+  enabled: true
+  name: '' # the instance's name
+  fleet: {}
+
+manager:
+  replicas: 2
+  logLevel: info
+  startupTimeout: 60s
+  requiredCrds: []
+  syncMode: auto
+  pollInterval: 5s
+  leaseDuration: 15s
+  renewDeadline: 10s
+  retryPeriod: 2s
+  extraArgs: []
+  extraEnv: []
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+  podAnnotations: {}
+  podLabels: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  topologySpreadConstraints: [] # over nodes and zones, where the cluster has room
+  priorityClassName: ''
+
+networkPolicy:
+  enabled: false
+  metricsFrom: [] # NetworkPolicy peers that may scrape; empty means every pod
+
+monitoring:
+  labels: {} # for the PodMonitor and the PrometheusRule, so that your Prometheus selects them
+  podMonitor:
+    enabled: false
+    interval: 30s
+  alerts:
+    enabled: false
+  dashboard:
+    enabled: false
+    labels: { grafana_dashboard: '1' }
