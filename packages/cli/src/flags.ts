@@ -48,6 +48,13 @@ export function oneOf<T extends string>(choices: readonly T[]): Parse<T> {
   };
 }
 
+export function matching(pattern: string, advice: string): Parse<string> {
+  return (text) => {
+    if (new RegExp(`^${pattern}$`).test(text)) return text;
+    throw new InvalidArgumentError(advice);
+  };
+}
+
 export function integer(least: number, most: number): Parse<number> {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);

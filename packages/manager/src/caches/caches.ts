@@ -1,0 +1,101 @@
+import { Doorbell } from '@holdfast/kube';
+import type { Kind } from '@holdfast/parser';
+import type { Context } from '../context.ts';
+import { aborted, TaskGroup } from '../task-group.ts';
+import { CrdWatch } from './crd-watch.ts';
+import { KindCache, type KindSink, type KindState } from './kind-cache.ts';
+import { ALL_KINDS, KINDS } from './kinds.ts';
+import { ReferencedObjects } from './referenced-objects.ts';
+
+function parserSink({ translation }: Context, kind: Kind): KindSink {
+  return {
+    replace: (objects) => translation.change((inputs) => inputs.replace(kind, objects)),
+    set: (object) => translation.change((inputs) => inputs.set(kind, object)),
+    remove: ({ metadata: { namespace, name } }) =>
+      translation.change((inputs) => inputs.remove({ kind, namespace, name })),
+    suspend: () => translation.change((inputs) => inputs.suspend(kind)),
+  };
+}
+
+/** Feeds the parser every kind that it reads, on the leader and on standbys alike. */
+export class Caches {
+  private readonly caches: readonly KindCache[];
+  private readonly crds: CrdWatch;
+  private readonly referenced: ReferencedObjects;
+  private readonly followers = new Set<() => void>();
+  /** Kinds that have been neither synced nor absent since the start. */
+  private readonly cold = new Set<KindCache>();
+
+  constructor(private readonly context: Context) {
+    this.crds = new CrdWatch(context);
+    this.referenced = new ReferencedObjects(context);
+    this.caches = ALL_KINDS.map((kind) => {
+      const sink =
+        KINDS[kind].source === 'referenced'
+          ? this.referenced.sink(kind)
+          : parserSink(context, kind);
+      const cache: KindCache = new KindCache(context, kind, sink, this.crds, () =>
+        this.changed(cache),
+      );
+      this.cold.add(cache);
+      return cache;
+    });
+    context.metrics.onScrape(() => this.measure());
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    const tasks = new TaskGroup();
+    tasks.start('referenced', (signal) => this.referenced.run(signal));
+    for (const cache of this.caches) tasks.start(cache.kind, (signal) => cache.run(signal));
+    tasks.start('crds', (signal) => this.crds.run(signal));
+    return tasks.run(signal);
+  }
+
+  state(kind: Kind): KindState {
+    return this.caches.find((cache) => cache.kind === kind)?.state ?? { type: 'unknown' };
+  }
+
+  /** Why the caches are not warm yet. Once warm they stay so, through outages too. */
+  notWarm(): string | undefined {
+    const kinds = [...this.cold].map(({ kind, failure }) =>
+      failure ? `${kind} (${failure.error.message})` : kind,
+    );
+    return kinds.length > 0 ? `waiting for the first list of ${kinds.join(', ')}` : undefined;
+  }
+
+  /** Resolves once each kind is known or has failed: one that fails must not hold back the rest. */
+  async settled(signal: AbortSignal): Promise<void> {
+    const bell = new Doorbell(this.context.clock);
+    const ring = (): void => bell.ring();
+    this.followers.add(ring);
+    try {
+      while ([...this.cold].some(({ failure }) => !failure)) await bell.wait(signal);
+    } finally {
+      this.followers.delete(ring);
+    }
+  }
+
+  /** Calls `follower` now, and whenever a kind's state may have changed, until the signal aborts. */
+  async follow(signal: AbortSignal, follower: () => void): Promise<void> {
+    this.followers.add(follower);
+    follower();
+    await aborted(signal);
+    this.followers.delete(follower);
+  }
+
+  private changed(cache: KindCache): void {
+    if (cache.state.type !== 'unknown') this.cold.delete(cache);
+    for (const follower of this.followers) follower();
+  }
+
+  private measure(): void {
+    const { metrics, clock } = this.context;
+    for (const { kind, state: current, mode: currentMode, failure } of this.caches) {
+      for (const state of ['synced', 'absent', 'unknown'])
+        metrics.kindState.set({ kind, state }, Number(state === current.type));
+      for (const mode of ['watch', 'poll'])
+        metrics.kindMode.set({ kind, mode }, Number(mode === currentMode));
+      metrics.kindStaleSeconds.set({ kind }, failure ? (clock.now() - failure.since) / 1000 : 0);
+    }
+  }
+}

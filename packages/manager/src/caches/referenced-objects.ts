@@ -1,0 +1,80 @@
+import { withoutBookkeeping, type KubeObject } from '@holdfast/kube';
+import type { Kind, ObjectRef } from '@holdfast/parser';
+import type { Context } from '../context.ts';
+import { describeRef } from '../reporting/announce.ts';
+import { runTogether } from '../task-group.ts';
+import { WorkQueue } from '../work-queue.ts';
+import type { KindSink } from './kind-cache.ts';
+import { KINDS, namespacesFor, resourceOf } from './kinds.ts';
+
+interface Reference {
+  readonly ref: ObjectRef;
+  /** Of the copy that the parser has: undefined for none, null while a fetch is owed. */
+  version: string | undefined | null;
+}
+
+/**
+ * Gives the parser the Secrets and ConfigMaps that it refers to, and holds no others. Metadata
+ * only prompts a fetch: an object counts as missing when the API server says so of that object.
+ */
+export class ReferencedObjects {
+  private readonly references = new Map<string, Reference>();
+  private readonly fetches: WorkQueue<ObjectRef>;
+
+  constructor(private readonly context: Context) {
+    this.fetches = new WorkQueue<ObjectRef>(context, {
+      name: 'fetching a referenced object',
+      concurrency: 16,
+      key: describeRef,
+      handle: (ref, signal) => this.fetch(ref, signal),
+    });
+  }
+
+  /** For the metadata of all objects of a kind. */
+  sink(kind: Kind): KindSink {
+    const keyOf = ({ metadata }: KubeObject): string => describeRef({ kind, ...metadata });
+    return {
+      set: (object) => this.saw(keyOf(object), object.metadata.resourceVersion),
+      remove: (object) => this.saw(keyOf(object), undefined),
+      replace: (objects) => {
+        const versions = new Map(objects.map((one) => [keyOf(one), one.metadata.resourceVersion]));
+        for (const [key, { ref }] of this.references)
+          if (ref.kind === kind) this.saw(key, versions.get(key));
+      },
+    };
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return runTogether(signal, {
+      fetches: (signal) => this.fetches.run(signal),
+      references: (signal) =>
+        this.context.translation.follow(signal, ({ referenced, released }) => {
+          for (const ref of released) this.references.delete(describeRef(ref));
+          for (const ref of referenced) {
+            this.references.set(describeRef(ref), { ref, version: null });
+            this.fetches.add(ref);
+          }
+        }),
+    });
+  }
+
+  private saw(key: string, version: string | undefined): void {
+    const reference = this.references.get(key);
+    if (reference && reference.version !== version) this.fetches.add(reference.ref);
+  }
+
+  private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<undefined> {
+    const { client, options, translation } = this.context;
+    const reference = this.references.get(describeRef(ref));
+    if (!reference) return;
+    reference.version = null;
+    const watched = namespacesFor(KINDS[ref.kind].scope, options);
+    const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
+    const object = visible ? await client.get(resourceOf(ref.kind), ref, signal) : undefined;
+    if (this.references.get(describeRef(ref)) !== reference) return;
+    reference.version = object?.metadata.resourceVersion;
+    translation.change((inputs) =>
+      object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref),
+    );
+  }
+}

@@ -1,0 +1,74 @@
+import { apiVersionOf, CRDS, qualifiedName, type Resource } from '@holdfast/kube';
+import type { Kind } from '@holdfast/parser';
+import type { Caches } from './caches/caches.ts';
+import { KINDS } from './caches/kinds.ts';
+import type { Context } from './context.ts';
+import { keepGatewayClass } from './gateway-class.ts';
+import { announce } from './reporting/announce.ts';
+import { writeStatuses } from './reporting/status-writer.ts';
+import { TaskGroup } from './task-group.ts';
+
+type Duty = (context: Context, resource: Resource, signal: AbortSignal) => Promise<void>;
+
+interface Controller {
+  /** The kind that it looks after, which also names it. */
+  readonly kind: Kind;
+  /** The other kinds without which it has nothing to do. */
+  readonly needs: readonly Kind[];
+  /** What it does beyond the parser's translation of its kind. */
+  readonly duties: readonly Duty[];
+}
+
+const GATEWAYS: readonly Kind[] = ['GatewayClass', 'Gateway'];
+
+export const CONTROLLERS: readonly Controller[] = [
+  { kind: 'Ingress', needs: ['IngressClass'], duties: [writeStatuses] },
+  { kind: 'GatewayClass', needs: [], duties: [writeStatuses, keepGatewayClass] },
+  { kind: 'Gateway', needs: ['GatewayClass'], duties: [writeStatuses] },
+  { kind: 'ListenerSet', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'HTTPRoute', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'GRPCRoute', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'TLSRoute', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'TCPRoute', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'BackendTLSPolicy', needs: GATEWAYS, duties: [writeStatuses] },
+  { kind: 'ReferenceGrant', needs: GATEWAYS, duties: [] },
+  { kind: 'FleetConfig', needs: [], duties: [] },
+];
+
+function announceTransition(context: Context, kind: Kind, resource: Resource | undefined): void {
+  context.metrics.controllerRunning.set({ controller: kind }, Number(resource !== undefined));
+  const message = resource
+    ? `the ${kind} controller runs on ${apiVersionOf(resource)}`
+    : `the ${kind} controller stopped, as a CRD that it needs is gone`;
+  if (KINDS[kind].source !== 'custom') return void context.logger.info(message);
+  const crd = { apiVersion: apiVersionOf(CRDS), kind: CRDS.kind, name: qualifiedName(KINDS[kind]) };
+  const reason = resource ? 'ControllerStarted' : 'ControllerStopped';
+  announce(context, crd, { type: 'Normal', reason, message });
+}
+
+/** Runs each controller for as long as all of its kinds are there, on the version being served. */
+export function runControllers(
+  context: Context,
+  caches: Caches,
+  signal: AbortSignal,
+): Promise<void> {
+  const tasks = new TaskGroup();
+  const running = new Map<Kind, Resource | undefined>();
+
+  function adjust({ kind, needs, duties }: Controller): void {
+    const state = caches.state(kind);
+    const able =
+      state.type === 'synced' && needs.every((other) => caches.state(other).type === 'synced');
+    const resource = able ? state.resource : undefined;
+    if (resource === running.get(kind)) return;
+    running.set(kind, resource);
+    duties.forEach((duty, index) => {
+      if (resource) tasks.start(`${kind}/${index}`, (signal) => duty(context, resource, signal));
+      else tasks.stop(`${kind}/${index}`);
+    });
+    announceTransition(context, kind, resource);
+  }
+
+  tasks.start('kinds', (signal) => caches.follow(signal, () => CONTROLLERS.forEach(adjust)));
+  return tasks.run(signal);
+}

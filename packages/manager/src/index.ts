@@ -1,0 +1,3 @@
+export { ManagerFailure, type FailureKind } from './failure.ts';
+export { runManager } from './manager.ts';
+export { controllerNames, type ManagerOptions } from './options.ts';

@@ -1,0 +1,46 @@
+import { Elector, isApiError, LeadershipLostError, type Term } from '@holdfast/kube';
+import type { Caches } from './caches/caches.ts';
+import type { Context } from './context.ts';
+import { runControllers } from './controllers.ts';
+import { ManagerFailure } from './failure.ts';
+import { leaseKey } from './options.ts';
+import { FleetObserver } from './publishing/fleet-observer.ts';
+import { attendHandRunFleets } from './publishing/hand-run.ts';
+import { Publisher } from './publishing/publisher.ts';
+import { reportProblems } from './reporting/problem-reporter.ts';
+import { runTogether } from './task-group.ts';
+
+/** Waits for the Lease, if there is an election, and then calls `lead`. */
+export async function winLease(
+  { client, options, identity }: Context,
+  signal: AbortSignal,
+  lead: (term: Term) => Promise<void>,
+): Promise<void> {
+  if (!options.election) return lead({ signal, confirm: () => Promise.resolve() });
+  const watch = options.syncMode !== 'poll';
+  try {
+    await new Elector(client, { ...leaseKey(options), ...options.election, identity, watch }).run(
+      signal,
+      lead,
+    );
+  } catch (cause) {
+    if (cause instanceof LeadershipLostError)
+      throw new ManagerFailure('leadership-lost', 'leadership lost', { cause });
+    if (isApiError(cause, 'unauthorised', 'forbidden'))
+      throw new ManagerFailure('refused', 'the API server refuses us the Lease', { cause });
+    throw cause;
+  }
+}
+
+/** Everything that writes, to the cluster or to a proxy, starts here and ends with the term. */
+export function lead(context: Context, caches: Caches, term: Term): Promise<void> {
+  const observer = new FleetObserver(context.translation);
+  const publisher = new Publisher(context, term, observer);
+  return runTogether(term.signal, {
+    observer: (signal) => observer.run(signal),
+    publisher: (signal) => publisher.run(signal),
+    handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
+    controllers: (signal) => runControllers(context, caches, signal),
+    problems: (signal) => reportProblems(context, signal),
+  });
+}

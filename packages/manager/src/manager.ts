@@ -1,0 +1,113 @@
+import {
+  ApiClient,
+  apiVersionOf,
+  EventRecorder,
+  LEASES,
+  systemClock,
+  untilAborted,
+  type ClusterAccess,
+  type Term,
+} from '@holdfast/kube';
+import { createTranslator } from '@holdfast/parser';
+import { createRegistry, serveHealth, type Logger } from '@holdfast/telemetry';
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { Caches } from './caches/caches.ts';
+import type { Context } from './context.ts';
+import { CONTROLLERS } from './controllers.ts';
+import { lead, winLease } from './leader.ts';
+import { Metrics } from './metrics.ts';
+import { controllerNames, leaseKey, type ManagerOptions } from './options.ts';
+import { Reachability } from './reachability.ts';
+import { announce } from './reporting/announce.ts';
+import { Gate } from './startup/gate.ts';
+import { runTogether } from './task-group.ts';
+import { TranslationLoop } from './translation-loop.ts';
+import { Watchdog } from './watchdog.ts';
+
+function assemble(
+  options: ManagerOptions,
+  access: ClusterAccess,
+  logger: Logger,
+  metrics: Metrics,
+  reachability: Reachability,
+): Context {
+  const clock = systemClock;
+  const identity = `${hostname()}_${randomUUID()}`;
+  const client = new ApiClient(access, {
+    clock,
+    logger,
+    userAgent: `holdfast/${options.version}`,
+    onRequest: (outcome) => reachability.noteRequest(outcome),
+  });
+  const translator = createTranslator({ ...options, ...controllerNames(options.instance) });
+  return {
+    options,
+    identity,
+    clock,
+    logger,
+    metrics,
+    client,
+    watchdog: new Watchdog(clock),
+    events: new EventRecorder(client, { component: options.instance, instance: identity }),
+    translation: new TranslationLoop(translator, metrics, logger, clock),
+  };
+}
+
+function announceSelf(context: Context, reason: 'Starting' | 'Started'): void {
+  const { nodeName, version } = context.options;
+  const lease = leaseKey(context.options);
+  const subject = nodeName
+    ? { apiVersion: 'v1', kind: 'Node', name: nodeName, uid: nodeName }
+    : { apiVersion: apiVersionOf(LEASES), kind: LEASES.kind, ...lease };
+  const message = `${reason} Holdfast manager ${version} with Lease ${lease.namespace}/${lease.name}`;
+  announce(context, subject, { type: 'Normal', reason, message });
+}
+
+/** A manager's life: serve health, pass the gate, warm the caches, win the Lease, lead. */
+export async function runManager(
+  options: ManagerOptions,
+  access: ClusterAccess,
+  logger: Logger,
+  stop: AbortSignal,
+): Promise<void> {
+  const registry = createRegistry('manager', options.version);
+  const metrics = new Metrics(registry);
+  const reachability = new Reachability(metrics, systemClock);
+  const context = assemble(options, access, logger, metrics, reachability);
+  const gate = new Gate(context);
+  const caches = new Caches(context);
+  let term: Term | undefined;
+
+  const notReady = (): string | undefined => gate.closed() ?? caches.notWarm();
+  const notLeading = (): string | undefined =>
+    term?.signal.aborted === false ? undefined : 'not the leader';
+  for (const { kind } of CONTROLLERS) metrics.controllerRunning.set({ controller: kind }, 0);
+  metrics.onScrape(() => {
+    metrics.ready.set(Number(notReady() === undefined));
+    metrics.leader.set(Number(notLeading() === undefined));
+  });
+  const probes = {
+    '/healthz': () => context.watchdog.stuck(),
+    '/readyz': notReady,
+    '/leaderz': notLeading,
+  };
+  await using _health = await serveHealth({ listen: options.listen, registry, probes });
+
+  await untilAborted(stop, async () => {
+    await gate.pass(stop);
+    announceSelf(context, 'Starting');
+    await runTogether(stop, {
+      reachability: (signal) => reachability.run(context.client, signal),
+      events: (signal) => context.events.run(signal),
+      translation: (signal) => context.translation.run(signal),
+      caches: (signal) => caches.run(signal),
+      leadership: async (signal) => {
+        await caches.settled(signal);
+        announceSelf(context, 'Started');
+        await winLease(context, signal, (won) => lead(context, caches, (term = won)));
+      },
+    });
+  });
+  context.client.close();
+}

@@ -1,0 +1,27 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+
+/** PEM. */
+export interface KeyPair {
+  readonly cert: string;
+  readonly key: string;
+}
+
+/** Renewal starts with a third of the lifetime left, so that a long outage can be ridden out. */
+export function renewalTime({ cert }: KeyPair): number {
+  const { validFrom, validTo } = new X509Certificate(cert);
+  return (Date.parse(validFrom) + 2 * Date.parse(validTo)) / 3;
+}
+
+/** Whether the pair is whole, signed by the authority and, if a name is given, made out to it. */
+export function isIssuedBy(authority: KeyPair, pair: KeyPair, dnsName?: string): boolean {
+  try {
+    const certificate = new X509Certificate(pair.cert);
+    return (
+      certificate.checkPrivateKey(createPrivateKey(pair.key)) &&
+      certificate.verify(new X509Certificate(authority.cert).publicKey) &&
+      (dnsName === undefined || certificate.checkHost(dnsName) !== undefined)
+    );
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,54 @@
+import type { Term } from '@holdfast/kube';
+import type { FleetId } from '@holdfast/parser';
+import type { Context } from '../context.ts';
+import { TaskGroup } from '../task-group.ts';
+import type { ProxyTarget } from './admin-client.ts';
+import type { FleetObserver } from './fleet-observer.ts';
+import { FleetPublisher, type Standing } from './fleet-publisher.ts';
+
+const STANDINGS: readonly Standing[] = ['in_sync', 'out_of_sync', 'unreachable'];
+
+/** Sends each fleet's config to the proxies that it is told of. */
+export class Publisher {
+  private readonly fleets = new Map<FleetId, FleetPublisher>();
+  private readonly tasks = new TaskGroup();
+
+  constructor(
+    private readonly context: Context,
+    private readonly term: Term,
+    private readonly observer: FleetObserver,
+  ) {
+    context.metrics.onScrape(() => this.count());
+  }
+
+  setProxies(id: FleetId, targets: readonly ProxyTarget[]): void {
+    if (targets.length > 0) return (this.fleets.get(id) ?? this.start(id)).setProxies(targets);
+    this.tasks.stop(id);
+    this.fleets.delete(id);
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    this.tasks.start('changes', (signal) =>
+      this.context.translation.follow(signal, ({ fleets }) => {
+        for (const [id, changes] of fleets) this.fleets.get(id)?.fleetChanged(changes);
+      }),
+    );
+    return this.tasks.run(signal);
+  }
+
+  private start(id: FleetId): FleetPublisher {
+    const fleet = new FleetPublisher(this.context, id, this.term, this.observer);
+    this.fleets.set(id, fleet);
+    this.tasks.start(id, (signal) => fleet.run(signal));
+    return fleet;
+  }
+
+  private count(): void {
+    const { proxies } = this.context.metrics;
+    proxies.reset();
+    for (const [fleet, publisher] of this.fleets) {
+      for (const state of STANDINGS) proxies.set({ fleet, state }, 0);
+      for (const state of publisher.standings()) proxies.inc({ fleet, state });
+    }
+  }
+}

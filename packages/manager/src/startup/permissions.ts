@@ -1,0 +1,58 @@
+import { EVENTS, LEASES, type Permission, type Resource, type Verb } from '@holdfast/kube';
+import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '../caches/kinds.ts';
+import { leaseKey, type ManagerOptions } from '../options.ts';
+import {
+  DEPLOYMENTS,
+  DISRUPTION_BUDGETS,
+  PODS,
+  SECRETS,
+  SERVICES,
+} from '../provisioning/resources.ts';
+
+function grants(
+  verbs: readonly Verb[],
+  { group, plural }: Resource,
+  namespaces: readonly string[],
+  narrowed: Pick<Permission, 'subresource' | 'name'> = {},
+): Permission[] {
+  const scopes = namespaces.length > 0 ? namespaces : [undefined];
+  return scopes.flatMap((namespace) =>
+    verbs.map((verb) => ({ verb, group, plural, namespace, ...narrowed })),
+  );
+}
+
+/**
+ * What the manager cannot work without. A custom kind that it may not read is left out: that kind
+ * stays unknown, which holds back only the fleets that depend on it.
+ */
+export function requiredPermissions(options: ManagerOptions): Permission[] {
+  const watch: Verb[] = options.syncMode === 'poll' ? [] : ['watch'];
+  const follow: Verb[] = ['list', ...watch];
+  const watched = namespacesFor('watched', options);
+  const own = namespacesFor('own', options);
+  const { namespace, name } = leaseKey(options);
+
+  const reads = ALL_KINDS.flatMap((kind) => {
+    const { source, scope } = KINDS[kind];
+    if (source === 'custom') return [];
+    const verbs: Verb[] = source === 'referenced' ? ['get', ...follow] : follow;
+    return grants(verbs, resourceOf(kind), namespacesFor(scope, options));
+  });
+  const election = [
+    ...grants(['get', 'update'], LEASES, [namespace], { name }),
+    ...grants(['create'], LEASES, [namespace]),
+  ];
+  const provisioning = [
+    ...grants(follow, PODS, own),
+    ...[DEPLOYMENTS, SERVICES, DISRUPTION_BUDGETS, SECRETS].flatMap((resource) =>
+      grants([...follow, 'create', 'patch', 'delete'], resource, own),
+    ),
+  ];
+  return [
+    ...reads,
+    ...grants(['patch'], resourceOf('Ingress'), watched, { subresource: 'status' }),
+    ...grants(['create', 'patch'], EVENTS, watched),
+    ...(options.election ? election : []),
+    ...(options.provisioning ? provisioning : []),
+  ];
+}
