@@ -1,5 +1,6 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import type { Socket } from 'node:net';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import type { Clock } from './environment.ts';
@@ -17,8 +18,10 @@ export interface HttpRequest {
 /** Reading credentials may mean running a plugin, which is too slow to do for each request. */
 const CREDENTIALS_KEPT_MS = 10_000;
 
-function createAgent({ server, proxy }: ClusterAccess): http.Agent {
-  const options = { keepAlive: true, maxFreeSockets: 32, timeout: 30_000 };
+const LONGEST_IDLE_MS = 30_000;
+
+function createAgent({ server, proxy }: ClusterAccess, idleMs: number): http.Agent {
+  const options = { keepAlive: true, maxFreeSockets: 32, timeout: idleMs };
   const secure = server.protocol === 'https:';
   if (!proxy) return new (secure ? https : http).Agent(options);
   if (proxy.protocol === 'socks5:') {
@@ -36,8 +39,15 @@ export class Connections {
   constructor(
     private readonly access: ClusterAccess,
     private readonly clock: Clock,
+    lifetimeMs: number,
   ) {
-    this.agent = createAgent(access);
+    this.agent = createAgent(access, Math.min(lifetimeMs, LONGEST_IDLE_MS));
+    const firstUsed = new WeakMap<Socket, number>();
+    this.agent.prependListener('free', (socket: Socket) => {
+      const since = firstUsed.get(socket) ?? clock.now();
+      firstUsed.set(socket, since);
+      if (clock.now() - since > lifetimeMs) socket.destroy();
+    });
   }
 
   /** Resolves with the response's head. Aborting also ends a body that is still arriving. */

@@ -1,8 +1,9 @@
 import { jitter } from './backoff.ts';
 import type { ApiClient } from './client.ts';
-import { isApiError, type ApiError } from './errors.ts';
-import { LeadershipLostError, LeaseLock, LEASES, type Lease, type LeaseOptions } from './lease.ts';
+import { isApiError } from './errors.ts';
+import { LeaseLock, LEASES, type Lease, type LeaseOptions } from './lease.ts';
 import { Reflector } from './reflector.ts';
+import { Renewal } from './renewal.ts';
 import {
   childController,
   Doorbell,
@@ -26,13 +27,14 @@ export interface Term {
   confirm(): Promise<void>;
 }
 
+const NEVER = new AbortController().signal;
+
 /** Leader election on a Lease. An elector runs once, for at most one term. */
 export class Elector {
   private readonly lock: LeaseLock;
   private readonly doorbell: Doorbell;
-  private readonly leaseName: string;
-  /** Callers of `confirm`, oldest first. */
-  private readonly confirming: (() => void)[] = [];
+  /** False while our work may still be running: the next leader must then wait out the Lease. */
+  private mayRelease = true;
 
   constructor(
     private readonly client: ApiClient,
@@ -47,7 +49,6 @@ export class Elector {
       throw new RangeError('need lease duration > renew deadline > retry period > 0');
     this.lock = new LeaseLock(client, options);
     this.doorbell = new Doorbell(client.clock);
-    this.leaseName = `${options.namespace}/${options.name}`;
   }
 
   /** Who held the Lease when it was last read. */
@@ -62,12 +63,17 @@ export class Elector {
    */
   async run(signal: AbortSignal, lead: (term: Term) => Promise<void>): Promise<void> {
     const campaign = async (): Promise<void> => {
-      await untilAborted(signal, async () => this.serve(await this.acquire(signal), signal, lead));
-      await this.release();
+      try {
+        await untilAborted(signal, async () =>
+          this.serve(await this.acquire(signal), signal, lead),
+        );
+      } finally {
+        if (this.mayRelease) await this.release();
+      }
     };
     // The watch lasts as long as the campaign, which goes on for a moment after the signal.
     const watching = this.options.watch ? [(over: AbortSignal) => this.watchLease(over)] : [];
-    await firstOf(new AbortController().signal, [campaign, ...watching]);
+    await firstOf(NEVER, [campaign, ...watching]);
   }
 
   /** The watch only prompts a fresh read, so nothing goes wrong when it is late or broken. */
@@ -98,7 +104,7 @@ export class Elector {
         if (await this.lock.tryAcquire(signal)) return startedAt;
         refusedSince = undefined;
         if (this.holder !== announced)
-          logger.info('standing by', { lease: this.leaseName, leader: this.holder });
+          logger.info('standing by', { lease: this.lock.name, leader: this.holder });
         announced = this.holder;
       } catch (error) {
         if (!isApiError(error)) throw error;
@@ -107,7 +113,7 @@ export class Elector {
         // refuses everyone for a moment, though.
         refusedSince = outbid || error.transient ? undefined : (refusedSince ?? startedAt);
         if (refusedSince !== undefined && startedAt - refusedSince > leaseDurationMs) throw error;
-        if (!outbid) logger.warn('cannot bid for the Lease', { lease: this.leaseName, error });
+        if (!outbid) logger.warn('cannot bid for the Lease', { lease: this.lock.name, error });
       }
       const retry = jitter(retryPeriodMs, 0.2);
       await this.doorbell.wait(signal, Math.min(retry, this.lock.heldForMs() || retry));
@@ -120,78 +126,31 @@ export class Elector {
     lead: (term: Term) => Promise<void>,
   ): Promise<void> {
     stop.throwIfAborted();
-    const { identity } = this.options;
-    this.client.logger.info('leading', { lease: this.leaseName, identity });
-    const tenure = new AbortController();
-    const term = childController(stop);
-    onAbort(tenure.signal, () => term.abort(tenure.signal.reason));
-    const renewing = this.keepRenewing(acquiredAt, tenure).catch((error: unknown) =>
-      tenure.abort(error),
-    );
-    const { signal } = term;
-    const work = untilAborted(signal, () => lead({ signal, confirm: () => this.confirm(signal) }));
-    try {
-      await firstOf(tenure.signal, [
-        (over) => unlessAborted(work, over),
-        (over) => this.boundStopping(signal, over),
-      ]);
-      tenure.signal.throwIfAborted();
-    } catch (error) {
-      tenure.signal.throwIfAborted();
-      // Work that failed has ended, and so the next leader need not wait. Work that hangs has not.
-      tenure.abort();
-      await renewing;
-      if (!(error instanceof StopTimeoutError)) await this.release();
-      throw error;
-    }
-    tenure.abort();
-    await renewing;
-  }
-
-  private async boundStopping(term: AbortSignal, over: AbortSignal): Promise<void> {
-    const { renewDeadlineMs } = this.options;
-    await unlessAborted(new Promise<void>((resolve) => onAbort(term, resolve)), over);
-    await sleep(this.client.clock, renewDeadlineMs, over);
-    throw new StopTimeoutError(`leader work did not stop within ${renewDeadlineMs} ms`);
-  }
-
-  private confirm(term: AbortSignal): Promise<void> {
-    const renewed = new Promise<void>((resolve) => this.confirming.push(resolve));
-    this.doorbell.ring();
-    return unlessAborted(renewed, term);
-  }
-
-  /** Aborts the tenure at the deadline, from a timer, whatever a request is doing by then. */
-  private async keepRenewing(acquiredAt: number, tenure: AbortController): Promise<void> {
     const { clock, logger } = this.client;
-    const { renewDeadlineMs, retryPeriodMs } = this.options;
-    let cause: ApiError | undefined;
-    const expireFrom = (start: number): (() => void) =>
-      clock.after(start + renewDeadlineMs - clock.now(), () => {
-        const message = `the Lease ${this.leaseName} was not renewed within ${renewDeadlineMs} ms`;
-        tenure.abort(new LeadershipLostError(message, { cause }));
-      });
-    let startedAt = acquiredAt;
-    let cancelExpiry = expireFrom(startedAt);
+    const { identity, renewDeadlineMs } = this.options;
+    logger.info('leading', { lease: this.lock.name, identity });
+    const renewal = new Renewal(this.client, this.lock, this.doorbell, this.options);
+    const term = childController(stop);
+    const { signal } = term;
+    const confirm = (): Promise<void> => unlessAborted(renewal.next(), signal);
+
+    const work = async (over: AbortSignal): Promise<void> => {
+      const working = untilAborted(signal, () => lead({ signal, confirm }));
+      const settled = (): boolean => (this.mayRelease = !over.aborted);
+      await unlessAborted(working.finally(settled), over);
+    };
+    const boundStopping = async (over: AbortSignal): Promise<void> => {
+      await unlessAborted(new Promise<void>((resolve) => onAbort(signal, resolve)), over);
+      await sleep(clock, renewDeadlineMs, over);
+      throw new Error(`leader work did not stop within ${renewDeadlineMs} ms`);
+    };
+    this.mayRelease = false;
     try {
-      for (;;) {
-        await this.doorbell.wait(tenure.signal, startedAt + retryPeriodMs - clock.now());
-        startedAt = clock.now();
-        const asked = this.confirming.length;
-        try {
-          await this.lock.renew(tenure.signal);
-          cancelExpiry();
-          cancelExpiry = expireFrom(startedAt);
-          cause = undefined;
-          for (const confirmed of this.confirming.splice(0, asked)) confirmed();
-        } catch (error) {
-          if (!isApiError(error)) throw error;
-          cause = error;
-          logger.warn('cannot renew the Lease', { lease: this.leaseName, error });
-        }
-      }
-    } finally {
-      cancelExpiry();
+      await firstOf(NEVER, [(over) => renewal.run(acquiredAt, over), work, boundStopping]);
+      term.abort();
+    } catch (error) {
+      term.abort(error);
+      throw error;
     }
   }
 
@@ -203,13 +162,11 @@ export class Elector {
     );
     try {
       if (await this.lock.release(patience.signal))
-        logger.info('released the Lease', { lease: this.leaseName });
+        logger.info('released the Lease', { lease: this.lock.name });
     } catch (error) {
-      logger.warn('cannot release the Lease; it will expire', { lease: this.leaseName, error });
+      logger.warn('cannot release the Lease; it will expire', { lease: this.lock.name, error });
     } finally {
       cancel();
     }
   }
 }
-
-class StopTimeoutError extends Error {}

@@ -55,6 +55,10 @@ export class LeaseLock {
     this.call = { urgent: true, timeoutMs: (options.renewDeadlineMs - options.retryPeriodMs) / 2 };
   }
 
+  get name(): string {
+    return `${this.options.namespace}/${this.options.name}`;
+  }
+
   get holder(): string | undefined {
     return this.seen?.spec?.holderIdentity || undefined;
   }
@@ -82,9 +86,8 @@ export class LeaseLock {
       if (!isApiError(error, 'conflict', 'absent')) throw error;
       await this.read(signal);
       if (this.holder !== this.options.identity) {
-        const { namespace, name } = this.options;
         const fate = this.holder ? `is now held by ${this.holder}` : 'was cleared by someone else';
-        throw new LeadershipLostError(`the Lease ${namespace}/${name} ${fate}`);
+        throw new LeadershipLostError(`the Lease ${this.name} ${fate}`);
       }
       await this.claim(signal);
     }

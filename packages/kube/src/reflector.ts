@@ -195,7 +195,9 @@ export class Reflector<T extends KubeObject = KubeObject> {
       await this.pause(signal);
       try {
         const [cursor] = this.cursors ?? [];
-        if (cursor) return await this.watchOnce({ ...cursor }, signal);
+        if (!cursor) continue;
+        await this.watchOnce({ ...cursor }, signal);
+        return;
       } catch (error) {
         if (!isApiError(error)) throw error;
         this.client.logger.debug('a trial watch failed', { resource: this.name, error });

@@ -10,6 +10,8 @@ export interface TransportOptions extends Environment {
   readonly userAgent: string;
   /** For reads, and again for writes, so that neither queues behind the other. */
   readonly limits?: RequestLimits;
+  /** A connection older than this is not used again, which also spreads us over API servers. */
+  readonly connectionLifetimeMs?: number;
 }
 
 export interface CallOptions {
@@ -65,8 +67,8 @@ export class Transport {
     access: ClusterAccess,
     private readonly options: TransportOptions,
   ) {
-    const { clock, limits = DEFAULT_LIMITS } = options;
-    this.connections = new Connections(access, clock);
+    const { clock, limits = DEFAULT_LIMITS, connectionLifetimeMs = 300_000 } = options;
+    this.connections = new Connections(access, clock, connectionLifetimeMs);
     this.reads = new RateLimit(clock, limits);
     this.writes = new RateLimit(clock, limits);
   }

@@ -1,0 +1,88 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import * as env from '@holdfast/envtest';
+import { EventRecorder } from '../src/index.ts';
+import { clientFor, inBackground, manualClock } from './fixtures.ts';
+
+env.useCleanUp();
+
+const PROBLEM = { type: 'Warning', reason: 'Broken', message: 'it broke' } as const;
+
+let plane: env.ControlPlane;
+let link: env.Link;
+let token: string;
+beforeAll(async () => {
+  plane = await env.startControlPlane();
+  const rules = [{ apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] }];
+  token = await plane.user('recorder', rules);
+  const asRecorder = new env.Api({ ...plane.access, token });
+  const probe = env.object('Event', 'probe', { involvedObject: { namespace: 'default' } });
+  await env.eventually(() => asRecorder.create(probe));
+});
+beforeEach(async () => void (link = await env.startLink(plane)));
+
+function startRecorder(options = {}) {
+  const client = clientFor(link.kubeconfig(token), options);
+  const recorder = new EventRecorder(client, { component: 'holdfast', instance: 'test' });
+  inBackground((signal) => recorder.run(signal));
+  return recorder;
+}
+
+function service(name: string, namespace = 'default') {
+  return { apiVersion: 'v1', kind: 'Service', namespace, name };
+}
+
+async function counts(name: string) {
+  const query = { fieldSelector: `involvedObject.name=${name}` };
+  return (await plane.api.list('Event', undefined, query)).map(({ count }) => count);
+}
+
+const counted = (name: string, ...expected: number[]) =>
+  env.eventually(async () => expect(await counts(name)).toEqual(expected));
+
+test('repeats, even by another process, raise the count that kubectl shows', async () => {
+  const node = { apiVersion: 'v1', kind: 'Node', name: 'worker' };
+  startRecorder().record(node, PROBLEM);
+  await counted('worker', 1);
+  const restarted = startRecorder();
+  restarted.record(node, PROBLEM);
+  restarted.record(node, PROBLEM);
+  await counted('worker', 3);
+
+  const cache = `--cache-dir=${env.scratchDirectory('kubectl')}`;
+  const args = ['--kubeconfig', plane.kubeconfig(), cache, 'events', '--for', 'node/worker'];
+  const { stdout } = await promisify(execFile)('kubectl', args);
+  expect(stdout).toMatch(/\(x3 over \w+\) +Warning +Broken +Node\/worker +it broke/);
+});
+
+test('Events wait out an outage', async () => {
+  link.answer(503);
+  startRecorder().record(service('patient'), PROBLEM);
+  await env.eventually(() => link.requests.length >= 2);
+  await link.heal();
+  await counted('patient', 1);
+});
+
+test('an Event that is refused holds no other back', async () => {
+  const recorder = startRecorder();
+  recorder.record(service('lost', 'no-such-namespace'), PROBLEM);
+  const name = `${'a'.repeat(199)}-${'b'.repeat(53)}`;
+  recorder.record(service(name), { ...PROBLEM, message: 'x'.repeat(5000) });
+  await counted(name, 1);
+  expect(link.requests).toHaveLength(2);
+});
+
+test('an object that flaps is slowed down, alone, and loses no count', async () => {
+  const clock = manualClock();
+  const recorder = startRecorder({ clock });
+  for (let n = 0; n < 25; n++)
+    recorder.record(service('flapping'), { ...PROBLEM, message: `${n}` });
+  for (let n = 0; n < 1000; n++) recorder.record(service('flapping'), PROBLEM);
+  recorder.record(service('calm'), PROBLEM);
+  await counted('calm', 1);
+  expect(await counts('flapping')).toHaveLength(25);
+  await env.eventually(async () => {
+    clock.advance(5000);
+    expect(await counts('flapping')).toContain(1000);
+  });
+});
