@@ -287,6 +287,10 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+    devDependencies:
+      '@kubernetes/client-node':
+        specifier: 'catalog:'
+        version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
 
   envtest:
     dependencies:
