@@ -44,20 +44,19 @@ export function fails(type: string, reason: string, message: string): Verdict {
 export function summarise(problems: readonly Problem[]): string {
   const listed = problems
     .slice(0, MAX_LISTED_PROBLEMS)
-    .map(({ field, message, fix }) => `${field}: ${message} ${fix}`);
+    .map(({ field, message, fix }) => `${field}: ${message}. ${fix}`);
   const others = problems.length - listed.length;
   return [...listed, ...(others > 0 ? [`And ${others} more.`] : [])].join(' ');
 }
 
-/** True without problems; otherwise false, with the reason of the first. */
-export function holdsUnless(type: string, problems: readonly Problem[], message: string): Verdict {
+/** `verdict` if there are no problems; otherwise its opposite, for the reason of the first. */
+export function unless(problems: readonly Problem[], verdict: Verdict): Verdict {
   const [first] = problems;
-  return first ? fails(type, first.reason, summarise(problems)) : holds(type, message);
+  return first ? fails(verdict.type, first.reason, summarise(problems)) : verdict;
 }
 
-export function resolvedRefs(problems: readonly Problem[]): Verdict {
-  return holdsUnless('ResolvedRefs', problems, 'All references are resolved.');
-}
+export const ACCEPTED = holds('Accepted', 'Accepted by Holdfast.');
+export const RESOLVED = holds('ResolvedRefs', 'All references are resolved.');
 
 function stamped(verdict: Verdict, stored: Condition | undefined, stamp: Stamp): Condition {
   const { yieldsTo, ...condition } = verdict;

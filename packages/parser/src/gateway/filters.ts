@@ -10,7 +10,7 @@ import {
   type Policies,
 } from '@holdfast/config';
 import type { BackendRef, HttpFilter } from './api.ts';
-import type { Field } from './faults.ts';
+import type { Field } from './field.ts';
 
 type Settings<Key extends keyof HttpFilter> = NonNullable<HttpFilter[Key]>;
 
@@ -38,11 +38,11 @@ function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): H
     const earlier = actions.get(header);
     actions.set(header, action);
     if (!token.safeParse(name).success) {
-      entry.refuse('This is not a header name.', 'Use letters, digits and hyphens.');
+      entry.refuse('this is not a header name', 'Use letters, digits and hyphens.');
     } else if (FRAMING_HEADERS.includes(header)) {
-      entry.refuse(`${name} frames the message and cannot be changed.`, 'Remove this entry.');
+      entry.refuse(`${name} frames the message and cannot be changed`, 'Remove this entry.');
     } else if (earlier && earlier !== action) {
-      entry.refuse(`${name} is also under ${earlier}.`, 'Give each header one action.');
+      entry.refuse(`${name} is also under ${earlier}`, 'Give each header one action.');
     }
     return earlier === undefined;
   };
@@ -50,7 +50,7 @@ function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): H
     spec[action]?.filter(({ name, value }, index) => {
       const entry = field.at(action, index);
       if (!lineText.safeParse(value).success) {
-        entry.at('value').refuse('The value has a control character.', 'Remove it.');
+        entry.at('value').refuse('the value has a control character', 'Remove it.');
       }
       return heeded(action, name, entry);
     });
@@ -69,7 +69,10 @@ function pathChange(
   if (!spec) return undefined;
   const value = spec.type === 'ReplaceFullPath' ? spec.replaceFullPath : spec.replacePrefixMatch;
   if (value === undefined || !/^(?:\/[!-~]*)?$/.test(value) || /[?#]/.test(value)) {
-    field.refuse('The new path is not a path.', 'Write an absolute, percent-encoded path with no query.');
+    field.refuse(
+      'the new path is not a path',
+      'Write an absolute, percent-encoded path with no query.',
+    );
     return undefined;
   }
   if (spec.type === 'ReplaceFullPath') return { type: 'full', value: value || '/' };
@@ -77,7 +80,10 @@ function pathChange(
   if (only?.path.type === 'prefix' && others.length === 0) {
     return { type: 'prefix', prefix: only.path.value, value };
   }
-  field.refuse('There is no single prefix to replace.', 'Give the rule exactly one match, of type PathPrefix.');
+  field.refuse(
+    'there is no single prefix to replace',
+    'Give the rule exactly one match, of type PathPrefix.',
+  );
   return undefined;
 }
 
@@ -87,14 +93,18 @@ function destination(
   field: Field,
 ): NonNullable<MessageChanges['rewrite']> {
   if (hostname !== undefined && !dnsName.safeParse(hostname).success) {
-    field.at('hostname').refuse('This is not a DNS name.', 'Use lower-case labels of at most 63 characters.');
+    field
+      .at('hostname')
+      .refuse('this is not a DNS name', 'Use lower-case labels of at most 63 characters.');
   }
   return { host: hostname, path: pathChange(path, matches, field.at('path')) };
 }
 
 function cors(spec: Settings<'cors'>): Policies['cors'] {
   return {
-    origins: (spec.allowOrigins ?? []).map((origin) => origin.toLowerCase().replace('://*', '://**')),
+    origins: (spec.allowOrigins ?? []).map((origin) =>
+      origin.toLowerCase().replace('://*', '://**'),
+    ),
     methods: spec.allowMethods ?? [],
     headers: spec.allowHeaders ?? [],
     exposeHeaders: spec.exposeHeaders ?? [],
@@ -111,15 +121,23 @@ function checkCombination(filters: readonly HttpFilter[], field: Field): void {
   const types = filters.map(({ type }) => type);
   const repeated = types.find((type, at) => !REPEATABLE.includes(type) && types.indexOf(type) < at);
   if (repeated) {
-    field.report('IncompatibleFilters', `${repeated} is given twice.`, 'Merge the two.');
+    field.report('IncompatibleFilters', `${repeated} is given twice`, 'Merge the two.');
   }
   if (types.includes('RequestRedirect') && types.includes('URLRewrite')) {
-    field.report('IncompatibleFilters', 'A request cannot be both redirected and rewritten.', 'Remove one filter.');
+    field.report(
+      'IncompatibleFilters',
+      'a request cannot be both redirected and rewritten',
+      'Remove one filter.',
+    );
   }
 }
 
 /** A filter that cannot be applied is reported on `field`, and must close its rule. */
-export function readFilters(filters: readonly HttpFilter[], rule: RuleContext, field: Field): Filtered {
+export function readFilters(
+  filters: readonly HttpFilter[],
+  rule: RuleContext,
+  field: Field,
+): Filtered {
   checkCombination(filters, field);
   const policies: Policies = {};
   let redirect: Action | undefined;
@@ -130,7 +148,10 @@ export function readFilters(filters: readonly HttpFilter[], rule: RuleContext, f
     if (type === 'RequestHeaderModifier' && requestHeaderModifier) {
       policies.requestHeaders = headerChanges(requestHeaderModifier, at('requestHeaderModifier'));
     } else if (type === 'ResponseHeaderModifier' && responseHeaderModifier) {
-      policies.responseHeaders = headerChanges(responseHeaderModifier, at('responseHeaderModifier'));
+      policies.responseHeaders = headerChanges(
+        responseHeaderModifier,
+        at('responseHeaderModifier'),
+      );
     } else if (type === 'URLRewrite' && urlRewrite) {
       policies.rewrite = destination(urlRewrite, rule.matches, at('urlRewrite'));
     } else if (type === 'RequestRedirect' && requestRedirect) {
@@ -144,20 +165,31 @@ export function readFilters(filters: readonly HttpFilter[], rule: RuleContext, f
     } else if (type === 'CORS' && filter.cors) {
       policies.cors = cors(filter.cors);
     } else if (type === 'ExtensionRef' && extensionRef) {
-      at('extensionRef').report('InvalidKind', `${extensionRef.kind} is not a filter that Holdfast knows.`, 'Remove the filter.');
+      at('extensionRef').report(
+        'InvalidKind',
+        `${extensionRef.kind} is not a filter that Holdfast knows`,
+        'Remove the filter.',
+      );
     } else {
-      at('type').refuse(`This ${type} filter is not supported.`, 'Remove the filter.');
+      at('type').refuse(`this ${type} filter is not supported`, 'Remove the filter.');
     }
   }
   return { policies, redirect };
 }
 
 /** The filters of one backendRef, which can only change messages. */
-export function readBackendFilters(filters: readonly HttpFilter[], rule: RuleContext, field: Field): MessageChanges {
+export function readBackendFilters(
+  filters: readonly HttpFilter[],
+  rule: RuleContext,
+  field: Field,
+): MessageChanges {
   const { policies, redirect } = readFilters(filters, rule, field);
   const { requestHeaders, responseHeaders, rewrite, ...others } = policies;
   if (redirect || Object.keys(others).length > 0) {
-    field.refuse('A backend can only have header modifiers and a rewrite.', 'Move the other filters to the rule.');
+    field.refuse(
+      'a backend can only have header modifiers and a rewrite',
+      'Move the other filters to the rule.',
+    );
   }
   return { requestHeaders, responseHeaders, rewrite };
 }

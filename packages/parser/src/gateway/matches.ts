@@ -8,7 +8,7 @@ import {
   type ValueMatch,
 } from '@holdfast/config';
 import type { GrpcMatch, HttpMatch } from './api.ts';
-import type { Field } from './faults.ts';
+import type { Field } from './field.ts';
 import { literalStart, regexFault } from './regex.ts';
 
 const EVERY_PATH: PathMatch = { type: 'prefix', value: '/' };
@@ -21,7 +21,7 @@ function isUsableRegex(source: string, field: Field): boolean {
   const why = regexFault(source);
   if (why === undefined) return true;
   field.refuse(
-    `The regular expression cannot be used: ${why}.`,
+    `the regular expression cannot be used: ${why}`,
     'Keep to the syntax that PCRE2 and JavaScript share, without flags, look-behind or back-references.',
   );
   return false;
@@ -30,7 +30,7 @@ function isUsableRegex(source: string, field: Field): boolean {
 function isKnownType(type: string, field: Field, ...others: string[]): boolean {
   const known = ['Exact', ...others, 'RegularExpression'];
   if (known.includes(type)) return true;
-  field.at('type').refuse(`${type} is not a known match type.`, `Use ${known.join(' or ')}.`);
+  field.at('type').refuse(`${type} is not a known match type`, `Use ${known.join(' or ')}.`);
   return false;
 }
 
@@ -41,7 +41,10 @@ function pathsBeginningLike(regex: string): PathMatch {
     : { type: 'fallback' };
 }
 
-function pathMatch({ type = 'PathPrefix', value = '/' }: HttpMatch['path'] = {}, field: Field): PathMatch {
+function pathMatch(
+  { type = 'PathPrefix', value = '/' }: HttpMatch['path'] = {},
+  field: Field,
+): PathMatch {
   if (!isKnownType(type, field, 'PathPrefix')) return pathsBeginningLike(value);
   if (type === 'RegularExpression') {
     return isUsableRegex(value, field.at('value'))
@@ -50,7 +53,9 @@ function pathMatch({ type = 'PathPrefix', value = '/' }: HttpMatch['path'] = {},
   }
   const path = normalisePath(value);
   if (path === undefined) {
-    field.at('value').refuse('No request can have this path.', 'Write an absolute, percent-encoded path.');
+    field
+      .at('value')
+      .refuse('no request can have this path', 'Write an absolute, percent-encoded path.');
     return { type: 'fallback' };
   }
   return type === 'Exact'
@@ -64,10 +69,12 @@ function valueMatch({ name, type = 'Exact', value }: ValueSpec, field: Field): V
   const anyValue: ValueMatch = { name, type: 'regex', value: '' };
   if (!isKnownType(type, field)) return anyValue;
   if (type === 'RegularExpression') {
-    return isUsableRegex(value, field.at('value')) ? { ...anyValue, value: whole(value) } : anyValue;
+    return isUsableRegex(value, field.at('value'))
+      ? { ...anyValue, value: whole(value) }
+      : anyValue;
   }
   if (lineText.safeParse(value).success) return { name, type: 'exact', value };
-  field.at('value').refuse('The value has a control character.', 'Remove it.');
+  field.at('value').refuse('the value has a control character', 'Remove it.');
   return anyValue;
 }
 
@@ -96,7 +103,10 @@ export function httpMatch(spec: HttpMatch, field: Field): Match {
 }
 
 /** A gRPC call is a request for `/service/method`. */
-function methodPath({ type = 'Exact', service, method }: GrpcMatch['method'] = {}, field: Field): PathMatch {
+function methodPath(
+  { type = 'Exact', service, method }: GrpcMatch['method'] = {},
+  field: Field,
+): PathMatch {
   if (!isKnownType(type, field)) return pathsBeginningLike(`/${service ?? ''}`);
   if (type === 'Exact') {
     const name = service?.replace(/^\./, '');

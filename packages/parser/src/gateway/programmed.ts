@@ -15,7 +15,10 @@ export function notProgrammed(reason: string, message: string): Verdict {
 }
 
 /** For a valid listener, of a Gateway that has reached `generation`. */
-export function acknowledged({ acknowledgedGeneration }: FleetObservation, generation: number): Verdict {
+export function acknowledged(
+  { acknowledgedGeneration }: FleetObservation,
+  generation: number,
+): Verdict {
   if (acknowledgedGeneration === undefined) return pending(LIVE.reason);
   return acknowledgedGeneration >= generation ? LIVE : pending();
 }
@@ -27,7 +30,11 @@ function canonical(address: string): string {
 }
 
 /** For an accepted Gateway, which also needs its addresses. */
-export function gatewayProgrammed(observation: FleetObservation, generation: number, requested: readonly string[]): Verdict {
+export function gatewayProgrammed(
+  observation: FleetObservation,
+  generation: number,
+  requested: readonly string[],
+): Verdict {
   const { failure, addresses, acknowledgedGeneration } = observation;
   if (failure) return notProgrammed(failure.reason, failure.message);
   const assigned = addresses?.map(({ value }) => canonical(value));
@@ -39,7 +46,10 @@ export function gatewayProgrammed(observation: FleetObservation, generation: num
     );
   }
   if (assigned?.length === 0) {
-    return notProgrammed('AddressNotAssigned', "The Gateway's Service has no address yet. Check the cluster's load balancer.");
+    return notProgrammed(
+      'AddressNotAssigned',
+      "The Gateway's Service has no address yet. Check the cluster's load balancer.",
+    );
   }
   return acknowledgedGeneration === undefined || missing.length > 0
     ? pending(LIVE.reason, ...FLEET_FAILURES)

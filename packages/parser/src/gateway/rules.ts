@@ -9,12 +9,13 @@ import {
 } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
 import type { GrpcRule, HttpRule } from './api.ts';
-import { Field } from './faults.ts';
+import { Field } from './field.ts';
 import { readBackendFilters, readFilters, type RuleContext } from './filters.ts';
 import { grpcMatch, httpMatch } from './matches.ts';
 
 /** One rule of an HTTPRoute or a GRPCRoute, wherever it is attached. */
 export interface Rule extends Pick<Route, 'matches' | 'action' | 'policies'> {
+  readonly name: string | undefined;
   /** Why the rule is closed; empty when it is served. */
   readonly faults: readonly Problem[];
 }
@@ -35,7 +36,7 @@ const MAX_RETRY_ATTEMPTS = 100;
 function milliseconds(text: string | undefined, field: Field): number | undefined {
   if (text === undefined) return undefined;
   const duration = parseDuration(text);
-  if (duration === undefined) field.refuse('This is not a duration.', 'Write one such as 1m30s.');
+  if (duration === undefined) field.refuse('this is not a duration', 'Write one such as 1m30s.');
   return duration && Math.min(duration, MAX_DURATION_MS);
 }
 
@@ -44,12 +45,18 @@ function timing({ timeouts, retry }: Omit<HttpRule, 'matches'>, field: Field): P
     ...(timeouts && {
       timeouts: {
         request: milliseconds(timeouts.request, field.at('timeouts', 'request')),
-        backendRequest: milliseconds(timeouts.backendRequest, field.at('timeouts', 'backendRequest')),
+        backendRequest: milliseconds(
+          timeouts.backendRequest,
+          field.at('timeouts', 'backendRequest'),
+        ),
       },
     }),
     ...(retry && {
       retry: {
-        attempts: Math.max(0, Math.min(retry.attempts ?? DEFAULT_RETRY_ATTEMPTS, MAX_RETRY_ATTEMPTS)),
+        attempts: Math.max(
+          0,
+          Math.min(retry.attempts ?? DEFAULT_RETRY_ATTEMPTS, MAX_RETRY_ATTEMPTS),
+        ),
         codes: [...new Set(retry.codes)].sort((a, b) => a - b),
         backoff: milliseconds(retry.backoff, field.at('retry', 'backoff')),
       },
@@ -57,20 +64,29 @@ function timing({ timeouts, retry }: Omit<HttpRule, 'matches'>, field: Field): P
   };
 }
 
-function readRule(spec: Omit<HttpRule, 'matches'>, context: RuleContext, failure: Failure, field: Field): Rule {
+function readRule(
+  spec: Omit<HttpRule, 'matches'>,
+  context: RuleContext,
+  failure: Failure,
+  field: Field,
+): Rule {
   const filtered = readFilters(spec.filters ?? [], context, field.at('filters'));
   const policies = { ...filtered.policies, ...timing(spec, field) };
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;
     const at = field.at('backendRefs', index);
     const backend = context.backend(ref, at) ?? failure.backend;
-    const changes = filters?.length ? readBackendFilters(filters, context, at.at('filters')) : undefined;
+    const changes = filters?.length
+      ? readBackendFilters(filters, context, at.at('filters'))
+      : undefined;
     return weight > 0 ? [{ weight, backend, changes }] : [];
   });
+  const { name } = spec;
   const matches = [...context.matches];
   const error: Action = { type: 'respond', status: failure.status };
-  if (field.problems.length > 0) return { matches, action: error, faults: field.problems };
+  if (field.problems.length > 0) return { name, matches, action: error, faults: field.problems };
   return {
+    name,
     matches,
     action: filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error),
     policies: Object.keys(policies).length > 0 ? policies : undefined,
@@ -79,8 +95,14 @@ function readRule(spec: Omit<HttpRule, 'matches'>, context: RuleContext, failure
 }
 
 /** A rule with no matches takes every request. */
-function readMatches<Spec>(specs: readonly Partial<Spec>[] | undefined, read: (spec: Partial<Spec>, field: Field) => Match, field: Field): Match[] {
-  return (specs?.length ? specs : [{}]).map((spec, index) => read(spec, field.at('matches', index)));
+function readMatches<Spec>(
+  specs: readonly Partial<Spec>[] | undefined,
+  read: (spec: Partial<Spec>, field: Field) => Match,
+  field: Field,
+): Match[] {
+  return (specs?.length ? specs : [{}]).map((spec, index) =>
+    read(spec, field.at('matches', index)),
+  );
 }
 
 export function httpRule(spec: HttpRule, index: number, backend: RuleContext['backend']): Rule {

@@ -37,10 +37,29 @@ test.each([
 test('PCRE2 and JavaScript agree on whatever is accepted', () => {
   const pieces = String.raw`a b - : . ^ $ | ( ) (?: (?= (?! [ [^ ] * + ? {2} {1,} { } \d \w \S \b \. \- \h \x61 1`;
   const regexes = fc
-    .sample(fc.array(fc.constantFrom(...pieces.split(' ')), { minLength: 1, maxLength: 7 }), { seed: 4, numRuns: 1500 })
+    .sample(fc.array(fc.constantFrom(...pieces.split(' ')), { minLength: 1, maxLength: 7 }), {
+      seed: 4,
+      numRuns: 1500,
+    })
     .map((parts) => parts.join(''))
     .filter((source) => regexFault(source) === undefined);
-  const subjects = ['', 'a', 'b', 'aa', 'ab', 'ba1', '-', 'a-b', '.', ':', ']', '}', '1 1', 'h', '^'];
+  const subjects = [
+    '',
+    'a',
+    'b',
+    'aa',
+    'ab',
+    'ba1',
+    '-',
+    'a-b',
+    '.',
+    ':',
+    ']',
+    '}',
+    '1 1',
+    'h',
+    '^',
+  ];
   expect(regexes.length).toBeGreaterThan(200);
   for (const source of regexes) {
     const grep = spawnSync('grep', ['-P', '--', source], {

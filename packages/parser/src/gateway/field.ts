@@ -1,9 +1,5 @@
 import type { Problem } from '../contract.ts';
-
-/** `reason` is the specification's, since the problem also becomes a condition. */
-export function fault(reason: string, field: string, message: string, fix: string): Problem {
-  return { severity: 'error', reason, field, message, fix };
-}
+import type { Refusal } from '../core/index.ts';
 
 /** A place in an object, which collects the problems found at it and below it. */
 export class Field {
@@ -17,11 +13,16 @@ export class Field {
     return new Field(this.path + suffix.join(''), this.problems);
   }
 
+  /** `reason` is the specification's, since the problem also becomes a condition. */
   report(reason: string, message: string, fix: string): void {
-    this.problems.push(fault(reason, this.path, message, fix));
+    this.problems.push(problemAt(this.path, { reason, message, fix }));
   }
 
   refuse(message: string, fix: string): void {
     this.report('UnsupportedValue', message, fix);
   }
+}
+
+export function problemAt(field: string, refusal: Refusal): Problem {
+  return { severity: 'error', field, ...refusal };
 }

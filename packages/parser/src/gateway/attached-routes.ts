@@ -1,0 +1,178 @@
+// Each route of ours with its references resolved, and the ways to find and count them.
+import type { Problem } from '../contract.ts';
+import type { BackendRef as ServiceBackend } from '../core/index.ts';
+import { derive, index, type Collection, type Index, type Reader } from '../engine/index.ts';
+import { objectKey } from '../translation/index.ts';
+import { ROUTE_KINDS, type RouteKind } from './api.ts';
+import {
+  attach,
+  bindingKey,
+  type Attachment,
+  type Binding,
+  type RouteObject,
+} from './attachment.ts';
+import { BackendRefs, type UsedBackend } from './backend-refs.ts';
+import { policedBackendKey } from './backend-tls.ts';
+import { Field } from './field.ts';
+import type { RuleContext } from './filters.ts';
+import type { Listener } from './parents.ts';
+import { grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, type Stored } from './resources.ts';
+import { grpcRule, httpRule, type Rule } from './rules.ts';
+
+export interface Stream {
+  readonly weight: number;
+  readonly backend: ServiceBackend | undefined;
+}
+
+export interface AttachedRoute extends Pick<RouteObject, 'kind' | 'namespace' | 'name' | 'rank'> {
+  readonly attachments: readonly Attachment[];
+  readonly backends: readonly UsedBackend[];
+  readonly unresolved: readonly Problem[];
+  /** Of an HTTPRoute or a GRPCRoute. */
+  readonly rules: readonly Rule[];
+  /** Of a TLSRoute or a TCPRoute. */
+  readonly streams: readonly Stream[];
+}
+
+type Body = Pick<AttachedRoute, 'rules' | 'streams'>;
+
+const NONE: readonly never[] = [];
+
+const bindingsOf = ({ attachments }: Pick<AttachedRoute, 'attachments'>): Binding[] =>
+  attachments.flatMap(({ bindings }) => bindings);
+
+type Claim = Pick<AttachedRoute, 'attachments' | 'rank'>;
+
+function byBinding<T extends Claim>(routes: Collection<T>): Index<T> {
+  return index(
+    routes,
+    (route) => bindingsOf(route).map(bindingKey),
+    ({ rank }) => rank,
+  );
+}
+
+/** What routes would get if the other kind did not exist. */
+function claimsOf<T extends RouteObject>(routes: Collection<T>): Index<Claim> {
+  return byBinding(
+    derive(routes, (route, read): Claim => ({
+      rank: route.rank,
+      attachments: attach(read, route),
+    })),
+  );
+}
+
+const httpClaims = claimsOf(httpRoutes);
+const grpcClaims = claimsOf(grpcRoutes);
+
+/** A host of a listener goes to HTTPRoutes or to GRPCRoutes, whichever kind has the oldest. */
+function isTaken(read: Reader, kind: RouteKind, binding: Binding): boolean {
+  if (kind !== 'HTTPRoute' && kind !== 'GRPCRoute') return false;
+  // Asking for gRPC first means that the claims of HTTPRoutes are only kept once there is a rival.
+  const grpc = read.first(grpcClaims, bindingKey(binding));
+  const http = grpc && read.first(httpClaims, bindingKey(binding));
+  if (!grpc || !http) return false;
+  return kind === (grpc.rank < http.rank ? 'HTTPRoute' : 'GRPCRoute');
+}
+
+function attached<T extends RouteObject>(
+  routes: Collection<T>,
+  readBody: (route: T, refs: BackendRefs) => Body,
+): Collection<AttachedRoute> {
+  return derive(routes, (route, read): AttachedRoute | undefined => {
+    const { kind, namespace, name, rank } = route;
+    const attachments = attach(read, route, (binding) => isTaken(read, kind, binding));
+    if (attachments.length === 0) return undefined;
+    const refs = new BackendRefs(read, route);
+    const body = readBody(route, refs);
+    return {
+      kind,
+      namespace,
+      name,
+      rank,
+      attachments,
+      ...body,
+      backends: refs.used,
+      unresolved: refs.unresolved,
+    };
+  });
+}
+
+function rulesOf<Spec>(
+  specs: readonly Spec[],
+  readRule: (spec: Spec, position: number, backend: RuleContext['backend']) => Rule,
+  refs: BackendRefs,
+): Body {
+  const backend: RuleContext['backend'] = (ref, field) => {
+    const resolved = refs.resolve(ref, field);
+    return resolved && policedBackendKey(resolved);
+  };
+  return { rules: specs.map((spec, position) => readRule(spec, position, backend)), streams: NONE };
+}
+
+function streamsOf({ spec }: Stored<'TLSRoute'> | Stored<'TCPRoute'>, refs: BackendRefs): Body {
+  const streams = spec.rules.flatMap(({ backendRefs }, rule) =>
+    backendRefs.map((ref, position) => ({
+      weight: ref.weight ?? 1,
+      backend: refs.resolve(ref, new Field('spec').at('rules', rule, 'backendRefs', position)),
+    })),
+  );
+  return { rules: NONE, streams: streams.filter(({ weight }) => weight > 0) };
+}
+
+export const ATTACHED: Record<RouteKind, Collection<AttachedRoute>> = {
+  HTTPRoute: attached(httpRoutes, ({ spec }, refs) => rulesOf(spec.rules ?? [{}], httpRule, refs)),
+  GRPCRoute: attached(grpcRoutes, ({ spec }, refs) => rulesOf(spec.rules ?? [], grpcRule, refs)),
+  TLSRoute: attached(tlsRoutes, streamsOf),
+  TCPRoute: attached(tcpRoutes, streamsOf),
+};
+
+function perKind(
+  make: (routes: Collection<AttachedRoute>) => Index<AttachedRoute>,
+): Record<RouteKind, Index<AttachedRoute>> {
+  const entries = ROUTE_KINDS.map((kind) => [kind, make(ATTACHED[kind])]);
+  return Object.fromEntries(entries) as Record<RouteKind, Index<AttachedRoute>>;
+}
+
+export function isWhollyInvalid({ rules }: AttachedRoute): boolean {
+  return rules.length > 0 && rules.every(({ faults }) => faults.length > 0);
+}
+
+const acceptedByListener = perKind((routes) =>
+  index(routes, (route) =>
+    isWhollyInvalid(route) ? [] : bindingsOf(route).map(({ listener }) => listener),
+  ),
+);
+
+export function countRoutes(read: Reader, { id, kinds }: Listener): number {
+  return kinds.reduce((sum, kind) => sum + read.count(acceptedByListener[kind], id), 0);
+}
+
+const routesByBinding = perKind(byBinding);
+
+/** Streams cannot be merged, so the oldest route takes all that come for a host. */
+export function oldestRoute(
+  read: Reader,
+  { id, kinds: [kind] }: Listener,
+  pattern: string,
+): AttachedRoute | undefined {
+  return kind && read.first(routesByBinding[kind], bindingKey({ listener: id, pattern }));
+}
+
+/** Whether the proxy opens this attachment's traffic, and so can put TLS of its own around it. */
+export function takesPolicies({ kind }: AttachedRoute, { bindings }: Attachment): boolean {
+  return bindings.some(
+    ({ terminates }) => terminates || kind === 'HTTPRoute' || kind === 'GRPCRoute',
+  );
+}
+
+const routesByService = perKind((routes) =>
+  index(routes, (route) =>
+    route.attachments
+      .filter((attachment) => takesPolicies(route, attachment))
+      .flatMap(({ gateway }) => route.backends.map(({ ref }) => `${gateway} ${objectKey(ref)}`)),
+  ),
+);
+
+export function reachesService(read: Reader, gateway: string, service: string): boolean {
+  return ROUTE_KINDS.some((kind) => read.first(routesByService[kind], `${gateway} ${service}`));
+}

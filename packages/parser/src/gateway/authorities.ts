@@ -1,0 +1,62 @@
+import { hash } from 'node:crypto';
+import { configMaps, parseCertificates, quote, secrets, secretText, toPem } from '../core/index.ts';
+import { memo, type Reader } from '../engine/index.ts';
+import { fleetPart, objectKey } from '../translation/index.ts';
+import type { ObjectReference } from './api.ts';
+import type { Field } from './field.ts';
+import { follow, type Referent, type Referrer } from './references.ts';
+
+const CA_KEY = 'ca.crt';
+
+const referentKey = (ref: Referent): string => `${ref.kind}/${objectKey(ref)}`;
+
+const bundleOf = memo(referentKey, (read, ref: Referent): string | undefined => {
+  const secret = ref.kind === 'Secret' ? read.get(secrets, objectKey(ref)) : undefined;
+  const configMap = ref.kind === 'ConfigMap' ? read.get(configMaps, objectKey(ref)) : undefined;
+  const text = secret ? secretText(secret, CA_KEY) : configMap?.data[CA_KEY];
+  const certificates = parseCertificates(text ?? '');
+  return certificates && toPem(certificates);
+});
+
+/** Spares its callers the changes within a bundle. */
+const hasBundle = memo(referentKey, (read, ref: Referent) => bundleOf(read, ref) !== undefined);
+
+/** The references that yield CA certificates. The others are reported on `field`. */
+export function followAuthorities(
+  read: Reader,
+  from: Referrer,
+  refs: readonly ObjectReference[],
+  wrongKind: string,
+  field: Field,
+): Referent[] {
+  const expected = { kinds: ['ConfigMap', 'Secret'], otherwise: wrongKind } as const;
+  const found = read.all([...refs.entries()], ([position, ref]) => {
+    const { value, refusal } = follow(read, from, ref, expected);
+    if (refusal) field.at(position).report(refusal.reason, refusal.message, refusal.fix);
+    else if (hasBundle(read, value)) return [value];
+    else {
+      field
+        .at(position)
+        .report(
+          'InvalidCACertificateRef',
+          `${value.kind} ${quote(objectKey(value))} is missing, or has no readable ${CA_KEY}`,
+          `Create it with PEM certificates under the key ${CA_KEY}.`,
+        );
+    }
+    return [];
+  });
+  return found.flat();
+}
+
+/** A digest, since sixteen names can be longer than an entry's key may be. */
+const authorityKey = (refs: readonly Referent[]): string =>
+  hash('sha256', refs.map(referentKey).join(' '));
+
+export const authority = fleetPart(
+  'gateway-authority',
+  authorityKey,
+  (fleet, refs: readonly Referent[], read) => {
+    const bundle = read.all(refs, (ref) => bundleOf(read, ref) ?? '').join('');
+    if (bundle) fleet.set('authorities', authorityKey(refs), { bundle });
+  },
+);

@@ -1,0 +1,109 @@
+import type { Problem } from '../contract.ts';
+import type { Reader } from '../engine/index.ts';
+import { fleetConfigTranslators } from '../fleet-config/index.ts';
+import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
+import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
+import { clientCertificateOf } from './backend-tls.ts';
+import { ACCEPTED, fails, holds, RESOLVED, unless, type Verdict } from './conditions.ts';
+import { problemAt } from './field.ts';
+import { socketOf } from './listener-conflicts.ts';
+import { countListenerSets } from './listener-sets.ts';
+import {
+  acceptanceOf,
+  judgeListeners,
+  listenerProblems,
+  reportListeners,
+  type JudgedListener,
+} from './listener-status.ts';
+import { gatewayFleet, gatewayParents, ourGateways } from './parents.ts';
+import { acknowledged, gatewayProgrammed, notProgrammed } from './programmed.ts';
+import { gateways } from './resources.ts';
+import { socket } from './sockets.ts';
+import { mergeParentStatus, type ParentReport } from './status-merge.ts';
+import { allowsInsecureFallback } from './termination.ts';
+
+/** Apart from the status, so that a fleet exists while that still waits for a Secret. */
+export const gatewayFleets = translator(gateways, (gateway, out, read) => {
+  const parent = read.get(gatewayParents, objectKey(gateway));
+  if (!parent) return;
+  const { kind, namespace, name, apiVersion, uid, generation, spec } = gateway;
+  const { labels = {}, annotations = {} } = spec.infrastructure ?? {};
+  const { addresses, problems } = requestedAddresses(gateway);
+  const fleet = out.fleet(gatewayFleet(parent.gateway));
+  for (const problem of problems) out.problem(problem);
+  fleet.describe({
+    owner: { kind, namespace, name, apiVersion, uid, generation, labels: gateway.labels },
+    infrastructure: problems.length === 0 ? { labels, annotations, addresses } : undefined,
+  });
+  for (const listener of parent.listeners) {
+    if (listener.family) fleet.include(socket, socketOf(listener));
+  }
+});
+
+export const gatewaySettings = fleetConfigTranslators(gateways, objectKey, (gateway, read) => {
+  const key = objectKey(gateway);
+  return (
+    read.get(ourGateways, key) && { id: gatewayFleet(key), parameters: parametersOf(read, gateway) }
+  );
+});
+
+const INSECURE = holds(
+  'InsecureFrontendValidationMode',
+  'Clients without a valid certificate are let in.',
+  'ConfigurationChanged',
+);
+
+function clientCertificateProblems(read: Reader, gateway: string): Problem[] {
+  const refusal = clientCertificateOf(read, gateway)?.refusal;
+  return refusal ? [problemAt('spec.tls.backend.clientCertificateRef', refusal)] : [];
+}
+
+function resolvedRefs(own: readonly Problem[], listeners: readonly JudgedListener[]): Verdict {
+  const names = listeners
+    .filter(({ unresolved }) => unresolved.length > 0)
+    .map(({ listener }) => listener.spec.name);
+  if (own.length > 0 || names.length === 0) return unless(own, RESOLVED);
+  return fails(
+    RESOLVED.type,
+    'ListenersNotResolved',
+    `These listeners have unresolved references: ${names.join(', ')}.`,
+  );
+}
+
+export const gatewayStatus = translator(
+  gateways,
+  (gateway, out: Writer<ParentReport>, read) => {
+    const key = objectKey(gateway);
+    const parent = read.get(gatewayParents, key);
+    if (!parent) return;
+    const listeners = judgeListeners(read, parent.listeners);
+    const refusals = gatewayRefusals(read, gateway);
+    const unresolved = clientCertificateProblems(read, key);
+    for (const problem of [...unresolved, ...listenerProblems(listeners)]) out.problem(problem);
+
+    const { generation, spec } = gateway;
+    const attachedListenerSets = countListenerSets(read, key);
+    const accepted =
+      refusals.length > 0
+        ? unless(refusals, ACCEPTED)
+        : acceptanceOf(listeners, attachedListenerSets > 0);
+    const invalid =
+      accepted.status === 'True' ? undefined : notProgrammed('Invalid', accepted.message);
+    const observation = read.get(observations, gatewayFleet(key)) ?? {};
+    out.status({
+      generation,
+      conditions: [
+        accepted,
+        invalid ??
+          gatewayProgrammed(observation, generation, requestedAddresses(gateway).addresses),
+        resolvedRefs(unresolved, listeners),
+        ...(allowsInsecureFallback(spec) ? [INSECURE] : []),
+      ],
+      listeners: reportListeners(read, listeners, invalid ?? acknowledged(observation, generation)),
+      addresses: observation.addresses,
+      // CRDs from before ListenerSets would drop the field, and have it written again for ever.
+      attachedListenerSets: spec.allowedListeners && attachedListenerSets,
+    });
+  },
+  mergeParentStatus,
+);

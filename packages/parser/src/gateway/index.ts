@@ -1,0 +1,30 @@
+import type { Api } from '../translation/index.ts';
+import { classTranslator } from './gateway-class.ts';
+import { gatewayFleets, gatewaySettings, gatewayStatus } from './gateways.ts';
+import { listenerSetSockets, listenerSetStatus } from './listener-sets.ts';
+import { gatewayFleet } from './parents.ts';
+import { policyStatus } from './policy-status.ts';
+import * as resources from './resources.ts';
+import { routeTranslator } from './routes.ts';
+
+export const gatewayApi: Api = {
+  resources: Object.values(resources),
+  translators: [
+    classTranslator,
+    gatewayFleets,
+    ...gatewaySettings,
+    gatewayStatus,
+    listenerSetSockets,
+    listenerSetStatus,
+    routeTranslator(resources.httpRoutes),
+    routeTranslator(resources.grpcRoutes),
+    routeTranslator(resources.tlsRoutes),
+    routeTranslator(resources.tcpRoutes),
+    policyStatus,
+  ],
+  // TLSRoutes and TCPRoutes hold back only fleets with a listener for them, which reads them.
+  fleets: {
+    prefix: gatewayFleet(''),
+    kinds: ['GatewayClass', 'Gateway', 'ListenerSet', 'HTTPRoute', 'GRPCRoute'],
+  },
+};

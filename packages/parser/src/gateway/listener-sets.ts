@@ -1,0 +1,88 @@
+import type { Problem } from '../contract.ts';
+import { derive, index, type Reader } from '../engine/index.ts';
+import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
+import { gatewayRefusals } from './admission.ts';
+import { ACCEPTED, unless, type Verdict } from './conditions.ts';
+import { problemAt } from './field.ts';
+import { socketOf } from './listener-conflicts.ts';
+import {
+  acceptanceOf,
+  judgeListeners,
+  listenerProblems,
+  reportListeners,
+  type JudgedListener,
+} from './listener-status.ts';
+import { gatewayFleet, gatewayOfSet, listenerSetParents } from './parents.ts';
+import { acknowledged, notProgrammed } from './programmed.ts';
+import { listenerSets } from './resources.ts';
+import { socket } from './sockets.ts';
+import { mergeParentStatus, type ParentReport } from './status-merge.ts';
+
+const NOT_ALLOWED = problemAt('spec.parentRef', {
+  reason: 'NotAllowed',
+  message: 'the Gateway takes no ListenerSets from this namespace',
+  fix: "Set the Gateway's spec.allowedListeners.",
+});
+
+const PARENT_NOT_ACCEPTED = problemAt('spec.parentRef', {
+  reason: 'ParentNotAccepted',
+  message: 'the Gateway is not accepted',
+  fix: "See the Gateway's status.",
+});
+
+interface JudgedSet {
+  readonly gateway: string;
+  readonly listeners: readonly JudgedListener[];
+  readonly refusals: readonly Problem[];
+  readonly accepted: Verdict;
+}
+
+const judgedSets = derive(listenerSets, (set, read): JudgedSet | undefined => {
+  const owner = gatewayOfSet(read, set);
+  const parent = read.get(listenerSetParents, objectKey(set));
+  if (!owner || !parent) return undefined;
+  const listeners = judgeListeners(read, parent.listeners);
+  const refusals = [
+    ...(listeners.length === 0 ? [NOT_ALLOWED] : []),
+    ...(gatewayRefusals(read, owner).length > 0 ? [PARENT_NOT_ACCEPTED] : []),
+  ];
+  const accepted = refusals.length > 0 ? unless(refusals, ACCEPTED) : acceptanceOf(listeners);
+  return { gateway: parent.gateway, listeners, refusals, accepted };
+});
+
+const acceptedSets = index(judgedSets, ({ gateway, accepted }) =>
+  accepted.status === 'True' ? [gateway] : [],
+);
+
+export function countListenerSets(read: Reader, gateway: string): number {
+  return read.count(acceptedSets, gateway);
+}
+
+export const listenerSetSockets = translator(listenerSets, (set, out, read) => {
+  const owner = gatewayOfSet(read, set);
+  if (!owner) return;
+  const fleet = out.fleet(gatewayFleet(objectKey(owner)));
+  for (const listener of read.get(listenerSetParents, objectKey(set))?.listeners ?? []) {
+    if (listener.family) fleet.include(socket, socketOf(listener));
+  }
+});
+
+export const listenerSetStatus = translator(
+  listenerSets,
+  (set, out: Writer<ParentReport>, read) => {
+    const judged = read.get(judgedSets, objectKey(set));
+    if (!judged) return;
+    const { gateway, listeners, refusals, accepted } = judged;
+    for (const problem of [...refusals, ...listenerProblems(listeners)]) out.problem(problem);
+    // Proxies acknowledge a Gateway's generations, none of which is this set's: any will do.
+    const live = acknowledged(read.get(observations, gatewayFleet(gateway)) ?? {}, 0);
+    const programmed =
+      accepted.status === 'True' ? live : notProgrammed(accepted.reason, accepted.message);
+    out.status({
+      generation: set.generation,
+      conditions: [accepted, programmed],
+      listeners: reportListeners(read, listeners, programmed),
+    });
+  },
+  mergeParentStatus,
+);

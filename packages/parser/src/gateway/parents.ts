@@ -1,0 +1,110 @@
+// Gateways and ListenerSets as the holders of listeners. Nothing here reads a Secret or a status.
+import { ANY_HOST, hostPattern, type HostPattern } from '@holdfast/config';
+import type { FleetId } from '../contract.ts';
+import { derive, type Reader } from '../engine/index.ts';
+import { objectKey } from '../translation/index.ts';
+import {
+  GATEWAY_GROUP,
+  type AllowedNamespaces,
+  type ListenerSpec,
+  type ObjectReference,
+  type RouteKind,
+} from './api.ts';
+import { patternOf } from './hostnames.ts';
+import { admits } from './namespaces.ts';
+import { gatewayClasses, gateways, listenerSets, type Gateway, type Stored } from './resources.ts';
+
+/** `family` is what a connection starts with, on which all listeners of a port must agree. */
+const PROTOCOLS = new Map<string, { family: string; kinds: readonly RouteKind[] }>([
+  ['HTTP', { family: 'HTTP', kinds: ['HTTPRoute', 'GRPCRoute'] }],
+  ['HTTPS', { family: 'TLS', kinds: ['HTTPRoute', 'GRPCRoute'] }],
+  ['TLS', { family: 'TLS', kinds: ['TLSRoute'] }],
+  ['TCP', { family: 'TCP', kinds: ['TCPRoute'] }],
+]);
+
+type ParentObject = Stored<'Gateway'> | Stored<'ListenerSet'>;
+
+export interface Listener {
+  /** Also names its route table, so that routes need not know whether it is being served. */
+  readonly id: string;
+  readonly owner: Pick<ParentObject, 'kind' | 'namespace' | 'name'>;
+  /** The key of the Gateway whose fleet serves it. */
+  readonly gateway: string;
+  readonly spec: ListenerSpec;
+  readonly hostname: HostPattern;
+  /** Undefined for a listener that cannot be served, for its protocol, port or hostname. */
+  readonly family: string | undefined;
+  readonly terminates: boolean;
+  readonly kinds: readonly RouteKind[];
+  readonly namespaces: NonNullable<AllowedNamespaces>;
+}
+
+export interface Parent {
+  readonly gateway: string;
+  readonly rank: string;
+  /** Empty for a ListenerSet that its Gateway does not allow. */
+  readonly listeners: readonly Listener[];
+}
+
+export const gatewayFleet = (gateway: string): FleetId => `gateway/${gateway}`;
+
+export const isSupportedProtocol = (protocol: string): boolean => PROTOCOLS.has(protocol);
+
+/** A proxy pod's own: its admin API, and its health and metrics. */
+export const isReservedPort = (port: number): boolean => port === 9901 || port === 9902;
+
+export function isKind(ref: { group?: string; kind?: string }, kind: string): boolean {
+  return (ref.group ?? GATEWAY_GROUP) === GATEWAY_GROUP && (ref.kind ?? 'Gateway') === kind;
+}
+
+export function referredKey(ref: ObjectReference, home: string): string {
+  return objectKey({ namespace: ref.namespace ?? home, name: ref.name });
+}
+
+function listenersOf({ kind, namespace, name, spec }: ParentObject, gateway: string): Listener[] {
+  return spec.listeners.map((listener) => {
+    const { protocol, allowedRoutes, tls } = listener;
+    const { family, kinds = [] } = PROTOCOLS.get(protocol) ?? {};
+    const hostname = protocol === 'TCP' ? ANY_HOST : patternOf(listener.hostname);
+    const servable = hostPattern.safeParse(hostname).success && !isReservedPort(listener.port);
+    const asked = allowedRoutes?.kinds ?? [];
+    return {
+      id: [kind, namespace, name, listener.name].join('/'),
+      owner: { kind, namespace, name },
+      gateway,
+      spec: listener,
+      hostname,
+      family: servable ? family : undefined,
+      terminates: protocol === 'HTTPS' || (protocol === 'TLS' && tls?.mode !== 'Passthrough'),
+      kinds: kinds.filter((route) => asked.length === 0 || asked.some((ref) => isKind(ref, route))),
+      namespaces: { from: 'Same', ...allowedRoutes?.namespaces },
+    };
+  });
+}
+
+export const ourGateways = derive(gateways, (gateway, read): Gateway | undefined => {
+  const controller = read.get(gatewayClasses, gateway.spec.gatewayClassName)?.spec.controllerName;
+  return controller === read.options.gatewayController ? gateway : undefined;
+});
+
+export const gatewayParents = derive(ourGateways, (object): Parent => {
+  const gateway = objectKey(object);
+  return { gateway, rank: object.rank, listeners: listenersOf(object, gateway) };
+});
+
+export function gatewayOfSet(
+  read: Reader,
+  { namespace, spec }: Stored<'ListenerSet'>,
+): Gateway | undefined {
+  if (!isKind(spec.parentRef, 'Gateway')) return undefined;
+  return read.get(ourGateways, referredKey(spec.parentRef, namespace));
+}
+
+export const listenerSetParents = derive(listenerSets, (set, read): Parent | undefined => {
+  const owner = gatewayOfSet(read, set);
+  if (!owner) return undefined;
+  const gateway = objectKey(owner);
+  const namespaces = owner.spec.allowedListeners?.namespaces ?? {};
+  const allowed = admits(read, namespaces, owner.namespace, set.namespace);
+  return { gateway, rank: set.rank, listeners: allowed ? listenersOf(set, gateway) : [] };
+});

@@ -1,0 +1,72 @@
+import type { Kind } from '../contract.ts';
+import { quote, refuse, resolveCertificate, type Resolved, type SecretRef } from '../core/index.ts';
+import { index, type Reader } from '../engine/index.ts';
+import { objectKey } from '../translation/index.ts';
+import { GATEWAY_GROUP, type ObjectReference } from './api.ts';
+import { referenceGrants } from './resources.ts';
+
+export interface Referrer {
+  readonly kind: Kind;
+  readonly namespace: string;
+}
+
+export interface Referent {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+const grantKey = (namespace: string, from: { kind: string; namespace: string }): string =>
+  `${namespace} ${from.kind} ${from.namespace}`;
+
+const grantsByReferrer = index(referenceGrants, ({ namespace, spec }) =>
+  spec.from.filter(({ group }) => group === GATEWAY_GROUP).map((from) => grantKey(namespace, from)),
+);
+
+function isGranted(read: Reader, from: Referrer, target: Referent): boolean {
+  if (from.namespace === target.namespace) return true;
+  return read
+    .list(grantsByReferrer, grantKey(target.namespace, from))
+    .flatMap(({ spec }) => spec.to)
+    .some(
+      ({ group, kind, name = target.name }) =>
+        group === '' && kind === target.kind && name === target.name,
+    );
+}
+
+/**
+ * Checks that a reference names one of the core `kinds`, the first by default, and is permitted.
+ * It does not look for the object: without a grant, not even its existence may be learnt.
+ */
+export function follow(
+  read: Reader,
+  from: Referrer,
+  ref: ObjectReference,
+  expected: { readonly kinds: readonly [string, ...string[]]; readonly otherwise: string },
+): Resolved<Referent, string> {
+  const { group = '', kind = expected.kinds[0], namespace = from.namespace, name } = ref;
+  if (group !== '' || !expected.kinds.includes(kind)) {
+    const message = `the kind ${quote(group ? `${kind}.${group}` : kind)} is not supported here`;
+    return refuse(expected.otherwise, message, `Refer to a ${expected.kinds.join(' or ')}.`);
+  }
+  const target = { kind, namespace, name };
+  if (isGranted(read, from, target)) return { value: target };
+  return refuse(
+    'RefNotPermitted',
+    `no ReferenceGrant allows the use of ${kind} ${quote(objectKey(target))}`,
+    `Create one in ${namespace}, from kind ${from.kind} in ${from.namespace} to kind ${kind}.`,
+  );
+}
+
+/** A TLS Secret that may be used and can be. Any flaw but a missing grant has `reason`. */
+export function followCertificate(
+  read: Reader,
+  from: Referrer,
+  ref: ObjectReference,
+  reason: string,
+): Resolved<SecretRef, string> {
+  const secret = follow(read, from, ref, { kinds: ['Secret'], otherwise: reason });
+  if (secret.refusal) return secret;
+  const { refusal } = resolveCertificate(read, secret.value);
+  return refusal ? { refusal: { ...refusal, reason } } : secret;
+}

@@ -1,0 +1,150 @@
+import type { Route } from '@holdfast/config';
+import type { Problem } from '../contract.ts';
+import { partRank, quote } from '../core/index.ts';
+import type { Reader } from '../engine/index.ts';
+import {
+  objectKey,
+  translator,
+  type FleetWriter,
+  type ObjectTranslator,
+  type Resource,
+  type Writer,
+} from '../translation/index.ts';
+import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached-routes.ts';
+import {
+  bindingKey,
+  gatewayOfRef,
+  type Attachment,
+  type Binding,
+  type RouteObject,
+} from './attachment.ts';
+import { brokenPolicyOf, policedBackend } from './backend-tls.ts';
+import { ACCEPTED, fails, holds, RESOLVED, summarise, unless, type Verdict } from './conditions.ts';
+import { problemAt } from './field.ts';
+import { gatewayFleet } from './parents.ts';
+import { socket } from './sockets.ts';
+import { mergeRouteStatus, type Relations } from './status-merge.ts';
+
+function serveRules(
+  fleet: FleetWriter,
+  gateway: string,
+  route: AttachedRoute,
+  bindings: readonly Binding[],
+): void {
+  const { kind, namespace, name } = route;
+  const hosts: Route['hosts'] = bindings.map(({ listener, pattern }) => ({
+    table: listener,
+    pattern,
+  }));
+  for (const [position, { name: section, matches, action, policies }] of route.rules.entries()) {
+    fleet.set('routes', [kind, namespace, name, position].join('/'), {
+      source: { kind, namespace, name, section },
+      hosts,
+      matches,
+      rank: partRank(route.rank, position),
+      action,
+      ...(policies && { policies }),
+    });
+  }
+  for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
+}
+
+function serve(out: Writer<Relations>, route: AttachedRoute): void {
+  for (const gateway of new Set(route.attachments.map((attachment) => attachment.gateway))) {
+    const all = route.attachments.flatMap((each) =>
+      each.gateway === gateway ? each.bindings : [],
+    );
+    const bindings = [...new Map(all.map((binding) => [bindingKey(binding), binding])).values()];
+    const fleet = out.fleet(gatewayFleet(gateway));
+    if (route.kind === 'TLSRoute') {
+      for (const { port, pattern } of bindings)
+        fleet.include(socket, { gateway, port, hostname: pattern });
+    } else if (route.rules.length > 0 && bindings.length > 0) {
+      serveRules(fleet, gateway, route, bindings);
+    }
+  }
+}
+
+function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
+  if (!route.attachments.some((attachment) => takesPolicies(route, attachment))) return [];
+  const found = read.all(route.backends, ({ ref, field }) => {
+    const policy = brokenPolicyOf(read, ref);
+    if (policy === undefined) return [];
+    const message = `the Service's BackendTLSPolicy ${quote(policy)} cannot be applied`;
+    return [
+      problemAt(field, {
+        reason: 'InvalidBackendTLSPolicy',
+        message,
+        fix: "See that policy's status.",
+      }),
+    ];
+  });
+  return found.flat();
+}
+
+function acceptance(
+  route: AttachedRoute,
+  { refusal }: Attachment,
+  faults: readonly Problem[],
+): Verdict[] {
+  if (refusal) return [unless([refusal], ACCEPTED)];
+  if (faults.length === 0) return [ACCEPTED];
+  if (isWhollyInvalid(route)) {
+    const incompatible = faults.every(({ reason }) => reason === 'IncompatibleFilters');
+    return [
+      fails(
+        'Accepted',
+        incompatible ? 'IncompatibleFilters' : 'UnsupportedValue',
+        summarise(faults),
+      ),
+    ];
+  }
+  // The specification prescribes the first two words.
+  const message = `Dropped Rule(s), whose requests get an error. ${summarise(faults)}`;
+  return [ACCEPTED, holds('PartiallyInvalid', message, 'UnsupportedValue')];
+}
+
+function ignoredFields({ spec }: RouteObject): Problem[] {
+  return (spec.rules ?? []).flatMap((rule, position): Problem | [] =>
+    'sessionPersistence' in rule
+      ? {
+          severity: 'warning',
+          reason: 'UnsupportedField',
+          field: `spec.rules[${position}].sessionPersistence`,
+          message: 'session persistence is not supported, so requests are balanced without it',
+          fix: 'Remove the field.',
+        }
+      : [],
+  );
+}
+
+function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reader): void {
+  // Named first, so that whatever is not known yet holds these fleets back.
+  read.all(object.spec.parentRefs ?? [], (ref) => {
+    const gateway = gatewayOfRef(read, ref, object.namespace);
+    if (gateway) out.fleet(gatewayFleet(gateway));
+  });
+  const route = read.get(ATTACHED[object.kind], objectKey(object));
+  if (!route) return;
+  serve(out, route);
+
+  const faults = route.rules.flatMap((rule) => rule.faults);
+  const unresolved = [...route.unresolved, ...brokenPolicies(read, route)];
+  const refusals = route.attachments.flatMap(({ refusal }) => refusal ?? []);
+  for (const problem of [...refusals, ...faults, ...unresolved, ...ignoredFields(object)])
+    out.problem(problem);
+
+  const unknownFilters = faults.filter(({ reason }) => reason === 'InvalidKind');
+  const resolved = unless([...unresolved, ...unknownFilters], RESOLVED);
+  out.status({
+    generation: object.generation,
+    relations: route.attachments.map((attachment) => ({
+      ref: attachment.ref,
+      conditions: [...acceptance(route, attachment, faults), resolved],
+    })),
+  });
+}
+
+export function routeTranslator<T extends RouteObject>(routes: Resource<T>): ObjectTranslator {
+  return translator(routes, translateRoute, mergeRouteStatus);
+}

@@ -1,0 +1,72 @@
+import type { Problem } from '../contract.ts';
+import type { SecretRef } from '../core/index.ts';
+import { memo, type Reader } from '../engine/index.ts';
+import type { Specs } from './api.ts';
+import { followAuthorities } from './authorities.ts';
+import { Field } from './field.ts';
+import { portKey, type Port } from './listener-conflicts.ts';
+import { ourGateways, type Listener } from './parents.ts';
+import { followCertificate, type Referent } from './references.ts';
+
+export interface ClientValidation {
+  /** When empty, no client can be validated and the listener must stay closed. */
+  readonly authorities: readonly Referent[];
+  readonly mode: 'required' | 'optional';
+  readonly problems: readonly Problem[];
+}
+
+const validationOfPort = memo(
+  portKey,
+  (read, { gateway, port }: Port): ClientValidation | undefined => {
+    const owner = read.get(ourGateways, gateway);
+    const frontend = owner?.spec.tls?.frontend;
+    const position = frontend?.perPort?.findIndex((entry) => entry.port === port) ?? -1;
+    const { validation } = frontend?.perPort?.[position]?.tls ?? frontend?.default ?? {};
+    if (!owner || !validation) return undefined;
+    const place = position < 0 ? 'default' : `perPort[${position}].tls`;
+    const field = new Field(`spec.tls.frontend.${place}.validation.caCertificateRefs`);
+    return {
+      authorities: followAuthorities(
+        read,
+        owner,
+        validation.caCertificateRefs,
+        'InvalidCACertificateKind',
+        field,
+      ),
+      mode: validation.mode === 'AllowInsecureFallback' ? 'optional' : 'required',
+      problems: field.problems,
+    };
+  },
+);
+
+/** The Gateway decides this for all HTTPS listeners, those of its ListenerSets too. */
+export function clientValidation(
+  read: Reader,
+  { gateway, spec }: Listener,
+): ClientValidation | undefined {
+  return spec.protocol === 'HTTPS'
+    ? validationOfPort(read, { gateway, port: spec.port })
+    : undefined;
+}
+
+export function allowsInsecureFallback({ tls }: Specs['Gateway']): boolean {
+  const configs = [tls?.frontend?.default, ...(tls?.frontend?.perPort ?? []).map(({ tls }) => tls)];
+  return configs.some((config) => config?.validation?.mode === 'AllowInsecureFallback');
+}
+
+/** The certificates that a terminating listener can present. The others are reported on `field`. */
+export function serverCertificates(
+  read: Reader,
+  { owner, spec }: Listener,
+  field = new Field(''),
+): SecretRef[] {
+  const reason = 'InvalidCertificateRef';
+  const refs = spec.tls?.certificateRefs ?? [];
+  if (refs.length === 0) field.report(reason, 'there is no certificate', 'Refer to a TLS Secret.');
+  const found = read.all([...refs.entries()], ([position, ref]) => {
+    const { value, refusal } = followCertificate(read, owner, ref, reason);
+    if (refusal) field.at(position).report(refusal.reason, refusal.message, refusal.fix);
+    return value ? [value] : [];
+  });
+  return found.flat();
+}
