@@ -31,6 +31,8 @@ spec:
             # No field has a default here: one that a Gateway's leaves out comes from its class's.
             spec:
               type: object
+              # Server-side apply leaves null here when it removes the last field.
+              nullable: true
               x-kubernetes-validations:
                 - rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)'
                   fieldPath: .replicas

@@ -110,6 +110,8 @@ export interface FleetObservation {
   readonly addresses?: readonly FleetAddress[];
   /** The newest generation of the owner whose config a proxy has acknowledged. */
   readonly acknowledgedGeneration?: number;
+  /** The JSON of its `settings` entry as a leader last recorded it, for when its FleetConfig is lost. */
+  readonly recordedSettings?: string;
   /** Why the fleet cannot run, with a reason of a Gateway's `Programmed` condition. */
   readonly failure?: { readonly reason: string; readonly message: string };
 }

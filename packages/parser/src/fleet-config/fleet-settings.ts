@@ -1,4 +1,4 @@
-import { SETTINGS_KEY, type SettingsEntry } from '@holdfast/config';
+import { SETTINGS_KEY } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { certificate, quote, resolveCertificate, type SecretRef } from '../core/index.ts';
 import { DerivedTable } from '../engine/derive.ts';
@@ -10,28 +10,14 @@ import {
   type Resource,
   type Writer,
 } from '../translation/index.ts';
-import { toDeployment, toSettings } from './layers.ts';
+import { toDeployment } from './layers.ts';
 import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
+import { currentTraffic, recordedTraffic, type Traffic } from './traffic.ts';
 
 /** An IngressClass or a Gateway of ours. */
 export interface FleetRequest {
   readonly id: FleetId;
   readonly parameters: Parameters;
-}
-
-/** The part of a FleetConfig that reaches the proxies. */
-interface Traffic {
-  readonly settings: SettingsEntry;
-  readonly defaultCertificate: SecretRef | undefined;
-}
-
-function currentTraffic(read: Reader, { parameters }: FleetRequest): Traffic | undefined {
-  const { spec } = resolveParameters(read, parameters);
-  if (!spec) return undefined;
-  const { name, namespace } = spec.defaultCertificate ?? {};
-  const named = name === undefined || namespace === undefined ? undefined : { namespace, name };
-  const fallback = parameters.of === 'IngressClass' ? read.options.defaultCertificate : undefined;
-  return { settings: toSettings(spec), defaultCertificate: named ?? fallback };
 }
 
 /** Why a default certificate cannot be used. Without it, proxies present a self-signed one. */
@@ -90,7 +76,12 @@ export function fleetConfigTranslators<T>(
         recovers: false,
         compute(owner, read, previous) {
           const request = requestOf(owner, read);
-          return request && (currentTraffic(read, request) ?? previous);
+          if (!request) return undefined;
+          return (
+            currentTraffic(read, request.parameters) ??
+            previous ??
+            recordedTraffic(read, request.id)
+          );
         },
       }),
   };

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import * as env from '@holdfast/envtest';
+import { Cluster } from '../support/cluster.ts';
+import { fleetConfig, FULL_SPEC } from './objects.ts';
+
+env.useCleanUp();
+
+let api;
+beforeAll(async () => {
+  ({ api } = await env.startControlPlane());
+  await env.installHoldfastCrds(api);
+});
+
+const problemsOf = (object) => new Cluster([object]).problems(object);
+
+test.each([[FULL_SPEC], [{ autoscaled: true }], [{}]])(
+  'the API server stores a valid spec as it is, and the parser reads it (%#)',
+  async (spec) => {
+    await api.apply(fleetConfig('default/valid', spec));
+    const stored = await api.get('FleetConfig/valid');
+    expect(stored.spec ?? {}).toEqual(spec);
+    expect(problemsOf(stored)).toEqual([]);
+  },
+);
+
+test.each([
+  ['spec.replicas', { replicas: -1 }],
+  ['spec.replicas', { replicas: 2, autoscaled: true }],
+  ['spec.service.type', { service: { type: 'ExternalName' } }],
+  ['spec.service.nodePorts[0].nodePort', { service: { nodePorts: [{ port: 80, nodePort: 0 }] } }],
+  ['spec.trustedProxies[0]', { trustedProxies: ['10.0.0.1'] }],
+  ['spec.trustedProxies[0]', { trustedProxies: ['10.0.0.0/8\nbind :1'] }],
+  ['spec.timeouts.idle', { timeouts: { idle: '60' } }],
+  ['spec.timeouts.idle', { timeouts: { idle: '0s' } }],
+  ['spec.timeouts.tunnel', { timeouts: { tunnel: '600h' } }],
+  ['spec.headerBufferBytes', { headerBufferBytes: 1024 }],
+  ['spec.defaultCertificate.name', { defaultCertificate: {} }],
+])('the API server and the parser both refuse a bad %s', async (field, spec) => {
+  const object = fleetConfig('default/invalid', spec);
+  await expect(api.apply(object)).rejects.toThrow(field);
+  expect(problemsOf(object)).toMatchObject([{ reason: 'InvalidFleetConfig', field }]);
+});
+
+const nodePorts = [80, 443].map((port) => ({ port, nodePort: 30_080 }));
+
+test.each([
+  ['each nodePort can be used once', { service: { nodePorts } }],
+  ['need the type', { service: { type: 'ClusterIP', externalTrafficPolicy: 'Local' } }],
+  ['need the type', { service: { type: 'NodePort', loadBalancerSourceRanges: ['10.0.0.0/8'] } }],
+  ['spec.resources.limits.memory', { resources: { limits: { memory: '1 GB' } } }],
+  ['externalIPs', { service: { externalIPs: ['192.0.2.1'] } }],
+])(
+  'the API server refuses what the Service or Deployment could not take: %s',
+  async (why, spec) => {
+    await expect(api.apply(fleetConfig('default/invalid', spec))).rejects.toThrow(why);
+  },
+);
+
+test("the manual's example is accepted", async () => {
+  const page = readFileSync(env.inRepository('docs/fleet-config.md'), 'utf8');
+  const [, example] = /```yaml\n(.*?)```/s.exec(page)!;
+  await api.applyText('FleetConfig/holdfast/edge', example);
+  expect(problemsOf(await api.get('FleetConfig/holdfast/edge'))).toEqual([]);
+});
