@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { registerManager } from './manager.ts';
 
 /** Declares a subcommand's flags. Its action imports what it runs, so others never load that. */
 export type Register = (program: Command, stop: AbortSignal) => void;
 
-export const COMMANDS: readonly Register[] = [];
+export const COMMANDS: readonly Register[] = [registerManager];
