@@ -1,39 +1,9 @@
 import { Backoff, jitter } from './backoff.ts';
-import type { ApiClient, Selection } from './client.ts';
+import type { ApiClient } from './client.ts';
 import { ApiError, isApiError } from './errors.ts';
-import { qualifiedName, type KubeObject, type Resource } from './resource.ts';
-import { firstOf, sleep, untilAborted } from './waiting.ts';
-
-export type SyncMode = 'auto' | 'watch' | 'poll';
-
-/** Where a reflector's objects go. An error thrown here ends the reflector. */
-export interface Sink<T> {
-  /** All objects there are. Called only with a complete list. */
-  replace(objects: T[]): void;
-  set(object: T): void;
-  remove(object: T): void;
-}
-
-export interface ReflectorOptions<T> extends Omit<Selection<T>, 'namespace'> {
-  readonly resource: Resource;
-  /** Left out or empty for all namespaces, and for a cluster-scoped kind. */
-  readonly namespaces?: readonly string[];
-  readonly sink: Sink<T>;
-  readonly mode: SyncMode;
-  readonly pollIntervalMs: number;
-  /** About how long each watch lasts. */
-  readonly watchSeconds?: number;
-  /** Called on each failure, and whenever else the status changes. */
-  readonly onStatus?: (status: ReflectorStatus) => void;
-}
-
-export interface ReflectorStatus {
-  /** The sink has had a complete list. Never goes back to false. */
-  readonly synced: boolean;
-  readonly mode: 'watch' | 'poll';
-  /** Set while changes may be going unseen: the latest error, and the clock at the first. */
-  readonly failure: { readonly error: ApiError; readonly since: number } | undefined;
-}
+import type { ReflectorOptions, ReflectorStatus, Sink } from './reflection.ts';
+import { qualifiedName, type KubeObject } from './resource.ts';
+import { Doorbell, firstOf, sleep, untilAborted } from './waiting.ts';
 
 /** How far the sink has followed one namespace. */
 interface Cursor {
@@ -58,6 +28,9 @@ export class Reflector<T extends KubeObject = KubeObject> {
   private drops = 0;
   private readonly backoff = new Backoff();
   private readonly name: string;
+  private readonly interruption: Doorbell;
+  private readonly askedToCatchUp: (() => void)[] = [];
+  private readonly catchingUp: (() => void)[] = [];
 
   constructor(
     private readonly client: ApiClient,
@@ -66,6 +39,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const mode = options.mode === 'poll' ? 'poll' : 'watch';
     this.current = { synced: false, mode, failure: undefined };
     this.name = qualifiedName(options.resource);
+    this.interruption = new Doorbell(client.clock);
   }
 
   get status(): ReflectorStatus {
@@ -75,9 +49,28 @@ export class Reflector<T extends KubeObject = KubeObject> {
   /** Outlasts every API error, and resolves when the signal aborts. */
   run(signal: AbortSignal): Promise<void> {
     return untilAborted(signal, async () => {
-      if (this.options.mode === 'poll') return this.poll(signal);
-      for (;;) await this.attempt(signal, () => this.step(signal));
+      for (;;) {
+        await firstOf(signal, [(s) => this.follow(s), (s) => this.interruption.wait(s)]);
+        // Only a watch that seemed well is likely to be resumable.
+        if (this.current.failure || this.current.mode === 'poll') this.cursors = undefined;
+        if (this.options.mode === 'auto') this.update({ mode: 'watch' });
+        this.catchingUp.push(...this.askedToCatchUp.splice(0));
+      }
     });
+  }
+
+  /**
+   * Resolves once a list, or a watch that replays what was missed, has been asked for anew and
+   * answered. Until then, nothing shows that the last watch has not gone silent.
+   */
+  catchUp(): Promise<void> {
+    this.interruption.ring();
+    return new Promise((resolve) => this.askedToCatchUp.push(resolve));
+  }
+
+  private async follow(signal: AbortSignal): Promise<void> {
+    if (this.options.mode === 'poll') return this.poll(signal);
+    for (;;) await this.attempt(signal, () => this.step(signal));
   }
 
   private async attempt(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
@@ -124,7 +117,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
   /** Follows every namespace, until one of them fails. */
   private watch(cursors: readonly Cursor[], signal: AbortSignal): Promise<void> {
     const waiting = new Set(cursors);
-    const follow = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
+    const keepWatching = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
       for (;;) {
         await this.watchOnce(cursor, signal, this.options.sink, () => {
           if (waiting.delete(cursor) && waiting.size === 0) this.caughtUp();
@@ -135,7 +128,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     };
     return firstOf(
       signal,
-      cursors.map((cursor) => (signal) => follow(cursor, signal)),
+      cursors.map((cursor) => (signal) => keepWatching(cursor, signal)),
     );
   }
 
@@ -218,6 +211,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const { synced, failure } = this.current;
     if (failure) this.client.logger.info('following changes again', { resource: this.name });
     if (failure || !synced) this.update({ synced: true, failure: undefined });
+    for (const resolve of this.catchingUp.splice(0)) resolve();
   }
 
   private update(change: Partial<ReflectorStatus>): void {

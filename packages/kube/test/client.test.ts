@@ -99,9 +99,9 @@ describe('failures', () => {
   });
 
   test('refusal, reset and silence are network errors, and the client recovers', async () => {
-    for (const fault of [() => link.refuse(), () => link.reset(), () => link.drop()]) {
+    for (const fault of ['refuse', 'reset', 'drop'] as const) {
       await Promise.all([get(), get(), get()]);
-      await fault();
+      await Promise.resolve<unknown>(link[fault]());
       await expect(get({ timeoutMs: 300 })).rejects.toMatchObject({ errorClass: 'network' });
       await link.heal();
       expect(await get()).toBeUndefined();

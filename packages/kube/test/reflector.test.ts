@@ -103,6 +103,17 @@ test('notices a silent connection within 20 seconds', async () => {
   expect(lists()).toHaveLength(1);
 });
 
+test('catches up when asked, without waiting to notice silence', async () => {
+  const { reflector, holds } = reflect({}, { clock: manualClock() });
+  await watching();
+  link.drop();
+  await link.heal();
+  await add('a');
+  await reflector.catchUp();
+  await holds('a');
+  expect(lists()).toHaveLength(1);
+});
+
 test('a watch that ends on time is no failure, and its bookmark moves the next one on', async () => {
   const failures: unknown[] = [];
   reflect({ watchSeconds: 4, onStatus: ({ failure }) => failure && failures.push(failure) });
