@@ -156,7 +156,7 @@ export interface Translator {
   /** The fleets that have an owner. */
   fleetIds(): Iterable<FleetId>;
   fleet(id: FleetId): Fleet;
-  /** The stored object's identity, or undefined when it is gone. */
+  /** The identity of an object that can have a status or problems. Undefined when it is gone. */
   identify(ref: ObjectRef): { readonly apiVersion: string; readonly uid: string } | undefined;
   /** Objects that we have a status for, or that still carry one of ours. */
   objectsWithStatus(): Iterable<ObjectRef>;

@@ -28,6 +28,11 @@ export class Computation<T> implements Watcher {
     private readonly key: string,
   ) {}
 
+  /** It holds nothing, and nothing that it read can change that. */
+  get idle(): boolean {
+    return this.value === undefined && !this.fault && this.#watches.length === 0;
+  }
+
   wake(): void {
     this.table.stale.add(this.key);
   }
@@ -53,6 +58,13 @@ export class Computation<T> implements Watcher {
     this.value = value;
     this.fault = fault;
     return true;
+  }
+
+  /** Takes on the fault of its source in place of running. Returns whether that is a change. */
+  inherit(fault: Error | undefined): boolean {
+    const changed = fault !== this.fault;
+    this.fault = fault;
+    return changed;
   }
 
   dispose(): void {

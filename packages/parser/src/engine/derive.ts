@@ -64,13 +64,14 @@ export class DerivedTable<S, T> extends KeyedTable<T> implements ComputedTable {
       return this.#computations.delete(key);
     }
     const computation = this.#computations.get(key) ?? new Computation<T>(this, key);
-    this.#computations.set(key, computation);
-    if (source === undefined || sourceFault) {
-      computation.fault = sourceFault;
-      return true;
-    }
     const { compute, recovers } = this.derivation;
-    return computation.run((read) => compute(source, read, computation.value), recovers);
+    const changed =
+      source === undefined || sourceFault
+        ? computation.inherit(sourceFault)
+        : computation.run((read) => compute(source, read, computation.value), recovers);
+    if (computation.idle) this.#computations.delete(key);
+    else this.#computations.set(key, computation);
+    return changed;
   }
 
   #countHeld(fault: Error | undefined, step: number): void {

@@ -3,31 +3,35 @@ export interface Watcher {
   wake(): void;
 }
 
-/** One key and those who read it. Most keys have one reader, which spares a Set each. */
+/** Most keys have one or two readers, and a Set costs several times what a short array does. */
+const MAX_LISTED = 8;
+
+/** One key and those who read it. */
 export class Watch {
-  #watchers: Watcher | Set<Watcher>;
+  #watchers: readonly Watcher[] | Set<Watcher> = [];
 
   constructor(
     private readonly owner: Watchers,
     private readonly key: string,
-    first: Watcher,
-  ) {
-    this.#watchers = first;
-  }
+  ) {}
 
   add(watcher: Watcher): void {
-    if (this.#watchers instanceof Set) this.#watchers.add(watcher);
-    else if (this.#watchers !== watcher) this.#watchers = new Set([this.#watchers, watcher]);
+    const watchers = this.#watchers;
+    if (watchers instanceof Set) watchers.add(watcher);
+    else if (watchers.length === MAX_LISTED) this.#watchers = new Set(watchers).add(watcher);
+    else if (!watchers.includes(watcher)) this.#watchers = watchers.toSpliced(0, 0, watcher);
   }
 
   remove(watcher: Watcher): void {
-    if (this.#watchers instanceof Set && this.#watchers.size > 1) this.#watchers.delete(watcher);
-    else this.owner.forget(this.key);
+    const watchers = this.#watchers;
+    const count = watchers instanceof Set ? watchers.size : watchers.length;
+    if (count === 1) this.owner.forget(this.key);
+    else if (watchers instanceof Set) watchers.delete(watcher);
+    else this.#watchers = watchers.toSpliced(watchers.indexOf(watcher), 1);
   }
 
   wake(): void {
-    if (this.#watchers instanceof Set) for (const watcher of this.#watchers) watcher.wake();
-    else this.#watchers.wake();
+    for (const watcher of this.#watchers) watcher.wake();
   }
 }
 
@@ -44,12 +48,11 @@ export class Watchers {
 
   add(key: string, watcher: Watcher): Watch {
     let watch = this.#watches.get(key);
-    if (watch) {
-      watch.add(watcher);
-    } else {
-      this.#watches.set(key, (watch = new Watch(this, key, watcher)));
+    if (!watch) {
+      this.#watches.set(key, (watch = new Watch(this, key)));
       this.onInterest?.(key, true);
     }
+    watch.add(watcher);
     return watch;
   }
 

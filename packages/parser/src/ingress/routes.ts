@@ -24,9 +24,9 @@ function resolveBackend(
   route: IngressRoute,
 ): { backend?: BackendRef; problem?: Problem } {
   if (!route.backend) return {};
-  const { name } = route.backend;
+  const { name, port: wanted } = route.backend;
   const field = (part: string): string => `${backendField(route)}.service.${part}`;
-  const { value: port, refusal } = resolveServicePort(read, { namespace, ...route.backend });
+  const { value: port, refusal } = resolveServicePort(read, { namespace, name, port: wanted });
   if (refusal) {
     const part = refusal.reason === 'PortNotFound' ? 'port' : 'name';
     return { problem: { ...refusal, severity: 'error', field: field(part) } };
@@ -48,17 +48,19 @@ export const ingressRoutes = translator(ingresses, (ingress, out, read) => {
   const fleetId = fleetOfClass(read, ingress.className);
   if (!fleetId) return;
   const fleet = out.fleet(fleetId);
-  const { source, routes } = ingress;
+  const { routes } = ingress;
+  const { kind, namespace, name } = ingress.source;
   for (const flaw of ingress.flaws) out.problem(flaw);
 
   for (const [position, route] of routes.entries()) {
     const { section, host, path } = route;
-    const { backend, problem } = resolveBackend(read, source.namespace, route);
+    const { backend, problem } = resolveBackend(read, namespace, route);
     // A default backend has a route for each host, but is one field.
     if (problem && routes[position - 1]?.section !== section) out.problem(problem);
     const id = section === DEFAULT_BACKEND ? [section, host] : [section];
-    fleet.set('routes', [source.kind, source.namespace, source.name, ...id].join('/'), {
-      source: { ...source, section },
+    fleet.set('routes', [kind, namespace, name, ...id].join('/'), {
+      // Not `{ ...source, section }`: Node 20 gives each such copy a hidden class of its own.
+      source: { kind, namespace, name, section },
       hosts: [{ table: ROUTE_TABLE, pattern: host }],
       matches: [{ path }],
       rank: partRank(ingress.rank, position),

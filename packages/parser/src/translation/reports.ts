@@ -22,6 +22,7 @@ export class Reports {
     translators: readonly ObjectTranslator[],
   ) {
     this.#options = engine.options;
+    objects.translated = translators.length > 0;
     for (const { outputs: definition, mergeStatus: merge } of translators) {
       const outputs = engine.table(definition);
       this.#outputs.push(outputs);

@@ -30,9 +30,11 @@ export interface Envelope {
 
 /** The objects of one kind. */
 export class ResourceTable<T> extends InputTable<T> {
+  /** Kept only for a kind that has translators, and for an object that is unreadable. */
   readonly envelopes = new Map<string, Envelope>();
   /** Objects whose latest version could not be read. The version before it stays in use. */
   readonly unreadable = new Map<string, Error>();
+  translated = false;
   /** Set for a kind whose status we write: the keys whose stored status may have changed. */
   restatused: Set<string> | undefined;
   /** The keys that entered or left `unreadable`. */
@@ -49,7 +51,7 @@ export class ResourceTable<T> extends InputTable<T> {
   }
 
   replace(objects: Iterable<RawObject>): void {
-    const gone = new Set(this.envelopes.keys());
+    const gone = new Set([...this.keys(), ...this.unreadable.keys()]);
     for (const object of objects) gone.delete(this.set(object));
     for (const key of gone) this.remove(key);
     // Statuses could not be judged while the kind was unknown.
@@ -66,22 +68,18 @@ export class ResourceTable<T> extends InputTable<T> {
     const { apiVersion = '', metadata, status } = object;
     const { uid = '', resourceVersion } = metadata;
     const key = objectKey(metadata);
-    const before = this.envelopes.get(key);
-    if (resourceVersion === undefined || resourceVersion !== before?.resourceVersion) {
-      this.restatused?.add(key);
-    }
-    this.envelopes.set(key, {
-      apiVersion,
-      uid,
-      resourceVersion,
-      status: this.restatused && status,
-    });
     try {
       this.put(key, this.pick(object));
       if (this.unreadable.delete(key)) this.rejudged.add(key);
     } catch (error) {
       this.unreadable.set(key, toError(error));
       this.rejudged.add(key);
+    }
+    if (!resourceVersion || resourceVersion !== this.envelopes.get(key)?.resourceVersion) {
+      this.restatused?.add(key);
+    }
+    if (this.translated || this.unreadable.has(key)) {
+      this.envelopes.set(key, { apiVersion, uid, resourceVersion, status: this.restatused && status });
     }
     return key;
   }
