@@ -79,7 +79,12 @@ export class ResourceTable<T> extends InputTable<T> {
       this.restatused?.add(key);
     }
     if (this.translated || this.unreadable.has(key)) {
-      this.envelopes.set(key, { apiVersion, uid, resourceVersion, status: this.restatused && status });
+      this.envelopes.set(key, {
+        apiVersion,
+        uid,
+        resourceVersion,
+        status: this.restatused && status,
+      });
     }
     return key;
   }

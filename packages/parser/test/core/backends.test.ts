@@ -8,7 +8,11 @@ function backendOf(objects: Objects[], options?: ClusterOptions) {
   const cluster = new Cluster([env.ingressClass(), shop, ...objects], options);
   const [backend] = cluster.fleet().config.table('backends').values();
   const endpoints = backend?.endpoints.map(({ host, port }) => `${host} ${port}`);
-  return { protocol: backend?.protocol, endpoints, reasons: cluster.problems(shop).map(({ reason }) => reason) };
+  return {
+    protocol: backend?.protocol,
+    endpoints,
+    reasons: cluster.problems(shop).map(({ reason }) => reason),
+  };
 }
 
 const at = (address: string, conditions = {}) => ({ address, port: 8080, conditions });
@@ -36,7 +40,9 @@ test('slices are joined, each with its own port and no endpoint twice', () => {
 
 test('a dual-stack Service uses its first family, or the other while that has no endpoint', () => {
   const service = env.service('web', { spec: { ipFamilies: ['IPv6', 'IPv4'] } });
-  const [v4, v6] = ['10.0.0.1', 'fd00::1'].map((ip, id) => env.endpointSlice('web', at(ip), `-${id}`));
+  const [v4, v6] = ['10.0.0.1', 'fd00::1'].map((ip, id) =>
+    env.endpointSlice('web', at(ip), `-${id}`),
+  );
   expect(backendOf([service, v4!, v6!]).endpoints).toEqual(['fd00::1 8080']);
   expect(backendOf([service, v4!]).endpoints).toEqual(['10.0.0.1 8080']);
 });
@@ -55,7 +61,9 @@ test.each([
 });
 
 test('a backend has no more endpoints than a proxy accepts', () => {
-  const many = Array.from({ length: MAX_ENDPOINTS + 1 }, (_, id) => at(`10.0.${id >> 8}.${id & 255}`));
+  const many = Array.from({ length: MAX_ENDPOINTS + 1 }, (_, id) =>
+    at(`10.0.${id >> 8}.${id & 255}`),
+  );
   expect(backendOf([env.serviceFor('web', many)]).endpoints).toHaveLength(MAX_ENDPOINTS);
 });
 

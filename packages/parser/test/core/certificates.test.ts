@@ -33,7 +33,12 @@ const weak = execFileSync(
 
 test.each([
   ['no certificate', '', leaf.key, 'tls.crt is missing'],
-  ['a damaged intermediate', leaf.cert + issuer.cert.slice(0, 200), leaf.key, 'tls.crt is missing or damaged'],
+  [
+    'a damaged intermediate',
+    leaf.cert + issuer.cert.slice(0, 200),
+    leaf.key,
+    'tls.crt is missing or damaged',
+  ],
   ['no key', leaf.cert, '', 'tls.key is missing'],
   ['an encrypted key', leaf.cert, encrypted, 'tls.key is missing or damaged'],
   ["another certificate's key", leaf.cert, issuer.key, 'not the key of the first certificate'],

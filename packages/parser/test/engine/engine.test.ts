@@ -54,12 +54,17 @@ test('an unchanged output stops the ripple', () => {
 test('a function never sees one of its inputs ahead of another', () => {
   const doubled = derive(numbers, (number) => number * 2);
   const seen: unknown[] = [];
-  const { settle, put } = start(derive(numbers, (n, read) => seen.push([n, read.get(doubled, 'a')])));
+  const { settle, put } = start(
+    derive(numbers, (n, read) => seen.push([n, read.get(doubled, 'a')])),
+  );
   for (const number of [1, 2]) {
     put('a', number);
     settle();
   }
-  expect(seen).toEqual([[1, 2], [2, 4]]);
+  expect(seen).toEqual([
+    [1, 2],
+    [2, 4],
+  ]);
 });
 
 test('a memo runs once for all its callers, and is freed with the last of them', () => {
@@ -83,7 +88,10 @@ test('an index lists, counts and finds the first as a scan would', () => {
     const [method, key] = question.split(' ') as [keyof typeof readers, string];
     return read[method](byParity, key) ?? null;
   });
-  const edit = fc.tuple(fc.constantFrom('a', 'b', 'c', 'd', 'e'), fc.option(fc.nat(9), { nil: undefined }));
+  const edit = fc.tuple(
+    fc.constantFrom('a', 'b', 'c', 'd', 'e'),
+    fc.option(fc.nat(9), { nil: undefined }),
+  );
   const property = fc.property(fc.array(edit, { size: 'medium' }), (edits) => {
     const { settle, ask, put } = start(answers);
     const model = new Map<string, number | undefined>();
@@ -94,7 +102,12 @@ test('an index lists, counts and finds the first as a scan would', () => {
       model.set(key, number);
       const all = [...model.values()].filter((value) => value !== undefined);
       const list = all.filter((value) => value % 2 === 1).sort();
-      expect(settle().values).toEqual({ list, first: list[0] ?? null, count: list.length, all: all.length });
+      expect(settle().values).toEqual({
+        list,
+        first: list[0] ?? null,
+        count: list.length,
+        all: all.length,
+      });
     }
   });
   fc.assert(property, { seed: 1 });
@@ -122,7 +135,9 @@ describe('a read of an unknown kind', () => {
   test('holds those who search an index that it may have left incomplete', () => {
     const found = derive(numbers, (_number, read) => read.get(names, 'web'));
     const all = index(found, () => ['all']);
-    const { engine, settle, ask, put } = start(derive(questions, (key, read) => read.count(all, key)));
+    const { engine, settle, ask, put } = start(
+      derive(questions, (key, read) => read.count(all, key)),
+    );
     put('a', 1);
     ask('q', 'all');
     expect(settle().values).toEqual({ q: undefined });

@@ -3,7 +3,10 @@ import { createdIn, FLEET, ingressCluster, routesOf } from '../support/ingress.t
 
 const shop = (options: env.IngressOptions) => env.ingress('shop', { service: 'web' }, options);
 const legacy = (name: string) => ({ 'kubernetes.io/ingress.class': name });
-const foreignClass = { ...env.ingressClass('other', { isDefault: true }), spec: { controller: 'x' } };
+const foreignClass = {
+  ...env.ingressClass('other', { isDefault: true }),
+  spec: { controller: 'x' },
+};
 
 test.each<[string, env.IngressOptions, number]>([
   ['our class', {}, 1],

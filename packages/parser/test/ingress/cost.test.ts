@@ -9,7 +9,11 @@ const endpoint = (last: number) => ({ address: `10.0.0.${last}`, port: 8080 });
 const page = (id: number, path = `/${id}`) =>
   createdIn(
     2000 + id,
-    env.ingress(`page-${id}`, { host: 'shop.test', path, service: 'web' }, { tls: { 'shop.test': 'shop' } }),
+    env.ingress(
+      `page-${id}`,
+      { host: 'shop.test', path, service: 'web' },
+      { tls: { 'shop.test': 'shop' } },
+    ),
   );
 
 const [small, large] = [10, 2000].map((size) =>
@@ -27,9 +31,21 @@ test.each<[string, (cluster: Cluster) => unknown, string[]]>([
   ['a changed path', (cluster) => cluster.set(page(5, '/moved')), [route(5)]],
   ['a change of the oldest Ingress', (cluster) => cluster.set(page(0, '/new')), [route(0)]],
   ['the removal of the oldest Ingress', (cluster) => cluster.remove(page(0)), [route(0)]],
-  ['a new endpoint', (cluster) => cluster.set(env.endpointSlice('web', [endpoint(1), endpoint(2)])), [BACKEND]],
-  ['a renewed certificate', (cluster) => cluster.set(env.tlsSecret('shop', renewed)), ['certificates/default/shop']],
-    ['an acknowledgement', ({ translator }) => translator.observe(FLEET, { acknowledgedGeneration: 2 }), []],
+  [
+    'a new endpoint',
+    (cluster) => cluster.set(env.endpointSlice('web', [endpoint(1), endpoint(2)])),
+    [BACKEND],
+  ],
+  [
+    'a renewed certificate',
+    (cluster) => cluster.set(env.tlsSecret('shop', renewed)),
+    ['certificates/default/shop'],
+  ],
+  [
+    'an acknowledgement',
+    ({ translator }) => translator.observe(FLEET, { acknowledgedGeneration: 2 }),
+    [],
+  ],
 ])('%s costs the same among 10 routes as among 2,000', (_name, change, changes) => {
   const cost = small.cost(change);
   expect(cost.changes).toEqual(changes);
@@ -41,7 +57,10 @@ test.each<[string, (cluster: Cluster) => unknown]>([
   ['a relist with nothing new', (cluster) => cluster.list('Ingress').list('Service')],
   ['a status write', (cluster) => cluster.set(Object.assign(page(3), { status: {} }))],
   ['a Service that no route uses', (cluster) => cluster.set(env.serviceFor('db', endpoint(9)))],
-  ['a field that is not read', (cluster) => cluster.set(env.service('web', { spec: { sessionAffinity: 'ClientIP' } }))],
+  [
+    'a field that is not read',
+    (cluster) => cluster.set(env.service('web', { spec: { sessionAffinity: 'ClientIP' } })),
+  ],
 ])('%s costs nothing', (_name, change) => {
   expect(large.cost(change)).toEqual({ evaluations: 0, changes: [] });
 });

@@ -7,7 +7,11 @@ function translate(rule: Partial<env.IngressRule>) {
   const ingress = env.ingress('shop', { service: 'web', ...rule });
   const cluster = ingressCluster([ingress]);
   const [route] = routesOf(cluster);
-  return { path: route?.matches[0]?.path, action: route?.action, problems: cluster.problems(ingress) };
+  return {
+    path: route?.matches[0]?.path,
+    action: route?.action,
+    problems: cluster.problems(ingress),
+  };
 }
 
 test.each<[env.IngressRule['pathType'], string, string, string]>([
@@ -54,12 +58,33 @@ test.each(['shop.test:80', '*', '**.test', `${'a'.repeat(64)}.test`])(
 );
 
 test('any text in any field gives valid entries, and either a route or a problem', () => {
-  const syntax = fc.constantFrom('\n', '\r', '"', "'", '#', ';', '$', '%[', '%2f', '/', '..', ' ', '\\', '\0', '\ud800', 'é', 'a');
+  const syntax = fc.constantFrom(
+    '\n',
+    '\r',
+    '"',
+    "'",
+    '#',
+    ';',
+    '$',
+    '%[',
+    '%2f',
+    '/',
+    '..',
+    ' ',
+    '\\',
+    '\0',
+    '\ud800',
+    'é',
+    'a',
+  );
   const text = fc.oneof(fc.string({ unit: syntax }), fc.string({ unit: 'binary' }));
   const either = (valid: string) => fc.oneof(fc.constant(valid), text);
   const rule = fc.record({
     host: either('shop.test'),
-    path: fc.oneof(text, text.map((rest) => `/${rest}`)),
+    path: fc.oneof(
+      text,
+      text.map((rest) => `/${rest}`),
+    ),
     pathType: either('Prefix') as fc.Arbitrary<'Prefix'>,
     service: either('web'),
     port: either('http'),
@@ -80,7 +105,11 @@ describe('two Ingresses with one host and path', () => {
 
   test.each([
     ['the older', createdIn(2020, env.ingress('z', rule)), createdIn(2021, env.ingress('a', rule))],
-    ['the first by name', createdIn(2020, env.ingress('a', rule)), createdIn(2020, env.ingress('a-b', rule))],
+    [
+      'the first by name',
+      createdIn(2020, env.ingress('a', rule)),
+      createdIn(2020, env.ingress('a-b', rule)),
+    ],
   ])('are served by %s, and the other is told until it takes over', (_name, winner, loser) => {
     const cluster = ingressCluster([loser, winner]);
     const candidates = routesOf(cluster).map((route) => ({ ...route, match: route.matches[0]! }));
@@ -122,7 +151,10 @@ describe('a default backend', () => {
       createdIn(2020 + age, env.ingress(`n${age}`, rules, { defaultBackend: 'web' })),
     );
     const cluster = ingressCluster([old!, hosted!, bare!]);
-    expect([reasonsOf(cluster, hosted!), reasonsOf(cluster, bare!)]).toEqual([[], ['PathConflict']]);
+    expect([reasonsOf(cluster, hosted!), reasonsOf(cluster, bare!)]).toEqual([
+      [],
+      ['PathConflict'],
+    ]);
   });
 
   test('that is missing is one problem, however many hosts it has', () => {

@@ -1,5 +1,11 @@
 import * as env from '@holdfast/envtest';
-import { certificatesFor, createdIn, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
+import {
+  certificatesFor,
+  createdIn,
+  ingressCluster,
+  reasonsOf,
+  routesOf,
+} from '../support/ingress.ts';
 
 const HOST = 'shop.test';
 const [first, second] = [env.makeCertificate(HOST), env.makeCertificate('*.test')];
@@ -38,9 +44,15 @@ test('a junk certificate affects its own hosts only', () => {
 });
 
 test('of several certificates for a host, the oldest usable one is served', () => {
-  const [old, young] = [createdIn(2020, secured('z', 'old')), createdIn(2021, secured('a', 'young'))];
+  const [old, young] = [
+    createdIn(2020, secured('z', 'old')),
+    createdIn(2021, secured('a', 'young')),
+  ];
   const cluster = ingressCluster([old, young, env.tlsSecret('young', second)]);
-  expect([certificatesFor(cluster, HOST), reasonsOf(cluster, young)]).toEqual([['default/young'], []]);
+  expect([certificatesFor(cluster, HOST), reasonsOf(cluster, young)]).toEqual([
+    ['default/young'],
+    [],
+  ]);
   cluster.set(env.tlsSecret('old', first));
   expect(certificatesFor(cluster, HOST)).toEqual(['default/old']);
   expect(reasonsOf(cluster, young)).toEqual(['CertificateConflict']);

@@ -24,7 +24,9 @@ const page = (name: string, fault = '') =>
   object('Ingress', `default/${name}`, { metadata: { labels: { fault } } });
 
 function start(...objects: ReturnType<typeof page>[]) {
-  const parser = new IncrementalTranslator(OPTIONS, [{ resources: [pages], translators: [pageRoutes] }]);
+  const parser = new IncrementalTranslator(OPTIONS, [
+    { resources: [pages], translators: [pageRoutes] },
+  ]);
   parser.replace('Ingress', objects);
   const actions = () =>
     Object.fromEntries(

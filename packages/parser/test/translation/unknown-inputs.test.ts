@@ -1,7 +1,14 @@
 import * as env from '@holdfast/envtest';
 import type { Kind } from '../../src/index.ts';
 import { Cluster, refOf } from '../support/cluster.ts';
-import { certificatesFor, FLEET, ingressCluster, reasonsOf, routesOf, web } from '../support/ingress.ts';
+import {
+  certificatesFor,
+  FLEET,
+  ingressCluster,
+  reasonsOf,
+  routesOf,
+  web,
+} from '../support/ingress.ts';
 
 const NEEDED: Kind[] = ['EndpointSlice', 'Ingress', 'IngressClass', 'Service'];
 const shop = env.ingress('shop', { host: 'shop.test', service: 'web' });
@@ -53,7 +60,11 @@ describe('a Secret', () => {
   const certificate = env.makeCertificate('shop.test');
   const secrets = ['old', 'new'].map((name) => env.tlsSecret(name, certificate));
   const securedBy = (secret: string, path = '/') =>
-    env.ingress('shop', { host: 'shop.test', path, service: 'web' }, { tls: { 'shop.test': secret } });
+    env.ingress(
+      'shop',
+      { host: 'shop.test', path, service: 'web' },
+      { tls: { 'shop.test': secret } },
+    );
 
   test('is pending, not missing, until it is fetched', () => {
     const cluster = ingressCluster([secrets, securedBy('old')]);
@@ -83,7 +94,9 @@ describe('a Secret', () => {
   });
 
   test('is asked for together with the others of its Ingress', () => {
-    const { translator } = ingressCluster([env.ingress('shop', [], { tls: { a: 'old', b: 'new' } })]);
+    const { translator } = ingressCluster([
+      env.ingress('shop', [], { tls: { a: 'old', b: 'new' } }),
+    ]);
     expect(translator.flush().referenced).toEqual(secrets.map(refOf));
   });
 
