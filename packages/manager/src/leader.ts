@@ -4,6 +4,7 @@ import type { Context } from './context.ts';
 import { runControllers } from './controllers.ts';
 import { ManagerFailure } from './failure.ts';
 import { leaseKey } from './options.ts';
+import { Provisioner } from './provisioning/provisioner.ts';
 import { FleetObserver } from './publishing/fleet-observer.ts';
 import { attendHandRunFleets } from './publishing/hand-run.ts';
 import { Publisher } from './publishing/publisher.ts';
@@ -36,10 +37,13 @@ export async function winLease(
 export function lead(context: Context, caches: Caches, term: Term): Promise<void> {
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
+  const { provisioning } = context.options;
+  const provisioner = provisioning && new Provisioner(context, provisioning, publisher, observer);
   return runTogether(term.signal, {
     observer: (signal) => observer.run(signal),
     publisher: (signal) => publisher.run(signal),
     handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
+    ...(provisioner && { provisioner: (signal) => provisioner.run(signal) }),
     controllers: (signal) => runControllers(context, caches, signal),
     problems: (signal) => reportProblems(context, signal),
   });

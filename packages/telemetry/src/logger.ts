@@ -39,7 +39,6 @@ export function createLogger(options: LogOptions): Logger {
   const readable = options.format === 'auto' ? options.stream.isTTY : options.format === 'text';
   return createWinston({
     level: options.level,
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- winston types this class as an interface
     transports: [new transports.Stream({ stream: options.stream, format: readable ? text : json })],
     // Formatting is left to the transport, which skips it for lines below the level.
     format: format((info) => info)(),

@@ -22,7 +22,10 @@ export class Publisher {
   }
 
   setProxies(id: FleetId, targets: readonly ProxyTarget[]): void {
-    if (targets.length > 0) return (this.fleets.get(id) ?? this.start(id)).setProxies(targets);
+    if (targets.length > 0) {
+      (this.fleets.get(id) ?? this.start(id)).setProxies(targets);
+      return;
+    }
     this.tasks.stop(id);
     this.fleets.delete(id);
   }

@@ -65,7 +65,10 @@ export class ProxyReporter {
       reason: 'RefusedByProxy',
       message: `a proxy of ${this.fleet} (version ${version}) cannot serve ${source?.section ?? key}: ${reason}`,
     };
-    if (!source || !isKind(source.kind)) return this.tellOwner(what);
+    if (!source || !isKind(source.kind)) {
+      this.tellOwner(what);
+      return;
+    }
     const { kind, namespace, name } = source;
     announceOn(this.context, { kind, namespace: namespace || undefined, name }, what);
   }

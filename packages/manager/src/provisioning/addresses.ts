@@ -1,0 +1,61 @@
+import type { FleetAddress, FleetObservation } from '@holdfast/parser';
+import type { V1Pod, V1Service } from '@kubernetes/client-node';
+import type { Blueprint } from './blueprint.ts';
+import type { Stored } from './fleet-objects.ts';
+
+/** A Gateway's status holds no more. */
+const MOST_ADDRESSES = 16;
+
+function ipAddresses(values: readonly (string | undefined)[]): FleetAddress[] {
+  const distinct = new Set(values.filter((value) => value !== undefined));
+  return [...distinct].sort().map((value) => ({ type: 'IPAddress', value }));
+}
+
+function reachableAt(
+  { deployment }: Blueprint,
+  service: Stored<V1Service>,
+  pods: readonly Stored<V1Pod>[],
+): FleetAddress[] {
+  const { type } = deployment.service;
+  if (type === 'LoadBalancer') {
+    return (service.status?.loadBalancer?.ingress ?? []).flatMap(({ ip, hostname }) =>
+      hostname && !ip ? [{ type: 'Hostname', value: hostname }] : ipAddresses([ip]),
+    );
+  }
+  if (type === 'ClusterIP' && !deployment.hostPorts)
+    return ipAddresses(service.spec?.clusterIPs ?? []);
+  return ipAddresses(pods.map(({ status }) => status?.hostIP));
+}
+
+function missingAddress(
+  blueprint: Blueprint,
+  addresses: readonly FleetAddress[],
+): FleetObservation['failure'] {
+  const [requested, ...more] = blueprint.infrastructure?.addresses ?? [];
+  const advice = `see the Events of Service ${blueprint.home.name}`;
+  if (requested === undefined) {
+    if (addresses.length > 0) return undefined;
+    return { reason: 'AddressNotAssigned', message: `there is no address yet; ${advice}` };
+  }
+  if (more.length > 0 || blueprint.deployment.service.type !== 'LoadBalancer') {
+    const message =
+      'spec.addresses: only one address can be requested, and only of a Service of type LoadBalancer';
+    return { reason: 'AddressNotUsable', message };
+  }
+  if (addresses.some(({ value }) => value === requested)) return undefined;
+  const message = `the load balancer has not assigned ${requested}; ${advice}`;
+  return { reason: 'AddressNotAssigned', message };
+}
+
+/** Where a fleet is reached. No address is no news: clearing one would have its DNS records deleted. */
+export function observeAddresses(
+  blueprint: Blueprint,
+  service: Stored<V1Service> | undefined,
+  pods: readonly Stored<V1Pod>[],
+): FleetObservation {
+  const addresses = service ? reachableAt(blueprint, service, pods).slice(0, MOST_ADDRESSES) : [];
+  return {
+    ...(addresses.length > 0 && { addresses }),
+    failure: missingAddress(blueprint, addresses),
+  };
+}

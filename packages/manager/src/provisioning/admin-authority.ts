@@ -1,0 +1,126 @@
+import type { KubeObject } from '@holdfast/kube';
+import type { FleetOwner } from '@holdfast/parser';
+import type { Context } from '../context.ts';
+import type { AdminCredentials } from '../publishing/admin-client.ts';
+import type { Validity } from './certificates.ts';
+import { SECRETS } from './resources.ts';
+import { isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
+
+/** The only name that a proxy accepts in a client's certificate. */
+const MANAGER_NAME = 'manager.holdfast.internal';
+const AUTHORITY_LIFETIME_MS = 10 * 365 * 24 * 3_600_000;
+const REREAD_AFTER_MS = 60_000;
+
+type SecretData = Readonly<Record<string, string>>;
+
+interface Secret extends KubeObject {
+  readonly type?: string;
+  readonly data?: SecretData;
+}
+
+/** By uid, so that a namesake's credentials are worth nothing to a fleet made anew. */
+function proxyName({ uid }: Pick<FleetOwner, 'uid'>): string {
+  return `${uid}.fleet.holdfast.internal`;
+}
+
+function decode(data: SecretData = {}): KeyPair {
+  const field = (name: string): string => Buffer.from(data[name] ?? '', 'base64').toString();
+  return { cert: field('tls.crt'), key: field('tls.key') };
+}
+
+function encode(authority: KeyPair, { cert, key }: KeyPair): SecretData {
+  const field = (text: string): string => Buffer.from(text).toString('base64');
+  return { 'ca.crt': field(authority.cert), 'tls.crt': field(cert), 'tls.key': field(key) };
+}
+
+/** The library is large, so a manager that provisions nothing never loads it. */
+const certificates = (): Promise<typeof import('./certificates.ts')> => import('./certificates.ts');
+
+/** The CA behind the admin API's mutual TLS, kept in the Secret `<instance>-ca`. */
+export class AdminAuthority {
+  private held: { readonly pair: KeyPair; readonly readAt: number } | undefined;
+  private reading: Promise<KeyPair> | undefined;
+  private own:
+    { readonly pair: KeyPair; readonly ca: string; readonly renewAt: number } | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly lifetimeMs: number,
+  ) {}
+
+  /** For talking to one fleet's proxies, and no other's. Once read, it needs no API server. */
+  async clientCredentials(
+    owner: Pick<FleetOwner, 'uid'>,
+    signal: AbortSignal,
+  ): Promise<AdminCredentials> {
+    const authority = this.held?.pair ?? (await this.current(signal));
+    const validity = this.validity(this.lifetimeMs);
+    if (this.own?.ca !== authority.cert || validity.now >= this.own.renewAt) {
+      const pair = await (
+        await certificates()
+      ).issue(authority, 'clientAuth', MANAGER_NAME, validity);
+      this.own = { pair, ca: authority.cert, renewAt: renewalTime(pair) };
+    }
+    return { ...this.own.pair, ca: authority.cert, servername: proxyName(owner) };
+  }
+
+  /** The data of a fleet's Secret: what is stored, unless that is due for renewal or not its own. */
+  async fleetCredentials(
+    owner: FleetOwner,
+    stored: SecretData | undefined,
+    signal: AbortSignal,
+  ): Promise<{ readonly data: SecretData; readonly renewInMs: number }> {
+    const authority = await this.current(signal);
+    const validity = this.validity(this.lifetimeMs);
+    let pair = decode(stored);
+    if (!isIssuedBy(authority, pair, proxyName(owner)) || validity.now >= renewalTime(pair))
+      pair = await (
+        await certificates()
+      ).issue(authority, 'serverAuth', proxyName(owner), validity);
+    return { data: encode(authority, pair), renewInMs: renewalTime(pair) - validity.now };
+  }
+
+  private async current(signal: AbortSignal): Promise<KeyPair> {
+    const { clock } = this.context;
+    if (this.held && clock.now() - this.held.readAt < REREAD_AFTER_MS) return this.held.pair;
+    this.reading ??= this.read(signal).finally(() => (this.reading = undefined));
+    this.held = { pair: await this.reading, readAt: clock.now() };
+    return this.held.pair;
+  }
+
+  private async read(signal: AbortSignal): Promise<KeyPair> {
+    const { client, logger, options } = this.context;
+    const key = { namespace: options.namespace, name: `${options.instance}-ca` };
+    const validity = this.validity(AUTHORITY_LIFETIME_MS);
+    const secret = await client.get<Secret>(SECRETS, key, signal);
+    if (!secret) {
+      const pair = await (await certificates()).makeAuthority(validity);
+      const data = encode(pair, pair);
+      await client.create<Secret>(
+        SECRETS,
+        { metadata: key, type: 'kubernetes.io/tls', data },
+        signal,
+      );
+      logger.info('made a CA for the admin API', { secret: key.name });
+      return pair;
+    }
+
+    const stored = decode(secret.data);
+    if (!isIssuedBy(stored, stored)) {
+      const name = `Secret ${key.namespace}/${key.name}`;
+      throw new Error(
+        `${name}: tls.crt and tls.key are not a CA and its key. Restore it, or delete it to have a new one made`,
+      );
+    }
+    if (validity.now < renewalTime(stored)) return stored;
+    const renewed = await (await certificates()).makeAuthority(validity, stored);
+    const metadata = { resourceVersion: secret.metadata.resourceVersion };
+    await client.patch(SECRETS, key, { metadata, data: encode(renewed, renewed) }, signal);
+    logger.info('renewed the CA of the admin API', { secret: key.name });
+    return renewed;
+  }
+
+  private validity(lifetimeMs: number): Validity {
+    return { now: this.context.clock.date().getTime(), lifetimeMs };
+  }
+}

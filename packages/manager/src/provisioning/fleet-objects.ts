@@ -1,0 +1,144 @@
+import { canonicalJson } from '@holdfast/config';
+import { Reflector, withoutBookkeeping, type KubeObject, type Resource } from '@holdfast/kube';
+import type {
+  V1Deployment,
+  V1Pod,
+  V1PodDisruptionBudget,
+  V1Secret,
+  V1Service,
+} from '@kubernetes/client-node';
+import { hash } from 'node:crypto';
+import { namespacesFor } from '../caches/kinds.ts';
+import type { Context } from '../context.ts';
+import { TaskGroup } from '../task-group.ts';
+import { holds } from './holds.ts';
+import { FLEET_LABEL, INSTANCE_LABEL, type Home } from './naming.ts';
+import { DEPLOYMENTS, DISRUPTION_BUDGETS, PODS, SECRETS, SERVICES } from './resources.ts';
+
+/** Changes when a field is no longer wanted, which comparing with the stored object cannot show. */
+const APPLIED_ANNOTATION = 'holdfast.dev/applied';
+
+export type Stored<T> = Omit<T, 'metadata'> & KubeObject;
+
+function homeKey({ namespace, name }: Partial<Home>): string {
+  return `${namespace ?? ''}/${name ?? ''}`;
+}
+
+function homeKeyOf({ metadata }: KubeObject): string {
+  return homeKey({ namespace: metadata.namespace, name: metadata.labels?.[FLEET_LABEL] });
+}
+
+/** The objects of one resource that carry our labels, by the fleet that they belong to. */
+export class Owned<T extends KubeObject> {
+  private byHome = new Map<string, Map<string, T>>();
+  private readonly reflector: Reflector<T>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly resource: Resource,
+    onChange: (object: KubeObject | undefined) => void,
+  ) {
+    const { client, options } = context;
+    this.reflector = new Reflector<T>(client, {
+      resource,
+      namespaces: namespacesFor('own', options),
+      labelSelector: `${INSTANCE_LABEL}=${options.instance},${FLEET_LABEL}`,
+      transform: withoutBookkeeping,
+      mode: options.syncMode,
+      pollIntervalMs: options.pollIntervalMs,
+      onStatus: () => onChange(undefined),
+      sink: {
+        replace: (objects) => {
+          this.byHome = new Map();
+          for (const object of objects) this.store(object);
+          onChange(undefined);
+        },
+        set: (object) => {
+          this.store(object);
+          onChange(object);
+        },
+        remove: (object) => {
+          const siblings = this.byHome.get(homeKeyOf(object));
+          siblings?.delete(object.metadata.name);
+          if (siblings?.size === 0) this.byHome.delete(homeKeyOf(object));
+          onChange(object);
+        },
+      },
+    });
+  }
+
+  get synced(): boolean {
+    return this.reflector.status.synced;
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return this.reflector.run(signal);
+  }
+
+  all(): T[] {
+    return [...this.byHome.values()].flatMap((objects) => [...objects.values()]);
+  }
+
+  of(home: Home): T[] {
+    return [...(this.byHome.get(homeKey(home))?.values() ?? [])];
+  }
+
+  /** The one that has the fleet's own name. */
+  get(home: Partial<Home>): T | undefined {
+    return this.byHome.get(homeKey(home))?.get(home.name ?? '');
+  }
+
+  /** Server-side apply, but only if the stored object is not as wanted. */
+  async keep(manifest: T, signal: AbortSignal): Promise<void> {
+    const { metadata } = manifest;
+    const digest = hash('sha256', canonicalJson(manifest)).slice(0, 16);
+    const annotations = { ...metadata.annotations, [APPLIED_ANNOTATION]: digest };
+    const wanted = { ...manifest, metadata: { ...metadata, annotations } };
+    const stored = this.get(metadata);
+    if (holds(stored, wanted)) return;
+    const applied = await this.context.client.apply(this.resource, wanted, signal);
+    if (this.get(metadata) === stored) this.store(withoutBookkeeping(applied));
+  }
+
+  async delete(home: Home, signal: AbortSignal): Promise<void> {
+    const metadata = this.get(home)?.metadata;
+    if (metadata && !metadata.deletionTimestamp)
+      await this.context.client.delete(this.resource, metadata, signal);
+  }
+
+  private store(object: T): void {
+    const siblings = this.byHome.get(homeKeyOf(object)) ?? new Map<string, T>();
+    this.byHome.set(homeKeyOf(object), siblings.set(object.metadata.name, object));
+  }
+}
+
+/** Everything in the cluster that belongs to this instance's fleets. */
+export class FleetObjects {
+  readonly pods: Owned<Stored<V1Pod>>;
+  readonly secrets: Owned<Stored<V1Secret>>;
+  readonly services: Owned<Stored<V1Service>>;
+  readonly deployments: Owned<Stored<V1Deployment>>;
+  readonly budgets: Owned<Stored<V1PodDisruptionBudget>>;
+
+  /** `onChange` gets no object when any of them may have changed. */
+  constructor(context: Context, onChange: (object: KubeObject | undefined) => void) {
+    this.pods = new Owned(context, PODS, onChange);
+    this.secrets = new Owned(context, SECRETS, onChange);
+    this.services = new Owned(context, SERVICES, onChange);
+    this.deployments = new Owned(context, DEPLOYMENTS, onChange);
+    this.budgets = new Owned(context, DISRUPTION_BUDGETS, onChange);
+  }
+
+  /** Those that we apply, in the order in which to delete them. */
+  get applied(): readonly Pick<Owned<KubeObject>, 'synced' | 'all' | 'delete' | 'run'>[] {
+    return [this.services, this.budgets, this.deployments, this.secrets];
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    const tasks = new TaskGroup();
+    [this.pods, ...this.applied].forEach((owned, index) =>
+      tasks.start(String(index), (signal) => owned.run(signal)),
+    );
+    return tasks.run(signal);
+  }
+}
