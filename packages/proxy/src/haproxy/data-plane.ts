@@ -1,6 +1,14 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Change, RefusedEntry, Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
+import type { BackendCounters } from './live/counters.ts';
+import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
+import { Reconciler } from './reconciler.ts';
+import { Wanted } from './wanted/wanted.ts';
+
+export type { BackendCounters };
 
 export interface DataPlaneOptions {
   /** The data plane keeps its files and sockets in `haproxy` below this. */
@@ -12,37 +20,142 @@ export interface DataPlaneOptions {
   readonly registry: Registry;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
+  /** The pace of all periodic work, which is counted in ticks. One second by default. */
+  readonly tickMs?: number;
+  /** Gets a last reading of counters that are about to restart, or to pass to another backend. */
+  readonly onFinalCounters?: (counters: BackendCounters[]) => void;
 }
 
-/** HAProxy's counters for one backend. They restart from zero when HAProxy reloads. */
-export interface BackendCounters {
-  readonly source: Source;
-  /** Requests, or connections for a stream backend. */
-  readonly requests: number;
-  readonly responses: Readonly<Record<'1xx' | '2xx' | '3xx' | '4xx' | '5xx' | 'other', number>>;
-  readonly active: number;
-  readonly bytesIn: number;
-  readonly bytesOut: number;
-  readonly connectErrors: number;
-  readonly retries: number;
-  /** HAProxy's mean over the last 1,024 requests, until the response's headers. */
-  readonly responseTimeMs: number;
-  readonly endpoints: number;
-}
+const LOOKUP_TICKS = 5;
+const AUDIT_TICKS = 30;
+const MAX_BACKOFF_TICKS = 16;
 
-/** Keeps a live HAProxy equal to a config. */
-export declare class DataPlane {
-  constructor(options: DataPlaneOptions);
+/** Keeps a live HAProxy equal to a config. docs/data-plane.md explains how. */
+export class DataPlane {
+  readonly #options: DataPlaneOptions;
+  readonly #metrics: DataPlaneMetrics;
+  readonly #wanted: Wanted;
+  readonly #reconciler: Reconciler;
+  #phase: 'unconfigured' | 'serving' | 'stopping' = 'unconfigured';
+  /** Ends when the last task that was queued does. */
+  #queue: Promise<unknown> = Promise.resolve();
+  /** The round that has been queued and not begun. Changes that arrive meanwhile join it. */
+  #nextRound: Promise<void> | undefined;
+  #pending: Change[] = [];
+  /** Whether the last round failed. */
+  #behind = false;
+
+  constructor(options: DataPlaneOptions) {
+    const { threads, portMap, logger, onFinalCounters = () => undefined } = options;
+    const directory = resolve(options.stateDir, 'haproxy');
+    const catchUp = (): void => void this.#attempt(() => this.#round());
+    this.#options = options;
+    this.#metrics = createMetrics(options.registry);
+    this.#wanted = new Wanted({ directory, threads, portMap, logger, onOutdated: catchUp });
+    this.#reconciler = new Reconciler({
+      directory,
+      wanted: this.#wanted,
+      logger,
+      metrics: this.#metrics,
+      onFinalCounters,
+      onWorkerLost: catchUp,
+    });
+  }
+
   /** Supervises HAProxy and repairs drift. On abort, drains HAProxy and stops it. */
-  run(signal: AbortSignal): Promise<void>;
+  async run(signal: AbortSignal): Promise<void> {
+    const { tickMs = 1000, drainTimeoutMs = 30_000 } = this.#options;
+    let backoff = 1;
+    for (let tick = 1; !signal.aborted; tick++) {
+      await sleep(tickMs * backoff, undefined, { signal }).catch(() => undefined);
+      const done = await this.#attempt(() => (signal.aborted ? undefined : this.#tick(tick)));
+      backoff = done ? 1 : Math.min(2 * backoff, MAX_BACKOFF_TICKS);
+    }
+    this.#phase = 'stopping';
+    await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs));
+  }
+
   /**
    * Resolves once the changes are live. The first call carries the whole config, and starts or
-   * adopts HAProxy. After a rejection the changes are kept and retried; `apply([])` awaits them.
+   * adopts HAProxy. After a rejection the changes are kept and retried, as `apply([])` does at once.
    */
-  apply(changes: readonly Change[]): Promise<void>;
+  async apply(changes: readonly Change[]): Promise<void> {
+    if (this.#phase === 'stopping') throw new Error('the proxy is shutting down');
+    this.#phase = 'serving';
+    this.#pending = this.#pending.concat(changes);
+    const stopTimer = this.#metrics.applySeconds.startTimer();
+    await this.#round();
+    stopTimer();
+  }
+
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
-  refused(): Iterable<RefusedEntry>;
+  refused(): Iterable<RefusedEntry> {
+    return this.#wanted.refused();
+  }
+
   /** Why traffic should not be sent here, or undefined if it may be. */
-  notReady(): string | undefined;
-  counters(): Promise<BackendCounters[]>;
+  notReady(): string | undefined {
+    return this.#phase === 'stopping' ? 'HAProxy is draining' : this.#reconciler.outage;
+  }
+
+  /** Empty while there is no worker to ask. */
+  async counters(): Promise<BackendCounters[]> {
+    return (await this.#reconciler.worker?.counters()) ?? [];
+  }
+
+  /** Runs one command of HAProxy's runtime API, outside the queue. It must change no routing. */
+  async command(line: string): Promise<string> {
+    const { worker } = this.#reconciler;
+    if (!worker) throw new Error('HAProxy is not running');
+    return worker.runtime.askAside(line);
+  }
+
+  sourceOf(backendId: string): Source | undefined {
+    return this.#wanted.backends.targets.current.get(backendId)?.source;
+  }
+
+  #round(): Promise<void> {
+    return (this.#nextRound ??= this.#enqueue(async () => {
+      this.#nextRound = undefined;
+      this.#behind = true;
+      const taken = this.#pending.length;
+      await this.#wanted.update(this.#pending.slice());
+      this.#pending = this.#pending.slice(taken);
+      await this.#reconciler.reconcile();
+      this.#behind = false;
+    }));
+  }
+
+  async #tick(tick: number): Promise<void> {
+    const reconciler = this.#reconciler;
+    const { lookups, listeners } = this.#wanted;
+    if (tick % LOOKUP_TICKS === 0) lookups.refresh();
+    await this.#enqueue(() => reconciler.sweep());
+    if (listeners.ports.retryRefused() || this.#behind || !reconciler.worker) await this.#round();
+    if (tick % AUDIT_TICKS === 0) await this.#enqueue(() => this.#whenLevel(() => reconciler.audit()));
+    await this.#enqueue(() => this.#whenLevel(() => reconciler.growPools()));
+  }
+
+  /** A round that failed since the tick began has left differences that are not drift. */
+  async #whenLevel(task: () => Promise<void>): Promise<void> {
+    if (!this.#behind) await task();
+  }
+
+  /** Runs work that nobody waits for. A failure is logged, and a later tick makes up for it. */
+  async #attempt(work: () => Promise<void> | undefined): Promise<boolean> {
+    try {
+      if (this.#phase === 'serving') await work();
+      return true;
+    } catch (error) {
+      this.#behind = true;
+      this.#options.logger.error('Cannot bring HAProxy up to date; trying again', { error });
+      return false;
+    }
+  }
+
+  #enqueue(task: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(task);
+    this.#queue = done.catch(() => undefined);
+    return done;
+  }
 }

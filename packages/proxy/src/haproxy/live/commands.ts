@@ -1,0 +1,83 @@
+// The runtime commands that change HAProxy, each with the reply that means it worked.
+import type { Pem } from '../wanted/pem.ts';
+
+export interface Command {
+  readonly line: string;
+  /** May hold a private key, so it appears in no error. */
+  readonly payload?: string;
+  readonly success: RegExp;
+}
+
+export class CommandFailed extends Error {
+  constructor({ line }: Command, reply: string) {
+    super(`HAProxy answered "${line.slice(0, 300)}" with: ${reply.slice(0, 1000) || 'nothing'}`);
+  }
+}
+
+const SILENCE = /^$/;
+/** No semicolon, backslash, `<` or control character: nothing that could start another command. */
+const PLAIN_LINE = /^[-\w .,:*/!~+@()=]+$/;
+/** No empty line, which would end the payload. */
+const PLAIN_PAYLOAD = /^(?:[-\w .*/!+=]+\n)+$/;
+
+/** Nothing that a tenant wrote gets this far. If a bug let it, it would stop here. */
+export function encode({ line, payload }: Command): string {
+  if (!PLAIN_LINE.test(line) || (payload !== undefined && !PLAIN_PAYLOAD.test(payload))) {
+    throw new Error(`refusing to send a runtime command that is not plain: ${JSON.stringify(line)}`);
+  }
+  return payload === undefined ? line : `${line} <<\n${payload}`;
+}
+
+export function editMap(op: 'add' | 'set' | 'del', path: string, key: string, value = ''): Command {
+  return { line: `${op} map ${path} ${key} ${value}`, success: SILENCE };
+}
+
+/**
+ * Returns once every thread has finished what it was doing, so that no request is still between two
+ * lookups when an entry that it was led to goes. HAProxy halts them before it looks for the server.
+ */
+export const BARRIER: Command = { line: 'del server none/none', success: /No such backend/ };
+
+export function addServer(server: string, settings: string): Command {
+  return { line: `add server ${server} ${settings}`, success: /New server registered/ };
+}
+
+/** A server in maintenance gets nothing new, and keeps what it has. */
+export function setServerState(server: string, state: 'ready' | 'maint'): Command {
+  return { line: `set server ${server} state ${state}`, success: SILENCE };
+}
+
+export const SERVER_DELETED = /Server deleted/;
+
+export function deleteServerIfIdle(server: string): Command {
+  return { line: `del server ${server}`, success: /Server deleted|still has connections/ };
+}
+
+export function createPem({ kind, path }: Pem): Command {
+  return { line: `new ssl ${kind} ${path}`, success: /^New (empty certificate store|CA file created)/ };
+}
+
+export function fillPem({ kind, path, text }: Pem): Command[] {
+  return [
+    { line: `set ssl ${kind} ${path}`, payload: text, success: /^transaction (created|updated)/i },
+    { line: `commit ssl ${kind} ${path}`, success: /Success!$/ },
+  ];
+}
+
+export function abortPem(kind: Pem['kind'], path: string): Command {
+  return { line: `abort ssl ${kind} ${path}`, success: /^Transaction aborted/ };
+}
+
+export const PEM_DELETED = /deleted!$/;
+
+export function deletePemIfUnused(kind: Pem['kind'], path: string): Command {
+  return { line: `del ssl ${kind} ${path}`, success: /deleted!$|in use/ };
+}
+
+export function addCrtLine(list: string, line: string): Command {
+  return { line: `add ssl crt-list ${list}`, payload: `${line}\n`, success: /Success!$/ };
+}
+
+export function deleteCrtLine(list: string, path: string, number: number): Command {
+  return { line: `del ssl crt-list ${list} ${path}:${number}`, success: /deleted in crtlist/ };
+}

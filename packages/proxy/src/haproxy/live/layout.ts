@@ -1,0 +1,30 @@
+import { CONFIG_FILE, SLOT_MAP } from '../names.ts';
+import type { Program } from '../program/program.ts';
+import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
+import type { Wanted } from '../wanted/wanted.ts';
+import { CrtLists } from './crt-lists.ts';
+import { mapFile, wantedMaps } from './maps.ts';
+import { PemStore } from './pem-store.ts';
+import { Slots } from './slots.ts';
+
+/** What the agent knows a worker to hold, apart from its maps. */
+export interface Holdings {
+  readonly slots: Slots;
+  readonly crtLists: CrtLists;
+  readonly pems: PemStore;
+}
+
+/** The files that start a worker with all that is wanted, and what that worker will then hold. */
+export function layOut(
+  wanted: Wanted,
+  program: Program,
+): { files: Map<string, string>; holdings: Holdings } {
+  const { slots, text, map } = Slots.layOut(wanted.backends.targets.current, program.settings);
+  const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
+  const pems = [...wanted.pems(program).values()];
+  files.set(CONFIG_FILE, `${program.text}\n${text}`);
+  files.set(SLOT_MAP, mapFile(map));
+  for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));
+  for (const pem of pems) if (pem !== SYSTEM_AUTHORITIES) files.set(pem.path, pem.text);
+  return { files, holdings: { slots, crtLists: lists, pems: new PemStore(pems) } };
+}

@@ -1,0 +1,86 @@
+import { CONNECTION_MAP, routingMapPath } from '../names.ts';
+import { MAP_NAMES } from '../routing/index.ts';
+import type { Wanted } from '../wanted/wanted.ts';
+import { editMap } from './commands.ts';
+import type { Plan } from './plan.ts';
+import type { Runtime } from './runtime.ts';
+
+type Entries = ReadonlyMap<string, string>;
+
+/** The maps that follow from the config alone, by path. One that is referred to comes first. */
+export function wantedMaps({ routing, listeners }: Wanted): [string, Entries][] {
+  return [
+    ...MAP_NAMES.map((name): [string, Entries] => [routingMapPath(name), routing.entries(name)]),
+    [CONNECTION_MAP, listeners.connections.current],
+  ];
+}
+
+export function mapFile(entries: Entries): string {
+  let text = '';
+  for (const [key, value] of entries) text += `${key} ${value}\n`;
+  return text;
+}
+
+export async function readMap(runtime: Runtime, path: string): Promise<Entries> {
+  const entries = new Map<string, string>();
+  for (const [, key = '', ...words] of await runtime.list(`show map ${path}`)) {
+    const value = words.join(' ');
+    // Repeats that disagree match no wanted value, and `set map` then sets them all.
+    entries.set(key, (entries.get(key) ?? value) === value ? value : '');
+  }
+  return entries;
+}
+
+/** A worker's maps. Their entries are not mirrored here: edits follow on from what is wanted. */
+export class Maps {
+  /** A map that the program has no use for is not loaded, and cannot be edited. */
+  readonly #loaded: ReadonlySet<string>;
+
+  static async read(runtime: Runtime): Promise<Maps> {
+    const listing = await runtime.list('show map');
+    return new Maps(new Set(listing.map(([, path = '']) => path.slice(1, -1))));
+  }
+
+  private constructor(loaded: ReadonlySet<string>) {
+    this.#loaded = loaded;
+  }
+
+  /** Plans the edits that the wanted maps have had since they were last taken. */
+  planChanges(plan: Plan, wanted: Wanted): void {
+    for (const edit of wanted.takeEdits()) {
+      const value = edit.op === 'del' ? undefined : edit.value;
+      this.#edit(plan, edit.op, routingMapPath(edit.map), edit.key, value);
+    }
+    const { connections } = wanted.listeners;
+    const changed = [...connections.takeChanged()];
+    for (const [key, before] of changed) {
+      this.#write(plan, CONNECTION_MAP, key, before, connections.current.get(key));
+    }
+    for (const [key, before] of changed) {
+      if (before !== undefined && !connections.current.has(key)) {
+        this.#edit(plan, 'del', CONNECTION_MAP, key);
+      }
+    }
+  }
+
+  /** Plans whatever makes the worker's maps equal the wanted ones, by reading them all. */
+  async planRepairs(plan: Plan, runtime: Runtime, wanted: Wanted): Promise<void> {
+    const strays: [string, string][] = [];
+    for (const [path, entries] of wantedMaps(wanted)) {
+      if (!this.#loaded.has(path)) continue;
+      const live = await readMap(runtime, path);
+      for (const [key, value] of entries) this.#write(plan, path, key, live.get(key), value);
+      for (const key of live.keys()) if (!entries.has(key)) strays.push([path, key]);
+    }
+    for (const [path, key] of strays.reverse()) this.#edit(plan, 'del', path, key);
+  }
+
+  #write(plan: Plan, path: string, key: string, before?: string, after?: string): void {
+    if (after === undefined || after === before) return;
+    this.#edit(plan, before === undefined ? 'add' : 'set', path, key, after);
+  }
+
+  #edit(plan: Plan, op: 'add' | 'set' | 'del', path: string, key: string, value?: string): void {
+    if (this.#loaded.has(path)) plan.edit(editMap(op, path, key, value), op === 'del');
+  }
+}

@@ -1,0 +1,52 @@
+import type { Source } from '@holdfast/config';
+import type { Servers } from '../wanted/servers.ts';
+import { addServer, setServerState } from './commands.ts';
+import type { Plan } from './plan.ts';
+
+/**
+ * `found` is a ready server that was read back and has not been matched with a wanted one since.
+ * A number counts the sweeps for which a server has been draining.
+ */
+type ServerState = 'ready' | 'found' | number;
+
+/** One backend of a pool, and the servers that it holds. */
+export class Slot {
+  readonly name: string;
+  readonly pool: string;
+  readonly servers = new Map<string, ServerState>();
+  /** Whose counters these are. It outlasts the backend until the slot is free. */
+  source: Source | undefined;
+
+  constructor(pool: string, index: number) {
+    this.pool = pool;
+    this.name = `${pool}_${index}`;
+  }
+
+  /** Undefined for a backend that is not a slot. */
+  static named(name: string): Slot | undefined {
+    const [, pool, index] = /^([^_]+)_(\d+)$/.exec(name) ?? [];
+    return pool === undefined ? undefined : new Slot(pool, Number(index));
+  }
+
+  get draining(): boolean {
+    return [...this.servers.values()].some((state) => typeof state === 'number');
+  }
+
+  plan(plan: Plan, wanted: Servers | undefined): void {
+    plan.needs(wanted?.pems ?? []);
+    for (const [name, settings] of wanted?.byName ?? []) {
+      const state = this.servers.get(name);
+      const server = `${this.name}/${name}`;
+      if (state === undefined) plan.make.push(addServer(server, settings));
+      if (typeof state !== 'string') plan.make.push(setServerState(server, 'ready'));
+      this.servers.set(name, 'ready');
+    }
+    for (const [name, state] of this.servers) {
+      if (typeof state === 'number' || wanted?.byName.has(name)) continue;
+      // An agent that starts while DNS is down keeps the addresses that the last one found.
+      if (state === 'found' && wanted?.complete === false) continue;
+      plan.retire.push(setServerState(`${this.name}/${name}`, 'maint'));
+      this.servers.set(name, 0);
+    }
+  }
+}

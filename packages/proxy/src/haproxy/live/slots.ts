@@ -1,0 +1,170 @@
+import type { Settings, Source } from '@holdfast/config';
+import { SLOT_MAP } from '../names.ts';
+import { HTTP_PROFILE, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { profileSection } from '../program/program.ts';
+import { section } from '../program/section.ts';
+import type { Target } from '../wanted/backends.ts';
+import { deleteServerIfIdle, editMap, SERVER_DELETED } from './commands.ts';
+import { readMap } from './maps.ts';
+import type { Plan } from './plan.ts';
+import { Pool, poolSize } from './pool.ts';
+import type { Runtime } from './runtime.ts';
+import { Slot } from './slot.ts';
+
+/** A request that waits to retry holds on to its server, though HAProxy counts that server idle. */
+const SWEEPS_BEFORE_DELETION = 3;
+
+/** Which of a worker's slots holds which backend. */
+export class Slots {
+  readonly #byName = new Map<string, Slot>();
+  readonly #pools = new Map<string, Pool>();
+  /** The slot map. An id with no slot has an entry there that is of no use. */
+  readonly #assigned = new Map<string, Slot | undefined>();
+  readonly #draining = new Set<Slot>();
+  /** Slots that no id leads to. Each is free once its last server is gone, and not before: a
+   * request that is still in it could be retried on the next tenant's servers. */
+  readonly #vacated = new Set<Slot>();
+
+  /** The slots as a worker that starts from the returned config text and map will hold them. */
+  static layOut(
+    targets: ReadonlyMap<string, Target>,
+    settings: Settings,
+  ): { slots: Slots; text: string; map: Map<string, string> } {
+    const groups = new Map<string, { profile: Profile; members: [string, Target][] }>(
+      [HTTP_PROFILE, TCP_PROFILE].map((profile) => [profile.name, { profile, members: [] }]),
+    );
+    for (const [id, target] of targets) {
+      const group = groups.get(target.profile.name) ?? { profile: target.profile, members: [] };
+      groups.set(target.profile.name, group);
+      group.members.push([id, target]);
+    }
+    const slots = new Slots();
+    const map = new Map<string, string>();
+    const sections: string[] = [];
+    for (const { profile, members } of groups.values()) {
+      sections.push(profileSection(profile, settings));
+      for (let index = 0; index < poolSize(profile, members.length); index++) {
+        const slot = new Slot(profile.name, index);
+        const [id, target] = members[index] ?? [];
+        const servers = [...(target?.servers.byName ?? [])];
+        const lines = servers.map(([name, options]) => `server ${name} ${options}`);
+        sections.push(section(`backend ${slot.name} from ${profile.name}`, lines));
+        for (const [name] of servers) slot.servers.set(name, 'ready');
+        slot.source = target?.source;
+        slots.#add(slot, id);
+        if (id !== undefined) map.set(id, slot.name);
+      }
+    }
+    return { slots, text: sections.join(''), map };
+  }
+
+  static async read(runtime: Runtime, targets: ReadonlyMap<string, Target>): Promise<Slots> {
+    const found = new Map<string, Slot>();
+    for (const [name = ''] of await runtime.list('show backend')) {
+      const slot = Slot.named(name);
+      if (slot) found.set(name, slot);
+    }
+    for (const row of await runtime.list('show servers state')) {
+      const [, backend = '', , server = '', , , adminState] = row;
+      found.get(backend)?.servers.set(server, adminState === '0' ? 'found' : 0);
+    }
+    const slots = new Slots();
+    const holders = new Map<Slot, string>();
+    for (const [id, name] of await readMap(runtime, SLOT_MAP)) {
+      const slot = found.get(name);
+      const fits = slot && slot.pool === (targets.get(id)?.profile.name ?? slot.pool);
+      if (fits && !holders.has(slot)) holders.set(slot, id);
+      else slots.#assigned.set(id, undefined);
+    }
+    for (const slot of found.values()) slots.#add(slot, holders.get(slot));
+    return slots;
+  }
+
+  ids(): Iterable<string> {
+    return this.#assigned.keys();
+  }
+
+  /** Whose counters each slot holds: one slot's, or all. */
+  sources(only?: Slot): Map<string, Source> {
+    const slots = only ? [only] : [...this.#byName.values()];
+    return new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
+  }
+
+  /** Keeps what a read-back cannot show: whose counters the vacated slots hold. */
+  carryOver(before: Slots): void {
+    for (const { name, source } of before.#vacated) {
+      const slot = this.#byName.get(name);
+      if (slot && this.#vacated.has(slot)) slot.source = source;
+    }
+  }
+
+  get low(): boolean {
+    return [...this.#pools.values()].some((pool) => pool.low);
+  }
+
+  plan(plan: Plan, id: string, target: Target | undefined): void {
+    const held = this.#assigned.get(id);
+    if (!target) {
+      if (this.#assigned.delete(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
+      if (held) this.#vacated.add(held);
+      if (held) this.#fill(plan, held, undefined);
+      return;
+    }
+    const slot = held ?? this.#pools.get(target.profile.name)?.take();
+    if (!slot) {
+      plan.reloadReason = `the ${target.profile.name} pool has no spare backend`;
+      return;
+    }
+    slot.source = target.source;
+    this.#fill(plan, slot, target);
+    if (held) return;
+    plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
+    this.#assigned.set(id, slot);
+  }
+
+  /** Drains the servers that were found in slots which no id leads to. */
+  planStrays(plan: Plan): void {
+    for (const slot of this.#vacated) this.#fill(plan, slot, undefined);
+  }
+
+  /** Deletes the servers that have drained, and frees the slots that this leaves empty. */
+  async sweep(runtime: Runtime, beforeFreeing: (slot: Slot) => Promise<void>): Promise<void> {
+    const due: [Slot, string][] = [];
+    for (const slot of this.#draining) {
+      for (const [name, state] of slot.servers) {
+        if (typeof state !== 'number') continue;
+        slot.servers.set(name, state + 1);
+        if (state >= SWEEPS_BEFORE_DELETION) due.push([slot, name]);
+      }
+      if (!slot.draining) this.#draining.delete(slot);
+    }
+    const replies = await runtime.run(
+      due.map(([slot, name]) => deleteServerIfIdle(`${slot.name}/${name}`)),
+    );
+    due.forEach(([slot, name], index) => {
+      if (SERVER_DELETED.test(replies[index] ?? '')) slot.servers.delete(name);
+    });
+    for (const slot of this.#vacated) {
+      if (slot.servers.size > 0) continue;
+      await beforeFreeing(slot);
+      slot.source = undefined;
+      this.#vacated.delete(slot);
+      this.#pools.get(slot.pool)?.free.add(slot);
+    }
+  }
+
+  #fill(plan: Plan, slot: Slot, target: Target | undefined): void {
+    slot.plan(plan, target?.servers);
+    if (slot.draining) this.#draining.add(slot);
+  }
+
+  #add(slot: Slot, id: string | undefined): void {
+    const pool = this.#pools.get(slot.pool) ?? new Pool();
+    this.#pools.set(slot.pool, pool);
+    this.#byName.set(slot.name, slot);
+    pool.size++;
+    if (id !== undefined) this.#assigned.set(id, slot);
+    else if (slot.servers.size > 0) this.#vacated.add(slot);
+    else pool.free.add(slot);
+  }
+}

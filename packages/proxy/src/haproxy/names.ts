@@ -1,0 +1,36 @@
+// Every name that HAProxy sees is made here, from digests and numbers, never from a tenant's text.
+// Paths are relative to the directory that HAProxy runs in.
+import { hash } from 'node:crypto';
+
+export const CONFIG_FILE = 'haproxy.cfg';
+export const LOG_FILE = 'haproxy.log';
+export const MASTER_SOCKET = 'master.sock';
+export const WORKER_SOCKET = 'worker.sock';
+export const MIRROR_SOCKET = 'mirror.sock';
+export const SELF_SIGNED_FILE = 'self-signed.pem';
+export const MAP_DIRECTORY = 'maps';
+export const TLS_DIRECTORY = 'tls';
+
+/** From a backend's id to the slot that holds its servers. */
+export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
+/** From a port and an SNI pattern to what is done with the connection. */
+export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
+
+/** 128 bits, so that nobody can make two texts share a name. */
+export function digest(text: string): string {
+  return hash('sha256', text).slice(0, 32);
+}
+
+export function routingMapPath(name: string): string {
+  return `${MAP_DIRECTORY}/routing-${name}.map`;
+}
+
+export function crtListPath(entrance: string): string {
+  return `${TLS_DIRECTORY}/${entrance}.list`;
+}
+
+export function pemPath(name: string): string {
+  return `${TLS_DIRECTORY}/${name}.pem`;
+}
+
+export const PORT_FRONTEND_PREFIX = 'port_';

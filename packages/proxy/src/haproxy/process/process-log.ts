@@ -1,0 +1,43 @@
+import { open, readFile, stat, truncate, type FileHandle } from 'node:fs/promises';
+import type { Logger } from '@holdfast/telemetry';
+
+const MESSAGE = /^\[(ALERT|WARNING)\] +\(\d+\) : (.*)$/gm;
+/** HAProxy warns of each of these, though they are what it was asked to do. */
+const ROUTINE =
+  /maintenance|no server available|^Proxy \S+ stopped|Former worker .* code 0|Exiting|Reloading/;
+
+/**
+ * HAProxy's stderr. It is a file, not a pipe, so that it outlives the agent, and so that an agent
+ * which adopts HAProxy can still learn why a reload was refused.
+ */
+export class ProcessLog {
+  readonly #path: string;
+  readonly #logger: Logger;
+
+  constructor(path: string, logger: Logger) {
+    this.#path = path;
+    this.#logger = logger;
+  }
+
+  open(): Promise<FileHandle> {
+    return open(this.#path, 'a', 0o600);
+  }
+
+  /** Empties the file, and returns the messages in it that deserve attention. */
+  async take(): Promise<string[]> {
+    const size = await stat(this.#path).then(
+      (file) => file.size,
+      () => 0,
+    );
+    if (size === 0) return [];
+    const content = await readFile(this.#path, 'utf8');
+    await truncate(this.#path);
+    return [...content.matchAll(MESSAGE)]
+      .map(([, , message = '']) => message)
+      .filter((message) => !ROUTINE.test(message));
+  }
+
+  async forward(): Promise<void> {
+    for (const text of await this.take()) this.#logger.warn('HAProxy reports', { text });
+  }
+}

@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { text } from 'node:stream/consumers';
+
+/** How long HAProxy may stay silent while it owes a reply. */
+const REPLY_DEADLINE_MS = 15_000;
+const PROMPT = '\n> ';
+/** HAProxy echoes this for each line of a payload. */
+const PAYLOAD_PROMPTS = /^(?:\+ )+/;
+
+interface Waiter {
+  resolve(reply: string): void;
+  reject(error: Error): void;
+}
+
+export class ConnectionEnded extends Error {
+  constructor(cause?: Error) {
+    super('the connection to HAProxy ended', { cause });
+  }
+}
+
+/** Undefined when nothing listens at the path. */
+export async function dial(path: string): Promise<Socket | undefined> {
+  const socket = connect(path);
+  try {
+    await once(socket, 'connect');
+    return socket;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ECONNREFUSED') return undefined;
+    throw error;
+  }
+}
+
+function silence(): Error {
+  return new Error(`HAProxy did not answer within ${REPLY_DEADLINE_MS / 1000} s`);
+}
+
+/**
+ * Runs one command on a connection of its own. This is the way to ask for anything that quotes a
+ * tenant, such as a certificate's subject: on a shared connection it could pose as a prompt.
+ */
+export async function askOnce(path: string, command: string): Promise<string | undefined> {
+  const socket = await dial(path);
+  if (!socket) return undefined;
+  socket.setTimeout(REPLY_DEADLINE_MS, () => socket.destroy(silence()));
+  socket.end(`${command}\n`);
+  return text(socket);
+}
+
+/** A lasting connection to a worker's runtime API. Commands are pipelined, and answered in order. */
+export class RuntimeSocket {
+  /** Settles when the connection ends, for whatever reason. */
+  readonly closed: Promise<void>;
+  readonly #socket: Socket;
+  #waiters: Waiter[] = [];
+  #answered = 0;
+  #received: string[] = [];
+  #tail = '';
+
+  static async open(path: string): Promise<RuntimeSocket | undefined> {
+    const socket = await dial(path);
+    if (!socket) return undefined;
+    const runtime = new RuntimeSocket(socket);
+    await runtime.ask('prompt');
+    return runtime;
+  }
+
+  private constructor(socket: Socket) {
+    this.#socket = socket;
+    let failure: Error | undefined;
+    socket.setEncoding('latin1');
+    socket.on('data', (chunk: string) => this.#read(chunk));
+    socket.on('error', (error) => (failure = error));
+    socket.on('timeout', () => socket.destroy(silence()));
+    this.closed = new Promise((resolve) => {
+      socket.on('close', () => {
+        const error = new ConnectionEnded(failure);
+        for (const waiter of this.#waiters.slice(this.#answered)) waiter.reject(error);
+        resolve();
+      });
+    });
+  }
+
+  /** Commands that are asked in the same turn of the event loop leave in one write. */
+  ask(command: string): Promise<string> {
+    const socket = this.#socket;
+    if (socket.destroyed) return Promise.reject(new ConnectionEnded());
+    if (this.#waiters.length === 0) socket.setTimeout(REPLY_DEADLINE_MS);
+    if (socket.writableCorked === 0) {
+      socket.cork();
+      process.nextTick(() => socket.uncork());
+    }
+    socket.write(`${command}\n`);
+    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
+  }
+
+  close(): void {
+    this.#socket.destroy();
+  }
+
+  #read(chunk: string): void {
+    // Only the new bytes are searched, so a reply of many megabytes is not scanned over and over.
+    const pieces = (this.#tail + chunk).split(PROMPT);
+    const unfinished = pieces.pop() ?? '';
+    for (const piece of pieces) {
+      const reply = this.#received.join('') + piece;
+      this.#received = [];
+      this.#waiters[this.#answered++]?.resolve(reply.replace(PAYLOAD_PROMPTS, '').trim());
+    }
+    this.#received.push(unfinished.slice(0, 1 - PROMPT.length));
+    this.#tail = unfinished.slice(1 - PROMPT.length);
+    if (this.#answered >= this.#waiters.length) {
+      this.#waiters = [];
+      this.#answered = 0;
+      this.#socket.setTimeout(0);
+    }
+  }
+}

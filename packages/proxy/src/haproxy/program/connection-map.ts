@@ -1,0 +1,66 @@
+// Both ends of the connection map: the entries, and the rules that read them. An entry's value is
+// `entrance/bound/id/bound/id…`, and a stream goes to the first id whose bound is above its roll.
+import { ANY_HOST, type Listener } from '@holdfast/config';
+import { CONNECTION_MAP } from '../names.ts';
+import { streamId } from '../wanted/backends.ts';
+import type { Entrance, Port } from './entrance.ts';
+
+const MAX_SHARES = 64;
+const ROLLS = 2 ** 30;
+
+/** Every key ends in the kind of its pattern, so no SNI can pose as a pattern. */
+export function connectionKey({ port, hostname, protocol }: Listener): string {
+  if (hostname === ANY_HOST || protocol === 'tcp') return `any/${port}`;
+  if (hostname.startsWith('**.')) return `${hostname.slice(3)}/below/${port}`;
+  if (hostname.startsWith('*.')) return `${hostname.slice(2)}/child/${port}`;
+  return `${hostname}/exact/${port}`;
+}
+
+export function connectionValue(listener: Listener, entrance: Entrance): string {
+  const streams = 'streams' in listener ? listener.streams : [];
+  const total = streams.reduce((sum, { weight }) => sum + weight, 0);
+  let covered = 0;
+  const shares = streams.flatMap(({ weight, backend }) => {
+    covered += weight;
+    return [Math.round((covered / total) * ROLLS), backend === undefined ? '-' : streamId(backend)];
+  });
+  return [entrance.name, ...shares].join('/');
+}
+
+/** Sets `txn.connection` to the entry of the port's most specific listener for the SNI, if any. */
+export function findListenerLines({ entrances }: Port, sni?: 'req.ssl_sni' | 'ssl_fc_sni'): string[] {
+  const { port } = entrances[0];
+  const lookUp = (key: string): string =>
+    `tcp-request content set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;
+  const anyHost = lookUp(`str(any/${port})`);
+  if (!sni) return [anyHost];
+  const longest = Math.max(...entrances.map(({ suffixLabels }) => suffixLabels));
+  const lengths = Array.from({ length: longest }, (_, index) => longest - index);
+  return [
+    `tcp-request content set-var(txn.server_name) ${sni},lower`,
+    'tcp-request content set-var(txn.server_domain,ifnotempty) var(txn.server_name),field(2,.,0)',
+    lookUp(`var(txn.server_name),concat(/exact/${port})`),
+    lookUp(`var(txn.server_domain),concat(/child/${port})`),
+    ...lengths.map((labels) =>
+      lookUp(`var(txn.server_domain),field(-1,.,${labels}),concat(/below/${port})`),
+    ),
+    anyHost,
+  ];
+}
+
+/** True when the listener that was found is served by this entrance. */
+export function isAt({ name }: Entrance): string {
+  return `{ var(txn.connection),field(1,/) -m str ${name} }`;
+}
+
+/** Sets `txn.backend` to one of the listener's shares, by weight. */
+export function pickShareLines(): string[] {
+  const shares = Array.from({ length: MAX_SHARES }, (_, index) => {
+    const field = (offset: number): string => `var(txn.connection),field(${2 * index + offset},/)`;
+    return (
+      `tcp-request content set-var(txn.backend) ${field(3)} ` +
+      `if !{ var(txn.backend) -m found } { ${field(2)},sub(txn.roll) -m int gt 0 }`
+    );
+  });
+  return [`tcp-request content set-var(txn.roll) rand(${ROLLS})`, ...shares];
+}

@@ -1,0 +1,67 @@
+import type { Listener } from '@holdfast/config';
+import { digest, pemPath } from '../names.ts';
+
+export type Termination = Extract<Listener, { protocol: 'https' }>['termination'];
+
+/**
+ * One way in through a port, shared by the listeners that need the same of HAProxy's `bind`. Client
+ * validation is part of that: set per certificate instead, it would hang on HAProxy's choice of
+ * certificate, which a client can sway, and a TLS session could be resumed past it.
+ */
+export interface Entrance {
+  readonly name: string;
+  readonly port: number;
+  readonly kind: 'http' | 'https' | 'tcp' | 'passthrough' | 'terminate';
+  readonly validation: Termination['clientValidation'];
+  /** The most labels that follow `**.` in its listeners' hostnames. Each length costs a lookup. */
+  readonly suffixLabels: number;
+}
+
+/** A port that HAProxy listens on. Several entrances share one only if all of them speak TLS. */
+export interface Port {
+  readonly bound: number;
+  readonly entrances: readonly [Entrance, ...Entrance[]];
+}
+
+const USUAL_SUFFIX_LABELS = 8;
+const MOST_SUFFIX_LABELS = 127;
+
+export function terminationOf(listener: Listener): Termination | undefined {
+  return 'termination' in listener ? listener.termination : undefined;
+}
+
+export function entranceOf(listener: Listener): Entrance {
+  const { port, protocol, hostname } = listener;
+  const termination = terminationOf(listener);
+  const validation = termination?.clientValidation;
+  const kind = protocol !== 'tls' ? protocol : termination ? 'terminate' : 'passthrough';
+  const deep =
+    (protocol === 'https' || protocol === 'tls') &&
+    hostname.startsWith('**.') &&
+    hostname.split('.').length - 1 > USUAL_SUFFIX_LABELS;
+  const name = [
+    kind,
+    port,
+    ...(validation ? [validation.mode, digest(validation.authority)] : []),
+    ...(deep ? ['deep'] : []),
+  ].join('_');
+  const suffixLabels = deep ? MOST_SUFFIX_LABELS : USUAL_SUFFIX_LABELS;
+  return { name, port, kind, validation, suffixLabels };
+}
+
+export function terminatesTls({ kind }: Entrance): boolean {
+  return kind === 'https' || kind === 'terminate';
+}
+
+export function tlsEntrances(ports: readonly Port[]): Entrance[] {
+  return ports.flatMap(({ entrances }) => entrances.filter(terminatesTls));
+}
+
+/** What a `bind` names cannot be swapped at run time, so these two keep their paths and are refilled. */
+export function defaultCertificatePath({ name }: Entrance): string {
+  return pemPath(`${name}.default`);
+}
+
+export function clientAuthorityPath({ name }: Entrance): string {
+  return pemPath(`${name}.clients`);
+}

@@ -1,0 +1,139 @@
+import type { Settings } from '@holdfast/config';
+import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
+import { HAS_IPV6 } from '../process/port-check.ts';
+import { frontendLines, mirrorFrontendLines, type RoutingContext } from '../routing/index.ts';
+import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
+import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
+import { section } from './section.ts';
+
+/** It has no servers, so it answers 503. */
+export const UNAVAILABLE_BACKEND = 'unavailable';
+
+const SLOT = `var(txn.backend),map_str(${SLOT_MAP})`;
+const TO_HTTP_SLOT = [`use_backend %[${SLOT}]`, `default_backend ${UNAVAILABLE_BACKEND}`];
+
+const STREAM_LOG_FORMAT =
+  '{"time":"%t","client":"%ci","port":%fp,"sni":"%[var(txn.server_name),json(utf8s)]",' +
+  '"endpoint":"%si:%sp","bytesIn":%U,"bytesOut":%B,"durationMs":%Tt,"termination":"%ts"}';
+const FAILURE_LOG_FORMAT =
+  '{"time":"%t","client":"%ci","port":%fp,"error":"%[fc_err_str,json(utf8s)]"}';
+
+function logLines({ accessLog }: Settings): string[] {
+  if (!accessLog) return [];
+  return [
+    'log stdout len 8192 format raw local0',
+    'option dontlognull',
+    `error-log-format '${FAILURE_LOG_FORMAT}'`,
+  ];
+}
+
+function tlsOptions(entrance: Entrance): string {
+  if (!terminatesTls(entrance)) return '';
+  const options = [` ssl crt-list ${crtListPath(entrance.name)}`];
+  if (entrance.kind === 'https') options.push('alpn h2,http/1.1');
+  const mode = entrance.validation?.mode;
+  if (mode) options.push(`verify ${mode} ca-file ${clientAuthorityPath(entrance)}`);
+  if (mode === 'optional') options.push('ca-ignore-err all crt-ignore-err all');
+  return options.join(' ');
+}
+
+function publicBindLines(port: number, options: string, settings: Settings): string[] {
+  // One `bind` for both families, since each holds a copy of every certificate.
+  const bind = `bind ipv4@0.0.0.0:${port}${HAS_IPV6 ? `,ipv6@:::${port} v6only` : ''}${options}`;
+  if (!settings.proxyProtocol) return [bind];
+  if (settings.trustedProxies.length === 0) return [`${bind} accept-proxy`];
+  return [
+    bind,
+    ...settings.trustedProxies.map((range) => `acl sends_proxy_header src ${range}`),
+    'tcp-request connection expect-proxy layer4 if sends_proxy_header',
+  ];
+}
+
+function httpLines({ port, kind }: Entrance, context: RoutingContext): string[] {
+  return [
+    ...logLines(context.settings),
+    ...frontendLines(context, { port, tls: kind === 'https' }),
+    ...TO_HTTP_SLOT,
+  ];
+}
+
+/** A stream with no slot has no backend at all, and HAProxy closes it. */
+function streamLines(settings: Settings, handovers: readonly string[] = []): string[] {
+  return [
+    ...logLines(settings),
+    ...(settings.accessLog ? [`log-format '${STREAM_LOG_FORMAT}'`] : []),
+    ...pickShareLines(),
+    ...handovers,
+    `use_backend %[${SLOT}]`,
+  ];
+}
+
+function isHttp({ kind }: Entrance): boolean {
+  return kind === 'http' || kind === 'https';
+}
+
+/** Terminates TLS for the connections that a shared port hands to it. */
+function innerSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
+  const socket = `unix@${entrance.name}.sock`;
+  return [
+    section(`backend to_${entrance.name} from base`, [
+      'mode tcp',
+      `server inner ${socket} send-proxy-v2`,
+    ]),
+    section(`frontend ${entrance.name} from base`, [
+      `mode ${isHttp(entrance) ? 'http' : 'tcp'}`,
+      `bind ${socket} mode 600 accept-proxy${tlsOptions(entrance)}`,
+      // The name that counts is the one that TLS settled on, not the one that was glimpsed outside.
+      ...findListenerLines(port, 'ssl_fc_sni'),
+      `tcp-request content reject unless ${isAt(entrance)}`,
+      ...(isHttp(entrance) ? httpLines(entrance, context) : streamLines(context.settings)),
+    ]),
+  ];
+}
+
+/** Reads the SNI without answering, then passes the stream through or hands it to an entrance. */
+function sharedPortLines(port: Port, settings: Settings): string[] {
+  const inner = port.entrances.filter(terminatesTls);
+  const handedOver = (rule: string): string[] =>
+    inner.map((entrance) => `tcp-request content ${rule} if ${isAt(entrance)}`);
+  return [
+    `tcp-request inspect-delay ${settings.timeouts.requestHeaders}`,
+    'tcp-request content reject unless { req.ssl_hello_type 1 }',
+    ...findListenerLines(port, 'req.ssl_sni'),
+    ...handedOver('set-log-level silent'),
+    ...handedOver('accept'),
+    ...streamLines(
+      settings,
+      inner.map((entrance) => `use_backend to_${entrance.name} if ${isAt(entrance)}`),
+    ),
+  ];
+}
+
+export function portSections(port: Port, context: RoutingContext): string[] {
+  const { settings } = context;
+  const [first, ...others] = port.entrances;
+  const frontend = (mode: string, options: string, lines: string[]): string =>
+    section(`frontend ${PORT_FRONTEND_PREFIX}${port.bound} from base`, [
+      `mode ${mode}`,
+      ...publicBindLines(port.bound, options, settings),
+      ...lines,
+    ]);
+  if (isHttp(first) && others.length === 0) {
+    return [frontend('http', tlsOptions(first), httpLines(first, context))];
+  }
+  if (first.kind === 'tcp') {
+    return [frontend('tcp', '', [...findListenerLines(port), ...streamLines(settings)])];
+  }
+  return [
+    frontend('tcp', '', sharedPortLines(port, settings)),
+    ...port.entrances.filter(terminatesTls).flatMap((inner) => innerSections(port, inner, context)),
+  ];
+}
+
+export function mirrorSection(context: RoutingContext): string {
+  return section('frontend mirror from base', [
+    'mode http',
+    ...mirrorFrontendLines(context),
+    ...TO_HTTP_SLOT,
+  ]);
+}

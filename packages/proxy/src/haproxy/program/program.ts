@@ -1,0 +1,78 @@
+import type { Settings } from '@holdfast/config';
+import { digest, MIRROR_SOCKET, routingMapPath, WORKER_SOCKET } from '../names.ts';
+import { globalLines, LUA_DIR, type RoutingContext } from '../routing/index.ts';
+import type { Port } from './entrance.ts';
+import { mirrorSection, portSections, UNAVAILABLE_BACKEND } from './frontends.ts';
+import { HTTP_PROFILE, TCP_PROFILE, type Profile } from './profile.ts';
+import { section } from './section.ts';
+
+/** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
+const MAX_FILE_DESCRIPTORS = 262_144;
+
+/** Forward secrecy and AEAD only. TLS 1.3 has nothing else. */
+const TLS_1_2_CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
+
+/** The config file but for its pools: all that cannot change without a reload. */
+export interface Program {
+  /** HAProxy reports this as its description, which tells a new agent what it is running. */
+  readonly id: string;
+  readonly text: string;
+  readonly settings: Settings;
+  readonly ports: readonly Port[];
+}
+
+function globalSection(context: RoutingContext, threads: number): string {
+  const { headerBufferBytes, timeouts } = context.settings;
+  return section('global', [
+    `nbthread ${threads}`,
+    `fd-hard-limit ${MAX_FILE_DESCRIPTORS}`,
+    `hard-stop-after ${timeouts.oldWorker}`,
+    `stats socket unix@${WORKER_SOCKET} mode 600 level admin`,
+    'stats timeout 1h',
+    'stats maxconn 64',
+    `tune.bufsize ${headerBufferBytes}`,
+    'ssl-default-bind-options ssl-min-ver TLSv1.2',
+    `ssl-default-bind-ciphers ${TLS_1_2_CIPHERS}`,
+    'ssl-load-extra-files none',
+    // The cache is shared by all entrances, and would let a session that one of them admitted be
+    // resumed at another. Tickets, whose keys are per entrance, do the same job.
+    'tune.ssl.cachesize 0',
+    ...globalLines(context),
+  ]);
+}
+
+function timeoutLines({ timeouts }: Settings): string[] {
+  return [
+    `timeout connect ${timeouts.connect}`,
+    `timeout http-request ${timeouts.requestHeaders}`,
+    `timeout http-keep-alive ${timeouts.keepAlive}`,
+    `timeout client ${timeouts.idle}`,
+    `timeout server ${timeouts.idle}`,
+    `timeout tunnel ${timeouts.tunnel}`,
+  ];
+}
+
+/** The defaults that every slot of a pool starts from. */
+export function profileSection(profile: Profile, settings: Settings): string {
+  return section(`defaults ${profile.name}`, [...timeoutLines(settings), ...profile.lines(settings)]);
+}
+
+export function buildProgram(settings: Settings, ports: readonly Port[], threads: number): Program {
+  const context: RoutingContext = {
+    settings,
+    mapPath: routingMapPath,
+    luaDir: LUA_DIR,
+    mirrorSocket: MIRROR_SOCKET,
+  };
+  const body = [
+    globalSection(context, threads),
+    // Without this option a reload closes idle connections just as their clients reuse them.
+    section('defaults base', [...timeoutLines(settings), 'option idle-close-on-response']),
+    ...ports.flatMap((port) => portSections(port, context)),
+    mirrorSection(context),
+    section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
+  ].join('\n');
+  const profiles = [HTTP_PROFILE, TCP_PROFILE].map((profile) => profileSection(profile, settings));
+  const id = digest(body + profiles.join(''));
+  return { id, text: `${section('global', [`description ${id}`])}\n${body}`, settings, ports };
+}

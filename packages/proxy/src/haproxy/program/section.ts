@@ -1,0 +1,3 @@
+export function section(heading: string, lines: readonly string[]): string {
+  return `${heading}\n${lines.map((line) => `  ${line}\n`).join('')}`;
+}

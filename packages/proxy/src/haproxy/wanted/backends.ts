@@ -1,0 +1,113 @@
+import type { Backend, Route, Source } from '@holdfast/config';
+import { HTTP_PROFILE, retryProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { backendId } from '../routing/index.ts';
+import { Groups, put, TrackedMap, Uses } from './collections.ts';
+import { dependency, type Credentials } from './credentials.ts';
+import type { Lookups } from './lookups.ts';
+import { serversOf, type Servers } from './servers.ts';
+
+/** A backend under one profile: what fills a slot. */
+export interface Target {
+  readonly source: Source;
+  readonly profile: Profile;
+  readonly servers: Servers;
+}
+
+/** A stream's ids differ from a request's, so that neither can reach a slot of the other's mode. */
+export function streamId(key: string): string {
+  return `${backendId(key)}.tcp`;
+}
+
+function dependenciesOf({ tls }: Backend): string[] {
+  return [
+    ...(tls?.verify.by === 'authority' ? [dependency.authority(tls.verify.authority)] : []),
+    ...(tls?.clientCertificate ? [dependency.certificate(tls.clientCertificate)] : []),
+  ];
+}
+
+/** Turns the config's backends, and the profiles that its routes use them with, into targets. */
+export class Backends {
+  /** By the id that a request or a stream is sent to. */
+  readonly targets = new TrackedMap<Target>();
+  readonly refusals = new Map<string, string>();
+  readonly #credentials: Credentials;
+  readonly #lookups: Lookups;
+  readonly #entries = new Map<string, Backend>();
+  readonly #dependencies = new Uses();
+  readonly #stale = new Set<string>();
+  /** A variant is a backend under a profile that some route asks for. */
+  readonly #variants = new Map<string, { key: string; profile: Profile }>();
+  readonly #variantsOfBackend = new Groups();
+  readonly #variantsOfRoutes = new Uses();
+
+  constructor(credentials: Credentials, lookups: Lookups) {
+    this.#credentials = credentials;
+    this.#lookups = lookups;
+  }
+
+  set(key: string, backend: Backend | null): void {
+    put(this.#entries, key, backend);
+    this.#dependencies.record(key, backend ? dependenciesOf(backend) : []);
+    this.#stale.add(key);
+  }
+
+  setRoute(routeKey: string, route: Route | null): void {
+    const retry = route?.policies?.retry;
+    const ids: string[] = [];
+    if (retry && route.action.type === 'forward') {
+      for (const key of route.action.shares.flatMap(({ backend }) => backend ?? [])) {
+        const id = backendId(key, retry);
+        ids.push(id);
+        if (this.#variants.has(id)) continue;
+        this.#variants.set(id, { key, profile: retryProfile(retry) });
+        this.#variantsOfBackend.add(key, id);
+        this.#stale.add(key);
+      }
+    }
+    for (const id of this.#variantsOfRoutes.record(routeKey, ids)) {
+      const variant = this.#variants.get(id);
+      if (variant) this.#variantsOfBackend.delete(variant.key, id);
+      this.#variants.delete(id);
+      this.targets.put(id, undefined);
+    }
+  }
+
+  dependencyChanged(name: string): void {
+    this.revisit(this.#dependencies.usersOf(name));
+  }
+
+  revisit(keys: Iterable<string>): void {
+    for (const key of keys) this.#stale.add(key);
+  }
+
+  /** Brings `targets` up to date. */
+  settle(): void {
+    for (const key of this.#stale) this.#derive(key);
+    this.#stale.clear();
+  }
+
+  #derive(key: string): void {
+    const backend = this.#entries.get(key);
+    const asked: string[] = [];
+    const servers =
+      backend &&
+      serversOf(backend, this.#credentials, (question) => {
+        asked.push(question.key);
+        return this.#lookups.answer(question);
+      });
+    this.#lookups.record(key, asked);
+    put(this.refusals, key, servers?.refusal);
+
+    const offer = (id: string, profile: Profile | undefined): void => {
+      const fits = profile && (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
+      if (backend && servers && fits) {
+        this.targets.put(id, { source: backend.source, profile, servers });
+      } else if (this.targets.current.has(id)) {
+        this.targets.put(id, undefined);
+      }
+    };
+    offer(backendId(key), HTTP_PROFILE);
+    offer(streamId(key), TCP_PROFILE);
+    for (const id of this.#variantsOfBackend.of(key)) offer(id, this.#variants.get(id)?.profile);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Authority, Certificate } from '@holdfast/config';
+import { PemTable } from './pem-table.ts';
+import { readBundle, readKeyPair, type KeyPair, type Pem } from './pem.ts';
+import { selfSignedCertificate } from './self-signed.ts';
+
+/** Names of what a listener or a backend can depend on. */
+export const dependency = {
+  certificate: (key: string): string => `certificates/${key}`,
+  authority: (key: string): string => `authorities/${key}`,
+  defaultCertificate: 'default certificate',
+};
+
+/** The certificates and authorities that listeners and backends refer to. */
+export class Credentials {
+  readonly certificates = new PemTable<Certificate, KeyPair>(readKeyPair);
+  readonly authorities = new PemTable<Authority, Pem>(readBundle);
+  defaultKey: string | undefined;
+  #selfSigned: KeyPair | undefined;
+
+  /** Must have finished before a listener that terminates TLS is configured. */
+  async prepareSelfSigned(path: string): Promise<void> {
+    this.#selfSigned ??= await selfSignedCertificate(path);
+  }
+
+  get defaultCertificate(): KeyPair {
+    const chosen = this.defaultKey === undefined ? undefined : this.certificates.get(this.defaultKey);
+    return chosen ?? this.#lastResort;
+  }
+
+  /** Stands in for an authority that cannot be used. It has signed nothing, so it admits nobody. */
+  get nobodysAuthority(): Pem {
+    return readBundle({ bundle: this.#lastResort.text });
+  }
+
+  get #lastResort(): KeyPair {
+    if (!this.#selfSigned) throw new Error('the self-signed certificate has not been prepared');
+    return this.#selfSigned;
+  }
+}

@@ -1,0 +1,170 @@
+import { ANY_HOST, listenerKey, patternsMatching, type Listener } from '@holdfast/config';
+import { crtListPath } from '../names.ts';
+import {
+  connectionKey,
+  connectionValue,
+} from '../program/connection-map.ts';
+import {
+  clientAuthorityPath,
+  defaultCertificatePath,
+  entranceOf,
+  terminationOf,
+  type Entrance,
+  type Termination,
+} from '../program/entrance.ts';
+import { Groups, put, TrackedMap, Uses } from './collections.ts';
+import { dependency, type Credentials } from './credentials.ts';
+import type { KeyPair, Pem } from './pem.ts';
+import { Ports } from './ports.ts';
+import { certificatesFor, filterLines, isEcdsa, wildcardOver } from './sni-filters.ts';
+
+/** One line of a crt-list. */
+export interface CrtLine {
+  readonly list: string;
+  readonly pem: Pem;
+  readonly filters: string;
+}
+
+export function crtLineKey(list: string, path: string, filters: string): string {
+  return `${list} ${path} ${filters}`;
+}
+
+/** Turns the config's listeners into ports, lines of crt-lists, and entries of the connection map. */
+export class Listeners {
+  readonly ports: Ports;
+  readonly crtLines = new TrackedMap<CrtLine>();
+  readonly connections = new TrackedMap<string>();
+  readonly refusals = new Map<string, string>();
+  readonly #credentials: Credentials;
+  readonly #entries = new Map<string, Listener>();
+  readonly #linesOf = new Map<string, string[]>();
+  /** Exact hostnames, by the key that a listener for the wildcard over them would have. */
+  readonly #withoutEcdsa = new Groups();
+  readonly #dependencies = new Uses();
+  readonly #stale = new Set<string>();
+
+  constructor(credentials: Credentials, portMap: ReadonlyMap<number, number>) {
+    this.#credentials = credentials;
+    this.ports = new Ports(portMap);
+  }
+
+  set(key: string, listener: Listener | null): void {
+    const before = this.#entries.get(key);
+    if (before) {
+      this.#revisit(before);
+      this.connections.put(connectionKey(before), undefined);
+      this.#withoutEcdsa.delete(wildcardKey(before), before.hostname);
+    }
+    put(this.#entries, key, listener);
+    this.ports.set(key, listener ? entranceOf(listener) : undefined);
+    this.#stale.add(key);
+    if (!listener) return;
+    this.#revisit(listener);
+    if (listener.protocol !== 'http') {
+      this.connections.put(connectionKey(listener), connectionValue(listener, entranceOf(listener)));
+    }
+  }
+
+  dependencyChanged(name: string): void {
+    for (const key of this.#dependencies.usersOf(name)) {
+      const listener = this.#entries.get(key);
+      if (listener) this.#revisit(listener);
+    }
+  }
+
+  /** Brings `crtLines` up to date. */
+  settle(): void {
+    // A line can pass from one listener to another, and a wildcard's depends on the names under it.
+    for (const key of this.#stale) {
+      for (const line of this.#linesOf.get(key) ?? []) this.crtLines.put(line, undefined);
+      this.#linesOf.delete(key);
+    }
+    const keys = [...this.#stale];
+    for (const key of keys.filter((one) => !one.includes('*'))) this.#derive(key);
+    for (const key of keys.filter((one) => one.includes('*'))) this.#derive(key);
+    this.#stale.clear();
+  }
+
+  /** What the `bind` of an entrance that terminates TLS names, under the paths that it names. */
+  bindPems(entrance: Entrance): Pem[] {
+    const catchAll = this.#entries.get(listenerKey({ port: entrance.port, hostname: ANY_HOST }));
+    const here = catchAll && entranceOf(catchAll).name === entrance.name;
+    const [certificate] = this.#certificates(here ? terminationOf(catchAll) : undefined);
+    const pems: Pem[] = [{ ...certificate, path: defaultCertificatePath(entrance), refilled: true }];
+    if (entrance.validation) {
+      const authority = this.#credentials.authorities.get(entrance.validation.authority);
+      const path = clientAuthorityPath(entrance);
+      pems.push({ ...(authority ?? this.#credentials.nobodysAuthority), path, refilled: true });
+    }
+    return pems;
+  }
+
+  /** Marks a listener stale, and with it the wider ones whose names it may take or give back. */
+  #revisit({ port, hostname }: Listener): void {
+    for (const pattern of patternsMatching(hostname)) {
+      const key = listenerKey({ port, hostname: pattern });
+      if (this.#entries.has(key)) this.#stale.add(key);
+    }
+  }
+
+  #usable(termination: Termination | undefined): KeyPair[] {
+    const keys = termination?.certificates ?? [];
+    return keys.flatMap((key) => this.#credentials.certificates.get(key) ?? []);
+  }
+
+  #certificates(termination: Termination | undefined): [KeyPair, ...KeyPair[]] {
+    const [first = this.#credentials.defaultCertificate, ...rest] = this.#usable(termination);
+    return [first, ...rest];
+  }
+
+  #derive(key: string): void {
+    const listener = this.#entries.get(key);
+    const termination = listener && terminationOf(listener);
+    put(this.refusals, key, this.#refusal(termination));
+    this.#dependencies.record(key, termination ? this.#dependenciesOf(termination) : []);
+    if (!termination) return;
+
+    const { port, hostname } = listener;
+    const certificates = this.#certificates(termination);
+    if (hostname.startsWith('*') || certificatesFor(hostname, certificates).some(isEcdsa)) {
+      this.#withoutEcdsa.delete(wildcardKey(listener), hostname);
+    } else {
+      this.#withoutEcdsa.add(wildcardKey(listener), hostname);
+    }
+    const has = (pattern: string): boolean =>
+      this.#entries.has(listenerKey({ port, hostname: pattern }));
+    const lines = filterLines(hostname, certificates, {
+      leaveUs: (filter) => patternsMatching(filter).find(has) === hostname,
+      withoutEcdsa: (wildcard) => this.#withoutEcdsa.of(listenerKey({ port, hostname: wildcard })),
+    });
+    const list = crtListPath(entranceOf(listener).name);
+    const lineKeys = lines.map(({ pem, filters }) => {
+      const line = { list, pem, filters: filters.join(' ') };
+      const lineKey = crtLineKey(list, pem.path, line.filters);
+      this.crtLines.put(lineKey, line);
+      return lineKey;
+    });
+    this.#linesOf.set(key, lineKeys);
+  }
+
+  #dependenciesOf(termination: Termination): string[] {
+    const { certificates, clientValidation } = termination;
+    return [
+      ...certificates.map(dependency.certificate),
+      ...(this.#usable(termination).length === 0 ? [dependency.defaultCertificate] : []),
+      ...(clientValidation ? [dependency.authority(clientValidation.authority)] : []),
+    ];
+  }
+
+  #refusal(termination: Termination | undefined): string | undefined {
+    const validation = termination?.clientValidation;
+    if (validation && !this.#credentials.authorities.get(validation.authority)) {
+      return 'termination.clientValidation.authority: is missing or unusable';
+    }
+    return undefined;
+  }
+}
+
+function wildcardKey({ port, hostname }: Listener): string {
+  return listenerKey({ port, hostname: wildcardOver(hostname) });
+}

@@ -1,0 +1,79 @@
+// HAProxy picks a certificate by exact SNI or by a one-label wildcard. Those are the filters of a
+// crt-list's lines; this file finds the ones that make it pick as a listener says.
+import { ANY_HOST } from '@holdfast/config';
+import type { KeyPair } from './pem.ts';
+
+/** With names of 253 bytes, a line still fits the smallest runtime buffer. */
+const NAMES_PER_LINE = 48;
+const MAX_EXCEPTION_BYTES = 12_000;
+
+export interface Neighbours {
+  /** Whether no more specific listener of the port takes this name or wildcard. */
+  leaveUs(filter: string): boolean;
+  /** The exact listeners directly under a wildcard that have no ECDSA certificate. */
+  withoutEcdsa(wildcard: string): Iterable<string>;
+}
+
+export interface FilterLine {
+  readonly pem: KeyPair;
+  readonly filters: readonly string[];
+}
+
+export function wildcardOver(name: string): string {
+  return name.replace(/^[^.]*/, '*');
+}
+
+export function isEcdsa({ keyType }: KeyPair): boolean {
+  return keyType === 'ec';
+}
+
+/** For each type of key, the first certificate that is valid for the name. Else simply the first. */
+export function certificatesFor(name: string, certificates: readonly KeyPair[]): KeyPair[] {
+  const valid = certificates.filter(({ names }) => names.has(name) || names.has(wildcardOver(name)));
+  const firsts = valid.filter((one) => one === valid.find(({ keyType }) => keyType === one.keyType));
+  return firsts.length > 0 ? firsts : certificates.slice(0, 1);
+}
+
+function filtersOf(hostname: string, certificates: readonly KeyPair[]): string[] {
+  if (!hostname.startsWith('*')) return [hostname];
+  const certified = certificates.flatMap(({ names }) => [...names]);
+  // The first certificate of a listener for any host is its entrance's default.
+  if (hostname === ANY_HOST) return certificates.length > 1 ? certified : [];
+  return [wildcardOver(hostname), ...certified];
+}
+
+/** HAProxy prefers any ECDSA certificate, a wildcard's too, to the RSA one of the exact name. */
+function exceptions(names: readonly string[]): string[] {
+  let bytes = 0;
+  return names
+    .toSorted()
+    .map((name) => `!${name}`)
+    .filter((filter) => (bytes += filter.length + 1) <= MAX_EXCEPTION_BYTES);
+}
+
+export function filterLines(
+  hostname: string,
+  certificates: readonly KeyPair[],
+  neighbours: Neighbours,
+): FilterLine[] {
+  const filters = [...new Set(filtersOf(hostname, certificates))].filter((filter) =>
+    neighbours.leaveUs(filter),
+  );
+  const chosen = new Map(filters.map((filter) => [filter, certificatesFor(filter, certificates)]));
+  const exact = filters.filter((filter) => !filter.startsWith('*'));
+  const ownWithoutEcdsa = exact.filter((name) => !chosen.get(name)?.some(isEcdsa));
+
+  return certificates.flatMap((pem) => {
+    const presented = (filter: string): boolean => chosen.get(filter)?.includes(pem) ?? false;
+    const lines = filters
+      .filter((filter) => filter.startsWith('*') && presented(filter))
+      .map((wildcard) => {
+        if (!isEcdsa(pem)) return [wildcard];
+        const own = ownWithoutEcdsa.filter((name) => wildcardOver(name) === wildcard);
+        return [wildcard, ...exceptions([...own, ...neighbours.withoutEcdsa(wildcard)])];
+      });
+    const names = exact.filter(presented);
+    while (names.length > 0) lines.push(names.splice(0, NAMES_PER_LINE));
+    return lines.map((line) => ({ pem, filters: line }));
+  });
+}

@@ -1,0 +1,200 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  closedRoute,
+  DEFAULT_SETTINGS,
+  settings as settingsSchema,
+  SETTINGS_KEY,
+  type Change,
+  type RefusedEntry,
+  type Settings,
+  type Table,
+} from '@holdfast/config';
+import type { Logger } from '@holdfast/telemetry';
+import { crtListPath, SELF_SIGNED_FILE } from '../names.ts';
+import { terminationOf, tlsEntrances } from '../program/entrance.ts';
+import { retryRefusal } from '../program/profile.ts';
+import { buildProgram, type Program } from '../program/program.ts';
+import { Routing, type MapEdit } from '../routing/index.ts';
+import { Backends } from './backends.ts';
+import { put } from './collections.ts';
+import { Credentials, dependency } from './credentials.ts';
+import { Listeners } from './listeners.ts';
+import { Lookups } from './lookups.ts';
+import type { Pem } from './pem.ts';
+
+/** How long a change waits for a new backend's lookups before it goes live without them. */
+const FIRST_ANSWER_WAIT_MS = 250;
+
+export interface WantedOptions {
+  readonly directory: string;
+  readonly threads: number;
+  readonly portMap: ReadonlyMap<number, number>;
+  readonly logger: Logger;
+  /** Called when a lookup has a new answer, which the next `update` takes in. */
+  readonly onOutdated: () => void;
+}
+
+/** The config in HAProxy's terms. Each part is kept up to date at the cost of what changed. */
+export class Wanted {
+  readonly routing = new Routing();
+  readonly lookups: Lookups;
+  readonly backends: Backends;
+  readonly listeners: Listeners;
+  readonly #credentials = new Credentials();
+  readonly #closedRoutes = new Map<string, string>();
+  readonly #options: WantedOptions;
+  #settings: Settings = DEFAULT_SETTINGS;
+  #program: Program | undefined;
+  #edits: MapEdit[] = [];
+
+  constructor(options: WantedOptions) {
+    this.#options = options;
+    this.lookups = new Lookups(options.logger, (backends) => {
+      this.backends.revisit(backends);
+      options.onOutdated();
+    });
+    this.backends = new Backends(this.#credentials, this.lookups);
+    this.listeners = new Listeners(this.#credentials, options.portMap);
+  }
+
+  /** If this rejects, none of the changes has been taken in. */
+  async update(changes: readonly Change[]): Promise<void> {
+    if (changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))) {
+      await this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
+    }
+    const served = changes.map((change) => this.#set(change));
+    this.#edits = this.#edits.concat(this.routing.apply(served));
+    this.listeners.settle();
+    this.backends.settle();
+    await this.#awaitFirstAnswers();
+  }
+
+  /** The edits of the routing maps since the last call, in the order in which to make them. */
+  takeEdits(): MapEdit[] {
+    return this.#edits.splice(0);
+  }
+
+  /** For when HAProxy is given, or compared with, the whole instead. */
+  forgetChanges(): void {
+    this.takeEdits();
+    this.backends.targets.takeChanged();
+    this.listeners.crtLines.takeChanged();
+    this.listeners.connections.takeChanged();
+  }
+
+  async program(heldPorts: ReadonlySet<number>): Promise<Program> {
+    const ports = await this.listeners.ports.open(heldPorts);
+    if (this.#program?.ports !== ports || this.#program.settings !== this.#settings) {
+      this.#program = buildProgram(this.#settings, ports, this.#options.threads);
+    }
+    return this.#program;
+  }
+
+  /** The PEMs that a program names itself. */
+  bindPems({ ports }: Program): Pem[] {
+    return tlsEntrances(ports).flatMap((entrance) => this.listeners.bindPems(entrance));
+  }
+
+  /** Every PEM in use, by its path. */
+  pems(program: Program): Map<string, Pem> {
+    const lists = new Set(tlsEntrances(program.ports).map(({ name }) => crtListPath(name)));
+    const pems = [
+      ...this.bindPems(program),
+      ...[...this.listeners.crtLines.current.values()]
+        .filter(({ list }) => lists.has(list))
+        .map(({ pem }) => pem),
+      ...[...this.backends.targets.current.values()].flatMap(({ servers }) => servers.pems),
+    ];
+    return new Map(pems.map((pem) => [pem.path, pem]));
+  }
+
+  /** Refuses the certificate or authority that HAProxy's complaint names. False if it names none. */
+  blame(complaint: string): boolean {
+    const pems = this.#program ? [...this.pems(this.#program).values()] : [];
+    const culprit = pems.find(({ path }) => complaint.includes(path));
+    if (!culprit) return false;
+    const reason = 'HAProxy cannot load it; its key or its signature may be too weak';
+    const certificates = this.#credentials.certificates.refuse(culprit, reason);
+    const authorities = this.#credentials.authorities.refuse(culprit, reason);
+    for (const key of certificates) this.#certificateChanged(key);
+    for (const key of authorities) this.#dependencyChanged(dependency.authority(key));
+    this.listeners.settle();
+    this.backends.settle();
+    return certificates.length + authorities.length > 0;
+  }
+
+  *refused(): Iterable<RefusedEntry> {
+    const refusals: [Table, Iterable<[string, string]>][] = [
+      ['listeners', this.listeners.ports.refusals()],
+      ['listeners', this.listeners.refusals],
+      ['certificates', this.#credentials.certificates.refusals],
+      ['authorities', this.#credentials.authorities.refusals],
+      ['backends', this.backends.refusals],
+      ['routes', this.#closedRoutes],
+    ];
+    for (const [table, reasons] of refusals) {
+      for (const [key, reason] of reasons) yield { table, key, reason };
+    }
+    yield* this.routing.refused();
+  }
+
+  /** Returns the change as it will be served. */
+  #set(change: Change): Change {
+    const [table, key, entry] = change;
+    switch (table) {
+      case 'settings':
+        if (key === SETTINGS_KEY) this.#setSettings(settingsSchema.parse(entry ?? {}));
+        break;
+      case 'authorities':
+        this.#credentials.authorities.set(key, entry);
+        this.#dependencyChanged(dependency.authority(key));
+        break;
+      case 'certificates':
+        this.#credentials.certificates.set(key, entry);
+        this.#certificateChanged(key);
+        break;
+      case 'backends':
+        this.backends.set(key, entry);
+        break;
+      case 'listeners':
+        this.listeners.set(key, entry);
+        break;
+      case 'routes': {
+        const refusal = entry?.policies?.retry && retryRefusal(entry.policies.retry);
+        const route = refusal ? closedRoute(entry) : entry;
+        put(this.#closedRoutes, key, refusal);
+        this.backends.setRoute(key, route);
+        return [table, key, route];
+      }
+    }
+    return change;
+  }
+
+  #setSettings(settings: Settings): void {
+    this.#settings = settings;
+    if (this.#credentials.defaultKey === settings.defaultCertificate) return;
+    this.#credentials.defaultKey = settings.defaultCertificate;
+    this.#dependencyChanged(dependency.defaultCertificate);
+  }
+
+  #certificateChanged(key: string): void {
+    this.#dependencyChanged(dependency.certificate(key));
+    if (key === this.#credentials.defaultKey) this.#dependencyChanged(dependency.defaultCertificate);
+  }
+
+  #dependencyChanged(name: string): void {
+    this.listeners.dependencyChanged(name);
+    this.backends.dependencyChanged(name);
+  }
+
+  /** One answer can raise the next question: a name's addresses, then their certificates. */
+  async #awaitFirstAnswers(): Promise<void> {
+    let patience: Promise<'spent'> | undefined;
+    for (let asked; (asked = this.lookups.takeFirstAnswers()).length > 0; ) {
+      patience ??= sleep(FIRST_ANSWER_WAIT_MS, 'spent', { ref: false });
+      await Promise.race([Promise.all(asked), patience]);
+      this.backends.settle();
+    }
+  }
+}
