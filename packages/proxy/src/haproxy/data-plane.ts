@@ -132,7 +132,8 @@ export class DataPlane {
     if (tick % LOOKUP_TICKS === 0) lookups.refresh();
     await this.#enqueue(() => reconciler.sweep());
     if (listeners.ports.retryRefused() || this.#behind || !reconciler.worker) await this.#round();
-    if (tick % AUDIT_TICKS === 0) await this.#enqueue(() => this.#whenLevel(() => reconciler.audit()));
+    if (tick % AUDIT_TICKS === 0)
+      await this.#enqueue(() => this.#whenLevel(() => reconciler.audit()));
     await this.#enqueue(() => this.#whenLevel(() => reconciler.growPools()));
   }
 

@@ -13,9 +13,15 @@ export function createMetrics(registry: Registry): DataPlaneMetrics {
     new Counter({ name: `holdfast_proxy_${name}_total`, help, registers: [registry] });
   return {
     reloads: counter('reloads', 'Reloads of HAProxy.'),
-    reloadFailures: counter('reload_failures', 'Reloads that failed and left the old worker serving.'),
+    reloadFailures: counter(
+      'reload_failures',
+      'Reloads that failed and left the old worker serving.',
+    ),
     restarts: counter('restarts', 'Times that HAProxy was found dead and started again.'),
-    driftRepairs: counter('drift_repairs', 'Times that HAProxy differed from its config and was repaired.'),
+    driftRepairs: counter(
+      'drift_repairs',
+      'Times that HAProxy differed from its config and was repaired.',
+    ),
     applySeconds: new Histogram({
       name: 'holdfast_proxy_apply_duration_seconds',
       help: 'Time from receiving a change to its being live in HAProxy.',
