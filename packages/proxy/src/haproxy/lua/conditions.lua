@@ -1,4 +1,5 @@
 -- The parts of a match that a path lookup cannot decide.
+local regex = require("regex")
 local text = require("text")
 
 local conditions = {}
@@ -7,9 +8,8 @@ local function compile(part)
   if part.type ~= "regex" then
     return true
   end
-  local compiled, regex = Regex.new(part.value, not part.ignoreCase)
-  part.regex = compiled and regex or nil
-  return compiled
+  part.search = regex.compile(part.value, part.ignoreCase)
+  return part.search ~= nil
 end
 
 -- Whether PCRE2 takes every regex of the match.
@@ -26,11 +26,17 @@ function conditions.compile(match)
   return match.accepted
 end
 
--- A refused regex takes what it may have been meant for, which its closed route then answers.
 local function path_holds(part, path)
-  if part.regex then
-    return part.regex:exec(path)
+  if part.search then
+    return part.search(path)
+  elseif part.type == "exact" then
+    return path == part.value
+  elseif part.type == "prefix" then
+    return text.starts_with(path .. "/", part.value .. "/")
+  elseif part.type == "begins" then
+    return text.starts_with(path, part.value)
   end
+  -- A refused regex takes what it may have been meant for, which its closed route then answers.
   return part.literalStart ~= nil and text.starts_with(path:lower(), part.literalStart:lower())
 end
 
@@ -38,7 +44,7 @@ local function value_holds(part, value)
   if value == nil or part.type == "exact" then
     return value == part.value
   end
-  return not part.regex or part.regex:exec(value)
+  return not part.search or part.search(value)
 end
 
 function conditions.hold(match, exchange)

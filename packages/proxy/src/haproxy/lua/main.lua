@@ -26,12 +26,16 @@ local function decide(exchange)
   return actions[plan.action.type](exchange, plan.action)
 end
 
+local function answer(exchange, reply)
+  policies.on_reply(exchange, reply)
+  exchange:answer(reply)
+end
+
 core.register_action("route", { "http-req" }, function(txn, port, scheme)
   local exchange = Exchange.new(txn, port, scheme)
   local backend, reply = decide(exchange)
   if reply then
-    policies.on_reply(exchange, reply)
-    return exchange:answer(reply)
+    return answer(exchange, reply)
   end
   if exchange.pending then
     txn:set_priv(exchange)
@@ -42,7 +46,12 @@ core.register_action("route", { "http-req" }, function(txn, port, scheme)
 end, 2)
 
 core.register_action("finish", { "http-res" }, function(txn)
-  policies.on_response(txn:get_priv(), txn)
+  local exchange = txn:get_priv()
+  exchange.txn = txn
+  local reply = policies.on_response(exchange)
+  if reply then
+    return answer(exchange, reply)
+  end
   txn:unset_var("txn.unfinished")
 end)
 

@@ -1,13 +1,15 @@
 -- Runs a plan's steps. A policy is a module with either or both of:
 --   on_request(exchange, step), which may return a reply to end the request;
---   on_response(exchange, step, headers), for the backend's response or a reply of our own.
+--   on_response(exchange, step, headers), which may return a reply to replace the backend's.
 local headers = require("headers")
 
 local MODULES = {
+  cors = require("policies.cors"),
+  mirrors = require("policies.mirrors"),
   request_headers = require("policies.request_headers"),
   response_headers = require("policies.response_headers"),
   rewrite = require("policies.rewrite"),
-  timeout = require("policies.timeout"),
+  timeouts = require("policies.timeouts"),
 }
 
 local policies = {}
@@ -26,20 +28,20 @@ function policies.on_request(exchange, steps)
   end
 end
 
-local function finish(exchange, message)
-  for _, step in ipairs(exchange.pending) do
-    MODULES[step.module].on_response(exchange, step, message)
+-- Gives a reply of our own what the policies so far would give a backend's response.
+function policies.on_reply(exchange, reply)
+  for _, step in ipairs(exchange.pending or {}) do
+    MODULES[step.module].on_response(exchange, step, headers.of_reply(reply))
   end
 end
 
-function policies.on_response(exchange, txn)
-  exchange.txn = txn
-  finish(exchange, headers.of_response(txn))
-end
-
-function policies.on_reply(exchange, reply)
-  if exchange.pending then
-    finish(exchange, headers.of_reply(reply))
+function policies.on_response(exchange)
+  local response = headers.of_response(exchange.txn)
+  for _, step in ipairs(exchange.pending) do
+    local reply = MODULES[step.module].on_response(exchange, step, response)
+    if reply then
+      return reply
+    end
   end
 end
 

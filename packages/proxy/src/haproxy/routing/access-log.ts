@@ -1,10 +1,13 @@
-import { canonicalJson, type Source } from '@holdfast/config';
+import type { Source } from '@holdfast/config';
 import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
 import { ID_LENGTH } from './ids.ts';
 import type { Maps } from './maps.ts';
 
-function encoded(value: Source | null): string {
-  return Buffer.from(canonicalJson(value)).toString('base64url');
+/** Only the known fields, whose length is bounded: a newer manager may send more. */
+function encoded(source: Source | null): string {
+  return Buffer.from(JSON.stringify(source, ['kind', 'namespace', 'name', 'section'])).toString(
+    'base64url',
+  );
 }
 
 /** The objects behind route and backend ids, as JSON. HAProxy holds them only while it logs. */
@@ -30,9 +33,7 @@ export class Sources {
   }
 
   #write(id: string, source: Source | undefined): void {
-    if (!source || !this.#logging) return this.#maps.write('sources', id, undefined);
-    const { kind, namespace, name, section } = source;
-    this.#maps.write('sources', id, encoded({ kind, namespace, name, section }));
+    this.#maps.write('sources', id, source && this.#logging ? encoded(source) : undefined);
   }
 }
 

@@ -1,13 +1,15 @@
 import {
   byPrecedence,
   closedRoute,
+  comparablePath,
   type Candidate,
   type Match,
+  type PathMatch,
   type Route,
 } from '@holdfast/config';
 import { document, type Document, type Fields } from './documents.ts';
 import { breadth, hostKey, idOf, tableId } from './ids.ts';
-import { pathKeys } from './path-keys.ts';
+import { outgrowsKey, pathKeys } from './path-keys.ts';
 import { plan, soleBackend, Unservable } from './plan.ts';
 import { hasRegex, literalStart } from './regex-checks.ts';
 
@@ -47,12 +49,16 @@ export function identity({ site, pathKey, target, rank, match: { path } }: Link)
   return `${site} ${pathKey} ${target} ${'value' in path ? path.value.length : 0} ${rank}`;
 }
 
+function pathCondition(path: PathMatch): Fields | undefined {
+  if (path.type === 'fallback' || !outgrowsKey(path)) return undefined;
+  if (path.type === 'regex') return { ...path, literalStart: literalStart(path.value) };
+  return { type: path.type, value: comparablePath(path.value) };
+}
+
 /** What the path lookup leaves to check. */
 function conditions({ path, method, headers = [], query = [] }: Match): Fields | undefined {
-  const regex =
-    path.type === 'regex' ? { ...path, literalStart: literalStart(path.value) } : undefined;
-  if (!regex && method === undefined && headers.length + query.length === 0) return undefined;
-  return { path: regex, method, headers, query };
+  const unconditional = !outgrowsKey(path) && !method && headers.length + query.length === 0;
+  return unconditional ? undefined : { path: pathCondition(path), method, headers, query };
 }
 
 function compileServable(key: string, route: Route): CompiledRoute {

@@ -8,8 +8,13 @@ export const END_OF_PATH = '..';
 /** No request's key begins with this, so only Lua finds a site's regexes. */
 export const REGEX_KEY = '~';
 
-/** One byte more than the longest literal path: what follows cannot matter. */
-export const KEY_BYTES = 4097;
+/** How much of a path goes into a key. HAProxy's prefix trees go wrong past 2,047 characters. */
+export const KEY_BYTES = 512;
+
+/** Whether a key leaves part of the path for Lua to check. */
+export function outgrowsKey(path: PathMatch): boolean {
+  return path.type === 'regex' || (path.type !== 'fallback' && path.value.length >= KEY_BYTES);
+}
 
 /**
  * Where a path is listed. Of two paths that take one request, the longer has the longer key, and
@@ -18,8 +23,9 @@ export const KEY_BYTES = 4097;
 export function pathKeys(path: PathMatch): string[] {
   if (path.type === 'fallback') return [''];
   if (path.type === 'regex') return [REGEX_KEY];
-  const key = hex(comparablePath(path.value));
+  const key = hex(comparablePath(path.value).slice(0, KEY_BYTES));
   if (path.type === 'exact') return [key + END_OF_PATH];
+  if (outgrowsKey(path)) return [`${key}.`];
   if (path.value === '/') return [key];
   const segments = [`${key}.`, key + hex('/')];
   return path.type === 'begins' || path.value.endsWith('/') ? [key, ...segments] : segments;

@@ -46,9 +46,7 @@ type Step<F extends Feature> = (policy: NonNullable<Policies[F]>) => Fields | un
 
 /** In the order in which they run. Each `module` is a file in lua/policies. */
 const STEPS: { readonly [F in Feature]-?: Step<F> } = {
-  cors: () => {
-    throw new Unservable('cors: this proxy cannot answer CORS requests');
-  },
+  cors: (cors) => ({ module: 'cors', ...cors }),
   requestHeaders: (changes) => ({
     module: 'request_headers',
     ...headerChanges('requestHeaders', changes),
@@ -61,13 +59,15 @@ const STEPS: { readonly [F in Feature]-?: Step<F> } = {
   timeouts: ({ request, backendRequest }) => {
     const limits = [request, backendRequest].filter((limit) => limit !== undefined);
     if (limits.length === 0) return undefined;
-    return { module: 'timeout', ms: Math.min(NO_LIMIT_MS, ...limits.filter((ms) => ms > 0)) };
+    const silence = Math.min(NO_LIMIT_MS, ...limits.filter((ms) => ms > 0));
+    return { module: 'timeouts', silence, request: request === 0 ? undefined : request };
   },
   // Retries are the work of the pool that `backendId` leads to.
   retry: () => undefined,
-  mirrors: () => {
-    throw new Unservable('mirrors: this proxy cannot mirror');
-  },
+  mirrors: (mirrors) => ({
+    module: 'mirrors',
+    mirrors: mirrors.map(({ backend, fraction }) => ({ backend: backendId(backend), fraction })),
+  }),
 };
 
 function steps(policies: Policies = {}): Fields[] {

@@ -23,6 +23,7 @@ export function globalLines(context: RoutingContext): string[] {
       (name) => `setenv HAPROXY_MAP_${name.toUpperCase()} '${quotable(context.mapPath(name))}'`,
     ),
     `setenv HAPROXY_MIRROR_SOCKET '${quotable(context.mirrorSocket)}'`,
+    `setenv HAPROXY_BUFFER_BYTES ${context.settings.headerBufferBytes}`,
     `lua-prepend-path '${luaDir}/?.lua'`,
     `lua-load-per-thread '${luaDir}/main.lua'`,
   ];
@@ -43,8 +44,8 @@ function hostKeys(scope: (stars: string) => string): [exact: string, ...wildcard
 }
 
 /**
- * A plain route on an exact host leaves after the first few rules. Other requests go on to be
- * normalised, to try listeners and wildcards, and at last, if their link asks for it, to Lua.
+ * A plain path on an exact host finds its link, and leaves, within the first few rules. Other
+ * requests go on to be normalised, and to try each listener and wildcard.
  */
 function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[] {
   const map = (name: MapName): string => mapArgument(context, name);
@@ -54,12 +55,16 @@ function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[]
     `http-request set-var(txn.link) '${key},map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})'`;
   const askLua = `http-request set-var(txn.link) str(${ASK_LUA})`;
   const siteKeys = hostKeys((stars) => `concat(/${stars}/,txn.table)`);
-  const leaveIfPlain = [
+  const followLink = [
     ...(context.settings.accessLog
       ? ['http-request set-var(txn.route) var(txn.link),field(2,:)']
       : []),
     'http-request set-var(txn.backend,ifnotempty) var(txn.link),field(1,:) if !needs_lua',
     'http-request allow if has_backend',
+    `http-request lua.route ${port} ${tls ? 'https' : 'http'} if has_link`,
+    'http-request allow if has_backend',
+    // HAProxy carries on after an error in Lua, which names a backend only as its last act.
+    'http-request deny deny_status 500 if has_link',
   ];
   return [
     'acl has_table var(txn.table) -m found',
@@ -68,7 +73,7 @@ function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[]
     `acl needs_lua var(txn.link) -m beg : ${ASK_LUA}`,
     `${setTable(`str(${port})`)}'`,
     `${setLink(siteKeys[0])} if ${PLAIN_PATH}`,
-    ...leaveIfPlain,
+    ...followLink,
 
     ...normalisePathLines(context.settings),
     `${askLua} if !has_link { var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0 }`,
@@ -77,12 +82,8 @@ function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[]
       (key) => `${setTable(key)},field(1,/)' if !has_table !has_link`,
     ),
     ...siteKeys.map((key) => `${setLink(key)} if !has_link`),
-    'http-request return status 404 content-type text/plain string "404 Not Found\\n" if !has_link',
-    ...leaveIfPlain,
-
-    `http-request lua.route ${port} ${tls ? 'https' : 'http'}`,
-    // HAProxy carries on after an error in Lua, which names a backend only as its last act.
-    'http-request deny deny_status 500 if !has_backend',
+    ...followLink,
+    'http-request return status 404 content-type text/plain string "404 Not Found\\n"',
   ];
 }
 

@@ -36,7 +36,8 @@ export function normalisePathLines(settings: Settings): string[] {
     change('normalize-uri path-strip-dotdot full'),
     change('set-var(txn.path) path'),
     // Escapes are compared in upper case, but forwarded as they came.
-    change('normalize-uri percent-to-uppercase'),
+    // Without `strict`, HAProxy 2.6 runs another normaliser when the rule has a condition.
+    change('normalize-uri percent-to-uppercase strict'),
     `${SET_PATH_KEY} if odd_path`,
     change('set-pathq %[var(txn.path)]%[var(txn.query)]'),
   ];

@@ -1,0 +1,83 @@
+local cors = {}
+
+local DEFAULT_PORTS = { http = "80", https = "443" }
+
+local function host_fits(host, pattern)
+  local stars, suffix = pattern:match("^(%**)(.*)")
+  if stars == "" or suffix == "" then
+    return stars ~= "" or host == pattern
+  end
+  local rest = host:sub(1, -#suffix - 1)
+  return rest ~= "" and rest .. suffix == host and (stars == "**" or not rest:find(".", 1, true))
+end
+
+local function split(origin)
+  local scheme, authority = origin:lower():match("^(%a[%w+.-]*)://([%w_.*:%[%]-]+)$")
+  if scheme then
+    local host, port = authority:match("^(.+):(%d+)$")
+    return scheme, host or authority, port or DEFAULT_PORTS[scheme]
+  end
+end
+
+local function is_allowed(origin, step)
+  local scheme, host, port = split(origin)
+  for _, allowed in ipairs(step.origins) do
+    local allowed_scheme, pattern, allowed_port = split(allowed)
+    if allowed == "*"
+      or scheme and scheme == allowed_scheme and port == allowed_port and host_fits(host, pattern)
+    then
+      return true
+    end
+  end
+  return false
+end
+
+-- Browsers take "*" literally once credentials are allowed, so what was asked for is echoed.
+local function listed(names, asked)
+  for _, name in ipairs(names) do
+    if name == "*" then
+      return asked
+    end
+  end
+  return names[1] and table.concat(names, ", ")
+end
+
+local function grant(exchange, step, origin)
+  return {
+    ["allow-origin"] = origin,
+    ["allow-credentials"] = step.credentials and "true" or nil,
+    ["expose-headers"] = listed(step.exposeHeaders, not step.credentials and "*" or nil),
+    ["allow-methods"] = exchange.preflight and listed(step.methods, exchange.preflight) or nil,
+    ["allow-headers"] = exchange.preflight
+      and listed(step.headers, exchange:header("access-control-request-headers")) or nil,
+    ["max-age"] = exchange.preflight and tostring(step.maxAgeSeconds) or nil,
+  }
+end
+
+function cors.on_request(exchange, step)
+  local origin = exchange:header("origin")
+  exchange.preflight = origin and exchange:method() == "OPTIONS"
+    and exchange:header("access-control-request-method")
+  exchange.cors_grant = origin and is_allowed(origin, step) and grant(exchange, step, origin) or {}
+  return exchange.preflight and { status = 204 } or nil
+end
+
+local GRANTS = {
+  "allow-origin", "allow-credentials", "allow-methods", "allow-headers", "expose-headers", "max-age"
+}
+
+-- The policy is the only authority: what a backend grants on its own is taken out.
+function cors.on_response(exchange, _, response)
+  for _, name in ipairs(GRANTS) do
+    local value = exchange.cors_grant[name]
+    if value then
+      response:set("access-control-" .. name, value)
+    else
+      response:remove("access-control-" .. name)
+    end
+  end
+  response:add("vary", exchange.preflight
+    and "Origin, Access-Control-Request-Method, Access-Control-Request-Headers" or "Origin")
+end
+
+return cors

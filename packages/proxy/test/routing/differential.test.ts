@@ -1,0 +1,123 @@
+// Real HAProxy against the reference lookup. Set SEED to try other cases.
+import { lookup, normalisePath, ProxyConfig, type LookupRequest } from '@holdfast/config';
+import * as env from '@holdfast/envtest';
+import fc from 'fast-check';
+import { MAP_NAMES, Routing } from '../../src/haproxy/routing/index.ts';
+import * as generate from './generators.ts';
+import { startBackends, startRouter, type Router } from './router.ts';
+import { prefix, regex, route } from './routes.ts';
+
+const seed = Number(process.env.SEED ?? 1);
+const sample = <T>(arbitrary: fc.Arbitrary<T>, numRuns: number, round = 0) =>
+  fc.sample(fc.noBias(arbitrary), { seed: seed * 1000 + round, numRuns });
+
+env.useCleanUp();
+let router: Router;
+let backends: Record<string, env.Backend>;
+beforeAll(async () => {
+  backends = await startBackends(...generate.BACKENDS);
+  router = await startRouter({ backends });
+});
+beforeEach(() => router.serve());
+
+function expected(config: ProxyConfig, request: LookupRequest) {
+  const found = lookup(config, request);
+  if (found.outcome !== 'routed') return found.status;
+  const { action } = found.winner.route;
+  return action.type === 'forward' ? action.shares[0].backend : action.status;
+}
+
+function actual({ port, host, sni, method, target, headers: pairs = [] }: LookupRequest) {
+  const headers = {};
+  for (const [name, value] of pairs) (headers[name] ??= []).push(value);
+  return router.outcome(host + target, {
+    port,
+    method,
+    headers,
+    tls: port === 443 && { servername: sni },
+  });
+}
+
+test('after any run of changes, HAProxy routes as the reference does', async () => {
+  const seen = new Set();
+  for (let round = 0; round < 40; round++) {
+    const [routes] = sample(generate.routeChanges, 1, round);
+    const [listeners] = sample(generate.listenerChanges, 1, round);
+    if (round % 10 === 0) await router.serve();
+    await router.apply(round % 3 === 2 ? [...routes, ...listeners] : routes);
+    for (const request of sample(generate.request, 40, round)) {
+      const outcome = await actual(request);
+      expect({ round, request, outcome }).toEqual({
+        round,
+        request,
+        outcome: expected(router.config, request),
+      });
+      seen.add(outcome);
+    }
+  }
+  expect([...seen]).toEqual(expect.arrayContaining([400, 404, 421, 'b0']));
+}, 300_000);
+
+test('between any two edits, a request gets its old answer or its new one', async () => {
+  let moved = 0;
+  for (const [round, changes] of sample(generate.routeChanges, 12).entries()) {
+    const after = new ProxyConfig([...router.config.snapshot(), ...changes]);
+    const cases = sample(generate.request, 200, round).map((request) => ({
+      request: { ...request, port: 80 },
+      answers: [expected(router.config, request), expected(after, request)],
+    }));
+    const moving = cases.filter(({ answers: [old, next] }) => old !== next).slice(0, 5);
+    const staying = cases
+      .filter(({ answers: [old, next] }) => old === next && old !== 400)
+      .slice(0, 2);
+    moved += moving.length;
+    await router.apply(changes, async () => {
+      const checks = [...moving, ...staying].map(async ({ request, answers }) =>
+        expect(answers).toContain(await actual(request)),
+      );
+      await Promise.all(checks);
+    });
+  }
+  expect(moved).toBeGreaterThan(20);
+}, 300_000);
+
+test.each([true, false])(
+  'HAProxy normalises as the reference does (strict: %s)',
+  async (strict) => {
+    const settings = { mergeSlashes: strict, refuseAmbiguousSlashes: strict };
+    const own = await startRouter({ backends, settings });
+    await own.serve(route('b0'));
+    for (const path of sample(generate.oddPath, 600)) {
+      const { status, echo } = await own.request(`shop.test${path}`);
+      expect([path, echo?.path ?? status]).toEqual([path, normalisePath(path, settings) ?? 400]);
+    }
+  },
+  300_000,
+);
+
+test('the maps depend on the config alone, not on how it came about', () => {
+  const contents = (routing: Routing) => MAP_NAMES.map((name) => routing.entries(name));
+  const batches = fc.array(fc.oneof(generate.routeChanges, generate.listenerChanges), {
+    maxLength: 8,
+  });
+  const property = fc.property(batches, (history) => {
+    const [stepwise, atOnce] = [new Routing(), new Routing()];
+    for (const changes of history) stepwise.apply(changes);
+    atOnce.apply(new ProxyConfig(history.flat()).snapshot());
+    expect(contents(stepwise)).toEqual(contents(atOnce));
+  });
+  fc.assert(property, { seed, numRuns: 100 });
+});
+
+test.each([
+  ['paths', (name) => ({ path: prefix(`/${name}`) })],
+  ['regexes', (name) => ({ path: regex(`^/${name}$`) })],
+  ['header values', (value) => ({ headers: [{ name: 'x-tenant', type: 'exact', value }] })],
+])('among thousands of %s on one host, a change takes a few edits', (_, options) => {
+  const routing = new Routing();
+  routing.apply(
+    Array.from({ length: 3000 }, (_, index) => route(`r${index}`, options(`r${index}`))),
+  );
+  expect(routing.apply([route('r1500x', options('r150x'))]).length).toBeLessThanOrEqual(4);
+  expect(routing.apply([['routes', 'r1500', null]]).length).toBeLessThanOrEqual(4);
+});

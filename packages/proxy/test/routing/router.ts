@@ -1,0 +1,138 @@
+// A real HAProxy that runs the routing program and nothing else, so that a test can make map edits
+// one at a time. Each backend is a fixed section.
+import { writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { ProxyConfig, settings, type Change, type SettingsEntry } from '@holdfast/config';
+import * as env from '@holdfast/envtest';
+import * as routing from '../../src/haproxy/routing/index.ts';
+import { listener, source } from './routes.ts';
+
+export interface RouterOptions {
+  readonly settings?: SettingsEntry;
+  /** By key. Those whose key starts with `h2` are spoken to in HTTP/2. */
+  readonly backends?: Record<string, env.Endpoint>;
+}
+
+export type Router = Awaited<ReturnType<typeof startRouter>>;
+
+function configFile(context, directory, ports, backends: Record<string, env.Endpoint>) {
+  const choose = ['use_backend %[var(txn.backend)]', 'default_backend none'];
+  const frontend = (port, bind) => [
+    `frontend port${port}`,
+    `bind 127.0.0.1:${ports[port]} ${bind}`,
+    ...(context.settings.accessLog ? ['log stdout len 8192 format raw local0'] : []),
+    ...routing.frontendLines(context, { port, tls: bind !== '' }),
+    ...choose,
+  ];
+  return [
+    'global',
+    'nbthread 2',
+    'maxconn 500',
+    `stats socket ${directory}/runtime level admin`,
+    ...routing.globalLines(context),
+    'defaults',
+    'mode http',
+    ...['connect', 'client', 'server'].map((name) => `timeout ${name} 60s`),
+    ...frontend(80, ''),
+    ...frontend(8080, ''),
+    ...frontend(443, `ssl crt ${directory}/tls.pem alpn h2,http/1.1`),
+    'frontend mirror',
+    ...routing.mirrorFrontendLines(context),
+    ...choose,
+    'backend none',
+    ...Object.entries(backends).flatMap(([key, { address, port }]) => [
+      `backend ${routing.backendId(key)}`,
+      ...routing.backendLines(),
+      `server only ${address}:${port} ${key.startsWith('h2') ? 'proto h2' : ''}`,
+    ]),
+    '',
+  ].join('\n');
+}
+
+/** Listens for ports 80, 8080 and 443, each with one listener for any host on the table `main`. */
+export async function startRouter({ settings: entry = {}, backends = {} }: RouterOptions = {}) {
+  const directory = env.scratchDirectory('routing');
+  const context: routing.RoutingContext = {
+    settings: settings.parse(entry),
+    luaDir: routing.LUA_DIR,
+    mirrorSocket: join(directory, 'mirror'),
+    mapPath: (name) => join(directory, `the ${name}, (a map)`),
+  };
+  const base: Change[] = [
+    ['settings', 'fleet', entry],
+    ...[80, 8080, 443].map((port) => listener(port, '**')),
+    ...Object.keys(backends).map((key): Change => [
+      'backends',
+      key,
+      { source: source(key, 'Service'), protocol: 'http1', endpoints: [] },
+    ]),
+  ];
+  const config = new ProxyConfig(base);
+  const state = new routing.Routing();
+  state.apply(base);
+
+  const ports = { 80: await env.freePort(), 8080: await env.freePort(), 443: await env.freePort() };
+  const { cert, key } = env.makeCertificate('any.test');
+  writeFileSync(join(directory, 'tls.pem'), cert + key);
+  for (const name of routing.MAP_NAMES) {
+    const lines = [...state.entries(name)].map((pair) => `${pair.join(' ')}\n`);
+    writeFileSync(context.mapPath(name), lines.join(''));
+  }
+  writeFileSync(join(directory, 'config'), configFile(context, directory, ports, backends));
+  const haproxy = new env.Child('haproxy', ['haproxy', '-f', join(directory, 'config')]);
+
+  const command = (line: string) => text(connect(join(directory, 'runtime')).end(`${line}\n`));
+  await env.eventually(() => {
+    if (!haproxy.running) throw new env.Hopeless(haproxy.log);
+    return command('show info');
+  });
+
+  async function edit(change: routing.MapEdit) {
+    const map = context.mapPath(change.map).replaceAll(' ', '\\ ');
+    const value = change.op === 'del' ? '' : change.value;
+    const reply = await command(`${change.op} map ${map} ${change.key} ${value}`);
+    if (reply.trim() !== '') throw new Error(`HAProxy refused ${JSON.stringify(change)}: ${reply}`);
+  }
+
+  async function apply(changes: Change[], afterEachEdit?: () => Promise<void>) {
+    for (const change of state.apply(config.apply(changes))) {
+      await edit(change);
+      await afterEachEdit?.();
+    }
+    for (const probe of state.probes()) probe.answer(await command(probe.command));
+  }
+
+  return {
+    config,
+    state,
+    haproxy,
+    ports,
+    edit,
+    apply,
+    /** Makes these the only routes, and adds these listeners to the first three. */
+    serve(...changes: Change[]) {
+      const wanted = new ProxyConfig([...base, ...changes]).snapshot();
+      return apply([...wanted, ...config.removalsFor(wanted)]);
+    },
+    /** `url` is a host and a target, such as `shop.test/cart`. `port` is the listener's. */
+    request(url: string, { port = 80, ...options }: Partial<env.RequestOptions> = {}) {
+      const [, host, path] = /^([^/]*)(.*)$/.exec(url) ?? [];
+      return env.request({ port: ports[port], tls: port === 443, host, path, ...options });
+    },
+    /** The name of the backend that answered, or else the status. */
+    async outcome(url: string, options?: Partial<env.RequestOptions>) {
+      const reply = await this.request(url, options);
+      return reply.backend ?? reply.status;
+    },
+  };
+}
+
+export async function startBackends<Name extends string>(...names: Name[]) {
+  const started = names.map(async (name) => [
+    name,
+    await env.startBackend(name, { h2c: name.startsWith('h2') }),
+  ]);
+  return Object.fromEntries(await Promise.all(started)) as Record<Name, env.Backend>;
+}
