@@ -1,10 +1,17 @@
-.PHONY: image e2e conformance
+.PHONY: image e2e e2e-package e2e-cluster conformance
 
 image:
 	@e2e/setup.sh builder
 	@e2e/images/holdfast.sh .tools/e2e/holdfast.tar
 
-e2e: packages
+e2e: e2e-package e2e-cluster
+
+# The chart and the npm package. These need the package registry, but no cluster.
+e2e-package: packages tools
+	@e2e/setup.sh clients prometheus
+	@$(JEST) --verbose 'e2e/test/[^/]*$$'
+
+e2e-cluster: packages
 	@scripts/setup.sh gateway-api
 	@e2e/setup.sh prometheus
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose $(or $(T),e2e/test/cluster)

@@ -1,14 +1,15 @@
 // Deletes the fleet of each Gateway of the release's class. The Gateways themselves stay.
-/* global AbortSignal, console, fetch, process, URLSearchParams */
+/* global AbortSignal, console, fetch, process */
 import { readFileSync } from 'node:fs';
 
 const { INSTANCE, GATEWAY_CLASS, NAMESPACES } = process.env;
 const TOKEN = readFileSync('/var/run/secrets/kubernetes.io/serviceaccount/token', 'utf8');
+// A fleet is found by its Deployment, so that goes last: a retry then finds what is left.
 const PARTS = {
   services: 'api/v1',
-  deployments: 'apis/apps/v1',
   poddisruptionbudgets: 'apis/policy/v1',
   secrets: 'api/v1',
+  deployments: 'apis/apps/v1',
 };
 
 /** The items that a call on a collection returns: none if the cluster lacks that kind. */
@@ -23,18 +24,21 @@ async function call(method, path) {
   return (await response.json()).items;
 }
 
-async function removeFleet({ namespace, uid, name }) {
-  const labelSelector = `holdfast.dev/instance=${INSTANCE},holdfast.dev/owner=${uid}`;
-  const query = new URLSearchParams({ labelSelector });
+async function removeFleet({ namespace, name }) {
+  const query = `labelSelector=holdfast.dev/instance=${INSTANCE},holdfast.dev/fleet=${name}`;
   for (const [plural, group] of Object.entries(PARTS)) {
     await call('DELETE', `${group}/namespaces/${namespace}/${plural}?${query}`);
   }
-  console.log(`Removed the fleet of Gateway ${namespace}/${name}`);
+  console.log(`Removed the fleet ${namespace}/${name}`);
 }
 
 for (const namespace of NAMESPACES.split(',')) {
   const scope = namespace && `namespaces/${namespace}/`;
-  for (const gateway of await call('GET', `apis/gateway.networking.k8s.io/v1/${scope}gateways`)) {
-    if (gateway.spec.gatewayClassName === GATEWAY_CLASS) await removeFleet(gateway.metadata);
+  const gateways = await call('GET', `apis/gateway.networking.k8s.io/v1/${scope}gateways`);
+  const ours = gateways.filter(({ spec }) => spec.gatewayClassName === GATEWAY_CLASS);
+  const owners = new Set(ours.map(({ metadata }) => metadata.uid));
+  const query = `labelSelector=holdfast.dev/instance=${INSTANCE}`;
+  for (const { metadata } of await call('GET', `apis/apps/v1/${scope}deployments?${query}`)) {
+    if (metadata.ownerReferences?.some(({ uid }) => owners.has(uid))) await removeFleet(metadata);
   }
 }

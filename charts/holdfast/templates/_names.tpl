@@ -60,7 +60,10 @@ labels:
   {{- include "holdfast.labels" $root | nindent 2 }}
 {{- end }}
 
-{{/* The Deployment and Service that the manager makes for the chart's IngressClass. */}}
+{{/* The Deployment and Service of the chart's IngressClass, as the manager's naming.ts has them. */}}
 {{- define "holdfast.ingressFleet" -}}
-{{ include "holdfast.ingressClass" . }}-ingress
+{{- $instance := include "holdfast.instance" . -}}
+{{- $class := include "holdfast.ingressClass" . -}}
+{{- $readable := printf "%s-%s" $instance $class | replace "." "-" | trunc 40 | trimAll "-" -}}
+{{ $readable }}-{{ printf "%s/ingress/%s" $instance $class | sha256sum | trunc 8 }}
 {{- end }}

@@ -15,19 +15,19 @@ metadata:
 rules:
   - apiGroups: ['']
     resources: [namespaces]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [ingressclasses]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
     verbs: [get, list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses/status]
-    verbs: [update, patch]
+    verbs: [patch]
   {{- if .Values.gatewayClass.enabled }}
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
@@ -49,28 +49,31 @@ metadata:
     {{- include "holdfast.labels" . | nindent 4 }}
 rules:
   - apiGroups: ['']
-    resources: [configmaps, pods]
+    resources: [configmaps]
     verbs: [get, list, watch]
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list, watch]
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [ingresses/status]
-    verbs: [update, patch]
+    verbs: [patch]
   {{- $kinds := list "gateways" "listenersets" "httproutes" "grpcroutes" "tlsroutes" "tcproutes" "backendtlspolicies" }}
   - apiGroups: [gateway.networking.k8s.io]
     resources: [{{ join ", " $kinds }}, referencegrants]
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [{{ join "/status, " $kinds }}/status]
-    verbs: [update, patch]
+    verbs: [patch]
   - apiGroups: [holdfast.dev]
     resources: [fleetconfigs]
-    verbs: [get, list, watch]
-  - apiGroups: ['', events.k8s.io]
+    verbs: [list, watch]
+  - apiGroups: ['']
     resources: [events]
     verbs: [create, patch]
   # A Gateway's fleet, with its admin credentials, lives in the Gateway's namespace.
@@ -99,6 +102,22 @@ rules:
     verbs: [get, update]
 
 {{- $bindings := list (dict "kind" "ClusterRole" "role" $name) (dict "kind" "Role" "role" $name "namespace" .Release.Namespace) }}
+{{- if .Values.watchNamespaces }}
+{{- $bindings = append $bindings (dict "kind" "Role" "role" (printf "%s-events" $name) "namespace" "default") }}
+---
+# Kubernetes keeps Events about classes and CRDs in this namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $name }}-events
+  namespace: default
+  labels:
+    {{- include "holdfast.labels" . | nindent 4 }}
+rules:
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create, patch]
+{{- end }}
 {{- range include "holdfast.watchedNamespaces" . | splitList "," }}
 {{- $bindings = append $bindings (dict "kind" "ClusterRole" "role" (printf "%s-watched" $name) "namespace" .) }}
 {{- end }}

@@ -23,7 +23,7 @@ metadata:
 rules:
   - { apiGroups: [gateway.networking.k8s.io], resources: [gateways], verbs: [list] }
   - { apiGroups: [''], resources: [services, secrets], verbs: [deletecollection] }
-  - { apiGroups: [apps], resources: [deployments], verbs: [deletecollection] }
+  - { apiGroups: [apps], resources: [deployments], verbs: [list, deletecollection] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [deletecollection] }
 {{- range include "holdfast.watchedNamespaces" . | splitList "," }}
 ---

@@ -1,0 +1,65 @@
+# Prometheus rules. They expect an installation's pods under a job that is named after it, as the
+# chart's PodMonitor has them; the chart puts that name in place of the default one.
+groups:
+  - name: holdfast
+    rules:
+      - alert: HoldfastNoLeader
+        expr: absent(holdfast_leader{job="holdfast"} == 1)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No manager leads, so proxies serve their last config and get no changes.
+
+      - alert: HoldfastApiUnreachable
+        expr: holdfast_api_reachable{job="holdfast"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.pod }} cannot reach the API server.'
+
+      # A pod in back-off is down for most scrapes, so its restarts alone may go unseen.
+      - alert: HoldfastCrashLooping
+        expr: >-
+          changes(process_start_time_seconds{job="holdfast"}[15m]) >= 3
+          or (avg_over_time(up{job="holdfast"}[15m]) < 0.5 and up{job="holdfast"} == 0)
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.pod }} keeps restarting or stays down; kubectl describe pod says why.'
+
+      - alert: HoldfastProxyStale
+        expr: sum by (job, fleet) (holdfast_proxies{job="holdfast", state!="in_sync"}) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: A proxy of {{ $labels.fleet }} is unreachable or does not take its config.
+
+      - alert: HoldfastKindStale
+        expr: max by (job, kind) (holdfast_kind_stale_seconds{job="holdfast"}) > 300
+        labels: { severity: warning }
+        annotations:
+          summary: Changes to {{ $labels.kind }} objects have gone unseen for over five minutes.
+
+      - alert: HoldfastObjectsRejected
+        expr: max by (job, kind) (holdfast_rejected_objects{job="holdfast"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: Some {{ $labels.kind }} is not served as written; its Events name the field and the fix.
+
+      - alert: HoldfastCertificateExpiring
+        expr: >-
+          min by (job, secret_namespace, secret)
+          (holdfast_proxy_certificate_expiry_timestamp_seconds{job="holdfast"}) - time() < 7 * 86400
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The certificate in {{ $labels.secret_namespace }}/{{ $labels.secret }} expires within a week.
+
+      - alert: HoldfastAdminCertificateExpiring
+        expr: >-
+          holdfast_proxy_admin_certificate_expiry_timestamp_seconds{job="holdfast"} - time() < 7 * 86400
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.file }} of {{ $labels.pod }} was not renewed and expires within a week.'

@@ -1,0 +1,117 @@
+# For `promtool test rules`. Each case holds a series that must alert and one that must not.
+rule_files: [../../charts/holdfast/files/alerts.yaml]
+tests:
+  - name: a failover is quiet, and a lasting lack of a leader is not
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_leader{job="holdfast", pod="a"}', values: 1 1 0 0 0 0 0 0 0 0 }
+      - { series: 'holdfast_leader{job="holdfast", pod="b"}', values: 0 0 0 1 1 1 0 0 0 0 }
+      - { series: 'holdfast_leader{job="other", pod="c"}', values: 1x10 }
+    alert_rule_test:
+      - { alertname: HoldfastNoLeader, eval_time: 2m }
+      - { alertname: HoldfastNoLeader, eval_time: 5m }
+      - alertname: HoldfastNoLeader
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: No manager leads, so proxies serve their last config and get no changes.
+
+  - name: a manager that cannot reach the API server
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_api_reachable{job="holdfast", pod="a"}', values: 1 0 0 0 0 }
+      - { series: 'holdfast_api_reachable{job="holdfast", pod="b"}', values: 1 0 1 1 0 }
+    alert_rule_test:
+      - alertname: HoldfastApiUnreachable
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, pod: a }
+            exp_annotations: { summary: a cannot reach the API server. }
+
+  - name: a pod that keeps restarting, one in back-off and one that restarted once
+    interval: 1m
+    input_series:
+      - { series: 'process_start_time_seconds{job="holdfast", pod="a"}', values: 0+60x20 }
+      - { series: 'up{job="holdfast", pod="b"}', values: 1x5 0x15 }
+      - { series: 'process_start_time_seconds{job="holdfast", pod="c"}', values: 0x10 600x10 }
+      - { series: 'up{job="holdfast", pod="c"}', values: 1x10 0 1x9 }
+    alert_rule_test:
+      - alertname: HoldfastCrashLooping
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, pod: a }
+            exp_annotations:
+              summary: a keeps restarting or stays down; kubectl describe pod says why.
+          - exp_labels: { severity: warning, job: holdfast, pod: b }
+            exp_annotations:
+              summary: b keeps restarting or stays down; kubectl describe pod says why.
+
+  - name: a proxy that stays unreachable, and one that is briefly behind
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_proxies{job="holdfast", fleet="a", state="unreachable"}', values: 1x8 }
+      - { series: 'holdfast_proxies{job="holdfast", fleet="b", state="in_sync"}', values: 2x8 }
+      - series: 'holdfast_proxies{job="holdfast", fleet="b", state="out_of_sync"}'
+        values: 0x5 1x3
+    alert_rule_test:
+      - alertname: HoldfastProxyStale
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: holdfast, fleet: a }
+            exp_annotations:
+              summary: A proxy of a is unreachable or does not take its config.
+
+  - name: a kind whose watch keeps failing
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_kind_stale_seconds{job="holdfast", kind="Service"}', values: 0+60x6 }
+      - { series: 'holdfast_kind_stale_seconds{job="holdfast", kind="Ingress"}', values: 5x6 }
+    alert_rule_test:
+      - alertname: HoldfastKindStale
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, kind: Service }
+            exp_annotations:
+              summary: Changes to Service objects have gone unseen for over five minutes.
+
+  - name: an object that stays rejected, and one that is put right
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_rejected_objects{job="holdfast", kind="Ingress"}', values: 1x16 }
+      - { series: 'holdfast_rejected_objects{job="holdfast", kind="Gateway"}', values: 1x10 0x6 }
+    alert_rule_test:
+      - alertname: HoldfastObjectsRejected
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, kind: Ingress }
+            exp_annotations:
+              summary: Some Ingress is not served as written; its Events name the field and the fix.
+
+  - name: a served certificate with a day left, and one with a month
+    interval: 1m
+    input_series:
+      - series: 'holdfast_proxy_certificate_expiry_timestamp_seconds{job="holdfast", secret_namespace="shop", secret="a"}'
+        values: 86400x16
+      - series: 'holdfast_proxy_certificate_expiry_timestamp_seconds{job="holdfast", secret_namespace="shop", secret="b"}'
+        values: 2592000x16
+    alert_rule_test:
+      - alertname: HoldfastCertificateExpiring
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, secret_namespace: shop, secret: a }
+            exp_annotations: { summary: The certificate in shop/a expires within a week. }
+
+  - name: an admin certificate with a day left, and one with a month
+    interval: 1m
+    input_series:
+      - series: 'holdfast_proxy_admin_certificate_expiry_timestamp_seconds{job="holdfast", pod="a", file="tls.crt"}'
+        values: 86400x16
+      - series: 'holdfast_proxy_admin_certificate_expiry_timestamp_seconds{job="holdfast", pod="b", file="tls.crt"}'
+        values: 2592000x16
+    alert_rule_test:
+      - alertname: HoldfastAdminCertificateExpiring
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, pod: a, file: tls.crt }
+            exp_annotations: { summary: tls.crt of a was not renewed and expires within a week. }

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { inRepository } from '@holdfast/envtest';
+import { parse, parseAllDocuments } from 'yaml';
+import { CHART, run } from '../src/index.ts';
+
+const EVERYTHING = [
+  'networkPolicy.enabled=true',
+  'monitoring.podMonitor.enabled=true',
+  'monitoring.alerts.enabled=true',
+  'monitoring.dashboard.enabled=true',
+  'ingressClass.fleet.replicas=3',
+  'gatewayClass.fleet.replicas=3',
+];
+
+async function render(release: string, ...settings: string[]) {
+  const flags = settings.map((setting) => `--set=${setting}`);
+  const yaml = await run(['helm', 'template', release, CHART, '--namespace=own', ...flags]);
+  return parseAllDocuments(yaml).map((document) => document.toJS());
+}
+
+const read = (path: string) => readFileSync(inRepository(path), 'utf8');
+
+test('the chart passes a strict lint with every option on', async () => {
+  const flags = EVERYTHING.map((setting) => `--set=${setting}`);
+  expect(await run(['helm', 'lint', '--strict', CHART, ...flags])).toMatch('0 chart(s) failed');
+});
+
+test("the chart carries the package's version", () => {
+  const { version } = JSON.parse(read('package.json'));
+  expect(parse(read('charts/holdfast/Chart.yaml'))).toMatchObject({ version, appVersion: version });
+});
+
+test.each([
+  ['replicaCount=3', 'replicaCount'],
+  ['manager.replica=3', 'replica'],
+  ['monitoring.podMonitor.enable=true', 'enable'],
+  ['manager.startupTimeout=soon', 'startupTimeout'],
+  ['defaultCertificate=no-namespace', 'defaultCertificate'],
+])('the value %s is refused by name', async (setting, key) => {
+  await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
+});
+
+test('a release whose name cannot name an installation is told to set one', async () => {
+  await expect(render('1.edge')).rejects.toThrow('set `instance`');
+  expect(await render('1.edge', 'instance=edge')).not.toHaveLength(0);
+});
+
+test('no role holds a wildcard', async () => {
+  const rules = (await render('holdfast', ...EVERYTHING)).flatMap((object) => object.rules ?? []);
+  expect(rules.length).toBeGreaterThan(10);
+  expect(JSON.stringify(rules)).not.toContain('*');
+});
+
+test('with watchNamespaces, nothing is granted on Secrets outside them', async () => {
+  const objects = await render('holdfast', 'watchNamespaces={a,b}');
+  const roles = objects
+    .filter(({ rules }) =>
+      rules?.some(({ resources }: never) => `${resources}`.includes('secrets')),
+    )
+    .map(({ metadata }) => metadata.name);
+  const bindings = objects.filter(({ roleRef }) => roles.includes(roleRef?.name));
+  const scopes = new Set(bindings.map(({ kind, metadata }) => `${kind} ${metadata.namespace}`));
+  expect(scopes).toEqual(new Set(['RoleBinding a', 'RoleBinding b', 'RoleBinding own']));
+});
+
+test('two releases share no object, even in one namespace', async () => {
+  const names = async (release: string) =>
+    (await render(release, ...EVERYTHING)).map(({ kind, metadata }) => `${kind}/${metadata.name}`);
+  const first = await names('holdfast');
+  expect((await names('second')).filter((name) => first.includes(name))).toEqual([]);
+});
+
+test("a release's alerts look at its own job alone", async () => {
+  const objects = await render('second', ...EVERYTHING);
+  const { rules } = objects.find(({ kind }) => kind === 'PrometheusRule').spec.groups[0];
+  for (const { expr } of rules) {
+    expect(new Set(expr.match(/job="\w+"/g))).toEqual(new Set(['job="second"']));
+  }
+});
+
+test('promtool passes the alert rules, each of which has a case', async () => {
+  const cases = 'e2e/test/alerts.test.yaml';
+  expect(await run(['promtool', 'test', 'rules', inRepository(cases)])).toMatch('SUCCESS');
+  for (const { alert } of parse(read('charts/holdfast/files/alerts.yaml')).groups[0].rules) {
+    expect(read(cases)).toContain(`alertname: ${alert}`);
+  }
+});
