@@ -39,7 +39,7 @@ function pushMeter(registry: Registry): (type: string, work: () => Promise<void>
     registers: [registry],
   });
   const duration = new Histogram({
-    name: 'holdfast_proxy_apply_duration_seconds',
+    name: 'holdfast_proxy_push_duration_seconds',
     help: 'Time from receiving a push to acknowledging it as live.',
     labelNames: ['type'],
     buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10],
