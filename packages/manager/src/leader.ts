@@ -27,14 +27,15 @@ export async function winLease(
   } catch (cause) {
     if (cause instanceof LeadershipLostError)
       throw new ManagerFailure('leadership-lost', 'leadership lost', { cause });
-    if (isApiError(cause, 'unauthorised', 'forbidden'))
+    if (isApiError(cause, 'unauthorised', 'forbidden', 'absent', 'invalid'))
       throw new ManagerFailure('refused', 'the API server refuses us the Lease', { cause });
     throw cause;
   }
 }
 
 /** Everything that writes, to the cluster or to a proxy, starts here and ends with the term. */
-export function lead(context: Context, caches: Caches, term: Term): Promise<void> {
+export async function lead(context: Context, caches: Caches, term: Term): Promise<void> {
+  await caches.catchUp(term.signal);
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
   const { provisioning } = context.options;

@@ -38,6 +38,8 @@ function assemble(
     clock,
     logger,
     userAgent: `holdfast/${options.version}`,
+    // Polling is for networks that cut, or silently forget, any connection that lives long.
+    connectionLifetimeMs: options.syncMode === 'poll' ? 2 * options.pollIntervalMs : undefined,
     onRequest: (outcome) => reachability.noteRequest(outcome),
   });
   const translator = createTranslator({ ...options, ...controllerNames(options.instance) });

@@ -1,4 +1,4 @@
-import { onAbort } from '@holdfast/kube';
+import { onAbort, unlessAborted, untilAborted } from '@holdfast/kube';
 import { setMaxListeners } from 'node:events';
 
 export type Task = (signal: AbortSignal) => Promise<void>;
@@ -8,22 +8,22 @@ export class TaskGroup {
   private readonly running = new Map<string, AbortController>();
   private readonly unfinished = new Set<Promise<void>>();
   private readonly failure = new AbortController();
+  private ended = false;
 
   has(name: string): boolean {
     return this.running.has(name);
   }
 
-  /** Stops any task of the same name first. A task's rejection after it was stopped is ignored. */
+  /** Stops any task of the same name first. A task may end by rejecting with its abort. */
   start(name: string, task: Task): void {
     this.stop(name);
-    if (this.failure.signal.aborted) return;
+    if (this.ended) return;
     const controller = new AbortController();
     setMaxListeners(0, controller.signal);
     this.running.set(name, controller);
-    const finished = task(controller.signal)
-      .catch((error: unknown) => {
-        if (!controller.signal.aborted) this.failure.abort(error);
-      })
+    const { signal } = controller;
+    const finished = untilAborted(signal, () => task(signal))
+      .catch((error: unknown) => this.failure.abort(error))
       .finally(() => {
         this.unfinished.delete(finished);
         if (this.running.get(name) === controller) this.running.delete(name);
@@ -43,10 +43,9 @@ export class TaskGroup {
   async run(signal: AbortSignal): Promise<void> {
     const failure = this.failure.signal;
     await Promise.race([aborted(signal), aborted(failure)]);
+    this.ended = true;
     for (const name of this.running.keys()) this.stop(name);
-    failure.throwIfAborted();
-    this.failure.abort(); // so that nothing more starts
-    await Promise.all(this.unfinished);
+    await unlessAborted(Promise.all(this.unfinished), failure);
   }
 }
 

@@ -1,4 +1,4 @@
-import { Doorbell, type Clock } from '@holdfast/kube';
+import { childController, Doorbell, type Clock } from '@holdfast/kube';
 import type { Translation, Translator } from '@holdfast/parser';
 import type { Logger } from '@holdfast/telemetry';
 import { setImmediate } from 'node:timers/promises';
@@ -38,6 +38,14 @@ export class TranslationLoop {
     this.followers.add(follower);
     await aborted(signal);
     this.followers.delete(follower);
+  }
+
+  /** Resolves once every change so far has been translated. */
+  async settle(signal: AbortSignal): Promise<void> {
+    const translated = childController(signal);
+    this.bell.ring();
+    await this.follow(translated.signal, () => translated.abort());
+    signal.throwIfAborted();
   }
 
   async run(signal: AbortSignal): Promise<void> {

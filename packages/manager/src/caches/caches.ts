@@ -7,6 +7,9 @@ import { KindCache, type KindSink, type KindState } from './kind-cache.ts';
 import { ALL_KINDS, KINDS } from './kinds.ts';
 import { ReferencedObjects } from './referenced-objects.ts';
 
+/** After this, a slow kind holds back only the fleets that depend on it. */
+const CATCH_UP_MS = 2_000;
+
 function parserSink({ translation }: Context, kind: Kind): KindSink {
   return {
     replace: (objects) => translation.change((inputs) => inputs.replace(kind, objects)),
@@ -73,6 +76,15 @@ export class Caches {
     } finally {
       this.followers.delete(ring);
     }
+  }
+
+  /**
+   * A standby's caches may be behind what the last leader published: it polls, or a watch has
+   * broken. Leading on them would take live routes away.
+   */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.caches.map((cache) => cache.catchUp(CATCH_UP_MS, signal)));
+    await this.context.translation.settle(signal);
   }
 
   /** Calls `follower` now, and whenever a kind's state may have changed, until the signal aborts. */

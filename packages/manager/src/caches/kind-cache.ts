@@ -1,10 +1,13 @@
 import {
   Backoff,
   Doorbell,
+  firstOf,
   isApiError,
   jitter,
   qualifiedName,
   Reflector,
+  sleep,
+  unlessAborted,
   withoutBookkeeping,
   ApiError,
   type KubeObject,
@@ -26,7 +29,7 @@ export type KindState =
 
 /** Where a kind's objects go. */
 export interface KindSink extends Sink<KubeObject> {
-  /** The kind was absent, and now has objects that are not listed yet. */
+  /** What the sink holds of this kind is not to be relied on until the next `replace`. */
   suspend?(): void;
 }
 
@@ -37,6 +40,7 @@ export class KindCache {
   private lookUpFailure: ReflectorStatus['failure'];
   private readonly tasks = new TaskGroup();
   private readonly crdMayHaveChanged: Doorbell;
+  private readonly awaitingLookUp: (() => void)[] = [];
 
   constructor(
     private readonly context: Context,
@@ -62,20 +66,42 @@ export class KindCache {
   }
 
   run(signal: AbortSignal): Promise<void> {
-    if (KINDS[this.kind].source === 'custom')
+    if (KINDS[this.kind].source === 'custom') {
+      this.crds.onChange(KINDS[this.kind], () => this.crdMayHaveChanged.ring());
       this.tasks.start('crd', (signal) => this.followCrd(signal));
-    else this.reflect(resourceOf(this.kind));
+    } else this.reflect(resourceOf(this.kind));
     return this.tasks.run(signal);
+  }
+
+  /** Asks the API server anew. Unless it answers in time, the kind is unknown until it does. */
+  async catchUp(withinMs: number, signal: AbortSignal): Promise<void> {
+    if (this.current.type === 'unknown') return;
+    const answer = this.reflector?.running.catchUp() ?? this.nextLookUp();
+    await firstOf(signal, [
+      (signal) => unlessAborted(answer, signal),
+      async (signal) => {
+        await sleep(this.context.clock, withinMs, signal);
+        this.becomeUnknown();
+        if (this.reflector) this.reflect(resourceOf(this.kind, this.reflector.version));
+        else this.crdMayHaveChanged.ring();
+      },
+    ]);
+  }
+
+  private nextLookUp(): Promise<void> {
+    this.crdMayHaveChanged.ring();
+    return new Promise((resolve) => this.awaitingLookUp.push(resolve));
   }
 
   private async followCrd(signal: AbortSignal): Promise<never> {
     const { clock, logger, options } = this.context;
-    this.crds.onChange(KINDS[this.kind], () => this.crdMayHaveChanged.ring());
     const backoff = new Backoff();
     for (;;) {
       let againInMs: number | undefined;
       try {
+        const asked = this.awaitingLookUp.length;
         await this.lookUp(signal);
+        for (const resolve of this.awaitingLookUp.splice(0, asked)) resolve();
         this.lookUpFailure = undefined;
         backoff.reset();
         if (!this.crds.watching) againInMs = jitter(options.pollIntervalMs, 0.1);
@@ -99,10 +125,7 @@ export class KindCache {
     const availability = await this.crds.lookUp(info, signal);
     if (availability.state === 'absent') return this.becomeAbsent();
 
-    if (this.current.type === 'absent') {
-      this.sink.suspend?.();
-      this.enter({ type: 'unknown' });
-    }
+    if (this.current.type === 'absent') this.becomeUnknown();
     const version = info.versions.find((ours) => availability.versions.includes(ours));
     if (version === undefined) {
       const served = availability.versions.join(', ');
@@ -110,6 +133,11 @@ export class KindCache {
       throw new ApiError('unavailable', message);
     }
     if (version !== this.reflector?.version) this.reflect(resourceOf(this.kind, version));
+  }
+
+  private becomeUnknown(): void {
+    this.sink.suspend?.();
+    this.enter({ type: 'unknown' });
   }
 
   private becomeAbsent(): void {

@@ -33,13 +33,14 @@ function isRefusal(error: unknown): boolean {
   return error instanceof Refusal || isApiError(error, 'unauthorised', 'forbidden');
 }
 
-function checksFor({ client, options }: Context): Check[] {
+function checksFor({ client, metrics, options }: Context): Check[] {
   const discovery = new Discovery(client);
   const apiServer: Check = {
     awaits: 'the API server',
     failure: 'api-unreachable',
     async attempt(signal) {
       await client.checkReady(signal, { timeoutMs: ATTEMPT_TIMEOUT_MS });
+      metrics.apiReachable.set(1);
       const missing = await missingPermissions(client, requiredPermissions(options), signal);
       const names = [...new Set(missing.map(describePermission))];
       if (names.length > 0) throw new Refusal(`RBAC does not allow: ${names.join(', ')}`);
