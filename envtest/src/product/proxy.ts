@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { freePort } from '../addresses.ts';
 import { onCleanUp, scratchDirectory } from '../clean-up.ts';
 import { eventually } from '../eventually.ts';
@@ -12,11 +12,13 @@ export interface ProxyOptions extends ProcessOptions {
 
 type Extras = Partial<RequestOptions>;
 
-function commandLine(pid: string): string {
+function isHaproxyIn(directory: string, pid: number): boolean {
   try {
-    return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    // -W tells a master and its workers from a passing `haproxy -c`.
+    const serves = /^[^\0]*haproxy\0(.*\0)?-W/.test(readFileSync(`/proc/${pid}/cmdline`, 'utf8'));
+    return serves && readlinkSync(`/proc/${pid}/cwd`).startsWith(`${directory}/`);
   } catch {
-    return ''; // It ended meanwhile.
+    return false; // It ended meanwhile.
   }
 }
 
@@ -69,14 +71,10 @@ export class Proxy extends HoldfastProcess {
     });
   }
 
-  /** HAProxy's master and workers, known by this proxy's state directory. A reload changes them. */
+  /** HAProxy's master and workers, known by their working directory. A reload changes them. */
   haproxyPids(): number[] {
-    const isOurs = (line: string): boolean =>
-      /^[^\0]*haproxy\0/.test(line) && line.includes(`${this.stateDir}/`);
-    const pids = readdirSync('/proc').filter(
-      (pid) => /^\d+$/.test(pid) && isOurs(commandLine(pid)),
-    );
-    return pids.map(Number);
+    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+    return pids.filter((pid) => isHaproxyIn(this.stateDir, pid));
   }
 
   async killHaproxy(): Promise<void> {
