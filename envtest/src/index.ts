@@ -5,6 +5,7 @@ export * from './clean-up.ts';
 export * from './cluster/api.ts';
 export * from './cluster/control-plane.ts';
 export * from './cluster/examples.ts';
+export * from './cluster/gateway-status.ts';
 export * from './cluster/kinds.ts';
 export * from './cluster/link.ts';
 export * from './cluster/manifests.ts';

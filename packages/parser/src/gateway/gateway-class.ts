@@ -1,8 +1,8 @@
 import { resolveParameters } from '../fleet-config/index.ts';
 import { translator, type Writer } from '../translation/index.ts';
-import { ACCEPTED, unless } from './conditions.ts';
 import { gatewayClasses } from './resources.ts';
-import { mergeClassStatus, type Report } from './status-merge.ts';
+import { ACCEPTED, unless } from './status/conditions.ts';
+import { mergeClassStatus, type Report } from './status/merge.ts';
 
 export const classTranslator = translator(
   gatewayClasses,

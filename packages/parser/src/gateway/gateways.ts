@@ -3,24 +3,24 @@ import type { Reader } from '../engine/index.ts';
 import { fleetConfigTranslators } from '../fleet-config/index.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
-import { clientCertificateOf } from './backend-tls.ts';
-import { ACCEPTED, fails, holds, RESOLVED, unless, type Verdict } from './conditions.ts';
 import { problemAt } from './field.ts';
-import { socketOf } from './listener-conflicts.ts';
 import { countListenerSets } from './listener-sets.ts';
+import { socketOf } from './listeners/conflicts.ts';
+import { gatewayFleet, gatewayParents, ourGateways } from './listeners/parents.ts';
+import { socket } from './listeners/sockets.ts';
 import {
   acceptanceOf,
   judgeListeners,
   listenerProblems,
   reportListeners,
   type JudgedListener,
-} from './listener-status.ts';
-import { gatewayFleet, gatewayParents, ourGateways } from './parents.ts';
-import { acknowledged, gatewayProgrammed, notProgrammed } from './programmed.ts';
+} from './listeners/validity.ts';
 import { gateways } from './resources.ts';
-import { socket } from './sockets.ts';
-import { mergeParentStatus, type ParentReport } from './status-merge.ts';
-import { allowsInsecureFallback } from './termination.ts';
+import { ACCEPTED, fails, holds, RESOLVED, unless, type Verdict } from './status/conditions.ts';
+import { mergeParentStatus, type ParentReport } from './status/merge.ts';
+import { acknowledged, gatewayProgrammed, notProgrammed } from './status/programmed.ts';
+import { clientCertificateOf } from './tls/backend-policies.ts';
+import { allowsInsecureFallback } from './tls/termination.ts';
 
 /** Apart from the status, so that a fleet exists while that still waits for a Secret. */
 export const gatewayFleets = translator(gateways, (gateway, out, read) => {

@@ -2,10 +2,10 @@ import type { Api } from '../translation/index.ts';
 import { classTranslator } from './gateway-class.ts';
 import { gatewayFleets, gatewaySettings, gatewayStatus } from './gateways.ts';
 import { listenerSetSockets, listenerSetStatus } from './listener-sets.ts';
-import { gatewayFleet } from './parents.ts';
-import { policyStatus } from './policy-status.ts';
+import { gatewayFleet } from './listeners/parents.ts';
 import * as resources from './resources.ts';
-import { routeTranslator } from './routes.ts';
+import { routeTranslator } from './routes/translator.ts';
+import { policyStatus } from './tls/policy-status.ts';
 
 export const gatewayApi: Api = {
   resources: Object.values(resources),

@@ -2,21 +2,21 @@ import type { Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals } from './admission.ts';
-import { ACCEPTED, unless, type Verdict } from './conditions.ts';
 import { problemAt } from './field.ts';
-import { socketOf } from './listener-conflicts.ts';
+import { socketOf } from './listeners/conflicts.ts';
+import { gatewayFleet, gatewayOfSet, listenerSetParents } from './listeners/parents.ts';
+import { socket } from './listeners/sockets.ts';
 import {
   acceptanceOf,
   judgeListeners,
   listenerProblems,
   reportListeners,
   type JudgedListener,
-} from './listener-status.ts';
-import { gatewayFleet, gatewayOfSet, listenerSetParents } from './parents.ts';
-import { acknowledged, notProgrammed } from './programmed.ts';
+} from './listeners/validity.ts';
 import { listenerSets } from './resources.ts';
-import { socket } from './sockets.ts';
-import { mergeParentStatus, type ParentReport } from './status-merge.ts';
+import { ACCEPTED, unless, type Verdict } from './status/conditions.ts';
+import { mergeParentStatus, type ParentReport } from './status/merge.ts';
+import { acknowledged, notProgrammed } from './status/programmed.ts';
 
 const NOT_ALLOWED = problemAt('spec.parentRef', {
   reason: 'NotAllowed',

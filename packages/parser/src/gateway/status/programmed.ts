@@ -1,5 +1,5 @@
 // `Programmed` is the one condition that needs news from the proxies.
-import type { FleetObservation } from '../contract.ts';
+import type { FleetObservation } from '../../contract.ts';
 import { fails, holds, type Verdict } from './conditions.ts';
 
 const TYPE = 'Programmed';

@@ -1,7 +1,7 @@
 import type { Route } from '@holdfast/config';
-import type { Problem } from '../contract.ts';
-import { partRank, quote } from '../core/index.ts';
-import type { Reader } from '../engine/index.ts';
+import type { Problem } from '../../contract.ts';
+import { partRank, quote } from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
 import {
   objectKey,
   translator,
@@ -9,8 +9,22 @@ import {
   type ObjectTranslator,
   type Resource,
   type Writer,
-} from '../translation/index.ts';
-import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached-routes.ts';
+} from '../../translation/index.ts';
+import { problemAt } from '../field.ts';
+import { gatewayFleet } from '../listeners/parents.ts';
+import { socket } from '../listeners/sockets.ts';
+import {
+  ACCEPTED,
+  fails,
+  holds,
+  RESOLVED,
+  summarise,
+  unless,
+  type Verdict,
+} from '../status/conditions.ts';
+import { mergeRouteStatus, type Relations } from '../status/merge.ts';
+import { brokenPolicyOf, policedBackend } from '../tls/backend-policies.ts';
+import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached.ts';
 import {
   bindingKey,
   gatewayOfRef,
@@ -18,12 +32,6 @@ import {
   type Binding,
   type RouteObject,
 } from './attachment.ts';
-import { brokenPolicyOf, policedBackend } from './backend-tls.ts';
-import { ACCEPTED, fails, holds, RESOLVED, summarise, unless, type Verdict } from './conditions.ts';
-import { problemAt } from './field.ts';
-import { gatewayFleet } from './parents.ts';
-import { socket } from './sockets.ts';
-import { mergeRouteStatus, type Relations } from './status-merge.ts';
 
 function serveRules(
   fleet: FleetWriter,

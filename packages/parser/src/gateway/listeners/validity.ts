@@ -1,15 +1,23 @@
-import type { Problem } from '../contract.ts';
-import { quote } from '../core/index.ts';
-import type { Reader } from '../engine/index.ts';
-import { ACCEPTED, fails, holds, RESOLVED, summarise, unless, type Verdict } from './conditions.ts';
-import { countRoutes } from './attached-routes.ts';
-import { Field, problemAt } from './field.ts';
-import { covers } from './hostnames.ts';
-import { conflictOf } from './listener-conflicts.ts';
+import type { Problem } from '../../contract.ts';
+import { quote } from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
+import { Field, problemAt } from '../field.ts';
+import { covers } from '../hostnames.ts';
+import { countRoutes } from '../routes/attached.ts';
+import {
+  ACCEPTED,
+  fails,
+  holds,
+  RESOLVED,
+  summarise,
+  unless,
+  type Verdict,
+} from '../status/conditions.ts';
+import type { ListenerReport } from '../status/merge.ts';
+import { notProgrammed } from '../status/programmed.ts';
+import { clientValidation, serverCertificates } from '../tls/termination.ts';
+import { conflictOf } from './conflicts.ts';
 import { isKind, isReservedPort, isSupportedProtocol, type Listener } from './parents.ts';
-import { notProgrammed } from './programmed.ts';
-import type { ListenerReport } from './status-merge.ts';
-import { clientValidation, serverCertificates } from './termination.ts';
 
 export interface JudgedListener {
   readonly listener: Listener;

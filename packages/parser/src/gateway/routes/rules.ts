@@ -7,9 +7,9 @@ import {
   type Route,
   type Share,
 } from '@holdfast/config';
-import type { Problem } from '../contract.ts';
-import type { GrpcRule, HttpRule } from './api.ts';
-import { Field } from './field.ts';
+import type { Problem } from '../../contract.ts';
+import type { GrpcRule, HttpRule } from '../api.ts';
+import { Field } from '../field.ts';
 import { readBackendFilters, readFilters, type RuleContext } from './filters.ts';
 import { grpcMatch, httpMatch } from './matches.ts';
 

@@ -1,15 +1,15 @@
-import type { Problem } from '../contract.ts';
-import { quote, services } from '../core/index.ts';
-import { derive, index, type Reader } from '../engine/index.ts';
-import { objectKey, translator, type Writer } from '../translation/index.ts';
-import { GATEWAY_GROUP } from './api.ts';
-import { reachesService } from './attached-routes.ts';
-import { isService, policyAt, trustOf, type Policy } from './backend-tls.ts';
-import { ACCEPTED, RESOLVED, unless } from './conditions.ts';
-import { Field } from './field.ts';
-import { ourGateways } from './parents.ts';
-import { backendTlsPolicies } from './resources.ts';
-import { mergePolicyStatus, type Relations } from './status-merge.ts';
+import type { Problem } from '../../contract.ts';
+import { quote, services } from '../../core/index.ts';
+import { derive, index, type Reader } from '../../engine/index.ts';
+import { objectKey, translator, type Writer } from '../../translation/index.ts';
+import { GATEWAY_GROUP } from '../api.ts';
+import { Field } from '../field.ts';
+import { ourGateways } from '../listeners/parents.ts';
+import { backendTlsPolicies } from '../resources.ts';
+import { reachesService } from '../routes/attached.ts';
+import { ACCEPTED, RESOLVED, unless } from '../status/conditions.ts';
+import { mergePolicyStatus, type Relations } from '../status/merge.ts';
+import { isService, policyAt, trustOf, type Policy } from './backend-policies.ts';
 
 const ALL = '';
 const gatewayRefs = index(

@@ -1,14 +1,14 @@
 import { listenerKey, type Listener as ListenerEntry } from '@holdfast/config';
-import { certificate, plainBackend } from '../core/index.ts';
-import type { Reader } from '../engine/index.ts';
-import { fleetPart, type FleetWriter } from '../translation/index.ts';
-import { oldestRoute, type AttachedRoute } from './attached-routes.ts';
-import { authority } from './authorities.ts';
-import { policedBackend } from './backend-tls.ts';
-import { patternsCovering } from './hostnames.ts';
-import { listenerAt, socketKey, type Socket } from './listener-conflicts.ts';
+import { certificate, plainBackend } from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
+import { fleetPart, type FleetWriter } from '../../translation/index.ts';
+import { patternsCovering } from '../hostnames.ts';
+import { oldestRoute, type AttachedRoute } from '../routes/attached.ts';
+import { authority } from '../tls/authorities.ts';
+import { policedBackend } from '../tls/backend-policies.ts';
+import { clientValidation, serverCertificates } from '../tls/termination.ts';
+import { listenerAt, socketKey, type Socket } from './conflicts.ts';
 import type { Listener } from './parents.ts';
-import { clientValidation, serverCertificates } from './termination.ts';
 
 type Termination = Extract<ListenerEntry, { protocol: 'https' }>['termination'];
 type Streams = Extract<ListenerEntry, { protocol: 'tcp' }>['streams'];

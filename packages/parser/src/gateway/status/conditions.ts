@@ -1,4 +1,4 @@
-import type { Problem } from '../contract.ts';
+import type { Problem } from '../../contract.ts';
 
 /** A condition as translation wants it: without the time, which only the stored status knows. */
 export interface Verdict {

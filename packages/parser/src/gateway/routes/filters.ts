@@ -9,8 +9,8 @@ import {
   type PathChange,
   type Policies,
 } from '@holdfast/config';
-import type { BackendRef, HttpFilter } from './api.ts';
-import type { Field } from './field.ts';
+import type { BackendRef, HttpFilter } from '../api.ts';
+import type { Field } from '../field.ts';
 
 type Settings<Key extends keyof HttpFilter> = NonNullable<HttpFilter[Key]>;
 

@@ -1,19 +1,19 @@
 import { ANY_HOST, hostPattern, type HostPattern } from '@holdfast/config';
-import type { Problem } from '../contract.ts';
-import type { Refusal } from '../core/index.ts';
-import { memo, type Reader } from '../engine/index.ts';
-import type { ParentReference, RouteKind } from './api.ts';
-import { problemAt } from './field.ts';
-import { intersect, patternOf } from './hostnames.ts';
-import { admits } from './namespaces.ts';
+import type { Problem } from '../../contract.ts';
+import type { Refusal } from '../../core/index.ts';
+import { memo, type Reader } from '../../engine/index.ts';
+import type { ParentReference, RouteKind } from '../api.ts';
+import { problemAt } from '../field.ts';
+import { intersect, patternOf } from '../hostnames.ts';
 import {
   gatewayParents,
   isKind,
   listenerSetParents,
   referredKey,
   type Listener,
-} from './parents.ts';
-import type { Stored } from './resources.ts';
+} from '../listeners/parents.ts';
+import { admits } from '../namespaces.ts';
+import type { Stored } from '../resources.ts';
 
 export type RouteObject = { [K in RouteKind]: Stored<K> }[RouteKind];
 

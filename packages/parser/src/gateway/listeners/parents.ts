@@ -1,18 +1,18 @@
 // Gateways and ListenerSets as the holders of listeners. Nothing here reads a Secret or a status.
 import { ANY_HOST, hostPattern, type HostPattern } from '@holdfast/config';
-import type { FleetId } from '../contract.ts';
-import { derive, type Reader } from '../engine/index.ts';
-import { objectKey } from '../translation/index.ts';
+import type { FleetId } from '../../contract.ts';
+import { derive, type Reader } from '../../engine/index.ts';
+import { objectKey } from '../../translation/index.ts';
 import {
   GATEWAY_GROUP,
   type AllowedNamespaces,
   type ListenerSpec,
   type ObjectReference,
   type RouteKind,
-} from './api.ts';
-import { patternOf } from './hostnames.ts';
-import { admits } from './namespaces.ts';
-import { gatewayClasses, gateways, listenerSets, type Gateway, type Stored } from './resources.ts';
+} from '../api.ts';
+import { patternOf } from '../hostnames.ts';
+import { admits } from '../namespaces.ts';
+import { gatewayClasses, gateways, listenerSets, type Gateway, type Stored } from '../resources.ts';
 
 /** `family` is what a connection starts with, on which all listeners of a port must agree. */
 const PROTOCOLS = new Map<string, { family: string; kinds: readonly RouteKind[] }>([

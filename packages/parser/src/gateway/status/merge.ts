@@ -1,9 +1,9 @@
 // What we want a status to say, and how that is merged into the status that is stored.
-import type { FleetAddress } from '../contract.ts';
-import type { MergeStatus } from '../translation/index.ts';
-import { GATEWAY_GROUP, type ParentReference, type RouteKind } from './api.ts';
+import type { FleetAddress } from '../../contract.ts';
+import type { MergeStatus } from '../../translation/index.ts';
+import { GATEWAY_GROUP, type ParentReference, type RouteKind } from '../api.ts';
+import { SUPPORTED_FEATURES } from '../supported-features.ts';
 import { mergeConditions, mergeList, type Condition, type Verdict } from './conditions.ts';
-import { SUPPORTED_FEATURES } from './supported-features.ts';
 
 export interface Report {
   readonly generation: number;

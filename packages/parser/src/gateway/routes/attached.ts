@@ -1,9 +1,13 @@
 // Each route of ours with its references resolved, and the ways to find and count them.
-import type { Problem } from '../contract.ts';
-import type { BackendRef as ServiceBackend } from '../core/index.ts';
-import { derive, index, type Collection, type Index, type Reader } from '../engine/index.ts';
-import { objectKey } from '../translation/index.ts';
-import { ROUTE_KINDS, type RouteKind } from './api.ts';
+import type { Problem } from '../../contract.ts';
+import type { BackendRef as ServiceBackend } from '../../core/index.ts';
+import { derive, index, type Collection, type Index, type Reader } from '../../engine/index.ts';
+import { objectKey } from '../../translation/index.ts';
+import { ROUTE_KINDS, type RouteKind } from '../api.ts';
+import { Field } from '../field.ts';
+import type { Listener } from '../listeners/parents.ts';
+import { grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, type Stored } from '../resources.ts';
+import { policedBackendKey } from '../tls/backend-policies.ts';
 import {
   attach,
   bindingKey,
@@ -12,11 +16,7 @@ import {
   type RouteObject,
 } from './attachment.ts';
 import { BackendRefs, type UsedBackend } from './backend-refs.ts';
-import { policedBackendKey } from './backend-tls.ts';
-import { Field } from './field.ts';
 import type { RuleContext } from './filters.ts';
-import type { Listener } from './parents.ts';
-import { grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, type Stored } from './resources.ts';
 import { grpcRule, httpRule, type Rule } from './rules.ts';
 
 export interface Stream {

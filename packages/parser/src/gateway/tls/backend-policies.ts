@@ -1,5 +1,5 @@
 import { dnsName, type Backend } from '@holdfast/config';
-import type { Problem } from '../contract.ts';
+import type { Problem } from '../../contract.ts';
 import {
   backendEntry,
   backendKey,
@@ -8,15 +8,15 @@ import {
   type BackendRef,
   type Resolved,
   type SecretRef,
-} from '../core/index.ts';
-import { index, memo, type Reader } from '../engine/index.ts';
-import { fleetPart, objectKey, type FleetWriter } from '../translation/index.ts';
-import type { Specs } from './api.ts';
+} from '../../core/index.ts';
+import { index, memo, type Reader } from '../../engine/index.ts';
+import { fleetPart, objectKey, type FleetWriter } from '../../translation/index.ts';
+import type { Specs } from '../api.ts';
+import { Field } from '../field.ts';
+import { ourGateways } from '../listeners/parents.ts';
+import { followCertificate, type Referent } from '../references.ts';
+import { backendTlsPolicies, type Stored } from '../resources.ts';
 import { authority, followAuthorities } from './authorities.ts';
-import { Field } from './field.ts';
-import { ourGateways } from './parents.ts';
-import { followCertificate, type Referent } from './references.ts';
-import { backendTlsPolicies, type Stored } from './resources.ts';
 
 export type Policy = Stored<'BackendTLSPolicy'>;
 type TargetRef = Specs['BackendTLSPolicy']['targetRefs'][number];
@@ -125,6 +125,11 @@ function tlsOf(read: Reader, fleet: FleetWriter, policy: Policy, gateway: string
   };
 }
 
+interface GatewayBackend {
+  readonly ref: BackendRef;
+  readonly gateway: string;
+}
+
 /** Passed-through streams to the same port take no policy, so they need another entry. */
 export function policedBackendKey(ref: BackendRef): string {
   return ref.protocol === 'tcp' ? `${backendKey(ref)}/opened` : backendKey(ref);
@@ -136,8 +141,8 @@ export function policedBackendKey(ref: BackendRef): string {
  */
 export const policedBackend = fleetPart(
   'gateway-backend',
-  ({ ref }) => policedBackendKey(ref),
-  (fleet, { ref, gateway }: { ref: BackendRef; gateway: string }, read) => {
+  ({ ref }: GatewayBackend) => policedBackendKey(ref),
+  (fleet, { ref, gateway }: GatewayBackend, read) => {
     const policy = policyFor(read, ref);
     const tls = policy && tlsOf(read, fleet, policy, gateway);
     if (policy && !tls) return;

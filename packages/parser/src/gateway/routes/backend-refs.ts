@@ -1,16 +1,16 @@
-import type { Problem } from '../contract.ts';
+import type { Problem } from '../../contract.ts';
 import {
   httpProtocol,
   refuse,
   resolveServicePort,
   type BackendRef as ServiceBackend,
   type Resolved,
-} from '../core/index.ts';
-import type { Reader } from '../engine/index.ts';
-import type { BackendRef } from './api.ts';
+} from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
+import type { BackendRef } from '../api.ts';
+import { problemAt, type Field } from '../field.ts';
+import { follow } from '../references.ts';
 import type { RouteObject } from './attachment.ts';
-import { problemAt, type Field } from './field.ts';
-import { follow } from './references.ts';
 
 const WEB_SOCKET = ['kubernetes.io/ws', 'kubernetes.io/wss'];
 

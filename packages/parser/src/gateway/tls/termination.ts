@@ -1,12 +1,12 @@
-import type { Problem } from '../contract.ts';
-import type { SecretRef } from '../core/index.ts';
-import { memo, type Reader } from '../engine/index.ts';
-import type { Specs } from './api.ts';
+import type { Problem } from '../../contract.ts';
+import type { SecretRef } from '../../core/index.ts';
+import { memo, type Reader } from '../../engine/index.ts';
+import type { Specs } from '../api.ts';
+import { Field } from '../field.ts';
+import { portKey, type Port } from '../listeners/conflicts.ts';
+import { ourGateways, type Listener } from '../listeners/parents.ts';
+import { followCertificate, type Referent } from '../references.ts';
 import { followAuthorities } from './authorities.ts';
-import { Field } from './field.ts';
-import { portKey, type Port } from './listener-conflicts.ts';
-import { ourGateways, type Listener } from './parents.ts';
-import { followCertificate, type Referent } from './references.ts';
 
 export interface ClientValidation {
   /** When empty, no client can be validated and the listener must stay closed. */

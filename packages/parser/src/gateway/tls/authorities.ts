@@ -1,10 +1,17 @@
 import { hash } from 'node:crypto';
-import { configMaps, parseCertificates, quote, secrets, secretText, toPem } from '../core/index.ts';
-import { memo, type Reader } from '../engine/index.ts';
-import { fleetPart, objectKey } from '../translation/index.ts';
-import type { ObjectReference } from './api.ts';
-import type { Field } from './field.ts';
-import { follow, type Referent, type Referrer } from './references.ts';
+import {
+  configMaps,
+  parseCertificates,
+  quote,
+  secrets,
+  secretText,
+  toPem,
+} from '../../core/index.ts';
+import { memo, type Reader } from '../../engine/index.ts';
+import { fleetPart, objectKey } from '../../translation/index.ts';
+import type { ObjectReference } from '../api.ts';
+import type { Field } from '../field.ts';
+import { follow, type Referent, type Referrer } from '../references.ts';
 
 const CA_KEY = 'ca.crt';
 

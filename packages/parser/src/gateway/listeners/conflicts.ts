@@ -1,8 +1,8 @@
 // Who gets a port and a hostname. A Gateway's own listeners come first, and none of them wins over
 // another; then come its ListenerSets, the oldest first.
 import type { HostPattern } from '@holdfast/config';
-import type { Refusal } from '../core/index.ts';
-import { index, memo, type Reader } from '../engine/index.ts';
+import type { Refusal } from '../../core/index.ts';
+import { index, memo, type Reader } from '../../engine/index.ts';
 import { gatewayParents, listenerSetParents, type Listener } from './parents.ts';
 
 export interface Port {
