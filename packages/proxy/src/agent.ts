@@ -5,7 +5,9 @@ import { Gauge, type Registry } from 'prom-client';
 import { serveAdmin, type AdminEndpoint } from './admin/server.ts';
 import { DataPlane } from './haproxy/data-plane.ts';
 import { LiveConfig } from './live-config.ts';
+import { registerCertificateMetrics } from './metrics/certificate-metrics.ts';
 import { registerConfigMetrics } from './metrics/config-metrics.ts';
+import { TrafficMetrics } from './metrics/traffic-metrics.ts';
 import { lockStateDir } from './state/lock.ts';
 
 export type { AdminEndpoint };
@@ -21,6 +23,8 @@ export interface AgentOptions {
   /** How long to serve on after being asked to stop, while load balancers take the proxy out. */
   readonly shutdownDelayMs: number;
   readonly drainTimeoutMs: number;
+  /** How many Service ports, and how many certificates, get series of their own. */
+  readonly maxMetricSeries: number;
   readonly version: string;
   readonly logger: Logger;
 }
@@ -37,8 +41,17 @@ export class Agent {
     const registry = createRegistry('proxy', options.version);
     this.#options = options;
     this.#registry = registry;
-    this.#dataPlane = new DataPlane({ ...options, registry });
-    this.config = new LiveConfig({ ...options, registry, dataPlane: this.#dataPlane });
+    const { stateDir, logger, maxMetricSeries: limit } = options;
+    const dataPlane = new DataPlane({
+      ...options,
+      registry,
+      onFinalCounters: (counters) => traffic.record(counters),
+    });
+    const traffic: TrafficMetrics = new TrafficMetrics({ dataPlane, limit, logger, registry });
+    const onFirstLive = (): Promise<void> => traffic.begin();
+    this.#dataPlane = dataPlane;
+    this.config = new LiveConfig({ dataPlane, stateDir, logger, registry, onFirstLive });
+    registerCertificateMetrics(registry, this.config, limit);
     registerConfigMetrics(registry, this.config);
     const ready: Gauge = new Gauge({
       name: 'holdfast_ready',

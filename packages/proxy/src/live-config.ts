@@ -27,6 +27,8 @@ export interface LiveConfigOptions {
   readonly stateDir: string;
   readonly logger: Logger;
   readonly registry: Registry;
+  /** Awaited once HAProxy has been started or adopted, before anyone is told. */
+  readonly onFirstLive: () => Promise<void>;
 }
 
 /**
@@ -36,6 +38,7 @@ export interface LiveConfigOptions {
 export class LiveConfig {
   readonly #dataPlane: LiveConfigOptions['dataPlane'];
   readonly #logger: Logger;
+  readonly #onFirstLive: () => Promise<void>;
   readonly #saved: SavedConfig;
   readonly #unreadable = new Map<string, RefusedEntry>();
   #held = new ProxyConfig<RawChange>();
@@ -49,9 +52,10 @@ export class LiveConfig {
   #queue: Promise<unknown> = new Promise<void>((resolve) => (this.#start = resolve));
   readonly #restored: Promise<void>;
 
-  constructor({ dataPlane, ...rest }: LiveConfigOptions) {
+  constructor({ dataPlane, onFirstLive, ...rest }: LiveConfigOptions) {
     this.#dataPlane = dataPlane;
     this.#logger = rest.logger;
+    this.#onFirstLive = onFirstLive;
     this.#saved = new SavedConfig({
       ...rest,
       snapshot: () =>
@@ -161,6 +165,7 @@ export class LiveConfig {
       this.#logger.log(recovering ? 'debug' : 'error', 'The config is not live yet', { error });
       throw new Refusal('not-applied', 'HAProxy did not take the change', { cause: error });
     }
+    if (!this.#everLive) await this.#onFirstLive();
     this.#phase = 'live';
     const { hash } = this.#held;
     const level = recovering || !this.#everLive ? 'info' : 'debug';

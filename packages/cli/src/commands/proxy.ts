@@ -34,6 +34,7 @@ interface ProxyFlags extends LogFlags {
   readonly portMap: readonly PortPair[];
   readonly shutdownDelay: number;
   readonly drainTimeout: number;
+  readonly maxMetricSeries: number;
 }
 
 function directory(text: string): string {
@@ -80,6 +81,7 @@ async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
     threads: flags.threads,
     shutdownDelayMs: flags.shutdownDelay,
     drainTimeoutMs: flags.drainTimeout,
+    maxMetricSeries: flags.maxMetricSeries,
     version: VERSION,
     // Standard output is HAProxy's, for access logs.
     logger: createLogger({
@@ -117,6 +119,12 @@ const OPTIONS = [
     'then give open connections this long to finish',
     duration,
     '30s',
+  ),
+  flag(
+    '--max-metric-series <count>',
+    'how many Service ports, and how many certificates, get series of their own',
+    integer(0, 100_000),
+    '1000',
   ),
 ];
 

@@ -1,4 +1,5 @@
 import type { Settings } from '@holdfast/config';
+import { LATENCY_LINES } from '../latency-sample.ts';
 import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
 import { frontendLines, mirrorFrontendLines, type RoutingContext } from '../routing/index.ts';
@@ -52,6 +53,7 @@ function publicBindLines(port: number, options: string, settings: Settings): str
 function httpLines({ port, kind }: Entrance, context: RoutingContext): string[] {
   return [
     ...logLines(context.settings),
+    ...LATENCY_LINES,
     ...frontendLines(context, { port, tls: kind === 'https' }),
     ...TO_HTTP_SLOT,
   ];

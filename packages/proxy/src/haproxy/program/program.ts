@@ -1,4 +1,5 @@
 import type { Settings } from '@holdfast/config';
+import { LATENCY_SECTION } from '../latency-sample.ts';
 import { digest, MIRROR_SOCKET, routingMapPath, WORKER_SOCKET } from '../names.ts';
 import { globalLines, LUA_DIR, type RoutingContext } from '../routing/index.ts';
 import type { Port } from './entrance.ts';
@@ -70,6 +71,7 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
     section('defaults base', [...timeoutLines(settings), 'option idle-close-on-response']),
     ...ports.flatMap((port) => portSections(port, context)),
     mirrorSection(context),
+    LATENCY_SECTION,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');
   const profiles = [HTTP_PROFILE, TCP_PROFILE].map((profile) => profileSection(profile, settings));
