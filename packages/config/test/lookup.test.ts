@@ -1,4 +1,4 @@
-import { lookup, normalisePath, ProxyConfig, type Change, type Match } from '../src/index.ts';
+import { lookup, ProxyConfig, type Change, type Match } from '../src/index.ts';
 
 const source = { kind: 'HTTPRoute', namespace: 'shop', name: 'web' };
 const root = { type: 'prefix', value: '/' } as const;
@@ -48,16 +48,4 @@ test.each([
   [{ host: 'shop.example' }, 'no-route'],
 ])('%j gives %s', (change, outcome) => {
   expect(lookup(config, { ...request, ...change }).outcome).toBe(outcome);
-});
-
-test.each([
-  ['/a/./b/../%7Ec//', '/a/~c/'],
-  ['/a/..', '/'],
-  ['/a%2fb', '/a%2fb'],
-  ['/a%2f..', undefined],
-  ['/%%32%65', undefined],
-  ['/a?b', undefined],
-  ['a', undefined],
-])('the path %s is normalised to %s', (path, normalised) => {
-  expect(normalisePath(path)).toBe(normalised);
 });

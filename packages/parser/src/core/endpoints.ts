@@ -22,10 +22,10 @@ type RawSlice = RawObject &
     ports?: V1EndpointSlice['ports'] | null;
   };
 
-function stateOf({ conditions = {} }: V1Endpoint): 'ready' | 'draining' | undefined {
-  const { ready = true, serving = true, terminating = false } = conditions;
-  if (ready) return 'ready';
-  return serving && terminating ? 'draining' : undefined;
+function stateOf({ conditions }: V1Endpoint): 'ready' | 'draining' | undefined {
+  // The API says that a `ready` or `serving` that is left out means true.
+  if (conditions?.ready !== false) return 'ready';
+  return conditions.serving !== false && conditions.terminating ? 'draining' : undefined;
 }
 
 /** Only an endpoint's first address has a meaning. Slices of type FQDN yield none. */

@@ -21,7 +21,7 @@ export interface Service {
 
 export const services = resource(
   'Service',
-  ({ spec = {} }: RawObject & { spec?: V1ServiceSpec }): Service => ({
+  ({ spec = {} }: RawObject & { spec?: Readonly<V1ServiceSpec> }): Service => ({
     ports: (spec.ports ?? [])
       .filter(({ protocol = 'TCP', port }) => protocol === 'TCP' && isPort(port))
       .map(({ name = '', port, appProtocol }) => ({ name, port, appProtocol })),

@@ -45,7 +45,7 @@ class SpecReader {
   readonly tls: TlsBlock[] = [];
   readonly #hosts = new Set<HostPattern>();
 
-  constructor(spec: V1IngressSpec) {
+  constructor(spec: Readonly<V1IngressSpec>) {
     for (const [position, { host: written, http }] of (spec.rules ?? []).entries()) {
       const host = written ? this.#host(written, `spec.rules[${position}].host`) : ANY_HOST;
       if (host === undefined) continue;
@@ -114,7 +114,7 @@ class SpecReader {
 
 export const ingresses = resource(
   'Ingress',
-  ({ metadata, spec = {} }: RawObject & { spec?: V1IngressSpec }): Ingress => {
+  ({ metadata, spec = {} }: RawObject & { spec?: Readonly<V1IngressSpec> }): Ingress => {
     const { namespace = '', name, annotations } = metadata;
     const { routes, tls, flaws } = new SpecReader(spec);
     return {

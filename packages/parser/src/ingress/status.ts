@@ -1,11 +1,10 @@
-import type { V1IngressLoadBalancerIngress, V1IngressStatus } from '@kubernetes/client-node';
 import type { FleetId } from '../contract.ts';
 import { memo } from '../engine/index.ts';
 import { observations, translator, type Writer } from '../translation/index.ts';
 import { fleetOfClass } from './classes.ts';
 import { ingresses } from './ingresses.ts';
 
-type Addresses = readonly V1IngressLoadBalancerIngress[];
+type Addresses = readonly ({ readonly ip: string } | { readonly hostname: string })[];
 
 const addressesOf = memo(String, (read, fleet: FleetId): Addresses =>
   (read.get(observations, fleet)?.addresses ?? [])
@@ -21,6 +20,5 @@ export const ingressStatus = translator(
     const addresses = fleet ? addressesOf(read, fleet) : [];
     if (addresses.length > 0) out.status(addresses);
   },
-  (stored: V1IngressStatus | undefined, ingress) =>
-    ingress && { ...stored, loadBalancer: { ingress } },
+  (stored: object | undefined, ingress) => ingress && { ...stored, loadBalancer: { ingress } },
 );
