@@ -1,0 +1,167 @@
+import { stat } from 'node:fs/promises';
+import { ADMIN_PATHS, MAX_PUSH_BYTES, proxyState } from '@holdfast/config';
+import { eventually, startProxy, useCleanUp } from '@holdfast/envtest';
+import fc from 'fast-check';
+import { SEED } from '../state/generators.ts';
+import { AdminClient, configure, LISTENER, responding, route } from './admin-client.ts';
+
+useCleanUp();
+
+let proxy;
+let manager;
+const statusOf = async (host) => (await proxy.request(host)).status;
+
+beforeAll(async () => {
+  proxy = await startProxy();
+});
+beforeEach(async () => {
+  manager = await configure(proxy, responding('a.test', 201));
+});
+
+test('only its owner can open the socket', async () => {
+  expect((await stat(`${proxy.stateDir}/admin.sock`)).mode & 0o777).toBe(0o600);
+});
+
+describe('a push', () => {
+  test('is live by the time it is acknowledged', async () => {
+    for (let status = 400; status < 420; status++) {
+      const { body } = await manager.delta(responding('b.test', status));
+      expect(await statusOf('b.test')).toBe(status);
+      expect(proxyState.parse(body).hash).toBe(manager.config.hash);
+    }
+  });
+
+  test('replaces everything if it is a snapshot, without a reload', async () => {
+    const pids = proxy.haproxyPids();
+    expect(pids).not.toEqual([]);
+    await manager.snapshot([LISTENER, responding('b.test', 202)]);
+    expect([await statusOf('a.test'), await statusOf('b.test')]).toEqual([404, 202]);
+    expect(proxy.haproxyPids()).toEqual(pids);
+  });
+
+  test('can be repeated when its answer was lost', async () => {
+    const changes = [responding('b.test', 202)];
+    const push = { base: manager.config.hash, hash: manager.config.hashAfter(changes), changes };
+    expect((await manager.push(push)).status).toBe(200);
+    expect(await manager.push(push)).toMatchObject({ status: 200, body: { hash: push.hash } });
+  });
+
+  test.each(['base', 'hash'])('changes nothing if its %s is wrong', async (field) => {
+    const changes = [responding('a.test', 202), responding('b.test', 202)];
+    const push = { base: manager.config.hash, hash: manager.config.hashAfter(changes), changes };
+    const reply = await manager.push({ ...push, [field]: 'f'.repeat(64) });
+    expect(reply).toMatchObject({ status: 409, body: { error: 'hash-mismatch' } });
+    expect((await manager.state()).hash).toBe(manager.config.hash);
+    expect([await statusOf('a.test'), await statusOf('b.test')]).toEqual([201, 404]);
+  });
+
+  test('from a newer manager closes only the route that cannot be understood', async () => {
+    const guarded = route('b.test', { type: 'respond', status: 200 }, { policies: { newer: {} } });
+    const { body } = await manager.delta(guarded, ['newer', 'x', {}], responding('**', 202));
+    expect(body.hash).toBe(manager.config.hash);
+    expect(body.refused.map(({ key }) => key)).toEqual(['b.test', 'x']);
+    expect([await statusOf('b.test'), await statusOf('c.test')]).toEqual([503, 202]);
+    expect(await proxy.metric('holdfast_proxy_refused_entries')).toBe(2);
+
+    const mended = await manager.delta(responding('b.test', 203), ['newer', 'x', null]);
+    expect(mended.body.refused).toEqual([]);
+  });
+});
+
+describe('fencing', () => {
+  const fenced = { status: 403, body: { error: 'fenced' } };
+
+  test('a claim ends the session before it', async () => {
+    await new AdminClient(proxy).claim('successor');
+    expect(await manager.delta(responding('a.test', 202))).toMatchObject(fenced);
+    expect(await statusOf('a.test')).toBe(201);
+  });
+
+  test('a challenge read before the successor claimed is spent', async () => {
+    const { challenge } = await manager.state();
+    const successor = await new AdminClient(proxy).claim('successor');
+    const claim = await manager.send(ADMIN_PATHS.session, { holder: 'deposed', challenge });
+    expect(claim).toMatchObject(fenced);
+    expect((await successor.snapshot([LISTENER])).status).toBe(200);
+  });
+
+  test('a push that waits its turn while its session ends is refused', async () => {
+    const pids = proxy.haproxyPids();
+    for (const pid of pids) process.kill(pid, 'SIGSTOP');
+    const underWay = manager.delta(responding('b.test', 202));
+    await eventually(async () => (await manager.state()).hash === null);
+    const waiting = manager.delta(responding('a.test', 203));
+    await new AdminClient(proxy).claim('successor');
+    for (const pid of pids) process.kill(pid, 'SIGCONT');
+
+    await underWay;
+    expect(await waiting).toMatchObject(fenced);
+    await proxy.serves('b.test', 202);
+    expect(await statusOf('a.test')).toBe(201);
+  });
+});
+
+describe('bad input', () => {
+  const pushOf = (changes) =>
+    `{"session":"${manager.session}","base":null,"hash":"${'0'.repeat(64)}","changes":${changes}}`;
+
+  test.each([
+    ['[["routes","a",{}],["routes","a",null]]', 'changes.1: an earlier change names the same'],
+    ['[["routes","a"]]', 'changes.0'],
+    ['[["routes","a",1e999]]', 'changes.0: a number is too large'],
+    ['[["routes/a","b",{}]]', "changes.0: a table's name has no slash"],
+    [`[["routes","a",${'['.repeat(40)}${']'.repeat(40)}]]`, 'nested more than 32 deep'],
+    ['[["certificates","a",SECRET]]', 'JSON'],
+  ])('%s is refused with its reason', async (changes, reason) => {
+    const { status, body } = await manager.send(ADMIN_PATHS.config, pushOf(changes));
+    expect([status, body.error]).toEqual([400, 'bad-request']);
+    expect(body.message).toContain(reason);
+    expect(body.message + proxy.log).not.toContain('SECRET');
+  });
+
+  test('a body over the limit is refused before it is read', async () => {
+    const headers = { 'content-length': MAX_PUSH_BYTES + 1 };
+    expect(await manager.send(ADMIN_PATHS.config, '{', headers)).toEqual({
+      status: 413,
+      body: { error: 'bad-request', message: `the body is over ${MAX_PUSH_BYTES} bytes` },
+    });
+  });
+
+  test('junk and mangled requests are refused and change nothing', async () => {
+    const valid = pushOf(JSON.stringify([responding('b.test', 202)]));
+    const mangled = fc
+      .tuple(fc.nat(valid.length), fc.nat(8), fc.string({ maxLength: 4 }))
+      .map(([at, dropped, text]) => valid.slice(0, at) + text + valid.slice(at + dropped));
+    const bytes = fc.uint8Array().map((array) => Buffer.from(array));
+    const path = fc.constantFrom(...Object.values(ADMIN_PATHS));
+    await fc.assert(
+      fc.asyncProperty(path, fc.oneof(mangled, fc.json(), bytes), async (path, junk) => {
+        const { status, body } = await manager.send(path, junk);
+        expect([400, 403, 404, 409]).toContain(status);
+        expect(Object.keys(body)).toEqual(['error', 'message']);
+      }),
+      { seed: SEED, numRuns: 400 },
+    );
+    expect((await manager.state()).hash).toBe(manager.config.hash);
+    expect(await statusOf('a.test')).toBe(201);
+  });
+
+  test('arbitrary entries are held, hurt no other, and are read back from disk', async () => {
+    const table = fc.constantFrom('routes', 'backends', 'listeners', 'certificates', 'newer');
+    // Through JSON, since that is all that a manager can send. fastify refuses `__proto__`.
+    const value = fc.json({ maxDepth: 3 }).filter((text) => !/proto/.test(text));
+    const key = fc.string({ minLength: 1, unit: 'binary' });
+    await fc.assert(
+      fc.asyncProperty(table, key, value, async (table, key, value) => {
+        const reply = await manager.delta([table, key, JSON.parse(value)]);
+        expect(reply).toMatchObject({ status: 200, body: { hash: manager.config.hash } });
+        expect(reply.body.refused.length).toBeLessThanOrEqual(100);
+      }),
+      { seed: SEED, numRuns: 200 },
+    );
+    await eventually(async () => (await proxy.metric('holdfast_proxy_state_saved')) === 1);
+    await proxy.restart();
+    await eventually(async () => (await manager.state()).hash === manager.config.hash);
+    expect(await statusOf('a.test')).toBe(201);
+  });
+});
