@@ -17,6 +17,8 @@ join_new_cgroups() {
       cat "$parent/cpuset.cpus" >"$dir/cpuset.cpus"
       cat "$parent/cpuset.mems" >"$dir/cpuset.mems"
     fi
+    # Else, on a busy host, the whole cluster would get the CPU share of a single process.
+    [[ ! -f $dir/cpu.shares ]] || echo 4096 >"$dir/cpu.shares"
     echo $$ >"$dir/cgroup.procs"
   done <<<"$(own_cgroups)"
 }

@@ -99,7 +99,7 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ $instance }}-leader]
-    verbs: [get, update]
+    verbs: [get, list, watch, update]
 
 {{- $bindings := list (dict "kind" "ClusterRole" "role" $name) (dict "kind" "Role" "role" $name "namespace" .Release.Namespace) }}
 {{- if .Values.watchNamespaces }}
