@@ -27,11 +27,12 @@ export function canonicalJson(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   const fields = value as Record<string, unknown>;
-  const members = Object.keys(fields)
-    .filter((name) => fields[name] !== undefined)
-    .sort()
-    .map((name) => `${JSON.stringify(name)}:${canonicalJson(fields[name])}`);
-  return `{${members.join(',')}}`;
+  let members = '';
+  for (const name of Object.keys(fields).sort()) {
+    if (fields[name] !== undefined)
+      members += `,${JSON.stringify(name)}:${canonicalJson(fields[name])}`;
+  }
+  return `{${members.slice(1)}}`;
 }
 
 function digest(change: RawChange): bigint {

@@ -24,10 +24,12 @@ const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
 /** The part of a route that says which requests are its own, whatever else it holds. */
 const claim = z.object({
   source,
-  hosts: z.array(z.object({ table: entryKey, pattern: hostPattern })),
-  matches: z.array(
-    route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })),
-  ),
+  hosts: z
+    .array(z.object({ table: entryKey, pattern: hostPattern }).nullable().catch(null))
+    .transform((hosts) => hosts.filter((host) => host !== null)),
+  matches: z
+    .array(route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })))
+    .min(1),
   rank: entryKey,
 });
 
