@@ -34,7 +34,11 @@ function encode(authority: KeyPair, { cert, key }: KeyPair): SecretData {
 }
 
 /** The library is large, so a manager that provisions nothing never loads it. */
-const certificates = (): Promise<typeof import('./certificates.ts')> => import('./certificates.ts');
+async function certificates(): Promise<typeof import('./certificates.ts')> {
+  // It needs this loaded first, and a bundle does not keep the order of static imports.
+  await import('reflect-metadata');
+  return import('./certificates.ts');
+}
 
 /** The CA behind the admin API's mutual TLS, kept in the Secret `<instance>-ca`. */
 export class AdminAuthority {

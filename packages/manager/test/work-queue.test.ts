@@ -1,0 +1,92 @@
+import { ApiError } from '@holdfast/kube';
+import { Registry } from 'prom-client';
+import { Metrics } from '../src/metrics.ts';
+import { runTogether } from '../src/task-group.ts';
+import { Watchdog } from '../src/watchdog.ts';
+import { WorkQueue } from '../src/work-queue.ts';
+
+const turn = () => new Promise((resolve) => setImmediate(resolve));
+
+/** A queue whose steps end, and whose clock moves, only when the test says so. */
+function startQueue(concurrency: number) {
+  let now = 0;
+  const timers = new Set<{ at: number; callback: () => void }>();
+  const clock = {
+    now: () => now,
+    date: () => new Date(now),
+    after(ms: number, callback: () => void) {
+      const timer = { at: now + ms, callback };
+      timers.add(timer);
+      return () => void timers.delete(timer);
+    },
+  };
+  const watchdog = new Watchdog(clock);
+  const steps: {
+    item: string;
+    resolve: (again?: number) => void;
+    reject: (error: Error) => void;
+  }[] = [];
+  const queue = new WorkQueue<string>(
+    { clock, watchdog, metrics: new Metrics(new Registry()), logger: { log: () => undefined } },
+    {
+      name: 'testing',
+      concurrency,
+      key: (item) => item,
+      handle: (item) => new Promise((resolve, reject) => steps.push({ item, resolve, reject })),
+    },
+  );
+  void queue.run(new AbortController().signal);
+  const advance = async (ms = 0) => {
+    await turn();
+    now += ms;
+    for (const timer of timers) if (timer.at <= now && timers.delete(timer)) timer.callback();
+    await turn();
+    return steps.map(({ item }) => item);
+  };
+  return { queue, steps, advance, watchdog };
+}
+
+test('an item added while it is handled is handled once more, and never twice at a time', async () => {
+  const { queue, steps, advance } = startQueue(2);
+  for (const item of ['a', 'b', 'c', 'c']) queue.add(item);
+  expect(await advance()).toEqual(['a', 'b']);
+  queue.add('a');
+  queue.add('a');
+  steps[1]!.resolve();
+  expect(await advance()).toEqual(['a', 'b', 'c']);
+  steps[2]!.resolve();
+  expect(await advance()).toEqual(['a', 'b', 'c']);
+  steps[0]!.resolve();
+  expect(await advance()).toEqual(['a', 'b', 'c', 'a']);
+});
+
+test('a failed item is retried, no sooner than the server asked', async () => {
+  const { queue, steps, advance } = startQueue(1);
+  queue.add('a');
+  await advance();
+  steps[0]!.reject(new ApiError('throttled', 'slow down', { retryAfterMs: 3000 }));
+  expect(await advance(2999)).toEqual(['a']);
+  expect(await advance(1000)).toEqual(['a', 'a']);
+});
+
+test('a step that never ends is named as stuck, and an idle queue is not', async () => {
+  const { queue, steps, advance, watchdog } = startQueue(1);
+  queue.add('a');
+  await advance(60_000);
+  expect(watchdog.stuck()).toBeUndefined();
+  await advance(300_000);
+  expect(watchdog.stuck()).toBe('testing has been stuck for 360s');
+  steps[0]!.resolve();
+  await advance(600_000);
+  expect(watchdog.stuck()).toBeUndefined();
+});
+
+test("one task's failure stops the others, without waiting for a clean-up that hangs", async () => {
+  let hanging;
+  const running = runTogether(new AbortController().signal, {
+    hangs: (signal) => new Promise(() => (hanging = signal)),
+    fails: () => Promise.reject(new Error('lost')),
+  });
+  await expect(running).rejects.toThrow('lost');
+  expect(hanging.aborted).toBe(true);
+});
