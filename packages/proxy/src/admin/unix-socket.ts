@@ -16,7 +16,8 @@ async function clearStaleSocket(path: string): Promise<void> {
     if (hasCode(error, 'ENOENT')) return;
     if (!(await lstat(path)).isSocket()) throw new Error('it is not a socket', { cause: error });
     if (!hasCode(error, 'ECONNREFUSED')) throw error;
-    return await unlink(path);
+    await unlink(path);
+    return;
   } finally {
     probe.destroy();
   }

@@ -116,7 +116,7 @@ describe('bad input', () => {
     const { status, body } = await manager.send(ADMIN_PATHS.config, pushOf(changes));
     expect([status, body.error]).toEqual([400, 'bad-request']);
     expect(body.message).toContain(reason);
-    expect(body.message + proxy.log).not.toContain('SECRET');
+    expect(`${body.message} ${proxy.log}`).not.toContain('SECRET');
   });
 
   test('a body over the limit is refused before it is read', async () => {

@@ -1,7 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import {
   eventually,
   freePort,
+  inRepository,
   openWebSocket,
   request,
   runHoldfast,
@@ -26,6 +27,25 @@ test('is alive but not Ready until it has a config, and stops cleanly without on
   expect(await proxy.metric('holdfast_ready')).toBe(1);
   expect(await proxy.metric('holdfast_proxy_config_entries', { table: 'routes' })).toBe(1);
   expect(await proxy.metric('holdfast_proxy_pushes_total', { result: 'applied' })).toBe(1);
+});
+
+test('never loads the Kubernetes client', async () => {
+  // Node's coverage report names every script that a process loaded.
+  const reports = scratchDirectory('coverage');
+  const proxy = await startProxy({ env: { NODE_V8_COVERAGE: reports } });
+  await configure(proxy);
+  await proxy.stop();
+  const [report] = await readdir(reports);
+  const loaded = await readFile(`${reports}/${report}`, 'utf8');
+
+  const withClient: string[] = [];
+  for (const name of await readdir(inRepository('dist'))) {
+    const code = name.endsWith('.js') ? await readFile(inRepository(`dist/${name}`), 'utf8') : '';
+    if (code.includes('applyToHTTPSOptions')) withClient.push(name);
+  }
+  expect(withClient).not.toEqual([]);
+  expect(loaded).toContain('dist/holdfast.js');
+  expect(withClient.filter((name) => loaded.includes(`dist/${name}`))).toEqual([]);
 });
 
 test('an empty host listens on IPv4 and IPv6', async () => {
