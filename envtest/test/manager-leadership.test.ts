@@ -1,0 +1,185 @@
+import * as env from '../src/index.ts';
+import {
+  answers,
+  inSync,
+  isWatch,
+  isWrite,
+  kindBecomes,
+  LEASE,
+  pushes,
+  SHORT_LEASE,
+  useScene,
+} from './manager-fixture.ts';
+
+const scene = useScene();
+
+const isRenewal = ({ method, path }: env.SeenRequest) =>
+  method === 'PUT' && path.includes('/leases/');
+const holder = async () =>
+  (await scene.api.get<{ spec: { holderIdentity: string } }>(LEASE)).spec.holderIdentity;
+
+const hasAddress = (host: string) =>
+  env.eventually(async () =>
+    expect((await scene.api.get(`Ingress/${host.replace('.test', '')}`)).status).toEqual({
+      loadBalancer: { ingress: [{ ip: env.PUBLISH_ADDRESS }] },
+    }),
+  );
+
+test('a standby is Ready, writes only its start-up Events, and stops cleanly', async () => {
+  await scene.leader();
+  const leading = await holder();
+  const { manager, link } = await scene.standby();
+  const host = await scene.route();
+  await scene.proxy.serves(host, 'web');
+  await hasAddress(host);
+  await answers(manager, '/leaderz', 503);
+  expect(await manager.metric('holdfast_leader')).toBe(0);
+  expect(await manager.metric('holdfast_controller_running')).toBe(0);
+  expect(await pushes(manager)).toBe(0);
+
+  expect(await manager.stop()).toBe(0);
+  const written = link.requests.filter(isWrite).map(({ path }) => path);
+  expect(written.filter((path) => !/\/events(\/holdfast-leader\.\w+)?$/.test(path))).toEqual([]);
+  expect(await holder()).toBe(leading);
+});
+
+test('after a clean stop a standby takes over at once, and resends nothing', async () => {
+  // With these, a standby that waited for the Lease to expire, or for its next try, would time out.
+  const patient = ['--lease-duration=10m', '--renew-deadline=8m', '--retry-period=4m'];
+  const first = await scene.leader(patient);
+  const { manager } = await scene.standby(patient);
+  expect(await first.manager.stop()).toBe(0);
+  await inSync(manager);
+  expect(await pushes(manager)).toBe(0);
+  await scene.proxy.serves(await scene.route(), 'web');
+  await inSync(manager);
+  expect(await manager.metric('holdfast_push_duration_seconds_count', { type: 'delta' })).toBe(
+    await pushes(manager),
+  );
+});
+
+test('after a kill -9 a standby waits out the Lease, then takes over', async () => {
+  const first = await scene.leader(SHORT_LEASE);
+  const { link } = await scene.standby(SHORT_LEASE);
+  await first.manager.kill();
+  const host = await scene.route();
+  await scene.proxy.serves(host, 'web');
+  await hasAddress(host);
+  const lastRenewal = first.link.requests.findLast((r) => isRenewal(r) && r.status === 200)!;
+  expect(link.requests.find(isRenewal)!.time - lastRenewal.time).toBeGreaterThanOrEqual(7000);
+});
+
+describe('a standby that is behind takes no route away when it takes over', () => {
+  async function overtake(first: env.Manager, standby: env.Manager) {
+    const host = await scene.route();
+    await scene.proxy.serves(host, 'web');
+    scene.keepRequesting(scene.proxy.target(host));
+    await first.stop();
+    await standby.until('/leaderz');
+  }
+
+  test('because it polls', async () => {
+    const first = await scene.leader();
+    const args = ['--sync-mode=poll', '--poll-interval=10m', '--retry-period=500ms'];
+    const { manager, link } = await scene.standby(args);
+    await overtake(first.manager, manager);
+    await inSync(manager);
+    expect(await pushes(manager)).toBe(0);
+    expect(link.requests.filter(isWatch)).toEqual([]);
+  });
+
+  test('because one kind fails', async () => {
+    const first = await scene.leader();
+    const { manager, link } = await scene.standby();
+    link.answer(500, '/ingresses');
+    link.closeWatches('/ingresses');
+    await overtake(first.manager, manager);
+    await kindBecomes(manager, 'Ingress', 'unknown');
+    await env.consistently(async () => (await pushes(manager)) === 0);
+    await link.heal();
+    await inSync(manager);
+    expect(await pushes(manager)).toBe(0);
+  });
+});
+
+test.each(['refuse', 'drop'] as const)(
+  'a leader whose link is lost (%s) exits 4 before another leads, and waits for the API',
+  async (fault) => {
+    const { manager, link } = await scene.leader(SHORT_LEASE);
+    const second = await scene.standby(SHORT_LEASE);
+    await Promise.resolve<unknown>(link[fault]());
+    expect(await manager.exited).toBe(4);
+    const exitedAt = performance.now();
+    expect(manager.lines.at(-1)).toMatch(/leadership lost.*not renewed/);
+    await scene.proxy.serves(await scene.route(), 'web');
+    expect(second.link.requests.find(isRenewal)!.time).toBeGreaterThan(exitedAt);
+
+    await manager.restart();
+    await answers(manager, '/readyz', 503, 'the API server');
+    await second.manager.stop();
+    const host = await scene.route();
+    await answers(manager, '/leaderz', 503);
+    await link.heal();
+    await scene.proxy.serves(host, 'web');
+    await hasAddress(host);
+  },
+);
+
+test('one stalled renewal is no loss; many are, and a WebSocket outlives both', async () => {
+  const socket = await env.openWebSocket(scene.proxy.target('steady.test'));
+  const { manager, link } = await scene.leader(SHORT_LEASE);
+  link.requests.length = 0;
+  const renewals = () => link.requests.filter(isRenewal);
+  link.hold((request) => request === renewals()[0]);
+  await env.eventually(() => renewals().length > 8);
+  await answers(manager, '/leaderz', 200);
+
+  link.hold('/leases');
+  expect(await manager.exited).toBe(4);
+  expect(await socket.echo('still here')).toBe('still here');
+});
+
+test('a leader that was frozen past its Lease exits 4, and changes nothing', async () => {
+  const first = await scene.leader(SHORT_LEASE);
+  const second = await scene.standby(SHORT_LEASE);
+  first.manager.signal('SIGSTOP');
+  // The frozen leader will wake to this route alone, and would publish a config without the next.
+  await scene.route();
+  await inSync(second.manager);
+  first.link.drop();
+  const host = await scene.route();
+  await scene.proxy.serves(host, 'web');
+  scene.keepRequesting(scene.proxy.target(host));
+  await inSync(second.manager);
+  const pushed = await pushes(second.manager);
+  const leading = await holder();
+
+  first.manager.signal('SIGCONT');
+  expect(await first.manager.exited).toBe(4);
+  await env.consistently(async () => (await pushes(second.manager)) === pushed, 1500);
+  expect(await holder()).toBe(leading);
+});
+
+test('a deleted Lease changes no leader, and proxies accept the one after', async () => {
+  const first = await scene.leader();
+  const second = await scene.standby();
+  await env.eventually(() => second.link.watches.some(({ path }) => path.endsWith('/leases')));
+  const leading = await holder();
+  await scene.api.delete(LEASE);
+  expect(await env.eventually(holder)).toBe(leading);
+  await scene.proxy.serves(await scene.route(), 'web');
+  await answers(second.manager, '/leaderz', 503);
+
+  await Promise.all([first.manager.kill(), second.manager.kill()]);
+  await scene.api.delete(LEASE);
+  await scene.leader();
+  expect(await scene.api.get(LEASE)).toMatchObject({ spec: { leaseTransitions: 0 } });
+  await scene.proxy.serves(await scene.route(), 'web');
+});
+
+test('a leader that is stopped during an outage does not wait for it to end', async () => {
+  const { manager, link } = await scene.leader();
+  link.drop();
+  expect(await manager.stop()).toBe(0);
+  expect(manager.log).toContain('cannot release the Lease');
+});
