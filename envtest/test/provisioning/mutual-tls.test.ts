@@ -1,0 +1,73 @@
+import { X509Certificate } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import * as env from '../../src/index.ts';
+import { startProvisioning } from './fixture.ts';
+
+env.useCleanUp();
+
+const route = (name, gateway) =>
+  env.httpRoute(name, { gateway, host: `${name}.test`, service: 'web' });
+const expiry = ({ tlsDir }) =>
+  Date.parse(new X509Certificate(readFileSync(`${tlsDir}/tls.crt`)).validTo);
+
+async function start(...args: string[]) {
+  const cluster = await startProvisioning(...args);
+  await cluster.api.apply(env.serviceFor('web', await env.startBackend('web')));
+  await cluster.api.apply(env.gateway('ours'), env.gateway('theirs'), route('shop', 'ours'));
+  return cluster;
+}
+
+test("one fleet's credentials neither configure another fleet nor receive its config", async () => {
+  const { api, manager, runPod } = await start();
+  const ours = await runPod('ours');
+  await ours.agent.serves('shop.test', 'web');
+
+  const impostor = await runPod('ours', { credentialsOf: 'theirs' });
+  await env.eventually(async () =>
+    (await api.events('ours')).some((line) => /^ProxyUnreachable: .*altnames/.test(line)),
+  );
+  expect(await manager.metric('holdfast_proxies', { state: 'unreachable' })).toBe(1);
+  expect((await impostor.agent.probe('/readyz')).status).toBe(503);
+
+  const [cert, key] = ['tls.crt', 'tls.key'].map((name) =>
+    readFileSync(`${impostor.tlsDir}/${name}`),
+  );
+  const call = env.request({
+    address: ours.address,
+    port: 9901,
+    path: '/v1/state',
+    tls: { cert, key },
+  });
+  await expect(call).rejects.toThrow(/reset|hang up|alert/i);
+
+  // The CA outlives the leader that made it.
+  await manager.stop();
+  await manager.restart();
+  await api.apply(route('blog', 'ours'));
+  await ours.agent.serves('blog.test', 'web');
+});
+
+test('an expired certificate stops no traffic, and its renewal needs no restart', async () => {
+  const { api, manager, runPod } = await start('--admin-certificate-lifetime', '15s');
+  const pod = await runPod('ours');
+  await env.eventually(async () => {
+    await pod.mountSecret();
+    return (await pod.agent.probe('/readyz')).status === 200;
+  });
+  const traffic = env.startTraffic(pod.agent.target('shop.test'));
+
+  await env.eventually(() => Date.now() > expiry(pod) + 1000);
+  await manager.stop();
+  await manager.restart();
+  await env.eventually(
+    async () => (await manager.metric('holdfast_proxies', { state: 'unreachable' })) === 1,
+  );
+  expect((await pod.agent.probe('/readyz')).status).toBe(200);
+
+  await api.apply(route('blog', 'ours'));
+  await env.eventually(async () => {
+    await pod.mountSecret();
+    return (await pod.agent.request('blog.test')).backend === 'web';
+  });
+  expect((await traffic.stop()).failures).toEqual([]);
+});

@@ -1,0 +1,170 @@
+import * as env from '../../src/index.ts';
+import { IMAGE, startProvisioning } from './fixture.ts';
+
+env.useCleanUp();
+let api, link, manager, madeFor, runPod;
+
+beforeAll(async () => {
+  ({ api, link, manager, madeFor, runPod } = await startProvisioning());
+});
+
+function gatewayWith(name, spec) {
+  const plain = env.gateway(name);
+  return { ...plain, spec: { ...(plain.spec as object), ...spec } };
+}
+
+function configured(name, spec) {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name };
+  return [
+    env.object('FleetConfig', name, { spec }),
+    gatewayWith(name, { infrastructure: { parametersRef } }),
+  ];
+}
+
+const assign = async (owner, ip) =>
+  api.patchStatus(await madeFor(owner, 'Service'), {
+    loadBalancer: { ingress: ip ? [{ ip }] : null },
+  });
+
+async function programmed(name, expected) {
+  await env.eventually(async () => {
+    const { status } = await api.get(`Gateway/${name}`);
+    expect(status.conditions).toContainEqual(
+      expect.objectContaining({ type: 'Programmed', ...expected }),
+    );
+  });
+}
+
+test("an IngressClass gets its fleet in the manager's namespace", async () => {
+  const { metadata, spec } = await madeFor('holdfast', 'Service');
+  expect(metadata.namespace).toBe(env.NAMESPACE);
+  expect(spec.ports.map(({ port }) => port)).toEqual([80, 443]);
+  expect((await madeFor('holdfast', 'PodDisruptionBudget')).spec.maxUnavailable).toBe(1);
+  expect((await madeFor('holdfast', 'Deployment')).spec).toMatchObject({
+    replicas: 2,
+    strategy: { rollingUpdate: { maxUnavailable: 0 } },
+    template: { spec: { automountServiceAccountToken: false, containers: [{ image: IMAGE }] } },
+  });
+});
+
+test('a pod that is not Ready gets its config, and the Gateway its address', async () => {
+  const backend = await env.startBackend('web');
+  await api.apply(env.gateway('edge'), env.serviceFor('web', backend));
+  await api.apply(env.httpRoute('shop', { gateway: 'edge', host: 'shop.test', service: 'web' }));
+  await programmed('edge', { status: 'False' });
+
+  const { agent } = await runPod('edge');
+  await agent.serves('shop.test', 'web');
+  await assign('edge', '192.0.2.1');
+  await programmed('edge', { status: 'True' });
+  expect((await api.get('Gateway/edge')).status.addresses).toEqual([
+    { type: 'IPAddress', value: '192.0.2.1' },
+  ]);
+
+  // Routes, listeners and a new leader all leave the pods alone.
+  const { generation } = (await madeFor('edge', 'Deployment')).metadata;
+  await api.apply(env.httpRoute('blog', { gateway: 'edge', host: 'blog.test', service: 'web' }));
+  await agent.serves('blog.test', 'web');
+  const listeners = [80, 443].map((port) => ({ name: `port-${port}`, protocol: 'HTTP', port }));
+  await api.apply(env.gateway('edge', listeners));
+  await env.eventually(async () => (await madeFor('edge', 'Service')).spec.ports.length === 2);
+  await programmed('edge', { status: 'True', observedGeneration: 2 });
+
+  await manager.stop();
+  link.requests.length = 0;
+  await manager.restart();
+  await env.eventually(
+    async () => (await manager.metric('holdfast_proxies', { state: 'in_sync' })) === 1,
+  );
+  await env.consistently(() => {
+    const writes = link.requests.filter(({ method }) => method !== 'GET');
+    expect(writes.filter(({ path }) => !/leases|events|accessreviews/.test(path))).toEqual([]);
+  });
+  expect((await madeFor('edge', 'Deployment')).metadata.generation).toBe(generation);
+
+  await assign('edge', undefined);
+  await programmed('edge', { status: 'False', reason: 'AddressNotAssigned' });
+  expect((await api.get('Gateway/edge')).status.addresses).toHaveLength(1);
+});
+
+test('what someone deletes or changes is put back', async () => {
+  await api.apply(env.gateway('meddled'));
+  const service = await madeFor('meddled', 'Service');
+  await api.delete(service);
+  await env.eventually(
+    async () => (await madeFor('meddled', 'Service')).metadata.uid !== service.metadata.uid,
+  );
+
+  await api.patch(await madeFor('meddled', 'Deployment'), {
+    spec: { replicas: 7, template: { spec: { automountServiceAccountToken: true } } },
+  });
+  await env.eventually(async () => {
+    expect((await madeFor('meddled', 'Deployment')).spec).toMatchObject({
+      replicas: 2,
+      template: { spec: { automountServiceAccountToken: false } },
+    });
+  });
+});
+
+test('a Gateway labels and annotates its objects, but gains nothing by it', async () => {
+  const apparmor = 'container.apparmor.security.beta.kubernetes.io/proxy';
+  const infrastructure = {
+    labels: { team: 'shop', 'holdfast.dev/fleet': 'another' },
+    annotations: { note: 'ours', [apparmor]: 'unconfined' },
+  };
+  await api.apply(gatewayWith('tenant', { infrastructure, addresses: [{ value: '192.0.2.9' }] }));
+
+  const { metadata, spec } = await madeFor('tenant', 'Service');
+  expect(metadata).toMatchObject({
+    labels: { team: 'shop', 'holdfast.dev/fleet': metadata.name },
+    annotations: { note: 'ours' },
+  });
+  expect(spec.loadBalancerIP).toBe('192.0.2.9');
+  expect(spec.externalIPs).toBeUndefined();
+  const { template } = (await madeFor('tenant', 'Deployment')).spec;
+  expect(template.metadata.annotations).toEqual({ note: 'ours' });
+  expect((await madeFor('tenant', 'Secret')).metadata.annotations.note).toBeUndefined();
+});
+
+test('handing the replicas to an autoscaler keeps their number', async () => {
+  await api.apply(configured('scaled', { replicas: 5 }));
+  await env.eventually(async () => (await madeFor('scaled', 'Deployment')).spec.replicas === 5);
+  await api.apply(
+    configured('scaled', { autoscaled: true, resources: { requests: { cpu: '1' } } }),
+  );
+  const { replicas } = await env.eventually(async () => {
+    const { spec } = await madeFor('scaled', 'Deployment');
+    return spec.template.spec.containers[0].resources.requests.cpu === '1' && spec;
+  });
+  expect(replicas).toBe(5);
+});
+
+test('a refused object is reported on the Gateway, and made once it is allowed', async () => {
+  const undo = link.answer(403, /services\/holdfast-refused/);
+  await api.apply(env.gateway('refused'));
+  await programmed('refused', { status: 'False', reason: 'NoResources' });
+  await env.eventually(async () =>
+    (await api.events('refused')).some((line) => line.startsWith('ProvisioningFailed')),
+  );
+  undo();
+  expect((await madeFor('refused', 'Service')).spec.type).toBe('LoadBalancer');
+});
+
+test('a Gateway that moves to another class loses its fleet, but not while that is unknown', async () => {
+  await api.apply(env.gateway('leaving'));
+  const service = await madeFor('leaving', 'Service');
+  const undo = link.answer(500, /\/gatewayclasses$/);
+  await manager.stop();
+  await manager.restart();
+  await manager.until('/leaderz');
+  await env.consistently(
+    async () => (await api.get(service)).metadata.uid === service.metadata.uid,
+  );
+
+  undo();
+  await api.apply(gatewayWith('leaving', { gatewayClassName: 'another' }));
+  for (const kind of ['Service', 'Deployment', 'PodDisruptionBudget', 'Secret'])
+    await env.eventually(() =>
+      expect(api.get(`${kind}/${service.metadata.name}`)).rejects.toMatchObject({ status: 404 }),
+    );
+});
