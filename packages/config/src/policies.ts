@@ -68,3 +68,8 @@ export const policies = messageChanges.extend({
 });
 export type Policies = z.infer<typeof policies>;
 export type Feature = keyof Policies;
+
+/** The statuses that a proxy can retry on. */
+export const RETRIABLE_CODES: readonly number[] = [
+  401, 403, 404, 408, 425, 500, 501, 502, 503, 504,
+];
