@@ -92,7 +92,7 @@ export class TrafficMetrics {
   record(readings: readonly BackendCounters[]): void {
     if (!this.#begun) return;
     const now = performance.now();
-    for (const reading of readings) {
+    for (const reading of readings.filter(({ requests }) => requests > 0)) {
       const { worker, slot, source } = reading;
       const add = (counter: Counter, name: string, value: number, more?: object): void => {
         const increment = this.#increments.since(worker, `${slot} ${name}`, value);
