@@ -1,4 +1,4 @@
-import { comparablePath, normalisePath, type PathMatch } from '@holdfast/config';
+import { comparablePath, normalisePath, type Match, type PathMatch } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
 import { quote } from '../core/index.ts';
 
@@ -24,6 +24,14 @@ function toMatch(pathType: string, value: string): PathMatch {
   if (value === '/') return { type: 'prefix', value };
   if (pathType === 'Prefix') return { type: 'prefix', value: value.replace(/\/$/, '') };
   return { type: 'begins', value };
+}
+
+/** Browsers percent-encode a few characters that other clients send as they are: match both. */
+export function matchesFor(path: PathMatch): Match[] {
+  if (path.type === 'fallback') return [{ path }];
+  const value = path.value.replace(/["<>^`{|}]/g, encodeURIComponent);
+  if (value === path.value || value.length > MAX_PATH_LENGTH) return [{ path }];
+  return [{ path }, { path: { type: path.type, value } }];
 }
 
 function normalise(path: string): string | undefined {

@@ -15,6 +15,7 @@ import { fleetOfClass } from './classes.ts';
 import { findConflicts } from './conflicts.ts';
 import { backendField, DEFAULT_BACKEND, ingresses, type IngressRoute } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
+import { matchesFor } from './paths.ts';
 
 const UNAVAILABLE: Action = { type: 'respond', status: 503 };
 
@@ -62,7 +63,7 @@ export const ingressRoutes = translator(ingresses, (ingress, out, read) => {
       // Not `{ ...source, section }`: Node 20 gives each such copy a hidden class of its own.
       source: { kind, namespace, name, section },
       hosts: [{ table: ROUTE_TABLE, pattern: host }],
-      matches: [{ path }],
+      matches: matchesFor(path),
       rank: partRank(ingress.rank, position),
       action: backend
         ? {

@@ -9,6 +9,7 @@ const RULES: Record<string, Partial<env.IngressRule>> = {
   foo: { host: 'shop.test', path: '/foo' },
   broken: { host: 'shop.test', path: '/foo/admin', service: 'gone' },
   text: { host: 'shop.test', path: '/img', pathType: 'ImplementationSpecific' },
+  braces: { host: 'shop.test', path: '/foo/{id}' },
   wildcard: { host: '*.test', path: '/wild' },
   hostless: { path: '/health' },
 };
@@ -26,6 +27,8 @@ test.each([
   ['shop.test', '/foo/bar', 'deep'],
   ['shop.test', '/foo/barbaz', 'foo'],
   ['shop.test', '/foo/admin/users', 'broken'],
+  ['shop.test', '/foo/{id}', 'braces'],
+  ['shop.test', '/foo/%7bid%7D/edit', 'braces'],
   ['shop.test', '/foobar', 'default'],
   ['shop.test', '/FOO', 'default'],
   ['shop.test', '/img2/a.png', 'text'],
