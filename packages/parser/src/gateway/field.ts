@@ -18,6 +18,17 @@ export class Field {
     this.problems.push(problemAt(this.path, { reason, message, fix }));
   }
 
+  /** For what is ignored while the rest is served. */
+  warn(message: string, fix: string): void {
+    this.problems.push({
+      severity: 'warning',
+      reason: 'UnsupportedField',
+      field: this.path,
+      message,
+      fix,
+    });
+  }
+
   refuse(message: string, fix: string): void {
     this.report('UnsupportedValue', message, fix);
   }
@@ -26,3 +37,5 @@ export class Field {
 export function problemAt(field: string, refusal: Refusal): Problem {
   return { severity: 'error', field, ...refusal };
 }
+
+export const isError = ({ severity }: Problem): boolean => severity === 'error';

@@ -161,7 +161,12 @@ test.each([
   expect(relationOf(cluster, object).ResolvedRefs).toBe(expected);
 });
 
-test('session persistence is reported as ignored', () => {
-  const { entry, fields } = translate({ sessionPersistence: { type: 'Cookie' } });
-  expect([entry.action.type, fields]).toEqual(['forward', ['sessionPersistence']]);
+test.each([
+  ['sessionPersistence', { sessionPersistence: { type: 'Cookie' } }, undefined],
+  ['retry.backoff', { retry: { codes: [500], backoff: '100ms' } }, undefined],
+  ['retry.codes', { retry: { codes: [429, 503] } }, { retry: { attempts: 2, codes: [503] } }],
+])('an unsupported %s is reported, and its rule served without it', (field, rule, policies) => {
+  const { entry, fields, conditions } = translate(rule);
+  expect([entry.action.type, entry.policies, fields]).toEqual(['forward', policies, [field]]);
+  expect(conditions).toEqual({ Accepted: 'True Accepted', ResolvedRefs: 'True ResolvedRefs' });
 });

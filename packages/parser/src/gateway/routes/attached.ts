@@ -4,7 +4,7 @@ import type { BackendRef as ServiceBackend } from '../../core/index.ts';
 import { derive, index, type Collection, type Index, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import { ROUTE_KINDS, type RouteKind } from '../api.ts';
-import { Field } from '../field.ts';
+import { Field, isError } from '../field.ts';
 import type { Listener } from '../listeners/parents.ts';
 import { grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, type Stored } from '../resources.ts';
 import { policedBackendKey } from '../tls/backend-policies.ts';
@@ -134,7 +134,7 @@ function perKind(
 }
 
 export function isWhollyInvalid({ rules }: AttachedRoute): boolean {
-  return rules.length > 0 && rules.every(({ faults }) => faults.length > 0);
+  return rules.length > 0 && rules.every(({ problems }) => problems.some(isError));
 }
 
 const acceptedByListener = perKind((routes) =>

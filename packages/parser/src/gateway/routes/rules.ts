@@ -9,15 +9,15 @@ import {
 } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import type { GrpcRule, HttpRule } from '../api.ts';
-import { Field } from '../field.ts';
+import { Field, isError } from '../field.ts';
 import { readBackendFilters, readFilters, type RuleContext } from './filters.ts';
 import { grpcMatch, httpMatch } from './matches.ts';
 
 /** One rule of an HTTPRoute or a GRPCRoute, wherever it is attached. */
 export interface Rule extends Pick<Route, 'matches' | 'action' | 'policies'> {
   readonly name: string | undefined;
-  /** Why the rule is closed; empty when it is served. */
-  readonly faults: readonly Problem[];
+  /** Any error among them closes the rule. */
+  readonly problems: readonly Problem[];
 }
 
 /** How one kind of route answers for a backend that it cannot use. */
@@ -30,6 +30,7 @@ const HTTP_FAILURE: Failure = { status: 500 };
 /** gRPC wants UNAVAILABLE, which is a 503: the answer for a backend that no config holds. */
 const GRPC_FAILURE: Failure = { status: 503, backend: 'unresolved' };
 
+const RETRIABLE_CODES = [401, 403, 404, 408, 425, 500, 501, 502, 503, 504];
 const DEFAULT_RETRY_ATTEMPTS = 2;
 const MAX_RETRY_ATTEMPTS = 100;
 
@@ -40,27 +41,40 @@ function milliseconds(text: string | undefined, field: Field): number | undefine
   return duration && Math.min(duration, MAX_DURATION_MS);
 }
 
-function timing({ timeouts, retry }: Omit<HttpRule, 'matches'>, field: Field): Policies {
+function readTimeouts(spec: HttpRule['timeouts'], field: Field): Policies {
+  if (!spec) return {};
+  const request = milliseconds(spec.request, field.at('request'));
+  const backendRequest = milliseconds(spec.backendRequest, field.at('backendRequest'));
+  return { timeouts: { request, backendRequest } };
+}
+
+/** A retry protects nothing, so one that cannot be made is left out and the rule is still served. */
+function readRetry(spec: HttpRule['retry'], field: Field): Policies {
+  if (!spec) return {};
+  const { attempts = DEFAULT_RETRY_ATTEMPTS, codes = [], backoff } = spec;
+  if (milliseconds(backoff, field.at('backoff'))) {
+    field
+      .at('backoff')
+      .warn(
+        'HAProxy cannot wait between attempts, so this retry policy is not applied',
+        'Remove backoff.',
+      );
+    return {};
+  }
+  const others = codes.filter((code) => !RETRIABLE_CODES.includes(code));
+  if (others.length > 0) {
+    field
+      .at('codes')
+      .warn(
+        `HAProxy cannot retry on ${others.join(', ')}`,
+        `Choose from ${RETRIABLE_CODES.join(', ')}.`,
+      );
+  }
   return {
-    ...(timeouts && {
-      timeouts: {
-        request: milliseconds(timeouts.request, field.at('timeouts', 'request')),
-        backendRequest: milliseconds(
-          timeouts.backendRequest,
-          field.at('timeouts', 'backendRequest'),
-        ),
-      },
-    }),
-    ...(retry && {
-      retry: {
-        attempts: Math.max(
-          0,
-          Math.min(retry.attempts ?? DEFAULT_RETRY_ATTEMPTS, MAX_RETRY_ATTEMPTS),
-        ),
-        codes: [...new Set(retry.codes)].sort((a, b) => a - b),
-        backoff: milliseconds(retry.backoff, field.at('retry', 'backoff')),
-      },
-    }),
+    retry: {
+      attempts: Math.max(0, Math.min(attempts, MAX_RETRY_ATTEMPTS)),
+      codes: RETRIABLE_CODES.filter((code) => codes.includes(code)),
+    },
   };
 }
 
@@ -71,7 +85,19 @@ function readRule(
   field: Field,
 ): Rule {
   const filtered = readFilters(spec.filters ?? [], context, field.at('filters'));
-  const policies = { ...filtered.policies, ...timing(spec, field) };
+  const policies = {
+    ...filtered.policies,
+    ...readTimeouts(spec.timeouts, field.at('timeouts')),
+    ...readRetry(spec.retry, field.at('retry')),
+  };
+  if (spec.sessionPersistence) {
+    field
+      .at('sessionPersistence')
+      .warn(
+        'requests are balanced without session persistence, which is not supported',
+        'Remove the field.',
+      );
+  }
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;
     const at = field.at('backendRefs', index);
@@ -82,15 +108,16 @@ function readRule(
     return weight > 0 ? [{ weight, backend, changes }] : [];
   });
   const { name } = spec;
+  const { problems } = field;
   const matches = [...context.matches];
   const error: Action = { type: 'respond', status: failure.status };
-  if (field.problems.length > 0) return { name, matches, action: error, faults: field.problems };
+  if (problems.some(isError)) return { name, matches, action: error, problems };
   return {
     name,
     matches,
     action: filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error),
     policies: Object.keys(policies).length > 0 ? policies : undefined,
-    faults: [],
+    problems,
   };
 }
 

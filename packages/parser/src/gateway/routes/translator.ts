@@ -10,7 +10,7 @@ import {
   type Resource,
   type Writer,
 } from '../../translation/index.ts';
-import { problemAt } from '../field.ts';
+import { isError, problemAt } from '../field.ts';
 import { gatewayFleet } from '../listeners/parents.ts';
 import { socket } from '../listeners/sockets.ts';
 import {
@@ -112,20 +112,6 @@ function acceptance(
   return [ACCEPTED, holds('PartiallyInvalid', message, 'UnsupportedValue')];
 }
 
-function ignoredFields({ spec }: RouteObject): Problem[] {
-  return (spec.rules ?? []).flatMap((rule, position): Problem | [] =>
-    'sessionPersistence' in rule
-      ? {
-          severity: 'warning',
-          reason: 'UnsupportedField',
-          field: `spec.rules[${position}].sessionPersistence`,
-          message: 'session persistence is not supported, so requests are balanced without it',
-          fix: 'Remove the field.',
-        }
-      : [],
-  );
-}
-
 function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reader): void {
   // Named first, so that whatever is not known yet holds these fleets back.
   read.all(object.spec.parentRefs ?? [], (ref) => {
@@ -136,11 +122,11 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   if (!route) return;
   serve(out, route);
 
-  const faults = route.rules.flatMap((rule) => rule.faults);
+  const inRules = route.rules.flatMap(({ problems }) => problems);
+  const faults = inRules.filter(isError);
   const unresolved = [...route.unresolved, ...brokenPolicies(read, route)];
   const refusals = route.attachments.flatMap(({ refusal }) => refusal ?? []);
-  for (const problem of [...refusals, ...faults, ...unresolved, ...ignoredFields(object)])
-    out.problem(problem);
+  for (const problem of [...refusals, ...inRules, ...unresolved]) out.problem(problem);
 
   const unknownFilters = faults.filter(({ reason }) => reason === 'InvalidKind');
   const resolved = unless([...unresolved, ...unknownFilters], RESOLVED);
