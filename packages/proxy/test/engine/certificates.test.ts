@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { backend, certificate, https, removed, route, settings } from './entries.ts';
@@ -18,15 +18,12 @@ async function expectPresented(host: string, { fingerprint }: env.Certificate, a
   expect((await presented(host, at)).fingerprint256).toBe(fingerprint);
 }
 
-/** Sound in form, but signed with MD5, which only HAProxy's OpenSSL finds fault with. */
-function weaklySigned(name: string) {
-  const cwd = env.scratchDirectory('weak');
-  const openssl = (words: string) =>
-    execFileSync('openssl', words.split(' '), { cwd, stdio: 'pipe' }).toString();
-  openssl('req -x509 -nodes -newkey rsa:2048 -keyout ca.key -out ca -subj /CN=ca');
-  openssl(`req -new -nodes -newkey rsa:2048 -keyout key -out request -subj /CN=${name}`);
-  const cert = openssl('x509 -req -md5 -in request -CA ca -CAkey ca.key -CAcreateserial');
-  return { cert, key: readFileSync(join(cwd, 'key'), 'utf8') };
+/** Sound in form and in its leaf, so only HAProxy finds fault with it. */
+function withWeakChain(name: string) {
+  const words = 'req -x509 -nodes -newkey rsa:512 -keyout key -subj /CN=weak'.split(' ');
+  const weak = execFileSync('openssl', words, { cwd: env.scratchDirectory('weak'), stdio: 'pipe' });
+  const leaf = env.makeCertificate(name);
+  return { ...leaf, cert: leaf.cert + weak.toString() };
 }
 
 describe('without a reload', () => {
@@ -128,7 +125,7 @@ describe('a bad certificate hurts only its hosts', () => {
       damaged: { cert: other.cert.replace(/\n.{8}/, '\n'), key: other.key },
       keyless: { cert: other.cert, key: 'junk' },
       mismatched: { cert: other.cert, key: good.key },
-      weak: weaklySigned('weak.test'),
+      weak: withWeakChain('weak.test'),
     };
   });
 

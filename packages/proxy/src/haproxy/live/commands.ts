@@ -23,7 +23,9 @@ const PLAIN_PAYLOAD = /^(?:[-\w .*/!+=]+\n)+$/;
 /** Nothing that a tenant wrote gets this far. If a bug let it, it would stop here. */
 export function encode({ line, payload }: Command): string {
   if (!PLAIN_LINE.test(line) || (payload !== undefined && !PLAIN_PAYLOAD.test(payload))) {
-    throw new Error(`refusing to send a runtime command that is not plain: ${JSON.stringify(line)}`);
+    throw new Error(
+      `refusing to send a runtime command that is not plain: ${JSON.stringify(line)}`,
+    );
   }
   return payload === undefined ? line : `${line} <<\n${payload}`;
 }
@@ -54,7 +56,10 @@ export function deleteServerIfIdle(server: string): Command {
 }
 
 export function createPem({ kind, path }: Pem): Command {
-  return { line: `new ssl ${kind} ${path}`, success: /^New (empty certificate store|CA file created)/ };
+  return {
+    line: `new ssl ${kind} ${path}`,
+    success: /^New (empty certificate store|CA file created)/,
+  };
 }
 
 export function fillPem({ kind, path, text }: Pem): Command[] {

@@ -53,7 +53,8 @@ export class CrtLists {
 
   /** A listing does not show how far a list has counted, until a line has just been added to it. */
   async learnNumbers(runtime: Runtime): Promise<void> {
-    for (const list of this.#misnumbered) this.#counts.set(list, await this.#readList(runtime, list));
+    for (const list of this.#misnumbered)
+      this.#counts.set(list, await this.#readList(runtime, list));
     this.#misnumbered.clear();
   }
 

@@ -1,6 +1,13 @@
 import { TLS_DIRECTORY } from '../names.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from '../wanted/pem.ts';
-import { abortPem, createPem, deletePemIfUnused, fillPem, PEM_DELETED, type Command } from './commands.ts';
+import {
+  abortPem,
+  createPem,
+  deletePemIfUnused,
+  fillPem,
+  PEM_DELETED,
+  type Command,
+} from './commands.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -50,10 +57,7 @@ export class PemStore {
   provide(plan: Plan, bufferBytes: number): Command[] {
     const missing = [...plan.pems.values()].filter((pem) => !this.has(pem));
     return missing.flatMap((pem) => {
-      if (pem === SYSTEM_AUTHORITIES) plan.reloadReason = "a backend needs the system's authorities";
-      if (pem.text.length > bufferBytes - COMMAND_BYTES) {
-        plan.reloadReason = 'a certificate chain or CA bundle is larger than the runtime buffer';
-      }
+      plan.reloadReason ??= whyNotAtRunTime(pem, bufferBytes);
       return [...(this.#stored.has(pem.path) ? [] : [createPem(pem)]), ...fillPem(pem)];
     });
   }
@@ -68,11 +72,22 @@ export class PemStore {
     const unwanted = [...this.#stored].filter(
       ([path]) => path.startsWith(`${TLS_DIRECTORY}/`) && !wanted.has(path),
     );
-    const replies = await runtime.run(unwanted.map(([path, { kind }]) => deletePemIfUnused(kind, path)));
+    const replies = await runtime.run(
+      unwanted.map(([path, { kind }]) => deletePemIfUnused(kind, path)),
+    );
     unwanted.forEach(([path], index) => {
       if (PEM_DELETED.test(replies[index] ?? '')) this.#stored.delete(path);
     });
   }
+}
+
+function whyNotAtRunTime(pem: Pem, bufferBytes: number): string | undefined {
+  if (pem === SYSTEM_AUTHORITIES) return "a backend needs the system's authorities";
+  // HAProxy 2.6 would report success and go on trusting the old ones. A reload also ends the TLS
+  // sessions that those admitted.
+  if (pem.kind === 'ca-file' && pem.refilled) return "the clients' authorities changed";
+  if (pem.text.length <= bufferBytes - COMMAND_BYTES) return undefined;
+  return 'a certificate chain or CA bundle is larger than the runtime buffer';
 }
 
 async function holds(runtime: Runtime, pem: Pem, before: PemStore | undefined): Promise<boolean> {

@@ -37,7 +37,12 @@ export class Runtime {
   /** The rows of `show stat`, each as a function from a column's name to its text. */
   async statistics(filter: string): Promise<((column: string) => string)[]> {
     const [header = '', ...rows] = (await this.askAside(`show stat ${filter}`)).trim().split('\n');
-    const columns = new Map(header.replace('# ', '').split(',').map((name, index) => [name, index]));
+    const columns = new Map(
+      header
+        .replace('# ', '')
+        .split(',')
+        .map((name, index) => [name, index]),
+    );
     return rows.map((row) => {
       const cells = row.split(',');
       return (column) => cells[columns.get(column) ?? -1] ?? '';

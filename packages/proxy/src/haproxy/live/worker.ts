@@ -36,7 +36,8 @@ export class Worker {
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
     const info = await runtime.socket.ask('show info');
-    const field = (name: string): string => new RegExp(`^${name}: (.*)$`, 'm').exec(info)?.[1] ?? '';
+    const field = (name: string): string =>
+      new RegExp(`^${name}: (.*)$`, 'm').exec(info)?.[1] ?? '';
     const ports = (await runtime.statistics(FRONTENDS))
       .map((cell) => cell('pxname'))
       .filter((name) => name.startsWith(PORT_FRONTEND_PREFIX))

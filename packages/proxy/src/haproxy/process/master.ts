@@ -80,13 +80,17 @@ export class Master {
     await this.stop(0);
     await this.log.forward();
     const stderr = await this.log.open();
-    const child = spawn('haproxy', ['-W', '-S', `unix@${MASTER_SOCKET},mode,600`, '-f', CONFIG_FILE], {
-      cwd: this.#directory,
-      // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
-      detached: true,
-      stdio: ['ignore', 'inherit', stderr.fd],
-      env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin` },
-    });
+    const child = spawn(
+      'haproxy',
+      ['-W', '-S', `unix@${MASTER_SOCKET},mode,600`, '-f', CONFIG_FILE],
+      {
+        cwd: this.#directory,
+        // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
+        detached: true,
+        stdio: ['ignore', 'inherit', stderr.fd],
+        env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin` },
+      },
+    );
     child.unref();
     try {
       await once(child, 'spawn');
@@ -122,7 +126,9 @@ export class Master {
     const processes = await this.#processes();
     const witness = processes && (await dial(this.#masterSocket));
     if (!witness) return;
-    const gone = new Promise((resolve) => witness.on('error', resolve).on('close', resolve).resume());
+    const gone = new Promise((resolve) =>
+      witness.on('error', resolve).on('close', resolve).resume(),
+    );
     const timers = [
       setTimeout(signal, graceMs, processes.master, 'SIGTERM'),
       setTimeout(signal, graceMs + KILL_DEADLINE_MS, processes.master, 'SIGKILL'),

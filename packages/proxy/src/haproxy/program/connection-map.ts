@@ -28,7 +28,10 @@ export function connectionValue(listener: Listener, entrance: Entrance): string 
 }
 
 /** Sets `txn.connection` to the entry of the port's most specific listener for the SNI, if any. */
-export function findListenerLines({ entrances }: Port, sni?: 'req.ssl_sni' | 'ssl_fc_sni'): string[] {
+export function findListenerLines(
+  { entrances }: Port,
+  sni?: 'req.ssl_sni' | 'ssl_fc_sni',
+): string[] {
   const { port } = entrances[0];
   const lookUp = (key: string): string =>
     `tcp-request content set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;

@@ -57,7 +57,7 @@ export function tlsEntrances(ports: readonly Port[]): Entrance[] {
   return ports.flatMap(({ entrances }) => entrances.filter(terminatesTls));
 }
 
-/** What a `bind` names cannot be swapped at run time, so these two keep their paths and are refilled. */
+/** What a `bind` names cannot be swapped at run time, so it keeps its path and is refilled. */
 export function defaultCertificatePath({ name }: Entrance): string {
   return pemPath(`${name}.default`);
 }

@@ -55,7 +55,10 @@ function timeoutLines({ timeouts }: Settings): string[] {
 
 /** The defaults that every slot of a pool starts from. */
 export function profileSection(profile: Profile, settings: Settings): string {
-  return section(`defaults ${profile.name}`, [...timeoutLines(settings), ...profile.lines(settings)]);
+  return section(`defaults ${profile.name}`, [
+    ...timeoutLines(settings),
+    ...profile.lines(settings),
+  ]);
 }
 
 export function buildProgram(settings: Settings, ports: readonly Port[], threads: number): Program {

@@ -80,16 +80,23 @@ async function inspect(endpoint: Endpoint, identity: Identity): Promise<NameChec
   const matching = certificate ? matchingNames(certificate, names) : [];
   if (!certificate || matching.length === 0) return 'impostor';
   if (serverName === undefined) {
-    return { verifyHost: matching.find(({ type, value }) => type === 'dns' && isDnsName(value))?.value };
+    return {
+      verifyHost: matching.find(({ type, value }) => type === 'dns' && isDnsName(value))?.value,
+    };
   }
   if (hasDnsName(certificate, serverName)) return { sni: serverName };
   // HAProxy would refuse this certificate if it sent the SNI, so see what it gets without.
   return inspect(endpoint, { ...identity, serverName: undefined });
 }
 
-export function identityOf(endpoint: Endpoint, identity: Identity): Question<NameCheck | 'impostor'> {
+export function identityOf(
+  endpoint: Endpoint,
+  identity: Identity,
+): Question<NameCheck | 'impostor'> {
   const { serverName, names, authority, clientCertificate } = identity;
-  const terms = digest(JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]));
+  const terms = digest(
+    JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]),
+  );
   return {
     key: `certificate of ${endpoint.host} port ${endpoint.port} (${terms})`,
     ask: () => inspect(endpoint, identity),

@@ -23,7 +23,8 @@ export class Credentials {
   }
 
   get defaultCertificate(): KeyPair {
-    const chosen = this.defaultKey === undefined ? undefined : this.certificates.get(this.defaultKey);
+    const chosen =
+      this.defaultKey === undefined ? undefined : this.certificates.get(this.defaultKey);
     return chosen ?? this.#lastResort;
   }
 

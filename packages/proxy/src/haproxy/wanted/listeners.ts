@@ -1,9 +1,6 @@
 import { ANY_HOST, listenerKey, patternsMatching, type Listener } from '@holdfast/config';
 import { crtListPath } from '../names.ts';
-import {
-  connectionKey,
-  connectionValue,
-} from '../program/connection-map.ts';
+import { connectionKey, connectionValue } from '../program/connection-map.ts';
 import {
   clientAuthorityPath,
   defaultCertificatePath,
@@ -61,7 +58,10 @@ export class Listeners {
     if (!listener) return;
     this.#revisit(listener);
     if (listener.protocol !== 'http') {
-      this.connections.put(connectionKey(listener), connectionValue(listener, entranceOf(listener)));
+      this.connections.put(
+        connectionKey(listener),
+        connectionValue(listener, entranceOf(listener)),
+      );
     }
   }
 
@@ -90,7 +90,9 @@ export class Listeners {
     const catchAll = this.#entries.get(listenerKey({ port: entrance.port, hostname: ANY_HOST }));
     const here = catchAll && entranceOf(catchAll).name === entrance.name;
     const [certificate] = this.#certificates(here ? terminationOf(catchAll) : undefined);
-    const pems: Pem[] = [{ ...certificate, path: defaultCertificatePath(entrance), refilled: true }];
+    const pems: Pem[] = [
+      { ...certificate, path: defaultCertificatePath(entrance), refilled: true },
+    ];
     if (entrance.validation) {
       const authority = this.#credentials.authorities.get(entrance.validation.authority);
       const path = clientAuthorityPath(entrance);

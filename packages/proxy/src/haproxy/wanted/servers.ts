@@ -32,7 +32,8 @@ function resolveTls(tls: NonNullable<Backend['tls']>, credentials: Credentials):
     if (!clientCertificate) return 'tls.clientCertificate: is missing or unusable';
   }
   const names = tls.subjectAltNames ?? [];
-  if (!authority && names.length > 0) return 'tls.subjectAltNames: prove nothing without tls.verify';
+  if (!authority && names.length > 0)
+    return 'tls.subjectAltNames: prove nothing without tls.verify';
   return { serverName: tls.serverName, names, authority, clientCertificate };
 }
 
@@ -88,6 +89,8 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
     }
     byName.set(...server(endpoint, options));
   }
-  const pems = [identity?.authority, identity?.clientCertificate].filter((pem) => pem !== undefined);
+  const pems = [identity?.authority, identity?.clientCertificate].filter(
+    (pem) => pem !== undefined,
+  );
   return { byName, pems: byName.size > 0 ? pems : [], complete, refusal };
 }

@@ -29,8 +29,12 @@ export function isEcdsa({ keyType }: KeyPair): boolean {
 
 /** For each type of key, the first certificate that is valid for the name. Else simply the first. */
 export function certificatesFor(name: string, certificates: readonly KeyPair[]): KeyPair[] {
-  const valid = certificates.filter(({ names }) => names.has(name) || names.has(wildcardOver(name)));
-  const firsts = valid.filter((one) => one === valid.find(({ keyType }) => keyType === one.keyType));
+  const valid = certificates.filter(
+    ({ names }) => names.has(name) || names.has(wildcardOver(name)),
+  );
+  const firsts = valid.filter(
+    (one) => one === valid.find(({ keyType }) => keyType === one.keyType),
+  );
   return firsts.length > 0 ? firsts : certificates.slice(0, 1);
 }
 

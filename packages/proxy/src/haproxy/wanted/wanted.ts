@@ -60,7 +60,9 @@ export class Wanted {
 
   /** If this rejects, none of the changes has been taken in. */
   async update(changes: readonly Change[]): Promise<void> {
-    if (changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))) {
+    if (
+      changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))
+    ) {
       await this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
     }
     const served = changes.map((change) => this.#set(change));
@@ -180,7 +182,8 @@ export class Wanted {
 
   #certificateChanged(key: string): void {
     this.#dependencyChanged(dependency.certificate(key));
-    if (key === this.#credentials.defaultKey) this.#dependencyChanged(dependency.defaultCertificate);
+    if (key === this.#credentials.defaultKey)
+      this.#dependencyChanged(dependency.defaultCertificate);
   }
 
   #dependencyChanged(name: string): void {
@@ -191,7 +194,7 @@ export class Wanted {
   /** One answer can raise the next question: a name's addresses, then their certificates. */
   async #awaitFirstAnswers(): Promise<void> {
     let patience: Promise<'spent'> | undefined;
-    for (let asked; (asked = this.lookups.takeFirstAnswers()).length > 0; ) {
+    for (let asked; (asked = this.lookups.takeFirstAnswers()).length > 0;) {
       patience ??= sleep(FIRST_ANSWER_WAIT_MS, 'spent', { ref: false });
       await Promise.race([Promise.all(asked), patience]);
       this.backends.settle();
