@@ -45,6 +45,8 @@ test('pooled POSTs, new connections and a WebSocket all survive reloads', async 
 
   socket.socket.terminate();
   await env.eventually(async () => (await proxy.processes()).old.length === 0);
+  await proxy.stop();
+  expect(proxy.log.filter((line) => !line.includes('"level":"info"'))).toEqual([]);
 });
 
 test('an old worker keeps its connections no longer than the settings allow', async () => {

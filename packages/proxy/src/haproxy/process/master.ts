@@ -9,7 +9,7 @@ import { askOnce, ConnectionEnded, dial, RuntimeSocket } from './runtime-socket.
 
 const LOAD_DEADLINE_MS = 120_000;
 const KILL_DEADLINE_MS = 5_000;
-const POLL_MS = 4;
+const MIN_POLL_MS = 3;
 /** The size of `sun_path`, less its terminator. */
 const MAX_SOCKET_PATH_BYTES = 107;
 
@@ -24,11 +24,11 @@ interface Processes {
 export class LoadRefused extends Error {}
 
 async function poll<T>(what: string, attempt: () => Promise<T | undefined>): Promise<T> {
-  const deadline = performance.now() + LOAD_DEADLINE_MS;
-  while (performance.now() < deadline) {
+  const start = performance.now();
+  for (let waited = 0; waited < LOAD_DEADLINE_MS; waited = performance.now() - start) {
     const result = await attempt();
     if (result !== undefined) return result;
-    await sleep(POLL_MS);
+    await sleep(MIN_POLL_MS + waited / 20);
   }
   throw new Error(`${what} took longer than ${LOAD_DEADLINE_MS / 1000} s`);
 }
@@ -167,7 +167,7 @@ export class Master {
   }
 
   async #refusal(what: string): Promise<LoadRefused> {
-    return new LoadRefused(`HAProxy refused ${what}: ${(await this.log.take()).join('\n')}`);
+    return new LoadRefused(`HAProxy refused ${what}: ${(await this.log.alerts()).join('\n')}`);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Logger } from '@holdfast/telemetry';
 const MESSAGE = /^\[(ALERT|WARNING)\] +\(\d+\) : (.*)$/gm;
 /** HAProxy warns of each of these, though they are what it was asked to do. */
 const ROUTINE =
-  /maintenance|no server available|^Proxy \S+ stopped|Former worker .* code 0|Exiting|Reloading/;
+  /maintenance|no server available|Proxy \S+ stopped|worker .* code (0|143) |Exiting|Reloading/;
 
 /**
  * HAProxy's stderr. It is a file, not a pipe, so that it outlives the agent, and so that an agent
@@ -23,8 +23,17 @@ export class ProcessLog {
     return open(this.#path, 'a', 0o600);
   }
 
-  /** Empties the file, and returns the messages in it that deserve attention. */
-  async take(): Promise<string[]> {
+  /** Logs the messages that deserve attention. */
+  async forward(): Promise<void> {
+    for (const { text } of await this.#take()) this.#logger.warn('HAProxy reports', { text });
+  }
+
+  /** The errors since the file was last emptied. */
+  async alerts(): Promise<string[]> {
+    return (await this.#take()).filter(({ level }) => level === 'ALERT').map(({ text }) => text);
+  }
+
+  async #take(): Promise<{ level: string; text: string }[]> {
     const size = await stat(this.#path).then(
       (file) => file.size,
       () => 0,
@@ -33,11 +42,7 @@ export class ProcessLog {
     const content = await readFile(this.#path, 'utf8');
     await truncate(this.#path);
     return [...content.matchAll(MESSAGE)]
-      .map(([, , message = '']) => message)
-      .filter((message) => !ROUTINE.test(message));
-  }
-
-  async forward(): Promise<void> {
-    for (const text of await this.take()) this.#logger.warn('HAProxy reports', { text });
+      .map(([, level = '', text = '']) => ({ level, text }))
+      .filter(({ text }) => !ROUTINE.test(text));
   }
 }
