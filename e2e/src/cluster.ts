@@ -23,9 +23,23 @@ export function onNode(command: readonly string[], input?: string): Promise<stri
   return run([...setting('E2E_NODE_EXEC').split(' '), ...command], { input });
 }
 
+/** The pods, the cluster's warnings and the last words of Holdfast's own pods. */
+async function diagnosis(): Promise<string> {
+  const script = `kubectl get pods -A; kubectl events -A --types Warning | tail -n 20
+    kubectl get pods -A -l app.kubernetes.io/name=holdfast --no-headers | while read -r namespace pod _; do
+      kubectl logs -n "$namespace" "$pod" --prefix --tail 15 2>&1 | cut -c -500
+    done`;
+  return run(['bash', '-c', script]).catch(String);
+}
+
 /** `eventually`, at a pace that suits a check which starts a process. */
-export function soon<T>(check: () => T | Promise<T>): Promise<Exclude<T, false>> {
-  return eventually(check, { timeout: 150_000, interval: 500 });
+export async function soon<T>(check: () => T | Promise<T>): Promise<Exclude<T, false>> {
+  try {
+    return await eventually(check, { timeout: 120_000, interval: 500 });
+  } catch (error) {
+    if (error instanceof Error) error.message += `\n${await diagnosis()}`;
+    throw error;
+  }
 }
 
 export async function apply(...objects: readonly (KubeObject | KubeObject[])[]): Promise<void> {

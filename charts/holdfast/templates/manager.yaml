@@ -58,7 +58,7 @@ spec:
             {{- range .Values.image.pullSecrets }}
             - --proxy-image-pull-secret={{ . }}
             {{- end }}
-            {{- range .Values.watchNamespaces }}
+            {{- range include "holdfast.watchedNamespaces" . | splitList "," | compact }}
             - --watch-namespace={{ . }}
             {{- end }}
             {{- range $manager.requiredCrds }}

@@ -116,7 +116,7 @@ test("helm uninstall leaves none of its classes' fleets, and keeps the users' ob
   await soon(async () => {
     const left = [
       ...(await proxiesOf('holdfast')),
-      ...(await e2e.list('gatewayclasses,ingressclasses')),
+      ...(await e2e.list('gatewayclasses,ingressclasses --field-selector metadata.name=holdfast')),
     ];
     expect(left.map(({ kind, metadata }) => `${kind}/${metadata.name}`)).toEqual([]);
   });
