@@ -1,6 +1,7 @@
 import {
   MAX_DURATION_MS,
   parseDuration,
+  RETRIABLE_CODES,
   type Action,
   type Match,
   type Policies,
@@ -30,7 +31,6 @@ const HTTP_FAILURE: Failure = { status: 500 };
 /** gRPC wants UNAVAILABLE, which is a 503: the answer for a backend that no config holds. */
 const GRPC_FAILURE: Failure = { status: 503, backend: 'unresolved' };
 
-const RETRIABLE_CODES = [401, 403, 404, 408, 425, 500, 501, 502, 503, 504];
 const DEFAULT_RETRY_ATTEMPTS = 2;
 const MAX_RETRY_ATTEMPTS = 100;
 
