@@ -54,7 +54,14 @@ export async function startGrpcBackend(
 /** Makes one call on a new channel. A failure rejects with an error that has gRPC's `code`. */
 export async function callGrpc(call: GrpcCall): Promise<GrpcEcho> {
   const grpc = await loadGrpc();
-  const { address = '127.0.0.1', port, host, method = DEFAULT_METHOD, message = '', ca } = call;
+  const {
+    address = '127.0.0.1',
+    port,
+    host,
+    method = DEFAULT_METHOD,
+    message = 'hello',
+    ca,
+  } = call;
   const credentials = ca
     ? grpc.credentials.createSsl(Buffer.from(ca))
     : grpc.credentials.createInsecure();
