@@ -1,4 +1,6 @@
+export * from './access.ts';
 export * from './admin-protocol.ts';
+export * from './affinity.ts';
 export * from './backend.ts';
 export * from './duration.ts';
 export * from './hosts.ts';
@@ -11,5 +13,6 @@ export * from './proxy-config.ts';
 export * from './read-entry.ts';
 export * from './route.ts';
 export * from './settings.ts';
+export * from './template.ts';
 export * from './tls.ts';
 export * from './values.ts';

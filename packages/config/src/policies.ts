@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { access, clientCertificate, clientLimits } from './access.ts';
+import { affinity } from './affinity.ts';
+import { template, templatedHeaders } from './template.ts';
 import { dnsName, entryKey, lineText, milliseconds, statusCode, token } from './values.ts';
 
 const header = z.strictObject({ name: token, value: lineText });
@@ -27,11 +30,71 @@ export const messageChanges = z.strictObject({
 });
 export type MessageChanges = z.infer<typeof messageChanges>;
 
+const replacement = z.strictObject({ from: lineText, to: template });
+
 /**
  * The features that a route needs beyond forwarding, one key each. Every schema is strict, so a
  * proxy that is older than a key, or than one of its fields, closes that route (see `readEntry`).
+ *
+ * They run in this order, and the first that answers ends the request: `dropUnderscoreHeaders`,
+ * `hsts`, `httpsRedirect`, `clientCertificate`, `cors`, `maxBodyBytes`, `clientLimits`, `access`,
+ * `requestHeaders`, `rewrite`, `templatedPath`, `responseHeaders`, `templatedHeaders`,
+ * `responseRewrites`, the timeouts, `mirrors`, `affinity`, then the action. A response meets
+ * `errorPages` first, and then the others in the same order.
  */
 export const policies = messageChanges.extend({
+  /** Removes request headers with `_` in their names, which some backends read as `-`. */
+  dropUnderscoreHeaders: z.literal(true).optional(),
+  /** The Strict-Transport-Security of every response whose `scheme` is `https`. */
+  hsts: lineText.optional(),
+  /** A request whose `scheme` is `http` is sent to its host, with no port, path and query. */
+  httpsRedirect: z
+    .strictObject({
+      status: z.int().min(300).max(308),
+      /** Drops one final slash, if the path is more than that and there is no query. */
+      dropFinalSlash: z.literal(true).optional(),
+    })
+    .optional(),
+  clientCertificate: clientCertificate.optional(),
+  /** A longer body gets 413. One of unstated length never reaches the backend whole. */
+  maxBodyBytes: z.int().min(1).optional(),
+  clientLimits: clientLimits.optional(),
+  access: access.optional(),
+  /**
+   * Replaces the whole path; a slash is put first if there is none. What follows a `?` in its plain
+   * text goes before the request's own query. A result with a dot segment gets 400.
+   */
+  templatedPath: template.optional(),
+  /** The request's may set Host. */
+  templatedHeaders: z
+    .strictObject({ request: templatedHeaders.optional(), response: templatedHeaders.optional() })
+    .optional(),
+  responseRewrites: z
+    .strictObject({
+      /** Replaces the start of the URL in Location and Refresh. */
+      location: replacement.optional(),
+      /** Replaces the start of each Set-Cookie's Path. */
+      cookiePath: replacement.optional(),
+      /** Replaces each Set-Cookie's whole Domain, compared without case or a leading dot. */
+      cookieDomain: replacement.optional(),
+    })
+    .optional(),
+  /**
+   * A response with one of these statuses, a backend's or a policy's, is replaced by what `backend`
+   * answers to `GET /` with these headers. If that fails, the status is answered with no body.
+   */
+  errorPages: z
+    .strictObject({
+      statuses: z.array(statusCode).min(1).max(200),
+      backend: entryKey,
+      headers: templatedHeaders,
+    })
+    .optional(),
+  /** Replaces the fleet's `idle` and `tunnel` timeouts towards the backend. */
+  idleTimeout: milliseconds.min(1).optional(),
+  /** Replaces the fleet's. HAProxy fixes it per pool, as it does retries. */
+  connectTimeout: milliseconds.min(1).optional(),
+  affinity: affinity.optional(),
   /** Each answers 504 when it runs out. Zero means no limit. */
   timeouts: z
     .strictObject({
@@ -46,6 +109,8 @@ export const policies = messageChanges.extend({
       attempts: z.int().min(0).max(100),
       codes: z.array(statusCode).max(200),
       backoff: milliseconds.optional(),
+      /** Once sent, a request is sent again only if its method is idempotent. */
+      idempotentOnly: z.literal(true).optional(),
     })
     .optional(),
   /** Copies that never slow or fail the real request; `fraction` of the requests go to each. */
@@ -67,7 +132,25 @@ export const policies = messageChanges.extend({
     .optional(),
 });
 export type Policies = z.infer<typeof policies>;
-export type Feature = keyof Policies;
+
+/** Policies that proxies cannot apply yet. `readEntry` closes a route that has one. */
+export const UNSERVED_POLICIES = [
+  'dropUnderscoreHeaders',
+  'hsts',
+  'httpsRedirect',
+  'clientCertificate',
+  'maxBodyBytes',
+  'clientLimits',
+  'access',
+  'templatedPath',
+  'templatedHeaders',
+  'responseRewrites',
+  'errorPages',
+  'idleTimeout',
+  'connectTimeout',
+  'affinity',
+] as const satisfies readonly (keyof Policies)[];
+export type Feature = Exclude<keyof Policies, (typeof UNSERVED_POLICIES)[number]>;
 
 /** The statuses that a proxy can retry on. */
 export const RETRIABLE_CODES: readonly number[] = [

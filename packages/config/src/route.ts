@@ -3,6 +3,7 @@ import { weight } from './backend.ts';
 import { hostPattern } from './hosts.ts';
 import { match } from './match.ts';
 import { messageChanges, pathChange, policies } from './policies.ts';
+import { template } from './template.ts';
 import { dnsName, entryKey, portNumber, source, statusCode } from './values.ts';
 
 /** A share with no backend answers 500. One whose backend is not in the config answers 503. */
@@ -27,6 +28,8 @@ const action = z.discriminatedUnion('type', [
     host: dnsName.optional(),
     port: portNumber.optional(),
     path: pathChange.optional(),
+    /** The whole Location, in place of the four fields above. */
+    url: template.optional(),
   }),
 ]);
 export type Action = z.infer<typeof action>;

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { lineText, token } from './values.ts';
+
+/** Each is of the request as it was matched, before any policy changed it. */
+const requestValue = z.enum([
+  /** `http` or `https`, as the client spoke it: a trusted proxy's X-Forwarded-Proto is believed. */
+  'scheme',
+  /** In lower case, without a port. */
+  'host',
+  /** The Host header as sent. */
+  'authority',
+  /** The listener's. */
+  'port',
+  'method',
+  /** Normalised. */
+  'path',
+  /** Without its question mark. */
+  'query',
+  /** With its question mark, or empty. */
+  'search',
+  /** The peer's; behind trusted proxies, the last one in X-Forwarded-For that is not trusted. */
+  'clientAddress',
+  /** `SUCCESS`, `NONE` or `FAILED`, by the authority of the route's `clientCertificate`. */
+  'certificateVerdict',
+  /** Of the client's certificate, as RFC 2253 writes names. Empty without one. */
+  'certificateSubject',
+  'certificateIssuer',
+  /** Holds line breaks, so it is of use only when escaped. */
+  'certificatePem',
+  /** Of the response, once there is one. */
+  'status',
+]);
+export type RequestValue = z.infer<typeof requestValue>;
+
+/** Percent-encodes all but the unreserved characters. */
+const escape = z.literal(true).optional();
+
+const part = z.union([
+  lineText,
+  z.strictObject({ from: requestValue, escape }),
+  /** A header's values joined by commas; the first cookie or query parameter, not decoded. */
+  z.strictObject({ from: z.enum(['header', 'cookie', 'parameter']), name: token, escape }),
+  /** A group of a PCRE2 regex that is searched in the path, ignoring case. */
+  z.strictObject({
+    from: z.literal('capture'),
+    regex: lineText,
+    group: z.int().min(1).max(9),
+    escape,
+  }),
+]);
+export type TemplatePart = z.infer<typeof part>;
+
+/** Plain text and values of the request, joined. A value that the request lacks is empty. */
+export const template = z.array(part).max(64);
+export type Template = z.infer<typeof template>;
+
+/** Each replaces every header of its name. One that comes out empty only removes them. */
+export const templatedHeaders = z.array(z.strictObject({ name: token, value: template })).max(64);
+export type TemplatedHeaders = z.infer<typeof templatedHeaders>;
