@@ -18,7 +18,6 @@ export interface ControlPlane {
   readonly api: Api;
   readonly access: ApiAccess;
   readonly servingCertificate: Certificate;
-  readonly etcdPort: number;
   /** For `kill` and other signals. */
   readonly apiServer: Child;
   /** Writes a kubeconfig and gives its path. By default it is the admin's, with the direct port. */
@@ -133,7 +132,6 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
     api,
     access,
     servingCertificate,
-    etcdPort,
     apiServer,
     kubeconfig: (other) =>
       save(`kubeconfig-${randomUUID()}`, kubeconfigText({ ...access, ...other })),
