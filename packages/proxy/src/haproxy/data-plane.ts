@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Change, RefusedEntry, Source } from '@holdfast/config';
+import { entryId, type Change, type RefusedEntry, type Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import type { BackendCounters } from './live/counters.ts';
@@ -41,7 +41,8 @@ export class DataPlane {
   #queue: Promise<unknown> = Promise.resolve();
   /** The round that has been queued and not begun. Changes that arrive meanwhile join it. */
   #nextRound: Promise<void> | undefined;
-  #pending: Change[] = [];
+  /** The latest change of each entry that no round has taken in yet. */
+  readonly #pending = new Map<string, Change>();
   /** Whether the last round failed. */
   #behind = false;
 
@@ -82,7 +83,7 @@ export class DataPlane {
   async apply(changes: readonly Change[]): Promise<void> {
     if (this.#phase === 'stopping') throw new Error('the proxy is shutting down');
     this.#phase = 'serving';
-    this.#pending = this.#pending.concat(changes);
+    for (const change of changes) this.#pending.set(entryId(change), change);
     const stopTimer = this.#metrics.applySeconds.startTimer();
     await this.#round();
     stopTimer();
@@ -118,9 +119,10 @@ export class DataPlane {
     return (this.#nextRound ??= this.#enqueue(async () => {
       this.#nextRound = undefined;
       this.#behind = true;
-      const taken = this.#pending.length;
-      await this.#wanted.update(this.#pending.slice());
-      this.#pending = this.#pending.slice(taken);
+      const taken = [...this.#pending];
+      await this.#wanted.update(taken.map(([, change]) => change));
+      for (const [id, change] of taken)
+        if (this.#pending.get(id) === change) this.#pending.delete(id);
       await this.#reconciler.reconcile();
       this.#behind = false;
     }));

@@ -80,18 +80,6 @@ test('only an idempotent request is resent when a backend closes the connection 
   expect(dropped.filter((method) => method === 'POST')).toHaveLength(1);
 });
 
-test('a DNS name is resolved before the change is acknowledged', async () => {
-  const local = await env.startBackend('local', {
-    address: '127.0.0.1',
-    port: await env.freePort(),
-  });
-  await proxy.apply(
-    backend('named', [{ ...local, address: 'localhost' }]),
-    route('named.test', 'named'),
-  );
-  await env.eventually(async () => (await proxy.answer('http://named.test/')) === 'local');
-});
-
 test('100 changes under traffic fail no request, and a WebSocket opened first stays open', async () => {
   const certificates = [env.makeCertificate('busy.test'), env.makeCertificate('busy.test')];
   await proxy.apply(

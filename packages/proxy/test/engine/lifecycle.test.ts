@@ -1,10 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Change } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { backend, certificate, http, https, removed, route, settings, tcp } from './entries.ts';
-import { freePortMap, startDataPlane } from './fixture.ts';
+import { startAgentProcess } from './agent-process.ts';
+import { startDataPlane } from './fixture.ts';
 
 env.useCleanUp();
 
@@ -20,15 +18,9 @@ const site = () => [http(), https('**'), backend('web', [a]), route('web.test', 
 
 /** Has another process apply the changes, then kills it. Its HAProxy is left behind. */
 async function orphanHaproxy(...rounds: Change[][]) {
-  const stateDir = env.scratchDirectory('plane');
-  const portMap = await freePortMap();
-  const orders = join(stateDir, 'orders.json');
-  writeFileSync(orders, JSON.stringify({ stateDir, ports: [...portMap], rounds }));
-  const script = fileURLToPath(new URL('mortal-agent.ts', import.meta.url));
-  const agent = new env.Child('agent', [process.execPath, '--import', 'tsx', script, orders]);
-  await env.eventually(() => agent.lines.includes('live'));
-  await agent.kill();
-  return { agent, place: { stateDir, portMap }, port: (port: number) => portMap.get(port)! };
+  const started = await startAgentProcess(rounds);
+  await started.agent.kill();
+  return started;
 }
 
 test('HAProxy outlives its agent, and the next adopts it with no reload and no dropped connection', async () => {
@@ -72,7 +64,7 @@ test('access logs keep reaching stdout while there is no agent', async () => {
     tcp(9000, 'stream'),
     backend('stream', [stream], { protocol: 'tcp' }),
   ];
-  const { agent, place, port } = await orphanHaproxy(changes);
+  const { agent, port } = await orphanHaproxy(changes);
   await env.request({ port: port(80), host: 'web.test', path: '/logged' });
   await env.sendRaw({ port: port(9000) }, 'hello', /hello/);
   await env.sendRaw({ port: port(443) }, 'this is not TLS\r\n').catch(String);
@@ -84,7 +76,6 @@ test('access logs keep reaching stdout while there is no agent', async () => {
     expect.objectContaining({ endpoint: `${stream.address}:${stream.port}` }),
   );
   expect(logged).toContainEqual(expect.objectContaining({ error: 'SSL handshake failure' }));
-  await startDataPlane(changes, place);
 });
 
 test.each(['worker', 'master'] as const)(

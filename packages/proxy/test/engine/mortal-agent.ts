@@ -8,6 +8,7 @@ const { stateDir, ports, rounds } = JSON.parse(readFileSync(process.argv[2]!, 'u
 const plane = new DataPlane({
   stateDir,
   threads: 2,
+  tickMs: 20,
   portMap: new Map(ports),
   logger: createLogger({ level: 'warn', format: 'json', stream: process.stderr }),
   registry: new Registry(),

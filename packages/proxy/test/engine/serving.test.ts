@@ -93,7 +93,6 @@ test('counts requests under the source of their backend', async () => {
     expect(counters).toMatchObject({
       requests: 2,
       responses: { '2xx': 1, '4xx': 1 },
-      endpoints: 1,
     });
   });
 });

@@ -1,4 +1,9 @@
 import type { Source } from '@holdfast/config';
+import type { Runtime, StatisticsRow } from './runtime.ts';
+import type { Slot } from './slot.ts';
+
+/** Up to this many slots are asked for one by one. For more, one listing of all is cheaper. */
+const FEW_SLOTS = 32;
 
 /** HAProxy's own counters for one slot. They carry on from the slot's last backend, if it had one. */
 export interface BackendCounters {
@@ -15,17 +20,9 @@ export interface BackendCounters {
   readonly bytesOut: number;
   readonly connectErrors: number;
   readonly retries: number;
-  /** HAProxy's mean over the last 1,024 requests, until the response's headers. */
-  readonly responseTimeMs: number;
-  readonly endpoints: number;
 }
 
-/** Reads one row of `show stat`. */
-export function readCounters(
-  cell: (column: string) => string,
-  worker: string,
-  source: Source,
-): BackendCounters {
+function fromRow(cell: StatisticsRow, worker: string, source: Source): BackendCounters {
   const count = (column: string): number => Number(cell(column));
   return {
     slot: cell('pxname'),
@@ -45,7 +42,23 @@ export function readCounters(
     bytesOut: count('bout'),
     connectErrors: count('econ'),
     retries: count('wretr') + count('wredis'),
-    responseTimeMs: count('rtime'),
-    endpoints: count('act'),
   };
+}
+
+/** Of those slots that hold a backend, or did until lately. */
+export async function readCounters(
+  runtime: Runtime,
+  worker: string,
+  slots: readonly Slot[],
+): Promise<BackendCounters[]> {
+  // Taken first, since a slot may change hands while a reply is on its way.
+  const sources = new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
+  const counters: BackendCounters[] = [];
+  for (const proxy of sources.size > FEW_SLOTS ? ['-1'] : sources.keys()) {
+    for (const cell of await runtime.statistics(`${proxy} 2 -1`)) {
+      const source = sources.get(cell('pxname'));
+      if (source) counters.push(fromRow(cell, worker, source));
+    }
+  }
+  return counters;
 }

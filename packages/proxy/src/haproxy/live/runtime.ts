@@ -34,18 +34,21 @@ export class Runtime {
     return reply;
   }
 
-  /** The rows of `show stat`, each as a function from a column's name to its text. */
-  async statistics(filter: string): Promise<((column: string) => string)[]> {
-    const [header = '', ...rows] = (await this.askAside(`show stat ${filter}`)).trim().split('\n');
-    const columns = new Map(
-      header
-        .replace('# ', '')
-        .split(',')
-        .map((name, index) => [name, index]),
-    );
-    return rows.map((row) => {
-      const cells = row.split(',');
-      return (column) => cells[columns.get(column) ?? -1] ?? '';
-    });
+  async statistics(filter: string): Promise<Iterable<StatisticsRow>> {
+    return statisticsRows(await this.askAside(`show stat ${filter}`));
+  }
+}
+
+/** Gives the text of a column, by its name. */
+export type StatisticsRow = (column: string) => string;
+
+/** One row at a time: 200 cells for each of thousands of rows would double the heap. */
+function* statisticsRows(csv: string): Iterable<StatisticsRow> {
+  const [header = '', ...rows] = csv.trim().split('\n');
+  const names = header.replace('# ', '').split(',');
+  const columns = new Map(names.map((name, index) => [name, index]));
+  for (const row of rows) {
+    const cells = row.split(',');
+    yield (column) => cells[columns.get(column) ?? -1] ?? '';
   }
 }

@@ -1,4 +1,4 @@
-import type { Settings, Source } from '@holdfast/config';
+import type { Settings } from '@holdfast/config';
 import { SLOT_MAP } from '../names.ts';
 import { HTTP_PROFILE, TCP_PROFILE, type Profile } from '../program/profile.ts';
 import { profileSection } from '../program/program.ts';
@@ -21,8 +21,10 @@ export class Slots {
   /** The slot map. An id with no slot has an entry there that is of no use. */
   readonly #assigned = new Map<string, Slot | undefined>();
   readonly #draining = new Set<Slot>();
-  /** Slots that no id leads to. Each is free once its last server is gone, and not before: a
-   * request that is still in it could be retried on the next tenant's servers. */
+  /**
+   * Slots that no id leads to. Each is free once its last server is gone, and not before: a
+   * request that is still in it could be retried on the next tenant's servers.
+   */
   readonly #vacated = new Set<Slot>();
 
   /** The slots as a worker that starts from the returned config text and map will hold them. */
@@ -84,10 +86,8 @@ export class Slots {
     return this.#assigned.keys();
   }
 
-  /** Whose counters each slot holds: one slot's, or all. */
-  sources(only?: Slot): Map<string, Source> {
-    const slots = only ? [only] : [...this.#byName.values()];
-    return new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
+  all(): Slot[] {
+    return [...this.#byName.values()];
   }
 
   /** Keeps what a read-back cannot show: whose counters the vacated slots hold. */
@@ -128,7 +128,7 @@ export class Slots {
   }
 
   /** Deletes the servers that have drained, and frees the slots that this leaves empty. */
-  async sweep(runtime: Runtime, beforeFreeing: (slot: Slot) => Promise<void>): Promise<void> {
+  async sweep(runtime: Runtime, beforeFreeing: (slots: Slot[]) => Promise<void>): Promise<void> {
     const due: [Slot, string][] = [];
     for (const slot of this.#draining) {
       for (const [name, state] of slot.servers) {
@@ -144,9 +144,9 @@ export class Slots {
     due.forEach(([slot, name], index) => {
       if (SERVER_DELETED.test(replies[index] ?? '')) slot.servers.delete(name);
     });
-    for (const slot of this.#vacated) {
-      if (slot.servers.size > 0) continue;
-      await beforeFreeing(slot);
+    const emptied = [...this.#vacated].filter(({ servers }) => servers.size === 0);
+    if (emptied.length > 0) await beforeFreeing(emptied);
+    for (const slot of emptied) {
       slot.source = undefined;
       this.#vacated.delete(slot);
       this.#pools.get(slot.pool)?.free.add(slot);

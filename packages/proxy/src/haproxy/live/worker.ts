@@ -9,7 +9,7 @@ import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
-import type { Slot } from './slot.ts';
+
 import { Slots } from './slots.ts';
 
 const FRONTENDS = '-1 1 -1';
@@ -38,7 +38,7 @@ export class Worker {
     const info = await runtime.socket.ask('show info');
     const field = (name: string): string =>
       new RegExp(`^${name}: (.*)$`, 'm').exec(info)?.[1] ?? '';
-    const ports = (await runtime.statistics(FRONTENDS))
+    const ports = [...(await runtime.statistics(FRONTENDS))]
       .map((cell) => cell('pxname'))
       .filter((name) => name.startsWith(PORT_FRONTEND_PREFIX))
       .map((name) => Number(name.slice(PORT_FRONTEND_PREFIX.length)));
@@ -100,8 +100,8 @@ export class Worker {
   /** Deletes what has drained. `onFreed` gets the last counters of each slot that becomes free. */
   async sweep(onFreed: (counters: BackendCounters[]) => void): Promise<void> {
     if (!this.#inStep) return;
-    await this.#holdings?.slots.sweep(this.runtime, async (slot) => {
-      if (slot.source) onFreed(await this.counters(slot));
+    await this.#holdings?.slots.sweep(this.runtime, async (slots) => {
+      onFreed(await readCounters(this.runtime, this.traits.pid, slots));
     });
   }
 
@@ -109,13 +109,8 @@ export class Worker {
     if (this.#inStep) await this.#holdings?.pems.collect(this.runtime, wanted.pems(program));
   }
 
-  async counters(slot?: Slot): Promise<BackendCounters[]> {
-    // Sources are read before the counters: a slot may change hands while the reply is on its way.
-    const sources = this.#holdings?.slots.sources(slot);
-    return (await this.runtime.statistics(`${slot?.name ?? '-1'} 2 -1`)).flatMap((cell) => {
-      const source = sources?.get(cell('pxname'));
-      return source ? [readCounters(cell, this.traits.pid, source)] : [];
-    });
+  counters(): Promise<BackendCounters[]> {
+    return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
   }
 
   async #readBack(wanted: Wanted, program: Program): Promise<Holdings> {

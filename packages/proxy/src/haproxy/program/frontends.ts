@@ -54,6 +54,8 @@ function httpLines({ port, kind }: Entrance, context: RoutingContext): string[] 
   return [
     ...logLines(context.settings),
     ...LATENCY_LINES,
+    // Without this a reload closes idle connections just as their clients reuse them.
+    'option idle-close-on-response',
     ...frontendLines(context, { port, tls: kind === 'https' }),
     ...TO_HTTP_SLOT,
   ];

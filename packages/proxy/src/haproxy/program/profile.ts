@@ -1,4 +1,4 @@
-import type { Policies, Settings } from '@holdfast/config';
+import { RETRIABLE_CODES, type Policies, type Settings } from '@holdfast/config';
 import { backendLines } from '../routing/index.ts';
 
 export type Retry = NonNullable<Policies['retry']>;
@@ -10,9 +10,6 @@ export interface Profile {
   readonly minSpares: number;
   lines(settings: Settings): string[];
 }
-
-/** All that `retry-on` knows in HAProxy 2.6. */
-const RETRIABLE_CODES = [401, 403, 404, 408, 425, 500, 501, 502, 503, 504];
 
 function balancing(retries: number, conditions: readonly (string | number)[]): string[] {
   return [

@@ -70,8 +70,7 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
   };
   const body = [
     globalSection(context, threads),
-    // Without this option a reload closes idle connections just as their clients reuse them.
-    section('defaults base', [...timeoutLines(settings), 'option idle-close-on-response']),
+    section('defaults base', timeoutLines(settings)),
     ...ports.flatMap((port) => portSections(port, context)),
     mirrorSection(context),
     LATENCY_SECTION,
