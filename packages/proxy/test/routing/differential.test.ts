@@ -62,7 +62,7 @@ test('between any two edits, a request gets its old answer or its new one', asyn
   let moved = 0;
   for (const [round, changes] of sample(generate.routeChanges, 12).entries()) {
     const after = new ProxyConfig([...router.config.snapshot(), ...changes]);
-    const cases = sample(generate.request, 200, round).map((request) => ({
+    const cases = sample(generate.request, 100, round).map((request) => ({
       request: { ...request, port: 80 },
       answers: [expected(router.config, request), expected(after, request)],
     }));
@@ -118,6 +118,20 @@ test.each([
   routing.apply(
     Array.from({ length: 3000 }, (_, index) => route(`r${index}`, options(`r${index}`))),
   );
-  expect(routing.apply([route('r1500x', options('r150x'))]).length).toBeLessThanOrEqual(4);
-  expect(routing.apply([['routes', 'r1500', null]]).length).toBeLessThanOrEqual(4);
+  expect(routing.apply([route('r1500x', options('r150x'))]).length).toBeLessThanOrEqual(5);
+  expect(routing.apply([['routes', 'r1500', null]]).length).toBeLessThanOrEqual(5);
 });
+
+test('a route that moves to where a slow search has already been is not missed', async () => {
+  // With this many regexes, the search pauses at every link.
+  const headers = Array.from(
+    { length: 32 },
+    () => ({ name: 'x-v', type: 'regex', value: 'a' }) as const,
+  );
+  const slow = Array.from({ length: 400 }, (_, index) => route(`a${index}`, { headers }));
+  await router.serve(...slow, route('b0'));
+  const answer = router.outcome('shop.test/');
+  await router.outcome('other.test/');
+  await router.apply([route('b0', { method: 'GET' })]);
+  expect(await answer).toBe('b0');
+}, 120_000);

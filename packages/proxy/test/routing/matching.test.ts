@@ -124,7 +124,7 @@ describe('regexes', () => {
     expect([...router.state.refused()]).toEqual([]);
   });
 
-  test.each(['(', '*a', '(*UTF)a', '(*LIMIT_MATCH=999999999)a'])(
+  test.each(['(', 'a)(b', '*a', '(*UTF)a', '(*LIMIT_MATCH=999999999)a'])(
     '%s is refused, and takes only requests that have its header',
     async (value) => {
       await router.serve(
@@ -139,6 +139,7 @@ describe('regexes', () => {
 
   test.each([
     ['steps', '^/(a+)+$|^/a+!', `/${'a'.repeat(60)}!`],
+    ['steps over all starting points', 'a{1,12}a{1,12}a{1,12}[^a]', `/${'a'.repeat(8000)}`],
     ['stack', '^/admin/(a|b)*$', `/admin/${'ab'.repeat(4000)}`],
   ])('one that runs out of %s does not fall through', async (_, value, path) => {
     await router.serve(route('b', { path: regex(value) }), route('a'));

@@ -1,6 +1,8 @@
 // A real HAProxy that runs the routing program and nothing else, so that a test can make map edits
 // one at a time. Each backend is a fixed section.
 import { writeFileSync } from 'node:fs';
+import * as http from 'node:http';
+import * as https from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -104,6 +106,9 @@ export async function startRouter({ settings: entry = {}, backends = {} }: Route
     for (const probe of state.probes()) probe.answer(await command(probe.command));
   }
 
+  const [plain, secure] = [http, https].map(({ Agent }) => new Agent({ keepAlive: true }));
+  env.onCleanUp(() => [plain, secure].forEach((agent) => agent.destroy()));
+
   return {
     config,
     state,
@@ -119,7 +124,15 @@ export async function startRouter({ settings: entry = {}, backends = {} }: Route
     /** `url` is a host and a target, such as `shop.test/cart`. `port` is the listener's. */
     request(url: string, { port = 80, ...options }: Partial<env.RequestOptions> = {}) {
       const [, host, path] = /^([^/]*)(.*)$/.exec(url) ?? [];
-      return env.request({ port: ports[port], tls: port === 443, host, path, ...options });
+      const tls = port === 443;
+      return env.request({
+        port: ports[port],
+        tls,
+        agent: tls ? secure : plain,
+        host,
+        path,
+        ...options,
+      });
     },
     /** The name of the backend that answered, or else the status. */
     async outcome(url: string, options?: Partial<env.RequestOptions>) {

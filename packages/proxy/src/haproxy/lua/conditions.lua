@@ -4,10 +4,13 @@ local text = require("text")
 
 local conditions = {}
 
-local function compile(part)
+local REGEX_WORK = 16
+
+local function compile(match, part)
   if part.type ~= "regex" then
     return true
   end
+  match.work = match.work + REGEX_WORK
   part.search = regex.compile(part.value, part.ignoreCase)
   return part.search ~= nil
 end
@@ -15,10 +18,11 @@ end
 -- Whether PCRE2 takes every regex of the match.
 function conditions.compile(match)
   if match.accepted == nil then
-    local accepted = not match.path or compile(match.path)
+    match.work = 1
+    local accepted = not match.path or compile(match, match.path)
     for _, parts in ipairs({ match.headers, match.query }) do
       for _, part in ipairs(parts) do
-        accepted = compile(part) and accepted
+        accepted = compile(match, part) and accepted
       end
     end
     match.accepted = accepted
@@ -49,6 +53,7 @@ end
 
 function conditions.hold(match, exchange)
   conditions.compile(match)
+  exchange:spend(match.work)
   if match.method and match.method ~= exchange:method() then
     return false
   end

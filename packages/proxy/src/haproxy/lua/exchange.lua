@@ -1,11 +1,22 @@
 -- One request, as matches and policies see it.
 local text = require("text")
 
+local WORK_BETWEEN_PAUSES = 512
+
 local Exchange = {}
 Exchange.__index = Exchange
 
 function Exchange.new(txn, port, scheme)
   return setmetatable({ txn = txn, port = port, scheme = scheme }, Exchange)
+end
+
+-- Lets other requests run now and then. One unit is about the work of trying one link.
+function Exchange:spend(units)
+  self.work = (self.work or 0) + units
+  if self.work > WORK_BETWEEN_PAUSES then
+    self.work = 0
+    core.msleep(1)
+  end
 end
 
 function Exchange:method()

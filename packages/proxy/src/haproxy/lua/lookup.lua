@@ -5,12 +5,12 @@ local maps = require("maps")
 
 local lookup = {}
 
-local ASK_LUA, REGEX_KEY = "!", "~"
+local ASK_LUA, REGEX_KEY, VERSION_KEY = "!", "~", "version"
 local NOT_FOUND, MISDIRECTED = { status = 404 }, { status = 421 }
 
 -- An edit has deleted what the search was about to read, so it starts again.
 local STALE = {}
-local ATTEMPTS = 8
+local REPEATS = 3
 
 local function winner(route, plan_id)
   local plan = documents.get(plan_id)
@@ -28,26 +28,37 @@ local function winner(route, plan_id)
   return { route = route, plan = plan }
 end
 
-local function search_chain(exchange, link)
-  while link do
-    local backend, route, plan_id, match_id, next_id =
-      link:match("^([^:]*):([^:]*):([^:]*):([^:]*):([^:]*)")
-    if backend ~= "" then
-      return { route = route, backend = backend }
-    elseif match_id == "" then
-      return winner(route, plan_id)
-    end
-    local match = documents.get(match_id)
-    if not match then
-      return STALE
-    elseif conditions.hold(match, exchange) then
-      return winner(route, plan_id)
-    elseif next_id == "" then
-      return nil
-    end
-    link = maps.links:lookup(next_id)
+-- Returns what the link leads to, or else nil and the next link's id.
+local function try_link(exchange, link)
+  local backend, route, plan_id, match_id, next_id =
+    link:match("^([^:]*):([^:]*):([^:]*):([^:]*):([^:]*)")
+  if backend ~= "" then
+    return { route = route, backend = backend }
+  elseif match_id == "" then
+    return winner(route, plan_id)
   end
-  return STALE
+  local match = documents.get(match_id)
+  if not match then
+    return STALE
+  elseif conditions.hold(match, exchange) then
+    return winner(route, plan_id)
+  end
+  return nil, next_id
+end
+
+local function follow_chain(exchange, found, next_id)
+  while not found and next_id ~= "" do
+    local link = maps.links:lookup(next_id)
+    if not link then
+      return STALE
+    end
+    found, next_id = try_link(exchange, link)
+  end
+  return found
+end
+
+local function search_chain(exchange, head)
+  return follow_chain(exchange, try_link(exchange, head))
 end
 
 -- The head of the chain under the longest key that `key` begins with, and that key's length.
@@ -128,14 +139,24 @@ end
 -- Returns a status, or a route with its backend, its plan, or `closed`.
 function lookup.find(exchange)
   local link = exchange.txn:get_var("txn.link")
-  local found = link ~= ASK_LUA and search_chain(exchange, link)
-  for _ = 1, ATTEMPTS do
+  local found, next_id = nil, ""
+  if link ~= ASK_LUA then
+    found, next_id = try_link(exchange, link)
     if found and found ~= STALE then
       return found
     end
-    found = search(exchange)
   end
-  error("the maps refer to an entry that they do not hold")
+  -- A long search pauses, and a route may meanwhile move to where the search has been.
+  local version = maps.links:lookup(VERSION_KEY)
+  found = follow_chain(exchange, found, next_id) or search(exchange)
+  for _ = 1, REPEATS do
+    local current = maps.links:lookup(VERSION_KEY)
+    if found ~= STALE and current == version then
+      break
+    end
+    version, found = current, search(exchange)
+  end
+  return assert(found ~= STALE and found, "the maps refer to an entry that they do not hold")
 end
 
 return lookup

@@ -1,15 +1,18 @@
 -- Tenants' regexes, under a limit on their work.
 local regex = {}
 
--- The empty comment ends the leading options, so a pattern cannot lift the limit or ask for UTF,
--- which is unsafe on unchecked bytes.
-local PREAMBLE = "(*LIMIT_MATCH=250000)(?#)"
+-- The limit holds per starting point, so the search for one is spelt out. Coming after this, a
+-- pattern can neither lift the limit nor ask for UTF, which is unsafe on unchecked bytes.
+local OPEN, CLOSE = [[(*LIMIT_MATCH=100000)\A(?s:.*?)(?:]], [[\E)]]
 
 -- Returns a function that searches a text, or nil if PCRE2 refuses the pattern.
 function regex.compile(pattern, ignore_case)
-  local accepted, wanted = Regex.new(PREAMBLE .. pattern, not ignore_case)
-  local _, anything = Regex.new(PREAMBLE .. pattern .. [[\E|\z]], not ignore_case)
-  return accepted and function(subject)
+  local accepted, wanted = Regex.new(OPEN .. pattern .. CLOSE, not ignore_case)
+  if not accepted or not Regex.new(pattern, not ignore_case) then
+    return nil
+  end
+  local _, anything = Regex.new(OPEN .. pattern .. CLOSE .. "|", not ignore_case)
+  return function(subject)
     if wanted:exec(subject) then
       return true
     end
@@ -17,7 +20,7 @@ function regex.compile(pattern, ignore_case)
     -- broader route. This pattern matches any text, unless PCRE2 gives up on it as well.
     assert(anything:exec(subject), "a route's regex ran out of steps or stack")
     return false
-  end or nil
+  end
 end
 
 return regex

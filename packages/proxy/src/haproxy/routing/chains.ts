@@ -9,6 +9,8 @@ import { REGEX_KEY } from './path-keys.ts';
 /** In place of a link: only Lua can tell where this request goes. */
 export const ASK_LUA = '!';
 
+const VERSION_KEY = 'version';
+
 interface Site {
   readonly id: string;
   readonly chains: Map<string, Link[]>;
@@ -33,10 +35,22 @@ function linkId(link: Link): string {
 export class Chains {
   readonly #maps: Maps;
   readonly #sites = new Map<string, Site>();
+  #version = 0n;
 
   constructor(maps: Maps) {
     this.#maps = maps;
     maps.write('paths', ASK_LUA, ASK_LUA);
+    this.advanceVersion([]);
+  }
+
+  /**
+   * Makes searches that are under way start again: do it between inserting and removing. The
+   * version is the XOR of the links' digests, so it depends on nothing but the config.
+   */
+  advanceVersion(changed: readonly Link[]): void {
+    for (const link of changed)
+      this.#version ^= Buffer.from(linkId(link), 'base64url').readBigUInt64BE();
+    this.#maps.write('links', VERSION_KEY, this.#version.toString(16));
   }
 
   insert(link: Link): void {

@@ -24,6 +24,8 @@ export function globalLines(context: RoutingContext): string[] {
     ),
     `setenv HAPROXY_MIRROR_SOCKET '${quotable(context.mirrorSocket)}'`,
     `setenv HAPROXY_BUFFER_BYTES ${context.settings.headerBufferBytes}`,
+    // Being interrupted can crash HAProxy 2.6, so a long search pauses by itself (Exchange:spend).
+    `tune.lua.forced-yield ${2 ** 31 - 1}`,
     `lua-prepend-path '${luaDir}/?.lua'`,
     `lua-load-per-thread '${luaDir}/main.lua'`,
   ];

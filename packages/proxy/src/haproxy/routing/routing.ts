@@ -51,15 +51,13 @@ export class Routing {
       else if (table === 'settings') this.#sources.logging = value?.accessLog ?? false;
     }
     const replaced = [...routes].map(([key, route]) => this.#replace(key, route));
+    const added = replaced.flatMap((route) => route.added).sort(byTurn);
+    const removed = replaced.flatMap((route) => route.removed).sort(byTurn);
 
-    for (const link of replaced.flatMap(({ added }) => added).sort(byTurn))
-      this.#chains.insert(link);
+    for (const link of added) this.#chains.insert(link);
     this.#listeners.apply(listeners);
-    for (const link of replaced
-      .flatMap(({ removed }) => removed)
-      .sort(byTurn)
-      .reverse())
-      this.#chains.remove(link);
+    this.#chains.advanceVersion([...added, ...removed]);
+    for (const link of removed.reverse()) this.#chains.remove(link);
     for (const held of replaced.flatMap(({ previous }) => previous.documents))
       this.#documents.release(held);
     return this.#maps.takeEdits();

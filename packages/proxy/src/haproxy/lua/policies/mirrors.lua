@@ -9,9 +9,9 @@ local TIMEOUT_SECONDS = 10
 -- A body often comes a moment after its headers, and the backend could not answer without it.
 local BODY_WAIT_MS = 20
 
--- Per thread. A mirror that has stalled loses copies rather than using up connections.
+-- Per thread and backend. A mirror that has stalled loses copies rather than using up connections.
 local MAX_IN_FLIGHT = 64
-local in_flight = {}
+local in_flight, waiting = {}, {}
 
 local NOT_COPIED = {
   [BACKEND_HEADER] = true,
@@ -61,13 +61,18 @@ local function deliver(message)
   socket:close()
 end
 
+-- Every task runs this one function, since early 2.6 releases never free a task's closure.
+local function deliver_next()
+  local backend, message = table.unpack(table.remove(waiting, 1))
+  local delivered, problem = pcall(deliver, message)
+  in_flight[backend] = in_flight[backend] > 1 and in_flight[backend] - 1 or nil
+  assert(delivered, problem)
+end
+
 local function send(backend, message)
   in_flight[backend] = (in_flight[backend] or 0) + 1
-  core.register_task(function()
-    local delivered, problem = pcall(deliver, message)
-    in_flight[backend] = in_flight[backend] > 1 and in_flight[backend] - 1 or nil
-    assert(delivered, problem)
-  end)
+  table.insert(waiting, { backend, message })
+  core.register_task(deliver_next)
 end
 
 local function copy(exchange, backends)
