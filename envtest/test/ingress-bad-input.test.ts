@@ -85,8 +85,9 @@ describe('text that means something to HAProxy', () => {
     await env.eventually(async () => {
       if ((await api.events(name)).join().includes('spec.rules[0].http.paths[0].path')) return;
       const sendable = text.replace(/[^!-~]/g, encodeURIComponent);
-      const spellings = [sendable, encodeURI(text)].map((path) => proxy.request(`${host}/${path}`));
-      expect((await Promise.all(spellings)).map(({ backend }) => backend)).toContain('tenant');
+      const asBrowsersSend = sendable.replace(/["<>`{}]/g, encodeURIComponent);
+      for (const path of [sendable, asBrowsersSend])
+        expect((await proxy.request(`${host}/${path}`)).backend).toBe('tenant');
     });
   }
 
