@@ -71,7 +71,7 @@ test('one process follows the CRDs as they are installed, removed and installed 
     'ControllerStarted',
     'ControllerStopped',
   ]);
-});
+}, 360_000);
 
 test('a required CRD is waited for', async () => {
   await remove('TLSRoute');

@@ -79,9 +79,18 @@ describe('a standby that is behind takes no route away when it takes over', () =
   }
 
   test('because it polls', async () => {
+    const tls = { 'late.test': 'late' };
+    await scene.api.apply(env.ingress('late', { host: 'late.test', service: 'web' }, { tls }));
     const first = await scene.leader();
     const args = ['--sync-mode=poll', '--poll-interval=10m', '--retry-period=500ms'];
     const { manager, link } = await scene.standby(args);
+    await env.eventually(() =>
+      link.requests.some((r) => r.status === 404 && r.path.endsWith('/late')),
+    );
+    const certificate = env.makeCertificate('late.test');
+    await scene.api.apply(env.tlsSecret('late', certificate));
+    await scene.proxy.serves('https://late.test', 'web', { tls: { ca: certificate.cert } });
+    link.delay(200, '/secrets/late');
     await overtake(first.manager, manager);
     await inSync(manager);
     expect(await pushes(manager)).toBe(0);

@@ -53,10 +53,13 @@ describe('exit codes', () => {
     return `${code} ${message}`;
   }
 
-  test('0 on SIGTERM, with the Lease released', async () => {
+  test('0 on SIGTERM, with the Lease released and status addresses left alone', async () => {
     const { manager } = await scene.leader();
+    const status = async () => JSON.stringify((await scene.api.get('Ingress/steady')).status);
+    await env.eventually(async () => (await status()).includes(env.PUBLISH_ADDRESS));
     expect(await manager.stop()).toBe(0);
     expect(await scene.api.get(LEASE)).toMatchObject({ spec: { holderIdentity: '' } });
+    expect(await status()).toContain(env.PUBLISH_ADDRESS);
   });
 
   test('1 when its port is taken', async () => {
@@ -84,8 +87,8 @@ describe('exit codes', () => {
   test('3, not 5, when only a sidecar says that a required CRD is missing', async () => {
     const link = await env.startLink(scene.controlPlane);
     link.answer(404, 'widgets');
-    const args = ['--startup-timeout=4s', '--require-crd=widgets.example.test'];
-    expect(await lastWords({ kubeconfig: link.kubeconfig(), args })).toMatch(/^3 /);
+    const args = ['--startup-timeout=5s', '--require-crd=widgets.example.test'];
+    expect(await lastWords({ kubeconfig: link.kubeconfig(), args })).toMatch(/^3 .*widgets.*404/);
   });
 
   test('5 when its credentials are refused', async () => {
@@ -99,8 +102,9 @@ describe('exit codes', () => {
       { apiGroups: ['', 'networking.k8s.io'], resources: ['*'], verbs: ['watch'] },
     ]);
     const kubeconfig = scene.controlPlane.kubeconfig({ token });
-    expect(await lastWords({ kubeconfig })).toMatch(
-      /^5 .*does not allow: watch endpointslices\.discovery\.k8s\.io$/,
+    const args = ['--require-crd=httproutes.gateway.networking.k8s.io'];
+    expect(await lastWords({ kubeconfig, args })).toMatch(
+      /^5 .*does not allow: watch endpointslices\.discovery\.k8s\.io, watch httproutes\.\S+$/,
     );
   });
 

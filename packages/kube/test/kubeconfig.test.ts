@@ -4,7 +4,7 @@ import * as net from 'node:net';
 import { dirname, join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { KubeconfigError, loadKubeconfig } from '../src/index.ts';
-import { clientFor, NEVER } from './fixtures.ts';
+import { clientFor, manualClock, NEVER } from './fixtures.ts';
 
 env.useCleanUp();
 
@@ -81,10 +81,13 @@ describe('authenticating', () => {
     plane = await env.startControlPlane([`--client-ca-file=${save(clientCa.cert)}`]);
   });
 
-  function connect(user: object, cluster: object = {}) {
+  function connect(user: object, cluster: object = {}, options = {}) {
     const server = `https://127.0.0.1:${plane.access.port}`;
     save(plane.access.ca, 'ca.crt');
-    return clientFor(save(text({ server, 'certificate-authority': 'ca.crt', ...cluster }, user)));
+    return clientFor(
+      save(text({ server, 'certificate-authority': 'ca.crt', ...cluster }, user)),
+      options,
+    );
   }
 
   async function whoAmI(client: ReturnType<typeof connect>) {
@@ -129,7 +132,7 @@ describe('authenticating', () => {
     await expect(client.checkReady(NEVER)).rejects.toMatchObject({ errorClass: 'network' });
   });
 
-  test('through a proxy-url, over one kept-alive tunnel', async () => {
+  test('through a proxy-url, over one tunnel for as long as a connection may live', async () => {
     const tunnels: unknown[] = [];
     const proxy = createServer().on('connect', (request, socket) => {
       tunnels.push(request.url);
@@ -141,8 +144,13 @@ describe('authenticating', () => {
     const port = await env.freePort();
     await env.listen(proxy, '127.0.0.1', port);
     const { token } = plane.access;
-    const client = connect({ token }, { 'proxy-url': `http://127.0.0.1:${port}` });
+    const clock = manualClock();
+    const client = connect({ token }, { 'proxy-url': `http://127.0.0.1:${port}` }, { clock });
     expect([await whoAmI(client), await whoAmI(client)]).toEqual(['admin', 'admin']);
     expect(tunnels).toEqual([`127.0.0.1:${plane.access.port}`]);
+    clock.advance(300_001);
+    await whoAmI(client);
+    await whoAmI(client);
+    expect(tunnels).toHaveLength(2);
   });
 });

@@ -84,6 +84,7 @@ export class Caches {
    */
   async catchUp(signal: AbortSignal): Promise<void> {
     await Promise.all(this.caches.map((cache) => cache.catchUp(CATCH_UP_MS, signal)));
+    await this.referenced.catchUp(CATCH_UP_MS, signal);
     await this.context.translation.settle(signal);
   }
 

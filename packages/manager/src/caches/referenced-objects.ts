@@ -1,4 +1,4 @@
-import { withoutBookkeeping, type KubeObject } from '@holdfast/kube';
+import { Doorbell, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { describeRef } from '../reporting/announce.ts';
@@ -20,8 +20,10 @@ interface Reference {
 export class ReferencedObjects {
   private readonly references = new Map<string, Reference>();
   private readonly fetches: WorkQueue<ObjectRef>;
+  private readonly fetched: Doorbell;
 
   constructor(private readonly context: Context) {
+    this.fetched = new Doorbell(context.clock);
     this.fetches = new WorkQueue<ObjectRef>(context, {
       name: 'fetching a referenced object',
       concurrency: 16,
@@ -58,9 +60,20 @@ export class ReferencedObjects {
     });
   }
 
+  /** Resolves once no fetch is owed, or the time is up. */
+  async catchUp(withinMs: number, signal: AbortSignal): Promise<void> {
+    const { clock } = this.context;
+    const deadline = clock.now() + withinMs;
+    const owed = (): boolean => [...this.references.values()].some((one) => one.version === null);
+    while (owed() && clock.now() < deadline)
+      await this.fetched.wait(signal, deadline - clock.now());
+  }
+
   private saw(key: string, version: string | undefined): void {
     const reference = this.references.get(key);
-    if (reference && reference.version !== version) this.fetches.add(reference.ref);
+    if (!reference || reference.version === version) return;
+    reference.version = null;
+    this.fetches.add(reference.ref);
   }
 
   private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<undefined> {
@@ -76,5 +89,6 @@ export class ReferencedObjects {
     translation.change((inputs) =>
       object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref),
     );
+    this.fetched.ring();
   }
 }

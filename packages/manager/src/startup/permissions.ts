@@ -1,4 +1,11 @@
-import { EVENTS, LEASES, type Permission, type Resource, type Verb } from '@holdfast/kube';
+import {
+  EVENTS,
+  LEASES,
+  qualifiedName,
+  type Permission,
+  type Resource,
+  type Verb,
+} from '@holdfast/kube';
 import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '../caches/kinds.ts';
 import { leaseKey, type ManagerOptions } from '../options.ts';
 import {
@@ -22,8 +29,8 @@ function grants(
 }
 
 /**
- * What the manager cannot work without. A custom kind that it may not read is left out: that kind
- * stays unknown, which holds back only the fleets that depend on it.
+ * What the manager cannot work without. A custom kind is left out unless its CRD is required: if it
+ * may not be read it stays unknown, which holds back only the fleets that depend on it.
  */
 export function requiredPermissions(options: ManagerOptions): Permission[] {
   const watch: Verb[] = options.syncMode === 'poll' ? [] : ['watch'];
@@ -34,7 +41,8 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
 
   const reads = ALL_KINDS.flatMap((kind) => {
     const { source, scope } = KINDS[kind];
-    if (source === 'custom') return [];
+    const required = options.requiredCrds.includes(qualifiedName(KINDS[kind]));
+    if (source === 'custom' && !required) return [];
     const verbs: Verb[] = source === 'referenced' ? ['get', ...follow] : follow;
     return grants(verbs, resourceOf(kind), namespacesFor(scope, options));
   });
