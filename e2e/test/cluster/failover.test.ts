@@ -36,12 +36,17 @@ test('every metric that the dashboard or an alert names exists, and Prometheus t
   const names = new Set(text.match(/\w+(?=\{job)/g));
   expect(names.size).toBeGreaterThan(10);
 
+  // A counter of errors has no series before the first one, but its page declares it.
+  const page = await e2e.fromPod((await site.proxies())[0]!, 9902, '/metrics');
+  const exists = (name: string, scraped: Set<unknown>) =>
+    scraped.has(name) || page.includes(`# TYPE ${name} counter`);
+
   // Latency comes from a sample of the requests, so keep them coming.
   const failures = await site.failuresDuring(() =>
     soon(async () => {
       const series = await prometheus.query(`count by (__name__) ({job="${release.name}"})`);
       const scraped = new Set(series.map(({ labels }) => labels.__name__));
-      expect([...names].filter((name) => !scraped.has(name))).toEqual([]);
+      expect([...names].filter((name) => !exists(name, scraped))).toEqual([]);
     }),
   );
   expect(failures).toEqual([]);
