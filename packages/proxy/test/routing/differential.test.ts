@@ -129,7 +129,7 @@ test('a route that moves to where a slow search has already been is not missed',
     () => ({ name: 'x-v', type: 'regex', value: 'a' }) as const,
   );
   const slow = Array.from({ length: 400 }, (_, index) => route(`a${index}`, { headers }));
-  await router.serve(...slow, route('b0'));
+  await router.serve(...slow, route('b0'), route('b1'));
   const answer = router.outcome('shop.test/');
   await router.outcome('other.test/');
   await router.apply([route('b0', { method: 'GET' })]);
