@@ -176,5 +176,6 @@ function ignoreReset(error: unknown): undefined {
   const { code, cause } = error as NodeJS.ErrnoException;
   if (code === 'ECONNRESET' || code === 'EPIPE') return undefined;
   if (!(error instanceof ConnectionEnded)) throw error;
-  return cause === undefined ? undefined : ignoreReset(cause);
+  if (cause !== undefined) ignoreReset(cause);
+  return undefined;
 }

@@ -9,8 +9,8 @@ const MAX_SHARES = 64;
 const ROLLS = 2 ** 30;
 
 /** Every key ends in the kind of its pattern, so no SNI can pose as a pattern. */
-export function connectionKey({ port, hostname, protocol }: Listener): string {
-  if (hostname === ANY_HOST || protocol === 'tcp') return `any/${port}`;
+export function connectionKey({ port, hostname }: Listener): string {
+  if (hostname === ANY_HOST) return `any/${port}`;
   if (hostname.startsWith('**.')) return `${hostname.slice(3)}/below/${port}`;
   if (hostname.startsWith('*.')) return `${hostname.slice(2)}/child/${port}`;
   return `${hostname}/exact/${port}`;

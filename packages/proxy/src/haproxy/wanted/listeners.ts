@@ -122,7 +122,7 @@ export class Listeners {
   #derive(key: string): void {
     const listener = this.#entries.get(key);
     const termination = listener && terminationOf(listener);
-    put(this.refusals, key, this.#refusal(termination));
+    put(this.refusals, key, listener && this.#refusal(listener));
     this.#dependencies.record(key, termination ? this.#dependenciesOf(termination) : []);
     if (!termination) return;
 
@@ -158,8 +158,11 @@ export class Listeners {
     ];
   }
 
-  #refusal(termination: Termination | undefined): string | undefined {
-    const validation = termination?.clientValidation;
+  #refusal(listener: Listener): string | undefined {
+    if (listener.protocol === 'tcp' && listener.hostname !== ANY_HOST) {
+      return `hostname: a TCP connection names no host; use ${ANY_HOST}`;
+    }
+    const validation = terminationOf(listener)?.clientValidation;
     if (validation && !this.#credentials.authorities.get(validation.authority)) {
       return 'termination.clientValidation.authority: is missing or unusable';
     }

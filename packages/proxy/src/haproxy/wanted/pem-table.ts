@@ -26,8 +26,11 @@ export class PemTable<Entry, Parsed extends Pem> {
     try {
       if (!this.#parsed.has(key)) this.#parsed.set(key, this.#parse(entry));
     } catch (error) {
-      if (!(error instanceof InvalidPem)) throw error;
-      this.refusals.set(key, error.message);
+      // Whatever OpenSSL makes of an odd certificate, it must not fail the changes of others.
+      this.refusals.set(
+        key,
+        error instanceof InvalidPem ? error.message : 'OpenSSL cannot read it',
+      );
     }
     return this.#parsed.get(key);
   }
