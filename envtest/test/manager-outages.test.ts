@@ -16,7 +16,7 @@ const metricBecomes = (manager: env.Manager, name: string, value: number, labels
 
 describe('a manager that restarts publishes nothing partial', () => {
   async function holdsBack(manager: env.Manager, host: string) {
-    await manager.until('/leaderz');
+    await metricBecomes(manager, 'holdfast_proxies', 1, { state: 'out_of_sync' });
     await env.consistently(async () => (await scene.proxy.request(host)).status === 404);
     expect(await pushes(manager)).toBe(0);
   }

@@ -2,6 +2,13 @@ import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
 const LATENCY_BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10];
 
+interface Description<L> {
+  readonly name: string;
+  readonly help: string;
+  readonly labelNames: L[];
+  readonly registers: Registry[];
+}
+
 /** Every label has a small, fixed set of values, but for `fleet`, which has one per fleet. */
 export class Metrics {
   readonly ready: Gauge;
@@ -20,8 +27,13 @@ export class Metrics {
   private readonly collectors = new Set<() => void>();
 
   constructor(registry: Registry) {
-    const described = <L extends string>(name: string, help: string, ...labelNames: L[]) =>
-      ({ name: `holdfast_${name}`, help, labelNames, registers: [registry] }) satisfies object;
+    function described<L extends string>(
+      name: string,
+      help: string,
+      ...labelNames: L[]
+    ): Description<L> {
+      return { name: `holdfast_${name}`, help, labelNames, registers: [registry] };
+    }
     const timing = { buckets: LATENCY_BUCKETS };
 
     // The registry reads metrics in this order, so the first one's `collect` serves them all.

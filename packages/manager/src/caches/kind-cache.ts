@@ -123,7 +123,10 @@ export class KindCache {
   private async lookUp(signal: AbortSignal): Promise<void> {
     const info = KINDS[this.kind];
     const availability = await this.crds.lookUp(info, signal);
-    if (availability.state === 'absent') return this.becomeAbsent();
+    if (availability.state === 'absent') {
+      this.becomeAbsent();
+      return;
+    }
 
     if (this.current.type === 'absent') this.becomeUnknown();
     const version = info.versions.find((ours) => availability.versions.includes(ours));

@@ -64,7 +64,8 @@ function checksFor({ client, metrics, options }: Context): Check[] {
         using admin = new AdminClient(target);
         await admin.state(signal);
       });
-      await Promise.any(answers).catch(({ errors }: AggregateError) => {
+      await Promise.any(answers).catch((failures: unknown) => {
+        const { errors } = failures as AggregateError;
         throw new Error(
           targets.map(({ name }, at) => `${name}: ${describeError(errors[at])}`).join('; '),
         );
