@@ -10,6 +10,7 @@ catalog:
   '@peculiar/x509': ^3
   commander: ^14
   fastify: ^5
+  luxon: ^3
   p-retry: ^7
   prom-client: ^15
   reflect-metadata: ^0.2
