@@ -189,6 +189,12 @@ catalogs:
     '@peculiar/x509':
       specifier: ^3
       version: 3.1.0
+    apache-md5:
+      specifier: ^1.1.8
+      version: 1.1.8
+    bcryptjs:
+      specifier: ^3.0.3
+      version: 3.0.3
     commander:
       specifier: ^14
       version: 14.0.3
@@ -207,6 +213,9 @@ catalogs:
     reflect-metadata:
       specifier: ^0.2
       version: 0.2.2
+    unix-crypt-td-js:
+      specifier: ^1.1.4
+      version: 1.1.4
     winston:
       specifier: ^3
       version: 3.19.0
@@ -454,6 +463,12 @@ importers:
       '@peculiar/x509':
         specifier: 'catalog:'
         version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      apache-md5:
+        specifier: 'catalog:'
+        version: 1.1.8
+      bcryptjs:
+        specifier: 'catalog:'
+        version: 3.0.3
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
@@ -466,6 +481,9 @@ importers:
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
+      unix-crypt-td-js:
+        specifier: 'catalog:'
+        version: 1.1.4
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1698,6 +1716,10 @@ packages:
     resolution: {integrity: sha512-KMReFUr0B4t+D+OBkjR3KYqvocp2XaSzO55UcB6mgQMd3KbcE+mWTyvVV7D/zsdEbNnV6acZUutkiHQXvTr1Rw==}
     engines: {node: '>= 8'}
 
+  apache-md5@1.1.8:
+    resolution: {integrity: sha512-FCAJojipPn0bXjuEpjOOOMN8FZDkxfWWp4JGN9mifU2IhxvKyXZYqpzPHdnTSUpmPDy+tsslB6Z1g+Vg6nVbYA==}
+    engines: {node: '>=8'}
+
   argparse@1.0.10:
     resolution: {integrity: sha512-o5Roy6tNG4SL/FOkCAN6RzjiakZS25RLYFrcMttJqbdd8BWrnA+fGz57iN5Pb06pvBGvl5gQ0B48dJlslXvoTg==}
 
@@ -1816,6 +1838,10 @@ packages:
   baseline-browser-mapping@2.11.46:
     resolution: {integrity: sha512-Jk24mGVzPSBapc3c6BQYCfVl0utM/TSF2m45rv7N751py9N6Xyfu+gDyAXEUxxREstjLmpCgHq4ucYuQaP9BQQ==}
     engines: {node: '>=6.0.0'}
+    hasBin: true
+
+  bcryptjs@3.0.3:
+    resolution: {integrity: sha512-GlF5wPWnSa/X5LKM1o0wz0suXIINz1iHRLvTS+sLyi7XPbe5ycmYI3DlZqVGZZtDgl4DmasFg7gOB3JYbphV5g==}
     hasBin: true
 
   bintrees@1.0.2:
@@ -3086,6 +3112,9 @@ packages:
 
   undici-types@8.9.0:
     resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
+
+  unix-crypt-td-js@1.1.4:
+    resolution: {integrity: sha512-8rMeVYWSIyccIJscb9NdCfZKSRBKYTeVnwmiRYT2ulE3qd1RaDQ0xQDP+rI3ccIWbhu/zuo5cgN8z73belNZgw==}
 
   unrs-resolver@1.13.0:
     resolution: {integrity: sha512-mcPQo9Vm6kXd84d/WqMiYBi2CcA57QHBX/ev5PoUEb8b2oQzUvJ6xYsfseQblnCncgnVmCZGWiFwK7KkS5JZJA==}
@@ -4405,6 +4434,8 @@ snapshots:
       normalize-path: 3.0.0
       picomatch: 2.3.2
 
+  apache-md5@1.1.8: {}
+
   argparse@1.0.10:
     dependencies:
       sprintf-js: 1.0.3
@@ -4525,6 +4556,8 @@ snapshots:
       bare-path: 3.1.3
 
   baseline-browser-mapping@2.11.46: {}
+
+  bcryptjs@3.0.3: {}
 
   bintrees@1.0.2: {}
 
@@ -5971,6 +6004,8 @@ snapshots:
   undici-types@7.24.6: {}
 
   undici-types@8.9.0: {}
+
+  unix-crypt-td-js@1.1.4: {}
 
   unrs-resolver@1.13.0:
     dependencies:

@@ -8,12 +8,15 @@ packages:
 catalog:
   '@kubernetes/client-node': 1.4.0
   '@peculiar/x509': ^3
+  apache-md5: ^1.1.8
+  bcryptjs: ^3.0.3
   commander: ^14
   fastify: ^5
   luxon: ^3
   p-retry: ^7
   prom-client: ^15
   reflect-metadata: ^0.2
+  unix-crypt-td-js: ^1.1.4
   winston: ^3
   yaml: ^2
   zod: ^4
