@@ -5,11 +5,12 @@ ARG BASE=node:24-trixie-slim
 FROM ${BASE} AS build
 WORKDIR /src
 ENV CI=true
-COPY package.json pnpm-lock.yaml pnpm-workspace.yaml ./
-RUN npm install --global --silent "$(node -p 'require("./package.json").packageManager')" \
- && pnpm fetch
+COPY package.json ./
+RUN npm install --global --silent "$(node -p 'require("./package.json").packageManager')"
 COPY . .
-RUN pnpm install --offline --frozen-lockfile --ignore-scripts \
+# Packages stay in a cache instead of a layer, so a new lockfile fetches only what it adds.
+RUN --mount=type=cache,target=/src/node_modules,sharing=locked \
+    pnpm install --frozen-lockfile --ignore-scripts --store-dir node_modules/.store \
  && node_modules/.bin/tsx scripts/build.ts
 
 FROM ${BASE}

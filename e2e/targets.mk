@@ -11,7 +11,7 @@ e2e-package: packages tools
 	@e2e/setup.sh clients prometheus
 	@$(JEST) --verbose 'e2e/test/[^/]*$$'
 
-e2e-cluster: packages
+e2e-cluster: build
 	@scripts/setup.sh gateway-api
 	@e2e/setup.sh prometheus
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose $(or $(T),e2e/test/cluster)

@@ -7,7 +7,8 @@ cd "$(dirname "$0")/../.."
 # buildah leaves a mount behind in its storage; in a mount namespace that goes when we do.
 [[ ${1:-} == --inside ]] || exec unshare --mount e2e/images/holdfast.sh --inside "$@"
 readonly ARCHIVE=$2 STORE=$PWD/.tools/e2e/buildah LOG=.tools/e2e/build.log
-export BUILDAH_ISOLATION=chroot
+export BUILDAH_ISOLATION=chroot TMPDIR=$STORE/tmp # where cache mounts are kept
+mkdir -p "$TMPDIR"
 
 buildah() { command buildah --root "$STORE/root" --runroot "$STORE/run" --storage-driver overlay "$@"; }
 
