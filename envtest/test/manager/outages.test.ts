@@ -1,13 +1,5 @@
-import * as env from '../src/index.ts';
-import {
-  answers,
-  inSync,
-  isWatch,
-  kindBecomes,
-  LEASE,
-  pushes,
-  useScene,
-} from './manager-fixture.ts';
+import * as env from '../../src/index.ts';
+import { answers, inSync, isWatch, kindBecomes, LEASE, pushes, useScene } from './fixture.ts';
 
 const scene = useScene();
 

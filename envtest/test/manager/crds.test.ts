@@ -1,5 +1,5 @@
-import * as env from '../src/index.ts';
-import { answers, inSync, kindBecomes, pushes, useScene } from './manager-fixture.ts';
+import * as env from '../../src/index.ts';
+import { answers, inSync, kindBecomes, pushes, useScene } from './fixture.ts';
 
 const EDGE = 'gateway/default/edge';
 const CORE = ['GatewayClass', 'Gateway', 'HTTPRoute'];

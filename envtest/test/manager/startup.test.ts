@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import * as env from '../src/index.ts';
-import { answers, isWrite, LEASE, pushes, SHORT_LEASE, useScene } from './manager-fixture.ts';
+import * as env from '../../src/index.ts';
+import { answers, isWrite, LEASE, pushes, SHORT_LEASE, useScene } from './fixture.ts';
 
 const scene = useScene();
 

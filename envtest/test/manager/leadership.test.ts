@@ -1,4 +1,4 @@
-import * as env from '../src/index.ts';
+import * as env from '../../src/index.ts';
 import {
   answers,
   inSync,
@@ -9,7 +9,7 @@ import {
   pushes,
   SHORT_LEASE,
   useScene,
-} from './manager-fixture.ts';
+} from './fixture.ts';
 
 const scene = useScene();
 

@@ -1,4 +1,4 @@
-import * as env from '../src/index.ts';
+import * as env from '../../src/index.ts';
 
 export const LEASE = `Lease/${env.NAMESPACE}/holdfast-leader`;
 /** For tests that wait for a loss. Short, yet long enough for a busy machine to renew in. */
