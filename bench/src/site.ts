@@ -76,7 +76,9 @@ export class Site {
   }
 
   async addService(name: string): Promise<void> {
-    for (const object of env.serviceFor(name, this.backend)) await this.api.create(object);
+    // Headless, since the API server takes longer to allocate an address than to do all the rest.
+    const objects = env.serviceFor(name, this.backend, { spec: { clusterIP: 'None' } });
+    for (const object of objects) await this.api.create(object);
   }
 
   async add(name: string): Promise<void> {

@@ -1,5 +1,6 @@
 import * as env from '@holdfast/envtest';
 import { duration, spread, startClock, type Figure } from '../figures.ts';
+import { Probe } from '../probe.ts';
 import { hostOf, type Product, type Site } from '../site.ts';
 
 const WARM_UP_SAMPLES = 10;
@@ -25,6 +26,7 @@ export async function growth(site: Site, { proxy }: Product, size: number): Prom
  * EndpointSlice having just been created. It stops when the client has read the first 200.
  */
 export async function newRoute(site: Site, { proxy }: Product, samples: number): Promise<Figure[]> {
+  using probe = await Probe.open(proxy.port());
   const served: number[] = [];
   const written: number[] = [];
   for (let i = -WARM_UP_SAMPLES; i < samples; i++) {
@@ -33,14 +35,14 @@ export async function newRoute(site: Site, { proxy }: Product, samples: number):
     const elapsed = startClock();
     const [write, serve] = await Promise.all([
       site.api.create(site.route(name)).then(elapsed),
-      site.untilAnswers(proxy, name).then(elapsed),
+      probe.untilAnswers(hostOf(name), 200).then(elapsed),
     ]);
     if (i >= 0) {
       written.push(write);
       served.push(serve);
     }
     await site.remove(name);
-    await site.untilAnswers(proxy, name, 404);
+    await probe.untilAnswers(hostOf(name), 404);
   }
   return [
     { measure: 'New route, POST sent to first 200', value: spread(served) },
