@@ -5,6 +5,8 @@ import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
 import { describeRef } from './announce.ts';
 
+/** A change goes to the proxies first, without our write competing for the CPU or the API server. */
+const RIGHT_OF_WAY_MS = 50;
 /** How long to give the cache to show our own write, should nothing else prompt another look. */
 const ECHO_WAIT_MS = 1_000;
 
@@ -45,10 +47,11 @@ export function writeStatuses(
     key: describeRef,
     handle: write,
   });
-  const enqueue = (refs: Iterable<ObjectRef>): void => {
-    for (const ref of refs) if (ref.kind === resource.kind) queue.add(ref);
+  const enqueue = (refs: readonly ObjectRef[]): void => {
+    const ours = refs.filter(({ kind }) => kind === resource.kind);
+    if (ours.length > 0) clock.after(RIGHT_OF_WAY_MS, () => ours.forEach((ref) => queue.add(ref)));
   };
-  enqueue(translation.outputs.objectsWithStatus());
+  enqueue([...translation.outputs.objectsWithStatus()]);
   return runTogether(signal, {
     changes: (signal) => translation.follow(signal, ({ statuses }) => enqueue(statuses)),
     writes: (signal) => queue.run(signal),
