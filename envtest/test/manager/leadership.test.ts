@@ -97,6 +97,31 @@ describe('a standby that is behind takes no route away when it takes over', () =
     expect(link.requests.filter(isWatch)).toEqual([]);
   });
 
+  test.each([
+    ['cannot follow Secrets', 'unseen', /\/secrets(\/unseen)?$/],
+    ['cannot fetch a Secret', 'unfetched', /\/secrets\/unfetched$/],
+  ])('because it %s', async (_, name, path) => {
+    const host = `${name}.test`;
+    await scene.api.apply(env.ingress(name, { host, service: 'web' }, { tls: { [host]: name } }));
+    const first = await scene.leader();
+    const { manager, link } = await scene.standby();
+    await env.eventually(() =>
+      link.requests.some((r) => r.status === 404 && r.path.endsWith(`/secrets/${name}`)),
+    );
+    const undo = link.answer(500, path);
+    link.closeWatches(path);
+    const certificate = env.makeCertificate(host);
+    await scene.api.apply(env.tlsSecret(name, certificate));
+    await scene.proxy.serves(`https://${host}`, 'web', { tls: { ca: certificate.cert } });
+
+    await overtake(first.manager, manager);
+    await env.eventually(async () => (await manager.metric('holdfast_controller_running')) !== 0);
+    await env.consistently(async () => (await pushes(manager)) === 0);
+    undo();
+    await inSync(manager);
+    expect(await pushes(manager)).toBe(0);
+  });
+
   test('because one kind fails', async () => {
     const first = await scene.leader();
     const { manager, link } = await scene.standby();

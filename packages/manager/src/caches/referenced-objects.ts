@@ -43,6 +43,7 @@ export class ReferencedObjects {
         for (const [key, { ref }] of this.references)
           if (ref.kind === kind) this.saw(key, versions.get(key));
       },
+      suspend: () => this.distrust(kind),
     };
   }
 
@@ -60,18 +61,32 @@ export class ReferencedObjects {
     });
   }
 
-  /** Resolves once no fetch is owed, or the time is up. */
+  /** Resolves once no fetch is owed, or the time is up and the copies in doubt are pending. */
   async catchUp(withinMs: number, signal: AbortSignal): Promise<void> {
     const { clock } = this.context;
     const deadline = clock.now() + withinMs;
-    const owed = (): boolean => [...this.references.values()].some((one) => one.version === null);
-    while (owed() && clock.now() < deadline)
+    const owed = (): Kind[] =>
+      [...this.references.values()].flatMap(({ ref, version }) =>
+        version === null ? ref.kind : [],
+      );
+    while (owed().length > 0 && clock.now() < deadline)
       await this.fetched.wait(signal, deadline - clock.now());
+    for (const kind of new Set(owed())) this.distrust(kind);
+  }
+
+  /** Makes each object of the kind pending until it has been fetched anew. */
+  private distrust(kind: Kind): void {
+    this.context.translation.change((inputs) => inputs.suspend(kind));
+    for (const reference of this.references.values())
+      if (reference.ref.kind === kind) this.refetch(reference);
   }
 
   private saw(key: string, version: string | undefined): void {
     const reference = this.references.get(key);
-    if (!reference || reference.version === version) return;
+    if (reference && reference.version !== version) this.refetch(reference);
+  }
+
+  private refetch(reference: Reference): void {
     reference.version = null;
     this.fetches.add(reference.ref);
   }
