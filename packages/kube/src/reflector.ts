@@ -3,7 +3,7 @@ import type { ApiClient } from './client.ts';
 import { ApiError, isApiError } from './errors.ts';
 import type { ReflectorOptions, ReflectorStatus, Sink } from './reflection.ts';
 import { qualifiedName, type KubeObject } from './resource.ts';
-import { Doorbell, firstOf, sleep, untilAborted } from './waiting.ts';
+import { Doorbell, firstOf, Lull, sleep, untilAborted } from './waiting.ts';
 
 /** How far the sink has followed one namespace. */
 interface Cursor {
@@ -18,6 +18,8 @@ interface Cursor {
  */
 const WATCH_SECONDS = 12;
 const DROPS_BEFORE_POLLING = 3;
+/** A resumed watch replays what was missed in one burst, whose end only a pause marks. */
+const PAUSE_AFTER_REPLAY_MS = 50;
 
 /** Keeps a sink equal to the API server's objects of one kind, and holds none of them itself. */
 export class Reflector<T extends KubeObject = KubeObject> {
@@ -60,8 +62,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
   }
 
   /**
-   * Resolves once a list, or a watch that replays what was missed, has been asked for anew and
-   * answered. Until then, nothing shows that the last watch has not gone silent.
+   * Resolves once the sink has had a new list, or what a new watch replays. Until then, nothing
+   * shows that the last watch has not gone silent.
    */
   catchUp(): Promise<void> {
     this.interruption.ring();
@@ -110,17 +112,20 @@ export class Reflector<T extends KubeObject = KubeObject> {
     signal.throwIfAborted();
     sink.replace(objects.flat());
     this.cursors = cursors;
+    this.following();
     this.caughtUp();
     return cursors;
   }
 
   /** Follows every namespace, until one of them fails. */
   private watch(cursors: readonly Cursor[], signal: AbortSignal): Promise<void> {
-    const waiting = new Set(cursors);
+    const unopened = new Set(cursors);
+    const replay = new Lull(this.client.clock, PAUSE_AFTER_REPLAY_MS, () => this.caughtUp());
     const keepWatching = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
       for (;;) {
         await this.watchOnce(cursor, signal, this.options.sink, () => {
-          if (waiting.delete(cursor) && waiting.size === 0) this.caughtUp();
+          if (unopened.delete(cursor) && unopened.size === 0) this.following();
+          if (unopened.size === 0 && this.catchingUp.length > 0) replay.restart();
         });
         this.drops = 0;
         this.backoff.reset();
@@ -129,15 +134,15 @@ export class Reflector<T extends KubeObject = KubeObject> {
     return firstOf(
       signal,
       cursors.map((cursor) => (signal) => keepWatching(cursor, signal)),
-    );
+    ).finally(() => replay.cancel());
   }
 
-  /** Resolves only if the watch lasts as long as was asked. */
+  /** Resolves only if the watch lasts as long as was asked. `onNews`: on opening, and each event. */
   private async watchOnce(
     cursor: Cursor,
     signal: AbortSignal,
     sink?: Sink<T>,
-    onOpen?: () => void,
+    onNews?: () => void,
   ): Promise<void> {
     const { clock } = this.client;
     const { resource, watchSeconds = WATCH_SECONDS } = this.options;
@@ -145,12 +150,13 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const startedAt = clock.now();
     const watch = { ...this.options, ...cursor, timeoutSeconds };
     const events = await this.client.watch(resource, watch, signal);
-    onOpen?.();
+    onNews?.();
     for await (const event of events) {
       signal.throwIfAborted();
       if (event.type === 'DELETED') sink?.remove(event.object);
       else if (event.type !== 'BOOKMARK') sink?.set(event.object);
       cursor.resourceVersion = event.object.metadata.resourceVersion ?? cursor.resourceVersion;
+      onNews?.();
     }
     if (clock.now() - startedAt < timeoutSeconds * 900)
       throw new ApiError('unavailable', `watch ${this.name}: closed before its time`);
@@ -207,10 +213,13 @@ export class Reflector<T extends KubeObject = KubeObject> {
     this.update({ failure: { error, since: failure?.since ?? clock.now() } });
   }
 
-  private caughtUp(): void {
+  private following(): void {
     const { synced, failure } = this.current;
     if (failure) this.client.logger.info('following changes again', { resource: this.name });
     if (failure || !synced) this.update({ synced: true, failure: undefined });
+  }
+
+  private caughtUp(): void {
     for (const resolve of this.catchingUp.splice(0)) resolve();
   }
 

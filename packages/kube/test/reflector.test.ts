@@ -103,14 +103,19 @@ test('notices a silent connection within 20 seconds', async () => {
   expect(lists()).toHaveLength(1);
 });
 
-test('catches up when asked, without waiting to notice silence', async () => {
-  const { reflector, holds } = reflect({}, { clock: manualClock() });
+test('catches up when asked, and says so only once what it missed has been replayed', async () => {
+  const clock = manualClock();
+  const { reflector, holds } = reflect({}, { clock });
   await watching();
   link.drop();
   await link.heal();
   await add('a');
-  await reflector.catchUp();
+  let caughtUp = false;
+  const catchingUp = reflector.catchUp().then(() => (caughtUp = true));
   await holds('a');
+  expect(caughtUp).toBe(false);
+  clock.advance(100);
+  await catchingUp;
   expect(lists()).toHaveLength(1);
 });
 
