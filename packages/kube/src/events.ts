@@ -43,6 +43,8 @@ const OVERALL: Rate = { perSecond: 20, burst: 100 };
 /** An object that flaps has its occurrences added up, and leaves the overall rate to the others. */
 const PER_OBJECT: Rate = { perSecond: 1 / 60, burst: 25 };
 const MOST_UNWRITTEN = 4096;
+/** Past this an object's oldest are dropped, so that it cannot take the room of all the others. */
+const MOST_UNWRITTEN_PER_OBJECT = 50;
 const LONGEST_MESSAGE = 1024;
 
 function subjectKey({ kind, namespace, name, uid }: EventSubject): string {
@@ -53,6 +55,8 @@ function subjectKey({ kind, namespace, name, uid }: EventSubject): string {
 export class EventRecorder {
   /** By the Event's name, oldest first. */
   private readonly unwritten = new Map<string, Unwritten>();
+  /** The same names, by subject. */
+  private readonly backlogs = new Map<string, Set<string>>();
   /** By subject, least recently used first. */
   private readonly budgets = new Map<string, TokenBucket>();
   private readonly overall: TokenBucket;
@@ -81,8 +85,7 @@ export class EventRecorder {
       event.count++;
       event.last = now;
     } else if (this.unwritten.size < MOST_UNWRITTEN) {
-      this.unwritten.set(name, { subject, type, reason, message, first: now, last: now, count: 1 });
-      this.doorbell.ring();
+      this.enqueue(name, { subject, type, reason, message, first: now, last: now, count: 1 });
     } else this.dropped++;
   }
 
@@ -91,6 +94,27 @@ export class EventRecorder {
     return untilAborted(signal, async () => {
       for (;;) await this.doorbell.wait(signal, await this.writeDue(signal));
     });
+  }
+
+  private enqueue(name: string, event: Unwritten): void {
+    const key = subjectKey(event.subject);
+    const backlog = this.backlogs.get(key) ?? new Set();
+    this.backlogs.set(key, backlog.add(name));
+    this.unwritten.set(name, event);
+    const [oldest = name] = backlog;
+    if (backlog.size > MOST_UNWRITTEN_PER_OBJECT) {
+      this.dequeue(oldest, event.subject);
+      this.dropped++;
+    }
+    this.doorbell.ring();
+  }
+
+  private dequeue(name: string, subject: EventSubject): void {
+    const key = subjectKey(subject);
+    const backlog = this.backlogs.get(key);
+    backlog?.delete(name);
+    if (backlog?.size === 0) this.backlogs.delete(key);
+    this.unwritten.delete(name);
   }
 
   /** Writes what the budgets allow, and says how long until there is more to write. */
@@ -103,7 +127,7 @@ export class EventRecorder {
       if (wait === 0) {
         await sleep(clock, this.overall.take(), signal);
         if (await this.tryWrite(name, event, signal)) budget.take();
-        if (event.count === 0) this.unwritten.delete(name);
+        if (event.count === 0) this.dequeue(name, event.subject);
         wait = budget.waitMs();
       }
       if (event.count > 0) soonest = Math.min(soonest ?? wait, wait);

@@ -86,3 +86,11 @@ test('an object that flaps is slowed down, alone, and loses no count', async () 
     expect(await counts('flapping')).toContain(1000);
   });
 });
+
+test("an object with endless things to say keeps its latest, and takes no other's room", async () => {
+  const recorder = startRecorder({ clock: manualClock() });
+  for (let n = 0; n < 5000; n++) recorder.record(service('noisy'), { ...PROBLEM, message: `${n}` });
+  recorder.record(service('quiet'), PROBLEM);
+  await counted('quiet', 1);
+  expect(await plane.api.events('noisy')).toContain('Broken: 4950');
+});
