@@ -13,6 +13,8 @@ export interface EventSubject extends ObjectKey {
   readonly kind: string;
   /** `kubectl describe` finds Events by it. For a Node, it also accepts the name here. */
   readonly uid?: string;
+  /** Where to look the uid up when the Event is written, for a caller that does not hold it. */
+  readonly resource?: Resource;
 }
 
 export interface Occurrence {
@@ -161,9 +163,10 @@ export class EventRecorder {
     const { component, instance } = this.options;
     // The API server keeps the Events of cluster-scoped objects in `default`.
     const key = { namespace: subject.namespace ?? 'default', name };
+    const involvedObject = await this.identify(subject, signal);
     const fresh = {
       metadata: key,
-      involvedObject: subject,
+      involvedObject,
       type,
       reason,
       message,
@@ -182,11 +185,27 @@ export class EventRecorder {
       const stored = await this.client.patch<StoredEvent>(EVENTS, key, {}, signal);
       const repeat = {
         metadata: { resourceVersion: stored.metadata.resourceVersion },
+        involvedObject,
         count: (stored.count ?? 1) + count,
         lastTimestamp: last,
         reportingInstance: instance,
       };
       await this.client.patch(EVENTS, key, repeat, signal);
+    }
+  }
+
+  /** An object that is gone, or may not be read, still gets its Event: by name alone. */
+  private async identify(
+    { resource, ...subject }: EventSubject,
+    signal: AbortSignal,
+  ): Promise<EventSubject> {
+    if (!resource) return subject;
+    try {
+      const stored = await this.client.get(resource, subject, signal, { metadataOnly: true });
+      return { ...subject, uid: stored?.metadata.uid };
+    } catch (error) {
+      if (isApiError(error, 'forbidden')) return subject;
+      throw error;
     }
   }
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
-import { EventRecorder } from '../src/index.ts';
+import { EventRecorder, LEASES } from '../src/index.ts';
 import { clientFor, inBackground, manualClock } from './fixtures.ts';
 
 env.useCleanUp();
@@ -21,8 +21,8 @@ beforeAll(async () => {
 });
 beforeEach(async () => void (link = await env.startLink(plane)));
 
-function startRecorder(options = {}) {
-  const client = clientFor(link.kubeconfig(token), options);
+function startRecorder(options = {}, kubeconfig = link.kubeconfig(token)) {
+  const client = clientFor(kubeconfig, options);
   const recorder = new EventRecorder(client, { component: 'holdfast', instance: 'test' });
   inBackground((signal) => recorder.run(signal));
   return recorder;
@@ -30,6 +30,12 @@ function startRecorder(options = {}) {
 
 function service(name: string, namespace = 'default') {
   return { apiVersion: 'v1', kind: 'Service', namespace, name };
+}
+
+async function kubectl(...args: string[]) {
+  const cache = `--cache-dir=${env.scratchDirectory('kubectl')}`;
+  const all = ['--kubeconfig', plane.kubeconfig(), cache, ...args];
+  return (await promisify(execFile)('kubectl', all)).stdout;
 }
 
 async function counts(name: string) {
@@ -48,11 +54,21 @@ test('repeats, even by another process, raise the count that kubectl shows', asy
   restarted.record(node, PROBLEM);
   restarted.record(node, PROBLEM);
   await counted('worker', 3);
+  expect(await kubectl('events', '--for', 'node/worker')).toMatch(
+    /\(x3 over \w+\) +Warning +Broken +Node\/worker +it broke/,
+  );
+});
 
-  const cache = `--cache-dir=${env.scratchDirectory('kubectl')}`;
-  const args = ['--kubeconfig', plane.kubeconfig(), cache, 'events', '--for', 'node/worker'];
-  const { stdout } = await promisify(execFile)('kubectl', args);
-  expect(stdout).toMatch(/\(x3 over \w+\) +Warning +Broken +Node\/worker +it broke/);
+test('`kubectl describe` shows the Events of an object whose uid has to be looked up', async () => {
+  const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', namespace: 'default' };
+  const subject = { ...lease, name: 'late', resource: LEASES };
+  startRecorder().record(subject, PROBLEM);
+  await counted('late', 1);
+
+  await plane.api.apply(env.object('Lease', 'late'));
+  startRecorder({}, link.kubeconfig()).record(subject, PROBLEM);
+  await counted('late', 2);
+  expect(await kubectl('describe', 'lease/late')).toContain('it broke');
 });
 
 test('Events wait out an outage', async () => {

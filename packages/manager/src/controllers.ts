@@ -43,7 +43,7 @@ function announceTransition(context: Context, kind: Kind, resource: Resource | u
   if (KINDS[kind].source !== 'custom') return void context.logger.info(message);
   const crd = { apiVersion: apiVersionOf(CRDS), kind: CRDS.kind, name: qualifiedName(KINDS[kind]) };
   const reason = resource ? 'ControllerStarted' : 'ControllerStopped';
-  announce(context, crd, { type: 'Normal', reason, message });
+  announce(context, { ...crd, resource: CRDS }, { type: 'Normal', reason, message });
 }
 
 /** Runs each controller for as long as all of its kinds are there, on the version being served. */

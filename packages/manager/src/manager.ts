@@ -57,11 +57,16 @@ function assemble(
 }
 
 function announceSelf(context: Context, reason: 'Starting' | 'Started'): void {
-  const { nodeName, version } = context.options;
+  const { nodeName, version, election } = context.options;
   const lease = leaseKey(context.options);
   const subject = nodeName
     ? { apiVersion: 'v1', kind: 'Node', name: nodeName, uid: nodeName }
-    : { apiVersion: apiVersionOf(LEASES), kind: LEASES.kind, ...lease };
+    : {
+        apiVersion: apiVersionOf(LEASES),
+        kind: LEASES.kind,
+        ...lease,
+        resource: election && LEASES,
+      };
   const message = `${reason} Holdfast manager ${version} with Lease ${lease.namespace}/${lease.name}`;
   announce(context, subject, { type: 'Normal', reason, message });
 }

@@ -13,10 +13,10 @@ export function announce(
   subject: EventSubject,
   what: Occurrence,
 ): void {
-  const { apiVersion, kind, namespace, name, uid } = subject;
+  const { apiVersion, kind, namespace, name, uid, resource } = subject;
   const fields = { object: describeRef(subject), reason: what.reason };
   logger.log(what.type === 'Warning' ? 'warn' : 'info', what.message, fields);
-  events.record({ apiVersion, kind, namespace, name, uid }, what);
+  events.record({ apiVersion, kind, namespace, name, uid, resource }, what);
 }
 
 /** The same for an object that the parser holds, unless it is gone. */
