@@ -77,6 +77,13 @@ function closed(table: Table, key: string, value: unknown): Change {
   return [table, key, null];
 }
 
+/** Under another key, a listener could claim a port and pattern that a second one has. */
+function inItsPlace(change: Change): ReadEntry {
+  const [table, key, value] = change;
+  if (table !== 'listeners' || value === null || listenerKey(value) === key) return { change };
+  return { change: [table, key, null], refusal: 'the key is not made of its port and hostname' };
+}
+
 /**
  * Checks an entry from a manager that may be newer than this proxy. One that cannot be understood
  * in full is closed, alone: it is never applied in part, and never a reason to refuse the rest.
@@ -88,7 +95,7 @@ export function readEntry(raw: RawChange): ReadEntry {
   }
   const table = name as Table;
   const error = value === null ? undefined : SCHEMAS[table].safeParse(value).error;
-  if (!error) return { change: raw as Change };
+  if (!error) return inItsPlace(raw as Change);
   const reasons = error.issues
     .slice(0, 3)
     .map(({ path, message }) => `${path.join('.') || table}: ${message}`);

@@ -62,6 +62,13 @@ test('an unreadable listener keeps its place, and serves nothing', () => {
   expect(read('80/**', http)).toMatchObject({ protocol: 'http', table: '80/**' });
 });
 
+test("a listener under a key that is not its own takes no other's place", () => {
+  expect(readEntry(['listeners', '8080/**', http])).toEqual({
+    change: ['listeners', '8080/**', null],
+    refusal: expect.stringContaining('key'),
+  });
+});
+
 test('an endpoint that is no address or name is refused', () => {
   const endpoints = [{ host: '10.0.0.1;shutdown', port: 80 }];
   expect(readEntry(['backends', 'web', { ...backend, endpoints }])).toEqual({
