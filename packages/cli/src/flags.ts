@@ -36,8 +36,14 @@ export function listFlag(spec: string, help: string, parse: Parse<unknown> = Str
 export function switchFlag(spec: string, help: string): Option {
   const option = new Option(spec, help);
   const variable = variableFor(option);
-  const off = /^(|0|false|no|off)$/i.test(process.env[variable] ?? 'true');
-  return off ? option : option.env(variable);
+  const text = process.env[variable] ?? 'true';
+  if (/^(|0|false|no|off)$/i.test(text)) return option;
+  if (!/^(1|true|yes|on)$/i.test(text)) {
+    option.preset(text).argParser(() => {
+      throw new InvalidArgumentError(`Set ${variable} to true or false.`);
+    });
+  }
+  return option.env(variable);
 }
 
 export function oneOf<T extends string>(choices: readonly T[]): Parse<T> {
