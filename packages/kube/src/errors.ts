@@ -1,22 +1,19 @@
-export const ERROR_CLASSES = [
+export type ErrorClass =
   /** The API server itself said that there is no such thing. No other class ever means that. */
-  'absent',
+  | 'absent'
   /** Refused, reset, DNS, TLS, or silence. */
-  'network',
+  | 'network'
   /** A 5xx, a failed aggregated API, or an answer that is not the API server's. */
-  'unavailable',
-  'throttled',
-  'unauthorised',
-  'forbidden',
+  | 'unavailable'
+  | 'throttled'
+  | 'unauthorised'
+  | 'forbidden'
   /** The object changed, or exists already. */
-  'conflict',
+  | 'conflict'
   /** The resource version or continue token is out of the server's reach: list again. */
-  'expired',
+  | 'expired'
   /** The request itself was refused, and would be again. */
-  'invalid',
-] as const;
-
-export type ErrorClass = (typeof ERROR_CLASSES)[number];
+  | 'invalid';
 
 export class ApiError extends Error {
   override readonly name = 'ApiError';

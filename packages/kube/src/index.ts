@@ -9,7 +9,7 @@ export {
   type RequestOutcome,
   type Verb,
 } from './environment.ts';
-export { ApiError, ERROR_CLASSES, isApiError, type ErrorClass } from './errors.ts';
+export { ApiError, isApiError, type ErrorClass } from './errors.ts';
 export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './events.ts';
 export { KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
 export { LeadershipLostError, LEASES, type Lease } from './lease.ts';

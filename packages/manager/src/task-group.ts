@@ -10,10 +10,6 @@ export class TaskGroup {
   private readonly failure = new AbortController();
   private ended = false;
 
-  has(name: string): boolean {
-    return this.running.has(name);
-  }
-
   /** Stops any task of the same name first. A task may end by rejecting with its abort. */
   start(name: string, task: Task): void {
     this.stop(name);

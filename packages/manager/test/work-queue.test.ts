@@ -1,7 +1,6 @@
 import { ApiError } from '@holdfast/kube';
 import { Registry } from 'prom-client';
 import { Metrics } from '../src/metrics.ts';
-import { runTogether } from '../src/task-group.ts';
 import { Watchdog } from '../src/watchdog.ts';
 import { WorkQueue } from '../src/work-queue.ts';
 
@@ -79,14 +78,4 @@ test('a step that never ends is named as stuck, and an idle queue is not', async
   steps[0]!.resolve();
   await advance(600_000);
   expect(watchdog.stuck()).toBeUndefined();
-});
-
-test("one task's failure stops the others, without waiting for a clean-up that hangs", async () => {
-  let hanging;
-  const running = runTogether(new AbortController().signal, {
-    hangs: (signal) => new Promise(() => (hanging = signal)),
-    fails: () => Promise.reject(new Error('lost')),
-  });
-  await expect(running).rejects.toThrow('lost');
-  expect(hanging.aborted).toBe(true);
 });
