@@ -49,9 +49,14 @@ export function pathOf(resource: Resource, { namespace, name }: Partial<ObjectKe
   ].join('/');
 }
 
-/** Names come from other people's objects, and these would address some other path. */
+/** A load balancer on the way may refuse a far longer one, which would look like an outage. */
+const LONGEST_NAME = 253;
+
+/** Names come from other people's objects, and some would address another path, or none. */
 export function isAddressable({ namespace, name }: ObjectKey): boolean {
-  return [namespace, name].every((part) => part === undefined || !/^\.{0,2}$|[/%]/.test(part));
+  return [namespace, name].every(
+    (part) => part === undefined || (part.length <= LONGEST_NAME && !/^\.{0,2}$|[/%]/.test(part)),
+  );
 }
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -73,6 +73,11 @@ describe('objects', () => {
     expect(none.items).toEqual([]);
   });
 
+  test('a name that is longer than any object has is not asked for', async () => {
+    expect(await client.get(SECRETS, key('a'.repeat(254)), NEVER)).toBeUndefined();
+    expect(link.requests).toEqual([]);
+  });
+
   test.each(['', '..', 'a/b'])('the name %j reaches no other path', async (name) => {
     expect(await client.get(SECRETS, key(name), NEVER)).toBeUndefined();
     await expect(client.delete(SECRETS, key(name), NEVER)).rejects.toThrow('is not a name');
