@@ -11,6 +11,9 @@ export const ADMIN_PATHS = {
   config: '/v1/config',
 } as const;
 
+/** The only name that a proxy accepts in a client's certificate: fleets' come from the same CA. */
+export const MANAGER_NAME = 'manager.holdfast.internal';
+
 /** About 500,000 routes. */
 export const MAX_PUSH_BYTES = 256 * 1024 * 1024;
 

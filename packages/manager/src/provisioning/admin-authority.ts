@@ -1,3 +1,4 @@
+import { MANAGER_NAME } from '@holdfast/config';
 import type { KubeObject } from '@holdfast/kube';
 import type { FleetOwner } from '@holdfast/parser';
 import type { Context } from '../context.ts';
@@ -6,8 +7,6 @@ import type { Validity } from './certificates.ts';
 import { SECRETS } from './resources.ts';
 import { isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
 
-/** The only name that a proxy accepts in a client's certificate. */
-const MANAGER_NAME = 'manager.holdfast.internal';
 const AUTHORITY_LIFETIME_MS = 10 * 365 * 24 * 3_600_000;
 const REREAD_AFTER_MS = 60_000;
 

@@ -4,12 +4,11 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { createSecureContext, type TLSSocket } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
+import { MANAGER_NAME } from '@holdfast/config';
 import { describeError, type Logger } from '@holdfast/telemetry';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import { everyInterval } from '../system.ts';
 
-/** Every fleet's certificate comes from the same CA, so the issuer alone admits nobody. */
-const MANAGER_NAME = 'manager.holdfast.internal';
 const REREAD_INTERVAL_MS = 2_000;
 
 interface Credentials {
