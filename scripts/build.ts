@@ -6,7 +6,11 @@ import { build } from 'esbuild';
 
 await rm('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['packages/cli/src/holdfast.ts'],
+  entryPoints: [
+    'packages/cli/src/holdfast.ts',
+    'packages/proxy/src/haproxy/passwords/password-hasher.ts',
+  ],
+  entryNames: '[name]',
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -133,25 +133,6 @@ export const policies = messageChanges.extend({
 });
 export type Policies = z.infer<typeof policies>;
 
-/** Policies that proxies cannot apply yet. `readEntry` closes a route that has one. */
-export const UNSERVED_POLICIES = [
-  'dropUnderscoreHeaders',
-  'hsts',
-  'httpsRedirect',
-  'clientCertificate',
-  'maxBodyBytes',
-  'clientLimits',
-  'access',
-  'templatedPath',
-  'templatedHeaders',
-  'responseRewrites',
-  'errorPages',
-  'idleTimeout',
-  'connectTimeout',
-  'affinity',
-] as const satisfies readonly (keyof Policies)[];
-export type Feature = Exclude<keyof Policies, (typeof UNSERVED_POLICIES)[number]>;
-
 /** The statuses that a proxy can retry on. */
 export const RETRIABLE_CODES: readonly number[] = [
   401, 403, 404, 408, 425, 500, 501, 502, 503, 504,

@@ -3,31 +3,18 @@ import { backend } from './backend.ts';
 import { hostPattern } from './hosts.ts';
 import { listener, listenerKey } from './listener.ts';
 import { pathMatch, type PathMatch } from './match.ts';
-import { UNSERVED_POLICIES } from './policies.ts';
 import type { Change, RawChange, Table } from './proxy-config.ts';
 import { route, type Route } from './route.ts';
 import { settings } from './settings.ts';
 import { authority, certificate } from './tls.ts';
 import { entryKey, source } from './values.ts';
 
-const servedRoute = route.superRefine(({ action, policies }, context) => {
-  const unserved = [
-    ...UNSERVED_POLICIES.filter((name) => policies?.[name] !== undefined).map(
-      (name) => `policies.${name}`,
-    ),
-    ...(policies?.retry?.idempotentOnly ? ['policies.retry.idempotentOnly'] : []),
-    ...(action.type === 'redirect' && action.url ? ['action.url'] : []),
-  ];
-  for (const field of unserved)
-    context.addIssue({ code: 'custom', path: [field], message: 'this proxy cannot apply it' });
-});
-
 const SCHEMAS = {
   settings,
   authorities: authority,
   certificates: certificate,
   backends: backend,
-  routes: servedRoute,
+  routes: route,
   listeners: listener,
 } satisfies Record<Table, z.ZodType>;
 

@@ -73,7 +73,9 @@ export class DataPlane {
       backoff = done ? 1 : Math.min(2 * backoff, MAX_BACKOFF_TICKS);
     }
     this.#phase = 'stopping';
-    await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs));
+    await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs)).finally(() =>
+      this.#wanted.passwords.close(),
+    );
   }
 
   /**
@@ -123,6 +125,7 @@ export class DataPlane {
       await this.#wanted.update(taken.map(([, change]) => change));
       for (const [id, change] of taken)
         if (this.#pending.get(id) === change) this.#pending.delete(id);
+      await this.#wanted.passwords.listen();
       await this.#reconciler.reconcile();
       this.#behind = false;
     }));

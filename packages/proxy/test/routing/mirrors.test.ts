@@ -83,9 +83,9 @@ test('a body that stops half way is not copied', async () => {
 
 test('a client cannot choose where its copy goes', async () => {
   await mirrorTo({ copy: 1 });
-  await router.request('shop.test/', { headers: { 'x-holdfast-mirror': 'none' } });
+  await router.request('shop.test/', { headers: { 'x-holdfast-relay': 'none' } });
   const [copy] = await env.eventually(() => copies('copy', '/').length > 0 && copies('copy', '/'));
-  expect(copy.headers).not.toHaveProperty('x-holdfast-mirror');
+  expect(copy.headers).not.toHaveProperty('x-holdfast-relay');
 });
 
 test('mirrors that stall, refuse or do not exist hold up neither the request nor other mirrors', async () => {

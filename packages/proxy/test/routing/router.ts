@@ -40,9 +40,11 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     ...frontend(80, ''),
     ...frontend(8080, ''),
     ...frontend(443, `ssl crt ${directory}/tls.pem alpn h2,http/1.1`),
-    'frontend mirror',
-    ...routing.mirrorFrontendLines(context),
+    'frontend relay',
+    ...routing.relayFrontendLines(context),
     ...choose,
+    `backend ${routing.CLIENT_TABLE}`,
+    ...routing.CLIENT_TABLE_LINES,
     'backend none',
     ...Object.entries(backends).flatMap(([key, { address, port }]) => [
       `backend ${routing.backendId(key)}`,
@@ -59,7 +61,8 @@ export async function startRouter({ settings: entry = {}, backends = {} }: Route
   const context: routing.RoutingContext = {
     settings: settings.parse(entry),
     luaDir: routing.LUA_DIR,
-    mirrorSocket: join(directory, 'mirror'),
+    relaySocket: join(directory, 'relay'),
+    passwordSocket: join(directory, 'passwords'),
     mapPath: (name) => join(directory, `the ${name}, (a map)`),
   };
   const base: Change[] = [

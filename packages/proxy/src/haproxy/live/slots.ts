@@ -1,6 +1,6 @@
 import type { Settings } from '@holdfast/config';
 import { SLOT_MAP } from '../names.ts';
-import { HTTP_PROFILE, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { STANDING_PROFILES, type Profile } from '../program/profile.ts';
 import { profileSection } from '../program/program.ts';
 import { section } from '../program/section.ts';
 import type { Target } from '../wanted/backends.ts';
@@ -33,7 +33,7 @@ export class Slots {
     settings: Settings,
   ): { slots: Slots; text: string; map: Map<string, string> } {
     const groups = new Map<string, { profile: Profile; members: [string, Target][] }>(
-      [HTTP_PROFILE, TCP_PROFILE].map((profile) => [profile.name, { profile, members: [] }]),
+      STANDING_PROFILES.map((profile) => [profile.name, { profile, members: [] }]),
     );
     for (const [id, target] of targets) {
       const group = groups.get(target.profile.name) ?? { profile: target.profile, members: [] };
@@ -50,7 +50,12 @@ export class Slots {
         const [id, target] = members[index] ?? [];
         const servers = [...(target?.servers.byName ?? [])];
         const lines = servers.map(([name, options]) => `server ${name} ${options}`);
-        sections.push(section(`backend ${slot.name} from ${profile.name}`, lines));
+        sections.push(
+          section(`backend ${slot.name} from ${profile.name}`, [
+            ...(profile.slotLines ?? []),
+            ...lines,
+          ]),
+        );
         for (const [name] of servers) slot.servers.set(name, 'ready');
         slot.source = target?.source;
         slots.#add(slot, id);

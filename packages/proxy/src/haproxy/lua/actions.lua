@@ -1,6 +1,8 @@
 -- What ends a plan. Each returns a backend's id, or nil and a reply.
+local affinity = require("policies.affinity")
 local paths = require("paths")
 local policies = require("policies")
+local templates = require("templates")
 
 local actions = {}
 
@@ -18,10 +20,13 @@ end
 
 function actions.forward(exchange, action)
   local share = action.shares[2] and pick_share(action) or action.shares[1]
+  if exchange.affinity then
+    share = affinity.steer(exchange, action.shares, share)
+  end
   if not share.backend then
     return nil, { status = 500 }
   end
-  return share.backend, policies.on_request(exchange, share.steps)
+  return share.backend, (policies.on_request(exchange, share.steps))
 end
 
 function actions.respond(_, action)
@@ -29,6 +34,9 @@ function actions.respond(_, action)
 end
 
 function actions.redirect(exchange, action)
+  if action.url then
+    return nil, templates.redirect(exchange, action.status, action.url)
+  end
   local scheme = action.scheme or exchange.scheme
   local port = action.port or DEFAULT_PORTS[action.scheme] or tonumber(exchange.port)
   local host = action.host or exchange:header("host"):gsub(":%d*$", "")

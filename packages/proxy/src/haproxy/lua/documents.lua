@@ -1,12 +1,11 @@
 -- Reads what routing/documents.ts writes. A document never changes, so it is decoded once.
+local Cache = require("cache")
 local maps = require("maps")
 local text = require("text")
 
 local documents = {}
 
--- Two generations: what goes unused for a whole one is dropped, so deleted routes cost nothing.
-local GENERATION_SIZE = 4096
-local young, old, young_count = {}, {}, 0
+local decoded = Cache.new(4096)
 
 local function decode(next_token)
   local kind, payload = next_token()
@@ -46,16 +45,7 @@ end
 
 -- Nil if the document has been deleted.
 function documents.get(id)
-  local document = young[id]
-  if document then
-    return document
-  end
-  document = old[id] or read(id)
-  if young_count == GENERATION_SIZE then
-    young, old, young_count = {}, young, 0
-  end
-  young[id], young_count = document, young_count + 1
-  return document
+  return decoded:get(id, read)
 end
 
 return documents

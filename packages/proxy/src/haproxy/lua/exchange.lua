@@ -6,8 +6,9 @@ local WORK_BETWEEN_PAUSES = 512
 local Exchange = {}
 Exchange.__index = Exchange
 
-function Exchange.new(txn, port, scheme)
-  return setmetatable({ txn = txn, port = port, scheme = scheme }, Exchange)
+-- `authority` is the id of the one that the connection's listener checks clients against.
+function Exchange.new(txn, port, scheme, authority)
+  return setmetatable({ txn = txn, port = port, scheme = scheme, authority = authority }, Exchange)
 end
 
 -- Lets other requests run now and then. One unit is about the work of trying one link.
@@ -17,6 +18,12 @@ function Exchange:spend(units)
     self.work = 0
     core.msleep(1)
   end
+end
+
+-- HAProxy gives a boolean sample as a number, or as a boolean, depending on its version.
+function Exchange:is_true(fetch_name)
+  local value = self.txn.f[fetch_name](self.txn.f)
+  return value == true or value == 1
 end
 
 function Exchange:method()
@@ -65,13 +72,16 @@ function Exchange:is_grpc()
   return text.starts_with(self:header("content-type") or "", "application/grpc")
 end
 
--- Ends the request with `{ status, headers? }`, where headers is a list of `{ name, value }`.
+-- Ends the request with `{ status, headers?, body? }`. Each header is `{ name, value }`.
 function Exchange:answer(reply)
   local response = self.txn:reply()
   -- gRPC clients read 503 as UNAVAILABLE, as a missing backend calls for, and 500 as UNKNOWN.
   response:set_status(reply.status == 500 and self:is_grpc() and 503 or reply.status)
   for _, header in ipairs(reply.headers or {}) do
     response:add_header(header.name, header.value)
+  end
+  if reply.body then
+    response:set_body(reply.body)
   end
   self.txn:done(response)
 end

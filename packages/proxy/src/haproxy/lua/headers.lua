@@ -4,8 +4,24 @@ local headers = {}
 local Message = {}
 Message.__index = Message
 
-local REQUEST = { add = "req_add_header", remove = "req_del_header", count = "req_fhdr_cnt" }
-local RESPONSE = { add = "res_add_header", remove = "res_del_header", count = "res_fhdr_cnt" }
+local function calls_for(side)
+  return {
+    add = side .. "_add_header",
+    remove = side .. "_del_header",
+    count = side .. "_fhdr_cnt",
+    get = side .. "_fhdr",
+  }
+end
+
+local REQUEST, RESPONSE = calls_for("req"), calls_for("res")
+
+function Message:values(name)
+  local fetch, values = self.txn.f, {}
+  for index = 1, fetch[self.calls.count](fetch, name) do
+    values[index] = fetch[self.calls.get](fetch, name, index)
+  end
+  return values
+end
 
 function Message:remove(name)
   local http = self.txn.http
@@ -29,10 +45,18 @@ function Message:set(name, value)
   append(self, name, value, 0)
 end
 
-local Reply = {}
-Reply.__index = Reply
+local List = {}
+List.__index = List
 
-function Reply:remove(name)
+function List:values(name)
+  local values = {}
+  for _, header in ipairs(self) do
+    values[#values + 1] = header.name == name:lower() and header.value or nil
+  end
+  return values
+end
+
+function List:remove(name)
   for index = #self, 1, -1 do
     if self[index].name == name:lower() then
       table.remove(self, index)
@@ -40,11 +64,11 @@ function Reply:remove(name)
   end
 end
 
-function Reply:add(name, value)
+function List:add(name, value)
   self[#self + 1] = { name = name:lower(), value = value }
 end
 
-function Reply:set(name, value)
+function List:set(name, value)
   self:remove(name)
   self:add(name, value)
 end
@@ -58,8 +82,38 @@ function headers.of_response(txn)
 end
 
 function headers.of_reply(reply)
-  reply.headers = setmetatable(reply.headers or {}, Reply)
+  reply.headers = setmetatable(reply.headers or {}, List)
   return reply.headers
+end
+
+function headers.list()
+  return setmetatable({}, List)
+end
+
+function headers.replace(message, name, values)
+  message:remove(name)
+  for _, value in ipairs(values) do
+    message:add(name, value)
+  end
+end
+
+-- A list of the message's headers of one name.
+function headers.only(message, name)
+  local list = headers.list()
+  headers.replace(list, name, message:values(name))
+  return list
+end
+
+-- Some backends read `_` as `-`, so a client could forge one of `names` under another spelling.
+function headers.remove_lookalikes(request, sent, names)
+  for sent_name in pairs(sent) do
+    local spelling = sent_name:gsub("_", "-")
+    for _, name in ipairs(names) do
+      if sent_name ~= name and spelling == name:gsub("_", "-") then
+        request:remove(sent_name)
+      end
+    end
+  end
 end
 
 function headers.change(message, changes)

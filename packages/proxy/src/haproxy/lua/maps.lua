@@ -5,6 +5,7 @@ end
 
 return {
   documents = open("DOCUMENTS", Map._str),
+  endpoints = open("ENDPOINTS", Map._str),
   links = open("LINKS", Map._str),
   paths = open("PATHS", Map._beg),
   sites = open("SITES", Map._str),

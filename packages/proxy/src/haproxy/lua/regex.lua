@@ -23,4 +23,21 @@ function regex.compile(pattern, ignore_case)
   end
 end
 
+-- HAProxy lists groups only up to the first that took no part. So a first pass sets all nine to
+-- the empty text, and a second, whose groups have the same numbers, runs the pattern.
+local TWICE_OPEN = [[(*LIMIT_MATCH=100000)\A(?:(?|(?(<second>)(*F))()()()()()()()()()|]]
+  .. [[(?(<second>)|(*F))(?s:.*?)(?:]]
+local TWICE_CLOSE = [[\E))(?<second>)){2}]]
+
+-- Returns a function that gives the groups of the first match in a text, ignoring case.
+function regex.compile_groups(pattern)
+  local search = assert(regex.compile(pattern, true))
+  local _, twice = assert(Regex.new(TWICE_OPEN .. pattern .. TWICE_CLOSE, false))
+  return function(subject)
+    local _, groups = twice:match(subject)
+    assert(groups[1] or not search(subject), "a regex has too many groups, or ran out of steps")
+    return { table.unpack(groups, 2) }
+  end
+end
+
 return regex

@@ -12,6 +12,15 @@ function text.percent_decoded(escaped)
   return (escaped:gsub("%%(%x%x)", byte_of))
 end
 
+local function escape_of(character)
+  return ("%%%02X"):format(character:byte())
+end
+
+-- `unsafe` is a pattern for one character.
+function text.percent_encoded(plain, unsafe)
+  return (plain:gsub(unsafe, escape_of))
+end
+
 -- "%c3" and "%C3" are one byte, so paths are compared with their escapes in upper case.
 function text.comparable_path(path)
   return (path:gsub("%%%x%x", string.upper))

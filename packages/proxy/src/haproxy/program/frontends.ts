@@ -2,7 +2,13 @@ import type { Settings } from '@holdfast/config';
 import { LATENCY_LINES } from '../latency-sample.ts';
 import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
-import { frontendLines, mirrorFrontendLines, type RoutingContext } from '../routing/index.ts';
+import {
+  DETOUR_BACKEND,
+  detourBackendLines,
+  frontendLines,
+  relayFrontendLines,
+  type RoutingContext,
+} from '../routing/index.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
 import { section } from './section.ts';
@@ -11,7 +17,11 @@ import { section } from './section.ts';
 export const UNAVAILABLE_BACKEND = 'unavailable';
 
 const SLOT = `var(txn.backend),map_str(${SLOT_MAP})`;
-const TO_HTTP_SLOT = [`use_backend %[${SLOT}]`, `default_backend ${UNAVAILABLE_BACKEND}`];
+/** A request that takes the detour has an id that leads to no slot, so only one of the two is set. */
+const TO_HTTP_SLOT = [
+  `use_backend %[var(txn.detour)]%[${SLOT}]`,
+  `default_backend ${UNAVAILABLE_BACKEND}`,
+];
 
 const STREAM_LOG_FORMAT =
   '{"time":"%t","client":"%ci","port":%fp,"sni":"%[var(txn.server_name),json(utf8s)]",' +
@@ -50,13 +60,13 @@ function publicBindLines(port: number, options: string, settings: Settings): str
   ];
 }
 
-function httpLines({ port, kind }: Entrance, context: RoutingContext): string[] {
+function httpLines({ port, kind, validation }: Entrance, context: RoutingContext): string[] {
   return [
     ...logLines(context.settings),
     ...LATENCY_LINES,
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
-    ...frontendLines(context, { port, tls: kind === 'https' }),
+    ...frontendLines(context, { port, tls: kind === 'https', authority: validation?.authority }),
     ...TO_HTTP_SLOT,
   ];
 }
@@ -134,10 +144,13 @@ export function portSections(port: Port, context: RoutingContext): string[] {
   ];
 }
 
-export function mirrorSection(context: RoutingContext): string {
-  return section('frontend mirror from base', [
-    'mode http',
-    ...mirrorFrontendLines(context),
-    ...TO_HTTP_SLOT,
-  ]);
+export function relaySections(context: RoutingContext): string[] {
+  return [
+    section('frontend relay from base', [
+      'mode http',
+      ...relayFrontendLines(context),
+      ...TO_HTTP_SLOT,
+    ]),
+    section(`backend ${DETOUR_BACKEND} from base`, ['mode http', ...detourBackendLines(context)]),
+  ];
 }

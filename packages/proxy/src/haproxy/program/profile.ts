@@ -1,7 +1,7 @@
 import { RETRIABLE_CODES, type Policies, type Settings } from '@holdfast/config';
-import { backendLines } from '../routing/index.ts';
+import { backendLines, type PoolTerms } from '../routing/index.ts';
 
-export type Retry = NonNullable<Policies['retry']>;
+type Retry = NonNullable<Policies['retry']>;
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
 export interface Profile {
@@ -9,6 +9,8 @@ export interface Profile {
   readonly name: string;
   readonly minSpares: number;
   lines(settings: Settings): string[];
+  /** What HAProxy does not let a backend inherit. */
+  readonly slotLines?: readonly string[];
 }
 
 function balancing(retries: number, conditions: readonly (string | number)[]): string[] {
@@ -20,20 +22,47 @@ function balancing(retries: number, conditions: readonly (string | number)[]): s
   ];
 }
 
-function httpLines(): string[] {
-  return ['mode http', 'http-reuse always', ...backendLines()];
+/** Only some requests can be sent again once a backend may have seen them. */
+const RESEND_IDEMPOTENT =
+  'http-request disable-l7-retry unless { method GET HEAD OPTIONS PUT DELETE TRACE }';
+
+function retryLines(retry: Retry | undefined, { timeouts }: Settings): string[] {
+  // A backend may close an idle connection just as it is reused.
+  if (!retry) return [...balancing(3, ['empty-response']), RESEND_IDEMPOTENT];
+  return [
+    ...balancing(retry.attempts, ['empty-response', ...retriedCodes(retry)]),
+    ...(retry.idempotentOnly ? [RESEND_IDEMPOTENT] : []),
+    // Only a request that has arrived whole can be sent again. A stream has no length to wait for.
+    `http-request wait-for-body time ${timeouts.idle} if { req.hdr(content-length) -m found }`,
+  ];
 }
 
-export const HTTP_PROFILE: Profile = {
-  name: 'http',
-  minSpares: 128,
-  lines: () => [
-    ...httpLines(),
-    // A backend may close an idle connection just as it is reused. Only some requests can be resent.
-    ...balancing(3, ['empty-response']),
-    'http-request disable-l7-retry unless { method GET HEAD OPTIONS PUT DELETE TRACE }',
-  ],
-};
+function retriedCodes({ codes }: Retry): number[] {
+  return RETRIABLE_CODES.filter((code) => codes.includes(code));
+}
+
+export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profile {
+  const name = [
+    ...(retry ? ['retry', retry.attempts, ...retriedCodes(retry)] : ['http']),
+    ...(retry?.idempotentOnly ? ['idempotent'] : []),
+    ...(connectTimeout ? ['connect', connectTimeout] : []),
+    ...(sticky ? ['sticky'] : []),
+  ].join('-');
+  return {
+    name,
+    minSpares: name === 'http' ? 128 : 16,
+    lines: (settings) => [
+      'mode http',
+      'http-reuse always',
+      ...(connectTimeout ? [`timeout connect ${connectTimeout}`] : []),
+      ...retryLines(retry, settings),
+      ...backendLines(),
+    ],
+    ...(sticky && { slotLines: ['use-server %[var(txn.server)] if { var(txn.server) -m found }'] }),
+  };
+}
+
+export const HTTP_PROFILE = httpProfile({ sticky: false });
 
 export const TCP_PROFILE: Profile = {
   name: 'tcp',
@@ -41,19 +70,8 @@ export const TCP_PROFILE: Profile = {
   lines: () => ['mode tcp', ...balancing(3, [])],
 };
 
-export function retryProfile({ attempts, codes }: Retry): Profile {
-  const sorted = RETRIABLE_CODES.filter((code) => codes.includes(code));
-  return {
-    name: ['retry', attempts, ...sorted].join('-'),
-    minSpares: 16,
-    lines: ({ timeouts }) => [
-      ...httpLines(),
-      ...balancing(attempts, ['empty-response', ...sorted]),
-      // Only a request that has arrived whole can be sent again. A stream has no length to wait for.
-      `http-request wait-for-body time ${timeouts.idle} if { req.hdr(content-length) -m found }`,
-    ],
-  };
-}
+/** These pools exist before anything needs them, so their first use reloads nothing. */
+export const STANDING_PROFILES = [HTTP_PROFILE, TCP_PROFILE, httpProfile({ sticky: true })];
 
 /** Why HAProxy cannot follow a retry policy, if it cannot. */
 export function retryRefusal({ codes, backoff }: Retry): string | undefined {

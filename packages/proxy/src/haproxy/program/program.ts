@@ -1,10 +1,16 @@
 import type { Settings } from '@holdfast/config';
 import { LATENCY_SECTION } from '../latency-sample.ts';
-import { digest, MIRROR_SOCKET, routingMapPath, WORKER_SOCKET } from '../names.ts';
-import { globalLines, LUA_DIR, type RoutingContext } from '../routing/index.ts';
+import { digest, PASSWORD_SOCKET, RELAY_SOCKET, routingMapPath, WORKER_SOCKET } from '../names.ts';
+import {
+  CLIENT_TABLE,
+  CLIENT_TABLE_LINES,
+  globalLines,
+  LUA_DIR,
+  type RoutingContext,
+} from '../routing/index.ts';
 import type { Port } from './entrance.ts';
-import { mirrorSection, portSections, UNAVAILABLE_BACKEND } from './frontends.ts';
-import { HTTP_PROFILE, TCP_PROFILE, type Profile } from './profile.ts';
+import { portSections, relaySections, UNAVAILABLE_BACKEND } from './frontends.ts';
+import { STANDING_PROFILES, type Profile } from './profile.ts';
 import { section } from './section.ts';
 
 /** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
@@ -66,17 +72,19 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
     settings,
     mapPath: routingMapPath,
     luaDir: LUA_DIR,
-    mirrorSocket: MIRROR_SOCKET,
+    relaySocket: RELAY_SOCKET,
+    passwordSocket: PASSWORD_SOCKET,
   };
   const body = [
     globalSection(context, threads),
     section('defaults base', timeoutLines(settings)),
     ...ports.flatMap((port) => portSections(port, context)),
-    mirrorSection(context),
+    ...relaySections(context),
+    section(`backend ${CLIENT_TABLE} from base`, CLIENT_TABLE_LINES),
     LATENCY_SECTION,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');
-  const profiles = [HTTP_PROFILE, TCP_PROFILE].map((profile) => profileSection(profile, settings));
+  const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, settings));
   const id = digest(body + profiles.join(''));
   return { id, text: `${section('global', [`description ${id}`])}\n${body}`, settings, ports };
 }

@@ -10,8 +10,9 @@ import {
 import { document, type Document, type Fields } from './documents.ts';
 import { breadth, hostKey, idOf, tableId } from './ids.ts';
 import { outgrowsKey, pathKeys } from './path-keys.ts';
-import { plan, soleBackend, Unservable } from './plan.ts';
-import { hasRegex, literalStart } from './regex-checks.ts';
+import { plan, soleBackend } from './plan.ts';
+import { hasRegex, literalStart, planRegexes } from './regex-checks.ts';
+import { Unservable } from './unservable.ts';
 
 /** One match of one route, under one path key of one site (a table's host pattern). */
 export interface Link extends Candidate {
@@ -67,11 +68,16 @@ function compileServable(key: string, route: Route): CompiledRoute {
     const fields = conditions(match);
     return { match, check: fields && document(fields) };
   });
-  const regexes = checks.flatMap(({ match, check }) => (check && hasRegex(match) ? check.id : []));
+  const matchRegexes = checks.flatMap(({ match, check }) =>
+    check && hasRegex(match) ? check.id : [],
+  );
   // A plan lists its route's regexes, so that one that PCRE2 refuses closes every match.
-  const backend = regexes.length === 0 ? soleBackend(route) : undefined;
+  const backend = matchRegexes.length === 0 ? soleBackend(route) : undefined;
   const needsPlan = backend === undefined || checks.some(({ check }) => check);
-  const planned = needsPlan ? document({ ...plan(route), regexes }) : undefined;
+  const fields = needsPlan ? plan(route) : undefined;
+  const ownRegexes = fields && planRegexes(fields);
+  const regexes = [...matchRegexes, ...(ownRegexes ? [ownRegexes.id] : [])];
+  const planned = fields && document({ ...fields, regexes });
 
   const links = route.hosts.flatMap(({ table, pattern }) => {
     const place = { site: hostKey(pattern, tableId(table)), breadth: breadth(pattern) };
@@ -88,7 +94,9 @@ function compileServable(key: string, route: Route): CompiledRoute {
       }));
     });
   });
-  const documents = [planned, ...checks.map(({ check }) => check)].filter((each) => !!each);
+  const documents = [ownRegexes, planned, ...checks.map(({ check }) => check)].filter(
+    (each) => !!each,
+  );
   return { links, documents, regexes };
 }
 

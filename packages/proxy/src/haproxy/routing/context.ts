@@ -13,8 +13,10 @@ export const LUA_DIR = fileURLToPath(
 export interface RoutingContext {
   readonly settings: Settings;
   readonly luaDir: string;
-  /** The path of a Unix socket, through which Lua hands copies of requests back to HAProxy. */
-  readonly mirrorSocket: string;
+  /** The path of a Unix socket, through which Lua hands requests back to HAProxy. */
+  readonly relaySocket: string;
+  /** The path of the Unix socket on which the agent checks passwords. */
+  readonly passwordSocket: string;
   mapPath(name: MapName): string;
 }
 
@@ -22,6 +24,8 @@ export interface Frontend {
   /** The listeners' port, whichever port is bound for it. */
   readonly port: number;
   readonly tls: boolean;
+  /** The key of the authority that its `bind` checks client certificates against. */
+  readonly authority?: string | undefined;
 }
 
 /** A path that is safe inside both kinds of HAProxy's quotes. */

@@ -1,7 +1,8 @@
 // Tenant text reaches HAProxy only as a digest or in hex, so it can never be syntax. Ids depend on
 // nothing but what they name, so a restarted agent finds the same ones in a running HAProxy.
 import { hash } from 'node:crypto';
-import { canonicalJson, type Policies } from '@holdfast/config';
+import { canonicalJson, type BasicAuth } from '@holdfast/config';
+import type { PoolTerms } from './pool-terms.ts';
 
 /** 132 bits of SHA-256. */
 export const ID_LENGTH = 22;
@@ -15,9 +16,17 @@ export function hex(text: string): string {
   return Buffer.from(text).toString('hex').toUpperCase();
 }
 
-/** What `txn.backend` holds for a backend. Retries are fixed per pool, so they are part of it. */
-export function backendId(key: string, retry?: Policies['retry']): string {
-  return idOf('backend', key) + (retry ? idOf('retry', retry) : '');
+/** What `txn.backend` holds for a backend, in the pool with these terms. */
+export function backendId(key: string, terms?: PoolTerms): string {
+  return idOf('backend', key) + (terms ? idOf('terms', terms) : '');
+}
+
+export function authorityId(key: string): string {
+  return idOf('authority', key);
+}
+
+export function hashId({ name, hash }: BasicAuth['users'][number]): string {
+  return idOf('hash', name, hash);
 }
 
 export function tableId(table: string): string {

@@ -1,7 +1,10 @@
 // The HTTP side of HAProxy: a fixed program, and the maps that it reads. docs/routing.md explains it.
-export { backendId } from './ids.ts';
+export { backendId, hashId } from './ids.ts';
+export { CLIENT_TABLE, CLIENT_TABLE_LINES } from './limits.ts';
 export { MAP_NAMES, type MapEdit, type MapName } from './maps.ts';
-export { backendLines, frontendLines, globalLines, mirrorFrontendLines } from './program.ts';
+export { poolTerms, type PoolTerms } from './pool-terms.ts';
+export { backendLines, frontendLines, globalLines } from './program.ts';
 export type { Probe } from './regex-checks.ts';
+export { DETOUR_BACKEND, detourBackendLines, relayFrontendLines } from './relay.ts';
 export { Routing } from './routing.ts';
 export { LUA_DIR, type Frontend, type RoutingContext } from './context.ts';

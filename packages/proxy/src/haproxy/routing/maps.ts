@@ -1,5 +1,13 @@
 /** Each map refers only to those before it. */
-export const MAP_NAMES = ['sources', 'documents', 'links', 'paths', 'sites', 'listeners'] as const;
+export const MAP_NAMES = [
+  'sources',
+  'documents',
+  'endpoints',
+  'links',
+  'paths',
+  'sites',
+  'listeners',
+] as const;
 export type MapName = (typeof MAP_NAMES)[number];
 
 /** Keys and values need no escaping, and together fit in the smallest runtime buffer. */

@@ -2,28 +2,27 @@
 import {
   comparablePath,
   type Action,
-  type Feature,
+  type Affinity,
   type HeaderChanges,
   type PathChange,
   type Policies,
   type Route,
 } from '@holdfast/config';
+import { accessStep, clientCertificateStep } from './access.ts';
 import type { Fields } from './documents.ts';
 import { backendId } from './ids.ts';
+import { limitSteps } from './limits.ts';
+import { poolTerms, type PoolTerms } from './pool-terms.ts';
+import { pathAndQuery } from './target.ts';
+import { changeable } from './unservable.ts';
 
-/** Thrown for a route that cannot be served as written. The message names fields, not values. */
-export class Unservable extends Error {}
-
-/** Changing these would let one message be read as two on a connection that others share. */
-const FRAMING_HEADERS = new Set(['content-length', 'transfer-encoding']);
+type Feature = keyof Policies;
 
 /** HAProxy's clock wraps at 2^31 ms, so "no limit" stays a little below that. */
 const NO_LIMIT_MS = 24 * 24 * 3_600_000;
 
 function headerChanges(field: Feature, { remove = [], set = [], add = [] }: HeaderChanges): Fields {
-  const names = [...remove, ...[...set, ...add].map(({ name }) => name)];
-  const framing = names.find((name) => FRAMING_HEADERS.has(name.toLowerCase()));
-  if (framing) throw new Unservable(`${field}: ${framing.toLowerCase()} cannot be changed`);
+  changeable(field, [...remove, ...set, ...add]);
   return { remove, set, add };
 }
 
@@ -42,43 +41,90 @@ function pathChange(change: PathChange | undefined): Fields | undefined {
   return { value, prefix: comparablePath(asPath(change.prefix)).replace(/\/+$/, '') };
 }
 
-type Step<F extends Feature> = (policy: NonNullable<Policies[F]>) => Fields | undefined;
+function affinityStep(affinity: Affinity): Fields {
+  if (affinity.type === 'hash') return { module: 'affinity', key: affinity.key };
+  const { name, secure, path, domain, maxAgeSeconds, sameSite } = affinity;
+  const attributes = Object.entries({
+    Path: path,
+    Domain: domain,
+    'Max-Age': maxAgeSeconds,
+    SameSite: sameSite,
+  })
+    .map(([attribute, value]) => (value === undefined ? '' : `; ${attribute}=${value}`))
+    .join('');
+  return { module: 'affinity', name, secure, attributes: `${attributes}; HttpOnly` };
+}
+
+type Step<F extends Feature> = (policy: NonNullable<Policies[F]>) => Fields | Fields[];
 
 /** In the order in which they run. Each `module` is a file in lua/policies. */
 const STEPS: { readonly [F in Feature]-?: Step<F> } = {
+  errorPages: ({ statuses, backend, headers }) => {
+    changeable('errorPages.headers', headers);
+    const listed = Object.fromEntries(statuses.map((status) => [status, true]));
+    return { module: 'error_pages', statuses: listed, backend: backendId(backend), headers };
+  },
+  dropUnderscoreHeaders: () => ({ module: 'underscore_headers' }),
+  hsts: (value) => ({ module: 'hsts', value }),
+  httpsRedirect: (redirect) => ({ module: 'https_redirect', ...redirect }),
+  clientCertificate: clientCertificateStep,
   cors: (cors) => ({ module: 'cors', ...cors }),
+  maxBodyBytes: (bytes) => ({ module: 'body_limit', bytes }),
+  clientLimits: limitSteps,
+  access: accessStep,
   requestHeaders: (changes) => ({
     module: 'request_headers',
     ...headerChanges('requestHeaders', changes),
   }),
   rewrite: ({ host, path }) => ({ module: 'rewrite', host, path: pathChange(path) }),
+  templatedPath: (target) => ({ module: 'templated_path', ...pathAndQuery(target) }),
   responseHeaders: (changes) => ({
     module: 'response_headers',
     ...headerChanges('responseHeaders', changes),
   }),
+  templatedHeaders: (sides) =>
+    Object.entries(sides).flatMap(([side, headers = []]) => {
+      const names = changeable(`templatedHeaders.${side}`, headers);
+      return names.length > 0 ? { module: `templated_${side}_headers`, headers, names } : [];
+    }),
+  responseRewrites: (rewrites) => ({ module: 'response_rewrites', ...rewrites }),
+  idleTimeout: (ms) => ({ module: 'idle_timeout', silence: Math.min(NO_LIMIT_MS, ms) }),
   timeouts: ({ request, backendRequest }) => {
     const limits = [request, backendRequest].filter((limit) => limit !== undefined);
-    if (limits.length === 0) return undefined;
+    if (limits.length === 0) return [];
     const silence = Math.min(NO_LIMIT_MS, ...limits.filter((ms) => ms > 0));
     return { module: 'timeouts', silence, request: request === 0 ? undefined : request };
   },
-  // Retries are the work of the pool that `backendId` leads to.
-  retry: () => undefined,
+  // These two are the work of the pool that `backendId` leads to.
+  connectTimeout: () => [],
+  retry: () => [],
   mirrors: (mirrors) => ({
     module: 'mirrors',
     mirrors: mirrors.map(({ backend, fraction }) => ({ backend: backendId(backend), fraction })),
   }),
+  affinity: affinityStep,
 };
+
+/** The modules that work without `exchange.original`, which takes a copy of every header. */
+const SELF_CONTAINED = new Set<unknown>([
+  'body_limit',
+  'cors',
+  'idle_timeout',
+  'mirrors',
+  'request_headers',
+  'response_headers',
+  'rewrite',
+  'timeouts',
+]);
 
 function steps(policies: Policies = {}): Fields[] {
   return (Object.keys(STEPS) as Feature[]).flatMap((feature) => {
     const policy = policies[feature];
-    const step = policy && (STEPS[feature] as Step<Feature>)(policy);
-    return step ? [step] : [];
+    return policy === undefined ? [] : (STEPS[feature] as Step<Feature>)(policy);
   });
 }
 
-function action(wanted: Action, retry: Policies['retry']): Fields {
+function action(wanted: Action, terms: PoolTerms | undefined): Fields {
   switch (wanted.type) {
     case 'respond':
       return wanted;
@@ -90,7 +136,7 @@ function action(wanted: Action, retry: Policies['retry']): Fields {
         totalWeight: wanted.shares.reduce((sum, { weight }) => sum + weight, 0),
         shares: wanted.shares.map(({ weight, backend, changes }) => ({
           weight,
-          backend: backend === undefined ? undefined : backendId(backend, retry),
+          backend: backend === undefined ? undefined : backendId(backend, terms),
           steps: steps(changes),
         })),
       };
@@ -98,7 +144,13 @@ function action(wanted: Action, retry: Policies['retry']): Fields {
 }
 
 export function plan(route: Route): Fields {
-  return { steps: steps(route.policies), action: action(route.action, route.policies?.retry) };
+  const own = steps(route.policies);
+  const readsOriginal =
+    own.some(({ module }) => !SELF_CONTAINED.has(module)) || 'url' in route.action;
+  return {
+    steps: readsOriginal ? [{ module: 'original' }, ...own] : own,
+    action: action(route.action, poolTerms(route.policies)),
+  };
 }
 
 /** The backend of a route that does nothing but forward to one, which needs no plan. */
@@ -107,5 +159,5 @@ export function soleBackend({ action, policies }: Route): string | undefined {
   const [share] = action.shares;
   if (share?.backend === undefined) return undefined;
   const plain = steps(policies).length === 0 && steps(share.changes).length === 0;
-  return plain ? backendId(share.backend, policies?.retry) : undefined;
+  return plain ? backendId(share.backend, poolTerms(policies)) : undefined;
 }

@@ -2,7 +2,10 @@
 import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
 import { ASK_LUA } from './chains.ts';
 import { mapArgument, quotable, type Frontend, type RoutingContext } from './context.ts';
+import { authorityId } from './ids.ts';
+import { LIMIT_LINES, LIMITED } from './limits.ts';
 import { MAP_NAMES, type MapName } from './maps.ts';
+import { rangeBounds } from './ranges.ts';
 import {
   forwardedHeaderLines,
   normalisePathLines,
@@ -13,8 +16,6 @@ import {
 /** Rules cannot loop, so wildcards for hosts with more labels than this are left to Lua. */
 const UNROLLED_LABELS = 8;
 
-const MIRROR_HEADER = 'x-holdfast-mirror';
-
 export function globalLines(context: RoutingContext): string[] {
   const luaDir = quotable(context.luaDir);
   return [
@@ -22,7 +23,9 @@ export function globalLines(context: RoutingContext): string[] {
     ...MAP_NAMES.map(
       (name) => `setenv HAPROXY_MAP_${name.toUpperCase()} '${quotable(context.mapPath(name))}'`,
     ),
-    `setenv HAPROXY_MIRROR_SOCKET '${quotable(context.mirrorSocket)}'`,
+    `setenv HAPROXY_RELAY_SOCKET '${quotable(context.relaySocket)}'`,
+    `setenv HAPROXY_PASSWORD_SOCKET '${quotable(context.passwordSocket)}'`,
+    `setenv HAPROXY_TRUSTED_PROXIES '[${rangeBounds(context.settings.trustedProxies).join()}]'`,
     `setenv HAPROXY_BUFFER_BYTES ${context.settings.headerBufferBytes}`,
     // Being interrupted can crash HAProxy 2.6, so a long search pauses by itself (Exchange:spend).
     `tune.lua.forced-yield ${2 ** 31 - 1}`,
@@ -49,7 +52,7 @@ function hostKeys(scope: (stars: string) => string): [exact: string, ...wildcard
  * A plain path on an exact host finds its link, and leaves, within the first few rules. Other
  * requests go on to be normalised, and to try each listener and wildcard.
  */
-function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[] {
+function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend): string[] {
   const map = (name: MapName): string => mapArgument(context, name);
   const setTable = (key: string): string =>
     `http-request set-var(txn.table) '${key},map_str(${map('listeners')})`;
@@ -57,16 +60,17 @@ function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[]
     `http-request set-var(txn.link) '${key},map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})'`;
   const askLua = `http-request set-var(txn.link) str(${ASK_LUA})`;
   const siteKeys = hostKeys((stars) => `concat(/${stars}/,txn.table)`);
+  const connection = [port, tls ? 'https' : 'http', authority ? authorityId(authority) : 'none'];
   const followLink = [
     ...(context.settings.accessLog
       ? ['http-request set-var(txn.route) var(txn.link),field(2,:)']
       : []),
     'http-request set-var(txn.backend,ifnotempty) var(txn.link),field(1,:) if !needs_lua',
     'http-request allow if has_backend',
-    `http-request lua.route ${port} ${tls ? 'https' : 'http'} if has_link`,
+    `http-request lua.route ${connection.join(' ')} if has_link !${LIMITED}`,
     'http-request allow if has_backend',
     // HAProxy carries on after an error in Lua, which names a backend only as its last act.
-    'http-request deny deny_status 500 if has_link',
+    `http-request deny deny_status 500 if has_link !${LIMITED}`,
   ];
   return [
     'acl has_table var(txn.table) -m found',
@@ -85,7 +89,8 @@ function lookupLines(context: RoutingContext, { port, tls }: Frontend): string[]
     ),
     ...siteKeys.map((key) => `${setLink(key)} if !has_link`),
     ...followLink,
-    'http-request return status 404 content-type text/plain string "404 Not Found\\n"',
+    `http-request return status 404 content-type text/plain string "404 Not Found\\n" unless ${LIMITED}`,
+    ...LIMIT_LINES,
   ];
 }
 
@@ -109,16 +114,11 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
   ];
 }
 
+/** These rules may end the backend's `http-request` rules early: put none after them. */
 export function backendLines(): string[] {
-  return ['http-request set-timeout server var(txn.timeout) if { var(txn.timeout) -m found }'];
-}
-
-/** The frontend that takes the copies which lua/policies/mirrors.lua sends. */
-export function mirrorFrontendLines(context: RoutingContext): string[] {
   return [
-    `bind 'unix@${quotable(context.mirrorSocket)}' mode 600`,
-    'no log',
-    `http-request set-var(txn.backend) req.fhdr(${MIRROR_HEADER},1)`,
-    `http-request del-header ${MIRROR_HEADER}`,
+    'http-request allow unless { var(txn.timeout) -m found }',
+    'http-request set-timeout server var(txn.timeout)',
+    'http-request set-timeout tunnel var(txn.tunnel_timeout) if { var(txn.tunnel_timeout) -m found }',
   ];
 }

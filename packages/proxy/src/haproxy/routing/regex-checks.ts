@@ -1,6 +1,7 @@
 // Only HAProxy's own PCRE2 can say whether it takes a regex. Lua closes the route of one that it
 // refuses without being told; asking it is how the refusal comes to be reported.
 import type { Match, RefusedEntry } from '@holdfast/config';
+import { document, type Document, type Value } from './documents.ts';
 
 /** A runtime command, and what to do with its reply. */
 export interface Probe {
@@ -10,6 +11,19 @@ export interface Probe {
 
 export function hasRegex({ path, headers = [], query = [] }: Match): boolean {
   return [path, ...headers, ...query].some(({ type }) => type === 'regex');
+}
+
+function regexesIn(value: Value | undefined): string[] {
+  if (typeof value !== 'object') return [];
+  return Object.entries(value).flatMap(([name, inner]: [string, Value | undefined]) =>
+    name === 'regex' && typeof inner === 'string' ? inner : regexesIn(inner),
+  );
+}
+
+/** The regexes of a plan's policies and templates, in the shape of a match so that they are judged. */
+export function planRegexes(plan: Value): Document | undefined {
+  const headers = [...new Set(regexesIn(plan))].map((value) => ({ type: 'regex', value }));
+  return headers.length > 0 ? document({ headers, query: [] }) : undefined;
 }
 
 /**
@@ -51,6 +65,10 @@ export class RegexChecks {
 
   *refused(): Iterable<RefusedEntry> {
     for (const key of this.#refused)
-      yield { table: 'routes', key, reason: 'matches: PCRE2 refuses a regular expression' };
+      yield {
+        table: 'routes',
+        key,
+        reason: 'matches or policies: PCRE2 refuses a regular expression',
+      };
   }
 }

@@ -10,6 +10,7 @@ import {
   type Link,
 } from './compile.ts';
 import { Documents } from './documents.ts';
+import { Endpoints } from './endpoints.ts';
 import { backendId } from './ids.ts';
 import { Listeners } from './listeners.ts';
 import { Maps, type MapEdit, type MapName } from './maps.ts';
@@ -30,6 +31,7 @@ export class Routing {
   readonly #maps = new Maps();
   readonly #sources = new Sources(this.#maps);
   readonly #documents = new Documents(this.#maps);
+  readonly #endpoints = new Endpoints(this.#maps, this.#documents);
   readonly #chains = new Chains(this.#maps);
   readonly #listeners = new Listeners(this.#maps);
   readonly #regexChecks = new RegexChecks();
@@ -61,6 +63,11 @@ export class Routing {
     for (const held of replaced.flatMap(({ previous }) => previous.documents))
       this.#documents.release(held);
     return this.#maps.takeEdits();
+  }
+
+  /** Names the servers of a backend in a sticky pool. The next `apply` returns the edits. */
+  setServers(backend: string, servers: readonly string[] | undefined): void {
+    this.#endpoints.set(backend, servers);
   }
 
   /** The whole content of a map, once every edit so far has been made. */

@@ -1,6 +1,6 @@
 import type { Backend, Route, Source } from '@holdfast/config';
-import { HTTP_PROFILE, retryProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
-import { backendId } from '../routing/index.ts';
+import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { backendId, poolTerms } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Lookups } from './lookups.ts';
@@ -29,6 +29,8 @@ function dependenciesOf({ tls }: Backend): string[] {
 export class Backends {
   /** By the id that a request or a stream is sent to. */
   readonly targets = new TrackedMap<Target>();
+  /** The names of the servers of each target in a sticky pool. */
+  readonly stickyServers = new TrackedMap<string[]>();
   readonly refusals = new Map<string, string>();
   readonly #credentials: Credentials;
   readonly #lookups: Lookups;
@@ -36,7 +38,7 @@ export class Backends {
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
   /** A variant is a backend under a profile that some route asks for. */
-  readonly #variants = new Map<string, { key: string; profile: Profile }>();
+  readonly #variants = new Map<string, { key: string; profile: Profile; sticky: boolean }>();
   readonly #variantsOfBackend = new Groups();
   readonly #variantsOfRoutes = new Uses();
 
@@ -52,14 +54,14 @@ export class Backends {
   }
 
   setRoute(routeKey: string, route: Route | null): void {
-    const retry = route?.policies?.retry;
+    const terms = poolTerms(route?.policies);
     const ids: string[] = [];
-    if (retry && route.action.type === 'forward') {
+    if (terms && route?.action.type === 'forward') {
       for (const key of route.action.shares.flatMap(({ backend }) => backend ?? [])) {
-        const id = backendId(key, retry);
+        const id = backendId(key, terms);
         ids.push(id);
         if (this.#variants.has(id)) continue;
-        this.#variants.set(id, { key, profile: retryProfile(retry) });
+        this.#variants.set(id, { key, profile: httpProfile(terms), sticky: terms.sticky });
         this.#variantsOfBackend.add(key, id);
         this.#stale.add(key);
       }
@@ -67,6 +69,7 @@ export class Backends {
     for (const id of this.#variantsOfRoutes.record(routeKey, ids)) {
       const variant = this.#variants.get(id);
       if (variant) this.#variantsOfBackend.delete(variant.key, id);
+      if (variant?.sticky) this.stickyServers.put(id, undefined);
       this.#variants.delete(id);
       this.targets.put(id, undefined);
     }
@@ -108,6 +111,10 @@ export class Backends {
     };
     offer(backendId(key), HTTP_PROFILE);
     offer(streamId(key), TCP_PROFILE);
-    for (const id of this.#variantsOfBackend.of(key)) offer(id, this.#variants.get(id)?.profile);
+    for (const id of this.#variantsOfBackend.of(key)) {
+      const variant = this.#variants.get(id);
+      offer(id, variant?.profile);
+      if (variant?.sticky) this.stickyServers.put(id, servers && [...servers.byName.keys()]);
+    }
   }
 }

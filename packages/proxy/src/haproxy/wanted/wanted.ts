@@ -11,7 +11,8 @@ import {
   type Table,
 } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
-import { crtListPath, SELF_SIGNED_FILE } from '../names.ts';
+import { crtListPath, PASSWORD_SOCKET, SELF_SIGNED_FILE } from '../names.ts';
+import { Passwords } from '../passwords/passwords.ts';
 import { terminationOf, tlsEntrances } from '../program/entrance.ts';
 import { retryRefusal } from '../program/profile.ts';
 import { buildProgram, type Program } from '../program/program.ts';
@@ -41,6 +42,7 @@ export class Wanted {
   readonly lookups: Lookups;
   readonly backends: Backends;
   readonly listeners: Listeners;
+  readonly passwords: Passwords;
   readonly #credentials = new Credentials();
   readonly #closedRoutes = new Map<string, string>();
   readonly #options: WantedOptions;
@@ -56,6 +58,7 @@ export class Wanted {
     });
     this.backends = new Backends(this.#credentials, this.lookups);
     this.listeners = new Listeners(this.#credentials, options.portMap);
+    this.passwords = new Passwords(join(options.directory, PASSWORD_SOCKET), options.logger);
   }
 
   /** If this rejects, none of the changes has been taken in. */
@@ -66,10 +69,13 @@ export class Wanted {
       await this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
     }
     const served = changes.map((change) => this.#set(change));
-    this.#edits = this.#edits.concat(this.routing.apply(served));
     this.listeners.settle();
     this.backends.settle();
     await this.#awaitFirstAnswers();
+    const { stickyServers } = this.backends;
+    for (const id of stickyServers.takeChanged().keys())
+      this.routing.setServers(id, stickyServers.current.get(id));
+    this.#edits = this.#edits.concat(this.routing.apply(served));
   }
 
   /** The edits of the routing maps since the last call, in the order in which to make them. */
@@ -167,6 +173,7 @@ export class Wanted {
         const route = refusal ? closedRoute(entry) : entry;
         put(this.#closedRoutes, key, refusal);
         this.backends.setRoute(key, route);
+        this.passwords.setRoute(key, route);
         return [table, key, route];
       }
     }

@@ -1,9 +1,9 @@
--- Copies go from a task of their own to the mirror frontend, which hands them to their backend.
+-- Copies are relayed from a task of their own.
+local relay = require("relay")
+
 local mirrors = {}
 
-local SOCKET = "unix@" .. assert(os.getenv("HAPROXY_MIRROR_SOCKET"))
 local BUFFER_BYTES = tonumber(os.getenv("HAPROXY_BUFFER_BYTES"))
-local BACKEND_HEADER = "x-holdfast-mirror"
 local TIMEOUT_SECONDS = 10
 
 -- A body often comes a moment after its headers, and the backend could not answer without it.
@@ -13,20 +13,11 @@ local BODY_WAIT_MS = 20
 local MAX_IN_FLIGHT = 64
 local in_flight, waiting = {}, {}
 
-local NOT_COPIED = {
-  [BACKEND_HEADER] = true,
-  ["connection"] = true,
-  ["content-length"] = true,
-  ["expect"] = true,
-  ["transfer-encoding"] = true,
-}
-
 -- Nil unless the request's buffer holds all of it.
 local function whole_body(exchange)
   local fetch = exchange.txn.f
   local function has_ended()
-    local ended = fetch:internal_htx_has_eom()
-    return ended == true or ended == 1
+    return exchange:is_true("internal_htx_has_eom")
   end
   local may_come = not exchange:header("expect")
     and (tonumber(exchange:header("content-length")) or 0) < BUFFER_BYTES
@@ -39,32 +30,10 @@ local function whole_body(exchange)
   return has_ended() and (fetch:req_body() or "") or nil
 end
 
-local function head_lines(exchange, body)
-  local lines = {}
-  for name, values in pairs(exchange.txn.http:req_get_headers()) do
-    for index = 0, NOT_COPIED[name] and -1 or #values do
-      lines[#lines + 1] = name .. ": " .. values[index] .. "\r\n"
-    end
-  end
-  if body ~= "" or exchange:header("content-length") then
-    lines[#lines + 1] = "content-length: " .. #body .. "\r\n"
-  end
-  return table.concat(lines) .. "connection: close\r\n\r\n"
-end
-
-local function deliver(message)
-  local socket = core.tcp()
-  socket:settimeout(TIMEOUT_SECONDS)
-  if socket:connect(SOCKET) and socket:send(message) then
-    socket:receive("*l")
-  end
-  socket:close()
-end
-
 -- Every task runs this one function, since early 2.6 releases never free a task's closure.
 local function deliver_next()
   local backend, message = table.unpack(table.remove(waiting, 1))
-  local delivered, problem = pcall(deliver, message)
+  local delivered, problem = pcall(relay.send, message, TIMEOUT_SECONDS)
   in_flight[backend] = in_flight[backend] > 1 and in_flight[backend] - 1 or nil
   assert(delivered, problem)
 end
@@ -80,10 +49,14 @@ local function copy(exchange, backends)
   if not body then
     return
   end
-  local start = exchange:method() .. " " .. exchange.txn.f:pathq() .. " HTTP/1.1\r\n"
-  local rest = head_lines(exchange, body) .. body
+  local request = {
+    method = exchange:method(),
+    target = exchange.txn.f:pathq(),
+    headers = relay.copy_headers(exchange.txn),
+    body = (body ~= "" or exchange:header("content-length")) and body or nil,
+  }
   for _, backend in ipairs(backends) do
-    send(backend, start .. BACKEND_HEADER .. ": " .. backend .. "\r\n" .. rest)
+    send(backend, relay.message(backend, request))
   end
 end
 

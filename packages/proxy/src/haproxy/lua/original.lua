@@ -1,0 +1,77 @@
+-- The request as it was matched, and who sent it. It outlasts rewrites and the request's buffer.
+local addresses = require("addresses")
+
+local TRUSTED = {}
+for key in os.getenv("HAPROXY_TRUSTED_PROXIES"):gmatch("%x+") do
+  TRUSTED[#TRUSTED + 1] = key
+end
+
+local Original = {}
+Original.__index = Original
+
+function Original.of(exchange)
+  local txn = exchange.txn
+  local original = setmetatable({
+    method = exchange:method(),
+    path = exchange:path(),
+    search = exchange:query_string(),
+    peer = txn.f:src(),
+    headers = txn.http:req_get_headers(),
+  }, Original)
+  original.authority = original:header("host")
+  original.host = original.authority:lower():gsub(":%d*$", ""):gsub("%.$", "")
+  -- The frontend has replaced this header unless a trusted proxy sent it.
+  local told = (original:header("x-forwarded-proto") or ""):lower():match("^.*%f[%a](https?)$")
+  original.scheme = told or exchange.scheme
+  return original
+end
+
+function Original:header(name, separator)
+  local values = self.headers[name:lower()]
+  return values and table.concat(values, separator or ",", 0, #values)
+end
+
+-- The value of the first `name=value` in a list, as it was sent.
+local function named(list, item_pattern, name)
+  for item in list:gmatch(item_pattern) do
+    if item:sub(1, #name + 1) == name .. "=" then
+      return item:sub(#name + 2)
+    end
+  end
+end
+
+function Original:cookie(name)
+  return named(self:header("cookie", ";") or "", "[^;%s][^;]*", name)
+end
+
+function Original:parameter(name)
+  return named(self.search:sub(2), "[^&]+", name)
+end
+
+local function hop(text)
+  local address = text:match("^%[(.*)%]") or text:match("^([%d.]+):%d+$") or text
+  return { address = address, key = addresses.key(address) }
+end
+
+local function is_trusted(client)
+  return client.key and addresses.within(client.key, TRUSTED)
+end
+
+-- `{ address, key }`. There is no key if a trusted proxy names a client that is not an address.
+function Original:client()
+  if not self.found_client then
+    local client, hops = hop(self.peer), {}
+    if is_trusted(client) then
+      for text in self:header("x-forwarded-for"):gmatch("[^,%s]+") do
+        hops[#hops + 1] = text
+      end
+    end
+    while hops[1] and is_trusted(client) do
+      client = hop(table.remove(hops))
+    end
+    self.found_client = client
+  end
+  return self.found_client
+end
+
+return Original

@@ -1,0 +1,61 @@
+local headers = require("headers")
+local templates = require("templates")
+local text = require("text")
+
+local response_rewrites = {}
+
+local function rewrite_each(response, name, rewrite)
+  local values = response:values(name)
+  for index, value in ipairs(values) do
+    values[index] = rewrite(value)
+  end
+  headers.replace(response, name, values)
+end
+
+local function with_new_start(value, from, to)
+  return text.starts_with(value, from) and to .. value:sub(#from + 1) or value
+end
+
+local function rewrite_urls(response, from, to)
+  rewrite_each(response, "location", function(url)
+    return with_new_start(url, from, to)
+  end)
+  rewrite_each(response, "refresh", function(value)
+    local delay, url = value:match("^(.-[Uu][Rr][Ll]=)(.*)")
+    return delay and delay .. with_new_start(url, from, to) or value
+  end)
+end
+
+local function bare_domain(domain)
+  return (domain:lower():gsub("^%.", ""))
+end
+
+local function rewrite_cookies(exchange, step, response)
+  -- A semicolon from the request would add attributes of the client's choosing.
+  local function to(replacement)
+    return text.percent_encoded(templates.line(exchange, replacement.to), ";")
+  end
+  local path, domain = step.cookiePath, step.cookieDomain
+  local function rewrite_attribute(start, name, value)
+    if path and name:lower() == "path" then
+      return start .. with_new_start(value, path.from, to(path))
+    elseif domain and name:lower() == "domain" and bare_domain(value) == bare_domain(domain.from)
+    then
+      return start .. to(domain)
+    end
+  end
+  rewrite_each(response, "set-cookie", function(cookie)
+    return (cookie:gsub("(;%s*(%a+)=)([^;]*)", rewrite_attribute))
+  end)
+end
+
+function response_rewrites.on_response(exchange, step, response)
+  if step.location then
+    rewrite_urls(response, step.location.from, templates.line(exchange, step.location.to))
+  end
+  if step.cookiePath or step.cookieDomain then
+    rewrite_cookies(exchange, step, response)
+  end
+end
+
+return response_rewrites

@@ -1,0 +1,12 @@
+local headers = require("headers")
+
+return {
+  on_request = function(exchange)
+    local request = headers.of_request(exchange.txn)
+    for name in pairs(exchange.original.headers) do
+      if name:find("_", 1, true) then
+        request:remove(name)
+      end
+    end
+  end,
+}

@@ -1,0 +1,109 @@
+-- Fills in templates. Whatever a client sent stays inside the place that it is put in.
+local regex = require("regex")
+local text = require("text")
+
+local templates = {}
+
+local function original_field(exchange, part)
+  return exchange.original[part.from]
+end
+
+local function original_item(exchange, part)
+  return exchange.original[part.from](exchange.original, part.name)
+end
+
+local function certificate_name(fetch_name)
+  return function(exchange)
+    local fetch = exchange.txn.f
+    return fetch[fetch_name](fetch, "", 0, "rfc2253")
+  end
+end
+
+local VALUES = {
+  scheme = original_field,
+  host = original_field,
+  authority = original_field,
+  method = original_field,
+  path = original_field,
+  search = original_field,
+  header = original_item,
+  cookie = original_item,
+  parameter = original_item,
+  certificateSubject = certificate_name("ssl_c_s_dn"),
+  certificateIssuer = certificate_name("ssl_c_i_dn"),
+}
+
+function VALUES.port(exchange)
+  return exchange.port
+end
+
+function VALUES.query(exchange)
+  return exchange.original.search:sub(2)
+end
+
+function VALUES.clientAddress(exchange)
+  return exchange.original:client().address
+end
+
+function VALUES.status(exchange)
+  return exchange.status and tostring(exchange.status)
+end
+
+function VALUES.certificateVerdict(exchange)
+  return exchange.certificate_verdict or "NONE"
+end
+
+function VALUES.certificatePem(exchange)
+  local der = exchange.txn.f:ssl_c_der()
+  local lines = der and exchange.txn.c:base64(der):gsub("." .. (".?"):rep(63), "%0\n")
+  return lines and "-----BEGIN CERTIFICATE-----\n" .. lines .. "-----END CERTIFICATE-----\n"
+end
+
+function VALUES.capture(exchange, part)
+  part.groups = part.groups or regex.compile_groups(part.regex)
+  return part.groups(exchange.original.path)[part.group]
+end
+
+-- Escapes the `unsafe` characters, a Lua set, in all of the result.
+local function render(exchange, template, unsafe)
+  local pieces = {}
+  for index, part in ipairs(template) do
+    local value = type(part) == "string" and part or VALUES[part.from](exchange, part) or ""
+    local escapes = type(part) == "table" and part.escape
+    pieces[index] = text.percent_encoded(value, escapes and "[^%w._~-]" or unsafe)
+  end
+  return table.concat(pieces)
+end
+
+-- Fit for a header's value.
+function templates.line(exchange, template)
+  return render(exchange, template, "[\0-\8\10-\31\127]")
+end
+
+function templates.query(exchange, template)
+  return render(exchange, template, '[^!"$-~]')
+end
+
+-- Of `{ path, query? }`, the path. No value of the request can start a query.
+function templates.path(exchange, target)
+  local path = render(exchange, target.path, '[^!"$->@-~]')
+  return text.starts_with(path, "/") and path or "/" .. path
+end
+
+function templates.redirect(exchange, status, url)
+  local location = templates.line(exchange, url)
+  return { status = status, headers = { { name = "location", value = location } } }
+end
+
+function templates.set_headers(exchange, message, templated)
+  for _, header in ipairs(templated) do
+    local value = templates.line(exchange, header.value)
+    if value == "" then
+      message:remove(header.name)
+    else
+      message:set(header.name, value)
+    end
+  end
+end
+
+return templates

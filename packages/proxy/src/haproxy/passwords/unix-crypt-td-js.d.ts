@@ -1,0 +1,3 @@
+declare module 'unix-crypt-td-js' {
+  export default function crypt(password: readonly number[], salt: string): string;
+}

@@ -1,0 +1,40 @@
+// Address ranges as lua/addresses.lua searches them.
+import { isIPv4 } from 'node:net';
+
+const IPV4_MAPPED = 0xffffn;
+
+function ipv4Number(address: string): bigint {
+  return address.split('.').reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+}
+
+function ipv6Number(address: string): bigint {
+  // A URL's host is in canonical form, which has no dotted part.
+  const halves = new URL(`http://[${address}]`).hostname.slice(1, -1).split('::');
+  const [head = [], tail = []] = halves.map((half) => (half === '' ? [] : half.split(':')));
+  const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
+  return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`);
+}
+
+function ends(cidr: string): [first: string, last: string] {
+  const [address = '', length] = cidr.split('/');
+  const value = isIPv4(address) ? ipv4Number(address) : ipv6Number(address);
+  const hostBits = (isIPv4(address) ? 32 : 128) - Number(length);
+  const ipv4 = isIPv4(address) || (value >> 32n === IPV4_MAPPED && hostBits <= 32);
+  const key = (number: bigint): string => {
+    const digits = number.toString(16).padStart(32, '0');
+    return ipv4 ? `4${digits.slice(-8)}` : `6${digits}`;
+  };
+  const mask = (1n << BigInt(hostBits)) - 1n;
+  return [key(value & ~mask), key(value | mask)];
+}
+
+/** The first and the last key of each range, in order, with ranges that overlap made one. */
+export function rangeBounds(cidrs: readonly string[]): string[] {
+  const merged: [string, string][] = [];
+  for (const range of cidrs.map(ends).sort(([a], [b]) => Number(a > b) - Number(a < b))) {
+    const previous = merged.at(-1);
+    if (!previous || previous[1] < range[0]) merged.push(range);
+    else if (previous[1] < range[1]) previous[1] = range[1];
+  }
+  return merged.flat();
+}

@@ -1,0 +1,136 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as env from '@holdfast/envtest';
+import { isPassword } from '../../src/haproxy/passwords/htpasswd.ts';
+import { startAgentProcess } from '../engine/agent-process.ts';
+import { backend, http, route } from '../engine/entries.ts';
+import { login, startSite, type Site } from './site.ts';
+
+env.useCleanUp();
+
+// Made by libxcrypt, OpenSSL and Python's hashlib.
+const PASSWORD = 'sésame';
+const BCRYPT = '$2y$05$abcdefghijklmnopqrstuusY9ytikdQX18IpqoLS8jcXCaCcrDEaO';
+const SLOW = '$2b$12$abcdefghijklmnopqrstuuXCDKtlL58rb6Ns2ukIx5ehNKzuVdxH2';
+
+test.each([
+  [BCRYPT, PASSWORD],
+  ['$apr1$saltsalt$T.3WRa1gXIwy919Zo8N4j1', PASSWORD],
+  ['$1$saltsalt$L32LRA1aCOPagi/CDImQj/', PASSWORD],
+  ['$5$saltsalt$jxcF/AzFTsaZRYCpw4KMEVWneGifj8ZZCvttPbWlUv2', PASSWORD],
+  ['$5$salt$yXZLjbc7X6xbE.LCVshidsPaTNKBACsnBubKKhlUvM1', 'x'.repeat(32)],
+  [
+    '$6$rounds=1200$saltsalt$CoHNvVk60EqKh9Zotzz/S5Zvu9y/hLKlnJOAw8hcY4iO.FyeQor8S6XMg4FjpJGJ1.bHpT4LvCvfgqjPDsr7n.',
+    PASSWORD,
+  ],
+  [
+    '$6$salt$yMHoKJ8JlQZPjt3cHzM4m4QhPDCsFkw932c10o0BO4Cnyf.4xSLTJSzn/LK6n7ejLEklgwZEsPC3nVszz0Cd0.',
+    'x'.repeat(64),
+  ],
+  ['abXt5P3WjdfJE', PASSWORD],
+  ['{SHA}i69eePmkar6dL/jZzqrSAvOgn7E=', PASSWORD],
+  ['{SSHA}yoEoJLVjKy406sp0BIUH6SeSIchzYWx0', PASSWORD],
+  ['{PLAIN}a: b', 'a: b'],
+])('%s takes its password alone, and none once it is cut short', (hash, password) => {
+  const takes = (text: string, stored = hash) => isPassword(Buffer.from(text), stored);
+  expect([password, password.slice(1), '', hash].map((text) => takes(text))).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
+  expect(takes(password, hash.slice(0, 8))).toBe(false);
+});
+
+describe('through HAProxy', () => {
+  let site: Site;
+  beforeAll(async () => void (site = await startSite()));
+
+  const serve = (hashes: Record<string, string>) => {
+    const users = Object.entries(hashes).map(([name, hash]) => ({ name, hash }));
+    return site.serve({ access: { basicAuth: { realm: 'Shop', users } } });
+  };
+  const attempt = (name: string, password: string) => site.status('/', login(name, password));
+
+  test('only a whole, single and right credential admits', async () => {
+    await serve({ ann: BCRYPT, 'b "%s\\': '{PLAIN}a: b' });
+    expect([await attempt('ann', PASSWORD), await attempt('b "%s\\', 'a: b')]).toEqual([200, 200]);
+    const right = login('ann', PASSWORD).headers.authorization;
+    const wrong = ['', 'a: b', `${PASSWORD}\0`, `${PASSWORD}\nright`, 'x'.repeat(4000)].map(
+      (password) => login('ann', password).headers.authorization,
+    );
+    for (const authorization of [
+      ...wrong,
+      'Basic',
+      'Basic A',
+      'Basic YW5u',
+      `Bearer ${right}`,
+      ['a', right],
+    ])
+      expect([
+        authorization,
+        await site.status('/', { headers: { Authorization: authorization } }),
+      ]).toEqual([authorization, 401]);
+  });
+
+  test('a password that was accepted ends with its hash', async () => {
+    await serve({ ann: '{PLAIN}old', bob: '{PLAIN}old' });
+    for (let each = 0; each < 6; each++)
+      expect([await attempt('ann', 'old'), await attempt('bob', 'old')]).toEqual([200, 200]);
+    await serve({ ann: '{PLAIN}new' });
+    for (let each = 0; each < 6; each++)
+      expect([await attempt('ann', 'old'), await attempt('bob', 'old')]).toEqual([401, 401]);
+    expect(await attempt('ann', 'new')).toBe(200);
+    expect(await site.count('reloads')).toBe(0);
+  });
+
+  test('HAProxy is never given a hash', async () => {
+    await serve({ ann: BCRYPT });
+    const names = readdirSync(join(site.directory, 'maps'));
+    const live = await Promise.all(names.map((name) => site.ask(`show map maps/${name}`)));
+    const all = [...live, ...site.log, readFileSync(join(site.directory, 'haproxy.cfg'))].join();
+    const hex = (text: string) => Buffer.from(text).toString('hex').toUpperCase();
+    expect(all).toContain(hex('Basic realm="Shop"'));
+    expect([all.includes(BCRYPT), all.includes(hex(BCRYPT))]).toEqual([false, false]);
+  });
+
+  test('a hash that takes minutes closes its route', async () => {
+    await serve({ ann: BCRYPT.replace('$05$', '$20$') });
+    expect(await attempt('ann', PASSWORD)).toBe(503);
+    expect(site.refused()[0]?.reason).toMatch('users.0.hash: takes too long');
+  });
+
+  test('guesses at one user hold up neither other users nor changes, and are shed', async () => {
+    await serve({ slow: SLOW, ann: '{PLAIN}quick' });
+    const statuses: number[] = [];
+    const guesses = Promise.allSettled(
+      Array.from({ length: 24 }, async (_, guess) =>
+        statuses.push(await attempt('slow', String(guess))),
+      ),
+    );
+    await env.eventually(() => statuses.includes(503));
+    await serve({ slow: SLOW, ann: '{PLAIN}quicker' });
+    expect(await attempt('ann', 'quicker')).toBe(200);
+    expect(statuses.filter((status) => status === 401).length).toBeLessThan(12);
+
+    await site.stop();
+    await guesses;
+    expect(statuses).not.toContain(200);
+  });
+});
+
+test('with the agent dead, known passwords still work and nothing else gets in', async () => {
+  const users = ['ann', 'bob'].map((name) => ({ name, hash: BCRYPT }));
+  const policies = { access: { basicAuth: { realm: 'Shop', users } } };
+  const app = backend('app', [await env.startBackend('app')]);
+  const { agent, port } = await startAgentProcess([
+    [http(), app, route('shop.test', 'app', { policies })],
+  ]);
+  const attempt = async (name: string, password: string) =>
+    (await env.request({ port: port(80), host: 'shop.test', ...login(name, password) })).status;
+  expect(await attempt('ann', PASSWORD)).toBe(200);
+  await agent.kill();
+  // Each thread has a cache of its own.
+  await env.eventually(async () => (await attempt('ann', PASSWORD)) === 200);
+  expect([await attempt('ann', 'guess'), await attempt('bob', PASSWORD)]).toEqual([503, 503]);
+});
