@@ -42,6 +42,13 @@ export interface IngressOptions {
   readonly annotations?: Metadata['annotations'];
 }
 
+/** Puts ingress-nginx's prefix before each key. */
+export function nginxAnnotations(values: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [`nginx.ingress.kubernetes.io/${key}`, value]),
+  );
+}
+
 function ingressBackend(name: string, port: number | string = 80): object {
   return { service: { name, port: typeof port === 'number' ? { number: port } : { name: port } } };
 }

@@ -1,6 +1,6 @@
 import type { AdminAddress } from '@holdfast/config';
 import type { ObjectKey, SyncMode } from '@holdfast/kube';
-import type { FleetAddress, FleetId } from '@holdfast/parser';
+import type { FleetAddress, NginxAdoption, FleetId } from '@holdfast/parser';
 import type { ListenAddress } from '@holdfast/telemetry';
 
 const DEFAULT_INSTANCE = 'holdfast';
@@ -49,6 +49,7 @@ export interface ManagerOptions {
   readonly provisioning: ProvisioningOptions | undefined;
   readonly gatewayClass: GatewayClassOptions | undefined;
   readonly allowExternalName: boolean;
+  readonly adoptNginx?: NginxAdoption;
   readonly defaultCertificate: Required<ObjectKey> | undefined;
 }
 

@@ -52,6 +52,15 @@ export interface ParserOptions {
   readonly allowExternalName: boolean;
   /** For Ingress fleets whose FleetConfig names none. */
   readonly defaultCertificate?: { readonly namespace: string; readonly name: string };
+  readonly adoptNginx?: NginxAdoption;
+}
+
+/** An installation of ingress-nginx whose Ingresses are served too, with its defaults. */
+export interface NginxAdoption {
+  readonly className: string;
+  readonly configMap: { readonly namespace: string; readonly name: string };
+  /** Until then the addresses in its Ingresses' status, and so DNS, are left to ingress-nginx. */
+  readonly writeStatus: boolean;
 }
 
 /** Something wrong with an object, which its owner can put right. */

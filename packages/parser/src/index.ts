@@ -4,6 +4,7 @@ import { IncrementalTranslator } from './translation/incremental-translator.ts';
 
 export type * from './contract.ts';
 export * from './fleet-config/deployment.ts';
+export { migrationReport, type MigrationReport } from './ingress/nginx/report.ts';
 
 export function createTranslator(options: ParserOptions): Translator {
   return new IncrementalTranslator(options, APIS);

@@ -1,6 +1,6 @@
 import { parseDuration } from '@holdfast/config/duration';
 import type { ManagerOptions } from '@holdfast/manager';
-import type { FleetAddress } from '@holdfast/parser';
+import type { FleetAddress, NginxAdoption } from '@holdfast/parser';
 import { InvalidArgumentError, type Option } from 'commander';
 import { isIP } from 'node:net';
 import {
@@ -37,6 +37,9 @@ export interface ManagerFlags extends LogFlags {
   readonly gatewayClassParameters?: string;
   readonly defaultCertificate?: ManagerOptions['defaultCertificate'];
   readonly allowExternalName?: boolean;
+  readonly adoptNginxClass?: string;
+  readonly adoptNginxConfig: NginxAdoption['configMap'];
+  readonly adoptNginxStatus?: boolean;
   readonly startupTimeout: number;
   readonly requireCrd: readonly string[];
   readonly syncMode: ManagerOptions['syncMode'];
@@ -81,6 +84,13 @@ function lifetime(text: string): number {
   throw new InvalidArgumentError('Use a duration from 10s to 8760h.');
 }
 
+export function nginxAdoption(
+  flags: Pick<ManagerFlags, 'adoptNginxClass' | 'adoptNginxConfig' | 'adoptNginxStatus'>,
+): NginxAdoption | undefined {
+  const { adoptNginxClass: className, adoptNginxConfig: configMap, adoptNginxStatus } = flags;
+  return className ? { className, configMap, writeStatus: adoptNginxStatus ?? false } : undefined;
+}
+
 export const MANAGER_FLAGS: readonly Option[] = [
   flag('--kubeconfig <file>', "else KUBECONFIG, the pod's service account, ~/.kube/config"),
   flag(
@@ -121,6 +131,14 @@ export const MANAGER_FLAGS: readonly Option[] = [
     namespacedName,
   ),
   switchFlag('--allow-external-name', 'let routes use Services of type ExternalName'),
+  flag('--adopt-nginx-class <name>', 'also serve this IngressClass of ingress-nginx', objectName),
+  flag(
+    '--adopt-nginx-config <namespace/name>',
+    "that installation's ConfigMap",
+    namespacedName,
+    'ingress-nginx/ingress-nginx-controller',
+  ),
+  switchFlag('--adopt-nginx-status', "write our addresses to the adopted Ingresses' status"),
   flag('--startup-timeout <duration>', 'how long to wait at the start-up gate', duration, '60s'),
   listFlag('--require-crd <name>', 'do not start without this CRD', crdName),
   flag('--sync-mode <mode>', 'auto, watch or poll', oneOf(['auto', 'watch', 'poll']), 'auto'),

@@ -3,7 +3,7 @@ import { EXIT, ExitError } from '../exit.ts';
 import { addLogFlags } from '../flags.ts';
 import { VERSION } from '../version.ts';
 import type { Register } from './index.ts';
-import { MANAGER_FLAGS, type ManagerFlags } from './manager-flags.ts';
+import { MANAGER_FLAGS, nginxAdoption, type ManagerFlags } from './manager-flags.ts';
 
 const EXIT_CODES: Readonly<Record<FailureKind, number>> = {
   'api-unreachable': 3,
@@ -62,6 +62,7 @@ function toOptions(flags: ManagerFlags, contextNamespace: string | undefined): M
       : undefined,
     allowExternalName: flags.allowExternalName ?? false,
     defaultCertificate: flags.defaultCertificate,
+    adoptNginx: nginxAdoption(flags),
   };
 }
 

@@ -8,6 +8,7 @@ export * from './certificates.ts';
 export * from './pem.ts';
 export * from './rank.ts';
 export * from './refusal.ts';
+export * from './regex.ts';
 export * from './secrets.ts';
 export * from './services.ts';
 

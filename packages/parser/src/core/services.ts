@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { dnsName, portNumber } from '@holdfast/config';
 import type { V1ServiceSpec } from '@kubernetes/client-node';
 import type { RawObject } from '../contract.ts';
@@ -16,6 +17,8 @@ export interface Service {
   /** TCP ports only. */
   readonly ports: readonly ServicePort[];
   readonly primaryFamily: string | undefined;
+  /** Undefined for a headless Service. */
+  readonly clusterIp: string | undefined;
   readonly externalName: string | undefined;
 }
 
@@ -26,6 +29,7 @@ export const services = resource(
       .filter(({ protocol = 'TCP', port }) => protocol === 'TCP' && isPort(port))
       .map(({ name = '', port, appProtocol }) => ({ name, port, appProtocol })),
     primaryFamily: spec.ipFamilies?.[0],
+    clusterIp: isIP(spec.clusterIP ?? '') ? spec.clusterIP : undefined,
     externalName:
       spec.type === 'ExternalName' ? (spec.externalName ?? '').replace(/\.$/, '') : undefined,
   }),

@@ -27,6 +27,8 @@ function position(rows: readonly Row<unknown>[], order: string): number {
 export class IndexTable<T> extends Table {
   /** Those who read only the first row are spared the changes behind it. */
   readonly firstWatchers = new Watchers();
+  /** Those who ask only whether there is a row are spared all other changes. */
+  readonly presenceWatchers = new Watchers();
   readonly #source: KeyedTable<T>;
   readonly #rows = new Map<string, Row<T>[]>();
 
@@ -38,8 +40,11 @@ export class IndexTable<T> extends Table {
     this.#source = engine.table(indexing.source);
     this.#source.follow((key, before, after) => {
       if (before === after) return;
-      if (before !== undefined) this.#place(key, before, 'remove');
-      if (after !== undefined) this.#place(key, after, 'insert');
+      const emptied = before === undefined ? [] : this.#place(key, before, 'remove');
+      const filled = after === undefined ? [] : this.#place(key, after, 'insert');
+      const flipped = new Set(emptied);
+      for (const each of filled) if (!flipped.delete(each)) flipped.add(each);
+      for (const each of flipped) this.presenceWatchers.wake(each);
     });
     this.dependOn(this.#source);
   }
@@ -50,17 +55,23 @@ export class IndexTable<T> extends Table {
 
   protected override refresh(): void {
     const gap = this.#source.incomplete;
-    if (gap !== this.gap) this.firstWatchers.wakeAll();
+    if (gap !== this.gap) {
+      this.firstWatchers.wakeAll();
+      this.presenceWatchers.wakeAll();
+    }
     this.setGap(gap);
   }
 
-  #place(sourceKey: string, value: T, edit: 'insert' | 'remove'): void {
+  /** Returns the keys that got their first row, or lost their last. */
+  #place(sourceKey: string, value: T, edit: 'insert' | 'remove'): string[] {
+    const flipped: string[] = [];
     const { keysOf, orderOf } = this.indexing;
     try {
       const row = { order: orderOf ? `${orderOf(value)}\0${sourceKey}` : sourceKey, value };
       for (const key of new Set(keysOf(value))) {
         const rows = this.#rows.get(key) ?? [];
         const at = position(rows, row.order);
+        if (rows.length === (edit === 'insert' ? 0 : 1)) flipped.push(key);
         if (rows.length === 0) this.#rows.set(key, [row]);
         else if (edit === 'insert') rows.splice(at, 0, row);
         else if (rows.length > 1) rows.splice(at, 1);
@@ -71,6 +82,7 @@ export class IndexTable<T> extends Table {
     } catch (error) {
       this.engine.report(sourceKey, error);
     }
+    return flipped;
   }
 }
 

@@ -18,6 +18,9 @@ export interface Reader {
   list<T>(index: Index<T>, key: string): T[];
   first<T>(index: Index<T>, key: string): T | undefined;
   count<T>(index: Index<T>, key: string): number;
+  has<T>(index: Index<T>, key: string): boolean;
+  /** Asks for a key as `get` does, but lets the function go on while it is being fetched. */
+  isPending<T>(collection: Collection<T>, key: string): boolean;
   /** `map`, but a hold is thrown only at the end, so that all Secrets are asked for at once. */
   all<T, U>(items: readonly T[], each: (item: T) => U): U[];
   /** Holds as a pending object of this kind would, until something that was read changes. */
@@ -64,6 +67,18 @@ export class Tracker implements Reader {
     const table = this.#use(index);
     this.#watch(table.watchers, key, table.gap);
     return table.rows(key).length;
+  }
+
+  has<T>(index: Index<T>, key: string): boolean {
+    const table = this.#use(index);
+    this.#watch(table.presenceWatchers, key, table.gap);
+    return table.rows(key).length > 0;
+  }
+
+  isPending<T>(collection: Collection<T>, key: string): boolean {
+    const table = this.#use(collection);
+    this.#watch(table.watchers, key, table.gap);
+    return table.fault(key) instanceof Hold;
   }
 
   all<T, U>(items: readonly T[], each: (item: T) => U): U[] {

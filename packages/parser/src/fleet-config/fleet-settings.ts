@@ -1,4 +1,4 @@
-import { SETTINGS_KEY } from '@holdfast/config';
+import { SETTINGS_KEY, type SettingsEntry } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { certificate, quote, resolveCertificate, type SecretRef } from '../core/index.ts';
 import { DerivedTable } from '../engine/derive.ts';
@@ -18,6 +18,8 @@ import { currentTraffic, recordedTraffic, type Traffic } from './traffic.ts';
 export interface FleetRequest {
   readonly id: FleetId;
   readonly parameters: Parameters;
+  /** For what its FleetConfig leaves out. */
+  readonly defaults?: SettingsEntry;
 }
 
 /** Why a default certificate cannot be used. Without it, proxies present a self-signed one. */
@@ -52,7 +54,7 @@ function certificateProblem(
 
 function writeSettings(out: Writer, read: Reader, request: FleetRequest, traffic: Traffic): void {
   const fleet = out.fleet(request.id);
-  const entry = { ...traffic.settings };
+  const entry = { ...request.defaults, ...traffic.settings };
   const ref = traffic.defaultCertificate;
   const problem = ref && certificateProblem(read, ref, request.parameters);
   if (problem) out.problem(problem);

@@ -1,8 +1,9 @@
 import type { V1IngressClassSpec } from '@kubernetes/client-node';
 import type { FleetId, FleetOwner, RawObject } from '../contract.ts';
-import { index, memo } from '../engine/index.ts';
+import { index, memo, type Reader } from '../engine/index.ts';
 import { resource, translator } from '../translation/index.ts';
 import { addSharedListeners } from './listeners.ts';
+import { readWaivers } from './nginx/waivers.ts';
 
 export const FLEET_PREFIX = 'ingress/';
 
@@ -12,6 +13,7 @@ export interface IngressClass {
   readonly parameters: V1IngressClassSpec['parameters'];
   /** When it was created, if it is marked as the default. */
   readonly defaultSince: string | undefined;
+  readonly waivers: readonly string[];
 }
 
 export const ingressClasses = resource(
@@ -25,9 +27,18 @@ export const ingressClasses = resource(
       controller: spec?.controller,
       parameters: spec?.parameters,
       defaultSince: isDefault === 'true' ? creationTimestamp : undefined,
+      waivers: readWaivers(metadata),
     };
   },
 );
+
+export function isOurs({ options }: Reader, { owner, controller }: IngressClass): boolean {
+  return controller === options.ingressController || owner.name === options.adoptNginx?.className;
+}
+
+export function isAdopted({ options: { adoptNginx } }: Reader, fleet: FleetId): boolean {
+  return adoptNginx !== undefined && fleet === FLEET_PREFIX + adoptNginx.className;
+}
 
 const DEFAULT = 'default';
 const defaultClasses = index(ingressClasses, ({ defaultSince }) =>
@@ -50,13 +61,13 @@ export const fleetOfClass = memo(
       name === undefined
         ? newest(read.list(defaultClasses, DEFAULT))
         : read.get(ingressClasses, name);
-    const ours = found?.controller === read.options.ingressController;
-    return ours ? FLEET_PREFIX + found.owner.name : undefined;
+    return found && isOurs(read, found) ? FLEET_PREFIX + found.owner.name : undefined;
   },
 );
 
-export const ingressFleets = translator(ingressClasses, ({ owner, controller }, out, read) => {
-  if (controller !== read.options.ingressController) return;
+export const ingressFleets = translator(ingressClasses, (ingressClass, out, read) => {
+  if (!isOurs(read, ingressClass)) return;
+  const { owner } = ingressClass;
   const fleet = out.fleet(FLEET_PREFIX + owner.name);
   fleet.describe({ owner });
   addSharedListeners(fleet, { kind: owner.kind, namespace: '', name: owner.name });

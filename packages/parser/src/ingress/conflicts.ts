@@ -3,14 +3,18 @@ import type { FleetId, Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
 import { fleetOfClass } from './classes.ts';
-import { ingresses, type Ingress, type IngressRoute } from './ingresses.ts';
+import { ingresses, isCatchAll, type Ingress, type IngressRoute } from './ingresses.ts';
 
-function placeKey(fleet: FleetId, { host, path }: IngressRoute): string {
-  return [fleet, host, path.type, path.type === 'fallback' ? '' : path.value].join(' ');
+type Place = Pick<IngressRoute, 'host' | 'path' | 'written' | 'flaw'>;
+
+export function placeKey(fleet: FleetId, { host, path, written, flaw }: Place): string {
+  const value = path.type === 'fallback' ? '' : path.value;
+  // What is no valid path may be a regex, of which `value` is only the start.
+  return [fleet, host, path.type, flaw?.severity === 'error' ? written : value].join(' ');
 }
 
-const claims = derive(ingresses, ({ source, rank, className, routes }, read) => {
-  const fleet = fleetOfClass(read, className);
+const claims = derive(ingresses, ({ source, rank, className, routes, annotations }, read) => {
+  const fleet = !annotations?.values.canary && fleetOfClass(read, className);
   if (!fleet) return undefined;
   return { source, rank, places: routes.map((route) => placeKey(fleet, route)) };
 });
@@ -20,6 +24,15 @@ const claimsByPlace = index(
   ({ places }) => places,
   ({ rank }) => rank,
 );
+
+/** The oldest Ingress that has this host and path. */
+export function holderOf(
+  read: Reader,
+  fleet: FleetId,
+  place: Place,
+): Pick<Ingress, 'source' | 'rank'> | undefined {
+  return read.first(claimsByPlace, placeKey(fleet, place));
+}
 
 function conflict(route: IngressRoute, winner: string): Problem {
   const hosts = route.host === ANY_HOST ? 'all hosts' : route.host;
@@ -42,7 +55,7 @@ export function findConflicts(read: Reader, fleet: FleetId, ingress: Ingress): P
   const own = new Map<string, IngressRoute>();
   return ingress.routes.flatMap((route) => {
     // Any number of Ingresses with hosts may each have a default backend.
-    if (hasHosts && route.host === ANY_HOST && route.path.type === 'fallback') return [];
+    if (hasHosts && isCatchAll(route)) return [];
     const place = placeKey(fleet, route);
     const winner = read.first(claimsByPlace, place);
     if (winner && winner.rank !== ingress.rank) {

@@ -3,6 +3,7 @@ import type { V1IngressBackend, V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem, RawObject } from '../contract.ts';
 import { objectRank, quote } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
+import { storedAnnotations, type Annotations } from './nginx/annotations.ts';
 import { readPath } from './paths.ts';
 
 /** A path of a rule, or the default backend for one host. */
@@ -11,13 +12,18 @@ export interface IngressRoute {
   readonly section: string;
   readonly host: HostPattern;
   readonly path: PathMatch;
+  /** The path as written, if that is not `path.value`. An annotation can make a regex of it. */
+  readonly written?: string;
+  /** What is wrong with it as plain text. An error closes the route. */
+  readonly flaw?: Problem;
   /** Undefined for a closed route. */
   readonly backend: { readonly name: string; readonly port: number | string } | undefined;
 }
 
 export interface TlsBlock {
   readonly position: number;
-  readonly secretName: string;
+  /** Undefined for hosts that are content with the default certificate. */
+  readonly secretName: string | undefined;
   readonly hosts: readonly HostPattern[];
 }
 
@@ -27,6 +33,8 @@ export interface Ingress {
   readonly className: string | undefined;
   readonly routes: readonly IngressRoute[];
   readonly tls: readonly TlsBlock[];
+  /** Those of ingress-nginx, if it has any. */
+  readonly annotations: Annotations | undefined;
   /** What is wrong with it whatever else is in the cluster. */
   readonly flaws: readonly Problem[];
 }
@@ -36,6 +44,15 @@ export const DEFAULT_BACKEND = 'defaultBackend';
 
 export function backendField({ section }: Pick<IngressRoute, 'section'>): string {
   return section === DEFAULT_BACKEND ? `spec.${section}` : `spec.${section}.backend`;
+}
+
+export function writtenPath({ path, written }: IngressRoute): string {
+  return written ?? ('value' in path ? path.value : '/');
+}
+
+/** The route by which a default backend takes what is left on all other hosts. */
+export function isCatchAll({ host, path }: IngressRoute): boolean {
+  return host === ANY_HOST && path.type === 'fallback';
 }
 
 /** Reads a spec into routes and TLS blocks, and notes its flaws on the way. */
@@ -53,10 +70,15 @@ class SpecReader {
       for (const [index, item] of (http?.paths ?? []).entries()) {
         const section = ['rules[', position, '].http.paths[', index, ']'].join('');
         const { match: path, flaw } = readPath(item.pathType, item.path);
-        if (flaw) this.flaws.push({ ...flaw, field: `spec.${section}.${flaw.field}` });
-        const closed = flaw?.severity === 'error';
-        const backend = closed ? undefined : this.#backend(item.backend, section);
-        if (path) this.routes.push({ section, host, path, backend });
+        const problem = flaw && { ...flaw, field: `spec.${section}.${flaw.field}` };
+        const backend = this.#backend(item.backend, section);
+        if (!path) {
+          if (problem) this.flaws.push(problem);
+        } else if (problem || (item.path && 'value' in path && item.path !== path.value)) {
+          this.routes.push({ section, host, path, backend, written: item.path, flaw: problem });
+        } else {
+          this.routes.push({ section, host, path, backend });
+        }
       }
     }
     if (spec.defaultBackend) this.#defaultBackend(spec.defaultBackend);
@@ -64,10 +86,9 @@ class SpecReader {
       const named = hosts?.flatMap(
         (host, index) => this.#host(host, `spec.tls[${position}].hosts[${index}]`) ?? [],
       );
-      if (!secretName) continue;
       this.tls.push({
         position,
-        secretName,
+        secretName: secretName === '' ? undefined : secretName,
         hosts: [...(hosts?.length ? (named ?? []) : this.#hosts)],
       });
     }
@@ -123,6 +144,7 @@ export const ingresses = resource(
       className: annotations?.['kubernetes.io/ingress.class'] ?? spec.ingressClassName,
       routes: compact(routes),
       tls: compact(tls),
+      annotations: storedAnnotations(metadata),
       flaws: compact(flaws),
     };
   },

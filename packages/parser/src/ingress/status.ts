@@ -1,7 +1,7 @@
 import type { FleetId } from '../contract.ts';
 import { memo } from '../engine/index.ts';
 import { observations, translator, type Writer } from '../translation/index.ts';
-import { fleetOfClass } from './classes.ts';
+import { fleetOfClass, isAdopted } from './classes.ts';
 import { ingresses } from './ingresses.ts';
 
 type Addresses = readonly ({ readonly ip: string } | { readonly hostname: string })[];
@@ -17,7 +17,8 @@ export const ingressStatus = translator(
   ingresses,
   ({ className }, out: Writer<Addresses>, read) => {
     const fleet = fleetOfClass(read, className);
-    const addresses = fleet ? addressesOf(read, fleet) : [];
+    if (!fleet || (isAdopted(read, fleet) && !read.options.adoptNginx?.writeStatus)) return;
+    const addresses = addressesOf(read, fleet);
     if (addresses.length > 0) out.status(addresses);
   },
   (stored: object | undefined, ingress) => ingress && { ...stored, loadBalancer: { ingress } },

@@ -6,6 +6,7 @@ import { fleetPart, objectKey, translator } from '../translation/index.ts';
 import { fleetOfClass } from './classes.ts';
 import { ingresses, type TlsBlock } from './ingresses.ts';
 import { addHttpsListener } from './listeners.ts';
+import { addAnnotatedListener } from './nginx/listener.ts';
 
 interface TlsHost {
   readonly fleet: FleetId;
@@ -22,7 +23,7 @@ const offers = derive(ingresses, ({ source: { namespace }, rank, className, tls 
   if (!fleet) return undefined;
   const secrets = new Map<HostPattern, SecretRef>();
   read.all(tls, ({ secretName: name, hosts }) => {
-    if (resolveCertificate(read, { namespace, name }).refusal) return;
+    if (!name || resolveCertificate(read, { namespace, name }).refusal) return;
     for (const host of hosts) if (!secrets.has(host)) secrets.set(host, { namespace, name });
   });
   return { fleet, rank, secrets };
@@ -39,12 +40,19 @@ const servedSecret = memo(hostKey, (read, target: TlsHost) =>
   read.first(offersByHost, hostKey(target))?.secrets.get(target.host),
 );
 
-const tlsListener = fleetPart('ingress-tls', String, (fleet, hostname: HostPattern, read) => {
-  const secret = servedSecret(read, { fleet: fleet.id, host: hostname });
-  if (!secret) return;
-  const certificates = [fleet.include(certificate, secret)];
-  addHttpsListener(fleet, { source: { kind: 'Secret', ...secret }, hostname, certificates });
-});
+export const tlsListener = fleetPart(
+  'ingress-tls',
+  String,
+  (fleet, hostname: HostPattern, read) => {
+    const secretOf = (host: HostPattern): SecretRef | undefined =>
+      servedSecret(read, { fleet: fleet.id, host });
+    if (addAnnotatedListener(read, fleet, hostname, secretOf)) return;
+    const secret = secretOf(hostname);
+    if (!secret) return;
+    const certificates = [fleet.include(certificate, secret)];
+    addHttpsListener(fleet, { source: { kind: 'Secret', ...secret }, hostname, certificates });
+  },
+);
 
 function covers(dnsNames: readonly string[], host: HostPattern): boolean {
   return dnsNames.includes(host) || dnsNames.includes(host.replace(/^[^.]+/, '*'));
@@ -78,6 +86,7 @@ export const ingressTls = translator(ingresses, ({ source, className, tls }, out
   if (!fleetId) return;
   const fleet = out.fleet(fleetId);
   read.all(tls, (block) => {
+    if (!block.secretName) return;
     const secret = { namespace: source.namespace, name: block.secretName };
     for (const problem of judge(read, fleetId, secret, block)) out.problem(problem);
     for (const host of block.hosts) fleet.include(tlsListener, host);

@@ -19,12 +19,50 @@ const backend = fc.record({
   }),
 });
 
+const annotations = fc
+  .array(
+    of<Record<string, string>[]>(
+      { 'use-regex': 'true' },
+      { 'rewrite-target': '/$1', 'proxy-body-size': '2m' },
+      { 'ssl-redirect': 'true' },
+      { 'server-alias': 'b.test,c.test' },
+      { 'from-to-www-redirect': 'true', 'app-root': '/a' },
+      { 'auth-type': 'basic', 'auth-secret': 'two' },
+      { 'auth-url': 'http://api.default.svc/check' },
+      { 'auth-tls-secret': 'one' },
+      { 'backend-protocol': 'AUTO_HTTP', 'proxy-ssl-secret': 'one', 'proxy-ssl-verify': 'on' },
+      { 'ssl-passthrough': 'true' },
+      { 'server-snippet': 'deny all;' },
+      { 'custom-headers': 'headers' },
+      { 'default-backend': 'api', 'custom-http-errors': '404' },
+      { canary: 'true', 'canary-weight': '10' },
+      { canary: 'true', 'canary-by-header': 'x-canary' },
+    ),
+    { maxLength: 2 },
+  )
+  .map((sets) => env.nginxAnnotations(Object.assign({}, ...sets)));
+
+const configMap = of(
+  env.object('ConfigMap', 'headers', { data: { 'x-frame-options': 'DENY' } }),
+  ...[
+    {},
+    { 'whitelist-source-range': '10.0.0.0/8', 'use-forwarded-headers': 'true' },
+    { 'add-headers': 'default/headers' },
+    { 'block-user-agents': 'curl' },
+  ].map((data) => env.object('ConfigMap', 'nginx', { data })),
+);
+
 const ingressClass = fc.record({
   kind: of('IngressClass'),
   metadata: fc.record({
     name: of('holdfast', 'second'),
     creationTimestamp,
-    annotations: maybe(of({ 'ingressclass.kubernetes.io/is-default-class': 'true' })),
+    annotations: maybe(
+      of(
+        { 'ingressclass.kubernetes.io/is-default-class': 'true' },
+        { 'holdfast.dev/waived-annotations': 'default/x/server-snippet' },
+      ),
+    ),
   }),
   spec: fc.record({ controller: of(...Array(3).fill('holdfast.dev/ingress-controller'), 'other') }),
 });
@@ -37,7 +75,7 @@ const path = fc.record({
 
 const ingress = fc.record({
   kind: of('Ingress'),
-  metadata: fc.record({ name: of('x', 'y', 'z'), namespace, creationTimestamp }),
+  metadata: fc.record({ name: of('x', 'y', 'z'), namespace, creationTimestamp, annotations }),
   spec: fc.record({
     ingressClassName: of('holdfast', 'holdfast', 'second', undefined),
     defaultBackend: fc.oneof(of(undefined), backend),
@@ -80,7 +118,13 @@ const endpointSlice = fc.record({
 const [exact, wildcard] = [env.makeCertificate('a.test'), env.makeCertificate('*.test')];
 const secret = fc
   .tuple(namespace, secretName, of(exact, wildcard, { ...exact, key: wildcard.key }))
-  .map(([namespace, name, certificate]) => env.tlsSecret(`${namespace}/${name}`, certificate));
+  .map(([namespace, name, certificate]) =>
+    env.secret(`${namespace}/${name}`, {
+      'tls.crt': certificate.cert,
+      'tls.key': certificate.key,
+      ...(certificate === wildcard && { 'ca.crt': wildcard.cert, auth: 'ann:{PLAIN}secret' }),
+    }),
+  );
 
 testConvergence({
   objects: fc.oneof<fc.Arbitrary<TestObject>[]>(
@@ -90,9 +134,12 @@ testConvergence({
     service,
     endpointSlice,
     secret,
+    configMap,
   ),
   initial: [
     env.ingressClass(),
+    env.object('IngressClass', 'second', { spec: { controller: 'other' } }),
+    env.object('ConfigMap', 'nginx'),
     env.tlsSecret('one', exact),
     ...env.serviceFor('web', { address: '10.0.0.9', port: 8080 }),
   ],
@@ -104,5 +151,13 @@ testConvergence({
       ),
     }),
   ),
-  options: { allowExternalName: true, defaultCertificate: { namespace: 'shop', name: 'two' } },
+  options: {
+    allowExternalName: true,
+    defaultCertificate: { namespace: 'shop', name: 'two' },
+    adoptNginx: {
+      className: 'second',
+      configMap: { namespace: 'default', name: 'nginx' },
+      writeStatus: true,
+    },
+  },
 });

@@ -9,7 +9,7 @@ import {
 } from '@holdfast/config';
 import type { GrpcMatch, HttpMatch } from '../api.ts';
 import type { Field } from '../field.ts';
-import { literalStart, regexFault } from '../regex.ts';
+import { literalStart, regexFault } from '../../core/regex.ts';
 
 const EVERY_PATH: PathMatch = { type: 'prefix', value: '/' };
 const ANY_SEGMENT = '[^/]+';

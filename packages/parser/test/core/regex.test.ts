@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { literalStart, regexFault } from '../../src/gateway/regex.ts';
+import { literalStart, regexFault } from '../../src/core/regex.ts';
 
 test.each([
   '/api/v[0-9]+/.*',

@@ -1,0 +1,46 @@
+import {
+  parseCertificates,
+  quote,
+  refuse,
+  secrets,
+  secretText,
+  toPem,
+  type Resolved,
+  type SecretRef,
+} from '../../core/index.ts';
+import { memo } from '../../engine/index.ts';
+import { fleetPart, objectKey } from '../../translation/index.ts';
+
+type Refused = 'SecretNotFound' | 'InvalidCertificate';
+
+const bundleOf = memo(objectKey, (read, ref: SecretRef): Resolved<string, Refused> => {
+  const subject = `Secret ${quote(objectKey(ref))}`;
+  const secret = read.get(secrets, objectKey(ref));
+  const fix = 'Put PEM certificates under its key ca.crt.';
+  if (!secret) return refuse('SecretNotFound', `${subject} does not exist`, fix);
+  if (secretText(secret, 'ca.crl')) {
+    const message = `${subject} has a ca.crl, and revocation lists are not supported`;
+    return refuse('InvalidCertificate', message, 'Change to a CA that has revoked nothing.');
+  }
+  const certificates = parseCertificates(secretText(secret, 'ca.crt') ?? '');
+  if (certificates) return { value: toPem(certificates) };
+  return refuse('InvalidCertificate', `${subject}: ca.crt is missing or damaged`, fix);
+});
+
+/** Checks a Secret's `ca.crt`. A change within the bundle does not reach the caller. */
+export const resolveAuthority = memo(
+  objectKey,
+  (read, ref: SecretRef): Resolved<SecretRef, Refused> => {
+    const { refusal } = bundleOf(read, ref);
+    return refusal ? { refusal } : { value: ref };
+  },
+);
+
+export const authority = fleetPart(
+  'ingress-authority',
+  objectKey,
+  (fleet, ref: SecretRef, read) => {
+    const { value: bundle } = bundleOf(read, ref);
+    if (bundle) fleet.set('authorities', objectKey(ref), { bundle });
+  },
+);

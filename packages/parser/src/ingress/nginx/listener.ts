@@ -1,0 +1,54 @@
+import type { HostPattern } from '@holdfast/config';
+import { certificate, plainBackend, resolveServicePort, type SecretRef } from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
+import type { FleetWriter } from '../../translation/index.ts';
+import { addHttpsListener, addPassthroughListener } from '../listeners.ts';
+import { authority, resolveAuthority } from './authorities.ts';
+import { effectsOn, type HostEffects } from './hosts.ts';
+
+function streamBackend(
+  read: Reader,
+  fleet: FleetWriter,
+  { source: { namespace }, service }: NonNullable<HostEffects['passthrough']>,
+): string | undefined {
+  const port = service && resolveServicePort(read, { namespace, ...service }).value?.port;
+  if (!service || port === undefined) return undefined;
+  return fleet.include(plainBackend, { namespace, name: service.name, port, protocol: 'tcp' });
+}
+
+/** Adds the TLS listener of a name, if annotations have a say in it. Returns whether they do. */
+export function addAnnotatedListener(
+  read: Reader,
+  fleet: FleetWriter,
+  hostname: HostPattern,
+  secretOf: (host: HostPattern) => SecretRef | undefined,
+): boolean {
+  const own = effectsOn(read, fleet.id, hostname);
+  const { standsFor } = own;
+  const { passthrough, client, closedBy } =
+    standsFor && !standsFor.redirectedBy ? effectsOn(read, fleet.id, standsFor.host) : own;
+  if (passthrough) {
+    const backend = closedBy ? undefined : streamBackend(read, fleet, passthrough);
+    addPassthroughListener(fleet, { source: passthrough.source, hostname, backend });
+    return true;
+  }
+  const asked = client && client.demand.mode !== 'off' ? client.demand.secret : undefined;
+  const ca = asked && resolveAuthority(read, asked).value;
+  if (!ca && !standsFor) return false;
+
+  // A listener of its own takes the name from a wildcard's, and so must bring that certificate.
+  const secret =
+    secretOf(hostname) ??
+    secretOf(hostname.replace(/^[^.]+/, '*')) ??
+    (standsFor && secretOf(standsFor.host));
+  const named = secret ?? ca;
+  if (!named) return false;
+  addHttpsListener(fleet, {
+    source: { kind: 'Secret', ...named },
+    hostname,
+    certificates: secret ? [fleet.include(certificate, secret)] : [],
+    // The handshake lets all in, so that each route can refuse in HTTP, as nginx does.
+    ...(ca && { clientValidation: { authority: fleet.include(authority, ca), mode: 'optional' } }),
+  });
+  return true;
+}

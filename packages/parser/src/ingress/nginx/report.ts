@@ -1,0 +1,29 @@
+import type { RawObject } from '../../contract.ts';
+import { objectKey } from '../../translation/index.ts';
+import { readAnnotations } from './annotations.ts';
+import { withWaivers, type Finding, type Verdict } from './findings.ts';
+import { keysWaivedFor, readWaivers } from './waivers.ts';
+
+export interface MigrationReport {
+  /** The worst of its findings'. */
+  readonly verdict: Verdict;
+  /** One for each ingress-nginx annotation, by its key without the prefix. */
+  readonly findings: readonly Omit<Finding, 'problem'>[];
+}
+
+/**
+ * What becomes of an Ingress's annotations, given the waivers on its class. What depends on other
+ * objects, such as a missing Secret, shows among the Ingress's problems instead.
+ */
+export function migrationReport(ingress: RawObject, ingressClass?: RawObject): MigrationReport {
+  const { namespace = 'default', name } = ingress.metadata;
+  const waivers = ingressClass ? readWaivers(ingressClass.metadata) : [];
+  const findings = withWaivers(
+    readAnnotations(ingress.metadata)?.findings ?? [],
+    keysWaivedFor(objectKey({ namespace, name }), waivers),
+  ).map(({ key, verdict, detail }) => ({ key, verdict, detail }));
+  const worst = (['closed', 'differs'] as const).find((verdict) =>
+    findings.some((finding) => finding.verdict === verdict),
+  );
+  return { verdict: worst ?? 'same', findings };
+}

@@ -1,0 +1,146 @@
+import { authSnippet, headerName } from '../snippet.ts';
+import {
+  bool,
+  httpToken,
+  integer,
+  line,
+  listOf,
+  matching,
+  oneOf,
+  ranges,
+  reference,
+  regex,
+} from '../syntax.ts';
+import { authUrl, origin } from '../urls.ts';
+import { location, text } from '../variables.ts';
+import { protection, setting } from './row.ts';
+
+const ALLOW = 'Clients outside these ranges get 403. Replaces the global list.';
+
+export const ADDRESSES = {
+  'allowlist-source-range': protection(ranges, ALLOW),
+  'whitelist-source-range': protection(ranges, 'The older name, read when that is not given.'),
+  'denylist-source-range': protection(ranges, 'Clients in these ranges get 403.'),
+  satisfy: protection(
+    oneOf('all', 'any'),
+    'With `any`, an allowed address or valid credentials are enough.',
+    { caveat: (mode) => (mode === 'any' ? 'credentials never lift a denylist' : undefined) },
+  ),
+};
+
+export const BASIC_AUTH = {
+  'auth-type': protection(
+    oneOf('basic'),
+    'Asks for a password, and keeps `Authorization` from the backend. `digest` is not supported.',
+    { requires: () => 'auth-secret' },
+  ),
+  'auth-secret': protection(
+    reference,
+    'Up to 1,000 users, with apr1, bcrypt, crypt, `{SHA}`, `{SSHA}` or `{PLAIN}` passwords.',
+    { requires: () => 'auth-type' },
+  ),
+  'auth-secret-type': protection(
+    oneOf('auth-file', 'auth-map'),
+    'An htpasswd file under the key `auth` (the default), or a key for each user.',
+    { needs: 'auth-type' },
+  ),
+  'auth-realm': setting(line, 'The realm of the challenge.', { needs: 'auth-type' }),
+};
+
+const needs = 'auth-url';
+
+export const FORWARD_AUTH = {
+  'auth-url': protection(
+    authUrl,
+    'Asked about each request: 2xx admits, 401 and 403 refuse, and all else gives 500. ' +
+      '`NAME.NAMESPACE.svc.cluster.local` is that Service; outside an adopted class, any other ' +
+      'host needs `--allow-external-name`.',
+  ),
+  'auth-method': protection(
+    oneOf('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'),
+    'The method of the question. GET by default.',
+    { needs },
+  ),
+  'auth-signin': protection(location, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
+    needs,
+  }),
+  'auth-signin-redirect-param': setting(matching('a name', /^[-\w.]{1,64}$/), 'Replaces `rd`.', {
+    needs: 'auth-signin',
+  }),
+  'auth-response-headers': protection(
+    listOf(headerName, 32),
+    "Copied from the reply to the request. The client's own never pass.",
+    { needs },
+  ),
+  'auth-request-redirect': setting(text, 'The `X-Auth-Request-Redirect` of the question.', {
+    needs,
+  }),
+  'auth-proxy-set-headers': protection(reference, 'A ConfigMap of headers for the question.', {
+    needs,
+  }),
+  'auth-snippet': protection(authSnippet, 'Sets headers of the question.', { needs }),
+  'enable-global-auth': protection(
+    bool,
+    '`false` exempts the Ingress from `global-auth-url`. `true` closes it outside an adopted class.',
+  ),
+};
+
+const ofHost = { hostWide: true, needs: 'auth-tls-secret' } as const;
+
+export const CLIENT_CERTIFICATES = {
+  'auth-tls-secret': protection(
+    reference,
+    'The whole host asks for a certificate from the `ca.crt` in this Secret, and tells backends ' +
+      'in `ssl-client-verify`, `-subject-dn` and `-issuer-dn`. A `ca.crl` closes the host.',
+    { hostWide: true, differs: 'plain HTTP counts as having no certificate' },
+  ),
+  'auth-tls-verify-client': protection(
+    oneOf('on', 'off', 'optional', 'optional_no_ca'),
+    'With `on`, the default, a missing or bad certificate gets 400; with `optional`, a bad one.',
+    { hostWide: true, requires: (mode) => (mode === 'off' ? undefined : 'auth-tls-secret') },
+  ),
+  'auth-tls-verify-depth': protection(integer(0, 100), 'Checked for its form only.', {
+    ...ofHost,
+    caveat: () => 'a chain of any length is accepted if it leads to the CA',
+  }),
+  'auth-tls-match-cn': protection(regex, 'A subject that does not match gets 403.', {
+    hostWide: true,
+    requires: () => 'auth-tls-secret',
+  }),
+  'auth-tls-error-page': protection(location, 'Turns the 400 into a 302 to here.', ofHost),
+  'auth-tls-pass-certificate-to-upstream': protection(
+    bool,
+    'Sends the certificate, URL-escaped, in `ssl-client-cert`.',
+    ofHost,
+  ),
+};
+
+const limit = integer(0, 1_000_000);
+
+export const LIMITS = {
+  'limit-rps': protection(limit, 'Requests a second, per client, Ingress and proxy. Excess: 503.'),
+  'limit-rpm': protection(limit, 'The same, a minute.'),
+  'limit-burst-multiplier': protection(integer(1, 100), 'A burst is the rate times this, or 5.'),
+  'limit-connections': protection(limit, 'Requests in progress, counted in the same way.'),
+  'limit-allowlist': protection(ranges, 'Clients that are not limited.'),
+  'limit-whitelist': protection(ranges, 'The older name, read when that is not given.'),
+};
+
+const ofCors = { needs: 'enable-cors' };
+
+export const CORS = {
+  'enable-cors': protection(bool, 'Answers preflights with 204, before any authentication.', {
+    differs:
+      'only a real preflight is answered, and `*` is sent as the origin itself, without credentials',
+  }),
+  'cors-allow-origin': protection(listOf(origin, 256), '`*` by default.', ofCors),
+  'cors-allow-methods': protection(
+    listOf(httpToken, 64),
+    'By default GET, PUT, POST, DELETE, PATCH and OPTIONS.',
+    ofCors,
+  ),
+  'cors-allow-headers': protection(listOf(httpToken, 256), "By default nginx's nine.", ofCors),
+  'cors-expose-headers': protection(listOf(httpToken, 256), 'None by default.', ofCors),
+  'cors-allow-credentials': protection(bool, 'True by default, for listed origins.', ofCors),
+  'cors-max-age': protection(integer(0, 2 ** 31 - 1), '1728000 by default.', ofCors),
+};

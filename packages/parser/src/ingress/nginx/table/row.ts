@@ -1,0 +1,41 @@
+import type { Syntax } from '../syntax.ts';
+
+/** All that Holdfast knows of one annotation, or of one key of ingress-nginx's ConfigMap. */
+export interface Row<T = unknown> {
+  /** Left out for a key that is not supported. */
+  readonly syntax?: Syntax<T>;
+  /** What it does; for a key that is not supported, what to do instead. */
+  readonly doc: string;
+  /** Ignoring it would weaken a protection, so routes close when it cannot be honoured. */
+  readonly protects?: true;
+  /** It closes the routes of every Ingress on its hosts, as it would have protected them. */
+  readonly hostWide?: true;
+  /** How the result always differs from ingress-nginx's. */
+  readonly differs?: string;
+  /** How it differs for this value, which is worth a warning. */
+  caveat?(value: T): string | undefined;
+  /** The key without which it has no effect. */
+  readonly needs?: string;
+  /** The key without which this value is half a protection, which closes routes. */
+  requires?(value: T): string | undefined;
+}
+
+export type Table = Readonly<Record<string, Row>>;
+
+/** The values of a table's keys that were given and could be read. */
+export type ValuesOf<T> = { readonly [K in keyof T]?: T[K] extends Row<infer V> ? V : never };
+
+type Extras<T> = Omit<Row<T>, 'syntax' | 'doc' | 'protects'>;
+
+export function setting<T>(syntax: Syntax<T>, doc: string, extras?: Extras<T>): Row<T> {
+  return { syntax, doc, ...extras };
+}
+
+export function protection<T>(syntax: Syntax<T>, doc: string, extras?: Extras<T>): Row<T> {
+  return { syntax, doc, protects: true, ...extras };
+}
+
+/** Rows for keys that are not supported, and share their advice. */
+export function unsupported(keys: string, doc: string, extras?: Pick<Row, 'protects'>): Table {
+  return Object.fromEntries(keys.split(/\s+/).map((key) => [key, { doc, ...extras }]));
+}

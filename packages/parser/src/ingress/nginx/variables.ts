@@ -1,0 +1,109 @@
+// Text with nginx variables, and the config's templates that it becomes.
+import type { RequestValue, Template, TemplatePart } from '@holdfast/config';
+import { quote } from '../../core/index.ts';
+import { httpToken, line, Unusable, type Syntax } from './syntax.ts';
+
+/** What is fixed for a route, and so is filled in by the parser. */
+export interface RouteFacts {
+  readonly namespace: string;
+  readonly ingress_name: string;
+  readonly service_name: string;
+  readonly service_port: string;
+  /** The regex that `$1` to `$9` refer to, if the path is one. */
+  readonly regex: string | undefined;
+}
+type Fact = Exclude<keyof RouteFacts, 'regex'>;
+
+export type Text = readonly (
+  TemplatePart | { readonly fact: Fact } | { readonly capture: number }
+)[];
+
+const MAX_PARTS = 48;
+
+const from = (...values: RequestValue[]): Text => values.map((value) => ({ from: value }));
+const header = (name: string): Text => [{ from: 'header', name }];
+
+export const VARIABLES: Readonly<Record<string, Text>> = {
+  scheme: from('scheme'),
+  pass_access_scheme: from('scheme'),
+  host: from('host'),
+  http_host: from('authority'),
+  best_http_host: from('authority'),
+  server_port: from('port'),
+  pass_port: from('port'),
+  request_method: from('method'),
+  uri: from('path'),
+  args: from('query'),
+  query_string: from('query'),
+  request_uri: from('path', 'search'),
+  escaped_request_uri: [
+    { from: 'path', escape: true },
+    { from: 'search', escape: true },
+  ],
+  remote_addr: from('clientAddress'),
+  binary_remote_addr: from('clientAddress'),
+  proxy_add_x_forwarded_for: header('x-forwarded-for'),
+  req_id: header('x-request-id'),
+  request_id: header('x-request-id'),
+  ssl_client_verify: from('certificateVerdict'),
+  ssl_client_s_dn: from('certificateSubject'),
+  ssl_client_i_dn: from('certificateIssuer'),
+  ssl_client_escaped_cert: [{ from: 'certificatePem', escape: true }],
+  status: from('status'),
+  namespace: [{ fact: 'namespace' }],
+  ingress_name: [{ fact: 'ingress_name' }],
+  service_name: [{ fact: 'service_name' }],
+  service_port: [{ fact: 'service_port' }],
+};
+
+function variable(name: string): Text {
+  if (/^[1-9]$/.test(name)) return [{ capture: Number(name) }];
+  const known = Object.hasOwn(VARIABLES, name) && VARIABLES[name];
+  if (known) return known;
+  const [, family, member = ''] = /^(http|cookie|arg)_(.+)$/.exec(name) ?? [];
+  if (!httpToken.parse(member)) throw new Unusable(`${quote(`$${name}`)} is not supported`);
+  if (family === 'http') return header(member.toLowerCase().replaceAll('_', '-'));
+  return [{ from: family === 'cookie' ? 'cookie' : 'parameter', name: member }];
+}
+
+export function readText(written: string): Text {
+  if (line.parse(written) === undefined) throw new Unusable('it is not one line of text');
+  const text = written
+    .replace(/\$is_args\$(?:args|query_string)\b/g, '$\0')
+    .split(/(\$(?:\0|\d|\{\w*\}|\w*))/)
+    .flatMap((piece, index): Text => {
+      if (index % 2 === 0) return piece ? [piece] : [];
+      return piece === '$\0' ? from('search') : variable(piece.replace(/[${}]/g, ''));
+    });
+  if (text.length > MAX_PARTS) throw new Unusable('it has too many variables');
+  return text;
+}
+
+export const text: Syntax<Text> = {
+  expected: 'one line of text, with supported variables',
+  parse: (written) => (written ? readText(written) : undefined),
+};
+
+export const ABSOLUTE_URL = /^(?:https?|\$scheme):\/\//;
+
+/** Where a client is sent. */
+export const location: Syntax<Text> = {
+  expected: 'a URL or a path, with supported variables',
+  parse: (written) =>
+    (ABSOLUTE_URL.test(written) || written.startsWith('/')) && !/\s/.test(written)
+      ? readText(written)
+      : undefined,
+};
+
+/** The plain text alone, to tell whether a URL has a query. */
+export function plainParts(parts: Text): string {
+  return parts.filter((part) => typeof part === 'string').join('');
+}
+
+export function bind(parts: Text, facts: RouteFacts): Template {
+  return parts.flatMap((part): Template => {
+    if (typeof part === 'string' || 'from' in part) return [part];
+    if ('fact' in part) return [facts[part.fact]];
+    return facts.regex ? [{ from: 'capture', regex: facts.regex, group: part.capture }] : [];
+  });
+}

@@ -1,0 +1,107 @@
+import * as env from '@holdfast/envtest';
+import { reasonsOf } from '../support/ingress.ts';
+import {
+  ADOPTED,
+  adoptingCluster,
+  annotated,
+  isClosed,
+  nginxClass,
+  nginxConfig,
+  routeFor,
+  waiving,
+  type Given,
+} from './objects.ts';
+
+const adopted = (given: Given = {}) => annotated('shop', given, { className: 'nginx' });
+
+function policiesOf(data: Given, given?: Given) {
+  const cluster = adoptingCluster([nginxConfig(data), adopted(given)]);
+  return routeFor(cluster, 'shop.test/', ADOPTED)?.policies;
+}
+
+test("a class of our own has none of the adopted one's defaults", () => {
+  const config = nginxConfig({ 'whitelist-source-range': '10.0.0.0/8' });
+  const cluster = adoptingCluster([config, annotated('shop', {})]);
+  expect(routeFor(cluster)).not.toHaveProperty('policies');
+});
+
+test('an annotation replaces a global list, but not block-cidrs', () => {
+  const data = { 'whitelist-source-range': '10.0.0.0/8', 'block-cidrs': '10.1.0.0/16' };
+  expect(policiesOf(data)?.access).toEqual({ allow: ['10.0.0.0/8'], deny: ['10.1.0.0/16'] });
+  expect(policiesOf(data, { 'allowlist-source-range': '::1' })?.access).toEqual({
+    allow: ['::1/128'],
+    deny: ['10.1.0.0/16'],
+  });
+});
+
+test.each<[Given, string | undefined]>([
+  [{}, 'https://sso.test:443'],
+  [{ 'enable-global-auth': 'false' }, undefined],
+  [{ 'auth-url': 'https://$host/auth' }, 'https://shop.test:443'],
+])('under global-auth-url, %j asks %s', (given, backend) => {
+  const policies = policiesOf({ 'global-auth-url': 'https://sso.test/check' }, given);
+  expect(policies).toHaveProperty('maxBodyBytes', 1024 * 1024);
+  expect(policies?.access?.forwardAuth?.backend).toBe(backend);
+});
+
+test.each<Given>([
+  { 'whitelist-source-range': '10.0.0.0/33' },
+  { 'block-user-agents': 'curl' },
+  { 'location-snippet': 'deny all;' },
+  { 'proxy-set-headers': 'edge/gone' },
+  { 'forwarded-for-header': 'CF-Connecting-IP' },
+])('the global %j closes every route until it is waived', (data) => {
+  const cluster = adoptingCluster([nginxConfig(data), adopted()]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
+  expect(reasonsOf(cluster, adopted())).toEqual(['ProtectionNotApplied']);
+  expect(cluster.problems(nginxClass)).toMatchObject([{ severity: 'error' }]);
+  cluster.set(waiving(`edge/nginx/${Object.keys(data).join()}`, 'nginx'));
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
+});
+
+test('nothing is served before the ConfigMap is read, or once it is gone', () => {
+  const cluster = adoptingCluster([nginxConfig({}), adopted()]);
+  cluster.fetching = false;
+  expect(cluster.fleet(ADOPTED).pending).toBe(true);
+  expect(cluster.fleet().pending).toBe(false);
+  expect(routeFor(cluster, 'shop.test/', ADOPTED)).toBeUndefined();
+  cluster.fetching = true;
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
+  expect(isClosed(cluster.remove(nginxConfig({})), 'shop.test/', ADOPTED)).toBe(true);
+  expect(reasonsOf(cluster, nginxClass)).toEqual(['ConfigMapNotFound']);
+});
+
+test.each<[Given, object]>([
+  [{ 'proxy-real-ip-cidr': '10.0.0.0/8' }, {}],
+  [
+    { 'use-forwarded-headers': 'true', 'proxy-real-ip-cidr': '10.0.0.0/8' },
+    { trustedProxies: ['10.0.0.0/8'] },
+  ],
+  [{ 'use-forwarded-headers': 'true', 'use-proxy-protocol': 'true' }, { proxyProtocol: true }],
+  [{ 'proxy-buffer-size': '128k' }, { headerBufferBytes: 131_072 }],
+])('%j gives the fleet the settings %j', (data, settings) => {
+  const { config } = adoptingCluster([nginxConfig(data)]).fleet(ADOPTED);
+  expect(config.table('settings').get('fleet')).toEqual(settings);
+});
+
+test('a Secret of another namespace is read only if the ConfigMap allows it', () => {
+  const cluster = adoptingCluster([
+    nginxConfig({}),
+    env.secret('other/users', { ann: '{PLAIN}a' }),
+    adopted({ 'auth-type': 'basic', 'auth-secret': 'other/users', 'auth-secret-type': 'auth-map' }),
+  ]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
+  cluster.set(nginxConfig({ 'allow-cross-namespace-resources': 'true' }));
+  expect(routeFor(cluster, 'shop.test/', ADOPTED)?.policies?.access?.basicAuth?.users).toHaveLength(
+    1,
+  );
+});
+
+test.each([
+  [false, undefined],
+  [true, { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } }],
+])('with writeStatus %s, the status to write is %j', (writeStatus, status) => {
+  const cluster = adoptingCluster([nginxConfig({}), adopted()], writeStatus);
+  cluster.translator.observe(ADOPTED, { addresses: [{ type: 'IPAddress', value: '192.0.2.1' }] });
+  expect(cluster.status(adopted())).toEqual(status);
+});

@@ -1,0 +1,157 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { migrationReport } from '../../src/index.ts';
+import { snippet } from '../../src/ingress/nginx/snippet.ts';
+import { Unusable } from '../../src/ingress/nginx/syntax.ts';
+import { GLOBALS } from '../../src/ingress/nginx/table/globals.ts';
+import { ANNOTATIONS, SECTIONS } from '../../src/ingress/nginx/table/index.ts';
+import { ingressCluster, reasonsOf } from '../support/ingress.ts';
+import { ADOPTED, adoptingCluster, annotated, isClosed, nginxConfig, waiving } from './objects.ts';
+import { PAGE, PAGE_PATH } from './page.ts';
+
+const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 500) };
+
+test('the docs page is what `make annotations-page` makes, and has every row', () => {
+  expect(readFileSync(PAGE_PATH, 'utf8')).toBe(PAGE);
+  const listed = Object.values(SECTIONS).flatMap((rows) => Object.keys(rows));
+  expect(listed.sort()).toEqual(Object.keys(ANNOTATIONS).sort());
+});
+
+test.each(Object.entries(ANNOTATIONS))(
+  'an unusable %s is reported, and closes if it protects',
+  (key, row) => {
+    const ingress = annotated('shop', { [key]: '\x01;' });
+    const cluster = ingressCluster([ingress]);
+    expect(isClosed(cluster)).toBe(row.protects ?? false);
+    expect(cluster.problems(ingress)).toContainEqual(
+      expect.objectContaining({
+        severity: row.protects ? 'error' : 'warning',
+        field: `metadata.annotations[nginx.ingress.kubernetes.io/${key}]`,
+      }),
+    );
+  },
+);
+
+test('a key that ingress-nginx never read only warns', () => {
+  const ingress = annotated('shop', { 'secure-backends': 'true', constructor: 'x' });
+  const cluster = ingressCluster([ingress]);
+  expect(isClosed(cluster)).toBe(false);
+  expect(reasonsOf(cluster, ingress)).toEqual(['UnknownAnnotation', 'UnknownAnnotation']);
+});
+
+test('the migration report gives each key a verdict, and the Ingress the worst', () => {
+  const same = { 'proxy-body-size': '8M' };
+  const differs = { ...same, 'load-balance': 'ewma' };
+  const ingress = annotated('shop', { ...differs, 'auth-type': 'digest' });
+  expect(migrationReport(annotated('shop', {}))).toEqual({ verdict: 'same', findings: [] });
+  expect(migrationReport(annotated('shop', same)).verdict).toBe('same');
+  expect(migrationReport(annotated('shop', differs)).verdict).toBe('differs');
+  expect(migrationReport(ingress)).toEqual({
+    verdict: 'closed',
+    findings: [
+      { key: 'auth-type', verdict: 'closed', detail: '"digest" cannot be used' },
+      { key: 'load-balance', verdict: 'differs', detail: expect.stringContaining('take turns') },
+      { key: 'proxy-body-size', verdict: 'same', detail: '' },
+    ],
+  });
+  expect(migrationReport(ingress, waiving('default/shop/auth-type')).verdict).toBe('differs');
+});
+
+const PIECES = [
+  ...['true', 'on', 'off', '0', '7', '9999999999', '1m', 'basic', 'cookie', 'any', 'HTTPS', 'web'],
+  ...['/', '/a', 'http://web.default.svc', 'https://', 'a.test', '10.0.0.0/8', '::1', '/33', '*'],
+  ...['$1', '$host', '${', '}', '$', '$http_', '$is_args', '$args', '?', '(', ')', '\\', '%['],
+  ...['"', "'", ';', '#', ',', ':', ' ', '\n', '\r', '\0', 'é', '\ud800', '{', '__proto__'],
+  ...['more_set_headers ', 'add_header ', 'proxy_set_header ', 'X-A', 'Content-Length', 'deny all'],
+];
+const value = fc.array(fc.constantFrom(...PIECES), { maxLength: 4 }).map((parts) => parts.join(''));
+const keysOf = (table: object) =>
+  fc.dictionary(fc.constantFrom(...Object.keys(table)), value, { maxKeys: 3 });
+
+// Cluster fails on any exception, and on any entry that a proxy would refuse.
+test('any annotations give a valid config, and a route that the report calls closed is', () => {
+  const enabling = fc.constantFrom<Record<string, string>[]>(
+    {},
+    { affinity: 'cookie', 'enable-cors': 'true', 'backend-protocol': 'HTTPS' },
+    { 'auth-url': 'http://web.default.svc/', 'auth-signin': '/in', 'rewrite-target': '/$1' },
+  );
+  const property = fc.property(enabling, keysOf(ANNOTATIONS), (base, given) => {
+    const ingress = annotated('shop', { ...base, ...given, canary: 'false' });
+    const cluster = ingressCluster([ingress]);
+    const errors = cluster.problems(ingress).filter(({ severity }) => severity === 'error');
+    if (migrationReport(ingress).verdict === 'closed') expect(isClosed(cluster)).toBe(true);
+    if (isClosed(cluster)) expect(errors).not.toEqual([]);
+    for (const { message } of cluster.problems(ingress)) expect(message).not.toMatch(/[\n\r]/);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('any ConfigMap, and any regex path, give a valid config with the route in it', () => {
+  const property = fc.property(keysOf(GLOBALS), value, (data, path) => {
+    const rule = {
+      className: 'nginx',
+      path: `/${path}`,
+      pathType: 'ImplementationSpecific',
+    } as const;
+    const ingress = annotated('shop', { 'use-regex': 'true' }, rule);
+    const { config } = adoptingCluster([nginxConfig(data), ingress]).fleet(ADOPTED);
+    expect(config.table('routes').size).toBe(1);
+  });
+  fc.assert(property, RUNS);
+});
+
+describe('a snippet', () => {
+  const parsed = (text: string) => {
+    try {
+      return snippet.parse(text);
+    } catch (error) {
+      if (error instanceof Unusable) return undefined;
+      throw error;
+    }
+  };
+
+  test('is split as nginx splits it', () => {
+    expect(
+      parsed(`# deny all;
+        more_set_headers "X-A: a; b" 'X-B: "#$req_id"';
+        add_header X-C a#b always; proxy_set_header Upgrade $http_upgrade;
+        proxy_set_header X-D \${host}x;more_clear_headers Server;`),
+    ).toEqual([
+      { action: 'response', name: 'x-a', value: ['a; b'] },
+      {
+        action: 'response',
+        name: 'x-b',
+        value: ['"#', { from: 'header', name: 'x-request-id' }, '"'],
+      },
+      { action: 'add', name: 'x-c', value: ['a#b'] },
+      { action: 'request', name: 'x-d', value: [{ from: 'host' }, 'x'] },
+      { action: 'response', name: 'server', value: [] },
+    ]);
+  });
+
+  test.each([
+    'add_header X-A a#; deny all;',
+    'add_header X-A a; # x\ndeny all;',
+    'add_header X-A "a"deny all;',
+    'if ($x) { more_set_headers "X-A: a"; }',
+    'more_set_headers -s 404 "X-A: a";',
+    'more_clear_headers X-*;',
+    'more_set_headers "X-A: a\\r\\nX-B: b";',
+    'proxy_set_header Content-Length 0;',
+    'proxy_set_header X-A $upstream_addr;',
+    'add_header X-A a',
+    `add_header X-A ${'a'.repeat(20_000)};`,
+  ])('is refused: %#', (text) => {
+    expect(parsed(text)).toBeUndefined();
+  });
+
+  test('never has a directive skipped, whatever stands around it', () => {
+    const around = fc.array(fc.oneof(value, fc.constant('add_header X-A a;')), { maxLength: 3 });
+    const property = fc.property(around, around, (before, after) => {
+      const edits = parsed(`${before.join('')}\ndeny all;\n${after.join('')}`);
+      // After an unfinished directive, the words are its arguments, for nginx too.
+      expect(edits === undefined || JSON.stringify(edits).includes('deny')).toBe(true);
+    });
+    fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns * 10 });
+  });
+});

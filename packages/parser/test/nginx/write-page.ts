@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { PAGE, PAGE_PATH } from './page.ts';
+
+writeFileSync(PAGE_PATH, PAGE);
