@@ -6,7 +6,8 @@ FROM ${BASE} AS build
 WORKDIR /src
 ENV CI=true
 COPY package.json ./
-RUN npm install --global --silent "$(node -p 'require("./package.json").packageManager')"
+RUN npm install --global --silent "$(node -p 'require("./package.json").packageManager')" \
+ && rm -rf ~/.npm
 COPY . .
 # Packages stay in a cache instead of a layer, so a new lockfile fetches only what it adds.
 RUN --mount=type=cache,target=/src/node_modules,sharing=locked \

@@ -4,7 +4,11 @@ image:
 	@e2e/setup.sh builder
 	@e2e/images/holdfast.sh .tools/e2e/holdfast.tar
 
-e2e: e2e-package e2e-cluster
+# The image is built while the package is tested. Both install things, so that is done first.
+e2e: packages tools
+	@e2e/setup.sh builder node prometheus
+	@$(MAKE) --no-print-directory --jobs 2 image e2e-package
+	@$(MAKE) --no-print-directory e2e-cluster
 
 # The chart and the npm package. These need the package registry, but no cluster.
 e2e-package: packages tools

@@ -1,12 +1,12 @@
 // Needs the package registry, so it runs outside the isolated network.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inRepository, scratchDirectory, useCleanUp } from '@holdfast/envtest';
-import manifest from '../../package.json' with { type: 'json' };
 import { run } from '../src/index.ts';
 
 useCleanUp();
 
+const manifest = JSON.parse(readFileSync(inRepository('package.json'), 'utf8'));
 let clone: string;
 
 /** The working tree as a new clone of it would be: committed, with nothing installed or built. */
