@@ -28,6 +28,12 @@ rules:
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses/status]
     verbs: [patch]
+  - apiGroups: [holdfast.dev]
+    resources: [upgradeplans]
+    verbs: [get, list, watch]
+  - apiGroups: [holdfast.dev]
+    resources: [upgradeplans/status]
+    verbs: [patch]
   {{- if .Values.gatewayClass.enabled }}
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
@@ -100,6 +106,10 @@ rules:
     resources: [leases]
     resourceNames: [{{ $instance }}-leader]
     verbs: [get, list, watch, update]
+  # The Jobs with which an UpgradePlan verifies each fleet.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, create]
 
 {{- $bindings := list (dict "kind" "ClusterRole" "role" $name) (dict "kind" "Role" "role" $name "namespace" .Release.Namespace) }}
 {{- if .Values.watchNamespaces }}

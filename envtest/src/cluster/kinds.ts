@@ -24,6 +24,7 @@ const KINDS = {
   'apiextensions.k8s.io/v1': '*CustomResourceDefinition',
   'apiregistration.k8s.io/v1': '*APIService',
   'autoscaling/v2': 'HorizontalPodAutoscaler',
+  'batch/v1': 'Job',
   'coordination.k8s.io/v1': 'Lease',
   'discovery.k8s.io/v1': 'EndpointSlice',
   'networking.k8s.io/v1': '*IngressClass Ingress NetworkPolicy',
@@ -31,7 +32,7 @@ const KINDS = {
   'rbac.authorization.k8s.io/v1': '*ClusterRole *ClusterRoleBinding Role RoleBinding',
   'gateway.networking.k8s.io/v1':
     '*GatewayClass Gateway ListenerSet HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute ReferenceGrant BackendTLSPolicy',
-  'holdfast.dev/v1alpha1': 'FleetConfig UpgradePlan',
+  'holdfast.dev/v1alpha1': 'FleetConfig *UpgradePlan',
 };
 
 const known = new Map(

@@ -1,18 +1,33 @@
 import { apiVersionOf, CRDS, qualifiedName, type Resource } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
 import type { Caches } from './caches/caches.ts';
-import { KINDS } from './caches/kinds.ts';
+import { KINDS, type WatchedKind } from './caches/kinds.ts';
 import type { Context } from './context.ts';
 import { keepGatewayClass } from './gateway-class.ts';
+import type { Provisioner } from './provisioning/provisioner.ts';
+import type { Publisher } from './publishing/publisher.ts';
 import { announce } from './reporting/announce.ts';
 import { writeStatuses } from './reporting/status-writer.ts';
 import { TaskGroup } from './task-group.ts';
+import { runUpgradePlans } from './upgrades/controller.ts';
 
-type Duty = (context: Context, resource: Resource, signal: AbortSignal) => Promise<void>;
+/** The parts of a leader that a controller may build on. */
+export interface LeaderParts {
+  readonly caches: Caches;
+  readonly publisher: Publisher;
+  readonly provisioner: Provisioner | undefined;
+}
+
+type Duty = (
+  context: Context,
+  resource: Resource,
+  signal: AbortSignal,
+  parts: LeaderParts,
+) => Promise<void>;
 
 interface Controller {
   /** The kind that it looks after, which also names it. */
-  readonly kind: Kind;
+  readonly kind: WatchedKind;
   /** The other kinds without which it has nothing to do. */
   readonly needs: readonly Kind[];
   /** What it does beyond the parser's translation of its kind. */
@@ -33,9 +48,14 @@ export const CONTROLLERS: readonly Controller[] = [
   { kind: 'BackendTLSPolicy', needs: GATEWAYS, duties: [writeStatuses] },
   { kind: 'ReferenceGrant', needs: GATEWAYS, duties: [] },
   { kind: 'FleetConfig', needs: [], duties: [] },
+  { kind: 'UpgradePlan', needs: [], duties: [runUpgradePlans] },
 ];
 
-function announceTransition(context: Context, kind: Kind, resource: Resource | undefined): void {
+function announceTransition(
+  context: Context,
+  kind: WatchedKind,
+  resource: Resource | undefined,
+): void {
   context.metrics.controllerRunning.set({ controller: kind }, Number(resource !== undefined));
   const message = resource
     ? `the ${kind} controller runs on ${apiVersionOf(resource)}`
@@ -49,11 +69,12 @@ function announceTransition(context: Context, kind: Kind, resource: Resource | u
 /** Runs each controller for as long as all of its kinds are there, on the version being served. */
 export function runControllers(
   context: Context,
-  caches: Caches,
+  parts: LeaderParts,
   signal: AbortSignal,
 ): Promise<void> {
+  const { caches } = parts;
   const tasks = new TaskGroup();
-  const running = new Map<Kind, Resource | undefined>();
+  const running = new Map<WatchedKind, Resource | undefined>();
 
   function adjust({ kind, needs, duties }: Controller): void {
     const state = caches.state(kind);
@@ -63,7 +84,8 @@ export function runControllers(
     if (resource === running.get(kind)) return;
     running.set(kind, resource);
     duties.forEach((duty, index) => {
-      if (resource) tasks.start(`${kind}/${index}`, (signal) => duty(context, resource, signal));
+      if (resource)
+        tasks.start(`${kind}/${index}`, (signal) => duty(context, resource, signal, parts));
       else tasks.stop(`${kind}/${index}`);
     });
     announceTransition(context, kind, resource);

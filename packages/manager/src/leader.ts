@@ -39,13 +39,14 @@ export async function lead(context: Context, caches: Caches, term: Term): Promis
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
   const { provisioning } = context.options;
-  const provisioner = provisioning && new Provisioner(context, provisioning, publisher, observer);
+  const provisioner =
+    provisioning && new Provisioner(context, provisioning, publisher, observer, caches.plans);
   return runTogether(term.signal, {
     observer: (signal) => observer.run(signal),
     publisher: (signal) => publisher.run(signal),
     handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
     ...(provisioner && { provisioner: (signal) => provisioner.run(signal) }),
-    controllers: (signal) => runControllers(context, caches, signal),
+    controllers: (signal) => runControllers(context, { caches, publisher, provisioner }, signal),
     problems: (signal) => reportProblems(context, signal),
   });
 }

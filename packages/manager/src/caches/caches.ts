@@ -2,9 +2,10 @@ import { Doorbell } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { aborted, TaskGroup } from '../task-group.ts';
+import { Plans } from '../upgrades/plans.ts';
 import { CrdWatch } from './crd-watch.ts';
 import { KindCache, type KindSink, type KindState } from './kind-cache.ts';
-import { ALL_KINDS, KINDS } from './kinds.ts';
+import { KINDS, WATCHED_KINDS, type WatchedKind } from './kinds.ts';
 import { ReferencedObjects } from './referenced-objects.ts';
 
 /** After this, a slow kind holds back only the fleets that depend on it. */
@@ -20,8 +21,9 @@ function parserSink({ translation }: Context, kind: Kind): KindSink {
   };
 }
 
-/** Feeds the parser every kind that it reads, on the leader and on standbys alike. */
+/** Follows the UpgradePlans and every kind that the parser reads, on the leader and on standbys alike. */
 export class Caches {
+  readonly plans: Plans;
   private readonly caches: readonly KindCache[];
   private readonly crds: CrdWatch;
   private readonly referenced: ReferencedObjects;
@@ -32,12 +34,9 @@ export class Caches {
   constructor(private readonly context: Context) {
     this.crds = new CrdWatch(context);
     this.referenced = new ReferencedObjects(context);
-    this.caches = ALL_KINDS.map((kind) => {
-      const sink =
-        KINDS[kind].source === 'referenced'
-          ? this.referenced.sink(kind)
-          : parserSink(context, kind);
-      const cache: KindCache = new KindCache(context, kind, sink, this.crds, () =>
+    this.plans = new Plans(context.options.instance);
+    this.caches = WATCHED_KINDS.map((kind) => {
+      const cache: KindCache = new KindCache(context, kind, this.sinkFor(kind), this.crds, () =>
         this.changed(cache),
       );
       this.cold.add(cache);
@@ -54,7 +53,7 @@ export class Caches {
     return tasks.run(signal);
   }
 
-  state(kind: Kind): KindState {
+  state(kind: WatchedKind): KindState {
     return this.caches.find((cache) => cache.kind === kind)?.state ?? { type: 'unknown' };
   }
 
@@ -94,6 +93,12 @@ export class Caches {
     follower();
     await aborted(signal);
     this.followers.delete(follower);
+  }
+
+  private sinkFor(kind: WatchedKind): KindSink {
+    if (kind === 'UpgradePlan') return this.plans;
+    if (KINDS[kind].source === 'referenced') return this.referenced.sink(kind);
+    return parserSink(this.context, kind);
   }
 
   private changed(cache: KindCache): void {

@@ -15,12 +15,11 @@ import {
   type Resource,
   type Sink,
 } from '@holdfast/kube';
-import type { Kind } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import type { CrdWatch } from './crd-watch.ts';
 import { versionOnly } from './version-only.ts';
-import { KINDS, namespacesFor, resourceOf } from './kinds.ts';
+import { KINDS, namespacesFor, resourceOf, type WatchedKind } from './kinds.ts';
 
 export type KindState =
   | { readonly type: 'unknown' }
@@ -44,7 +43,7 @@ export class KindCache {
 
   constructor(
     private readonly context: Context,
-    readonly kind: Kind,
+    readonly kind: WatchedKind,
     private readonly sink: KindSink,
     private readonly crds: CrdWatch,
     private readonly onChange: () => void,

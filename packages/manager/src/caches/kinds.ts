@@ -2,6 +2,9 @@ import type { Resource } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
 import type { ManagerOptions } from '../options.ts';
 
+/** What the parser reads, and what the manager reads for itself. */
+export type WatchedKind = Kind | 'UpgradePlan';
+
 export interface KindInfo {
   readonly group: string;
   readonly plural: string;
@@ -29,7 +32,7 @@ function holdfast(plural: string, scope: KindInfo['scope']): KindInfo {
   return { group: 'holdfast.dev', plural, versions: ['v1alpha1'], scope, source: 'custom' };
 }
 
-export const KINDS: Readonly<Record<Kind, KindInfo>> = {
+const PARSED: Readonly<Record<Kind, KindInfo>> = {
   Namespace: builtIn('', 'namespaces', 'cluster'),
   Service: builtIn('', 'services'),
   EndpointSlice: builtIn('discovery.k8s.io', 'endpointslices'),
@@ -49,13 +52,20 @@ export const KINDS: Readonly<Record<Kind, KindInfo>> = {
   FleetConfig: holdfast('fleetconfigs', 'own'),
 };
 
-export const ALL_KINDS = Object.keys(KINDS) as readonly Kind[];
+export const KINDS: Readonly<Record<WatchedKind, KindInfo>> = {
+  ...PARSED,
+  UpgradePlan: holdfast('upgradeplans', 'cluster'),
+};
+
+export const WATCHED_KINDS = Object.keys(KINDS) as readonly WatchedKind[];
+/** All that the parser reads. */
+export const ALL_KINDS = Object.keys(PARSED) as readonly Kind[];
 
 export function isKind(name: string): name is Kind {
-  return Object.hasOwn(KINDS, name);
+  return Object.hasOwn(PARSED, name);
 }
 
-export function resourceOf(kind: Kind, version: string = KINDS[kind].versions[0]): Resource {
+export function resourceOf(kind: WatchedKind, version: string = KINDS[kind].versions[0]): Resource {
   const { group, plural } = KINDS[kind];
   return { group, version, kind, plural };
 }

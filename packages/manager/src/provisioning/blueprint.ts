@@ -1,7 +1,8 @@
-import type { SettingsEntry } from '@holdfast/config';
+import { SETTINGS_KEY, type SettingsEntry } from '@holdfast/config';
 import type { KubeObject, ObjectMeta } from '@holdfast/kube';
 import type { Fleet, FleetDeployment, FleetId, FleetOwner } from '@holdfast/parser';
-import { FLEET_ID_ANNOTATION, FLEET_LABEL, INSTANCE_LABEL, type Home } from './naming.ts';
+import type { ManagerOptions } from '../options.ts';
+import { FLEET_ID_ANNOTATION, FLEET_LABEL, homeOf, INSTANCE_LABEL, type Home } from './naming.ts';
 
 type Strings = Readonly<Record<string, string>>;
 
@@ -22,9 +23,30 @@ export interface Manifest<Spec> extends KubeObject {
   readonly spec: Spec;
 }
 
-export function listenerPorts({ config }: Fleet): number[] {
+function listenerPorts({ config }: Fleet): number[] {
   const ports = new Set([...config.table('listeners').values()].map(({ port }) => port));
   return [...ports].sort((a, b) => a - b);
+}
+
+/** Undefined while it cannot be told how the fleet is to run. */
+export function blueprintOf(
+  id: FleetId,
+  fleet: Fleet,
+  options: ManagerOptions,
+): Blueprint | undefined {
+  const { owner, deployment, infrastructure } = fleet;
+  if (fleet.unknownKinds.length > 0 || fleet.pending) return undefined;
+  if (!owner || !deployment || (owner.kind === 'Gateway' && !infrastructure)) return undefined;
+  return {
+    id,
+    instance: options.instance,
+    home: homeOf(id, options),
+    owner,
+    deployment,
+    infrastructure,
+    ports: listenerPorts(fleet),
+    settings: fleet.config.table('settings').get(SETTINGS_KEY),
+  };
 }
 
 export function selectorOf({ instance, home }: Blueprint): Strings {

@@ -88,15 +88,20 @@ export class Owned<T extends KubeObject> {
     return this.byHome.get(homeKey(home))?.get(home.name ?? '');
   }
 
-  /** Server-side apply, but only if the stored object is not as wanted. */
-  async keep(manifest: T, signal: AbortSignal): Promise<void> {
+  /**
+   * Server-side apply, but only if the stored object is not as wanted. A manifest that is made
+   * from the stored object names it as its `basis`, and conflicts if that has changed.
+   */
+  async keep(manifest: T, signal: AbortSignal, basis?: T): Promise<void> {
     const { metadata } = manifest;
     const digest = hash('sha256', canonicalJson(manifest)).slice(0, 16);
     const annotations = { ...metadata.annotations, [APPLIED_ANNOTATION]: digest };
     const wanted = { ...manifest, metadata: { ...metadata, annotations } };
     const stored = this.get(metadata);
     if (holds(stored, wanted)) return;
-    const applied = await this.context.client.apply(this.resource, wanted, signal);
+    const resourceVersion = basis?.metadata.resourceVersion;
+    const guarded = { ...wanted, metadata: { ...wanted.metadata, resourceVersion } };
+    const applied = await this.context.client.apply(this.resource, guarded, signal);
     if (this.get(metadata) === stored) this.store(withoutBookkeeping(applied));
   }
 

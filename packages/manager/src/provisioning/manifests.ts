@@ -2,17 +2,18 @@ import { canonicalJson } from '@holdfast/config';
 import type {
   V1DeploymentSpec,
   V1PodDisruptionBudgetSpec,
-  V1PodTemplateSpec,
   V1ServiceSpec,
 } from '@kubernetes/client-node';
 import { metadataOf, selectorOf, type Blueprint, type Manifest } from './blueprint.ts';
 import { SETTINGS_ANNOTATION } from './naming.ts';
 
-/** It has no `replicas`: dropping an applied field, to hand it to an autoscaler, resets it to 1. */
+/**
+ * All but the pod template, which an UpgradePlan may hold. It has no `replicas`: dropping an
+ * applied field, to hand it to an autoscaler, resets it to 1.
+ */
 export function deploymentManifest(
   blueprint: Blueprint,
-  template: V1PodTemplateSpec,
-): Manifest<V1DeploymentSpec> {
+): Manifest<Omit<V1DeploymentSpec, 'template'>> {
   const { settings, deployment } = blueprint;
   // A node has room for one pod with host ports, so there the old one must go first.
   const rollingUpdate = deployment.hostPorts
@@ -24,7 +25,6 @@ export function deploymentManifest(
       selector: { matchLabels: selectorOf(blueprint) },
       strategy: { type: 'RollingUpdate', rollingUpdate },
       revisionHistoryLimit: 3,
-      template,
     },
   };
 }

@@ -1,4 +1,3 @@
-import { SETTINGS_KEY } from '@holdfast/config';
 import { isApiError, type KubeObject } from '@holdfast/kube';
 import type { Fleet, FleetId, FleetOwner, Translation } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
@@ -10,10 +9,12 @@ import type { FleetObserver } from '../publishing/fleet-observer.ts';
 import type { Publisher } from '../publishing/publisher.ts';
 import { announce } from '../reporting/announce.ts';
 import { runTogether } from '../task-group.ts';
+import { pinned, pinToKeep } from '../upgrades/pin.ts';
+import type { Plans } from '../upgrades/plans.ts';
 import { WorkQueue } from '../work-queue.ts';
 import { observeAddresses } from './addresses.ts';
 import { AdminAuthority } from './admin-authority.ts';
-import { listenerPorts, metadataOf, type Blueprint } from './blueprint.ts';
+import { blueprintOf, metadataOf, type Blueprint } from './blueprint.ts';
 import { FleetObjects } from './fleet-objects.ts';
 import { budgetManifest, deploymentManifest, serviceManifest } from './manifests.ts';
 import {
@@ -23,7 +24,6 @@ import {
   homeOf,
   SETTINGS_ANNOTATION,
 } from './naming.ts';
-import { podTemplate } from './pod-template.ts';
 import { DEPLOYMENTS } from './resources.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
@@ -31,7 +31,7 @@ const RECHECK_MS = 5 * 60_000;
 
 /** Keeps the objects that run each fleet, and tells the publisher of its pods. */
 export class Provisioner {
-  private readonly objects: FleetObjects;
+  readonly objects: FleetObjects;
   private readonly authority: AdminAuthority;
   private readonly queue: WorkQueue<FleetId>;
   /** What each fleet was like when last queued, so that a change of routes alone costs nothing. */
@@ -39,9 +39,10 @@ export class Provisioner {
 
   constructor(
     private readonly context: Context,
-    private readonly options: ProvisioningOptions,
+    readonly options: ProvisioningOptions,
     private readonly publisher: Publisher,
     private readonly observer: FleetObserver,
+    private readonly plans: Plans,
   ) {
     this.objects = new FleetObjects(context, (object) => this.objectChanged(object));
     this.authority = new AdminAuthority(context, options.certificateLifetimeMs);
@@ -58,6 +59,7 @@ export class Provisioner {
       objects: (signal) => this.objects.run(signal),
       fleets: (signal) =>
         this.context.translation.follow(signal, (changed) => this.fleetsChanged(changed)),
+      plans: (signal) => this.plans.follow(signal, () => this.objectChanged(undefined)),
       queue: (signal) => this.queue.run(signal),
     });
   }
@@ -89,7 +91,7 @@ export class Provisioner {
     const { translation, options } = this.context;
     if (options.handRunProxies.some(({ fleet }) => fleet === id)) return undefined;
     const fleet = translation.outputs.fleet(id);
-    const { owner, deployment, infrastructure } = fleet;
+    const { owner } = fleet;
     this.publisher.setProxies(id, owner ? this.proxiesOf(id, owner, signal) : []);
 
     if (!this.objects.applied.every(({ synced }) => synced)) return undefined;
@@ -100,20 +102,9 @@ export class Provisioner {
     // A part that is unknown may hold listeners, and a port missing from the Service is an outage.
     if (fleet.unknownKinds.length > 0 || fleet.pending) return RECHECK_MS;
     if (!owner) for (const owned of this.objects.applied) await owned.delete(home, signal);
-    if (!owner || !deployment || (owner.kind === 'Gateway' && !infrastructure)) return undefined;
+    const blueprint = blueprintOf(id, fleet, options);
+    if (!owner || !blueprint) return undefined;
 
-    const ports = listenerPorts(fleet);
-    const settings = fleet.config.table('settings').get(SETTINGS_KEY);
-    const blueprint = {
-      id,
-      instance: options.instance,
-      home,
-      owner,
-      deployment,
-      infrastructure,
-      ports,
-      settings,
-    };
     try {
       const renewInMs = await this.keepObjects(blueprint, signal);
       const { services, pods } = this.objects;
@@ -144,10 +135,9 @@ export class Provisioner {
     // A Gateway's own annotations stay off the Secret: some would have it copied to other namespaces.
     const metadata = metadataOf({ ...blueprint, infrastructure: undefined });
     await secrets.keep({ metadata, type: 'kubernetes.io/tls', data }, signal);
-    await deployments.keep(
-      deploymentManifest(blueprint, podTemplate(blueprint, this.options)),
-      signal,
-    );
+    const stored = deployments.get(home);
+    const pin = pinToKeep(this.plans, blueprint, this.options, stored);
+    await deployments.keep(pinned(deploymentManifest(blueprint), pin), signal, stored);
     const { replicas } = blueprint.deployment;
     if (replicas !== 'autoscaled' && replicas !== deployments.get(home)?.spec?.replicas)
       await this.context.client.patch(DEPLOYMENTS, home, { spec: { replicas } }, signal);

@@ -10,6 +10,12 @@ import { ProxyLink, type LinkHost } from './proxy-link.ts';
 
 export type Standing = 'in_sync' | 'out_of_sync' | 'unreachable';
 
+export interface ProxyReport {
+  /** It answers, and has taken a config. */
+  readonly acknowledged: boolean;
+  readonly restartedAt: number | undefined;
+}
+
 /** Decides when one fleet's config may be published, and keeps a link to each of its proxies. */
 export class FleetPublisher implements LinkHost {
   private readonly links = new Map<string, ProxyLink>();
@@ -49,6 +55,16 @@ export class FleetPublisher implements LinkHost {
 
   fleetChanged(changes: readonly Change[]): void {
     for (const link of this.links.values()) link.fleetChanged(changes);
+  }
+
+  /** By the proxy's name. */
+  reports(): Map<string, ProxyReport> {
+    return new Map(
+      [...this.links.values()].map(({ target, state, restartedAt }) => [
+        target.name,
+        { acknowledged: state.type === 'connected' && state.proxy.hash !== null, restartedAt },
+      ]),
+    );
   }
 
   standings(): Standing[] {

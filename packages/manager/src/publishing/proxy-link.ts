@@ -27,6 +27,8 @@ export class ProxyLink {
   private readonly bell: Doorbell;
   private current: LinkState = { type: 'connecting' };
   private session: Session | undefined;
+  /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
+  restartedAt: number | undefined;
   /** What has changed since the config had the hash `base`. */
   private delta: { readonly base: string; readonly changes: Map<string, Change> } | undefined;
 
@@ -118,6 +120,7 @@ export class ProxyLink {
   ): Promise<Session> {
     if (this.session?.challenge !== challenge) {
       await this.host.confirmLeadership();
+      if (this.session) this.restartedAt = this.context.clock.date().getTime();
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
     }
     return this.session;

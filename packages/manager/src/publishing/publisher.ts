@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
 import type { FleetObserver } from './fleet-observer.ts';
-import { FleetPublisher, type Standing } from './fleet-publisher.ts';
+import { FleetPublisher, type ProxyReport, type Standing } from './fleet-publisher.ts';
 
 const STANDINGS: readonly Standing[] = ['in_sync', 'out_of_sync', 'unreachable'];
 
@@ -28,6 +28,10 @@ export class Publisher {
     }
     this.tasks.stop(id);
     this.fleets.delete(id);
+  }
+
+  reports(id: FleetId): ReadonlyMap<string, ProxyReport> {
+    return this.fleets.get(id)?.reports() ?? new Map();
   }
 
   run(signal: AbortSignal): Promise<void> {

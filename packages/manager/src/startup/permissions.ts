@@ -6,7 +6,7 @@ import {
   type Resource,
   type Verb,
 } from '@holdfast/kube';
-import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '../caches/kinds.ts';
+import { KINDS, namespacesFor, resourceOf, WATCHED_KINDS } from '../caches/kinds.ts';
 import { leaseKey, type ManagerOptions } from '../options.ts';
 import {
   DEPLOYMENTS,
@@ -39,7 +39,7 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
   const own = namespacesFor('own', options);
   const { namespace, name } = leaseKey(options);
 
-  const reads = ALL_KINDS.flatMap((kind) => {
+  const reads = WATCHED_KINDS.flatMap((kind) => {
     const { source, scope } = KINDS[kind];
     const required = options.requiredCrds.includes(qualifiedName(KINDS[kind]));
     if (source === 'custom' && !required) return [];

@@ -1,0 +1,112 @@
+import { canonicalJson } from '@holdfast/config';
+import type { V1Deployment, V1DeploymentSpec, V1PodTemplateSpec } from '@kubernetes/client-node';
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import type { ProvisioningOptions } from '../options.ts';
+import type { Blueprint, Manifest } from '../provisioning/blueprint.ts';
+import type { Stored } from '../provisioning/fleet-objects.ts';
+import { podTemplate } from '../provisioning/pod-template.ts';
+import type { Plans } from './plans.ts';
+
+export type Deployment = Stored<V1Deployment>;
+
+const PIN_ANNOTATION = 'holdfast.dev/pin';
+/** Holds the hash of the plan whose step the fleet has finished. */
+const DONE_LABEL = 'holdfast.dev/plan-hash';
+
+const template = z.custom<V1PodTemplateSpec>(
+  (value) =>
+    z.object({ spec: z.object({ containers: z.array(z.object({})) }) }).safeParse(value).success,
+);
+const revision = z.object({ template, inputs: z.string(), done: z.string().optional() });
+const recorded = revision.extend({
+  step: z.object({ id: z.string(), previous: revision }).optional(),
+});
+
+/**
+ * What a fleet's pods are made from, as its Deployment records it: the pod `template` as it was
+ * applied, a digest of the FleetConfig's and Gateway's `inputs` to it, the hash of the plan for
+ * which it is `done`, and during a `step` what to go back to.
+ */
+export type Pin = z.output<typeof recorded>;
+
+export function digest(value: unknown): string {
+  return hash('sha256', canonicalJson(value)).slice(0, 16);
+}
+
+function repositoryOf(image: string): string {
+  return image.replace(/@.*$/, '').replace(/:[^:/]*$/, '');
+}
+
+/** Leaves out all that the manager itself adds, so that a newer manager makes no fleet due. */
+function inputsOf({ deployment, infrastructure, ports }: Blueprint): string {
+  const { image, resources, scheduling, podAnnotations, hostPorts } = deployment;
+  return digest([
+    image && repositoryOf(image),
+    resources ?? {},
+    scheduling,
+    podAnnotations,
+    hostPorts ? ports : [],
+    infrastructure?.labels,
+    infrastructure?.annotations,
+  ]);
+}
+
+/** What this manager would run if no plan selected the fleet. */
+export function unplanned(blueprint: Blueprint, options: ProvisioningOptions): Pin {
+  return { template: podTemplate(blueprint, options), inputs: inputsOf(blueprint) };
+}
+
+export function atVersion({ template, inputs }: Pin, version: string): Pin {
+  const retagged = structuredClone(template);
+  for (const container of retagged.spec?.containers ?? [])
+    if (container.name === 'proxy')
+      container.image = `${repositoryOf(container.image ?? '')}:${version}`;
+  return { template: retagged, inputs };
+}
+
+/** A Deployment whose record is lost is pinned to the template that it has. */
+export function pinOf({ metadata, spec }: Deployment): Pin {
+  const done = metadata.labels?.[DONE_LABEL];
+  try {
+    return { ...recorded.parse(JSON.parse(metadata.annotations?.[PIN_ANNOTATION] ?? '')), done };
+  } catch {
+    return { template: spec?.template ?? {}, inputs: '', done };
+  }
+}
+
+/** The label and the annotation are always ours, whatever a Gateway asks to have under their names. */
+export function pinned(
+  { metadata, spec }: Manifest<Omit<V1DeploymentSpec, 'template'>>,
+  { done, ...record }: Pin,
+): Manifest<V1DeploymentSpec> {
+  const { [DONE_LABEL]: replaced, ...labels } = metadata.labels ?? {};
+  return {
+    metadata: {
+      ...metadata,
+      labels: done === undefined ? labels : { ...labels, [DONE_LABEL]: done },
+      annotations: { ...metadata.annotations, [PIN_ANNOTATION]: canonicalJson(record) },
+    },
+    spec: { ...spec, template: record.template },
+  };
+}
+
+/** What the provisioner is to keep. Only a step changes the pods of a fleet that a plan may select. */
+export function pinToKeep(
+  plans: Plans,
+  blueprint: Blueprint,
+  options: ProvisioningOptions,
+  stored: Deployment | undefined,
+): Pin {
+  const plan = plans.governing(blueprint.owner.labels);
+  if (stored && (plan || !plans.known)) return pinOf(stored);
+  const wanted = unplanned(blueprint, options);
+  const version = plan?.status?.completedVersion;
+  return version === undefined ? wanted : atVersion(wanted, version);
+}
+
+/** For applying a new pin and nothing else. It conflicts if the Deployment has changed since. */
+export function repinned({ metadata, spec }: Deployment, pin: Pin): Manifest<V1DeploymentSpec> {
+  const { selector = {}, strategy, revisionHistoryLimit } = spec ?? {};
+  return pinned({ metadata, spec: { selector, strategy, revisionHistoryLimit } }, pin);
+}

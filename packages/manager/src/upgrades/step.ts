@@ -1,0 +1,167 @@
+import type { Occurrence } from '@holdfast/kube';
+import type { FleetId } from '@holdfast/parser';
+import { healthOf, type Health, type Proxy } from './health.ts';
+import { atVersion, pinOf, type Deployment, type Pin } from './pin.ts';
+import { timestamp, type Step } from './plan.ts';
+import type { PlanSpec } from './spec.ts';
+import type { JobOrder, JobState } from './verify-job.ts';
+
+/** What the cluster holds of one fleet. Proxies and Job are read only during its step. */
+export interface FleetView {
+  readonly id: FleetId;
+  readonly deployment: Deployment;
+  /** What it would run with no plan. Undefined while that cannot be told. */
+  readonly wanted: Pin | undefined;
+  /** Whether it has a Service to send requests to. */
+  readonly exposed: boolean;
+  readonly proxies: readonly Proxy[];
+  readonly job: JobState;
+}
+
+export type Action =
+  | { readonly type: 'pin'; readonly deployment: Deployment; readonly pin: Pin }
+  | ({ readonly type: 'verify' } & JobOrder);
+
+export interface Moment {
+  readonly now: number;
+  /** Since when this leader has read the cluster without fail. No deadline runs before that. */
+  readonly watchingSince: number;
+}
+
+export interface Advance {
+  /** Undefined once the step is over. */
+  readonly step: Step | undefined;
+  readonly action?: Action;
+  readonly event?: Occurrence;
+}
+
+/** Whether a fleet has yet to take a step for the plan with this hash. */
+export function isDue({ deployment, wanted }: FleetView, hash: string): boolean {
+  const { done, inputs } = pinOf(deployment);
+  return done !== hash || (wanted !== undefined && wanted.inputs !== inputs);
+}
+
+export function normal(reason: string, message: string): Occurrence {
+  return { type: 'Normal', reason, message };
+}
+
+export function warning(reason: string, message: string): Occurrence {
+  return { type: 'Warning', reason, message };
+}
+
+/**
+ * Moves one step on. An action is only ever asked for by a phase that is already stored, and is
+ * asked for until the cluster shows it, so a leader may die between any two writes.
+ */
+export class Stepper {
+  private readonly pin: Pin;
+  private readonly health: Health;
+
+  constructor(
+    private readonly step: Step,
+    private readonly hash: string,
+    private readonly fleet: FleetView,
+    private readonly spec: PlanSpec,
+    private readonly moment: Moment,
+  ) {
+    this.pin = pinOf(fleet.deployment);
+    this.health = healthOf(step, fleet.deployment, fleet.proxies);
+  }
+
+  advance(): Advance {
+    const { step, pin, health } = this;
+    const previous = pin.step?.id === step.id ? pin.step.previous : undefined;
+    if (step.phase === 'RollingBack') {
+      if (previous) return this.repin(previous);
+      const message = `rolled ${step.fleet} back from ${step.version}`;
+      return { step: undefined, event: warning('RolledBack', message) };
+    }
+    if (!previous) return step.phase === 'Rolling' ? this.roll() : this.conclude();
+    if (health.crash !== undefined) return this.fail('ProxyCrashed', health.crash);
+    if (step.phase === 'Rolling') return this.awaitRollout();
+    return step.phase === 'Verifying' ? this.awaitJob() : this.soak();
+  }
+
+  private roll(): Advance {
+    if (this.overdue(this.spec.progressDeadline))
+      return this.fail('RolloutStalled', 'its Deployment could not be changed');
+    const { step: unfinished, ...current } = this.pin;
+    // What another plan left halfway was never verified, so it is nothing to go back to.
+    const step = { id: this.step.id, previous: unfinished?.previous ?? current };
+    return this.repin({ ...atVersion(this.fleet.wanted ?? current, this.step.version), step });
+  }
+
+  private awaitRollout(): Advance {
+    const { step, health, spec, fleet } = this;
+    const now = timestamp(this.moment.now);
+    if (health.rolledOut) {
+      const reachable = fleet.exposed && fleet.deployment.spec?.replicas !== 0;
+      if (!spec.verify || !reachable) return this.startSoaking({ ...step, rolledOutAt: now });
+      return {
+        step: { ...step, phase: 'Verifying', since: now, rolledOutAt: now },
+        event: normal('SyncJob', `verifying ${step.fleet} on ${step.version} with a Job`),
+      };
+    }
+    if (health.serving > step.serving)
+      return { step: { ...step, serving: health.serving, since: now } };
+    const stalled = health.abandoned || this.overdue(spec.progressDeadline);
+    return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
+  }
+
+  private awaitJob(): Advance {
+    const { step } = this;
+    const { job } = this.fleet;
+    const { verify, postCompleteDelay } = this.spec;
+    if (job.type === 'failed') return this.fail('JobFailed', `its Job failed: ${job.why}`);
+    if (job.type === 'complete' || !verify) return this.startSoaking(step);
+    if (this.overdue(verify.timeout))
+      return this.fail('JobFailed', 'its Job did not finish within spec.verify.timeout');
+    if (job.type === 'running') return { step };
+    return { step, action: { type: 'verify', step, verify, delayMs: postCompleteDelay } };
+  }
+
+  private startSoaking(step: Step): Advance {
+    const delay = `${this.spec.postCompleteDelay / 1000}s`;
+    const message = `${step.fleet} serves on ${step.version}; watching it for ${delay}`;
+    return {
+      step: { ...step, phase: 'Soaking', since: timestamp(this.moment.now) },
+      event: normal('JobCompleteWaiting', message),
+    };
+  }
+
+  private soak(): Advance {
+    const { step, health, pin } = this;
+    const { postCompleteDelay, progressDeadline } = this.spec;
+    if (this.moment.now < Date.parse(step.since) + postCompleteDelay) return { step };
+    if (health.rolledOut) return this.repin({ ...pin, step: undefined, done: this.hash });
+    const stalled = this.overdue(progressDeadline, postCompleteDelay);
+    return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
+  }
+
+  /** The Deployment no longer names this step: it is marked done, or else was made anew. */
+  private conclude(): Advance {
+    const { rolledOutAt, ...step } = this.step;
+    if (this.pin.done === this.hash) {
+      const message = `${step.fleet} is done with ${step.version}`;
+      return { step: undefined, event: normal('JobComplete', message) };
+    }
+    return { step: { ...step, phase: 'Rolling', since: timestamp(this.moment.now), serving: 0 } };
+  }
+
+  private fail(reason: string, cause: string): Advance {
+    const { step } = this;
+    return {
+      step: { ...step, phase: 'RollingBack', since: timestamp(this.moment.now) },
+      event: warning(reason, `${step.fleet} failed on ${step.version}: ${cause}`),
+    };
+  }
+
+  private repin(pin: Pin): Advance {
+    return { step: this.step, action: { type: 'pin', deployment: this.fleet.deployment, pin } };
+  }
+
+  private overdue(limitMs: number, afterMs = 0): boolean {
+    const { now, watchingSince } = this.moment;
+    return now >= Math.max(Date.parse(this.step.since) + afterMs, watchingSince) + limitMs;
+  }
+}

@@ -1,0 +1,92 @@
+import type { FleetId } from '@holdfast/parser';
+import type { V1Job, V1Pod } from '@kubernetes/client-node';
+import { withoutBookkeeping } from '@holdfast/kube';
+import type { Context } from '../context.ts';
+import type { ProvisioningOptions } from '../options.ts';
+import { blueprintOf } from '../provisioning/blueprint.ts';
+import type { FleetObjects, Stored } from '../provisioning/fleet-objects.ts';
+import { FLEET_LABEL, homeOf, INSTANCE_LABEL } from '../provisioning/naming.ts';
+import { DEPLOYMENTS, PODS } from '../provisioning/resources.ts';
+import type { Publisher } from '../publishing/publisher.ts';
+import { unplanned, type Deployment } from './pin.ts';
+import type { Plan, Step } from './plan.ts';
+import { selects, type Plans } from './plans.ts';
+import type { Situation } from './rollout.ts';
+import type { FleetView } from './step.ts';
+import { jobKey, JOBS, jobState } from './verify-job.ts';
+
+/** Reads a plan's fleets: those in a step from the API server, and the others from the caches. */
+export class Survey {
+  /** Deployments as read during their steps, until the cache is as new. */
+  private readonly ahead = new Map<FleetId, Deployment>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: ProvisioningOptions,
+    private readonly plans: Plans,
+    private readonly objects: FleetObjects,
+    private readonly publisher: Publisher,
+  ) {}
+
+  async take(plan: Plan, signal: AbortSignal): Promise<Pick<Situation, 'fleets' | 'ceded'>> {
+    const { translation, options } = this.context;
+    const fleets: FleetView[] = [];
+    const ceded = new Map<FleetId, string>();
+    for (const id of [...translation.outputs.fleetIds()].sort()) {
+      const labels = translation.outputs.fleet(id).owner?.labels;
+      if (!labels || !selects(plan, labels)) continue;
+      if (options.handRunProxies.some(({ fleet }) => fleet === id)) continue;
+      const governing = this.plans.governing(labels)?.metadata.name;
+      if (governing === plan.metadata.name) {
+        const step = plan.status?.steps?.find(({ fleet }) => fleet === id);
+        const view = step ? await this.inStep(step, signal) : this.atRest(id, this.cached(id));
+        if (view) fleets.push(view);
+      } else if (governing !== undefined) ceded.set(id, governing);
+    }
+    return { fleets, ceded };
+  }
+
+  private cached(id: FleetId): Deployment | undefined {
+    const cached = this.objects.deployments.get(homeOf(id, this.context.options));
+    const read = this.ahead.get(id);
+    const { uid, generation = 0 } = cached?.metadata ?? {};
+    if (read && read.metadata.uid === uid && (read.metadata.generation ?? 0) > generation)
+      return read;
+    this.ahead.delete(id);
+    return cached;
+  }
+
+  private atRest(id: FleetId, deployment: Deployment | undefined): FleetView | undefined {
+    if (!deployment) return undefined;
+    const { translation, options } = this.context;
+    const blueprint = blueprintOf(id, translation.outputs.fleet(id), options);
+    return {
+      id,
+      deployment,
+      wanted: blueprint && unplanned(blueprint, this.options),
+      exposed: this.objects.services.get(homeOf(id, options)) !== undefined,
+      proxies: [],
+      job: { type: 'missing' },
+    };
+  }
+
+  private async inStep(step: Step, signal: AbortSignal): Promise<FleetView | undefined> {
+    const { client, options } = this.context;
+    const home = homeOf(step.fleet, options);
+    const stored = await client.get<Deployment>(DEPLOYMENTS, home, signal);
+    const view = this.atRest(step.fleet, stored && withoutBookkeeping(stored));
+    if (!view) return undefined;
+    this.ahead.set(step.fleet, view.deployment);
+
+    const labelSelector = `${INSTANCE_LABEL}=${options.instance},${FLEET_LABEL}=${home.name}`;
+    const selection = { namespace: home.namespace, labelSelector };
+    const { items } = await client.list<Stored<V1Pod>>(PODS, selection, signal);
+    const job =
+      step.phase === 'Verifying'
+        ? await client.get<Stored<V1Job>>(JOBS, jobKey(step, options), signal)
+        : undefined;
+    const reports = this.publisher.reports(step.fleet);
+    const proxies = items.map((pod) => ({ pod, report: reports.get(pod.metadata.name) }));
+    return { ...view, proxies, job: jobState(job) };
+  }
+}
