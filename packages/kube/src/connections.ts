@@ -20,7 +20,7 @@ const CREDENTIALS_KEPT_MS = 10_000;
 
 const LONGEST_IDLE_MS = 30_000;
 
-function createAgent({ server, proxy }: ClusterAccess, idleMs: number): http.Agent {
+export function createAgent({ server, proxy }: ClusterAccess, idleMs: number): http.Agent {
   const options = { keepAlive: true, maxFreeSockets: 32, timeout: idleMs };
   const secure = server.protocol === 'https:';
   if (!proxy) return new (secure ? https : http).Agent(options);

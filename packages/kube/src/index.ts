@@ -14,6 +14,7 @@ export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './eve
 export { KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
 export { LeadershipLostError, LEASES, type Lease } from './lease.ts';
 export { describePermission, missingPermissions, type Permission } from './permissions.ts';
+export { forwardPort, PODS } from './port-forward.ts';
 export type { ReflectorOptions, ReflectorStatus, Sink, SyncMode } from './reflection.ts';
 export { Reflector } from './reflector.ts';
 export {

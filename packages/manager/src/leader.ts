@@ -3,6 +3,7 @@ import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { runControllers } from './controllers.ts';
 import { ManagerFailure } from './failure.ts';
+import type { Inspection } from './inspection/inspection.ts';
 import { leaseKey } from './options.ts';
 import { Provisioner } from './provisioning/provisioner.ts';
 import { FleetObserver } from './publishing/fleet-observer.ts';
@@ -34,7 +35,12 @@ export async function winLease(
 }
 
 /** Everything that writes, to the cluster or to a proxy, starts here and ends with the term. */
-export async function lead(context: Context, caches: Caches, term: Term): Promise<void> {
+export async function lead(
+  context: Context,
+  caches: Caches,
+  inspection: Inspection,
+  term: Term,
+): Promise<void> {
   await caches.catchUp(term.signal);
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
@@ -44,6 +50,7 @@ export async function lead(context: Context, caches: Caches, term: Term): Promis
   return runTogether(term.signal, {
     observer: (signal) => observer.run(signal),
     publisher: (signal) => publisher.run(signal),
+    inspection: (signal) => inspection.lead(publisher, signal),
     handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
     ...(provisioner && { provisioner: (signal) => provisioner.run(signal) }),
     controllers: (signal) => runControllers(context, { caches, publisher, provisioner }, signal),

@@ -15,6 +15,7 @@ import { hostname } from 'node:os';
 import { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { CONTROLLERS } from './controllers.ts';
+import { Inspection } from './inspection/inspection.ts';
 import { lead, winLease } from './leader.ts';
 import { Metrics } from './metrics.ts';
 import { controllerNames, leaseKey, type ManagerOptions } from './options.ts';
@@ -99,7 +100,13 @@ export async function runManager(
     '/readyz': notReady,
     '/leaderz': notLeading,
   };
-  await using _health = await serveHealth({ listen: options.listen, registry, probes });
+  const inspection = new Inspection(context, caches, notReady);
+  await using _health = await serveHealth({
+    listen: options.listen,
+    registry,
+    probes,
+    loopbackPages: inspection.pages,
+  });
 
   await untilAborted(stop, async () => {
     await gate.pass(stop);
@@ -112,7 +119,7 @@ export async function runManager(
       leadership: async (signal) => {
         await caches.settled(signal);
         announceSelf(context, 'Started');
-        await winLease(context, signal, (won) => lead(context, caches, (term = won)));
+        await winLease(context, signal, (won) => lead(context, caches, inspection, (term = won)));
       },
     });
   });

@@ -147,6 +147,16 @@ export interface StatusUpdate {
   readonly status: object;
 }
 
+/** Where one version of an object has gone. */
+export interface Placement {
+  readonly uid: string;
+  readonly resourceVersion: string | undefined;
+  /** Empty for an object that is another controller's. */
+  readonly fleets: readonly FleetId[];
+  /** It waits for something unknown or pending; its output and problems may be an older version's. */
+  readonly held: boolean;
+}
+
 /** The resource store and its translation. Inputs only mark work; `flush` does it. */
 export interface Translator {
   /**
@@ -167,6 +177,8 @@ export interface Translator {
   fleet(id: FleetId): Fleet;
   /** The identity of an object that can have a status or problems. Undefined when it is gone. */
   identify(ref: ObjectRef): { readonly apiVersion: string; readonly uid: string } | undefined;
+  /** Ask right after `flush`. Undefined for an object that is not stored, or not translated itself. */
+  placement(ref: ObjectRef): Placement | undefined;
   /** Objects that we have a status for, or that still carry one of ours. */
   objectsWithStatus(): Iterable<ObjectRef>;
   /** Undefined when the stored status is right, or cannot be judged yet. `now` is RFC 3339. */

@@ -57,6 +57,10 @@ export class Caches {
     return this.caches.find((cache) => cache.kind === kind)?.state ?? { type: 'unknown' };
   }
 
+  get kinds(): readonly Pick<KindCache, 'kind' | 'state' | 'mode' | 'failure'>[] {
+    return this.caches;
+  }
+
   /** Why the caches are not warm yet. Once warm they stay so, through outages too. */
   notWarm(): string | undefined {
     const kinds = [...this.cold].map(({ kind, failure }) =>

@@ -67,12 +67,13 @@ export class FleetPublisher implements LinkHost {
     );
   }
 
-  standings(): Standing[] {
+  standings(): Map<ProxyLink, Standing> {
     const hash = this.publishable()?.config.hash;
-    return [...this.links.values()].map(({ state }) => {
+    const standingOf = ({ state }: ProxyLink): Standing => {
       if (state.type === 'failing') return 'unreachable';
       return state.type === 'connected' && state.proxy.hash === hash ? 'in_sync' : 'out_of_sync';
-    });
+    };
+    return new Map([...this.links.values()].map((link) => [link, standingOf(link)]));
   }
 
   /**

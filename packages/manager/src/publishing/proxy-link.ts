@@ -26,6 +26,7 @@ export interface LinkHost {
 export class ProxyLink {
   private readonly bell: Doorbell;
   private current: LinkState = { type: 'connecting' };
+  private acknowledgedAt: number | undefined;
   private session: Session | undefined;
   /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
   restartedAt: number | undefined;
@@ -42,6 +43,11 @@ export class ProxyLink {
 
   get state(): LinkState {
     return this.current;
+  }
+
+  /** When the config that the proxy last acknowledged was the fleet's newest. */
+  get currentAsOf(): number | undefined {
+    return this.acknowledgedAt;
   }
 
   /** Must be told of every change to the fleet's config, as it happens. */
@@ -89,6 +95,7 @@ export class ProxyLink {
     if (!fleet || (!fleet.owner && proxy.hash === null)) return current;
 
     const { config, owner, pending } = fleet;
+    const takenAt = this.context.clock.now();
     const delta = this.delta?.base === proxy.hash ? this.delta : undefined;
     this.delta = { base: config.hash, changes: new Map() };
     let after = current;
@@ -109,6 +116,7 @@ export class ProxyLink {
         return this.bringUpToDate(client, current, signal);
       }
     }
+    this.acknowledgedAt = takenAt;
     this.host.acknowledged({ owner, pending });
     return after;
   }

@@ -1,10 +1,11 @@
 import type { Term } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
-import { TaskGroup } from '../task-group.ts';
+import { runTogether, TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
 import type { FleetObserver } from './fleet-observer.ts';
 import { FleetPublisher, type ProxyReport, type Standing } from './fleet-publisher.ts';
+import type { ProxyLink } from './proxy-link.ts';
 
 const STANDINGS: readonly Standing[] = ['in_sync', 'out_of_sync', 'unreachable'];
 
@@ -34,13 +35,19 @@ export class Publisher {
     return this.fleets.get(id)?.reports() ?? new Map();
   }
 
+  standings(id: FleetId): ReadonlyMap<ProxyLink, Standing> {
+    return this.fleets.get(id)?.standings() ?? new Map();
+  }
+
   run(signal: AbortSignal): Promise<void> {
-    this.tasks.start('changes', (signal) =>
-      this.context.translation.follow(signal, ({ fleets }) => {
-        for (const [id, changes] of fleets) this.fleets.get(id)?.fleetChanged(changes);
-      }),
-    );
-    return this.tasks.run(signal);
+    // Apart from the fleets' tasks, whose names come from objects that tenants can write.
+    return runTogether(signal, {
+      changes: (signal) =>
+        this.context.translation.follow(signal, ({ fleets }) => {
+          for (const [id, changes] of fleets) this.fleets.get(id)?.fleetChanged(changes);
+        }),
+      fleets: (signal) => this.tasks.run(signal),
+    });
   }
 
   private start(id: FleetId): FleetPublisher {
@@ -55,7 +62,7 @@ export class Publisher {
     proxies.reset();
     for (const [fleet, publisher] of this.fleets) {
       for (const state of STANDINGS) proxies.set({ fleet, state }, 0);
-      for (const state of publisher.standings()) proxies.inc({ fleet, state });
+      for (const state of publisher.standings().values()) proxies.inc({ fleet, state });
     }
   }
 }

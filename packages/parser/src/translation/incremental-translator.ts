@@ -6,6 +6,7 @@ import type {
   Kind,
   ObjectRef,
   ParserOptions,
+  Placement,
   Problem,
   RawObject,
   StatusUpdate,
@@ -105,6 +106,10 @@ export class IncrementalTranslator implements Translator {
   identify(ref: ObjectRef): { apiVersion: string; uid: string } | undefined {
     const envelope = this.#kinds.get(ref.kind)?.objects.envelopes.get(objectKey(ref));
     return envelope && { apiVersion: envelope.apiVersion, uid: envelope.uid };
+  }
+
+  placement(ref: ObjectRef): Placement | undefined {
+    return this.#kinds.get(ref.kind)?.placement(objectKey(ref));
   }
 
   objectsWithStatus(): ObjectRef[] {

@@ -46,12 +46,24 @@ export type Contribution =
   | { readonly type: 'facts'; readonly fleet: FleetId; readonly facts: FleetFacts }
   | { readonly type: 'hold'; readonly fleet: FleetId; readonly hold: Hold };
 
+const TRANSLATION_FAILED = 'TranslationFailed';
+
 export interface Output {
   readonly contributions: readonly Contribution[];
   readonly problems: readonly Problem[];
   readonly status: unknown;
   /** False when the translation was cut short, and the rest is left from an earlier one. */
   readonly judged: boolean;
+  /** Fleets that it named and wrote nothing to: a TCPRoute is served by its listener's entry. */
+  readonly alsoIn?: readonly FleetId[];
+}
+
+export function fleetsOf({ contributions, alsoIn = [] }: Output): FleetId[] {
+  return [...contributions.map(({ fleet }) => fleet), ...alsoIn];
+}
+
+export function isHeld({ judged, problems }: Output): boolean {
+  return !judged && problems[0]?.reason !== TRANSLATION_FAILED;
 }
 
 const NO_OUTPUT: Output = { contributions: NONE, problems: NONE, status: undefined, judged: true };
@@ -120,7 +132,7 @@ function failed(previous: Output, draft: Draft, error: Error): Output {
 export function translationFailed(error: Error): Problem {
   return {
     severity: 'error',
-    reason: 'TranslationFailed',
+    reason: TRANSLATION_FAILED,
     field: 'spec',
     message: `the object could not be translated: ${error.message}`,
     fix: 'Check it with `kubectl apply --dry-run=server`. If that passes, report a bug in Holdfast.',
@@ -151,10 +163,12 @@ export function collectOutput(
   }
   const { contributions, problems, wanted: status } = draft;
   if (contributions.length + problems.length === 0 && status === undefined) return undefined;
-  return {
+  const output = {
     contributions: compact(contributions),
     problems: compact(problems),
     status,
     judged: true,
   };
+  const alsoIn = [...draft.fleets].filter((id) => !contributions.some(({ fleet }) => fleet === id));
+  return alsoIn.length > 0 ? { ...output, alsoIn } : output;
 }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { canonicalJson } from '@holdfast/config';
-import type { ObjectRef, ParserOptions, Problem, StatusUpdate } from '../contract.ts';
+import type { ObjectRef, ParserOptions, Placement, Problem, StatusUpdate } from '../contract.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyedTable } from '../engine/table.ts';
-import { translationFailed, type Output } from './output.ts';
+import { fleetsOf, isHeld, translationFailed, type Output } from './output.ts';
 import { objectRef, type ResourceTable } from './resource.ts';
 import type { MergeStatus, ObjectTranslator } from './translator.ts';
 
@@ -45,6 +45,19 @@ export class Reports {
     const error = this.objects.unreadable.get(key);
     if (error) return [translationFailed(error)];
     return this.#outputs.flatMap((outputs) => outputs.peek(key)?.problems ?? []);
+  }
+
+  placement(key: string): Placement | undefined {
+    const envelope = this.objects.envelopes.get(key);
+    const outputs = this.#outputs.flatMap((table) => table.peek(key) ?? []);
+    return (
+      envelope && {
+        uid: envelope.uid,
+        resourceVersion: envelope.resourceVersion,
+        fleets: [...new Set(outputs.flatMap(fleetsOf))].sort(),
+        held: this.objects.gap !== undefined || outputs.some(isHeld),
+      }
+    );
   }
 
   statusUpdate(key: string, now: string): StatusUpdate | undefined {

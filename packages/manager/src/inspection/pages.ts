@@ -1,0 +1,69 @@
+// What a manager tells `holdfast status` and `holdfast wait`. No entry of a config is ever in it.
+import type { FleetId, Kind, ObjectRef, Placement, Problem } from '@holdfast/parser';
+import type { Standing } from '../publishing/fleet-publisher.ts';
+
+export const INSPECTION_PATHS = {
+  /** Answers a `ManagerView`. */
+  manager: '/inspect/v1/manager',
+  /** Takes `kind`, `namespace` and `name`, and answers an `ObjectView`. */
+  object: '/inspect/v1/object',
+} as const;
+
+export interface KindView {
+  readonly kind: Kind;
+  readonly state: 'synced' | 'absent' | 'unknown';
+  readonly mode?: 'watch' | 'poll';
+  /** Set while changes may be going unseen. */
+  readonly stale?: { readonly forMs: number; readonly error: string };
+}
+
+export interface ProxyView {
+  readonly name: string;
+  readonly state: Standing;
+  readonly version?: string;
+  /** It serves every change older than this. Left out until it has acknowledged a config. */
+  readonly lagMs?: number;
+  readonly error?: string;
+}
+
+export interface FleetView {
+  readonly fleet: FleetId;
+  readonly rules: number;
+  /** What it waits for before all of it can be published. */
+  readonly waitsFor?: string;
+  readonly proxies: readonly ProxyView[];
+}
+
+export interface ObjectProblem extends Problem {
+  readonly object: ObjectRef;
+}
+
+interface Self {
+  /** Unique to the process. */
+  readonly identity: string;
+  readonly leading: boolean;
+}
+
+export interface ManagerView extends Self {
+  readonly version: string;
+  readonly notReady?: string;
+  readonly kinds: readonly KindView[];
+  /** The rest is known only to the leader. */
+  readonly fleets: readonly FleetView[];
+  /** The first `MAX_PROBLEMS`, errors first. */
+  readonly problems: readonly ObjectProblem[];
+  readonly problemCount: number;
+}
+
+export const MAX_PROBLEMS = 1000;
+
+export interface ObjectView extends Self {
+  /** On the manager's monotonic clock. */
+  readonly nowMs: number;
+  /** How far one kind's cache may trail another's in the normal course of things. */
+  readonly skewMs: number;
+  /** Left out until the leader has seen the object. */
+  readonly placement?: Placement;
+  readonly fleets: readonly FleetView[];
+  readonly problems: readonly Problem[];
+}
