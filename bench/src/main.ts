@@ -5,6 +5,7 @@ import { withCleanUp } from '@holdfast/envtest';
 import { duration, startClock, table, type Figure, type Row } from './figures.ts';
 import { readOptions, type Options, type RouteKind, type Scenario } from './options.ts';
 import { cpu, growth, newRoute } from './scenarios/changes.ts';
+import { check } from './scenarios/check.ts';
 import { failover, lateCrd } from './scenarios/control-plane.ts';
 import { coldStart, memory, status } from './scenarios/start.ts';
 import { Site } from './site.ts';
@@ -23,7 +24,7 @@ const wanted = (...names: Scenario[]): boolean => names.some((name) => scenarios
 const elapsed = startClock();
 const rows: Row[] = [];
 
-function record({ kind, routes }: Site, figures: readonly Figure[]): void {
+function record({ kind, routes }: Pick<Site, 'kind' | 'routes'>, figures: readonly Figure[]): void {
   for (const { measure, value } of figures) {
     rows.push({ measure, value, kind, routes: routes.length });
     console.error(`[${duration(elapsed())}] ${kind} x ${routes.length}: ${measure}: ${value}`);
@@ -59,6 +60,16 @@ async function withGatewayApi(): Promise<void> {
   record(site, await status(site));
 }
 
+async function fromFiles(): Promise<void> {
+  const largest = Math.max(...sizes);
+  for (const kind of kinds) {
+    for (const size of [largest, 10 * largest]) {
+      const routes = Array.from({ length: size }, (_, index) => `route-${index}`);
+      record({ kind, routes }, await check(kind, routes));
+    }
+  }
+}
+
 function machine(): string {
   const haproxy = /version (\S+)/.exec(execFileSync('haproxy', ['-v']).toString())?.[1] ?? '';
   const kubernetes = execFileSync('kube-apiserver', ['--version']).toString().trim();
@@ -72,4 +83,5 @@ if (wanted('growth', 'new-route', 'cpu', 'memory', 'cold-start', 'failover')) {
   for (const kind of kinds) await withCleanUp(() => atScale(kind));
 }
 if (wanted('crd', 'status')) await withCleanUp(withGatewayApi);
+if (wanted('check')) await withCleanUp(fromFiles);
 console.log(`\n${table(rows)}\n\n${conditions}.`);

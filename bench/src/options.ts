@@ -12,6 +12,7 @@ export const SCENARIOS = [
   'status',
   'failover',
   'crd',
+  'check',
 ] as const;
 export type Scenario = (typeof SCENARIOS)[number];
 

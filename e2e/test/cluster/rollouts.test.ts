@@ -1,4 +1,4 @@
-import { useCleanUp } from '@holdfast/envtest';
+import { inRepository, useCleanUp } from '@holdfast/envtest';
 import * as e2e from '../../src/index.ts';
 import { kubectl, Release, Site, soon, type Pod } from '../../src/index.ts';
 
@@ -21,6 +21,22 @@ async function replacementOf(old: readonly Pod[]) {
     return now;
   });
 }
+
+test('holdfast wait and holdfast status reach the managers by port-forward', async () => {
+  const holdfast = (...args: string[]) =>
+    e2e.run(['node', inRepository('dist/holdfast.js'), ...args, `--instance=${release.name}`]);
+  const [route] = await e2e.list(`ingresses -n ${site.namespace}`);
+  expect(await holdfast('wait', '-n', site.namespace, `ingress/${route!.metadata.name}`)).toContain(
+    'live on 2 proxies',
+  );
+
+  const { managers, fleets } = JSON.parse(await holdfast('status', '--output=json'));
+  const leader = `${release.namespace}/${(await release.leader()).name}`;
+  expect(managers).toHaveLength(2);
+  expect(managers).toContainEqual(expect.objectContaining({ name: leader, role: 'leader' }));
+  expect(managers).toContainEqual(expect.objectContaining({ role: 'standby' }));
+  expect(fleets).toMatchObject([{ proxies: [{ state: 'in_sync' }, { state: 'in_sync' }] }]);
+});
 
 test('a rolling update of a backend fails no request', async () => {
   const failures = await site.failuresDuring(async () => {

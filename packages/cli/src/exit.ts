@@ -9,3 +9,6 @@ export class ExitError extends Error {
     this.code = code;
   }
 }
+
+/** Ends a command whose answer is no, and which has printed that answer. */
+export class Unsuccessful extends Error {}

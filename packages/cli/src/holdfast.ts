@@ -1,10 +1,15 @@
 #!/usr/bin/env node
-import { runCommand } from './program.ts';
+import { reportFailure, runCommand } from './program.ts';
+
+/** Outright, so that no clean-up that hangs can keep a deposed leader alive; but pipes may drain. */
+function exit(code: number): void {
+  setTimeout(() => process.exit(code), 500);
+  process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));
+}
 
 const stop = new AbortController();
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort());
+// Unhandled rejections arrive here too.
+process.once('uncaughtException', (error) => void reportFailure(error, true).then(exit));
 
-const code = await runCommand(process.argv, stop.signal);
-// Exit outright, so that no clean-up that hangs can keep a deposed leader alive; but let pipes drain.
-setTimeout(() => process.exit(code), 500);
-process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));
+exit(await runCommand(process.argv, stop.signal));

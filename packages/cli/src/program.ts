@@ -1,8 +1,8 @@
-import { writeFile } from 'node:fs/promises';
+import { constants, writeFile } from 'node:fs/promises';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './commands/index.ts';
-import { EXIT, ExitError } from './exit.ts';
+import { EXIT, ExitError, Unsuccessful } from './exit.ts';
 import { VERSION } from './version.ts';
 
 /** The kubelet mounts this file, and `kubectl describe pod` shows what is written to it. */
@@ -10,7 +10,21 @@ const TERMINATION_LOG = process.env.HOLDFAST_TERMINATION_LOG ?? '/dev/terminatio
 
 async function leaveLastWords(line: string): Promise<void> {
   // Outside a pod there is no such file, and standard error has the same line.
-  await writeFile(TERMINATION_LOG, line, { flag: 'r+' }).catch(() => undefined);
+  await writeFile(TERMINATION_LOG, line, { flag: constants.O_WRONLY | constants.O_TRUNC }).catch(
+    () => undefined,
+  );
+}
+
+/** Says why the command ends, in one last line. A bug also gets its stack, for the report. */
+export async function reportFailure(
+  error: unknown,
+  isBug = [TypeError, RangeError, ReferenceError].some((type) => error instanceof type),
+): Promise<number> {
+  const line = `holdfast: ${describeError(error)}\n`;
+  const stack = isBug && error instanceof Error ? `${error.stack ?? ''}\n` : '';
+  process.stderr.write(stack + line);
+  await leaveLastWords(line);
+  return error instanceof ExitError ? error.code : EXIT.failure;
 }
 
 /** Flags in, exit code out. `stop` asks a long-running command to end cleanly. */
@@ -25,14 +39,13 @@ export async function runCommand(argv: readonly string[], stop: AbortSignal): Pr
     await program.parseAsync(argv);
     return EXIT.ok;
   } catch (error) {
+    if (error instanceof Unsuccessful) return EXIT.failure;
     if (error instanceof CommanderError) {
       if (error.exitCode === 0) return EXIT.ok;
       await leaveLastWords(error.message);
       return EXIT.usage;
     }
-    const line = `holdfast: ${describeError(error)}\n`;
-    process.stderr.write(line);
-    await leaveLastWords(line);
-    return error instanceof ExitError ? error.code : EXIT.failure;
+    const isInterrupt = stop.aborted && (error as Error).name === 'AbortError';
+    return reportFailure(isInterrupt ? 'interrupted' : error);
   }
 }

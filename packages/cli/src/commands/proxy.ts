@@ -1,9 +1,6 @@
-import { availableParallelism } from 'node:os';
-import { resolve } from 'node:path';
 import type { AdminAddress } from '@holdfast/config';
 import type { AdminEndpoint } from '@holdfast/proxy';
 import type { ListenAddress } from '@holdfast/telemetry';
-import { InvalidArgumentError } from 'commander';
 import { EXIT, ExitError } from '../exit.ts';
 import {
   addLogFlags,
@@ -12,51 +9,24 @@ import {
   flag,
   hostPort,
   integer,
-  listFlag,
   type LogFlags,
 } from '../flags.ts';
 import { VERSION } from '../version.ts';
+import { directory, HAPROXY_FLAGS, portMap, type HaproxyFlags } from './haproxy-flags.ts';
 import type { Register } from './index.ts';
 
-/** HAProxy's limit for one group of threads. */
-const MAX_THREADS = 64;
-/** A container sees all of its node's cores, however few it may use. */
-const DEFAULT_THREADS = Math.min(availableParallelism(), 4);
-
-type PortPair = readonly [listener: number, bound: number];
-
-interface ProxyFlags extends LogFlags {
+interface ProxyFlags extends HaproxyFlags, LogFlags {
   readonly stateDir: string;
   readonly admin: AdminAddress;
   readonly adminTlsDir?: string;
   readonly listen?: ListenAddress;
-  readonly threads: number;
-  readonly portMap: readonly PortPair[];
   readonly shutdownDelay: number;
   readonly drainTimeout: number;
   readonly maxMetricSeries: number;
 }
 
-function directory(text: string): string {
-  if (text === '') throw new InvalidArgumentError('Name a directory.');
-  return resolve(text);
-}
-
-function portPair(text: string): PortPair {
-  const [, listener, bound] = /^(\d+)=(\d+)$/.exec(text) ?? [];
-  if (!listener || !bound) throw new InvalidArgumentError('Use PORT=PORT, such as 80=8080.');
-  const port = integer(1, 65_535);
-  return [port(listener), port(bound)];
-}
-
 function durationOrZero(text: string): number {
   return /^0+(ms|s|m|h)?$/.test(text) ? 0 : duration(text);
-}
-
-function portMap(pairs: readonly PortPair[]): Map<number, number> {
-  const map = new Map(pairs);
-  if (new Set(map.values()).size === pairs.length) return map;
-  throw new ExitError(EXIT.usage, '--port-map names a port twice on the same side of "="');
 }
 
 function adminEndpoint({ admin, adminTlsDir }: ProxyFlags): AdminEndpoint {
@@ -106,8 +76,7 @@ const OPTIONS = [
   ).makeOptionMandatory(),
   flag('--admin-tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key; re-read on change', directory),
   flag('--listen <host:port>', 'serve /healthz, /readyz and /metrics here', hostPort),
-  flag('--threads <count>', "HAProxy's threads", integer(1, MAX_THREADS), String(DEFAULT_THREADS)),
-  listFlag('--port-map <port=port>', "bind another port than a listener's own", portPair),
+  ...HAPROXY_FLAGS,
   flag(
     '--shutdown-delay <duration>',
     'after SIGTERM, serve on for this long while not Ready',

@@ -1,0 +1,43 @@
+import type { OutputFlags, SourceFlags } from '../commands/shared-flags.ts';
+import { Unsuccessful } from '../exit.ts';
+import { findingLines, isError, type Finding } from '../finding.ts';
+import { count, paragraphs, print, titled } from '../output.ts';
+import { fleetsOf } from '../survey/fleets.ts';
+import { takeSurvey } from '../survey/index.ts';
+import type { Survey } from '../survey/survey.ts';
+
+export interface CheckReport {
+  readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
+  readonly errors: number;
+  readonly warnings: number;
+  readonly problems: readonly Finding[];
+  readonly notJudged: readonly string[];
+}
+
+export function checkReport(survey: Survey): CheckReport {
+  const { translator, findings, notJudged } = survey;
+  const errors = findings.filter(isError).length;
+  return {
+    fleets: fleetsOf(survey).map((fleet) => ({
+      fleet,
+      rules: translator.fleet(fleet).config.table('routes').size,
+    })),
+    errors,
+    warnings: findings.length - errors,
+    problems: findings,
+    notJudged,
+  };
+}
+
+function toLines({ fleets, errors, warnings, problems, notJudged }: CheckReport): string[] {
+  const rules = fleets.reduce((sum, fleet) => sum + fleet.rules, 0);
+  return paragraphs(problems.flatMap(findingLines), titled('Not judged', notJudged), [
+    `${count(rules, 'rule')} in ${count(fleets.length, 'fleet')}: ${count(errors, 'error')}, ${count(warnings, 'warning')}.`,
+  ]);
+}
+
+export async function check(flags: SourceFlags & OutputFlags, stop: AbortSignal): Promise<void> {
+  const report = checkReport(await takeSurvey(flags, stop));
+  await print(flags.output, report, toLines);
+  if (report.errors > 0) throw new Unsuccessful();
+}

@@ -1,0 +1,30 @@
+import type { Register } from './index.ts';
+import {
+  declare,
+  OUTPUT_FLAG,
+  SOURCE_FLAGS,
+  type OutputFlags,
+  type SourceFlags,
+} from './shared-flags.ts';
+
+export const registerCheck: Register = (program, stop) => {
+  const command = program
+    .command('check')
+    .summary('Will this work? List the problems of manifests, or of the cluster.')
+    .description(
+      'List every problem that the manager would report, in the files or else in the cluster. ' +
+        'Exits 0 with no errors, 1 with some, and 2 if the input cannot be read.',
+    );
+  declare(
+    command,
+    [...SOURCE_FLAGS, OUTPUT_FLAG],
+    [
+      'holdfast check -f manifests/',
+      'helm template shop ./chart | holdfast check -n shop -f -',
+      'holdfast check --output json',
+    ],
+  ).action(async (flags: SourceFlags & OutputFlags) => {
+    const { check } = await import('../check/check.ts');
+    await check(flags, stop);
+  });
+};

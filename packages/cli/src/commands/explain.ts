@@ -1,0 +1,65 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { parseHeader, parseUrl, type Header, type Url } from '../explain/request.ts';
+import { flag, matching } from '../flags.ts';
+import type { Register } from './index.ts';
+import {
+  declare,
+  OUTPUT_FLAG,
+  SOURCE_FLAGS,
+  type OutputFlags,
+  type SourceFlags,
+} from './shared-flags.ts';
+
+export interface ExplainFlags extends SourceFlags, OutputFlags {
+  readonly request: string;
+  readonly header: readonly Header[];
+  readonly fleet?: string;
+}
+
+function url(text: string): Url {
+  const parsed = parseUrl(text);
+  if (parsed) return parsed;
+  throw new InvalidArgumentError(
+    'Use an http or https URL, such as https://shop.example.com/cart.',
+  );
+}
+
+function header(text: string, earlier: readonly Header[]): Header[] {
+  const parsed = parseHeader(text);
+  if (parsed) return [...earlier, parsed];
+  throw new InvalidArgumentError('Use "NAME: VALUE".');
+}
+
+const OPTIONS = [
+  flag(
+    '-X, --request <method>',
+    "the request's method",
+    matching('[-A-Z_]+', 'Use a method in capitals, such as POST.'),
+    'GET',
+  ),
+  new Option('-H, --header <header>', '"NAME: VALUE"; repeatable')
+    .argParser(header)
+    .default([], 'none')
+    .env('HOLDFAST_HEADER'),
+  flag('--fleet <fleet>', 'ask only ingress/CLASS or gateway/NAMESPACE/NAME'),
+  ...SOURCE_FLAGS,
+  OUTPUT_FLAG,
+];
+
+export const registerExplain: Register = (program, stop) => {
+  const command = program
+    .command('explain')
+    .summary('Where does this request go? Show the rule that wins, and why others lose.')
+    .description(
+      'Show the listener, certificate, rule, filters and backends for a request, from the files ' +
+        'or else from the cluster. It sends no request. Exits 1 if no route takes it.',
+    )
+    .argument('<url>', 'http:// unless it says https://', url);
+  declare(command, OPTIONS, [
+    'holdfast explain https://shop.example.com/cart',
+    'holdfast explain -f manifests/ -X POST -H "x-canary: always" canary.example.com/orders',
+  ]).action(async (target: Url, flags: ExplainFlags) => {
+    const { explain } = await import('../explain/explain.ts');
+    await explain(target, flags, stop);
+  });
+};

@@ -1,0 +1,30 @@
+import type { Register } from './index.ts';
+import {
+  declare,
+  MANAGER_ACCESS_FLAGS,
+  OUTPUT_FLAG,
+  type ManagerAccessFlags,
+  type OutputFlags,
+} from './shared-flags.ts';
+
+export const registerStatus: Register = (program, stop) => {
+  const command = program
+    .command('status')
+    .summary('Show the managers, kinds, fleets, proxies, problems and plans of an installation.')
+    .description(
+      "Ask an installation's managers how it is doing, by port-forward to their pods. " +
+        'Exits 1 if no leader answers.',
+    );
+  declare(
+    command,
+    [...MANAGER_ACCESS_FLAGS, OUTPUT_FLAG],
+    [
+      'holdfast status',
+      'holdfast status --instance internal --manager-namespace edge --output json',
+      'holdfast status --manager 127.0.0.1:8080',
+    ],
+  ).action(async (flags: ManagerAccessFlags & OutputFlags) => {
+    const { status } = await import('../live/status.ts');
+    await status(flags, stop);
+  });
+};

@@ -1,0 +1,133 @@
+import type { Source } from '@holdfast/config';
+import { dump } from 'js-yaml';
+import { describeRef, findingLines } from '../finding.ts';
+import { columns, some } from '../output.ts';
+import type { PresentedCertificate } from './certificate.ts';
+import type { Destination, Journey, Rule } from './journey.ts';
+import { describeHost } from './matches.ts';
+
+/** A host may have thousands of paths. The JSON has them all. */
+const MAX_NEAR_MISSES = 20;
+
+const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
+  routed: 'answered by the proxy',
+  'no-route': 'no rule matches',
+  'no-listener': 'no listener takes this port and host',
+  'bad-host': 'the Host header is not valid',
+  'bad-path': 'the path is malformed or ambiguous',
+  misdirected: "the Host header belongs to another listener than the connection's server name",
+  'wrong-scheme': 'the port speaks the other of http and https',
+  stream: 'passed on as a stream, unread',
+  closed: 'the connection is closed: the listener has no route, backend or usable certificate',
+};
+
+const oneLine = (value: unknown): string =>
+  dump(value, { flowLevel: 0, lineWidth: -1, skipInvalid: true }).trim();
+
+function filterLines(filters: object = {}): string[] {
+  return Object.entries(filters).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${oneLine(value)}`,
+  );
+}
+
+function result({ outcome, status, redirect, backends }: Journey): string {
+  if (outcome === 'routed' && backends) return 'forwarded';
+  const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];
+  return status === undefined ? why : `${status}, ${why}`;
+}
+
+function describeListener({
+  protocol,
+  port,
+  hostname,
+  source,
+}: NonNullable<Journey['listener']>): string {
+  const owner =
+    source.section === undefined ? '' : ` (${source.section} of ${describeRef(source)})`;
+  return `${protocol.toUpperCase()} on port ${port} for ${describeHost(hostname)}${owner}`;
+}
+
+function describeCertificate({
+  secret,
+  isDefault,
+  names,
+  validForHost,
+  notAfter = '',
+}: PresentedCertificate): string {
+  if (!secret) return "the proxy's own, self-signed; clients will refuse it";
+  const which = describeRef(secret) + (isDefault ? " (the fleet's default)" : '');
+  return `${which} for ${some(names) || 'no name'}, until ${notAfter.slice(0, 10)}${validForHost ? '' : '; not valid for this host'}`;
+}
+
+function ruleLines({ object, field, file, line = 1, match }: Rule): string[] {
+  return [
+    `${describeRef(object)} ${field}${file === undefined ? '' : ` (${file}:${line})`}`,
+    `  ${match}`,
+  ];
+}
+
+function describePort(service: Source): string {
+  return `${describeRef(service)} port ${service.section ?? ''}`;
+}
+
+function destinationLines({
+  percent,
+  service,
+  protocol,
+  tls,
+  endpoints = [],
+  filters,
+}: Destination): string[] {
+  if (!service) return [`${percent}% fail, as their backendRef is not valid`];
+  const addresses = endpoints.map(
+    ({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`,
+  );
+  return [
+    `${percent}% to ${describePort(service)} (${protocol ?? ''}${tls ? ' over TLS' : ''}): ${some(addresses) || 'no endpoints'}`,
+    ...filterLines(filters).map((line) => `  ${line}`),
+  ];
+}
+
+function nearMissLines(misses: Journey['nearMisses'] = []): string[] {
+  const nearestFirst = misses.toSorted(
+    (a, b) => Number(a.lostOn === 'path') - Number(b.lostOn === 'path'),
+  );
+  const others = misses.length - MAX_NEAR_MISSES;
+  return [
+    ...nearestFirst
+      .slice(0, MAX_NEAR_MISSES)
+      .flatMap((miss) => [...ruleLines(miss), `  lost: ${miss.why}`]),
+    ...(others > 0 ? [`and ${others} more, which --output json lists`] : []),
+  ];
+}
+
+export function journeyLines(journey: Journey): string[] {
+  const {
+    fleet,
+    listener,
+    certificate,
+    clientCertificate,
+    path,
+    rule,
+    backends = [],
+    problems = [],
+  } = journey;
+  const sections = {
+    Fleet: fleet,
+    Result: result(journey),
+    Listener: listener && describeListener(listener),
+    Certificate: certificate && describeCertificate(certificate),
+    'Client certificate': clientCertificate,
+    Path: path,
+    Rule: rule && ruleLines(rule),
+    Filters: filterLines(journey.filters),
+    Backends: backends.flatMap(destinationLines),
+    'Near misses': nearMissLines(journey.nearMisses),
+    Problems: problems.flatMap(findingLines),
+  };
+  return columns(
+    Object.entries(sections).flatMap(([title, lines = []]) =>
+      [lines].flat().map((line, index) => [index === 0 ? title : '', line]),
+    ),
+  );
+}

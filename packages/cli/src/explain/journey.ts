@@ -1,0 +1,189 @@
+import { isIP } from 'node:net';
+import {
+  listenerKey,
+  lookup,
+  patternsMatching,
+  type Action,
+  type Backend,
+  type Contender,
+  type Listener,
+  type Lookup,
+  type NearMiss,
+  type Policies,
+  type ProxyConfig,
+  type Share,
+  type Source,
+} from '@holdfast/config';
+import { isKind } from '@holdfast/manager/kinds';
+import type { FleetId, ObjectRef } from '@holdfast/parser';
+import { describeRef, type Finding } from '../finding.ts';
+import type { Position } from '../input/unreadable.ts';
+import type { Survey } from '../survey/survey.ts';
+import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';
+import { describeMatch, whyLost } from './matches.ts';
+import type { Request } from './request.ts';
+
+export interface Rule extends Partial<Position> {
+  readonly object: Omit<Source, 'section'>;
+  readonly field: string;
+  readonly match: string;
+}
+
+export interface Destination extends Partial<Pick<Backend, 'protocol' | 'endpoints' | 'tls'>> {
+  readonly percent: number;
+  /** Left out for a reference that is not valid. Its `section` is the port. */
+  readonly service?: Source;
+  readonly filters?: Share['changes'];
+}
+
+/** What one fleet's proxies do with a request. */
+export interface Journey {
+  readonly fleet: FleetId;
+  /** A `stream` is passed on unread. A listener of the `wrong-scheme` cannot read it. */
+  readonly outcome: Lookup['outcome'] | 'stream' | 'closed' | 'wrong-scheme';
+  /** What the proxy itself answers, where no backend is asked. */
+  readonly status?: number;
+  readonly listener?: Pick<Listener, 'source' | 'protocol' | 'port' | 'hostname'>;
+  readonly certificate?: PresentedCertificate;
+  readonly clientCertificate?: 'required' | 'optional';
+  /** Normalised. */
+  readonly path?: string;
+  readonly rule?: Rule;
+  readonly filters?: Policies;
+  readonly redirect?: Omit<Extract<Action, { type: 'redirect' }>, 'type' | 'status'>;
+  readonly backends?: readonly Destination[];
+  readonly nearMisses?: readonly (Rule & Pick<NearMiss, 'lostOn'> & { readonly why: string })[];
+  /** Of the object whose rule or listener takes the request. */
+  readonly problems?: readonly Finding[];
+}
+
+type Leg = Omit<Journey, 'fleet'>;
+
+function refOf({ kind, namespace, name }: Source): ObjectRef | undefined {
+  return isKind(kind) ? { kind, namespace: namespace || undefined, name } : undefined;
+}
+
+/** Password hashes are as secret as the Secret that they came from. */
+function withoutSecrets(policies: Policies): Policies {
+  const hide = (key: string, value: unknown): unknown => (key === 'users' ? undefined : value);
+  return JSON.parse(JSON.stringify(policies, hide)) as Policies;
+}
+
+class Tracer {
+  constructor(
+    private readonly survey: Survey,
+    private readonly config: ProxyConfig,
+    private readonly request: Request,
+  ) {}
+
+  /** The connection comes first: its port and server name pick a listener before any byte of HTTP. */
+  trace(): Leg {
+    const { port, secure, hostname } = this.request;
+    const sni =
+      secure && !isIP(hostname.replace(/^\[|\]$/g, '')) ? hostname.replace(/\.$/, '') : undefined;
+    const listeners = this.config.table('listeners');
+    const onPort = [...listeners.values()].find((listener) => listener.port === port);
+    if (!onPort) return { outcome: 'no-listener' };
+    if (onPort.protocol === 'tcp') return this.stream(onPort);
+    if (secure === (onPort.protocol === 'http'))
+      return { outcome: 'wrong-scheme', ...this.entrance(onPort) };
+    if (!secure) return this.exchange(undefined);
+
+    const bySni = patternsMatching(sni ?? '')
+      .map((pattern) => listeners.get(listenerKey({ port, hostname: pattern })))
+      .find((listener) => listener !== undefined);
+    if (!bySni) return { outcome: 'no-listener' };
+    const handshake = this.handshake(bySni);
+    return 'streams' in bySni
+      ? { ...this.stream(bySni), ...handshake }
+      : { ...this.exchange(sni), ...handshake };
+  }
+
+  private entrance({ source, protocol, port, hostname }: Listener): Pick<Leg, 'listener'> {
+    return { listener: { source, protocol, port, hostname } };
+  }
+
+  private handshake(listener: Listener): Pick<Leg, 'certificate' | 'clientCertificate'> {
+    const termination = terminationOf(listener);
+    if (!termination) return {};
+    return {
+      certificate: presentedCertificate(this.config, listener, this.request.hostname),
+      clientCertificate: termination.clientValidation?.mode,
+    };
+  }
+
+  private stream(listener: Extract<Listener, { streams: unknown }>): Leg {
+    const backends = this.destinations(listener.streams);
+    const outcome = backends.some(({ service }) => service) ? 'stream' : 'closed';
+    return {
+      outcome,
+      ...this.entrance(listener),
+      backends,
+      problems: this.problemsOf(listener.source),
+    };
+  }
+
+  private exchange(sni: string | undefined): Leg {
+    const host = this.request.headers.find(([name]) => name === 'host')?.[1] ?? this.request.host;
+    const found = lookup(this.config, { ...this.request, sni, host });
+    if (!('listener' in found)) return found;
+    if (found.outcome === 'misdirected') return { ...found, ...this.entrance(found.listener) };
+    const winner = found.outcome === 'routed' ? found.winner : undefined;
+    return {
+      outcome: found.outcome,
+      ...this.entrance(found.listener),
+      path: found.path,
+      ...(winner ? this.handling(winner) : { status: 404 }),
+      nearMisses: found.nearMisses
+        .filter(({ key }) => key !== winner?.key)
+        .map((miss) => ({ ...this.rule(miss), lostOn: miss.lostOn, why: whyLost(miss, winner) })),
+    };
+  }
+
+  private handling(winner: Contender): Omit<Leg, 'outcome'> {
+    const { action, policies, source } = winner.route;
+    const taken = {
+      rule: this.rule(winner),
+      filters: policies && withoutSecrets(policies),
+      problems: this.problemsOf(source),
+    };
+    if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
+    const { type, status, ...redirect } = action;
+    return { ...taken, status, ...(type === 'redirect' && { redirect }) };
+  }
+
+  private rule({ key, route: { source }, pattern, match }: Contender): Rule {
+    const { section = '', ...object } = source;
+    // A Gateway API route's section is its rule's name, if it has one; its key ends in the index.
+    const field =
+      source.kind === 'Ingress' ? `spec.${section}` : `spec.rules[${key.split('/').at(-1) ?? ''}]`;
+    const ref = refOf(source);
+    return {
+      object,
+      field,
+      ...(ref && this.survey.locate(ref, field)),
+      match: describeMatch(pattern, match),
+    };
+  }
+
+  private destinations(shares: readonly Share[]): Destination[] {
+    const total = shares.reduce((sum, { weight }) => sum + weight, 0);
+    return shares.map(({ weight, backend = '', changes: filters }) => {
+      const { source: service, ...rest } = this.config.table('backends').get(backend) ?? {};
+      return {
+        percent: Number(((100 * weight) / total).toPrecision(4)),
+        service,
+        ...rest,
+        filters,
+      };
+    });
+  }
+
+  private problemsOf(source: Source): Finding[] {
+    return this.survey.findings.filter(({ object }) => describeRef(object) === describeRef(source));
+  }
+}
+
+export function traceRequest(survey: Survey, fleet: FleetId, request: Request): Journey {
+  return { fleet, ...new Tracer(survey, survey.translator.fleet(fleet).config, request).trace() };
+}

@@ -1,0 +1,37 @@
+export type Header = readonly [name: string, value: string];
+
+export interface Url {
+  readonly secure: boolean;
+  /** Without the port. */
+  readonly hostname: string;
+  readonly port: number;
+  /** The Host header that a client would send. */
+  readonly host: string;
+  /** The path and the query. */
+  readonly target: string;
+}
+
+export interface Request extends Url {
+  readonly method: string;
+  readonly headers: readonly Header[];
+}
+
+/** The path stays as it is written: `URL` would resolve its dot segments before the proxy could. */
+export function parseUrl(text: string): Url | undefined {
+  const [, scheme = 'http', authority = '', rest = ''] =
+    /^(?:([a-z]+):\/\/)?([^/?#]*)([^#]*)/i.exec(text) ?? [];
+  const origin = `${scheme}://${authority}`;
+  if (!/^https?$/i.test(scheme) || !URL.canParse(origin)) return undefined;
+  const { protocol, hostname, host, port } = new URL(origin);
+  const secure = protocol === 'https:';
+  const target = (rest.startsWith('/') ? rest : `/${rest}`).replace(
+    /[^\x21-\x7e]+/g,
+    encodeURIComponent,
+  );
+  return { secure, hostname, host, port: Number(port || (secure ? 443 : 80)), target };
+}
+
+export function parseHeader(text: string): Header | undefined {
+  const [, name, value = ''] = /^([-!#$%&'*+.^_`|~\w]+):(.*)$/.exec(text) ?? [];
+  return name === undefined ? undefined : [name.toLowerCase(), value.trim()];
+}

@@ -1,0 +1,17 @@
+import { EXIT, ExitError } from '../exit.ts';
+
+export interface Position {
+  readonly file: string;
+  readonly line: number;
+}
+
+export function describePosition({ file, line }: Position): string {
+  return `${file}:${line}`;
+}
+
+/** Input of which nothing can be said, since it cannot be read whole. */
+export class UnreadableInput extends ExitError {
+  constructor(where: Position | string, why: string) {
+    super(EXIT.usage, `${typeof where === 'string' ? where : describePosition(where)}: ${why}`);
+  }
+}

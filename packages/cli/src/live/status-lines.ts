@@ -1,0 +1,77 @@
+import type { FleetView, KindView, ProxyView } from '@holdfast/manager/inspection';
+import { findingLines } from '../finding.ts';
+import { columns, count, paragraphs, titled } from '../output.ts';
+import type { Plan } from './plans.ts';
+import type { Status } from './status.ts';
+
+const LISTED_PROBLEMS = 20;
+
+export function describeDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)}ms`;
+  return ms < 60_000
+    ? `${(ms / 1000).toFixed(1)}s`
+    : `${Math.floor(ms / 60_000)}m${Math.floor(ms / 1000) % 60}s`;
+}
+
+function kindRow({ kind, state, mode, stale }: KindView): string[] {
+  return [
+    kind,
+    state,
+    mode ?? '',
+    stale ? `stale for ${describeDuration(stale.forMs)}: ${stale.error}` : '',
+  ];
+}
+
+function proxyRow({ name, version = '-', state, lagMs, error = '' }: ProxyView): string[] {
+  const lag = lagMs === undefined ? 'nothing acknowledged' : `lag ${describeDuration(lagMs)}`;
+  return [`  ${name}`, version, state.replaceAll('_', ' '), lag, error];
+}
+
+function fleetLines({ fleet, rules, waitsFor, proxies }: FleetView): string[] {
+  const heading = `${fleet}: ${count(rules, 'rule')}, ${count(proxies.length, 'proxy', 'proxies')}`;
+  return [
+    waitsFor ? `${heading}; waits for ${waitsFor}` : heading,
+    ...columns(proxies.map(proxyRow)),
+  ];
+}
+
+function planRow({ name, version = '-', state = 'New', progress = '-', messages }: Plan): string[] {
+  return [name, version, state, progress, messages.join(' ')];
+}
+
+const orNone = (lines: readonly string[]): readonly string[] =>
+  lines.length > 0 ? lines : ['none'];
+
+export function statusLines({
+  managers,
+  kinds,
+  fleets,
+  problems,
+  problemCount,
+  plans,
+  plansError = '',
+}: Status): string[] {
+  const isLed = managers.some(({ role }) => role === 'leader');
+  const others = problemCount - LISTED_PROBLEMS;
+  const problemLines = [
+    ...problems.slice(0, LISTED_PROBLEMS).flatMap(findingLines),
+    ...(others > 0 ? [`and ${others} more, which holdfast check lists`] : []),
+  ];
+  return paragraphs(
+    titled(
+      'Managers',
+      columns(
+        managers.map(({ name, role, version = '-', trouble = '' }) => [
+          name,
+          role,
+          version,
+          trouble,
+        ]),
+      ),
+    ),
+    titled('Kinds', columns(kinds.map(kindRow))),
+    titled('Fleets', isLed ? orNone(fleets.flatMap(fleetLines)) : []),
+    titled('Problems', isLed ? orNone(problemLines) : []),
+    titled('Plans', plans ? orNone(columns(plans.map(planRow))) : [`not known: ${plansError}`]),
+  );
+}

@@ -1,0 +1,50 @@
+// Manifests leave out much that their cluster has.
+import type { ParserOptions, RawObject } from '@holdfast/parser';
+import { classOf, ROUTING_KINDS } from './classes.ts';
+import type { Objects } from './survey.ts';
+
+const DEFAULT_CLASS = {
+  name: 'holdfast',
+  annotations: { 'ingressclass.kubernetes.io/is-default-class': 'true' },
+};
+
+/** Those of the names that no object has. */
+function lacking(names: readonly (string | undefined)[], objects: readonly RawObject[]): string[] {
+  const present = new Set(objects.map(({ metadata }) => metadata.name));
+  return [...new Set(names)]
+    .filter((name) => name !== undefined)
+    .filter((name) => !present.has(name));
+}
+
+/** Adds the classes that are named but not given, as ours, and says so. */
+export function assumeClasses(objects: Objects, options: ParserOptions): string[] {
+  const notes: string[] = [];
+  const assume = (kind: 'IngressClass' | 'GatewayClass', name: string, spec: object): void => {
+    const isDefault = kind === 'IngressClass' && needsDefault && name === DEFAULT_CLASS.name;
+    const object = { metadata: isDefault ? DEFAULT_CLASS : { name }, spec };
+    objects[kind].push(object);
+    notes.push(
+      `${kind} ${name} is not in the input. It is taken to be Holdfast's${isDefault ? ', and the default' : ''}.`,
+    );
+  };
+  const named = objects.Ingress.map(classOf);
+  const needsDefault = objects.IngressClass.length === 0 && named.includes(undefined);
+  if (needsDefault) named.push(DEFAULT_CLASS.name);
+
+  for (const name of lacking(named, objects.IngressClass))
+    assume('IngressClass', name, { controller: options.ingressController });
+  for (const name of lacking(objects.Gateway.map(classOf), objects.GatewayClass))
+    assume('GatewayClass', name, { controllerName: options.gatewayController });
+  return notes;
+}
+
+/** Adds the namespaces that are used but not given, with the one label that all have. */
+export function assumeNamespaces(objects: Objects): Set<string> {
+  const used = ROUTING_KINDS.flatMap((kind) =>
+    objects[kind].map(({ metadata }) => metadata.namespace),
+  );
+  const assumed = lacking(used, objects.Namespace);
+  for (const name of assumed)
+    objects.Namespace.push({ metadata: { name, labels: { 'kubernetes.io/metadata.name': name } } });
+  return new Set(assumed);
+}

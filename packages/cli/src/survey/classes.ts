@@ -1,0 +1,54 @@
+// Which controller an object is for. The parser passes over another's in silence; a person who
+// asks about that object must be told.
+import type { Kind, ObjectRef, RawObject, Translator } from '@holdfast/parser';
+import { describeRef } from '../finding.ts';
+import { some } from '../output.ts';
+import type { Objects } from './survey.ts';
+
+/** The kinds that belong to a fleet by naming a class or a parent. */
+export const ROUTING_KINDS: readonly Kind[] = [
+  'Ingress',
+  'Gateway',
+  'ListenerSet',
+  'HTTPRoute',
+  'GRPCRoute',
+  'TLSRoute',
+  'TCPRoute',
+];
+
+interface Classed extends RawObject {
+  readonly spec?: { readonly ingressClassName?: string; readonly gatewayClassName?: string };
+}
+
+export function classOf({ metadata, spec }: Classed): string | undefined {
+  return (
+    spec?.gatewayClassName ??
+    metadata.annotations?.['kubernetes.io/ingress.class'] ??
+    spec?.ingressClassName
+  );
+}
+
+export function refOf(kind: Kind, { metadata: { namespace, name } }: RawObject): ObjectRef {
+  return { kind, namespace, name };
+}
+
+export function whyUnclaimed(kind: Kind): string {
+  return kind === 'Ingress' || kind === 'Gateway'
+    ? `no ${kind}Class of this installation applies`
+    : 'no Gateway of this installation was found as parent';
+}
+
+/** A sentence for each kind that has objects which no fleet takes. */
+export function unclaimedNotes(objects: Objects, translator: Translator): string[] {
+  return ROUTING_KINDS.flatMap((kind) => {
+    const unclaimed = objects[kind]
+      .map((object) => refOf(kind, object))
+      .filter(
+        (ref) =>
+          translator.placement(ref)?.fleets.length === 0 && translator.problems(ref).length === 0,
+      );
+    return unclaimed.length > 0
+      ? `${some(unclaimed.map(describeRef))}: ${whyUnclaimed(kind)}.`
+      : [];
+  });
+}

@@ -1,0 +1,99 @@
+import { isApiError, withoutBookkeeping } from '@holdfast/kube';
+import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '@holdfast/manager/kinds';
+import {
+  createTranslator,
+  type Kind,
+  type ObjectRef,
+  type ParserOptions,
+  type RawObject,
+  type Translator,
+} from '@holdfast/parser';
+import { Cluster } from '../cluster.ts';
+import type { SourceFlags } from '../commands/shared-flags.ts';
+import { EXIT, ExitError } from '../exit.ts';
+import { describeRef } from '../finding.ts';
+import { some } from '../output.ts';
+import { unclaimedNotes } from './classes.ts';
+import { noObjects, parserFindings, type Survey } from './survey.ts';
+
+type Scope = Parameters<typeof namespacesFor>[1];
+
+/** Reads what a manager would, once. */
+class Reading {
+  /** Secrets and ConfigMaps that the user may not read. They stay pending, never missing. */
+  readonly withheld: string[] = [];
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly scope: Scope,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async list(kind: Kind): Promise<RawObject[]> {
+    const resource = await this.cluster.served(kind, this.signal);
+    if (!resource) return [];
+    const watched = namespacesFor(KINDS[kind].scope, this.scope);
+    const lists = (watched.length > 0 ? watched : [undefined]).map((namespace) =>
+      this.cluster.client.list(resource, { namespace, transform: withoutBookkeeping }, this.signal),
+    );
+    return (await Promise.all(lists)).flatMap(({ items }) => items);
+  }
+
+  async fetch(ref: ObjectRef, translator: Translator): Promise<void> {
+    const watched = namespacesFor(KINDS[ref.kind].scope, this.scope);
+    const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
+    try {
+      const object =
+        visible && (await this.cluster.client.get(resourceOf(ref.kind), ref, this.signal));
+      if (object) translator.set(ref.kind, object);
+      else translator.remove(ref);
+    } catch (error) {
+      if (!isApiError(error, 'forbidden')) throw error;
+      this.withheld.push(describeRef(ref));
+    }
+  }
+}
+
+export async function surveyCluster(
+  flags: SourceFlags,
+  options: ParserOptions,
+  signal: AbortSignal,
+): Promise<Survey> {
+  using cluster = new Cluster(flags.kubeconfig);
+  const reading = new Reading(
+    cluster,
+    { watchNamespaces: flags.watchNamespace, namespace: options.namespace },
+    signal,
+  );
+  const translator = createTranslator(options);
+  const objects = { ...noObjects() };
+  try {
+    const listed = ALL_KINDS.filter((kind) => KINDS[kind].source !== 'referenced');
+    await Promise.all(
+      listed.map(async (kind) =>
+        translator.replace(kind, (objects[kind] = await reading.list(kind))),
+      ),
+    );
+    for (
+      let wanted = translator.flush().referenced;
+      wanted.length > 0;
+      wanted = translator.flush().referenced
+    )
+      await Promise.all(wanted.map((ref) => reading.fetch(ref, translator)));
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new ExitError(
+      EXIT.usage,
+      `cannot read the cluster at ${cluster.access.server.origin} (-f reads files)`,
+      { cause },
+    );
+  }
+
+  const findings = parserFindings(translator).filter(
+    ({ object }) => flags.namespace === undefined || object.namespace === flags.namespace,
+  );
+  const notJudged = unclaimedNotes(objects, translator);
+  if (reading.withheld.length > 0)
+    notJudged.push(`Whatever needs ${some(reading.withheld.sort())}, which you may not read.`);
+  return { objects, translator, findings, refused: [], notJudged, locate: () => undefined };
+}

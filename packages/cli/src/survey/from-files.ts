@@ -1,0 +1,95 @@
+import { ALL_KINDS } from '@holdfast/manager/kinds';
+import { createTranslator, type ObjectRef, type ParserOptions } from '@holdfast/parser';
+import { describeRef, type Finding } from '../finding.ts';
+import type { Manifests } from '../input/manifests.ts';
+import { some } from '../output.ts';
+import { assumeClasses, assumeNamespaces } from './assumptions.ts';
+import { unclaimedNotes } from './classes.ts';
+import { noObjects, parserFindings, type Objects, type Survey } from './survey.ts';
+
+/** How the parser names the object that a problem is about. */
+const SUBJECT = /\b(Service|Secret|ConfigMap) "([^"]+)" (does not exist|has no ready endpoint)/;
+
+const DOUBTS = {
+  endpoints: (subjects: string) =>
+    `Endpoints of ${subjects}: the input has no EndpointSlice for them.`,
+  secrets: (subjects: string) => `${subjects}: not in the input, and needed in the cluster.`,
+  labels: (subjects: string) =>
+    `Whether a listener's selector admits ${subjects}: its labels are not in the input.`,
+};
+type Doubt = readonly [keyof typeof DOUBTS, subject: string];
+
+export function objectsOf({ byRef }: Manifests): Objects {
+  const objects = noObjects();
+  for (const { ref, object } of byRef.values()) if (object) objects[ref.kind].push(object);
+  return objects;
+}
+
+/** As `namespace/name`. */
+export function servicesWithSlices({ EndpointSlice }: Objects): Set<string> {
+  return new Set(
+    EndpointSlice.map(
+      ({ metadata: { namespace = '', labels } }) =>
+        `${namespace}/${labels?.['kubernetes.io/service-name'] ?? ''}`,
+    ),
+  );
+}
+
+/** Tells the problems that may come only of what manifests seldom hold. */
+function doubter(
+  objects: Objects,
+  assumedNamespaces: ReadonlySet<string>,
+): (finding: Finding) => Doubt | undefined {
+  const withSlices = servicesWithSlices(objects);
+  const selectsByLabel = JSON.stringify([objects.Gateway, objects.ListenerSet]).includes(
+    '"from":"Selector"',
+  );
+  return ({ reason, message, object: { namespace = '' } }) => {
+    const [, kind, key = ''] = SUBJECT.exec(message) ?? [];
+    if (reason === 'NoEndpoints' && !withSlices.has(key)) return ['endpoints', `Service ${key}`];
+    if (kind === 'Secret' || kind === 'ConfigMap') return ['secrets', `${kind} ${key}`];
+    if (reason === 'NotAllowedByListeners' && selectsByLabel && assumedNamespaces.has(namespace))
+      return ['labels', `Namespace ${namespace}`];
+    return undefined;
+  };
+}
+
+function byPosition(
+  { file: a = '', line: first = 0 }: Finding,
+  { file: b = '', line: second = 0 }: Finding,
+): number {
+  return Number(a > b) - Number(a < b) || first - second;
+}
+
+export function surveyManifests(
+  manifests: Manifests,
+  options: ParserOptions,
+  objects = objectsOf(manifests),
+): Survey {
+  const assumed = assumeClasses(objects, options);
+  const doubtAbout = doubter(objects, assumeNamespaces(objects));
+  const translator = createTranslator(options);
+  for (const kind of ALL_KINDS) translator.replace(kind, objects[kind]);
+  translator.flush();
+
+  const locate = (ref: ObjectRef, field: string): ReturnType<Survey['locate']> =>
+    manifests.byRef.get(describeRef(ref))?.locate(field);
+  const findings = [...manifests.findings];
+  const doubts = new Map<Doubt[0], Set<string>>();
+  for (const finding of parserFindings(translator)) {
+    const [subject, kind, key] = SUBJECT.exec(finding.message) ?? [];
+    // An object that would be refused has its own finding, and is not also missing.
+    const target = subject && manifests.byRef.get(`${kind} ${key}`);
+    if (target && !target.object) continue;
+    const doubt = doubtAbout(finding);
+    if (doubt) doubts.set(doubt[0], (doubts.get(doubt[0]) ?? new Set<string>()).add(doubt[1]));
+    else findings.push({ ...locate(finding.object, finding.field), ...finding });
+  }
+  const notJudged = [
+    ...assumed,
+    ...unclaimedNotes(objects, translator),
+    ...[...doubts].map(([topic, subjects]) => DOUBTS[topic](some([...subjects].sort()))),
+  ];
+  const refused = [...manifests.byRef.values()].flatMap(({ ref, object }) => (object ? [] : ref));
+  return { objects, translator, findings: findings.sort(byPosition), refused, notJudged, locate };
+}

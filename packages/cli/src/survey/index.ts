@@ -1,0 +1,17 @@
+import type { SourceFlags } from '../commands/shared-flags.ts';
+import { parserOptions, type Survey } from './survey.ts';
+
+/** Of the files if any are named, and otherwise of the cluster. Each loads only what it needs. */
+export async function takeSurvey(flags: SourceFlags, signal: AbortSignal): Promise<Survey> {
+  const options = parserOptions(flags);
+  if (flags.filename.length === 0) {
+    const { surveyCluster } = await import('./from-cluster.ts');
+    return surveyCluster(flags, options, signal);
+  }
+  const { readManifests } = await import('../input/manifests.ts');
+  const { surveyManifests } = await import('./from-files.ts');
+  return surveyManifests(
+    await readManifests(flags.filename, flags.namespace ?? 'default', signal),
+    options,
+  );
+}

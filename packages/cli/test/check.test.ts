@@ -1,0 +1,129 @@
+import {
+  gateway,
+  httpRoute,
+  ingress,
+  ingressClass,
+  inRepository,
+  object,
+  service,
+  useCleanUp,
+} from '@holdfast/envtest';
+import { documents, folderWith, holdfast, holdfastJson } from './command.ts';
+import { SHOP } from './shop.ts';
+
+useCleanUp();
+
+const check = (input: string, ...flags: string[]) =>
+  holdfastJson(['check', '-f', '-', ...flags], { input });
+const web = { host: 'shop.test', service: 'web' };
+
+test('the examples are clean', async () => {
+  const report = await holdfastJson(['check', '-f', inRepository('examples')]);
+  expect(report).toMatchObject({
+    code: 0,
+    problems: [],
+    fleets: [{ fleet: 'ingress/holdfast' }, { fleet: 'gateway/default/edge' }],
+  });
+});
+
+test('an error is printed with its file, line, field and fix, and exits 1', async () => {
+  const cwd = folderWith({ 'shop.yaml': SHOP.replace('number: 80', 'number: 81') });
+  expect(await holdfast(['check', '-f', 'shop.yaml'], { cwd })).toEqual({
+    code: 1,
+    stderr: '',
+    stdout: `shop.yaml:29: error: Ingress default/shop (PortNotFound)
+    spec.rules[0].http.paths[0].backend.service.port: Service "default/shop" has no TCP port 81
+    Use one of its ports: 80 (http).
+
+Not judged:
+  IngressClass holdfast is not in the input. It is taken to be Holdfast's.
+
+1 rule in 1 fleet: 1 error, 0 warnings.
+`,
+  });
+});
+
+test('a warning alone exits 0', async () => {
+  const report = await check(documents(service('web'), ingress('shop', web), ingress('shop', web)));
+  expect(report).toMatchObject({ code: 0, errors: 0, warnings: 1 });
+});
+
+test.each([
+  [['-f', 'nowhere.yaml'], 'nowhere.yaml: no such file or directory'],
+  [['-f', '-'], 'stdin: there is no Kubernetes object in the input'],
+  [['-f', '-', '-o', 'xml'], 'Use one of text, json'],
+  [[], 'kubeconfig'],
+])('check %j exits 2', async (args, words) => {
+  expect(await holdfast(['check', ...args])).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(words),
+  });
+});
+
+test('what files cannot tell is listed as not judged, and is no error', async () => {
+  const allowedRoutes = {
+    namespaces: { from: 'Selector', selector: { matchLabels: { team: 'a' } } },
+  };
+  const report = await check(
+    documents(
+      service('web'),
+      ingress('shop', web, { className: null, tls: { 'shop.test': 'shop-tls' } }),
+      gateway('edge', [{ name: 'http', protocol: 'HTTP', port: 80, allowedRoutes }]),
+      httpRoute('selected', { gateway: 'edge', ...web }),
+      httpRoute('stray', { gateway: 'elsewhere', ...web }),
+    ),
+    '--namespace=shop',
+  );
+  expect(report).toMatchObject({ code: 0, problems: [] });
+  expect(report.notJudged.sort()).toEqual(
+    [
+      /^Endpoints of Service shop\/web/,
+      /^GatewayClass holdfast/,
+      /^HTTPRoute shop\/stray: no Gateway/,
+      /^IngressClass holdfast.*default/,
+      /^Secret shop\/shop-tls/,
+      /admits Namespace shop/,
+    ].map((words) => expect.stringMatching(words)),
+  );
+});
+
+test('a missing Service is an error, but one that is refused is not also missing', async () => {
+  const refused = service('typo', { spec: { port: 80 } });
+  const { problems } = await check(
+    documents(refused, ingress('a', { service: 'typo' }), ingress('b', web)),
+  );
+  expect(problems).toMatchObject([
+    { line: 1, reason: 'UnknownField' },
+    { line: 5, reason: 'ServiceNotFound' },
+  ]);
+});
+
+test("the manager's flags mean the same here", async () => {
+  const external = object('Service', 'web', {
+    spec: { type: 'ExternalName', externalName: 'a.test' },
+  });
+  const input = documents(ingressClass(), external, ingress('shop', web));
+  expect((await check(input)).problems).toMatchObject([{ reason: 'ExternalNameNotAllowed' }]);
+  expect(await check(input, '--allow-external-name')).toMatchObject({
+    code: 0,
+    fleets: [{ rules: 1 }],
+  });
+  expect(await check(input, '--instance=other')).toMatchObject({
+    fleets: [],
+    notJudged: [expect.stringContaining('Ingress default/shop: no IngressClass')],
+  });
+});
+
+test("an object's text cannot steer the terminal", async () => {
+  const input = documents({ ...service('web'), '\u001b[2J': 1 });
+  const { stdout } = await holdfast(['check', '-f', '-'], { input });
+  expect(stdout).toContain('\\x1b[2J');
+});
+
+test('the help of each command has examples', async () => {
+  for (const command of ['check', 'explain', 'wait', 'status', 'serve'])
+    expect((await holdfast([command, '--help'])).stdout).toMatch(
+      new RegExp(`--output[^]*Examples:\n  holdfast ${command}`),
+    );
+});

@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import {
+  freePort,
+  ingress,
+  inRepository,
+  request,
+  startBackend,
+  useCleanUp,
+} from '@holdfast/envtest';
+import { documents, folderWith, holdfast, says, startHoldfast } from './command.ts';
+import { SHOP } from './shop.ts';
+
+useCleanUp();
+
+async function serve(...args: string[]) {
+  const port = await freePort();
+  const child = startHoldfast([
+    'serve',
+    '--threads=1',
+    `--port-map=80=${port},443=${await freePort()}`,
+    ...args,
+  ]);
+  expect(await says(child, 'Serving')).toContain(`http://localhost:${port}`);
+  return { child, get: (host: string, path = '/') => request({ port, host, path }) };
+}
+
+test('it serves the examples with nothing else, and takes HAProxy along when it stops', async () => {
+  const { child, get } = await serve('-f', inRepository('examples'), '--echo');
+  expect(JSON.parse((await get('shop.example.com', '/cart/1')).body)).toMatchObject({
+    service: 'default/cart',
+    path: '/cart/1',
+  });
+  expect(child.log).toContain('Not served: gateway/default/edge');
+  expect(await child.stop()).toBe(0);
+  await expect(get('shop.example.com')).rejects.toThrow('ECONNREFUSED');
+});
+
+test('it follows edits, and a broken one keeps the last good config', async () => {
+  const folder = folderWith({ 'shop.yaml': SHOP });
+  const save = (name: string, text: string) => {
+    writeFileSync(join(folder, '.draft'), text);
+    renameSync(join(folder, '.draft'), join(folder, name));
+  };
+  const { address, port } = await startBackend('mine');
+  const { child, get } = await serve('-f', folder, `--endpoint=shop=${address}:${port}`);
+  const statuses = (...hosts: string[]) =>
+    Promise.all(hosts.map(async (host) => (await get(host)).status));
+  expect((await get('shop.test')).backend).toBe('mine');
+
+  const moved = SHOP.replace('shop.test', 'moved.test');
+  save('shop.yaml', moved.replace('      http:', '     http:'));
+  expect(await says(child, 'Keeping the last good config')).toContain('shop.yaml:22: ');
+  save('shop.yaml', moved.replace('pathType', 'pathtype'));
+  await says(child, 'Keeping the last good config', 2);
+  expect(child.log).toMatch(/shop\.yaml:25: error.*\n.*\n.*Did you mean pathType/);
+  expect(await statuses('shop.test', 'moved.test')).toEqual([200, 404]);
+
+  save('shop.yaml', moved);
+  await says(child, 'Serving', 2);
+  save('extra.json', documents(ingress('extra', { host: 'extra.test', service: 'shop' })));
+  await says(child, 'Serving', 3);
+  expect(await statuses('shop.test', 'moved.test', 'extra.test')).toEqual([404, 200, 200]);
+  rmSync(join(folder, 'extra.json'));
+  await says(child, 'Serving', 4);
+  expect(await statuses('extra.test')).toEqual([404]);
+  await child.stop();
+});
+
+test.each([
+  [SHOP.replace('pathType', 'pathtype'), [], 'stdin:25: error'],
+  [SHOP.split('---')[0], [], 'nothing to serve'],
+  [SHOP, ['--endpoint=cart=127.0.0.1:3000'], 'Service default/cart is not in the input'],
+])('it does not start on input that it cannot serve (%#)', async (input, flags, words) => {
+  expect(await holdfast(['serve', '-f', '-', ...flags], { input })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(words),
+  });
+});
+
+test('it names a port that is taken', async () => {
+  const port = await freePort();
+  const squatter = createServer().listen(port);
+  await once(squatter, 'listening');
+  const folder = folderWith({ 'shop.yaml': SHOP });
+  const { code, stderr } = await holdfast([
+    'serve',
+    '-f',
+    folder,
+    `--port-map=80=${port},443=${await freePort()}`,
+  ]);
+  squatter.close();
+  expect({ code, stderr }).toEqual({
+    code: 1,
+    stderr: expect.stringMatching(new RegExp(`${port}[^]*--port-map`)),
+  });
+});
