@@ -33,7 +33,7 @@ spec:
         openAPIV3Schema:
           description: >-
             Upgrades the proxies of the fleets that it selects, inside a maintenance window, one
-            fleet at a time. Their pods are replaced in no other way.
+            fleet at a time. Holdfast replaces their pods in no other way.
           type: object
           required: [spec]
           properties:

@@ -39,7 +39,7 @@ export async function startUpgrades() {
     statusOf,
 
     /** A Gateway with the label `plan`. With no replicas, its steps need no agent. */
-    async addFleet(name, plan, replicas = 0) {
+    addFleet: async (name, plan, replicas = 0) => {
       const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name };
       const spec = { ...env.gateway(name).spec, infrastructure: { parametersRef } };
       await api.apply(
@@ -60,7 +60,7 @@ export async function startUpgrades() {
       return agent;
     },
 
-    applyPlan(name, spec) {
+    applyPlan: (name, spec) => {
       const fleetSelector = { matchLabels: { plan: name } };
       return api.apply(env.object('UpgradePlan', name, { spec: { fleetSelector, ...spec } }));
     },

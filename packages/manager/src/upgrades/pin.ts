@@ -14,10 +14,8 @@ const PIN_ANNOTATION = 'holdfast.dev/pin';
 /** Holds the hash of the plan whose step the fleet has finished. */
 const DONE_LABEL = 'holdfast.dev/plan-hash';
 
-const template = z.custom<V1PodTemplateSpec>(
-  (value) =>
-    z.object({ spec: z.object({ containers: z.array(z.object({})) }) }).safeParse(value).success,
-);
+const hasContainers = z.object({ spec: z.object({ containers: z.array(z.object({})) }) });
+const template = z.custom<V1PodTemplateSpec>((value) => hasContainers.safeParse(value).success);
 const revision = z.object({ template, inputs: z.string(), done: z.string().optional() });
 const recorded = revision.extend({
   step: z.object({ id: z.string(), previous: revision }).optional(),

@@ -34,7 +34,10 @@ function hashOf({ metadata }: Plan, version: string): string {
 }
 
 function noteOverlap({ ceded }: Situation, conditions: Conditions): void {
-  if (ceded.size === 0) return conditions.remove('Overlapping');
+  if (ceded.size === 0) {
+    conditions.remove('Overlapping');
+    return;
+  }
   const named = [...ceded].slice(0, MOST_NAMED).map(([id, plan]) => `${id} to ${plan}`);
   if (ceded.size > MOST_NAMED) named.push('and more');
   const message = `leaves fleets to older plans that select them too: ${named.join(', ')}`;

@@ -60,7 +60,7 @@ const CLOCK_CHANGES = [
 ];
 
 /** Without luxon: each quarter of an hour, with the latest time that the clocks have read by then. */
-function timeline(timeZone, from) {
+function timeline(timeZone, from: number) {
   const clocks = new Intl.DateTimeFormat('sv', {
     timeZone,
     dateStyle: 'short',

@@ -39,7 +39,7 @@ export function worldOf(spec, ids = ['a', 'b']) {
       for (const action of act ? actions : []) {
         if (action.type === 'pin') {
           const { metadata, spec } = repinned(action.deployment, action.pin);
-          const stored = { metadata: { ...metadata, generation: metadata.generation + 1 } };
+          const stored = { metadata: { ...metadata, generation: metadata.generation! + 1 } };
           fleets[metadata.name].deployment = { ...action.deployment, ...stored, spec };
         } else {
           world.jobs.push(action.step.fleet);
@@ -67,8 +67,9 @@ export function worldOf(spec, ids = ['a', 'b']) {
         metadata: { name: `${id}-0`, creationTimestamp: iso(world.now) },
         status: { conditions: [{ type: 'Ready', status: 'True' }] },
       };
-      fleet.proxies = [{ pod, report: { acknowledged: true } }];
-      return fleet.proxies[0];
+      const proxy = { pod, report: { acknowledged: true } };
+      fleet.proxies = [proxy];
+      return proxy;
     },
 
     rollOut(id) {
