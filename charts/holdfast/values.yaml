@@ -14,6 +14,11 @@ watchNamespaces: []
 allowExternalName: false
 defaultCertificate: '' # NAMESPACE/NAME of a TLS Secret
 
+adoptNginx:
+  className: '' # an IngressClass of ingress-nginx, to be served by a fleet of its own
+  configMap: ingress-nginx/ingress-nginx-controller
+  writeStatus: false # only once ingress-nginx has stopped writing it
+
 ingressClass:
   enabled: true
   name: '' # the instance's name

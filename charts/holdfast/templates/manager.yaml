@@ -70,6 +70,13 @@ spec:
             {{- with .Values.defaultCertificate }}
             - --default-certificate={{ . }}
             {{- end }}
+            {{- with .Values.adoptNginx.className }}
+            - --adopt-nginx-class={{ . }}
+            - --adopt-nginx-config={{ $.Values.adoptNginx.configMap }}
+            {{- if $.Values.adoptNginx.writeStatus }}
+            - --adopt-nginx-status
+            {{- end }}
+            {{- end }}
             {{- if .Values.gatewayClass.enabled }}
             {{- /* The manager makes the class, since its CRD may arrive after the install. */}}
             - --gateway-class={{ include "holdfast.gatewayClass" . }}

@@ -95,7 +95,7 @@ test('any ConfigMap, and any regex path, give a valid config with the route in i
     } as const;
     const ingress = annotated('shop', { 'use-regex': 'true' }, rule);
     const { config } = adoptingCluster([nginxConfig(data), ingress]).fleet(ADOPTED);
-    expect(config.table('routes').size).toBe(1);
+    expect(config.table('routes').has('Ingress/default/shop/rules[0].http.paths[0]')).toBe(true);
   });
   fc.assert(property, RUNS);
 });

@@ -1,4 +1,4 @@
-import { ProxyConfig, readEntry, route, type Change } from '@holdfast/config';
+import { ProxyConfig, readEntry, type Change } from '@holdfast/config';
 import { APIS } from '../../src/apis.ts';
 import type { Kind, ObjectRef, ParserOptions, RawObject } from '../../src/index.ts';
 import { IncrementalTranslator } from '../../src/translation/incremental-translator.ts';
@@ -24,13 +24,6 @@ export function refOf({ kind, metadata }: TestObject): ObjectRef {
 }
 
 export const idOf = (ref: ObjectRef) => `${ref.kind}/${objectKey(ref)}`;
-
-function refusalOf(change: Change) {
-  const [table, , entry] = change;
-  return table === 'routes' && entry
-    ? route.safeParse(entry).error?.message
-    : readEntry(change).refusal;
-}
 
 export interface ClusterOptions extends Partial<ParserOptions> {
   /** Kinds that stay unknown until `list`. */
@@ -161,7 +154,7 @@ export class Cluster {
       else this.#problems.delete(idOf(ref));
     }
     for (const [id, changes] of fleets) {
-      const refusal = changes.map(refusalOf).find(Boolean);
+      const refusal = changes.map((change) => readEntry(change).refusal).find(Boolean);
       if (refusal) throw new Error(`a proxy would refuse an entry of ${id}: ${refusal}`);
       const config = this.#configs.get(id) ?? new ProxyConfig();
       this.#configs.set(id, config);

@@ -28,7 +28,7 @@ export function escapeRegex(text: string): string {
 }
 
 /** Cut so that it fits in a match, however much of it must be escaped. */
-function beginning(text: string): string {
+export function beginning(text: string): string {
   return `^${escapeRegex(text.slice(0, 2000))}`;
 }
 

@@ -12,6 +12,7 @@ import { admit } from './admission.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
 import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
+import { encodedSpellings } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
 import { effectsOn, hostsOf } from './hosts.ts';
 import { matching, type Matching } from './matches.ts';
@@ -89,6 +90,11 @@ function addRule(
       action,
       ...(policies && { policies }),
     });
+  }
+  const spellings = !served || policies?.access ? encodedSpellings(route, !!effects.regex) : [];
+  if (spellings.length > 0) {
+    const refusal = { source, hosts: at(names), matches: spellings, rank: `!${rank}` };
+    fleet.set('routes', `${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } });
   }
   const ofHost = names.length > 1 || (effects.client ?? effects.passthrough) ? names : [];
   const sides = served ? sideRoutes(scope, ingress) : [];
