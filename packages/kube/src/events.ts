@@ -43,7 +43,7 @@ interface Unwritten extends Occurrence {
 
 const OVERALL: Rate = { perSecond: 20, burst: 100 };
 /** An object that flaps has its occurrences added up, and leaves the overall rate to the others. */
-const PER_OBJECT: Rate = { perSecond: 1 / 60, burst: 25 };
+const PER_OBJECT_AND_REASON: Rate = { perSecond: 1 / 60, burst: 25 };
 const MOST_UNWRITTEN = 4096;
 /** Past this an object's oldest are dropped, so that it cannot take the room of all the others. */
 const MOST_UNWRITTEN_PER_OBJECT = 50;
@@ -59,7 +59,7 @@ export class EventRecorder {
   private readonly unwritten = new Map<string, Unwritten>();
   /** The same names, by subject. */
   private readonly backlogs = new Map<string, Set<string>>();
-  /** By subject, least recently used first. */
+  /** By subject and reason, least recently used first. */
   private readonly budgets = new Map<string, TokenBucket>();
   private readonly overall: TokenBucket;
   private readonly doorbell: Doorbell;
@@ -124,7 +124,7 @@ export class EventRecorder {
     const { clock, logger } = this.client;
     let soonest: number | undefined;
     for (const [name, event] of this.unwritten) {
-      const budget = this.budgetOf(event.subject);
+      const budget = this.budgetOf(event);
       let wait = budget.waitMs();
       if (wait === 0) {
         await sleep(clock, this.overall.take(), signal);
@@ -209,9 +209,10 @@ export class EventRecorder {
     }
   }
 
-  private budgetOf(subject: EventSubject): TokenBucket {
-    const key = subjectKey(subject);
-    const budget = this.budgets.get(key) ?? new TokenBucket(this.client.clock, PER_OBJECT);
+  private budgetOf({ subject, reason }: Unwritten): TokenBucket {
+    const key = subjectKey(subject) + reason;
+    const budget =
+      this.budgets.get(key) ?? new TokenBucket(this.client.clock, PER_OBJECT_AND_REASON);
     this.budgets.delete(key);
     this.budgets.set(key, budget);
     const [oldest = key] = this.budgets.keys();

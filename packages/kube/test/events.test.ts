@@ -110,3 +110,12 @@ test("an object with endless things to say keeps its latest, and takes no other'
   await counted('quiet', 1);
   expect(await plane.api.events('noisy')).toContain('Broken: 4950');
 });
+
+test("a reason that is repeated does not hold back its object's other news", async () => {
+  const recorder = startRecorder({ clock: manualClock() });
+  for (let n = 0; n < 30; n++) recorder.record(service('busy'), { ...PROBLEM, message: `${n}` });
+  recorder.record(service('busy'), { type: 'Normal', reason: 'Recovered', message: 'all is well' });
+  await env.eventually(async () =>
+    expect(await plane.api.events('busy')).toContain('Recovered: all is well'),
+  );
+});
