@@ -106,6 +106,19 @@ test('what someone deletes or changes is put back', async () => {
   });
 });
 
+test('a pod that is relabelled leaves its fleet', async () => {
+  await api.apply(env.gateway('thinned'));
+  const { metadata, spec } = await madeFor('thinned', 'Deployment');
+  const pod = env.object('Pod', `${metadata.namespace}/set-aside`, spec.template);
+  await api.apply(env.object('ServiceAccount', `${metadata.namespace}/default`), pod);
+  await api.patchStatus(pod, { phase: 'Running', podIP: env.freeAddress() });
+  const proxies = () => manager.metric('holdfast_proxies', { fleet: 'gateway/default/thinned' });
+  await env.eventually(async () => (await proxies()) === 1);
+
+  await api.patch(pod, { metadata: { labels: { 'holdfast.dev/fleet': 'set-aside' } } });
+  await env.eventually(async () => (await proxies()) === undefined);
+});
+
 test('a Gateway labels and annotates its objects, but gains nothing by it', async () => {
   const apparmor = 'container.apparmor.security.beta.kubernetes.io/proxy';
   const infrastructure = {

@@ -30,7 +30,8 @@ function homeKeyOf({ metadata }: KubeObject): string {
 
 /** The objects of one resource that carry our labels, by the fleet that they belong to. */
 export class Owned<T extends KubeObject> {
-  private byHome = new Map<string, Map<string, T>>();
+  private readonly byName = new Map<string, T>();
+  private readonly byHome = new Map<string, Map<string, T>>();
   private readonly reflector: Reflector<T>;
 
   constructor(
@@ -49,19 +50,19 @@ export class Owned<T extends KubeObject> {
       onStatus: () => onChange(undefined),
       sink: {
         replace: (objects) => {
-          this.byHome = new Map();
+          this.byName.clear();
+          this.byHome.clear();
           for (const object of objects) this.store(object);
           onChange(undefined);
         },
         set: (object) => {
-          this.store(object);
+          const before = this.store(object);
+          // A new label takes it from another fleet.
+          if (before) onChange(before);
           onChange(object);
         },
         remove: (object) => {
-          const siblings = this.byHome.get(homeKeyOf(object));
-          siblings?.delete(object.metadata.name);
-          if (siblings?.size === 0) this.byHome.delete(homeKeyOf(object));
-          onChange(object);
+          onChange(this.forget(object) ?? object);
         },
       },
     });
@@ -76,7 +77,7 @@ export class Owned<T extends KubeObject> {
   }
 
   all(): T[] {
-    return [...this.byHome.values()].flatMap((objects) => [...objects.values()]);
+    return [...this.byName.values()];
   }
 
   of(home: Home): T[] {
@@ -111,9 +112,23 @@ export class Owned<T extends KubeObject> {
       await this.context.client.delete(this.resource, metadata, signal);
   }
 
-  private store(object: T): void {
+  /** Returns the version that it replaces. */
+  private store(object: T): T | undefined {
+    const before = this.forget(object);
+    this.byName.set(homeKey(object.metadata), object);
     const siblings = this.byHome.get(homeKeyOf(object)) ?? new Map<string, T>();
     this.byHome.set(homeKeyOf(object), siblings.set(object.metadata.name, object));
+    return before;
+  }
+
+  private forget({ metadata }: T): T | undefined {
+    const stored = this.byName.get(homeKey(metadata));
+    if (!stored) return undefined;
+    this.byName.delete(homeKey(metadata));
+    const siblings = this.byHome.get(homeKeyOf(stored));
+    siblings?.delete(metadata.name);
+    if (siblings?.size === 0) this.byHome.delete(homeKeyOf(stored));
+    return stored;
   }
 }
 
