@@ -119,6 +119,24 @@ test('a pod that is relabelled leaves its fleet', async () => {
   await env.eventually(async () => (await proxies()) === undefined);
 });
 
+test('a value that the API server respells is not applied over and over', async () => {
+  await api.apply(configured('respelled', { resources: { requests: { cpu: '1000m' } } }));
+  await madeFor('respelled', 'Service');
+  await assign('respelled', '192.0.2.20');
+  const addressed = (value) =>
+    env.eventually(
+      async () => (await api.get('Gateway/respelled')).status.addresses[0].value === value,
+    );
+  await addressed('192.0.2.20');
+  const { template } = (await madeFor('respelled', 'Deployment')).spec;
+  expect(template.spec.containers[0].resources.requests.cpu).toBe('1');
+
+  link.requests.length = 0;
+  await assign('respelled', '192.0.2.21');
+  await addressed('192.0.2.21');
+  expect(link.requests.filter(({ path }) => path.includes('holdfast-respelled'))).toEqual([]);
+});
+
 test('a Gateway labels and annotates its objects, but gains nothing by it', async () => {
   const apparmor = 'container.apparmor.security.beta.kubernetes.io/proxy';
   const infrastructure = {

@@ -32,6 +32,8 @@ function homeKeyOf({ metadata }: KubeObject): string {
 export class Owned<T extends KubeObject> {
   private readonly byName = new Map<string, T>();
   private readonly byHome = new Map<string, Map<string, T>>();
+  /** The version that each of our applies led to, in which the API server may have respelled it. */
+  private readonly appliedVersions = new Map<string, string | undefined>();
   private readonly reflector: Reflector<T>;
 
   constructor(
@@ -53,6 +55,8 @@ export class Owned<T extends KubeObject> {
           this.byName.clear();
           this.byHome.clear();
           for (const object of objects) this.store(object);
+          for (const key of this.appliedVersions.keys())
+            if (!this.byName.has(key)) this.appliedVersions.delete(key);
           onChange(undefined);
         },
         set: (object) => {
@@ -62,6 +66,7 @@ export class Owned<T extends KubeObject> {
           onChange(object);
         },
         remove: (object) => {
+          this.appliedVersions.delete(homeKey(object.metadata));
           onChange(this.forget(object) ?? object);
         },
       },
@@ -99,10 +104,14 @@ export class Owned<T extends KubeObject> {
     const annotations = { ...metadata.annotations, [APPLIED_ANNOTATION]: digest };
     const wanted = { ...manifest, metadata: { ...metadata, annotations } };
     const stored = this.get(metadata);
-    if (holds(stored, wanted)) return;
+    const asWeLeftIt =
+      stored?.metadata.annotations?.[APPLIED_ANNOTATION] === digest &&
+      stored.metadata.resourceVersion === this.appliedVersions.get(homeKey(metadata));
+    if (asWeLeftIt || holds(stored, wanted)) return;
     const resourceVersion = basis?.metadata.resourceVersion;
     const guarded = { ...wanted, metadata: { ...wanted.metadata, resourceVersion } };
     const applied = await this.context.client.apply(this.resource, guarded, signal);
+    this.appliedVersions.set(homeKey(metadata), applied.metadata.resourceVersion);
     if (this.get(metadata) === stored) this.store(withoutBookkeeping(applied));
   }
 
