@@ -20,11 +20,11 @@ const APPLIED_ANNOTATION = 'holdfast.dev/applied';
 
 export type Stored<T> = Omit<T, 'metadata'> & KubeObject;
 
-function homeKey({ namespace, name }: Partial<Home>): string {
+export function homeKey({ namespace, name }: Partial<Home>): string {
   return `${namespace ?? ''}/${name ?? ''}`;
 }
 
-function homeKeyOf({ metadata }: KubeObject): string {
+export function homeKeyOf({ metadata }: KubeObject): string {
   return homeKey({ namespace: metadata.namespace, name: metadata.labels?.[FLEET_LABEL] });
 }
 

@@ -15,15 +15,9 @@ import { WorkQueue } from '../work-queue.ts';
 import { observeAddresses } from './addresses.ts';
 import { AdminAuthority } from './admin-authority.ts';
 import { blueprintOf, metadataOf, type Blueprint } from './blueprint.ts';
-import { FleetObjects } from './fleet-objects.ts';
+import { FleetObjects, homeKey, homeKeyOf } from './fleet-objects.ts';
 import { budgetManifest, deploymentManifest, serviceManifest } from './manifests.ts';
-import {
-  ADMIN_PORT,
-  FLEET_ID_ANNOTATION,
-  FLEET_LABEL,
-  homeOf,
-  SETTINGS_ANNOTATION,
-} from './naming.ts';
+import { ADMIN_PORT, FLEET_ID_ANNOTATION, homeOf, SETTINGS_ANNOTATION } from './naming.ts';
 import { DEPLOYMENTS } from './resources.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
@@ -36,6 +30,8 @@ export class Provisioner {
   private readonly queue: WorkQueue<FleetId>;
   /** What each fleet was like when last queued, so that a change of routes alone costs nothing. */
   private readonly queued = new Map<FleetId, Omit<Fleet, 'config'>>();
+  /** The fleets by their homes, since a pod names its fleet only by that. */
+  private readonly residents = new Map<string, FleetId>();
 
   constructor(
     private readonly context: Context,
@@ -81,10 +77,10 @@ export class Provisioner {
       const id = metadata.annotations?.[FLEET_ID_ANNOTATION];
       if (id !== undefined) this.queue.add(id);
     }
-    for (const id of this.context.translation.outputs.fleetIds()) {
-      const { name } = homeOf(id, this.context.options);
-      if (!object || object.metadata.labels?.[FLEET_LABEL] === name) this.queue.add(id);
-    }
+    const ids = object
+      ? [this.residents.get(homeKeyOf(object))]
+      : this.context.translation.outputs.fleetIds();
+    for (const id of ids) if (id !== undefined) this.queue.add(id);
   }
 
   private async reconcile(id: FleetId, signal: AbortSignal): Promise<number | undefined> {
@@ -92,10 +88,12 @@ export class Provisioner {
     if (options.handRunProxies.some(({ fleet }) => fleet === id)) return undefined;
     const fleet = translation.outputs.fleet(id);
     const { owner } = fleet;
+    const home = homeOf(id, options);
+    if (owner) this.residents.set(homeKey(home), id);
+    else this.residents.delete(homeKey(home));
     this.publisher.setProxies(id, owner ? this.proxiesOf(id, owner, signal) : []);
 
     if (!this.objects.applied.every(({ synced }) => synced)) return undefined;
-    const home = homeOf(id, options);
     const recordedSettings =
       this.objects.deployments.get(home)?.metadata.annotations?.[SETTINGS_ANNOTATION];
     if (owner) this.observer.report(id, owner.uid, { recordedSettings });
