@@ -186,6 +186,7 @@ test('a Gateway that moves to another class loses its fleet, but not while that 
   const service = await madeFor('leaving', 'Service');
   const undo = link.answer(500, /\/gatewayclasses$/);
   await manager.stop();
+  await api.apply(gatewayWith('leaving', { gatewayClassName: 'another' }));
   await manager.restart();
   await manager.until('/leaderz');
   await env.consistently(
@@ -193,7 +194,6 @@ test('a Gateway that moves to another class loses its fleet, but not while that 
   );
 
   undo();
-  await api.apply(gatewayWith('leaving', { gatewayClassName: 'another' }));
   for (const kind of ['Service', 'Deployment', 'PodDisruptionBudget', 'Secret'])
     await env.eventually(() =>
       expect(api.get(`${kind}/${service.metadata.name}`)).rejects.toMatchObject({ status: 404 }),

@@ -22,6 +22,8 @@ import { DEPLOYMENTS } from './resources.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
 const RECHECK_MS = 5 * 60_000;
+/** The parser tells nothing of a fleet that it has never had, not even that its kinds are known. */
+const ORPHAN_RECHECK_MS = 1_000;
 
 /** Keeps the objects that run each fleet, and tells the publisher of its pods. */
 export class Provisioner {
@@ -98,7 +100,8 @@ export class Provisioner {
       this.objects.deployments.get(home)?.metadata.annotations?.[SETTINGS_ANNOTATION];
     if (owner) this.observer.report(id, owner.uid, { recordedSettings });
     // A part that is unknown may hold listeners, and a port missing from the Service is an outage.
-    if (fleet.unknownKinds.length > 0 || fleet.pending) return RECHECK_MS;
+    if (fleet.unknownKinds.length > 0 || fleet.pending)
+      return owner ? RECHECK_MS : ORPHAN_RECHECK_MS;
     if (!owner) for (const owned of this.objects.applied) await owned.delete(home, signal);
     const blueprint = blueprintOf(id, fleet, options);
     if (!owner || !blueprint) return undefined;
