@@ -1,3 +1,5 @@
+import { Agent } from 'node:https';
+import type { TLSSocket } from 'node:tls';
 import type { Access, ClientCertificate, ForwardAuth, Template } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { authority, https, route, settings } from '../engine/entries.ts';
@@ -206,6 +208,30 @@ describe('client certificates', () => {
     await serve({ require: 'valid' });
     expect((await visit(clients.stranger, 8443)).status).toBe(400);
     expect(await site.status('/', { headers: { 'x-forwarded-proto': 'https' } })).toBe(400);
+  });
+
+  test('a resumed session keeps its verdict', async () => {
+    await serve({ require: 'validIfSent' });
+    for (const [tls, status] of [
+      [ann, 200],
+      [clients.stranger, 400],
+    ] as const) {
+      const agent = new Agent();
+      let resumed = false;
+      const connect = agent.createConnection.bind(agent);
+      agent.createConnection = (options) => {
+        const socket = connect(options) as TLSSocket;
+        return socket.on('secureConnect', () => (resumed = socket.isSessionReused()));
+      };
+      await env.eventually(
+        async () => {
+          const reply = await site.request('https://shop.test/', { tls, agent });
+          if (reply.status !== status) throw new env.Hopeless(`answered ${reply.status}`);
+          return resumed;
+        },
+        { timeout: 15_000 },
+      );
+    }
   });
 
   test('the backend is told of the certificate', async () => {

@@ -1,4 +1,7 @@
 import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer as createHttp2Server } from 'node:http2';
+import { createServer } from 'node:net';
 import type { Template } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { backend } from '../engine/entries.ts';
@@ -189,6 +192,36 @@ describe('a body limit', () => {
     expect(site.app.requests.map(({ body }) => body)).toEqual(['abcde']);
   });
 
+  test.each([
+    ['http1', createHttpServer],
+    ['http2', createHttp2Server],
+  ] as const)(
+    'never ends a body that it cuts off, towards an %s backend',
+    async (protocol, create) => {
+      const at = env.place({});
+      const server = create();
+      await env.listen(server, at.address, at.port);
+      await site.apply(backend('raw', [at], { protocol }));
+      await site.serve(
+        { maxBodyBytes: 5 },
+        { action: { type: 'forward', shares: [{ weight: 1, backend: 'raw' }] } },
+      );
+      const client = await env.connect({ port: site.port(80) });
+      env.onCleanUp(() => client.destroy());
+      client.write(
+        'POST / HTTP/1.1\r\nhost: shop.test\r\ntransfer-encoding: chunked\r\n\r\n3\r\nabc\r\n',
+      );
+      const [request] = await once(server, 'request');
+      const outcome = new Promise((resolve) => {
+        const body = request.stream ?? request;
+        for (const event of ['aborted', 'error', 'end']) body.on(event, () => resolve(event));
+        body.resume();
+      });
+      client.write('3\r\ndef\r\n');
+      expect(await outcome).not.toBe('end');
+    },
+  );
+
   test('lets gRPC and WebSockets through', async () => {
     await site.serve({ maxBodyBytes: 100 });
     const socket = await env.openWebSocket(site.target('http://shop.test/'));
@@ -247,6 +280,25 @@ describe('error pages', () => {
       { action: { type: 'forward', shares: [{ weight: 1, backend: 'gone' }] } },
     );
     expect((await site.get()).echo?.headers['x-code']).toBe('503');
+  });
+
+  test.each([
+    ['in chunks', 'transfer-encoding: chunked\r\n\r\n2\r\nso\r\n3\r\nrry\r\n0\r\n\r\n', 'sorry'],
+    ['until the end', '\r\nsorry', 'sorry'],
+    ['cut short', 'content-length: 9\r\n\r\nsorry', ''],
+  ])('read a page that comes %s', async (_, rest, body) => {
+    const page = `HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 404 Not Found\r\n${rest}`;
+    const at = env.place({});
+    const server = createServer((socket) =>
+      socket.on('error', () => socket.destroy()).once('data', () => socket.end(page)),
+    );
+    await env.listen(server, at.address, at.port);
+    await site.apply(backend('pages', [at]));
+    await site.serve({ errorPages: { ...errorPages, backend: 'pages' } });
+    expect(await site.get('/', { headers: { 'x-echo-status': 404 } })).toMatchObject({
+      status: 404,
+      body,
+    });
   });
 
   test('keep the status when their backend is gone, or the page is too large', async () => {

@@ -25,7 +25,7 @@ local function send(exchange, backend)
     txn:set_var("txn.detour", DETOUR_BACKEND)
   end
   -- Last, so that an error anywhere before leaves the request with nowhere to go.
-  txn:set_var("txn.backend", exchange.detour and backend .. "." .. DETOUR_BACKEND or backend)
+  txn:set_var("txn.backend", exchange.detour and DETOUR_BACKEND or backend)
 end
 
 -- Leaves the request to the rules of routing/limits.ts, which end by resuming it.

@@ -4,6 +4,8 @@ local text = require("text")
 
 local templates = {}
 
+local CAPTURE_WORK = 16
+
 local function original_field(exchange, part)
   return exchange.original[part.from]
 end
@@ -60,6 +62,7 @@ function VALUES.certificatePem(exchange)
 end
 
 function VALUES.capture(exchange, part)
+  exchange:spend(CAPTURE_WORK)
   part.groups = part.groups or regex.compile_groups(part.regex)
   return part.groups(exchange.original.path)[part.group]
 end

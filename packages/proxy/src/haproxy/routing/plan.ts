@@ -118,7 +118,7 @@ const SELF_CONTAINED = new Set<unknown>([
 ]);
 
 function steps(policies: Policies = {}): Fields[] {
-  return (Object.keys(STEPS) as Feature[]).flatMap((feature) => {
+  return (Object.keys(STEPS) as Feature[]).flatMap<Fields>((feature) => {
     const policy = policies[feature];
     return policy === undefined ? [] : (STEPS[feature] as Step<Feature>)(policy);
   });

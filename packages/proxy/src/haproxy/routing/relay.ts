@@ -31,9 +31,11 @@ export function detourBackendLines(context: RoutingContext): string[] {
     // The backend behind the relay keeps the time.
     'timeout server 24d',
     `http-request set-header ${RELAY_HEADER} ${variables.join('/')}`,
+    // For the access log and the latency sample.
+    'http-request set-var(txn.backend) var(txn.relayed)',
     `http-response del-header ${RELAY_HEADER}`,
-    // HTTP/2 carries gRPC's trailers and streams. No connection is shared between clients.
-    'http-reuse never',
-    `server relay 'unix@${quotable(context.relaySocket)}' proto h2`,
+    // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
+    `server relay 'unix@${quotable(context.relaySocket)}'`,
+    'option http-server-close',
   ];
 }

@@ -33,15 +33,16 @@ end
 local function rewrite_cookies(exchange, step, response)
   -- A semicolon from the request would add attributes of the client's choosing.
   local function to(replacement)
-    return text.percent_encoded(templates.line(exchange, replacement.to), ";")
+    return replacement and text.percent_encoded(templates.line(exchange, replacement.to), ";")
   end
   local path, domain = step.cookiePath, step.cookieDomain
+  local new_path, new_domain = to(path), to(domain)
   local function rewrite_attribute(start, name, value)
     if path and name:lower() == "path" then
-      return start .. with_new_start(value, path.from, to(path))
+      return start .. with_new_start(value, path.from, new_path)
     elseif domain and name:lower() == "domain" and bare_domain(value) == bare_domain(domain.from)
     then
-      return start .. to(domain)
+      return start .. new_domain
     end
   end
   rewrite_each(response, "set-cookie", function(cookie)
