@@ -40,6 +40,21 @@ test.each([
   await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
 });
 
+test('adoption writes no status unless it is asked to', async () => {
+  const flagsOf = async (...settings: string[]) =>
+    JSON.stringify(await render('holdfast', ...settings)).match(/--adopt-nginx[^"]*/g);
+  const adopting = [
+    '--adopt-nginx-class=nginx',
+    '--adopt-nginx-config=ingress-nginx/ingress-nginx-controller',
+  ];
+  expect(await flagsOf()).toBeNull();
+  expect(await flagsOf('adoptNginx.className=nginx')).toEqual(adopting);
+  expect(await flagsOf('adoptNginx.className=nginx', 'adoptNginx.writeStatus=true')).toEqual([
+    ...adopting,
+    '--adopt-nginx-status',
+  ]);
+});
+
 test('a release whose name cannot name an installation is told to set one', async () => {
   await expect(render('1.edge')).rejects.toThrow('set `instance`');
   expect(await render('1.edge', 'instance=edge')).not.toHaveLength(0);

@@ -9,15 +9,16 @@ const adopted = (name, given?, rule?) => site(name, given, { className: 'nginx',
 const addressesOf = async (name) =>
   (await stack.api.get(`Ingress/${name}`)).status.loadBalancer.ingress;
 
-let stack, api, proxy, status;
+let stack, api, proxy, status, web;
 beforeAll(async () => {
+  web = await env.startBackend('web');
   const sso = await env.startBackend('sso');
   sso.behaviour = ({ headers }) => ({ status: headers.cookie ? 200 : 401 });
   const objects = [
     env.object('IngressClass', 'nginx', { spec: { controller: 'k8s.io/ingress-nginx' } }),
     config({}),
     env.object('ConfigMap', 'headers', { data: { 'X-Edge': 'edge-$host' } }),
-    env.serviceFor('web', await env.startBackend('web')),
+    env.serviceFor('web', web),
     env.serviceFor('sso', sso),
     env.tlsSecret('tls', env.makeCertificate('secure.test')),
     adopted('shop'),
@@ -88,6 +89,39 @@ test("the ConfigMap's protections cover Ingresses that show no annotation", asyn
   const { backend, headers } = await proxy.request('shop.test', { ...OFFICE, headers: signedIn });
   expect([backend, headers['x-edge']]).toEqual(['web', 'edge-shop.test']);
   expect(await status('public.test')).toBe(200);
+});
+
+test("the ConfigMap's settings change the defaults", async () => {
+  web.behaviour = ({ path }) => ({
+    headers: { 'x-secret': '1', 'x-large': path === '/large' ? 'a'.repeat(20_000) : '' },
+  });
+  await api.apply(
+    config({
+      'hsts-max-age': '60',
+      'hsts-include-subdomains': 'false',
+      'hsts-preload': 'true',
+      'http-redirect-code': '301',
+      'enable-underscores-in-headers': 'true',
+      'hide-headers': 'X-Secret',
+      'proxy-set-headers': 'headers',
+      'location-snippet': 'add_header X-Location 1;',
+      'server-snippet': 'add_header X-Server 1;',
+      'proxy-buffer-size': '32k',
+    }),
+  );
+  await proxy.serves('secure.test', 301);
+  await env.eventually(async () => {
+    const request = 'GET /large HTTP/1.1\r\nhost: shop.test\r\nconnection: close\r\n\r\n';
+    expect(await env.sendRaw(proxy.target('shop.test'), request)).toMatch(/^HTTP\/1.1 200/);
+  });
+  const { headers, echo } = await proxy.request('https://secure.test', { headers: { x_a: '1' } });
+  expect(echo?.headers).toMatchObject({ x_a: '1', 'x-edge': 'edge-secure.test' });
+  expect(headers).not.toHaveProperty('x-secret');
+  expect(headers).toMatchObject({
+    'strict-transport-security': 'max-age=60; preload',
+    'x-location': '1',
+    'x-server': '1',
+  });
 });
 
 test('behind a trusted proxy, ranges go by the address that it tells', async () => {

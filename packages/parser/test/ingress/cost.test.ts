@@ -53,6 +53,12 @@ test.each<[string, (cluster: Cluster) => unknown, string[]]>([
   expect(large.cost(change)).toEqual(cost);
 });
 
+test('an Ingress without annotations runs no function for their sake', () => {
+  const plain = env.ingress('plain', { host: 'plain.test', service: 'web' });
+  // Its routes, TLS and status, its claim on the path and its offer of certificates.
+  expect(small.cost((cluster) => cluster.set(plain)).evaluations).toBe(5);
+});
+
 test.each<[string, (cluster: Cluster) => unknown]>([
   ['a relist with nothing new', (cluster) => cluster.list('Ingress').list('Service')],
   ['a status write', (cluster) => cluster.set(Object.assign(page(3), { status: {} }))],

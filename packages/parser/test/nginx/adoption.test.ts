@@ -59,6 +59,44 @@ test.each<Given>([
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
 });
 
+test.each<[Given, Given, object]>([
+  [{ hsts: 'false', 'ssl-redirect': 'false' }, {}, { hsts: undefined }],
+  [
+    { 'limit-req-status-code': '429' },
+    { 'limit-rps': '1' },
+    { clientLimits: expect.objectContaining({ status: 429 }) },
+  ],
+  [
+    { 'limit-conn-status-code': '429' },
+    { 'limit-connections': '1' },
+    { clientLimits: expect.objectContaining({ status: 429 }) },
+  ],
+  [{ 'no-auth-locations': '/' }, { 'auth-url': 'http://sso.test/' }, { access: undefined }],
+  [
+    { 'no-tls-redirect-locations': '/' },
+    { 'force-ssl-redirect': 'true' },
+    { httpsRedirect: undefined },
+  ],
+  [
+    { 'proxy-read-timeout': '5', 'proxy-body-size': '0' },
+    {},
+    { idleTimeout: 5000, maxBodyBytes: undefined },
+  ],
+])('the global %j, with %j, gives %j', (data, given, expected) => {
+  const policies = new Map(Object.entries(policiesOf(data, given) ?? {}));
+  expect(policies.get('dropUnderscoreHeaders')).toBe(true);
+  for (const [name, policy] of Object.entries(expected)) expect(policies.get(name)).toEqual(policy);
+});
+
+test('a ConfigMap that forbids snippets closes an Ingress that has one', () => {
+  const given = { 'configuration-snippet': 'add_header X-A a;' };
+  const cluster = adoptingCluster([
+    nginxConfig({ 'allow-snippet-annotations': 'false' }),
+    adopted(given),
+  ]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
+});
+
 test('nothing is served before the ConfigMap is read, or once it is gone', () => {
   const cluster = adoptingCluster([nginxConfig({}), adopted()]);
   cluster.fetching = false;

@@ -59,7 +59,7 @@ function waysOf(scope: Scope, ingress: Ingress): { ways: Way[]; told?: HeaderEdi
 
 /** Each annotation has its limits, but several together can still be more than a proxy takes. */
 function checked(all: Policies): Policies | undefined {
-  const given = Object.entries(all).filter(([, policy]) => policy !== undefined);
+  const given = Object.entries<unknown>(all).filter(([, policy]) => policy !== undefined);
   if (given.length === 0) return undefined;
   const policies: Policies = Object.fromEntries(given);
   const [issue] = policiesSchema.safeParse(policies).error?.issues ?? [];
