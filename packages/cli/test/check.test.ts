@@ -18,7 +18,7 @@ const check = (input: string, ...flags: string[]) =>
 const web = { host: 'shop.test', service: 'web' };
 
 test('the examples are clean', async () => {
-  const report = await holdfastJson(['check', '-f', inRepository('examples')]);
+  const report = await holdfastJson(['check', inRepository('examples')]);
   expect(report).toMatchObject({
     code: 0,
     problems: [],
@@ -112,6 +112,48 @@ test("the manager's flags mean the same here", async () => {
   expect(await check(input, '--instance=other')).toMatchObject({
     fleets: [],
     notJudged: [expect.stringContaining('Ingress default/shop: no IngressClass')],
+  });
+});
+
+test('for ingress-nginx it reports what is the same, differs or would be closed', async () => {
+  const annotated = (name: string, annotations: Record<string, string>) =>
+    ingress(
+      name,
+      { host: `${name}.test`, service: 'web' },
+      {
+        className: 'nginx',
+        annotations: Object.fromEntries(
+          Object.entries(annotations).map(([key, value]) => [
+            `nginx.ingress.kubernetes.io/${key}`,
+            value,
+          ]),
+        ),
+      },
+    );
+  const input = documents(
+    annotated('plain', {}),
+    annotated('sized', { 'proxy-body-size': '8m' }),
+    annotated('odd', { 'no-such-key': '1' }),
+    annotated('scripted', { 'server-snippet': 'deny all;' }),
+    service('web'),
+    object('IngressClass', 'nginx', { spec: { controller: 'k8s.io/ingress-nginx' } }),
+    object('ConfigMap', 'ingress-nginx/ingress-nginx-controller'),
+  );
+  expect((await check(input)).notJudged).toContainEqual(
+    expect.stringContaining('--adopt-nginx-class nginx'),
+  );
+  expect(await check(input, '--adopt-nginx-class=nginx')).toMatchObject({
+    code: 1,
+    problems: [
+      { line: 5, severity: 'warning' },
+      { line: 7, severity: 'error' },
+    ],
+    migration: [
+      { line: 1, verdict: 'same', findings: [] },
+      { verdict: 'same', findings: [{ key: 'proxy-body-size' }] },
+      { verdict: 'differs' },
+      { verdict: 'closed', findings: [{ key: 'server-snippet' }] },
+    ],
   });
 });
 

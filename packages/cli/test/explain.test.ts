@@ -106,6 +106,28 @@ test('its JSON holds no private key', async () => {
   expect(JSON.stringify(explanation)).not.toContain(certificate.key.split('\n')[1]);
 });
 
+test('it shows that a route asks for a password, and no hash', async () => {
+  const hash = '{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=';
+  const annotations = Object.fromEntries(
+    Object.entries({
+      'auth-type': 'basic',
+      'auth-secret': 'users',
+      'force-ssl-redirect': 'true',
+    }).map(([key, value]) => [`nginx.ingress.kubernetes.io/${key}`, value]),
+  );
+  const input = documents(
+    env.service('web'),
+    env.secret('users', { auth: `ann:${hash}` }),
+    env.ingress('admin', { service: 'web' }, { annotations }),
+  );
+  const { stdout } = await holdfast(['explain', '-f', '-', 'https://a.test'], { input });
+  expect(stdout).toMatch(/unless refused by access[^]*basicAuth/);
+  expect(stdout).not.toContain(hash);
+  expect((await holdfastJson(['explain', '-f', '-', 'a.test'], { input })).fleets).toMatchObject([
+    { status: 308, redirect: { scheme: 'https' } },
+  ]);
+});
+
 test.each([
   ['https://vault.test', 0, 'stream'],
   ['https://other.test', 1, 'no-listener'],

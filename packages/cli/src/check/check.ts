@@ -5,16 +5,22 @@ import { count, paragraphs, print, titled } from '../output.ts';
 import { fleetsOf } from '../survey/fleets.ts';
 import { takeSurvey } from '../survey/index.ts';
 import type { Survey } from '../survey/survey.ts';
+import { adoptionAdvice, migrationLines, migrations, type Migration } from './migration.ts';
 
-export interface CheckReport {
+interface CheckReport {
   readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
   readonly errors: number;
   readonly warnings: number;
   readonly problems: readonly Finding[];
+  /** From ingress-nginx. */
+  readonly migration: readonly Migration[];
   readonly notJudged: readonly string[];
 }
 
-export function checkReport(survey: Survey): CheckReport {
+function checkReport(
+  survey: Survey,
+  { adoptNginxClass, namespace, filename }: SourceFlags,
+): CheckReport {
   const { translator, findings, notJudged } = survey;
   const errors = findings.filter(isError).length;
   return {
@@ -25,19 +31,34 @@ export function checkReport(survey: Survey): CheckReport {
     errors,
     warnings: findings.length - errors,
     problems: findings,
-    notJudged,
+    migration: migrations(survey, adoptNginxClass).filter(
+      ({ object }) => filename.length > 0 || object.namespace === (namespace ?? object.namespace),
+    ),
+    notJudged: [...notJudged, ...adoptionAdvice(survey, adoptNginxClass)],
   };
 }
 
-function toLines({ fleets, errors, warnings, problems, notJudged }: CheckReport): string[] {
+function toLines({
+  fleets,
+  errors,
+  warnings,
+  problems,
+  migration,
+  notJudged,
+}: CheckReport): string[] {
   const rules = fleets.reduce((sum, fleet) => sum + fleet.rules, 0);
-  return paragraphs(problems.flatMap(findingLines), titled('Not judged', notJudged), [
-    `${count(rules, 'rule')} in ${count(fleets.length, 'fleet')}: ${count(errors, 'error')}, ${count(warnings, 'warning')}.`,
-  ]);
+  return paragraphs(
+    problems.flatMap(findingLines),
+    titled('Compared with ingress-nginx', migrationLines(migration)),
+    titled('Not judged', notJudged),
+    [
+      `${count(rules, 'rule')} in ${count(fleets.length, 'fleet')}: ${count(errors, 'error')}, ${count(warnings, 'warning')}.`,
+    ],
+  );
 }
 
 export async function check(flags: SourceFlags & OutputFlags, stop: AbortSignal): Promise<void> {
-  const report = checkReport(await takeSurvey(flags, stop));
+  const report = checkReport(await takeSurvey(flags, stop), flags);
   await print(flags.output, report, toLines);
   if (report.errors > 0) throw new Unsuccessful();
 }

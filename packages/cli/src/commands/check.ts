@@ -14,17 +14,18 @@ export const registerCheck: Register = (program, stop) => {
     .description(
       'List every problem that the manager would report, in the files or else in the cluster. ' +
         'Exits 0 with no errors, 1 with some, and 2 if the input cannot be read.',
-    );
+    )
+    .argument('[paths...]', 'the same as -f');
   declare(
     command,
     [...SOURCE_FLAGS, OUTPUT_FLAG],
     [
       'holdfast check -f manifests/',
       'helm template shop ./chart | holdfast check -n shop -f -',
-      'holdfast check --output json',
+      'holdfast check --adopt-nginx-class nginx --output json',
     ],
-  ).action(async (flags: SourceFlags & OutputFlags) => {
+  ).action(async (paths: string[], flags: SourceFlags & OutputFlags) => {
     const { check } = await import('../check/check.ts');
-    await check(flags, stop);
+    await check({ ...flags, filename: [...flags.filename, ...paths] }, stop);
   });
 };

@@ -15,7 +15,7 @@ export interface FileFlags {
 /** Those of the manager's flags that change what the parser makes of an object. */
 export interface ParserFlags extends Pick<
   ManagerFlags,
-  'instance' | 'allowExternalName' | 'defaultCertificate'
+  'instance' | 'allowExternalName' | 'defaultCertificate' | 'adoptNginxClass' | 'adoptNginxConfig'
 > {
   readonly managerNamespace: string;
 }
@@ -62,7 +62,13 @@ export const FILE_FLAGS: readonly Option[] = [
 ];
 
 export const PARSER_FLAGS: readonly Option[] = [
-  ...asForManager('instance', 'allow-external-name', 'default-certificate'),
+  ...asForManager(
+    'instance',
+    'allow-external-name',
+    'default-certificate',
+    'adopt-nginx-class',
+    'adopt-nginx-config',
+  ),
   flag('--manager-namespace <name>', "the manager's --namespace", namespaceName, 'holdfast'),
 ];
 

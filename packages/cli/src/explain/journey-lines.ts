@@ -9,6 +9,9 @@ import { describeHost } from './matches.ts';
 /** A host may have thousands of paths. The JSON has them all. */
 const MAX_NEAR_MISSES = 20;
 
+/** The filters whose answer depends on more than a URL and headers. */
+const GUARDS = ['clientCertificate', 'maxBodyBytes', 'clientLimits', 'access'] as const;
+
 const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   routed: 'answered by the proxy',
   'no-route': 'no rule matches',
@@ -30,8 +33,11 @@ function filterLines(filters: object = {}): string[] {
   );
 }
 
-function result({ outcome, status, redirect, backends }: Journey): string {
-  if (outcome === 'routed' && backends) return 'forwarded';
+function result({ outcome, status, redirect, backends, filters = {} }: Journey): string {
+  if (outcome === 'routed' && backends) {
+    const guards = GUARDS.filter((name) => filters[name] !== undefined);
+    return guards.length > 0 ? `forwarded, unless refused by ${guards.join(' or ')}` : 'forwarded';
+  }
   const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];
   return status === undefined ? why : `${status}, ${why}`;
 }

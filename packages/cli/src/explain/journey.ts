@@ -147,6 +147,8 @@ class Tracer {
       filters: policies && withoutSecrets(policies),
       problems: this.problemsOf(source),
     };
+    if (policies?.httpsRedirect && !this.request.secure)
+      return { ...taken, status: policies.httpsRedirect.status, redirect: { scheme: 'https' } };
     if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
     const { type, status, ...redirect } = action;
     return { ...taken, status, ...(type === 'redirect' && { redirect }) };

@@ -88,7 +88,10 @@ export function admit(written: Fields, defaultNamespace: string): Admission | un
     const message = `${kind} is not served under this apiVersion`;
     return refuse(invalid('apiVersion', message, `Use ${versions[0]?.[0] ?? ''}.`));
   }
-  const { object, problems } = conform(written, schema);
+  // The schema requires `endpoints`, but the API server itself writes null for none.
+  const whole =
+    kind === 'EndpointSlice' ? { ...written, endpoints: written.endpoints ?? [] } : written;
+  const { object, problems } = conform(whole, schema);
   if (problems.length === 0) problems.push(...nameProblems(ref));
   if (problems.length > 0) return refuse(...problems);
   return { ref, object: stored(ref, object as unknown as Stored), problems };

@@ -1,13 +1,9 @@
-import { Discovery, type KubeObject, type Resource } from '@holdfast/kube';
+import { Discovery, type KubeObject } from '@holdfast/kube';
+import { resourceOf } from '@holdfast/manager/kinds';
 import type { Cluster } from '../cluster.ts';
 import type { Condition } from './conditions.ts';
 
-const UPGRADE_PLANS: Resource = {
-  group: 'holdfast.dev',
-  version: 'v1alpha1',
-  kind: 'UpgradePlan',
-  plural: 'upgradeplans',
-};
+const UPGRADE_PLANS = resourceOf('UpgradePlan');
 
 interface UpgradePlan extends KubeObject {
   readonly status?: {

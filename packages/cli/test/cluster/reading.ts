@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
 import { holdfast, holdfastJson } from '../command.ts';
 import { GATEWAY_FLEET, type Installation } from './installation.ts';
@@ -65,6 +67,26 @@ export function describeReading(installation: () => Installation) {
     });
   });
 
+  test("check finds the same in kubectl's export of the cluster", async () => {
+    const { api, cluster } = installation();
+    await api.apply(env.endpointSlice('none', []));
+    const kinds = 'ns,svc,endpointslices,secrets,cm,ingressclasses,ing,gatewayclasses,gateways';
+    const args = [
+      'get',
+      kinds,
+      '-A',
+      '-o=yaml',
+      '--show-managed-fields',
+      `--cache-dir=${env.scratchDirectory('kubectl')}`,
+      cluster,
+    ];
+    const { stdout: input } = await promisify(execFile)('kubectl', args);
+    expect(await holdfastJson(['check', '-f', '-'], { input })).toMatchObject({
+      problems: [PROBLEMS[0]],
+      notJudged: [expect.stringContaining('Secret default/absent')],
+    });
+  });
+
   test('explain reads the cluster', async () => {
     expect(
       (await holdfastJson(['explain', 'https://secure.test', installation().cluster])).fleets,
@@ -77,7 +99,9 @@ export function describeReading(installation: () => Installation) {
   });
 
   test('status shows managers, kinds, fleets, proxies and problems, and no key', async () => {
-    const { cluster, managers } = installation();
+    const { api, cluster, managers } = installation();
+    await api.apply(env.object('UpgradePlan', 'weekend', { spec: { version: '9.9.9' } }));
+    await api.patchStatus('UpgradePlan/weekend', { latestVersion: '9.9.9', progress: '1/2' });
     const inSync = { state: 'in_sync', lagMs: 0, version: expect.stringMatching(/^\d+\./) };
     const status = await env.eventually(async () => {
       const answer = await holdfastJson(['status', cluster, ...managers]);
@@ -91,7 +115,7 @@ export function describeReading(installation: () => Installation) {
       code: 0,
       managers: [{ role: 'standby' }, { role: 'leader' }],
       problems: PROBLEMS,
-      plans: [],
+      plans: [{ name: 'weekend', version: '9.9.9' }],
     });
     expect(status.kinds).toContainEqual({ kind: 'HTTPRoute', state: 'synced', mode: 'watch' });
     expect(JSON.stringify(status)).not.toMatch(/PRIVATE KEY|BEGIN CERTIFICATE/);
