@@ -1,5 +1,6 @@
-import fastify, { type FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import type { Registry } from 'prom-client';
+import { createHttpServer } from './http-server.ts';
 
 export interface ListenAddress {
   readonly host: string;
@@ -33,7 +34,7 @@ function isOverLoopback({ socket, hostname }: FastifyRequest): boolean {
 /** Serves `/metrics`, and each probe as 200 or as 503 with its reason, until disposed. */
 export async function serveHealth(options: HealthServerOptions): Promise<AsyncDisposable> {
   const { listen, registry, probes, loopbackPages = {} } = options;
-  const server = fastify({ forceCloseConnections: true, requestTimeout: 10_000 });
+  const server = createHttpServer({ forceCloseConnections: true, requestTimeout: 10_000 });
   for (const [path, probe] of Object.entries(probes)) {
     server.get(path, (_, reply) => {
       const failure = probe();

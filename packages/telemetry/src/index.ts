@@ -1,4 +1,5 @@
 export * from './describe-error.ts';
 export * from './health-server.ts';
+export * from './http-server.ts';
 export * from './logger.ts';
 export * from './registry.ts';

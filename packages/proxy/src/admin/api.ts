@@ -6,8 +6,8 @@ import {
   type ProxyState,
   type RefusedEntry,
 } from '@holdfast/config';
-import { describeError, type Logger } from '@holdfast/telemetry';
-import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { createHttpServer, describeError, type Logger } from '@holdfast/telemetry';
+import type { FastifyError, FastifyInstance } from 'fastify';
 import { Counter, Histogram, type Registry } from 'prom-client';
 import type { LiveConfig } from '../live-config.ts';
 import { Refusal } from '../refusal.ts';
@@ -80,7 +80,7 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
   const { config, version, logger, registry } = options;
   const sessions = new Sessions();
   const measured = pushMeter(registry);
-  const api = fastify({
+  const api = createHttpServer({
     bodyLimit: MAX_CLAIM_BYTES,
     serverFactory: (handler) => server.on('request', handler),
   });
