@@ -53,7 +53,11 @@ export async function lead(
     inspection: (signal) => inspection.lead(publisher, signal),
     handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
     ...(provisioner && { provisioner: (signal) => provisioner.run(signal) }),
-    controllers: (signal) => runControllers(context, { caches, publisher, provisioner }, signal),
+    controllers: async (signal) => {
+      // Traffic first: thousands of status writes would compete with the first push.
+      await publisher.headStart(signal);
+      await runControllers(context, { caches, publisher, provisioner }, signal);
+    },
     problems: (signal) => reportProblems(context, signal),
   });
 }

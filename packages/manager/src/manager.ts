@@ -114,11 +114,17 @@ export async function runManager(
     await runTogether(stop, {
       reachability: (signal) => reachability.run(context.client, signal),
       events: (signal) => context.events.run(signal),
-      translation: (signal) => context.translation.run(signal),
+      translation: async (signal) => {
+        // Translating while kinds are still arriving would only have to be done again.
+        await caches.settled(signal);
+        await context.translation.run(signal);
+      },
       caches: (signal) => caches.run(signal),
       leadership: async (signal) => {
         await caches.settled(signal);
         announceSelf(context, 'Started');
+        // The first translation is the longest, and must not run against a term's deadlines.
+        await context.translation.settle(signal);
         await winLease(context, signal, (won) => lead(context, caches, inspection, (term = won)));
       },
     });

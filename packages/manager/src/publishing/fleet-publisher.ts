@@ -53,6 +53,10 @@ export class FleetPublisher implements LinkHost {
     }
   }
 
+  firstAttempts(): Promise<void>[] {
+    return [...this.links.values()].map((link) => link.firstAttempt);
+  }
+
   fleetChanged(changes: readonly Change[]): void {
     for (const link of this.links.values()) link.fleetChanged(changes);
   }

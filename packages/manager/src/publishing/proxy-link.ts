@@ -24,6 +24,9 @@ export interface LinkHost {
 
 /** Keeps one proxy equal to its fleet's config, at that proxy's own pace. */
 export class ProxyLink {
+  private endFirstAttempt = (): void => undefined;
+  /** Resolves once the proxy has been brought up to date, or that has failed. */
+  readonly firstAttempt = new Promise<void>((resolve) => (this.endFirstAttempt = resolve));
   private readonly bell: Doorbell;
   private current: LinkState = { type: 'connecting' };
   private acknowledgedAt: number | undefined;
@@ -136,6 +139,7 @@ export class ProxyLink {
 
   private enter(state: LinkState): void {
     this.current = state;
+    this.endFirstAttempt();
     this.host.stateChanged(this);
   }
 }

@@ -1,4 +1,4 @@
-import type { Term } from '@holdfast/kube';
+import { firstOf, sleep, unlessAborted, type Term } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
@@ -8,6 +8,8 @@ import { FleetPublisher, type ProxyReport, type Standing } from './fleet-publish
 import type { ProxyLink } from './proxy-link.ts';
 
 const STANDINGS: readonly Standing[] = ['in_sync', 'out_of_sync', 'unreachable'];
+/** A proxy that hangs must not hold back everything else that a leader does. */
+const HEAD_START_MS = 2_000;
 
 /** Sends each fleet's config to the proxies that it is told of. */
 export class Publisher {
@@ -48,6 +50,15 @@ export class Publisher {
         }),
       fleets: (signal) => this.tasks.run(signal),
     });
+  }
+
+  /** Waits for the first push to each proxy known so far, for a moment at most. */
+  headStart(signal: AbortSignal): Promise<void> {
+    const attempts = [...this.fleets.values()].flatMap((fleet) => fleet.firstAttempts());
+    return firstOf(signal, [
+      async (signal) => void (await unlessAborted(Promise.all(attempts), signal)),
+      (signal) => sleep(this.context.clock, HEAD_START_MS, signal),
+    ]);
   }
 
   private start(id: FleetId): FleetPublisher {
