@@ -1,12 +1,14 @@
 import type { Profile } from '../program/profile.ts';
 import type { Slot } from './slot.ts';
 
-/** A spare costs HAProxy about 9 KiB. */
-const MAX_SPARES = 4096;
+/** A spare costs HAProxy about 9 KiB, so a large pool gets a quarter of its use, within bounds. */
+function mostSpares(inUse: number): number {
+  return Math.min(Math.max(Math.ceil(inUse / 4), 1024), 4096);
+}
 
-/** Three times what is in use, so that the number of reloads grows with its logarithm. */
+/** A small pool triples, so that growing from nothing takes few reloads. */
 export function poolSize({ minSpares }: Profile, inUse: number): number {
-  return inUse + Math.min(Math.max(2 * inUse, minSpares), MAX_SPARES);
+  return inUse + Math.min(Math.max(2 * inUse, minSpares), mostSpares(inUse));
 }
 
 /** The slots of one profile. */
@@ -23,6 +25,7 @@ export class Pool {
 
   /** Time to grow, while there are still spares for the changes that come meanwhile. */
   get low(): boolean {
-    return this.free.size < Math.min(this.size, MAX_SPARES) / 8;
+    const spare = this.free.size;
+    return spare < Math.min(this.size, mostSpares(this.size - spare)) / 8;
   }
 }
