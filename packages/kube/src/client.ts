@@ -63,7 +63,9 @@ function typed<T extends KubeObject>(
   object: KubeObject,
   how?: Selection<T>,
 ): T {
-  const whole = { ...object, apiVersion: apiVersionOf(resource), kind: resource.kind } as T;
+  const type = { apiVersion: apiVersionOf(resource), kind: resource.kind };
+  // Not a spread: Node 20 would give each copy a hidden class of its own, and slow every reader.
+  const whole = Object.assign({}, object, type) as T;
   return how?.transform ? how.transform(whole) : whole;
 }
 

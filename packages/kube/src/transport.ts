@@ -37,6 +37,9 @@ const LONGEST_BODY_MS = 60_000;
 /** A server that asks for more patience than this is left to the caller's own backoff. */
 const THROTTLING = { retries: 2, longestWaitMs: 5_000 };
 
+/** Made once: with no reason given, each abort would capture a stack trace. */
+const EXCHANGE_OVER = new Error('the exchange is over');
+
 const METHODS: Readonly<Record<Verb, string>> = {
   get: 'GET',
   list: 'GET',
@@ -170,7 +173,7 @@ export class Transport {
       throw isApiError(error) ? error : networkError(name, error);
     } finally {
       cancelTimeout();
-      attempt.abort();
+      attempt.abort(EXCHANGE_OVER);
     }
   }
 

@@ -3,6 +3,7 @@ import { canonicalJson } from '@holdfast/config';
 import type { ObjectRef, ParserOptions, Placement, Problem, StatusUpdate } from '../contract.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyedTable } from '../engine/table.ts';
+import { NONE } from './compact.ts';
 import { fleetsOf, isHeld, translationFailed, type Output } from './output.ts';
 import { objectRef, type ResourceTable } from './resource.ts';
 import type { MergeStatus, ObjectTranslator } from './translator.ts';
@@ -27,7 +28,7 @@ export class Reports {
       const outputs = engine.table(definition);
       this.#outputs.push(outputs);
       outputs.follow((key, before, after) => {
-        if (!isDeepStrictEqual(before?.problems ?? [], after?.problems ?? [])) {
+        if (!isDeepStrictEqual(before?.problems ?? NONE, after?.problems ?? NONE)) {
           objects.rejudged.add(key);
         }
         const sameStatus =

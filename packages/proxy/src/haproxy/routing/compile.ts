@@ -80,13 +80,14 @@ function compileServable(key: string, route: Route): CompiledRoute {
   const planned = fields && document({ ...fields, regexes });
 
   const links = route.hosts.flatMap(({ table, pattern }) => {
-    const place = { site: hostKey(pattern, tableId(table)), breadth: breadth(pattern) };
+    const site = hostKey(pattern, tableId(table));
     return checks.flatMap(({ match, check }) => {
       const target = (
         backend && !check ? [backend, id, '', ''] : ['', id, planned?.id, check?.id]
       ).join(':');
       return pathKeys(match.path).map((pathKey) => ({
-        ...place,
+        site,
+        breadth: breadth(pattern),
         pathKey,
         match,
         rank: route.rank,

@@ -18,12 +18,14 @@ import { RegexChecks, type Probe } from './regex-checks.ts';
 
 const NO_ROUTE: CompiledRoute = { links: [], documents: [], regexes: [] };
 
-function byIdentity({ links }: CompiledRoute): Map<string, Link> {
-  return new Map(links.map((link) => [identity(link), link]));
-}
-
-function missingFrom(others: ReadonlyMap<string, Link>, links: ReadonlyMap<string, Link>): Link[] {
-  return [...links].flatMap(([name, link]) => (others.has(name) ? [] : link));
+/** Those of a route's links that the other lacks, each once. */
+function missingFrom(other: CompiledRoute, { links }: CompiledRoute): Link[] {
+  if (links.length === 0) return [];
+  const seen = new Set(other.links.map(identity));
+  return links.filter((link) => {
+    const name = identity(link);
+    return !seen.has(name) && seen.add(name);
+  });
 }
 
 /** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
@@ -99,8 +101,6 @@ export class Routing {
     this.#regexChecks.expect(key, next.regexes);
     this.#sources.set(routeId(key), route?.source);
     for (const held of next.documents) this.#documents.hold(held);
-
-    const [before, after] = [byIdentity(previous), byIdentity(next)];
-    return { previous, added: missingFrom(before, after), removed: missingFrom(after, before) };
+    return { previous, added: missingFrom(previous, next), removed: missingFrom(next, previous) };
   }
 }
