@@ -18,7 +18,8 @@ kubectl wait --for create --for condition=Accepted gatewayclass/holdfast --timeo
 # The features to test are those that the GatewayClass claims, unless the selection says otherwise.
 case ${1:-} in
   '') selection=(-report-output "$OUT/report.yaml") ;;
-  core) selection=(-supported-features Gateway) ;;
+  # Unless these two are claimed, core tests demand that such listeners be refused.
+  core) selection=(-supported-features 'TLSRouteModeTerminate,TLSRouteModeMixed') ;;
   *) selection=(-all-features -test.run "^TestConformance\$/^(${1//,/|})\$") ;;
 esac
 read -ra extra <<<"${CONFORMANCE_FLAGS:-}"
