@@ -1,4 +1,4 @@
-import * as env from '../src/index.ts';
+import * as env from '../../src/index.ts';
 
 env.useCleanUp();
 

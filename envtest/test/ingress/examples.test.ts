@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import * as env from '../src/index.ts';
+import * as env from '../../src/index.ts';
 
 env.useCleanUp();
 
