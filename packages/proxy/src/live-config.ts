@@ -138,7 +138,7 @@ export class LiveConfig {
       throw new Refusal('hash-mismatch', 'this proxy has no config yet; send a snapshot');
     }
     // A repeat, after a lost answer or a failure to apply.
-    if (hash === held.hash) return [];
+    if (hash === held.hash && base !== hash) return [];
     if (base !== null && base !== held.hash) {
       throw new Refusal('hash-mismatch', `this proxy holds ${held.hash}; send a snapshot`);
     }

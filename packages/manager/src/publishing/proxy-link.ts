@@ -102,7 +102,8 @@ export class ProxyLink {
     const delta = this.delta?.base === proxy.hash ? this.delta : undefined;
     this.delta = { base: config.hash, changes: new Map() };
     let after = current;
-    if (proxy.hash !== config.hash) {
+    // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
+    if (proxy.hash !== config.hash || delta?.changes.size) {
       const changes = delta ? [...delta.changes.values()] : config.snapshot();
       const timed = this.context.metrics.pushSeconds.startTimer({
         type: delta ? 'delta' : 'snapshot',

@@ -1,5 +1,11 @@
 import { stat } from 'node:fs/promises';
-import { ADMIN_PATHS, MAX_PUSH_BYTES, proxyState } from '@holdfast/config';
+import {
+  ADMIN_PATHS,
+  MAX_PUSH_BYTES,
+  ProxyConfig,
+  proxyState,
+  type RawChange,
+} from '@holdfast/config';
 import { eventually, startProxy, useCleanUp } from '@holdfast/envtest';
 import fc from 'fast-check';
 import { SEED } from '../state/generators.ts';
@@ -10,6 +16,21 @@ useCleanUp();
 let proxy;
 let manager;
 const statusOf = async (host) => (await proxy.request(host)).status;
+
+/** Entries whose digests XOR to zero, found among the first 257 by Gaussian elimination. */
+function cancellingOut(entry: (n: number) => RawChange): RawChange[] {
+  const basis: { digest: bigint; members: bigint }[] = [];
+  for (let n = 0; ; n++) {
+    let digest = BigInt(`0x${new ProxyConfig([entry(n)]).hash}`);
+    let members = 1n << BigInt(n);
+    for (const row of basis)
+      if ((digest ^ row.digest) < digest)
+        [digest, members] = [digest ^ row.digest, members ^ row.members];
+    if (digest === 0n)
+      return [...Array(n + 1).keys()].filter((at) => (members >> BigInt(at)) & 1n).map(entry);
+    basis.push({ digest, members });
+  }
+}
 
 beforeAll(async () => {
   proxy = await startProxy();
@@ -44,6 +65,14 @@ describe('a push', () => {
     const push = { base: manager.config.hash, hash: manager.config.hashAfter(changes), changes };
     expect((await manager.push(push)).status).toBe(200);
     expect(await manager.push(push)).toMatchObject({ status: 200, body: { hash: push.hash } });
+  });
+
+  test('is applied even if its entries were crafted to leave the hash as it was', async () => {
+    const { hash } = manager.config;
+    const crafted = cancellingOut((n) => responding(`crafted-${n}.test`, 202));
+    await manager.delta(...crafted);
+    expect(manager.config.hash).toBe(hash);
+    expect(await statusOf(crafted[0]![1])).toBe(202);
   });
 
   test.each(['base', 'hash'])('changes nothing if its %s is wrong', async (field) => {
