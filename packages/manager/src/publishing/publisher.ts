@@ -56,7 +56,9 @@ export class Publisher {
   headStart(signal: AbortSignal): Promise<void> {
     const attempts = [...this.fleets.values()].flatMap((fleet) => fleet.firstAttempts());
     return firstOf(signal, [
-      async (signal) => void (await unlessAborted(Promise.all(attempts), signal)),
+      async (signal) => {
+        await unlessAborted(Promise.all(attempts), signal);
+      },
       (signal) => sleep(this.context.clock, HEAD_START_MS, signal),
     ]);
   }
