@@ -53,9 +53,10 @@ export function listFiles(paths: readonly string[]): InputFile[] {
     for (const name of readdirSync(path).sort()) {
       if (name.startsWith('.') || name === 'node_modules') continue;
       const isManifest = MANIFEST_NAME.test(name);
-      const entry = statSync(join(path, name), { throwIfNoEntry: isManifest });
-      if (entry && (entry.isDirectory() || (entry.isFile() && isManifest)))
-        visit(join(path, name), entry);
+      const file = join(path, name);
+      // A dangling link matters only if it is named as a manifest is.
+      const entry = isManifest ? statSync(file) : statSync(file, { throwIfNoEntry: false });
+      if (entry && (entry.isDirectory() || (entry.isFile() && isManifest))) visit(file, entry);
     }
   }
 

@@ -21,13 +21,15 @@ export interface Manifests {
 }
 
 /** The objects of a document, each with the field at which it stands. */
-function* objectsIn(value: unknown, at: string): Generator<readonly [Fields, string]> {
+function* objectsIn(value: unknown, at: string): Generator<readonly [Fields, string], void, void> {
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) yield* objectsIn(item, `${at}[${index}]`);
   } else if (isMapping(value)) {
     const { apiVersion, kind, items } = value;
-    if (typeof kind !== 'string' || !kind.endsWith('List') || !('items' in value))
-      return yield [value, at];
+    if (typeof kind !== 'string' || !kind.endsWith('List') || !('items' in value)) {
+      yield [value, at];
+      return;
+    }
     // The items of the API server's own lists name no type.
     const type = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
     for (const [item, itemAt] of objectsIn(items, `${at}.items`))

@@ -17,21 +17,18 @@ export function fingerprint(paths: readonly string[]): string {
 }
 
 /**
- * Yields when the files differ from `since` and have come to rest, so that one half written is not
- * read. It polls: events are lost to editors that rename, swapped links and shared folders.
+ * The files' fingerprint, once it differs from `since` and has come to rest: a file half written
+ * must not be read. It polls, as events are lost to renames, swapped links and shared folders.
  */
-export async function* edits(
+export async function nextEdit(
   paths: readonly string[],
   since: string,
   signal: AbortSignal,
-): AsyncGenerator<void> {
-  for (let read = since, seen = since; ;) {
+): Promise<string> {
+  for (let seen = since; ;) {
     await sleep(LOOK_EVERY_MS, undefined, { signal });
     const now = fingerprint(paths);
-    if (now === seen && now !== read) {
-      read = now;
-      yield;
-    }
+    if (now === seen && now !== since) return now;
     seen = now;
   }
 }

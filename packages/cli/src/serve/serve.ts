@@ -16,7 +16,7 @@ import { fleetsOf } from '../survey/fleets.ts';
 import { objectsOf, surveyManifests } from '../survey/from-files.ts';
 import { parserOptions, type Survey } from '../survey/survey.ts';
 import { VERSION } from '../version.ts';
-import { edits, fingerprint } from './edits.ts';
+import { fingerprint, nextEdit } from './edits.ts';
 import { LocalEndpoints } from './endpoints.ts';
 import { tell } from './news.ts';
 
@@ -117,8 +117,9 @@ async function stateDirectory(
   const path = given ?? (await mkdtemp(join(tmpdir(), 'holdfast-')));
   return {
     path,
-    [Symbol.asyncDispose]: async () =>
-      void (given ?? (await rm(path, { recursive: true, force: true }))),
+    [Symbol.asyncDispose]: async () => {
+      if (given === undefined) await rm(path, { recursive: true, force: true });
+    },
   };
 }
 
@@ -156,7 +157,8 @@ export async function serve(flags: ServeFlags, stop: AbortSignal): Promise<void>
   async function follow(): Promise<void> {
     await apply(agent, reading, flags, true);
     if (!canFollow) return;
-    for await (const _ of edits(flags.filename, asRead, signal)) {
+    for (let version = asRead; ;) {
+      version = await nextEdit(flags.filename, version, signal);
       try {
         reading = await read(flags, endpoints, signal, reading.fleet);
         await apply(agent, reading, flags);
