@@ -65,7 +65,8 @@ function expandedSize(value: unknown, sizes = new Map<object, number>()): number
 function syntaxAdvice(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
   if (/^ *\t/.test(line)) return '; indent with spaces';
-  if (line.includes('\u00a0')) return '; replace its no-break spaces with plain ones';
+  if (line.startsWith('```')) return '; remove the Markdown fence';
+  if (text.includes('\u00a0')) return '; replace the no-break spaces with plain ones';
   return text.includes('{{') ? '; if this is a template, pipe it through `helm template`' : '';
 }
 

@@ -1,5 +1,6 @@
 // What a manager tells `holdfast status` and `holdfast wait`. No entry of a config is ever in it.
-import type { FleetId, Kind, ObjectRef, Placement, Problem } from '@holdfast/parser';
+import type { FleetId, ObjectRef, Placement, Problem } from '@holdfast/parser';
+import type { WatchedKind } from '../caches/kinds.ts';
 import type { Standing } from '../publishing/fleet-publisher.ts';
 
 export const INSPECTION_PATHS = {
@@ -10,7 +11,7 @@ export const INSPECTION_PATHS = {
 } as const;
 
 export interface KindView {
-  readonly kind: Kind;
+  readonly kind: WatchedKind;
   readonly state: 'synced' | 'absent' | 'unknown';
   readonly mode?: 'watch' | 'poll';
   /** Set while changes may be going unseen. */
