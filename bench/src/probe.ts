@@ -9,14 +9,9 @@ const PATIENCE_MS = 60_000;
  * what it times, so it does without an HTTP client, which costs more per request than HAProxy does.
  */
 export class Probe implements Disposable {
-  private constructor(private readonly socket: Socket) {}
+  private socket: Socket | undefined;
 
-  static async open(port: number): Promise<Probe> {
-    const socket = connect({ host: '127.0.0.1', port, noDelay: true }).setEncoding('latin1');
-    await once(socket, 'connect');
-    socket.setTimeout(PATIENCE_MS, () => socket.destroy(new Error('The proxy is silent.')));
-    return new Probe(socket);
-  }
+  constructor(private readonly port: number) {}
 
   /** Pauses for 1 ms after each miss. */
   async untilAnswers(host: string, status: number): Promise<void> {
@@ -28,13 +23,19 @@ export class Probe implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.socket.destroy();
+    this.socket?.destroy();
+    this.socket = undefined;
   }
 
   private async statusOf(host: string): Promise<number> {
+    this.socket ??= connect({ host: '127.0.0.1', port: this.port, noDelay: true }).setEncoding(
+      'latin1',
+    );
     this.socket.write(`HEAD / HTTP/1.1\r\nhost: ${host}\r\n\r\n`);
     let head = '';
     while (!head.endsWith('\r\n\r\n')) head += ((await once(this.socket, 'data')) as [string])[0];
+    // A worker that a reload has replaced closes the connection after one more answer.
+    if (/^connection: close/im.test(head)) this[Symbol.dispose]();
     return Number(head.split(' ', 2)[1]);
   }
 }

@@ -26,7 +26,7 @@ export async function growth(site: Site, { proxy }: Product, size: number): Prom
  * EndpointSlice having just been created. It stops when the client has read the first 200.
  */
 export async function newRoute(site: Site, { proxy }: Product, samples: number): Promise<Figure[]> {
-  using probe = await Probe.open(proxy.port());
+  using probe = new Probe(proxy.port());
   const served: number[] = [];
   const written: number[] = [];
   for (let i = -WARM_UP_SAMPLES; i < samples; i++) {
