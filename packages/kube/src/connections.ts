@@ -1,6 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
+import { createSecureContext, type SecureContext } from 'node:tls';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import type { Clock } from './environment.ts';
@@ -20,6 +21,14 @@ const CREDENTIALS_KEPT_MS = 10_000;
 
 const LONGEST_IDLE_MS = 30_000;
 
+type Prepared = Credentials & { readonly secureContext: SecureContext };
+
+/** Or each connection would parse the certificates anew, which costs more than its handshake. */
+function prepare(credentials: Credentials): Prepared {
+  const { ca, cert, key } = credentials;
+  return { ...credentials, secureContext: createSecureContext({ ca, cert, key }) };
+}
+
 export function createAgent({ server, proxy }: ClusterAccess, idleMs: number): http.Agent {
   const options = { keepAlive: true, maxFreeSockets: 32, timeout: idleMs };
   const secure = server.protocol === 'https:';
@@ -34,7 +43,7 @@ export function createAgent({ server, proxy }: ClusterAccess, idleMs: number): h
 /** Kept-alive, authenticated connections to one API server. */
 export class Connections {
   private readonly agent: http.Agent;
-  private cached: { readonly at: number; readonly credentials: Promise<Credentials> } | undefined;
+  private cached: { readonly at: number; readonly credentials: Promise<Prepared> } | undefined;
 
   constructor(
     private readonly access: ClusterAccess,
@@ -97,14 +106,17 @@ export class Connections {
     this.agent.destroy();
   }
 
-  private credentials(): Promise<Credentials> {
+  private credentials(): Promise<Prepared> {
     const now = this.clock.now();
     if (!this.cached || now - this.cached.at > CREDENTIALS_KEPT_MS) {
-      const credentials = this.access.credentials().catch((cause: unknown) => {
-        this.forgetCredentials();
-        const message = `cannot get the credentials of ${this.access.source}`;
-        throw new ApiError('unauthorised', `${message}: ${(cause as Error).message}`, { cause });
-      });
+      const credentials = this.access
+        .credentials()
+        .then(prepare)
+        .catch((cause: unknown) => {
+          this.forgetCredentials();
+          const message = `cannot get the credentials of ${this.access.source}`;
+          throw new ApiError('unauthorised', `${message}: ${(cause as Error).message}`, { cause });
+        });
       this.cached = { at: now, credentials };
     }
     return this.cached.credentials;
