@@ -21,15 +21,19 @@ const cel = new Environment()
   .registerVariable('self', 'dyn')
   .registerFunction('isIP(string): bool', (text: string) => isIP(text) !== 0);
 
-function cached<T>(make: (source: string) => T): (source: string) => T {
-  const made = new Map<string, T>();
+function cached<S, T>(make: (source: S) => T): (source: S) => T {
+  const made = new Map<S, T>();
   return (source) => {
     if (!made.has(source)) made.set(source, make(source));
     return made.get(source) as T;
   };
 }
-export const compileRule = cached((rule) => cel.parse(rule));
-const compilePattern = cached((pattern) => new RegExp(pattern));
+export const compileRule = cached((rule: string) => cel.parse(rule));
+const compilePattern = cached((pattern: string) => new RegExp(pattern));
+/** A default has defaults of its own, and is the same for every object. */
+const defaultOf = cached((schema: Schema): unknown =>
+  new Conformer().value(schema.default, schema),
+);
 
 export function isMapping(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -133,8 +137,9 @@ class Conformer {
     }
     for (const name in properties) {
       const schema = resolve(properties[name] ?? {});
-      const value = written[name] ?? schema.default;
+      const value = written[name] ?? undefined;
       if (value !== undefined) result[name] = this.part(name, value, schema);
+      else if (schema.default !== undefined) result[name] = defaultOf(schema);
       else if (required.includes(name) && !misspelt.includes(name)) {
         const fix = schema.enum ? `Set it to one of ${schema.enum.join(', ')}.` : 'Add it.';
         this.report('MissingField', 'this field is required', fix, name);

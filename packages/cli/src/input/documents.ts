@@ -16,6 +16,9 @@ export const MAX_DOCUMENT_LENGTH = 64 * 1024 * 1024;
 /** How many values all aliases together may add to the input. */
 export const MAX_ALIASED_VALUES = 2_000_000;
 
+/** Starting the parser costs more than a small document, but its events must not pile up. */
+const BATCH_LENGTH = 32 * 1024;
+
 /** As kubectl reads YAML: `<<` merges, and a bare `yes` or `off` is a boolean. */
 const KUBECTL_YAML = CORE_SCHEMA.withTags(mergeTag, boolYaml11Tag);
 /** A line of `---`, or the gap between two JSON objects as `jq` prints them. */
@@ -70,23 +73,44 @@ function syntaxAdvice(text: string, offset: number): string {
   return text.includes('{{') ? '; if this is a template, pipe it through `helm template`' : '';
 }
 
+/** Cuts a text between documents, into parts of at least this length where YAML allows. */
+function* split(text: string, leastLength: number): Generator<readonly [string, start: number]> {
+  let start = 0;
+  for (const { index, 0: marker } of text.matchAll(DOCUMENT_START)) {
+    if (marker === '---' && index - start < leastLength) continue;
+    const part = text.slice(start, index);
+    // A directive belongs to the document that follows it.
+    if (/^%(?:YAML|TAG) .*\n$/m.test(part) && !/^[^%#\n]/m.test(part)) continue;
+    yield [part, start];
+    start = index;
+  }
+  yield [text.slice(start), start];
+}
+
 /** Reads YAML and JSON. Positions are worked out only for the documents that need them. */
 export class DocumentReader {
   private aliasedValues = 0;
 
   *read(input: InputText): Generator<Document> {
-    const { text } = input;
     const lines = new Lines(input);
-    // One document at a time, so that the parser's events never pile up.
-    let start = 0;
-    for (const { index } of text.matchAll(DOCUMENT_START)) {
-      const part = text.slice(start, index);
-      // A directive belongs to the document that follows it.
-      if (/^%(?:YAML|TAG) .*\n$/m.test(part) && !/^[^%#\n]/m.test(part)) continue;
-      yield* this.parse(part, start, lines);
-      start = index;
+    for (const [batch, start] of split(input.text, BATCH_LENGTH)) {
+      const flawless = this.parseIfFlawless(batch, start, lines);
+      if (flawless) yield* flawless;
+      else for (const [one, at] of split(batch, 0)) yield* this.parse(one, start + at, lines);
     }
-    yield* this.parse(text.slice(start), start, lines);
+  }
+
+  /** What is wrong with a batch can only be put down to one document by reading each alone. */
+  private parseIfFlawless(text: string, start: number, lines: Lines): Document[] | undefined {
+    const { aliasedValues } = this;
+    try {
+      const documents = this.parse(text, start, lines);
+      if (!documents[0]?.repeatedKey) return documents;
+    } catch (error) {
+      if (!(error instanceof UnreadableInput)) throw error;
+    }
+    this.aliasedValues = aliasedValues;
+    return undefined;
   }
 
   private parse(text: string, start: number, lines: Lines): Document[] {
