@@ -15,6 +15,7 @@ export interface Product {
 }
 
 interface StoredRoute {
+  readonly metadata: env.Metadata;
   readonly status?: { loadBalancer?: { ingress?: unknown[] }; parents?: unknown[] };
 }
 
@@ -59,9 +60,9 @@ export class Site {
     });
   }
 
-  /** Starts a proxy with no saved config, then a manager, and waits until the proxy is Ready. */
+  /** Starts a manager and a proxy with no saved config, and waits until the proxy is Ready. */
   async startProduct(): Promise<Product> {
-    const proxy = await env.startProxy();
+    const proxy = await env.spawnProxy();
     const manager = await this.startManager(proxy);
     // Unlike a kill, this releases the Lease, so the next manager need not wait it out.
     env.onCleanUp(() => manager.stop());
@@ -123,11 +124,14 @@ export class Site {
   async untilAllHaveStatus(): Promise<void> {
     const hasStatus = ({ status }: StoredRoute): boolean =>
       Boolean((status?.parents ?? status?.loadBalancer?.ingress)?.length);
-    // A list is costly, so it is asked for seldom.
-    const patience = { interval: 250 + this.routes.length / 4, timeout: 600_000 };
-    await env.eventually(
-      async () => (await this.api.list<StoredRoute>(this.kind)).every(hasStatus),
-      patience,
-    );
+    // A list takes CPU from what is being timed, so each one picks a straggler to wait for.
+    for (;;) {
+      const straggler = (await this.api.list<StoredRoute>(this.kind)).findLast(
+        (route) => !hasStatus(route),
+      );
+      if (!straggler) return;
+      const ref = `${this.kind}/${straggler.metadata.name}`;
+      await env.eventually(async () => hasStatus(await this.api.get(ref)), { timeout: 600_000 });
+    }
   }
 }

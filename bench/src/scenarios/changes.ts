@@ -33,10 +33,10 @@ export async function newRoute(site: Site, { proxy }: Product, samples: number):
     const name = `sample${i}`;
     await site.addService(name);
     const elapsed = startClock();
-    const [write, serve] = await Promise.all([
-      site.api.create(site.route(name)).then(elapsed),
-      probe.untilAnswers(hostOf(name), 200).then(elapsed),
-    ]);
+    await site.api.create(site.route(name));
+    const write = elapsed();
+    await probe.untilAnswers(hostOf(name), 200);
+    const serve = elapsed();
     if (i >= 0) {
       written.push(write);
       served.push(serve);

@@ -90,8 +90,8 @@ export class Proxy extends HoldfastProcess {
   }
 }
 
-/** Resolves once the agent is alive. It is not Ready until it has a config. */
-export async function startProxy(options: ProxyOptions = {}): Promise<Proxy> {
+/** Waits for nothing. */
+export async function spawnProxy(options: ProxyOptions = {}): Promise<Proxy> {
   const portMap = new Map<number, number>();
   for (const port of options.ports ?? [80, 443]) portMap.set(port, await freePort());
   const proxy = new Proxy(scratchDirectory('proxy'), await freePort(), portMap, options);
@@ -99,6 +99,12 @@ export async function startProxy(options: ProxyOptions = {}): Promise<Proxy> {
     await proxy.kill();
     await proxy.killHaproxy();
   });
+  return proxy;
+}
+
+/** Resolves once the agent is alive. It is not Ready until it has a config. */
+export async function startProxy(options?: ProxyOptions): Promise<Proxy> {
+  const proxy = await spawnProxy(options);
   await proxy.until('/healthz');
   return proxy;
 }
