@@ -3,7 +3,8 @@ import { duration, spread, startClock, type Figure } from '../figures.ts';
 import { Probe } from '../probe.ts';
 import { hostOf, type Product, type Site } from '../site.ts';
 
-const WARM_UP_SAMPLES = 10;
+/** Until then the API server itself, new and with cold caches, takes half as long again. */
+const WARM_UP_SAMPLES = 200;
 
 /** Grows the site under traffic. Reloads are counted since the proxy started, with no routes. */
 export async function growth(site: Site, { proxy }: Product, size: number): Promise<Figure[]> {
