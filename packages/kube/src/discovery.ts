@@ -56,10 +56,11 @@ export class Discovery {
   /** The CRD is the source, which the discovery documents follow with some delay. */
   private async readCrd(name: string, signal: AbortSignal): Promise<Availability> {
     // A schema can weigh a megabyte, so it is only fetched when the CRD has changed.
-    const head = await this.client.get(CRDS, { name }, signal, { metadataOnly: true });
-    if (!head) return ABSENT;
     const known = this.known.get(name);
-    if (known && known.version === head.metadata.resourceVersion) return known.availability;
+    if (known) {
+      const head = await this.client.get(CRDS, { name }, signal, { metadataOnly: true });
+      if (known.version === head?.metadata.resourceVersion) return known.availability;
+    }
 
     const crd = await this.client.get<Crd>(CRDS, { name }, signal);
     if (!crd) return ABSENT;
