@@ -23,6 +23,15 @@ test('a regex reaches the paths of its host, in its fleet, for as long as it is 
   expect(nameAt(cluster, 'shop.test/Abc')).toBeUndefined();
 });
 
+test.each([2019, 2021])('a catch-all regex of %i leaves a path of its length alone', (year) => {
+  const cluster = ingressCluster([
+    annotated('all', { 'use-regex': 'true' }, { path: '/(.*)', year }),
+    annotated('logs', { 'whitelist-source-range': '10.0.0.1' }, { path: '/logs' }),
+  ]);
+  expect(nameAt(cluster, 'shop.test/logs')).toBe('logs');
+  expect(nameAt(cluster, 'shop.test/cart')).toBe('all');
+});
+
 test('an alias has all paths of its host, until a rule takes the name', () => {
   const cluster = ingressCluster([
     annotated('shop', { 'server-alias': 'alias.test' }),

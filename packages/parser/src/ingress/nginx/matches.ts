@@ -36,6 +36,15 @@ function regexMatches(...regexes: string[]): Match[] {
   return regexes.map((value) => ({ path: { type: 'regex', value, ignoreCase: true } }));
 }
 
+const COMPARED_BYTES = 256;
+
+/** Goes before a rank. Of two regexes of one length, nginx tries the one that sorts last first. */
+export function regexTurn([first]: readonly Match[]): string {
+  if (first?.path.type !== 'regex') return '';
+  const bytes = Buffer.from(first.path.value).subarray(0, COMPARED_BYTES);
+  return Buffer.from(bytes.map((byte) => 0xff - byte)).toString('hex');
+}
+
 /** It takes what it may have been meant for, which must not reach a broader route. */
 function broken(route: IngressRoute, fault: string): Matching {
   const written = writtenPath(route);

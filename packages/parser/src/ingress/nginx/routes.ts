@@ -15,7 +15,7 @@ import { canaryProblems } from './canaries.ts';
 import { encodedSpellings } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
 import { effectsOn, hostsOf } from './hosts.ts';
-import { matching, type Matching } from './matches.ts';
+import { matching, regexTurn, type Matching } from './matches.ts';
 import { sideRoutes } from './redirects.ts';
 import { Closed, type Scope } from './scope.ts';
 import { serve, type Way } from './serving.ts';
@@ -75,7 +75,7 @@ function addRule(
   const names = [route.host, ...(effects.aliases ?? [])];
   const at = (patterns: string[]): Route['hosts'] =>
     patterns.map((pattern) => ({ table: ROUTE_TABLE, pattern }));
-  const rank = partRank(ingress.rank, position);
+  const rank = regexTurn(matches) + partRank(ingress.rank, position);
   const key = routeKey(source, route);
 
   const served = open ? tryServing(scope, ingress) : undefined;
