@@ -108,6 +108,14 @@ test('a broken regex closes what it may have meant, and no more', () => {
   expect(isClosed(cluster, 'shop.test/cart')).toBe(false);
 });
 
+test('a rewrite that cannot be used closes what its pattern matches', () => {
+  const rule = { path: '/admin(/|$)(.*)', pathType: 'ImplementationSpecific' } as const;
+  const broken = annotated('admin', { 'rewrite-target': '/$2/$unknown' }, rule);
+  const cluster = ingressCluster([broken, annotated('shop', {})]);
+  expect(isClosed(cluster, 'shop.test/admin/users')).toBe(true);
+  expect(isClosed(cluster, 'shop.test/cart')).toBe(false);
+});
+
 test('passthrough beside an access check closes connections', () => {
   const given = { 'ssl-passthrough': 'true', 'whitelist-source-range': '10.0.0.1' };
   const { config } = ingressCluster([annotated('shop', given)]).fleet();

@@ -82,6 +82,10 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   const owner = objectKey(source);
   const hostWide = closedBy.find((key) => ANNOTATIONS[key]?.hostWide);
   const open = closedBy.length === 0 && !adoptionOf(read, fleet)?.closedBy;
+  // A pattern whose rewrite cannot be read must close what it matches, not its own spelling.
+  const isRegex = (route: IngressRoute): boolean =>
+    isRegexPath(values, route) ||
+    (closedBy.includes('rewrite-target') && /[*([]/.test(writtenPath(route)));
   const hosts = hostsOf(ingress);
   const first = hosts.find((host) => host !== ANY_HOST);
 
@@ -91,7 +95,7 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
     const aliases = host === first ? values['server-alias'] : undefined;
     const www = values['from-to-www-redirect'] ? wwwCounterpart(host) : undefined;
     const claims: HostEffects = {
-      regex: routes.some((route) => route.host === host && isRegexPath(values, route)) || undefined,
+      regex: routes.some((route) => route.host === host && isRegex(route)) || undefined,
       closedBy: hostWide && `${hostWide} of Ingress ${owner}`,
       client: named ? clientCheck(source.namespace, values) : undefined,
       snippet: values['server-snippet'],
