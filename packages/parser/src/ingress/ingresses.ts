@@ -32,6 +32,8 @@ export interface Ingress {
   readonly rank: string;
   readonly className: string | undefined;
   readonly routes: readonly IngressRoute[];
+  /** The hosts of rules that make no route. */
+  readonly bareHosts: readonly HostPattern[];
   readonly tls: readonly TlsBlock[];
   /** Those of ingress-nginx, if it has any. */
   readonly annotations: Annotations | undefined;
@@ -94,6 +96,11 @@ class SpecReader {
     }
   }
 
+  bareHosts(): HostPattern[] {
+    const routed = new Set(this.routes.map(({ host }) => host));
+    return [...this.#hosts].filter((host) => !routed.has(host));
+  }
+
   #defaultBackend(written: V1IngressBackend): void {
     const backend = this.#backend(written, DEFAULT_BACKEND);
     // A fallback under a host would come before the Ingress's own paths that have no host.
@@ -137,12 +144,14 @@ export const ingresses = resource(
   'Ingress',
   ({ metadata, spec = {} }: RawObject & { spec?: Readonly<V1IngressSpec> }): Ingress => {
     const { namespace = '', name, annotations } = metadata;
-    const { routes, tls, flaws } = new SpecReader(spec);
+    const reader = new SpecReader(spec);
+    const { routes, tls, flaws } = reader;
     return {
       source: { kind: 'Ingress', namespace, name },
       rank: objectRank('Ingress', metadata),
       className: annotations?.['kubernetes.io/ingress.class'] ?? spec.ingressClassName,
       routes: compact(routes),
+      bareHosts: compact(reader.bareHosts()),
       tls: compact(tls),
       annotations: storedAnnotations(metadata),
       flaws: compact(flaws),

@@ -89,6 +89,17 @@ test.each<Given>([{ 'server-snippet': 'deny all;' }, { 'auth-tls-secret': 'gone'
   },
 );
 
+test('the server-snippet of a rule without paths reaches its host', () => {
+  const guard = (snippet: string) => {
+    const ingress = annotated('guard', { 'server-snippet': snippet });
+    return { ...ingress, spec: { ...ingress.spec, rules: [{ host: 'shop.test' }] } };
+  };
+  const cluster = ingressCluster([guard('deny all;'), annotated('shop', {})]);
+  expect(isClosed(cluster)).toBe(true);
+  cluster.set(guard('proxy_hide_header X-Secret;'));
+  expect(routeFor(cluster)?.policies?.responseHeaders?.remove).toEqual(['x-secret']);
+});
+
 test("a younger Ingress cannot loosen its host's client certificates", () => {
   const loose = { 'auth-tls-secret': 'ca', 'auth-tls-verify-client': 'off' };
   const younger = annotated('blog', loose, { path: '/blog', year: 2021 });

@@ -64,7 +64,7 @@ function otherNames(ingress: Ingress): HostPattern[] {
 }
 
 const annotatedByHost = index(ingresses, (ingress) =>
-  ingress.annotations ? [...hostsOf(ingress), ...otherNames(ingress)] : [],
+  ingress.annotations ? [...hostsOf(ingress), ...ingress.bareHosts, ...otherNames(ingress)] : [],
 );
 
 /** All that an Ingress without annotations pays for them: the tables below are made on first use. */
@@ -89,7 +89,7 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   const hosts = hostsOf(ingress);
   const first = hosts.find((host) => host !== ANY_HOST);
 
-  return hosts.flatMap((host): [HostPattern, HostEffects][] => {
+  const ofRoutes = hosts.flatMap((host): [HostPattern, HostEffects][] => {
     const named = host !== ANY_HOST;
     const root = named && values['ssl-passthrough'] ? rootRoute(ingress, host) : undefined;
     const aliases = host === first ? values['server-alias'] : undefined;
@@ -117,6 +117,17 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
         : []),
     ];
   });
+  // ingress-nginx applies the snippet of a rule that has no paths, but not its client certificates.
+  const ofBareHost: HostEffects = {
+    snippet: values['server-snippet'],
+    closedBy: closedBy.includes('server-snippet')
+      ? `server-snippet of Ingress ${owner}`
+      : undefined,
+  };
+  return [
+    ...ofRoutes,
+    ...ingress.bareHosts.map((host): [HostPattern, HostEffects] => [host, ofBareHost]),
+  ];
 }
 
 const claimKey = (fleet: FleetId, host: HostPattern, claim: string): string =>
