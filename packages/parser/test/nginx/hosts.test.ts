@@ -32,6 +32,15 @@ test.each([2019, 2021])('a catch-all regex of %i leaves a path of its length alo
   expect(nameAt(cluster, 'shop.test/cart')).toBe('all');
 });
 
+test('an encoded slash does not get round a rate limit', () => {
+  const login = annotated('login', { 'limit-rpm': '5' }, { path: '/api/login' });
+  const cluster = ingressCluster([login, annotated('shop', {})]);
+  expect(routeFor(cluster, 'shop.test/api%2Flogin')?.action).toEqual({
+    type: 'respond',
+    status: 400,
+  });
+});
+
 test('an alias has all paths of its host, until a rule takes the name', () => {
   const cluster = ingressCluster([
     annotated('shop', { 'server-alias': 'alias.test' }),

@@ -91,7 +91,8 @@ function addRule(
       ...(policies && { policies }),
     });
   }
-  const spellings = !served || policies?.access ? encodedSpellings(route, !!effects.regex) : [];
+  const guarded = !served || (policies?.access ?? policies?.clientLimits);
+  const spellings = guarded ? encodedSpellings(route, !!effects.regex) : [];
   if (spellings.length > 0) {
     const refusal = { source, hosts: at(names), matches: spellings, rank: `!${rank}` };
     fleet.set('routes', `${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } });
