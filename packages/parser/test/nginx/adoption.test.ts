@@ -88,6 +88,19 @@ test.each<[Given, Given, object]>([
   for (const [name, policy] of Object.entries(expected)) expect(policies.get(name)).toEqual(policy);
 });
 
+test('empty lists of exempt paths take the exemptions of ACME away', () => {
+  const path = '/.well-known/acme-challenge';
+  const given = { 'auth-url': 'http://sso.test/', 'force-ssl-redirect': 'true' };
+  const cluster = adoptingCluster([
+    nginxConfig({ 'no-auth-locations': '', 'no-tls-redirect-locations': '' }),
+    annotated('acme', given, { className: 'nginx', path }),
+  ]);
+  expect(routeFor(cluster, `shop.test${path}`, ADOPTED)?.policies).toMatchObject({
+    access: { forwardAuth: { backend: 'http://sso.test:80' } },
+    httpsRedirect: { status: 308 },
+  });
+});
+
 test('a ConfigMap that forbids snippets closes an Ingress that has one', () => {
   const given = { 'configuration-snippet': 'add_header X-A a;' };
   const cluster = adoptingCluster([

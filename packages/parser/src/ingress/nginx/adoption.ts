@@ -25,6 +25,8 @@ const UNANNOTATED: Globals = {
   'proxy-read-timeout': 60,
 };
 
+const EXEMPT_PATHS = ['no-auth-locations', 'no-tls-redirect-locations'];
+
 const HEADER_MAPS = [
   ['proxy-set-headers', 'request'],
   ['add-headers', 'response'],
@@ -53,8 +55,12 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   const ref = read.options.adoptNginx?.configMap ?? { namespace: '', name: '' };
   const key = objectKey(ref);
   const data = read.get(configMaps, key)?.data;
-  // ingress-nginx takes an empty value for none.
-  const given = new Map(Object.entries(data ?? {}).filter(([, value]) => value.trim() !== ''));
+  // ingress-nginx takes an empty value for none, which for the exempt paths is not the default.
+  const given = new Map(
+    Object.entries(data ?? {}).filter(
+      ([name, value]) => value.trim() !== '' || EXEMPT_PATHS.includes(name),
+    ),
+  );
   const reading = readKeys(GLOBALS, given, unheeded);
   const globals: Globals = { ...UNANNOTATED, ...reading.values };
 
