@@ -101,6 +101,15 @@ test('empty lists of exempt paths take the exemptions of ACME away', () => {
   });
 });
 
+test("backends get the client's address alone, unless the ConfigMap asks for every hop", () => {
+  const told = (data: Given) =>
+    policiesOf({ 'use-forwarded-headers': 'true', ...data })?.templatedHeaders?.request?.filter(
+      ({ name }) => name === 'x-forwarded-for',
+    );
+  expect(told({})).toMatchObject([{ value: [{ from: 'clientAddress' }] }]);
+  expect(told({ 'compute-full-forwarded-for': 'true' })).toEqual([]);
+});
+
 test('a ConfigMap that forbids snippets closes an Ingress that has one', () => {
   const given = { 'configuration-snippet': 'add_header X-A a;' };
   const cluster = adoptingCluster([

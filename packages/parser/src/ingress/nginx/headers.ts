@@ -31,6 +31,9 @@ const NGINX_HEADERS = requestEdits({
   proxy: '',
 });
 
+/** A trusted proxy only appends, so the start of its list is whatever the client wrote. */
+const CLIENT_ALONE = requestEdits({ 'x-forwarded-for': '$remote_addr' });
+
 /** Every edit of a route's headers, from the most general to the most specific. */
 export function headerEdits(scope: Scope): HeaderEdit[] {
   const { adoption, values, effects, route } = scope;
@@ -41,6 +44,7 @@ export function headerEdits(scope: Scope): HeaderEdit[] {
     ...(values['server-snippet'] ?? []),
   ];
   return [
+    ...(adoption && !globals['compute-full-forwarded-for'] ? CLIENT_ALONE : []),
     ...(adoption ? [...NGINX_HEADERS, ...adoption.headers] : []),
     ...(globals['hide-headers'] ?? []).map((name): HeaderEdit => ({
       action: 'hide',

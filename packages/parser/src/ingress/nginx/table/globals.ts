@@ -83,6 +83,10 @@ const OWN = {
     listOf(range, 1024),
     'From whom: the default `trustedProxies`. Else anyone.',
   ),
+  'compute-full-forwarded-for': setting(
+    bool,
+    'Backends get all of a believed `X-Forwarded-For`, not the client alone.',
+  ),
   'forwarded-for-header': protection(oneOf('X-Forwarded-For'), 'No other header is believed.'),
   'proxy-buffer-size': setting(bytes, "The fleet's default `headerBufferBytes`, up to 256k."),
   'ssl-protocols': protection(
