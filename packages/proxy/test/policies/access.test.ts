@@ -121,6 +121,16 @@ describe('forward auth', () => {
     expect(site.app.requests).toEqual([]);
   });
 
+  test("a client cannot forge the question's headers by spelling them with _", async () => {
+    const headers = [{ name: 'X-Original-URL', value: ['/admin'] }, ...check.headers];
+    await site.serve({ access: { forwardAuth: { ...check, headers } } });
+    await site.get('/admin', { headers: { X_Original_URL: '/public' } });
+    const asked = site.helper.requests.flatMap((request) => Object.entries(request.headers));
+    expect(asked.filter(([name]) => name.includes('original'))).toEqual([
+      ['x-original-url', '/admin'],
+    ]);
+  });
+
   test('a missing auth server, or an error in Lua, refuses', async () => {
     const tooLong = ['a', 'b', 'c', 'd', 'e'].map((name) => ({ name, value: ['x'.repeat(4000)] }));
     const endless: Template = [{ from: 'capture', regex: '^/(a|aa)+$', group: 1 }];

@@ -31,9 +31,9 @@ function basicAuth({ realm, users }: BasicAuth): Fields {
 }
 
 function forwardAuth(check: ForwardAuth): Fields {
-  changeable('access.forwardAuth.headers', check.headers);
   return {
     ...check,
+    names: changeable('access.forwardAuth.headers', check.headers),
     backend: backendId(check.backend),
     target: pathAndQuery(check.target),
     copyHeaders: changeable('access.forwardAuth.copyHeaders', check.copyHeaders),

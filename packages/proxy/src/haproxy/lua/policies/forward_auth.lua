@@ -12,6 +12,7 @@ local function ask(exchange, check)
     headers = relay.copy_headers(exchange.txn),
     body = check.method ~= "GET" and check.method ~= "HEAD" and "" or nil,
   }
+  headers.remove_lookalikes(question.headers, exchange.original.headers, check.names)
   templates.set_headers(exchange, question.headers, check.headers)
   return relay.ask(check.backend, question)
 end
