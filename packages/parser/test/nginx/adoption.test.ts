@@ -59,6 +59,14 @@ test.each<Given>([
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
 });
 
+test('a limit on who may send a PROXY header closes every route until it is waived', () => {
+  const config = nginxConfig({ 'use-proxy-protocol': 'true', 'proxy-real-ip-cidr': '10.0.0.0/8' });
+  const cluster = adoptingCluster([config, adopted()]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
+  cluster.set(waiving('edge/nginx/proxy-real-ip-cidr', 'nginx'));
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
+});
+
 test.each<[Given, Given, object]>([
   [{ hsts: 'false', 'ssl-redirect': 'false' }, {}, { hsts: undefined }],
   [

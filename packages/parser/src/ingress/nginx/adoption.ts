@@ -25,6 +25,8 @@ const UNANNOTATED: Globals = {
   'proxy-read-timeout': 60,
 };
 
+const ANYONE = ['0.0.0.0/0', '::/0'];
+
 const EXEMPT_PATHS = ['no-auth-locations', 'no-tls-redirect-locations'];
 
 const HEADER_MAPS = [
@@ -51,6 +53,15 @@ function unreadable(key: string): Problem {
   };
 }
 
+/** `trustedProxies` would restrict the PROXY header, but also have `X-Forwarded-For` believed. */
+function proxyHeaderFindings(globals: Globals): Finding[] {
+  const senders = globals['proxy-real-ip-cidr'] ?? ANYONE;
+  if (!globals['use-proxy-protocol'] || senders.includes('0.0.0.0/0')) return [];
+  const detail = 'with use-proxy-protocol, a PROXY header would be believed from anyone';
+  const fix = 'Let only the load balancer reach the proxies.';
+  return [closing('proxy-real-ip-cidr', detail, 'UnsupportedAnnotation', fix)];
+}
+
 const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems: Problem[] } => {
   const ref = read.options.adoptNginx?.configMap ?? { namespace: '', name: '' };
   const key = objectKey(ref);
@@ -64,7 +75,7 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   const reading = readKeys(GLOBALS, given, unheeded);
   const globals: Globals = { ...UNANNOTATED, ...reading.values };
 
-  const findings = [...reading.findings];
+  const findings = [...reading.findings, ...proxyHeaderFindings(globals)];
   const headers = read.all(HEADER_MAPS, ([name, action]) => {
     const named = globals[name];
     if (!named) return [];
@@ -97,7 +108,6 @@ export const adoptionProblems = translator(ingressClasses, ({ owner }, out, read
   for (const problem of load(read, fleet).problems) out.problem(problem);
 });
 
-const ANYONE = ['0.0.0.0/0', '::/0'];
 const MAX_HEADER_BUFFER = 262_144;
 
 /** Address ranges mean what they did only if the client's address is found in the same way. */
