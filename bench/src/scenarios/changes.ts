@@ -3,7 +3,7 @@ import { duration, spread, startClock, type Figure } from '../figures.ts';
 import { Probe } from '../probe.ts';
 import { hostOf, type Product, type Site } from '../site.ts';
 
-/** Until then the API server itself, new and with cold caches, takes half as long again. */
+/** So that the smallest size is not also the one that meets every process just started. */
 const WARM_UP_SAMPLES = 200;
 
 /** Grows the site under traffic. Reloads are counted since the proxy started, with no routes. */
@@ -24,7 +24,8 @@ export async function growth(site: Site, { proxy }: Product, size: number): Prom
 
 /**
  * The clock starts just before the route's POST is sent to the API server, its Service and
- * EndpointSlice having just been created. It stops when the client has read the first 200.
+ * EndpointSlice having just been created. It stops when the client has read the first 200. The
+ * route counts as created at the API server's reply.
  */
 export async function newRoute(site: Site, { proxy }: Product, samples: number): Promise<Figure[]> {
   using probe = new Probe(proxy.port());
@@ -45,7 +46,9 @@ export async function newRoute(site: Site, { proxy }: Product, samples: number):
     await site.remove(name);
     await probe.untilAnswers(hostOf(name), 404);
   }
+  const sinceCreated = served.map((serve, at) => serve - (written[at] ?? 0));
   return [
+    { measure: 'New route, created to first 200', value: spread(sinceCreated) },
     { measure: 'New route, POST sent to first 200', value: spread(served) },
     { measure: "The same POST, sent to the API server's reply", value: spread(written) },
   ];
