@@ -1,5 +1,5 @@
 # /cart and everything under it go to one Service, the rest of the host to another.
-# Needs apps.yaml. The Helm chart also makes this IngressClass, so leave it out if you have that.
+# Needs apps.yaml. The Helm chart makes the same IngressClass; applying it again changes nothing.
 apiVersion: networking.k8s.io/v1
 kind: IngressClass
 metadata:
