@@ -11,6 +11,8 @@ if [[ ${1:-} == --inside ]]; then
   ip -6 route add local fd99::/64 dev lo
   sysctl -qw net.ipv6.ip_nonlocal_bind=1 # this namespace's setting, not the host's
   export HOLDFAST_TEST_ISOLATED=1
+  # No other host is in reach, and reading a CA bundle adds 85 ms to the start of every Node process.
+  unset NODE_EXTRA_CA_CERTS
   # Bash stays as the namespace's init, so that orphans are reaped.
   "$@"
   exit
