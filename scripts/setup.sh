@@ -29,6 +29,11 @@ need_haproxy() {
   from_apt haproxy:haproxy ip:iproute2 sysctl:procps unshare:util-linux openssl:openssl curl:curl
 }
 
+need_bench() {
+  from_conda traefik=3.7 traefik
+  from_apt wrk:wrk h2load:nghttp2-client taskset:util-linux
+}
+
 need_linters() {
   from_apt luacheck:lua-check shellcheck:shellcheck
 }
