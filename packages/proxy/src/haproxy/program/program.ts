@@ -44,6 +44,8 @@ function globalSection(context: RoutingContext, threads: number): string {
     // The cache is shared by all entrances, and would let a session that one of them admitted be
     // resumed at another. Tickets, whose keys are per entrance, do the same job.
     'tune.ssl.cachesize 0',
+    // HAProxy's own HTTP client is never used, and would read all the system's CAs at each start.
+    'httpclient.ssl.verify none',
     ...globalLines(context),
   ]);
 }

@@ -30,6 +30,9 @@ export function globalLines(context: RoutingContext): string[] {
     // Being interrupted can crash HAProxy 2.6, so a long search pauses by itself (Exchange:spend).
     `tune.lua.forced-yield ${2 ** 31 - 1}`,
     `lua-prepend-path '${luaDir}/?.lua'`,
+    // The first is for the state that threads share, which exists though nothing runs in it.
+    `lua-load '${luaDir}/no_inventory.lua'`,
+    `lua-load-per-thread '${luaDir}/no_inventory.lua'`,
     `lua-load-per-thread '${luaDir}/main.lua'`,
   ];
 }
