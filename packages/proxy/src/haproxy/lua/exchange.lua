@@ -8,12 +8,13 @@ Exchange.__index = Exchange
 
 -- `authority` is the id of the one that the connection's listener checks clients against.
 function Exchange.new(txn, port, scheme, authority)
-  return setmetatable({ txn = txn, port = port, scheme = scheme, authority = authority }, Exchange)
+  local exchange = { txn = txn, port = port, scheme = scheme, authority = authority, work = 0 }
+  return setmetatable(exchange, Exchange)
 end
 
 -- Lets other requests run now and then. One unit is about the work of trying one link.
 function Exchange:spend(units)
-  self.work = (self.work or 0) + units
+  self.work = self.work + units
   if self.work > WORK_BETWEEN_PAUSES then
     self.work = 0
     core.msleep(1)

@@ -1,4 +1,5 @@
 -- The whole search for a request's route. The config's rules are its shortcuts.
+local Cache = require("cache")
 local conditions = require("conditions")
 local documents = require("documents")
 local maps = require("maps")
@@ -28,10 +29,16 @@ local function winner(route, plan_id)
   return { route = route, plan = plan }
 end
 
+-- Splitting a link takes longer than all else that is done with it.
+local split_links = Cache.new(2048)
+
+local function split(link)
+  return { link:match("^([^:]*):([^:]*):([^:]*):([^:]*):([^:]*)") }
+end
+
 -- Returns what the link leads to, or else nil and the next link's id.
 local function try_link(exchange, link)
-  local backend, route, plan_id, match_id, next_id =
-    link:match("^([^:]*):([^:]*):([^:]*):([^:]*):([^:]*)")
+  local backend, route, plan_id, match_id, next_id = table.unpack(split_links:get(link, split))
   if backend ~= "" then
     return { route = route, backend = backend }
   elseif match_id == "" then
