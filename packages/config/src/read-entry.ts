@@ -18,6 +18,15 @@ const SCHEMAS = {
   listeners: listener,
 } satisfies Record<Table, z.ZodType>;
 
+const compiled = new Map<Table, z.ZodType>();
+
+/** Compiled on first use. That checks an entry several times faster, and makes no copy of it. */
+function schemaOf(table: Table): z.ZodType {
+  const schema = compiled.get(table) ?? z.compile(SCHEMAS[table]);
+  compiled.set(table, schema);
+  return schema;
+}
+
 /** The widest path stands in for one that cannot be read, so no request slips past the route. */
 const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
 
@@ -81,7 +90,8 @@ export function readEntry(raw: RawChange): ReadEntry {
     return { change: undefined, ...(value !== null && { refusal: 'the table is unknown' }) };
   }
   const table = name as Table;
-  const error = value === null ? undefined : SCHEMAS[table].safeParse(value).error;
+  const valid = value === null || schemaOf(table).validate(value);
+  const error = valid ? undefined : SCHEMAS[table].safeParse(value).error;
   if (!error) return inItsPlace(raw as Change);
   const reasons = error.issues
     .slice(0, 3)

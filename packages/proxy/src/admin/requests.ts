@@ -1,9 +1,11 @@
 import { entryId, push, sessionClaim, type Push, type SessionClaim } from '@holdfast/config';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Refusal } from '../refusal.ts';
 
 /** Hashing recurses into an entry. Real ones are nested about eight deep. */
 const MAX_DEPTH = 32;
+
+const compiledPush = z.compile(push);
 
 function parse<T>(schema: z.ZodType<T>, body: unknown): T {
   const result = schema.safeParse(body);
@@ -20,8 +22,8 @@ function flawIn(value: unknown, depth = 0): string | undefined {
   if (typeof value === 'number' && !Number.isFinite(value)) return 'a number is too large';
   if (typeof value !== 'object' || value === null) return undefined;
   if (depth === MAX_DEPTH) return `the value is nested more than ${MAX_DEPTH} deep`;
-  for (const member of Object.values(value)) {
-    const flaw = flawIn(member, depth + 1);
+  for (const name in value) {
+    const flaw = flawIn((value as Record<string, unknown>)[name], depth + 1);
     if (flaw !== undefined) return flaw;
   }
   return undefined;
@@ -33,7 +35,7 @@ export function readClaim(body: unknown): SessionClaim {
 
 /** Checks a push's envelope. What its entries mean is judged later, each on its own. */
 export function readPush(body: unknown): Push {
-  const parsed = parse(push, body);
+  const parsed = parse(compiledPush, body);
   const seen = new Set<string>();
   for (const [index, change] of parsed.changes.entries()) {
     const id = entryId(change);

@@ -22,6 +22,15 @@ export function digest(text: string): string {
   return hash('sha256', text).slice(0, 32);
 }
 
+/** For a name that long runs of entries share, and that would otherwise be hashed for each. */
+export function rememberingLast(name: (text: string) => string): (text: string) => string {
+  let last: { text: string; name: string } | undefined;
+  return (text) => {
+    if (last?.text !== text) last = { text, name: name(text) };
+    return last.name;
+  };
+}
+
 export function routingMapPath(name: string): string {
   return `${MAP_DIRECTORY}/routing-${name}.map`;
 }

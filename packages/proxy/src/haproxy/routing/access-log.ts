@@ -10,30 +10,32 @@ function encoded(source: Source | null): string {
   );
 }
 
-/** The objects behind route and backend ids, as JSON. HAProxy holds them only while it logs. */
+/** The objects behind one table's ids, as JSON. HAProxy holds them only while it logs. */
 export class Sources {
   readonly #maps: Maps;
+  readonly #idOf: (key: string) => string;
   readonly #sources = new Map<string, Source>();
   #logging = false;
 
-  constructor(maps: Maps) {
+  constructor(maps: Maps, idOf: (key: string) => string) {
     this.#maps = maps;
+    this.#idOf = idOf;
   }
 
   set logging(logging: boolean) {
     if (logging === this.#logging) return;
     this.#logging = logging;
-    for (const [id, source] of this.#sources) this.#write(id, source);
+    for (const [key, source] of this.#sources) this.#write(key, logging ? source : undefined);
   }
 
-  set(id: string, source: Source | undefined): void {
-    if (source) this.#sources.set(id, source);
-    else this.#sources.delete(id);
-    this.#write(id, source);
+  set(key: string, source: Source | undefined): void {
+    if (source) this.#sources.set(key, source);
+    else this.#sources.delete(key);
+    if (this.#logging) this.#write(key, source);
   }
 
-  #write(id: string, source: Source | undefined): void {
-    this.#maps.write('sources', id, source && this.#logging ? encoded(source) : undefined);
+  #write(key: string, source: Source | undefined): void {
+    this.#maps.write('sources', this.#idOf(key), source && encoded(source));
   }
 }
 

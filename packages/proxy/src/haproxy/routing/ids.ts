@@ -2,13 +2,16 @@
 // nothing but what they name, so a restarted agent finds the same ones in a running HAProxy.
 import { hash } from 'node:crypto';
 import { canonicalJson, type BasicAuth } from '@holdfast/config';
+import { rememberingLast } from '../names.ts';
 import type { PoolTerms } from './pool-terms.ts';
 
 /** 132 bits of SHA-256. */
 export const ID_LENGTH = 22;
 
 export function idOf(...parts: readonly unknown[]): string {
-  return hash('sha256', canonicalJson(parts), 'base64url').slice(0, ID_LENGTH);
+  const flat = parts.every((part) => typeof part === 'string');
+  const text = flat ? JSON.stringify(parts) : canonicalJson(parts);
+  return hash('sha256', text, 'base64url').slice(0, ID_LENGTH);
 }
 
 /** In upper case, as HAProxy's `hex` converter writes it. */
@@ -29,9 +32,7 @@ export function hashId({ name, hash }: BasicAuth['users'][number]): string {
   return idOf('hash', name, hash);
 }
 
-export function tableId(table: string): string {
-  return idOf('table', table);
-}
+export const tableId = rememberingLast((table) => idOf('table', table));
 
 /** `name/stars/scope`: the name comes first, since a rule can only append to what is left of Host. */
 export function hostKey(pattern: string, scope: string | number): string {

@@ -117,7 +117,8 @@ const SELF_CONTAINED = new Set<unknown>([
   'timeouts',
 ]);
 
-function steps(policies: Policies = {}): Fields[] {
+function steps(policies: Policies | undefined): Fields[] {
+  if (!policies) return [];
   return (Object.keys(STEPS) as Feature[]).flatMap<Fields>((feature) => {
     const policy = policies[feature];
     return policy === undefined ? [] : (STEPS[feature] as Step<Feature>)(policy);

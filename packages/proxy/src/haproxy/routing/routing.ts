@@ -19,8 +19,8 @@ import { RegexChecks, type Probe } from './regex-checks.ts';
 const NO_ROUTE: CompiledRoute = { links: [], documents: [], regexes: [] };
 
 /** Those of a route's links that the other lacks, each once. */
-function missingFrom(other: CompiledRoute, { links }: CompiledRoute): Link[] {
-  if (links.length === 0) return [];
+function missingFrom(other: CompiledRoute, { links }: CompiledRoute): readonly Link[] {
+  if (links.length === 0 || (links.length === 1 && other.links.length === 0)) return links;
   const seen = new Set(other.links.map(identity));
   return links.filter((link) => {
     const name = identity(link);
@@ -31,7 +31,8 @@ function missingFrom(other: CompiledRoute, { links }: CompiledRoute): Link[] {
 /** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
 export class Routing {
   readonly #maps = new Maps();
-  readonly #sources = new Sources(this.#maps);
+  readonly #routeSources = new Sources(this.#maps, routeId);
+  readonly #backendSources = new Sources(this.#maps, backendId);
   readonly #documents = new Documents(this.#maps);
   readonly #endpoints = new Endpoints(this.#maps, this.#documents);
   readonly #chains = new Chains(this.#maps);
@@ -51,8 +52,8 @@ export class Routing {
     for (const [table, key, value] of changes) {
       if (table === 'routes') routes.set(key, value);
       else if (table === 'listeners') listeners.set(key, value);
-      else if (table === 'backends') this.#sources.set(backendId(key), value?.source);
-      else if (table === 'settings') this.#sources.logging = value?.accessLog ?? false;
+      else if (table === 'backends') this.#backendSources.set(key, value?.source);
+      else if (table === 'settings') this.#setLogging(value?.accessLog ?? false);
     }
     const replaced = [...routes].map(([key, route]) => this.#replace(key, route));
     const added = replaced.flatMap((route) => route.added).sort(byTurn);
@@ -88,10 +89,15 @@ export class Routing {
     yield* this.#regexChecks.refused();
   }
 
+  #setLogging(logging: boolean): void {
+    this.#routeSources.logging = logging;
+    this.#backendSources.logging = logging;
+  }
+
   #replace(
     key: string,
     route: Route | null,
-  ): { previous: CompiledRoute; added: Link[]; removed: Link[] } {
+  ): { previous: CompiledRoute; added: readonly Link[]; removed: readonly Link[] } {
     const previous = this.#routes.get(key) ?? NO_ROUTE;
     const next = route ? compileRoute(key, route) : NO_ROUTE;
     if (route) this.#routes.set(key, next);
@@ -99,7 +105,7 @@ export class Routing {
     if (next.refusal) this.#refusals.set(key, next.refusal);
     else this.#refusals.delete(key);
     this.#regexChecks.expect(key, next.regexes);
-    this.#sources.set(routeId(key), route?.source);
+    this.#routeSources.set(key, route?.source);
     for (const held of next.documents) this.#documents.hold(held);
     return { previous, added: missingFrom(previous, next), removed: missingFrom(next, previous) };
   }

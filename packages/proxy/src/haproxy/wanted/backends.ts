@@ -14,8 +14,10 @@ export interface Target {
 }
 
 /** A stream's ids differ from a request's, so that neither can reach a slot of the other's mode. */
+const STREAM_SUFFIX = '.tcp';
+
 export function streamId(key: string): string {
-  return `${backendId(key)}.tcp`;
+  return backendId(key) + STREAM_SUFFIX;
 }
 
 function dependenciesOf({ tls }: Backend): string[] {
@@ -109,8 +111,9 @@ export class Backends {
         this.targets.put(id, undefined);
       }
     };
-    offer(backendId(key), HTTP_PROFILE);
-    offer(streamId(key), TCP_PROFILE);
+    const plainId = backendId(key);
+    offer(plainId, HTTP_PROFILE);
+    offer(plainId + STREAM_SUFFIX, TCP_PROFILE);
     for (const id of this.#variantsOfBackend.of(key)) {
       const variant = this.#variants.get(id);
       offer(id, variant?.profile);

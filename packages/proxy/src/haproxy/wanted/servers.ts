@@ -1,6 +1,6 @@
 import { isIP, isIPv4 } from 'node:net';
 import type { Backend, Endpoint } from '@holdfast/config';
-import { digest } from '../names.ts';
+import { digest, rememberingLast } from '../names.ts';
 import { addressesOf, canonicalAddress } from './addresses.ts';
 import { identityOf, nativeCheck, type Identity, type NameCheck } from './backend-identity.ts';
 import type { Credentials } from './credentials.ts';
@@ -55,10 +55,12 @@ function protocolOptions({ protocol, tls }: Backend): string[] {
   return [pooling, tls ? 'proto h2 alpn h2' : 'proto h2'];
 }
 
+const settingsDigest = rememberingLast(digest);
+
 function server({ host, port }: Endpoint, options: readonly string[]): [string, string] {
   const settings = options.join(' ');
   const address = `${isIPv4(host) ? 'ipv4' : 'ipv6'}@${host}:${port}`;
-  return [`${host}:${port}_${digest(settings)}`, `${address} ${settings}`];
+  return [`${host}:${port}_${settingsDigest(settings)}`, `${address} ${settings}`];
 }
 
 export function serversOf(backend: Backend, credentials: Credentials, ask: Ask): Servers {
