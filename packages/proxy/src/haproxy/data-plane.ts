@@ -59,6 +59,7 @@ export class DataPlane {
       logger,
       metrics: this.#metrics,
       onFinalCounters,
+      enqueue: (task) => this.#enqueue(task),
       onWorkerLost: catchUp,
     });
   }
@@ -135,10 +136,12 @@ export class DataPlane {
     const reconciler = this.#reconciler;
     const { lookups, listeners } = this.#wanted;
     if (tick % LOOKUP_TICKS === 0) lookups.refresh();
-    await this.#enqueue(() => reconciler.sweep());
+    await reconciler.sweep();
     if (listeners.ports.retryRefused() || this.#behind || !reconciler.worker) await this.#round();
-    if (tick % AUDIT_TICKS === 0)
-      await this.#enqueue(() => this.#whenLevel(() => reconciler.audit()));
+    if (tick % AUDIT_TICKS === 0) {
+      const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
+      await this.#enqueue(() => this.#whenLevel(() => reconciler.audit(what)));
+    }
     await this.#enqueue(() => this.#whenLevel(() => reconciler.growPools()));
   }
 
@@ -159,7 +162,7 @@ export class DataPlane {
     }
   }
 
-  #enqueue(task: () => Promise<void>): Promise<void> {
+  #enqueue<T>(task: () => T | Promise<T>): Promise<T> {
     const done = this.#queue.then(task);
     this.#queue = done.catch(() => undefined);
     return done;

@@ -3,7 +3,7 @@ import { CommandFailed } from './live/commands.ts';
 import type { BackendCounters } from './live/counters.ts';
 import { layOut, type Holdings } from './live/layout.ts';
 import { Runtime } from './live/runtime.ts';
-import { Worker, type Outcome } from './live/worker.ts';
+import { Worker, type Enqueue, type Outcome } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, Master } from './process/master.ts';
@@ -16,13 +16,15 @@ export interface ReconcilerOptions {
   readonly logger: Logger;
   readonly metrics: DataPlaneMetrics;
   readonly onFinalCounters: (counters: BackendCounters[]) => void;
+  readonly enqueue: Enqueue;
   /** Called when the connection to the worker ends, and it was not the agent that ended it. */
   readonly onWorkerLost: () => void;
 }
 
 /**
  * Makes HAProxy hold what is wanted, by the cheapest means that works: sending what changed, then
- * reading back and repairing, then reloading. Its methods must be called one at a time.
+ * reading back and repairing, then reloading. Its methods must be called from the queue, but
+ * for `sweep` and `seemsAdrift`, which join it themselves and must not overlap.
  */
 export class Reconciler {
   /** Undefined until HAProxy is found or started, and from losing it until it is found again. */
@@ -48,23 +50,26 @@ export class Reconciler {
 
   /** The small chores, whose cost does not grow with the config. */
   async sweep(): Promise<void> {
-    await this.#master.log.forward();
-    const { worker } = this;
-    try {
-      if (await worker?.isStopping()) worker?.runtime.socket.close();
-      else await worker?.sweep(this.#options.onFinalCounters);
-    } catch (error) {
-      worker?.doubt();
-      throw error;
-    }
+    const { enqueue, onFinalCounters } = this.#options;
+    await enqueue(() => this.#master.log.forward());
+    await this.#aside(async (worker) => {
+      if (await worker.isStopping()) worker.runtime.socket.close();
+      else await worker.sweep(onFinalCounters, enqueue);
+    });
   }
 
-  /** Reads everything back, repairs what differs, and deletes certificates that are out of use. */
-  async audit(): Promise<void> {
+  /** Whether a map or a server seems to differ from what is wanted. Changes go on meanwhile. */
+  async seemsAdrift(): Promise<boolean> {
+    const { wanted, enqueue } = this.#options;
+    return (await this.#aside((worker) => worker.seemsAdrift(wanted, enqueue))) ?? false;
+  }
+
+  /** Reads back, repairs what differs, and deletes certificates that are out of use. */
+  async audit(what: 'certificates' | 'everything'): Promise<void> {
     const { wanted, logger, metrics } = this.#options;
     const { worker } = this;
     if (!worker) return;
-    worker.doubt();
+    worker.doubt(what);
     const outcome = await this.#update(worker);
     if ('reloadReason' in outcome || outcome.commands > 0) {
       metrics.driftRepairs.inc();
@@ -82,6 +87,18 @@ export class Reconciler {
     this.#release();
     await this.#master.stop(graceMs);
     await this.#master.log.forward();
+  }
+
+  /** Work outside the queue may find that a reload has taken its worker away. That is no failure. */
+  async #aside<T>(work: (worker: Worker) => Promise<T>): Promise<T | undefined> {
+    const { worker } = this;
+    try {
+      return worker && (await work(worker));
+    } catch (error) {
+      if (this.worker !== worker) return undefined;
+      await this.#options.enqueue(() => worker?.doubt('everything'));
+      throw error;
+    }
   }
 
   #program(): Promise<Program> {
@@ -107,7 +124,7 @@ export class Reconciler {
   async #load(reason: string | undefined): Promise<void> {
     const { directory, wanted, logger, metrics, onFinalCounters } = this.#options;
     const previous = this.worker;
-    const { files, holdings } = layOut(wanted, await this.#program());
+    const { files, holdings } = layOut(wanted, await this.#program(), previous?.holdings);
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());

@@ -6,6 +6,8 @@ export interface Command {
   /** May hold a private key, so it appears in no error. */
   readonly payload?: string;
   readonly success: RegExp;
+  /** The map entry or the server that it changes. */
+  readonly subject?: string;
 }
 
 export class CommandFailed extends Error {
@@ -30,8 +32,16 @@ export function encode({ line, payload }: Command): string {
   return payload === undefined ? line : `${line} <<\n${payload}`;
 }
 
+export function entrySubject(path: string, key: string): string {
+  return `${path} ${key}`;
+}
+
 export function editMap(op: 'add' | 'set' | 'del', path: string, key: string, value = ''): Command {
-  return { line: `${op} map ${path} ${key} ${value}`, success: SILENCE };
+  return {
+    line: `${op} map ${path} ${key} ${value}`,
+    success: SILENCE,
+    subject: entrySubject(path, key),
+  };
 }
 
 /**
@@ -41,12 +51,16 @@ export function editMap(op: 'add' | 'set' | 'del', path: string, key: string, va
 export const BARRIER: Command = { line: 'del server none/none', success: /No such backend/ };
 
 export function addServer(server: string, settings: string): Command {
-  return { line: `add server ${server} ${settings}`, success: /New server registered/ };
+  return {
+    line: `add server ${server} ${settings}`,
+    success: /New server registered/,
+    subject: server,
+  };
 }
 
 /** A server in maintenance gets nothing new, and keeps what it has. */
 export function setServerState(server: string, state: 'ready' | 'maint'): Command {
-  return { line: `set server ${server} state ${state}`, success: SILENCE };
+  return { line: `set server ${server} state ${state}`, success: SILENCE, subject: server };
 }
 
 export const SERVER_DELETED = /Server deleted/;

@@ -55,10 +55,10 @@ export async function readCounters(
   const sources = new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
   const counters: BackendCounters[] = [];
   for (const proxy of sources.size > FEW_SLOTS ? ['-1'] : sources.keys()) {
-    for (const cell of await runtime.statistics(`${proxy} 2 -1`)) {
+    await runtime.statistics(`${proxy} 2 -1`, (cell) => {
       const source = sources.get(cell('pxname'));
       if (source) counters.push(fromRow(cell, worker, source));
-    }
+    });
   }
   return counters;
 }

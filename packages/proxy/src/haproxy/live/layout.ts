@@ -18,8 +18,13 @@ export interface Holdings {
 export function layOut(
   wanted: Wanted,
   program: Program,
+  before: Holdings | undefined,
 ): { files: Map<string, string>; holdings: Holdings } {
-  const { slots, text, map } = Slots.layOut(wanted.backends.targets.current, program.settings);
+  const { slots, text, map } = Slots.layOut(
+    wanted.backends.targets.current,
+    program.settings,
+    before?.slots,
+  );
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...wanted.pems(program).values()];
   files.set(CONFIG_FILE, `${program.text}\n${text}`);

@@ -4,6 +4,7 @@ import type { Wanted } from '../wanted/wanted.ts';
 import { editMap } from './commands.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
+import { surveyMap } from './survey.ts';
 
 type Entries = ReadonlyMap<string, string>;
 
@@ -61,6 +62,14 @@ export class Maps {
         this.#edit(plan, 'del', CONNECTION_MAP, key);
       }
     }
+  }
+
+  async survey(runtime: Runtime, wanted: Wanted): Promise<string[]> {
+    const suspects: string[][] = [];
+    for (const [path, entries] of wantedMaps(wanted)) {
+      if (this.#loaded.has(path)) suspects.push(await surveyMap(runtime, path, entries));
+    }
+    return suspects.flat();
   }
 
   /** Plans whatever makes the worker's maps equal the wanted ones, by reading them all. */

@@ -10,6 +10,7 @@ import type { Plan } from './plan.ts';
 import { Pool, poolSize } from './pool.ts';
 import type { Runtime } from './runtime.ts';
 import { Slot } from './slot.ts';
+import { surveyMap, surveyServers, type Expected } from './survey.ts';
 
 /** A request that waits to retry holds on to its server, though HAProxy counts that server idle. */
 const SWEEPS_BEFORE_DELETION = 3;
@@ -27,10 +28,14 @@ export class Slots {
    */
   readonly #vacated = new Set<Slot>();
 
-  /** The slots as a worker that starts from the returned config text and map will hold them. */
+  /**
+   * The slots as a worker that starts from the returned config text and map will hold them. Those
+   * that still drain in the worker `before` count as used, so that a pool grows to fit its churn.
+   */
   static layOut(
     targets: ReadonlyMap<string, Target>,
     settings: Settings,
+    before: Slots | undefined,
   ): { slots: Slots; text: string; map: Map<string, string> } {
     const groups = new Map<string, { profile: Profile; members: [string, Target][] }>(
       STANDING_PROFILES.map((profile) => [profile.name, { profile, members: [] }]),
@@ -45,7 +50,11 @@ export class Slots {
     const sections: string[] = [];
     for (const { profile, members } of groups.values()) {
       sections.push(profileSection(profile, settings));
-      for (let index = 0; index < poolSize(profile, members.length); index++) {
+      const vacated = [...(before ? before.#vacated : [])].filter(
+        ({ pool }) => pool === profile.name,
+      );
+      const size = poolSize(profile, members.length + vacated.length);
+      for (let index = 0; index < size; index++) {
         const slot = new Slot(profile.name, index);
         const [id, target] = members[index] ?? [];
         const servers = [...(target?.servers.byName ?? [])];
@@ -132,8 +141,13 @@ export class Slots {
     for (const slot of this.#vacated) this.#fill(plan, slot, undefined);
   }
 
-  /** Deletes the servers that have drained, and frees the slots that this leaves empty. */
-  async sweep(runtime: Runtime, beforeFreeing: (slots: Slot[]) => Promise<void>): Promise<void> {
+  async survey(runtime: Runtime): Promise<string[]> {
+    const entries = await surveyMap(runtime, SLOT_MAP, this.#mapEntries());
+    return entries.concat(await surveyServers(runtime, this.#serverStates()));
+  }
+
+  /** Deletes the servers that have drained, and returns the slots that can now be freed. */
+  async sweep(runtime: Runtime): Promise<Slot[]> {
     const due: [Slot, string][] = [];
     for (const slot of this.#draining) {
       for (const [name, state] of slot.servers) {
@@ -149,12 +163,26 @@ export class Slots {
     due.forEach(([slot, name], index) => {
       if (SERVER_DELETED.test(replies[index] ?? '')) slot.servers.delete(name);
     });
-    const emptied = [...this.#vacated].filter(({ servers }) => servers.size === 0);
-    if (emptied.length > 0) await beforeFreeing(emptied);
+    return [...this.#vacated].filter(({ servers }) => servers.size === 0);
+  }
+
+  free(emptied: readonly Slot[]): void {
     for (const slot of emptied) {
       slot.source = undefined;
       this.#vacated.delete(slot);
       this.#pools.get(slot.pool)?.free.add(slot);
+    }
+  }
+
+  *#mapEntries(): Expected {
+    for (const [id, slot] of this.#assigned) yield [id, slot?.name ?? ''];
+  }
+
+  *#serverStates(): Expected {
+    for (const { name, servers } of this.#byName.values()) {
+      for (const [server, state] of servers) {
+        yield [`${name}/${server}`, typeof state === 'number' ? 'maint' : 'ready'];
+      }
     }
   }
 

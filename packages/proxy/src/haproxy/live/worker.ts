@@ -9,7 +9,6 @@ import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
-
 import { Slots } from './slots.ts';
 
 const FRONTENDS = '-1 1 -1';
@@ -25,21 +24,27 @@ interface Traits {
 /** How an attempt to bring a worker up to date ended. */
 export type Outcome = { readonly commands: number } | { readonly reloadReason: string };
 
+type Doubt = 'nothing' | 'certificates' | 'everything';
+
+/** Puts a task in the queue that changes wait in. */
+export type Enqueue = <T>(task: () => T | Promise<T>) => Promise<T>;
+
 /** One HAProxy worker process, and the changes that can be made to it while it runs. */
 export class Worker {
   readonly runtime: Runtime;
   readonly traits: Traits;
   #holdings: Holdings | undefined;
-  /** Whether the worker holds just what was wanted when the changes were last taken. */
-  #inStep: boolean;
+  /** Where the worker may not hold just what was wanted when the changes were last taken. */
+  #doubted: Doubt;
 
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
     const info = await runtime.socket.ask('show info');
     const field = (name: string): string =>
       new RegExp(`^${name}: (.*)$`, 'm').exec(info)?.[1] ?? '';
-    const ports = [...(await runtime.statistics(FRONTENDS))]
-      .map((cell) => cell('pxname'))
+    const frontends: string[] = [];
+    await runtime.statistics(FRONTENDS, (cell) => frontends.push(cell('pxname')));
+    const ports = frontends
       .filter((name) => name.startsWith(PORT_FRONTEND_PREFIX))
       .map((name) => Number(name.slice(PORT_FRONTEND_PREFIX.length)));
     const traits = {
@@ -55,7 +60,11 @@ export class Worker {
     this.runtime = runtime;
     this.traits = traits;
     this.#holdings = holdings;
-    this.#inStep = holdings !== undefined;
+    this.#doubted = holdings ? 'nothing' : 'everything';
+  }
+
+  get holdings(): Holdings | undefined {
+    return this.#holdings;
   }
 
   get sparesAreLow(): boolean {
@@ -67,22 +76,46 @@ export class Worker {
     return (await this.runtime.socket.ask('show info')).includes('\nStopping: 1');
   }
 
-  /** Has the next `update` read everything back, rather than trust what it sent. */
-  doubt(): void {
-    this.#inStep = false;
+  /** Has the next `update` read this much back, rather than trust what it sent. */
+  doubt(what: Exclude<Doubt, 'nothing'>): void {
+    if (this.#doubted !== 'everything') this.#doubted = what;
+  }
+
+  /** Whether a map or a server seems to have drifted. No change waits for this; a sweep must. */
+  async seemsAdrift(wanted: Wanted, enqueue: Enqueue): Promise<boolean> {
+    const { runtime } = this;
+    const touched = new Set<string>();
+    const holdings = await enqueue(() => {
+      runtime.touched = touched;
+      return this.#trusted;
+    });
+    try {
+      if (!holdings) return true;
+      const inMaps = await this.traits.maps.survey(runtime, wanted);
+      const suspects = inMaps.concat(await holdings.slots.survey(runtime));
+      return await enqueue(() => suspects.some((subject) => !touched.has(subject)));
+    } finally {
+      runtime.touched = undefined;
+    }
   }
 
   /** Makes the worker hold what is wanted, unless only a reload can. */
   async update(wanted: Wanted, program: Program): Promise<Outcome> {
-    const trusted = this.#inStep ? this.#holdings : undefined;
-    this.#inStep = false;
+    const doubted = this.#doubted;
+    const trusted = doubted === 'everything' ? undefined : this.#holdings;
+    this.#doubted = 'everything';
     if (program.id !== this.traits.programId) {
       return { reloadReason: 'the ports, their kinds of listener or the settings changed' };
     }
     const plan = new Plan();
-    const holdings = trusted ?? (await this.#readBack(wanted, program));
+    const holdings =
+      trusted && doubted === 'nothing'
+        ? trusted
+        : await this.#readBack(wanted, program, trusted?.slots);
     if (trusted) this.#planChanges(plan, wanted, holdings);
     else await this.#planRepairs(plan, wanted, holdings);
+    this.#planCrtLines(plan, wanted, holdings, doubted);
+    if (doubted !== 'nothing') plan.needs(wanted.pems(program).values());
     plan.needs(wanted.bindPems(program));
     const loading = holdings.pems.provide(plan, program.settings.headerBufferBytes);
     if (plan.reloadReason) return { reloadReason: plan.reloadReason };
@@ -93,31 +126,39 @@ export class Worker {
     holdings.pems.provided(plan);
     for (const stage of [plan.make, plan.move, retiring]) await this.runtime.run(stage);
     await holdings.crtLists.learnNumbers(this.runtime);
-    this.#inStep = true;
+    this.#doubted = 'nothing';
     return { commands: loading.length + plan.size };
   }
 
   /** Deletes what has drained. `onFreed` gets the last counters of each slot that becomes free. */
-  async sweep(onFreed: (counters: BackendCounters[]) => void): Promise<void> {
-    if (!this.#inStep) return;
-    await this.#holdings?.slots.sweep(this.runtime, async (slots) => {
-      onFreed(await readCounters(this.runtime, this.traits.pid, slots));
+  async sweep(onFreed: (counters: BackendCounters[]) => void, enqueue: Enqueue): Promise<void> {
+    const { slots, emptied = [] } = await enqueue(async () => {
+      const slots = this.#trusted?.slots;
+      return { slots, emptied: await slots?.sweep(this.runtime) };
     });
+    if (emptied.length === 0) return;
+    // HAProxy walks all its backends to answer, and no change needs these slots meanwhile.
+    onFreed(await readCounters(this.runtime, this.traits.pid, emptied));
+    slots?.free(emptied);
   }
 
   async collectPems(wanted: Wanted, program: Program): Promise<void> {
-    if (this.#inStep) await this.#holdings?.pems.collect(this.runtime, wanted.pems(program));
+    await this.#trusted?.pems.collect(this.runtime, wanted.pems(program));
   }
 
   counters(): Promise<BackendCounters[]> {
     return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
   }
 
-  async #readBack(wanted: Wanted, program: Program): Promise<Holdings> {
+  get #trusted(): Holdings | undefined {
+    return this.#doubted === 'nothing' ? this.#holdings : undefined;
+  }
+
+  async #readBack(wanted: Wanted, program: Program, known: Slots | undefined): Promise<Holdings> {
     const { runtime } = this;
     const before = this.#holdings;
-    const slots = await Slots.read(runtime, wanted.backends.targets.current);
-    if (before) slots.carryOver(before.slots);
+    const slots = known ?? (await Slots.read(runtime, wanted.backends.targets.current));
+    if (before && !known) slots.carryOver(before.slots);
     return {
       slots,
       crtLists: await CrtLists.read(runtime, program),
@@ -125,27 +166,27 @@ export class Worker {
     };
   }
 
-  #planChanges(plan: Plan, wanted: Wanted, { slots, crtLists }: Holdings): void {
+  #planChanges(plan: Plan, wanted: Wanted, { slots }: Holdings): void {
     const { targets } = wanted.backends;
-    const { crtLines } = wanted.listeners;
     for (const id of targets.takeChanged().keys()) slots.plan(plan, id, targets.current.get(id));
-    for (const key of crtLines.takeChanged().keys()) {
-      crtLists.plan(plan, key, crtLines.current.get(key));
-    }
     this.traits.maps.planChanges(plan, wanted);
   }
 
-  async #planRepairs(plan: Plan, wanted: Wanted, { slots, crtLists }: Holdings): Promise<void> {
+  async #planRepairs(plan: Plan, wanted: Wanted, { slots }: Holdings): Promise<void> {
     wanted.forgetChanges();
     const targets = wanted.backends.targets.current;
-    const crtLines = wanted.listeners.crtLines.current;
     slots.planStrays(plan);
     for (const id of new Set([...targets.keys(), ...slots.ids()])) {
       slots.plan(plan, id, targets.get(id));
     }
-    for (const key of new Set([...crtLines.keys(), ...crtLists.keys()])) {
-      crtLists.plan(plan, key, crtLines.get(key));
-    }
     await this.traits.maps.planRepairs(plan, this.runtime, wanted);
+  }
+
+  #planCrtLines(plan: Plan, wanted: Wanted, { crtLists }: Holdings, doubted: Doubt): void {
+    const { crtLines } = wanted.listeners;
+    const changed = crtLines.takeChanged().keys();
+    const keys =
+      doubted === 'nothing' ? changed : new Set([...crtLines.current.keys(), ...crtLists.keys()]);
+    for (const key of keys) crtLists.plan(plan, key, crtLines.current.get(key));
   }
 }

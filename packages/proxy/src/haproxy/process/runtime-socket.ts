@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** How long HAProxy may stay silent while it owes a reply. */
 const REPLY_DEADLINE_MS = 15_000;
@@ -36,16 +37,36 @@ function silence(): Error {
   return new Error(`HAProxy did not answer within ${REPLY_DEADLINE_MS / 1000} s`);
 }
 
+async function sendOnce(path: string, command: string): Promise<Socket | undefined> {
+  const socket = await dial(path);
+  socket?.setTimeout(REPLY_DEADLINE_MS, () => socket.destroy(silence()));
+  return socket?.end(`${command}\n`);
+}
+
 /**
  * Runs one command on a connection of its own. This is the way to ask for anything that quotes a
  * tenant, such as a certificate's subject: on a shared connection it could pose as a prompt.
  */
 export async function askOnce(path: string, command: string): Promise<string | undefined> {
-  const socket = await dial(path);
-  if (!socket) return undefined;
-  socket.setTimeout(REPLY_DEADLINE_MS, () => socket.destroy(silence()));
-  socket.end(`${command}\n`);
-  return text(socket);
+  const socket = await sendOnce(path, command);
+  return socket && text(socket);
+}
+
+/** As `askOnce`, for a long reply: it is never held whole, and other work goes on meanwhile. */
+export async function scanOnce(
+  path: string,
+  command: string,
+  onLine: (line: string) => void,
+): Promise<void> {
+  const socket = await sendOnce(path, command);
+  if (!socket) throw new ConnectionEnded();
+  let unfinished = '';
+  for await (const chunk of socket.setEncoding('latin1') as AsyncIterable<string>) {
+    const lines = (unfinished + chunk).split('\n');
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) if (line) onLine(line);
+    await nextTurn();
+  }
 }
 
 /** A lasting connection to a worker's runtime API. Commands are pipelined, and answered in order. */

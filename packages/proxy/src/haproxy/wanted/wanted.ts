@@ -112,8 +112,8 @@ export class Wanted {
       ...[...this.listeners.crtLines.current.values()]
         .filter(({ list }) => lists.has(list))
         .map(({ pem }) => pem),
-      ...[...this.backends.targets.current.values()].flatMap(({ servers }) => servers.pems),
     ];
+    for (const { servers } of this.backends.targets.current.values()) pems.push(...servers.pems);
     return new Map(pems.map((pem) => [pem.path, pem]));
   }
 
