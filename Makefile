@@ -19,7 +19,7 @@ tools:
 	@scripts/setup.sh control-plane haproxy gateway-api
 
 test: build tools
-	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/)
+	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/ bench/)
 
 lint: packages
 	@scripts/setup.sh linters

@@ -10,7 +10,7 @@ const FIRST_PORT = 20_000 + WORKER * PORTS_PER_WORKER;
 let addressesTaken = 0;
 let portsTaken = 0;
 
-function requireIsolation(): void {
+export function requireIsolation(): void {
   if (process.env.HOLDFAST_TEST_ISOLATED) return;
   throw new Error('Run this under scripts/isolated.sh, as `make test` does.');
 }

@@ -4,6 +4,7 @@ export * from './child.ts';
 export * from './clean-up.ts';
 export * from './cluster/api.ts';
 export * from './cluster/control-plane.ts';
+export * from './cluster/etcd.ts';
 export * from './cluster/examples.ts';
 export * from './cluster/gateway-status.ts';
 export * from './cluster/kinds.ts';

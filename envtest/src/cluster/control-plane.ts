@@ -20,6 +20,7 @@ export interface ControlPlane {
   readonly servingCertificate: Certificate;
   /** For `kill` and other signals. */
   readonly apiServer: Child;
+  readonly etcdPort: number;
   /** Writes a kubeconfig and gives its path. By default it is the admin's, with the direct port. */
   kubeconfig(access?: Partial<ApiAccess>): string;
   /** Gives the token of a ServiceAccount that has these RBAC rules. Call it again to change them. */
@@ -133,6 +134,7 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
     access,
     servingCertificate,
     apiServer,
+    etcdPort,
     kubeconfig: (other) =>
       save(`kubeconfig-${randomUUID()}`, kubeconfigText({ ...access, ...other })),
     user: (name, rules, namespace) => grant(api, name, rules, namespace),

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { createSecureServer, type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
 import * as https from 'node:https';
 import * as net from 'node:net';
+import { Transform } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort } from '../addresses.ts';
 import { onCleanUp } from '../clean-up.ts';
@@ -20,6 +21,8 @@ export interface SeenRequest {
   readonly time: number;
   /** Set once an answer has begun. */
   status?: number;
+  /** The API server ended this watch, because its resource version is too old. */
+  expired?: boolean;
 }
 
 /** Picks requests: a part of the path, a pattern for it, or any test. By default, all. */
@@ -31,7 +34,12 @@ export type Undo = () => void;
 interface Fault {
   readonly picker: Picker;
   /** Gives true if the request should still go on to the API server. */
-  readonly strike: (response: Http2ServerResponse, seen: SeenRequest) => boolean | Promise<boolean>;
+  readonly strike?: (
+    response: Http2ServerResponse,
+    seen: SeenRequest,
+  ) => boolean | Promise<boolean>;
+  /** Gives what is passed on of each piece of an answer's body. Less than all ends the body. */
+  readonly alter?: (piece: Buffer) => Buffer | Promise<Buffer>;
   readonly undo: Undo;
 }
 
@@ -57,6 +65,7 @@ export class Link {
   readonly #agent = new https.Agent({ keepAlive: true });
   readonly #silenced = new WeakSet<net.Socket>();
   #dropping = false;
+  #garbling = false;
   #relay: Listening | undefined;
 
   private constructor(
@@ -99,34 +108,53 @@ export class Link {
     for (const socket of this.#relay?.sockets ?? []) this.#silenced.add(socket);
   }
 
+  /** Flips a bit in whatever the wire carries to the client, until `heal`. */
+  garble(): void {
+    this.#garbling = true;
+  }
+
   /** Answers in plain text, as a sidecar would. A 429 carries `Retry-After`. */
   answer(status: number, picker: Picker = '', { retryAfter = 1 } = {}): Undo {
-    return this.#add(picker, (response, seen) => {
+    const strike: Fault['strike'] = (response, seen) => {
       seen.status = status;
       if (status === 429) response.setHeader('retry-after', retryAfter);
       response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' });
       response.end(status === 404 ? '404 page not found\n' : 'injected fault\n');
       return false;
-    });
+    };
+    return this.#add({ picker, strike });
   }
 
   /** Resets each picked request: its stream over HTTP/2, its connection over HTTP/1.1. */
   reset(picker: Picker = ''): Undo {
-    return this.#add(picker, (response) => {
+    const strike: Fault['strike'] = (response) => {
       response.destroy(new Error('injected fault'));
       return false;
-    });
+    };
+    return this.#add({ picker, strike });
   }
 
   delay(milliseconds: number, picker: Picker = ''): Undo {
-    return this.#add(picker, () => sleep(milliseconds, true, { ref: false }));
+    return this.#add({ picker, strike: () => sleep(milliseconds, true, { ref: false }) });
   }
 
   /** Keeps picked requests waiting. When undone, those whose client still waits go through. */
   hold(picker: Picker = ''): Undo {
     let release: Undo | undefined;
     const released = new Promise<boolean>((resolve) => (release = () => resolve(true)));
-    return this.#add(picker, () => released, release);
+    return this.#add({ picker, strike: () => released }, release);
+  }
+
+  /** Lets answers begin, and keeps their bodies waiting until undone: those of open watches too. */
+  stall(picker: Picker = ''): Undo {
+    let release: Undo | undefined;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    return this.#add({ picker, alter: (piece) => released.then(() => piece) }, release);
+  }
+
+  /** Ends each body cleanly, half way through its next piece. */
+  truncate(picker: Picker = ''): Undo {
+    return this.#add({ picker, alter: (piece) => piece.subarray(0, piece.length / 2) });
   }
 
   /** Ends watches cleanly, as a load balancer's timeout does. */
@@ -138,15 +166,16 @@ export class Link {
   async heal(): Promise<void> {
     for (const fault of this.#faults) fault.undo();
     this.#dropping = false;
+    this.#garbling = false;
     await this.#relay?.start();
   }
 
-  #add(picker: Picker, strike: Fault['strike'], onUndo?: Undo): Undo {
+  #add(effect: Omit<Fault, 'undo'>, onUndo?: Undo): Undo {
     const undo = (): void => {
       this.#faults.delete(fault);
       onUndo?.();
     };
-    const fault = { picker, strike, undo };
+    const fault = { ...effect, undo };
     this.#faults.add(fault);
     return undo;
   }
@@ -156,7 +185,10 @@ export class Link {
     const server = net.connect({ host: '127.0.0.1', port, noDelay: true });
     const audible = (): boolean => !this.#silenced.has(client);
     client.on('data', (bytes) => audible() && server.write(bytes));
-    server.on('data', (bytes) => audible() && client.write(bytes));
+    server.on('data', (bytes) => {
+      if (this.#garbling) bytes.writeUInt8(bytes.readUInt8(bytes.length - 1) ^ 1, bytes.length - 1);
+      if (audible()) client.write(bytes);
+    });
     client.on('close', () => server.destroy());
     server.on('close', () => audible() && client.end()).on('error', () => server.destroy());
   }
@@ -170,7 +202,7 @@ export class Link {
     const abandoned = new AbortController();
     response.on('close', () => abandoned.abort());
     for (const { picker, strike } of [...this.#faults]) {
-      if (picks(picker, seen) && !(await strike(response, seen))) return;
+      if (strike && picks(picker, seen) && !(await strike(response, seen))) return;
     }
     if (!abandoned.signal.aborted) this.#forward(request, response, seen);
   }
@@ -184,21 +216,42 @@ export class Link {
     const headers = endToEnd(request.headers);
     const upstream = https.request({ ...target, method: seen.method, headers }, (answer) => {
       seen.status = answer.statusCode ?? 502;
-      response.writeHead(seen.status, endToEnd(answer.headers));
+      // Without a length, nothing but its content shows that a body was cut short.
+      const { 'content-length': _, ...rest } = answer.headers;
+      response.writeHead(seen.status, endToEnd(rest));
       // Over HTTP/1.1 the headers would otherwise wait for a watch's first event.
       if (seen.watch) response.write('');
-      answer.on('error', fail).pipe(response);
-      if (!seen.watch) return;
-      this.#watches.set(seen, () => {
-        answer.unpipe();
+      const close = (): void => {
+        body.unpipe();
         response.end();
-      });
+      };
+      const body = this.#bodyOf(seen);
+      answer.on('error', fail).pipe(body).pipe(response);
+      if (seen.watch) this.#watches.set(seen, close);
     });
     response.on('close', () => {
       this.#watches.delete(seen);
       upstream.destroy();
     });
     request.pipe(upstream.on('error', fail));
+  }
+
+  #bodyOf(seen: SeenRequest): Transform {
+    const pass = async (piece: Buffer): Promise<Buffer> => {
+      if (seen.watch && piece.includes('"code":410')) seen.expired = true;
+      for (const { picker, alter } of [...this.#faults])
+        if (alter && picks(picker, seen)) piece = await alter(piece);
+      return piece;
+    };
+    return new Transform({
+      transform(piece: Buffer, _, next) {
+        void pass(piece).then((passed) => {
+          this.push(passed);
+          if (passed.length < piece.length) this.push(null);
+          else next();
+        });
+      },
+    });
   }
 }
 

@@ -8,6 +8,8 @@ import { HoldfastProcess, type ProcessOptions } from './holdfast-process.ts';
 export interface ProxyOptions extends ProcessOptions {
   /** The listeners' ports, each of which is mapped to a free one. By default 80 and 443. */
   readonly ports?: readonly number[];
+  /** By default a new scratch directory. */
+  readonly stateDir?: string;
 }
 
 type Extras = Partial<RequestOptions>;
@@ -94,7 +96,8 @@ export class Proxy extends HoldfastProcess {
 export async function spawnProxy(options: ProxyOptions = {}): Promise<Proxy> {
   const portMap = new Map<number, number>();
   for (const port of options.ports ?? [80, 443]) portMap.set(port, await freePort());
-  const proxy = new Proxy(scratchDirectory('proxy'), await freePort(), portMap, options);
+  const stateDir = options.stateDir ?? scratchDirectory('proxy');
+  const proxy = new Proxy(stateDir, await freePort(), portMap, options);
   onCleanUp(async () => {
     await proxy.kill();
     await proxy.killHaproxy();

@@ -1,0 +1,110 @@
+// The check that every proxy equals a translation from scratch: its config, its disk and its HAProxy.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { ADMIN_PATHS, entryId, ProxyConfig, proxyState, type RawChange } from '@holdfast/config';
+// By path, because these packages' tests depend on this one.
+import { ALL_KINDS } from '../../../packages/manager/src/caches/kinds.ts';
+import { createTranslator, type Translator } from '../../../packages/parser/src/index.ts';
+import { decodeState } from '../../../packages/proxy/src/state/format.ts';
+import { ApiError, type Api } from '../cluster/api.ts';
+import { NAMESPACE } from '../cluster/control-plane.ts';
+import { apiVersionOf } from '../cluster/kinds.ts';
+import type { Proxy } from '../product/proxy.ts';
+import type { Answers, Churn } from './churn.ts';
+import type { Newcomers } from './newcomers.ts';
+import { siteAt, STEADY } from './sites.ts';
+import { askAdmin } from './tap.ts';
+import { GATEWAY_FLEET, SPARE_PORT, type World } from './world.ts';
+
+/** Enough for round robin to come by every endpoint, and by one that should be gone. */
+const REQUESTS_PER_URL = 6;
+
+async function translateFromScratch(api: Api): Promise<Translator> {
+  const translator = createTranslator({
+    ingressController: 'holdfast.dev/ingress-controller',
+    gatewayController: 'holdfast.dev/gateway-controller',
+    namespace: NAMESPACE,
+    allowExternalName: false,
+  });
+  for (const kind of ALL_KINDS) {
+    if (kind === 'Secret' || kind === 'ConfigMap') continue;
+    const objects = await api.list(kind).catch((error: unknown) => {
+      if (error instanceof ApiError && error.status === 404) return [];
+      throw error;
+    });
+    const apiVersion = apiVersionOf(kind);
+    translator.replace(
+      kind,
+      objects.map((object) => ({ ...object, apiVersion })),
+    );
+  }
+  for (const { kind, namespace = '', name } of translator.flush().referenced)
+    translator.set(kind, await api.get(`${kind}/${namespace}/${name}`));
+  translator.flush();
+  return translator;
+}
+
+function expectEqual(what: string, actual: unknown, expected: unknown): void {
+  if (isDeepStrictEqual(actual, expected)) return;
+  throw new Error(`${what}: ${JSON.stringify(actual)}, not ${JSON.stringify(expected)}`);
+}
+
+async function compareConfig(proxy: Proxy, expected: ProxyConfig): Promise<void> {
+  const saved = decodeState(await readFile(join(proxy.stateDir, 'config.state'))).config;
+  const wanted: RawChange[] = expected.snapshot();
+  const differences = new ProxyConfig(saved.snapshot()).apply([
+    ...wanted,
+    ...saved.removalsFor(wanted),
+  ]);
+  expectEqual('Entries that differ on its disk', differences.map(entryId), []);
+  const state = proxyState.parse(JSON.parse((await askAdmin(proxy, ADMIN_PATHS.state)).body));
+  expectEqual('Its hash', state.hash, expected.hash);
+  expectEqual('Entries that it refuses', state.refused, []);
+}
+
+async function compareAnswers(proxy: Proxy, expected: Answers): Promise<void> {
+  for (const [url, answers] of expected) {
+    const seen = new Set<string>();
+    for (let n = 0; n < REQUESTS_PER_URL; n++) {
+      const { status, backend } = await proxy.request(url);
+      seen.add(backend ?? String(status));
+    }
+    expectEqual(`Its answers for ${url}`, [...seen].sort(), answers);
+  }
+}
+
+/** Call with no fault and no change under way. */
+export async function converge(world: World, churn: Churn, newcomers: Newcomers): Promise<void> {
+  const { run } = world;
+  const translator = await run.until('the cluster is read', () =>
+    translateFromScratch(world.plane.api),
+  );
+  const answers = churn.answers();
+  for (const { host } of newcomers.sites) answers.set(host, [STEADY]);
+  const steady = siteAt(STEADY).host;
+
+  for (const { fleet, pod } of world.proxies) {
+    const proxy = pod.process;
+    await run.until(`${pod.name} equals a translation from scratch`, () =>
+      compareConfig(proxy, translator.fleet(fleet).config),
+    );
+    // A proxy gives its hash only once that config is live, so these get no second try.
+    try {
+      await compareAnswers(proxy, answers);
+      const { certificate } = await proxy.request(`https://${steady}`);
+      expectEqual('Its certificate', certificate?.fingerprint256, churn.certificate?.fingerprint);
+      const listens = await proxy.request(`${steady}:${SPARE_PORT}`).then(Boolean, () => false);
+      expectEqual('Its spare port is open', listens, churn.hasSparePort && fleet === GATEWAY_FLEET);
+    } catch (error) {
+      throw new Error(`${pod.name} does not serve the config that it holds. ${String(error)}`, {
+        cause: error,
+      });
+    }
+  }
+  for (const { pod } of [...world.proxies, ...world.managers])
+    await run.until(
+      `${pod.name} is Ready`,
+      async () => (await pod.process.probe('/readyz')).status === 200,
+    );
+}

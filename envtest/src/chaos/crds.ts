@@ -1,0 +1,53 @@
+import type { KubeObject } from '../cluster/kinds.ts';
+import { installGatewayApi, removeGatewayApi } from '../cluster/manifests.ts';
+import { object } from '../cluster/objects.ts';
+import type { Random } from './random.ts';
+import { siteAt, STEADY } from './sites.ts';
+import { GATEWAY, type World } from './world.ts';
+
+/** The kinds that come and go, and objects by which the Gateway's config shows that they do. */
+const OPTIONAL: Readonly<Record<string, readonly KubeObject[]>> = {
+  GRPCRoute: [
+    object('GRPCRoute', 'grpc', {
+      spec: {
+        parentRefs: [{ name: GATEWAY }],
+        hostnames: [siteAt('grpc').host],
+        rules: [{ backendRefs: [{ name: STEADY, port: 80 }] }],
+      },
+    }),
+  ],
+  BackendTLSPolicy: [],
+  ListenerSet: [],
+  ReferenceGrant: [],
+  TLSRoute: [],
+};
+
+/** The Gateway API's CRDs that the untouched routes can do without. */
+export class OptionalCrds {
+  readonly #installed = new Set<string>();
+
+  constructor(private readonly world: World) {}
+
+  async installOne(random: Random): Promise<void> {
+    if (this.#absent.length === 0) await this.removeOne(random);
+    const kind = random.pick(this.#absent);
+    await this.world.ask(`install ${kind}`, async (api) => {
+      await installGatewayApi(api, { kinds: [kind] });
+      await api.apply(OPTIONAL[kind] ?? []);
+    });
+    this.#installed.add(kind);
+    this.world.run.note(`${kind} is installed`);
+  }
+
+  async removeOne(random: Random): Promise<void> {
+    if (this.#installed.size === 0) await this.installOne(random);
+    const kind = random.pick([...this.#installed]);
+    await this.world.ask(`remove ${kind}`, (api) => removeGatewayApi(api, { kinds: [kind] }));
+    this.#installed.delete(kind);
+    this.world.run.note(`${kind} is removed`);
+  }
+
+  get #absent(): string[] {
+    return Object.keys(OPTIONAL).filter((kind) => !this.#installed.has(kind));
+  }
+}

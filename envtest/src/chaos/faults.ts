@@ -1,0 +1,185 @@
+import { compactEtcd } from '../cluster/etcd.ts';
+import type { Link, SeenRequest } from '../cluster/link.ts';
+import type { OptionalCrds } from './crds.ts';
+import type { Random } from './random.ts';
+import { LEASE } from './succession.ts';
+import type { ManagerNode, World } from './world.ts';
+
+export interface Strike {
+  readonly world: World;
+  readonly crds: OptionalCrds;
+  /** This fault's own, so that its choices do not depend on when it runs. */
+  readonly random: Random;
+  /** Waits until no other fault has this part, and notes that this one strikes it now. */
+  readonly on: (part: string, work: () => Promise<unknown>) => Promise<void>;
+  /** Waits for a time in this range, in milliseconds. */
+  readonly lasting: (least: number, most: number) => Promise<void>;
+}
+
+interface Fault {
+  /** Its share of a schedule. */
+  readonly weight: number;
+  /** Resolves when the fault is over. */
+  readonly inject: (strike: Strike) => Promise<void>;
+}
+
+const isWatch = ({ watch }: SeenRequest): boolean => watch;
+/** A leader that keeps its Lease while all else fails has the most chances to do harm. */
+const sparesLease = ({ path }: SeenRequest): boolean => !path.includes('/leases');
+
+function onManager(strike: Strike, work: (manager: ManagerNode) => Promise<void>): Promise<void> {
+  const manager = strike.random.pick(strike.world.managers);
+  return strike.on(manager.pod.name, () => work(manager));
+}
+
+function onLeader(
+  { world, on }: Strike,
+  work: (leader: ManagerNode) => Promise<void>,
+): Promise<void> {
+  return on('the leader', async () =>
+    work(await world.run.until('a manager leads', () => world.leader() ?? false)),
+  );
+}
+
+function onLink(strike: Strike, harm: (link: Link) => unknown, longestMs = 2_500): Promise<void> {
+  const { pod, link } = strike.random.pick(strike.world.managers);
+  return strike.on(`the link of ${pod.name}`, async () => {
+    await harm(link);
+    await strike.lasting(300, longestMs);
+    await link.heal();
+  });
+}
+
+/** Resolves once every proxy has heard from a later leader than this one. */
+async function succeeded(
+  { run, succession, proxies }: World,
+  holder: string | undefined,
+): Promise<void> {
+  await run.until('a successor has claimed every proxy', () =>
+    proxies.every(({ fence }) => fence.term > succession.termOf(holder)),
+  );
+}
+
+export const FAULTS = {
+  'kill-manager': { weight: 5, inject: (strike) => onManager(strike, ({ pod }) => pod.kill()) },
+  'stop-leader': { weight: 4, inject: (strike) => onLeader(strike, ({ pod }) => pod.stop()) },
+  'freeze-manager': {
+    weight: 7,
+    inject: (strike) =>
+      onManager(strike, ({ pod }) => pod.freezeWhile(() => strike.lasting(200, 3_500))),
+  },
+  'freeze-leader-past-its-lease': {
+    weight: 2,
+    inject: (strike) =>
+      onLeader(strike, ({ pod }) => {
+        const { holder } = strike.world.succession;
+        return pod.freezeWhile(() => succeeded(strike.world, holder));
+      }),
+  },
+  'delay-push-past-its-term': {
+    weight: 2,
+    inject: (strike) =>
+      onLeader(strike, async ({ pod, taps }) => {
+        const { run, succession } = strike.world;
+        const { holder } = succession;
+        const late = succeeded(strike.world, holder);
+        late.catch((error: unknown) => run.fail(error));
+        const inOffice = (): boolean =>
+          strike.world.leader()?.pod === pod && succession.holder === holder;
+        let caught = false;
+        for (const tap of taps)
+          tap.detain = () => {
+            caught = true;
+            return late;
+          };
+        await run.until('the leader pushes', () => caught || !inOffice());
+        for (const tap of taps) tap.detain = undefined;
+        await (inOffice() ? pod.stop() : pod.kill());
+        await late;
+      }),
+  },
+  'kill-agent': {
+    weight: 10,
+    inject({ world, random, on }) {
+      const { pod } = random.pick(world.proxies);
+      return on(pod.name, () => pod.kill());
+    },
+  },
+  'freeze-agent': {
+    weight: 9,
+    inject({ world, random, on, lasting }) {
+      const { pod } = random.pick(world.proxies);
+      const longestMs = random.oneIn(8) ? 7_000 : 2_000;
+      return on(pod.name, () => pod.freezeWhile(() => lasting(200, longestMs)));
+    },
+  },
+  'fill-disk': {
+    weight: 6,
+    inject({ world, random, on, lasting }) {
+      const { pod, disk } = random.pick(world.proxies);
+      return on(`the disk of ${pod.name}`, () =>
+        disk.fullWhile(async () => {
+          await lasting(1_500, 4_000);
+          const saved = await pod.process
+            .metric('holdfast_proxy_state_saved')
+            .catch(() => undefined);
+          if (saved === 0) world.run.count('full disks that left a config unsaved');
+        }),
+      );
+    },
+  },
+  'cut-link': { weight: 8, inject: (strike) => onLink(strike, (link) => link.refuse(), 3_500) },
+  'silence-link': { weight: 2, inject: (strike) => onLink(strike, (link) => link.drop()) },
+  'stall-watches': {
+    weight: 7,
+    inject: (strike) => onLink(strike, (link) => link.stall(isWatch), 5_000),
+  },
+  'garble-link': { weight: 5, inject: (strike) => onLink(strike, (link) => link.garble()) },
+  'truncate-answers': {
+    weight: 6,
+    inject: (strike) =>
+      onLink(strike, (link) => link.truncate(strike.random.pick(['', sparesLease]))),
+  },
+  'forge-answers': {
+    weight: 7,
+    inject: (strike) =>
+      onLink(strike, (link) => {
+        const picker = strike.random.pick(['', sparesLease, '/secrets', 'k8s.io/v1/']);
+        link.answer(strike.random.pick([200, 404, 429, 500, 503]), picker);
+        link.closeWatches(picker);
+      }),
+  },
+  'restart-api-server': {
+    weight: 1,
+    inject: ({ world, on, lasting }) =>
+      on('the API server', () => world.withoutApiServer(() => lasting(0, 1_000))),
+  },
+  'compact-etcd': {
+    weight: 6,
+    inject: ({ world, on }) =>
+      on('etcd', async () => {
+        await compactEtcd(world.plane);
+        // Only a watch that must resume finds its history gone.
+        for (const { link } of world.managers) link.closeWatches();
+      }),
+  },
+  'delete-lease': {
+    weight: 7,
+    inject: ({ world, on }) =>
+      on('the Lease', async () => {
+        await world.run.until('the Lease is held', () => world.succession.holder !== undefined);
+        await world.ask('delete the Lease', (api) => api.delete(LEASE));
+      }),
+  },
+  'install-crd': {
+    weight: 3,
+    inject: ({ crds, random, on }) => on('the CRDs', () => crds.installOne(random)),
+  },
+  'remove-crd': {
+    weight: 3,
+    inject: ({ crds, random, on }) => on('the CRDs', () => crds.removeOne(random)),
+  },
+} satisfies Record<string, Fault>;
+
+export type FaultKind = keyof typeof FAULTS;
+export const FAULT_KINDS = Object.keys(FAULTS) as readonly FaultKind[];

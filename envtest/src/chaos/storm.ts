@@ -1,0 +1,65 @@
+import { recentLogs } from '../child.ts';
+import { withCleanUp } from '../clean-up.ts';
+import { Churn } from './churn.ts';
+import { converge } from './convergence.ts';
+import { OptionalCrds } from './crds.ts';
+import { Newcomers } from './newcomers.ts';
+import { Random } from './random.ts';
+import { Run } from './run.ts';
+import { inject, schedule } from './schedule.ts';
+import { keepRequesting } from './traffic.ts';
+import { World } from './world.ts';
+
+const FAULTS_BETWEEN_CALMS = 100;
+const CHURN_PAUSE_MS = 100;
+const NEWCOMER_PAUSE_MS = 400;
+
+export interface StormOptions {
+  readonly seed: number;
+  readonly faults: number;
+  /** Called each time that the proxies have converged, with the number of faults so far. */
+  readonly onCalm?: (faults: number) => void;
+}
+
+async function blow(run: Run, { seed, faults, onCalm }: StormOptions): Promise<void> {
+  const world = await World.start(run);
+  const churn = new Churn(world, new Random(seed, 'churn'));
+  const newcomers = new Newcomers(world);
+  const crds = new OptionalCrds(world);
+  await churn.begin();
+  await converge(world, churn, newcomers);
+  for (const proxy of world.proxies) await keepRequesting(run, proxy, churn, newcomers);
+
+  for (const ahead = schedule(seed, faults); ahead.length > 0;) {
+    let calm = false;
+    const untilCalm = async (part: Churn | Newcomers, pauseMs: number): Promise<void> => {
+      for (; !calm; await run.sleep(pauseMs)) await part.step();
+    };
+    await Promise.all([
+      inject(ahead.splice(0, FAULTS_BETWEEN_CALMS), world, crds).then(() => (calm = true)),
+      untilCalm(churn, CHURN_PAUSE_MS),
+      untilCalm(newcomers, NEWCOMER_PAUSE_MS),
+    ]);
+    run.note('calm');
+    await converge(world, churn, newcomers);
+    onCalm?.(faults - ahead.length);
+  }
+  world.tally();
+}
+
+/** Runs a storm, and gives the counts of what happened in it. docs/chaos.md describes it. */
+export function storm(options: StormOptions): Promise<Readonly<Record<string, number>>> {
+  return withCleanUp(async () => {
+    const run = new Run();
+    try {
+      await Promise.race([run.failed, blow(run, options)]);
+      return run.counts;
+    } catch (cause) {
+      const again = `make chaos SEED=${options.seed} FAULTS=${options.faults}`;
+      const report = [recentLogs(), `--- the recent schedule\n${run.recent}`, String(cause)];
+      throw new Error(`The storm failed.${report.join('\n\n')}\nIts seed: ${again}`, { cause });
+    } finally {
+      run.end();
+    }
+  });
+}

@@ -1,0 +1,132 @@
+import type { Api } from '../cluster/api.ts';
+import { startControlPlane, type ControlPlane } from '../cluster/control-plane.ts';
+import { startLink, type Link, type SeenRequest } from '../cluster/link.ts';
+import { installGatewayApi } from '../cluster/manifests.ts';
+import { gatewayClass, ingressClass } from '../cluster/objects.ts';
+import { startManager } from '../product/manager.ts';
+import { spawnProxy, type Proxy } from '../product/proxy.ts';
+import { INGRESS_FLEET, PUBLISH_ADDRESS } from '../product/stack.ts';
+import { Disk } from './disk.ts';
+import { Fence } from './fence.ts';
+import { Pod } from './pod.ts';
+import type { Run } from './run.ts';
+import { Succession } from './succession.ts';
+import { Tap } from './tap.ts';
+
+export const GATEWAY = 'edge';
+export const GATEWAY_FLEET = `gateway/default/${GATEWAY}`;
+/** A listener on this port comes and goes, which reloads HAProxy. */
+export const SPARE_PORT = 8080;
+export const MANAGERS = 3;
+export const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
+
+const LEADERSHIP_LOST = 4;
+const MANAGER_FLAGS = [
+  ...['--lease-duration=3s', '--renew-deadline=2500ms', '--retry-period=400ms'],
+  ...['--poll-interval=2s', `--publish-address=${PUBLISH_ADDRESS}`],
+];
+const API_SERVER_FLAGS = [
+  '--storage-media-type=application/json',
+  // A compaction shows only in watches that are served by etcd itself.
+  '--watch-cache-sizes=ingresses.networking.k8s.io#0,endpointslices.discovery.k8s.io#0,secrets#0',
+];
+
+export interface ProxyNode {
+  readonly fleet: string;
+  readonly pod: Pod<Proxy>;
+  readonly disk: Disk;
+  readonly fence: Fence;
+}
+
+export interface ManagerNode {
+  readonly pod: Pod;
+  readonly link: Link;
+  /** One for each proxy. */
+  readonly taps: readonly Tap[];
+}
+
+function writesLease({ method, path }: SeenRequest): boolean {
+  return method !== 'GET' && path.includes('/leases');
+}
+
+/** The cluster and the product that a storm breaks over. */
+export class World {
+  readonly proxies: ProxyNode[] = [];
+  readonly managers: ManagerNode[] = [];
+  #apiServerIsUp = true;
+
+  private constructor(
+    readonly run: Run,
+    readonly plane: ControlPlane,
+    readonly succession: Succession,
+  ) {}
+
+  static async start(run: Run): Promise<World> {
+    const plane = await startControlPlane(API_SERVER_FLAGS);
+    await installGatewayApi(plane.api, { kinds: ['GatewayClass', 'Gateway', 'HTTPRoute'] });
+    await plane.api.apply(ingressClass(), gatewayClass());
+    const world = new World(run, plane, await Succession.follow(run, plane));
+    for (const fleet of PROXY_FLEETS) await world.#addProxy(fleet);
+    for (let n = 1; n <= MANAGERS; n++) await world.#addManager(n === MANAGERS ? 'poll' : 'auto');
+    return world;
+  }
+
+  /** The manager that holds the Lease, is awake, and has claimed a proxy. */
+  leader(): ManagerNode | undefined {
+    const { holder } = this.succession;
+    return this.managers.find(
+      ({ pod, taps }) => holder && pod.awake && taps.some((tap) => tap.holder === holder),
+    );
+  }
+
+  /** Repeats `work` until the API server has done it. One that is starting may answer anything. */
+  async ask(what: string, work: (api: Api) => Promise<unknown>): Promise<void> {
+    await this.run.until(`the API server can ${what}`, async () => {
+      if (!this.#apiServerIsUp) return false;
+      await work(this.plane.api);
+      return true;
+    });
+  }
+
+  async withoutApiServer(meanwhile: () => Promise<unknown>): Promise<void> {
+    this.#apiServerIsUp = false;
+    await this.plane.apiServer.kill();
+    await meanwhile();
+    await this.plane.restart();
+    this.#apiServerIsUp = true;
+  }
+
+  /** Counts what the links have seen, and forgets it. */
+  tally(links = this.managers.map(({ link }) => link)): void {
+    const requests = links.flatMap((link) => link.requests.splice(0));
+    this.run.count('watches that had expired', requests.filter(({ expired }) => expired).length);
+  }
+
+  async #addProxy(fleet: string): Promise<void> {
+    const name = `proxy-${this.proxies.length}`;
+    const disk = new Disk();
+    const proxy = await spawnProxy({ ports: [80, 443, SPARE_PORT], stateDir: disk.path });
+    const fence = new Fence(this.run, this.succession, name);
+    this.proxies.push({ fleet, disk, fence, pod: new Pod(this.run, name, proxy) });
+  }
+
+  async #addManager(syncMode: string): Promise<void> {
+    const link = await startLink(this.plane);
+    const taps: Tap[] = [];
+    const args = [...MANAGER_FLAGS, `--sync-mode=${syncMode}`];
+    for (const { fleet, pod, fence } of this.proxies) {
+      const tap = await new Tap(this.run, pod.process, fence).listen();
+      taps.push(tap);
+      args.push(`--proxy=${fleet}=${tap.admin}`);
+    }
+    const manager = await startManager({ kubeconfig: link.kubeconfig(), args });
+    const pod = new Pod(this.run, `manager-${this.managers.length}`, manager, {
+      excuses: (exit) => exit === LEADERSHIP_LOST && link.requests.some(writesLease),
+      onExit: () => {
+        this.tally([link]);
+        for (const tap of taps) tap.holder = undefined;
+      },
+    });
+    this.managers.push({ pod, link, taps });
+  }
+}
