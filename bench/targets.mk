@@ -4,4 +4,5 @@
 B ?=
 
 bench: build tools
+	@scripts/setup.sh bench
 	@scripts/isolated.sh node --import tsx bench/src/main.ts $(B)

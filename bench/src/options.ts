@@ -3,26 +3,34 @@ import { parseArgs } from 'node:util';
 export const KINDS = ['Ingress', 'HTTPRoute'] as const;
 export type RouteKind = (typeof KINDS)[number];
 
-export const SCENARIOS = [
-  'growth',
-  'new-route',
-  'cpu',
-  'memory',
-  'cold-start',
-  'status',
-  'failover',
-  'crd',
-  'check',
-] as const;
+export const CONTENDERS = ['Holdfast', 'Traefik'] as const;
+export type ContenderName = (typeof CONTENDERS)[number];
+
+const GROUPS = {
+  traffic: ['throughput', 'every-host', 'latency', 'headers', 'tls', 'http2'],
+  changes: ['new-route', 'churn', 'cpu', 'cold-start'],
+  scale: ['growth', 'tenfold', 'certificates'],
+  operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check'],
+} as const;
+
+/** `soak` takes as long as all the others together, so it runs only when named. */
+export const SCENARIOS = [...Object.values(GROUPS).flat(), 'soak'] as const;
 export type Scenario = (typeof SCENARIOS)[number];
 
 export interface Options {
   readonly scenarios: ReadonlySet<Scenario>;
+  readonly contenders: readonly ContenderName[];
   readonly kinds: readonly RouteKind[];
   /** Numbers of routes, ascending. */
   readonly sizes: readonly number[];
   readonly samples: number;
+  readonly rounds: number;
+  readonly seconds: number;
   readonly statusRoutes: number;
+  readonly certificates: number;
+  readonly proxies: number;
+  readonly soakMinutes: number;
+  readonly save: boolean;
 }
 
 function among<T extends string>(choices: readonly T[], what: string, word: string): T {
@@ -37,24 +45,46 @@ function count(flag: string, text: string): number {
   throw new Error(`--${flag}: "${text}" is not a whole number from 1 to 100000.`);
 }
 
+function scenariosNamed(words: readonly string[]): Scenario[] {
+  const meanings = new Map<string, readonly Scenario[]>([
+    ...Object.entries(GROUPS),
+    ...SCENARIOS.map((scenario) => [scenario, [scenario]] as const),
+    ['report', []],
+  ]);
+  return words.flatMap((word) => meanings.get(among([...meanings.keys()], 'scenario', word)) ?? []);
+}
+
 export function readOptions(args: string[]): Options {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
     options: {
+      contenders: { type: 'string', default: CONTENDERS.join() },
       kinds: { type: 'string', default: KINDS.join() },
       routes: { type: 'string', default: '100,5000' },
       samples: { type: 'string', default: '200' },
+      rounds: { type: 'string', default: '5' },
+      seconds: { type: 'string', default: '2' },
       'status-routes': { type: 'string', default: '1000' },
+      certificates: { type: 'string', default: '2000' },
+      proxies: { type: 'string', default: '20' },
+      'soak-minutes': { type: 'string', default: '20' },
+      save: { type: 'boolean', default: false },
     },
   });
-  const named = positionals.map((word) => among(SCENARIOS, 'scenario', word));
   const sizes = values.routes.split(',').map((text) => count('routes', text));
   return {
-    scenarios: new Set(named.length > 0 ? named : SCENARIOS),
+    scenarios: new Set(scenariosNamed(positionals.length > 0 ? positionals : Object.keys(GROUPS))),
+    contenders: values.contenders.split(',').map((word) => among(CONTENDERS, 'contender', word)),
     kinds: values.kinds.split(',').map((word) => among(KINDS, 'kind', word)),
     sizes: sizes.sort((a, b) => a - b),
     samples: count('samples', values.samples),
+    rounds: count('rounds', values.rounds),
+    seconds: count('seconds', values.seconds),
     statusRoutes: count('status-routes', values['status-routes']),
+    certificates: count('certificates', values.certificates),
+    proxies: count('proxies', values.proxies),
+    soakMinutes: count('soak-minutes', values['soak-minutes']),
+    save: values.save,
   };
 }

@@ -2,9 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { stringify } from 'yaml';
-import { duration, startClock, type Figure } from '../figures.ts';
+import { startClock } from '../clock.ts';
+import { hostOf, standingName } from '../cluster/routes.ts';
 import type { RouteKind } from '../options.ts';
-import { hostOf } from '../site.ts';
+import type { Values } from '../results.ts';
 
 const PLACEHOLDER = 'placeholder';
 
@@ -24,13 +25,14 @@ function manifests(kind: RouteKind, routes: readonly string[]): string {
 }
 
 /** From the command's start to its exit, on one YAML file in which each route has its own Service. */
-export async function check(kind: RouteKind, routes: readonly string[]): Promise<Figure[]> {
+export async function check(kind: RouteKind, size: number): Promise<Values> {
+  const routes = Array.from({ length: size }, (_, index) => standingName(index));
   const file = join(env.scratchDirectory('check'), 'routes.yaml');
   await writeFile(file, manifests(kind, routes));
   const elapsed = startClock();
   const { code, output } = await env.runHoldfast(['check', '-f', file]);
-  const value = duration(elapsed());
+  const took = elapsed();
   if (code !== 0 || !output.includes(`${routes.length.toLocaleString('en')} rule`))
     throw new Error(`check did not pass every route:\n${output}`);
-  return [{ measure: 'holdfast check on a file', value }];
+  return { took };
 }

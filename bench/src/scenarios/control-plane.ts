@@ -1,43 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as env from '@holdfast/envtest';
-import { duration, startClock, type Figure } from '../figures.ts';
-import type { Site } from '../site.ts';
+import { startClock } from '../clock.ts';
+import type { Site } from '../cluster/site.ts';
+import { startHoldfast, startManager } from '../contenders/holdfast.ts';
+import { Probe } from '../load/probe.ts';
+import type { Options } from '../options.ts';
+import type { Values } from '../results.ts';
+import { untilIdle } from '../usage.ts';
 
 /**
  * The clock starts as the leader is signalled. A route is created once it has exited, so that
  * only the standby can apply it, and the clock stops at that route's first 200.
  */
-export async function failover(site: Site): Promise<Figure[]> {
-  const { proxy, manager } = await site.startProduct();
+export async function failover(site: Site): Promise<Values> {
+  const { port, proxy, manager } = await startHoldfast(site);
   let leader = manager;
-  const figures: Figure[] = [];
+  const times: Values = {};
   for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     const name = `after-${signal.toLowerCase()}`;
+    env.onCleanUp(() => site.remove(name));
     await site.addService(name);
-    const standby = await site.startManager(proxy);
+    const standby = await startManager(site, [proxy]);
     await standby.until('/readyz');
 
+    using probe = new Probe(port);
     const elapsed = startClock();
     leader.signal(signal);
     await leader.exited;
     await site.api.create(site.route(name));
-    await site.untilAnswers(proxy, name, 200, 5);
-    figures.push({
-      measure: `Failover, ${signal} to a new route served`,
-      value: duration(elapsed()),
-    });
+    await probe.untilAnswers(name, 200, 5);
+    times[signal] = elapsed();
     leader = standby;
   }
-  return figures;
+  return times;
 }
 
 /** The clock starts when the CRD is first seen Established, and includes writing the route. */
-export async function lateCrd(site: Site): Promise<Figure[]> {
-  const { proxy } = await site.startProduct();
+export async function lateCrd(site: Site): Promise<Values> {
+  using probe = new Probe((await startHoldfast(site)).port);
   await site.addService('late');
   await env.installGatewayApi(site.api, { kinds: ['HTTPRoute'] });
   const elapsed = startClock();
   // Unlike a create, an apply is not held back while its CRD is young.
   await env.eventually(() => site.api.apply(site.route('late')), { interval: 5 });
-  await site.untilAnswers(proxy, 'late', 200, 5);
-  return [{ measure: 'CRD Established to its first route served', value: duration(elapsed()) }];
+  await probe.untilAnswers('late', 200, 5);
+  return { served: elapsed() };
+}
+
+/** What one leader asks of the API server while nothing changes, counted on the link between them. */
+export async function atRest(site: Site, { seconds }: Options): Promise<Values> {
+  const perMinute: Values = {};
+  for (const mode of ['auto', 'watch', 'poll']) {
+    await env.withCleanUp(async () => {
+      const link = await env.startLink(site.cluster.controlPlane);
+      const args = ['--sync-mode', mode];
+      await untilIdle(await startHoldfast(site, { kubeconfig: link.kubeconfig(), args }));
+      const before = link.requests.length;
+      const minutes = seconds / 6;
+      await sleep(minutes * 60_000);
+      const requests = link.requests.slice(before);
+      const leases = requests.filter(({ path }) => path.includes('/leases'));
+      perMinute[mode] = requests.length / minutes;
+      perMinute[`${mode}.lease`] = leases.length / minutes;
+    });
+  }
+  return perMinute;
 }

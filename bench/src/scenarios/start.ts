@@ -1,38 +1,67 @@
 import * as env from '@holdfast/envtest';
-import { duration, startClock, type Figure } from '../figures.ts';
-import type { Product, Site } from '../site.ts';
+import { startClock, until } from '../clock.ts';
+import { selfSigned } from '../cluster/certificates.ts';
+import { hostOf } from '../cluster/routes.ts';
+import type { Site } from '../cluster/site.ts';
+import type { Running } from '../contenders/contender.ts';
+import { ask, requireServed } from '../load/probe.ts';
+import type { Options } from '../options.ts';
+import type { Values } from '../results.ts';
+import { evenly, median, medians } from '../statistics.ts';
+import { memoryOf, untilIdle } from '../usage.ts';
 
-function mebibytes(pids: readonly number[]): string {
-  return `${Math.round(pids.reduce((sum, pid) => sum + env.residentMebibytes(pid), 0))} MiB`;
-}
+const STARTS = 3;
+const ROTATIONS = 20;
 
-export function memory({ manager, proxy }: Product, when: string): Figure[] {
-  const parts = { manager: [manager.pid], agent: [proxy.pid], HAProxy: proxy.haproxyPids() };
-  const value = Object.entries(parts).map(([part, pids]) => `${part} ${mebibytes(pids)}`);
-  return [{ measure: `Resident memory ${when}`, value: value.join(', ') }];
-}
-
-/** The clock runs from spawning the proxy until it is Ready. Every route must then answer at once. */
-export async function coldStart(site: Site): Promise<Figure[]> {
+async function timedStart(site: Site): Promise<[Running, number]> {
   const elapsed = startClock();
-  const product = await site.startProduct();
-  const value = duration(elapsed());
-  await site.requireAllServed(product.proxy);
-  return [
-    { measure: 'Cold start to all routes served', value },
-    ...memory(product, 'after a cold start'),
-  ];
+  return [await site.contender.start(site), elapsed()];
+}
+
+/** Once the clock has stopped, every route must answer at the first try. Memory is read after that. */
+export async function coldStart(site: Site, { rounds }: Options): Promise<Values> {
+  const starts: Values[] = [];
+  while (starts.length < Math.min(rounds, STARTS)) {
+    await env.withCleanUp(async () => {
+      const [running, start] = await timedStart(site);
+      await requireServed(running, site.routes);
+      starts.push({ start, ...memoryOf(running) });
+    });
+  }
+  return medians(starts);
 }
 
 /** A cold start among routes that no controller has seen yet. */
-export async function status(site: Site): Promise<Figure[]> {
+export async function status(site: Site): Promise<Values> {
   const elapsed = startClock();
-  const { proxy } = await site.startProduct();
-  const served = elapsed();
+  const [running, start] = await timedStart(site);
   const [withStatus] = await Promise.all([
     site.untilAllHaveStatus().then(elapsed),
-    site.requireAllServed(proxy),
+    requireServed(running, site.routes),
   ]);
-  const value = `served in ${duration(served)}, all with status in ${duration(withStatus)}`;
-  return [{ measure: 'First start among existing routes', value }];
+  return { start, withStatus };
+}
+
+/** Each route has its own certificate. A rotation runs from the Secret's write to a new handshake. */
+export async function certificates(site: Site): Promise<Values> {
+  const [running, start] = await timedStart(site);
+  for (const name of site.routes.toReversed()) {
+    const { status, certificate } = await ask(running, name);
+    if (status !== 200 || certificate?.subject.CN !== hostOf(name))
+      throw new Error(`${hostOf(name)} answers ${status} as ${certificate?.subjectaltname ?? ''}.`);
+  }
+  const memory = memoryOf(running);
+  await untilIdle(running);
+
+  const rotations: number[] = [];
+  for (const name of evenly(site.routes, site.contender.mostSamples ?? ROTATIONS)) {
+    const next = await selfSigned(hostOf(name));
+    const presented = async (): Promise<boolean> =>
+      (await ask(running, name)).certificate?.fingerprint256 === next.fingerprint;
+    const elapsed = startClock();
+    await site.api.apply(env.tlsSecret(`${site.namespace}/${name}`, next));
+    await until(`${name} has its new certificate`, presented);
+    rotations.push(elapsed());
+  }
+  return { start, rotation: median(rotations), samples: rotations.length, ...memory };
 }

@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as env from '@holdfast/envtest';
+import { startBackend, type Backend } from '../load/haproxy.ts';
+import { Etcd } from './etcd.ts';
+
+/** The API server holds each create for 2 s while a CRD is younger than this. */
+const YOUNG_CRD_MILLISECONDS = 5000;
+
+export interface Cluster {
+  readonly controlPlane: env.ControlPlane;
+  readonly etcd: Etcd;
+  readonly backend: Backend;
+}
+
+/** By default it has every CRD of the Gateway API's standard channel. */
+export async function startCluster(gatewayApi?: env.GatewayApiOptions): Promise<Cluster> {
+  const controlPlane = await env.startControlPlane();
+  await env.installGatewayApi(controlPlane.api, gatewayApi);
+  await sleep(YOUNG_CRD_MILLISECONDS);
+  const etcdPort = Number(
+    /etcd-servers=http:..127.0.0.1:(\d+)/.exec(
+      readFileSync(`/proc/${controlPlane.apiServer.pid}/cmdline`, 'utf8'),
+    )?.[1],
+  );
+  return { controlPlane, etcd: new Etcd(etcdPort), backend: await startBackend() };
+}

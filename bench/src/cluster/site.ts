@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto';
+import * as env from '@holdfast/envtest';
+import { until } from '../clock.ts';
+import type { Contender } from '../contenders/contender.ts';
+import type { RouteKind } from '../options.ts';
+import { selfSigned } from './certificates.ts';
+import type { Cluster } from './cluster.ts';
+import * as routes from './routes.ts';
+
+const WRITERS = 16;
+/** Where the API server keeps each kind, under /registry. */
+const FOLDERS = {
+  Secret: 'secrets',
+  Service: 'services/specs',
+  EndpointSlice: 'endpointslices',
+  Ingress: 'ingress',
+  HTTPRoute: 'gateway.networking.k8s.io/httproutes',
+};
+type StoredKind = keyof typeof FOLDERS;
+
+interface Stored {
+  readonly metadata: env.Metadata & { readonly uid: string };
+  readonly status?: { loadBalancer?: { ingress?: unknown[] }; parents?: unknown[] };
+}
+
+function hasStatus({ status }: Stored): boolean {
+  return Boolean((status?.parents ?? status?.loadBalancer?.ingress)?.length);
+}
+
+/** One contender's namespace, with routes of one kind. Each has its own host, Service and slice. */
+export class Site implements routes.RouteStyle {
+  /** The names of the standing routes. */
+  readonly routes: string[] = [];
+  readonly api: env.Api;
+  readonly namespace: string;
+
+  private constructor(
+    readonly cluster: Cluster,
+    readonly contender: Contender,
+    readonly kind: RouteKind,
+    readonly shape: routes.Shape,
+  ) {
+    this.api = cluster.controlPlane.api;
+    this.namespace = `for-${contender.name.toLowerCase()}`;
+  }
+
+  /** It has no routes yet. */
+  static async open(
+    cluster: Cluster,
+    contender: Contender,
+    kind: RouteKind,
+    shape: routes.Shape = 'plain',
+  ): Promise<Site> {
+    const site = new Site(cluster, contender, kind, shape);
+    await site.api.apply(env.object('Namespace', site.namespace), site.#parents);
+    if (shape === 'shared-certificate') await site.certify(routes.WILDCARD_SECRET, '*');
+    return site;
+  }
+
+  /** Has clean-up leave the cluster ready for the next site. */
+  leaveNoTrace(): void {
+    env.onCleanUp(async () => {
+      await this.api.delete(this.#parents);
+      for (const kind of [...this.#kinds, 'Secret'] as const) {
+        await this.cluster.etcd.deleteFolder(this.#folder(kind));
+        await env.eventually(async () => !(await this.#lastIsCached(kind)));
+      }
+    });
+  }
+
+  route(name: string): env.KubeObject {
+    return routes.route(name, this);
+  }
+
+  ref(kind: StoredKind, name: string): string {
+    return `${kind}/${this.namespace}/${name}`;
+  }
+
+  /** Writes a new certificate to the Secret of this name. */
+  async certify(name: string, label = name): Promise<void> {
+    const certificate = await selfSigned(routes.hostOf(label));
+    await this.api.apply(env.tlsSecret(`${this.namespace}/${name}`, certificate));
+  }
+
+  async addService(name: string): Promise<void> {
+    // Headless, since the API server takes longer to allocate an address than to do all the rest.
+    const objects = env.serviceFor(`${this.namespace}/${name}`, this.cluster.backend, {
+      spec: { clusterIP: 'None' },
+    });
+    for (const object of objects) await this.api.create(object);
+  }
+
+  async add(name: string): Promise<void> {
+    await this.addService(name);
+    await this.api.create(this.route(name));
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.api.delete(this.#kinds.toReversed().map((kind) => this.ref(kind, name)));
+  }
+
+  /** Adds standing routes as fast as the API server takes them. */
+  growTo(size: number): Promise<void> {
+    return this.#extend(size, (name) => this.add(name));
+  }
+
+  /**
+   * Makes one route through the API server and lets the contender write its status. The others are
+   * copies of what etcd then holds, which takes a tenth of the time that creating them would.
+   */
+  async seed(size: number, { withStatus = true } = {}): Promise<void> {
+    const first = routes.standingName(0);
+    await this.#extend(size, async (name) => {
+      if (this.shape === 'own-certificate') await this.certify(name);
+    });
+    await this.add(first);
+    if (withStatus) {
+      await env.withCleanUp(async () => {
+        await this.contender.start(this, { awaited: first });
+        await this.untilHasStatus(first);
+      });
+    }
+    for (const kind of this.#kinds) await this.#copy(kind, first, this.routes.slice(1));
+  }
+
+  untilHasStatus(name: string): Promise<void> {
+    const ref = this.ref(this.kind, name);
+    return until(`${ref} has a status`, async () => hasStatus(await this.api.get(ref)), 50);
+  }
+
+  async untilAllHaveStatus(): Promise<void> {
+    // A list takes CPU from what is being timed, so each one picks a straggler to wait for.
+    for (;;) {
+      const all = await this.api.list<Stored>(this.kind, this.namespace);
+      const straggler = all.findLast((route) => !hasStatus(route));
+      if (!straggler) return;
+      await this.untilHasStatus(straggler.metadata.name);
+    }
+  }
+
+  get #parents(): env.KubeObject[] {
+    return routes.parents(this, this.contender.controllers[this.kind]);
+  }
+
+  get #kinds(): StoredKind[] {
+    return ['Service', 'EndpointSlice', this.kind];
+  }
+
+  #folder(kind: StoredKind): string {
+    return `/registry/${FOLDERS[kind]}/${this.namespace}`;
+  }
+
+  async #extend(size: number, write: (name: string) => Promise<void>): Promise<void> {
+    const writer = async (): Promise<void> => {
+      while (this.routes.length < size) {
+        const name = routes.standingName(this.routes.length);
+        this.routes.push(name);
+        await write(name);
+      }
+    };
+    await Promise.all(Array.from({ length: WRITERS }, writer));
+  }
+
+  /** Names and UIDs keep their length, so protobuf stays valid without being parsed. */
+  async #copy(kind: StoredKind, original: string, names: readonly string[]): Promise<void> {
+    const { uid } = (await this.api.get<Stored>(this.ref(kind, original))).metadata;
+    const { key, value } = await this.cluster.etcd.get(`${this.#folder(kind)}/${original}`);
+    await this.cluster.etcd.put(
+      names.map((name) => ({
+        key: key.replace(original, name),
+        value: value.replaceAll(original, name).replace(uid, randomUUID()),
+      })),
+    );
+    await env.eventually(() => this.#lastIsCached(kind));
+  }
+
+  /** The API server's watch cache trails etcd, and takes its changes in order. */
+  async #lastIsCached(kind: StoredKind): Promise<boolean> {
+    const fieldSelector = `metadata.name=${this.routes.at(-1) ?? ''}`;
+    const query = { fieldSelector, resourceVersion: '0' };
+    return (await this.api.list(kind, this.namespace, query)).length > 0;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Site } from '../cluster/site.ts';
+import type { ContenderName, RouteKind } from '../options.ts';
+
+/** Where a proxy takes a site's requests. */
+export interface Door {
+  readonly port: number;
+  readonly tls: boolean;
+}
+
+export interface Running extends Door {
+  /** The ids of its processes, by the part that they play. */
+  parts(): Record<string, number[]>;
+}
+
+export interface StartOptions {
+  /** The route that tells when it serves. By default the site's last. */
+  readonly awaited?: string;
+  /** It will be given one core, and should not plan for more. */
+  readonly oneCore?: boolean;
+}
+
+export interface Contender {
+  readonly name: ContenderName;
+  readonly controllers: Readonly<Record<RouteKind, string>>;
+  /** Set if each change takes it seconds: the most changes that a scenario may ask of it. */
+  readonly mostSamples?: number;
+  /** Starts it with nothing saved, and resolves once it serves the site. Clean-up stops it. */
+  start(site: Site, options?: StartOptions): Promise<Running>;
+}

@@ -1,0 +1,71 @@
+import * as env from '@holdfast/envtest';
+import { until } from '../clock.ts';
+import { GATEWAY, hasTls } from '../cluster/routes.ts';
+import type { Site } from '../cluster/site.ts';
+import type { Contender, Door, Running } from './contender.ts';
+
+export interface Product extends Running {
+  readonly manager: env.Manager;
+  readonly proxy: env.Proxy;
+}
+
+export async function startManager(
+  site: Site,
+  proxies: readonly env.Proxy[],
+  {
+    kubeconfig = site.cluster.controlPlane.kubeconfig(),
+    args = [],
+  }: Partial<env.ManagerOptions> = {},
+): Promise<env.Manager> {
+  const fleet =
+    site.kind === 'Ingress' ? `ingress/${site.namespace}` : `gateway/${site.namespace}/${GATEWAY}`;
+  const manager = await env.startManager({
+    kubeconfig,
+    proxies: { [fleet]: proxies },
+    args: ['--publish-address', env.PUBLISH_ADDRESS, ...args],
+  });
+  // Unlike a kill, this releases the Lease, so the next manager need not wait it out.
+  env.onCleanUp(() => manager.stop());
+  return manager;
+}
+
+export function untilReady(proxy: env.Proxy, manager: env.Manager): Promise<void> {
+  const ready = (): Promise<boolean> => {
+    const dead = [proxy, manager].find((child) => !child.running);
+    if (dead) throw new Error(`Holdfast ended before it was Ready.${dead.tail()}`);
+    return proxy.probe('/readyz').then(
+      ({ status }) => status === 200,
+      () => false,
+    );
+  };
+  return until('the proxy is Ready', ready, 20);
+}
+
+export function doorOf(site: Site, proxy: env.Proxy): Door {
+  const tls = hasTls(site.shape);
+  return { tls, port: proxy.port(tls ? 443 : 80) };
+}
+
+export async function startHoldfast(
+  site: Site,
+  managerOptions?: Partial<env.ManagerOptions>,
+): Promise<Product> {
+  const proxy = await env.spawnProxy();
+  const manager = await startManager(site, [proxy], managerOptions);
+  await untilReady(proxy, manager);
+  const parts = (): Record<string, number[]> => ({
+    manager: [manager.pid],
+    agent: [proxy.pid],
+    HAProxy: proxy.haproxyPids(),
+  });
+  return { ...doorOf(site, proxy), parts, manager, proxy };
+}
+
+export const holdfast: Contender = {
+  name: 'Holdfast',
+  controllers: {
+    Ingress: 'holdfast.dev/ingress-controller',
+    HTTPRoute: 'holdfast.dev/gateway-controller',
+  },
+  start: (site) => startHoldfast(site),
+};
