@@ -1,18 +1,11 @@
 import type { ObjectRef, Problem } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 
 /** A problem, with its object and, if that came from a file, its place there. */
 export interface Finding extends Problem {
   readonly object: ObjectRef;
   readonly file?: string;
   readonly line?: number;
-}
-
-export function describeRef({
-  kind,
-  namespace,
-  name,
-}: Omit<ObjectRef, 'kind'> & { readonly kind: string }): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 export function isError({ severity }: Problem): boolean {

@@ -84,11 +84,6 @@ export class ProxyConfig<C extends RawChange = Change> {
     return effective;
   }
 
-  /** The hash that `apply` would lead to, given changes that name each entry at most once. */
-  hashAfter(changes: readonly C[]): string {
-    return formatHash(changes.reduce((sum, change) => sum ^ this.#difference(change), this.#sum));
-  }
-
   /** The changes that build this config from nothing, sorted by table and key. */
   snapshot(): C[] {
     return [...this.#tables]

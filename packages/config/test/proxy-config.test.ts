@@ -46,17 +46,6 @@ test('the hash is part of the protocol, and so never changes between releases', 
   );
 });
 
-test('hashAfter foretells a delta without applying it', () => {
-  const property = fc.property(changes, delta, (history, next) => {
-    const config = build(history);
-    const foretold = config.hashAfter(next);
-    expect(config.snapshot()).toEqual(build(history).snapshot());
-    config.apply(next);
-    expect(config.hash).toBe(foretold);
-  });
-  fc.assert(property, SEEDED);
-});
-
 test('the changes that apply returns bring a copy to the same state, and none is idle', () => {
   const property = fc.property(changes, delta, (history, next) => {
     const [config, copy] = [build(history), build(history)];

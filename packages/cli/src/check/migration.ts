@@ -4,7 +4,7 @@ import {
   type ObjectRef,
   type RawObject,
 } from '@holdfast/parser';
-import { describeRef } from '../finding.ts';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Position } from '../input/unreadable.ts';
 import { columns, count } from '../output.ts';
 import { classOf, refOf } from '../survey/classes.ts';

@@ -1,6 +1,6 @@
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { ExplainFlags } from '../commands/explain.ts';
 import { Unsuccessful } from '../exit.ts';
-import { describeRef } from '../finding.ts';
 import { paragraphs, print, some, titled } from '../output.ts';
 import { fleetsOf } from '../survey/fleets.ts';
 import { takeSurvey } from '../survey/index.ts';

@@ -1,6 +1,7 @@
 import type { Source } from '@holdfast/config';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import { dump } from 'js-yaml';
-import { describeRef, findingLines } from '../finding.ts';
+import { findingLines } from '../finding.ts';
 import { columns, some } from '../output.ts';
 import type { PresentedCertificate } from './certificate.ts';
 import type { Destination, Journey, Rule } from './journey.ts';

@@ -16,7 +16,8 @@ import {
 } from '@holdfast/config';
 import { isKind } from '@holdfast/manager/kinds';
 import type { FleetId, ObjectRef } from '@holdfast/parser';
-import { describeRef, type Finding } from '../finding.ts';
+import { describeRef } from '@holdfast/parser/describe-ref';
+import type { Finding } from '../finding.ts';
 import type { Position } from '../input/unreadable.ts';
 import type { Survey } from '../survey/survey.ts';
 import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';

@@ -1,5 +1,6 @@
 import type { ObjectRef, Problem, RawObject } from '@holdfast/parser';
-import { describeRef, type Finding } from '../finding.ts';
+import { describeRef } from '@holdfast/parser/describe-ref';
+import type { Finding } from '../finding.ts';
 import { admit } from './admission.ts';
 import { isMapping, type Fields } from './conform.ts';
 import { DocumentReader, type Document } from './documents.ts';

@@ -1,9 +1,9 @@
 import { childController, sleep, systemClock, untilAborted } from '@holdfast/kube';
 import type { ObjectRef } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import { Cluster } from '../cluster.ts';
 import type { WaitFlags } from '../commands/wait.ts';
 import { Unsuccessful } from '../exit.ts';
-import { describeRef } from '../finding.ts';
 import { print, printable } from '../output.ts';
 import { Observer } from './observer.ts';
 import { waiting, type Progress } from './progress.ts';

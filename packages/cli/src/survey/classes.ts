@@ -1,7 +1,7 @@
 // Which controller an object is for. The parser passes over another's in silence; a person who
 // asks about that object must be told.
 import type { Kind, ObjectRef, RawObject, Translator } from '@holdfast/parser';
-import { describeRef } from '../finding.ts';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import { some } from '../output.ts';
 import type { Objects } from './survey.ts';
 

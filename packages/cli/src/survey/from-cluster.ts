@@ -8,10 +8,10 @@ import {
   type RawObject,
   type Translator,
 } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import { Cluster } from '../cluster.ts';
 import type { SourceFlags } from '../commands/shared-flags.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { describeRef } from '../finding.ts';
 import { some } from '../output.ts';
 import { unclaimedNotes } from './classes.ts';
 import { noObjects, parserFindings, type Survey } from './survey.ts';

@@ -1,6 +1,7 @@
 import { ALL_KINDS } from '@holdfast/manager/kinds';
 import { createTranslator, type ObjectRef, type ParserOptions } from '@holdfast/parser';
-import { describeRef, type Finding } from '../finding.ts';
+import { describeRef } from '@holdfast/parser/describe-ref';
+import type { Finding } from '../finding.ts';
 import type { Manifests } from '../input/manifests.ts';
 import { some } from '../output.ts';
 import { assumeClasses, assumeNamespaces } from './assumptions.ts';

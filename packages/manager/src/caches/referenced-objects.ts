@@ -1,7 +1,7 @@
 import { Doorbell, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
-import { describeRef } from '../reporting/announce.ts';
 import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
 import type { KindSink } from './kind-cache.ts';

@@ -1,5 +1,6 @@
 import { source, type Table } from '@holdfast/config';
 import type { FleetId, ObjectRef } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import { describeError, type Page } from '@holdfast/telemetry';
 import { z } from 'zod';
 import type { Caches } from '../caches/caches.ts';
@@ -8,7 +9,6 @@ import type { Context } from '../context.ts';
 import type { Standing } from '../publishing/fleet-publisher.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Publisher } from '../publishing/publisher.ts';
-import { describeRef } from '../reporting/announce.ts';
 import { aborted } from '../task-group.ts';
 import {
   INSPECTION_PATHS,

@@ -1,11 +1,7 @@
 import type { EventSubject, Occurrence } from '@holdfast/kube';
 import type { ObjectRef } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
-
-/** Such as `Ingress shop/web`. Unique, so it also serves as a key. */
-export function describeRef({ kind, namespace, name }: Omit<EventSubject, 'apiVersion'>): string {
-  return `${kind} ${namespace === undefined ? name : `${namespace}/${name}`}`;
-}
 
 /** Says something about an object both in the log and as an Event. */
 export function announce(

@@ -1,6 +1,7 @@
 import type { ObjectRef, Problem } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
-import { announceOn, describeRef } from './announce.ts';
+import { announceOn } from './announce.ts';
 
 interface Reported {
   readonly messages: ReadonlySet<string>;

@@ -1,9 +1,9 @@
 import { isApiError, type Resource } from '@holdfast/kube';
 import type { ObjectRef } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
 import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
-import { describeRef } from './announce.ts';
 
 /** A change goes to the proxies first, without our write competing for the CPU or the API server. */
 const RIGHT_OF_WAY_MS = 50;

@@ -16,6 +16,7 @@ useCleanUp();
 let proxy;
 let manager;
 const statusOf = async (host) => (await proxy.request(host)).status;
+const hashAfter = (config, changes) => new ProxyConfig([...config.snapshot(), ...changes]).hash;
 
 /** Entries whose digests XOR to zero, found among the first 257 by Gaussian elimination. */
 function cancellingOut(entry: (n: number) => RawChange): RawChange[] {
@@ -62,7 +63,7 @@ describe('a push', () => {
 
   test('can be repeated when its answer was lost', async () => {
     const changes = [responding('b.test', 202)];
-    const push = { base: manager.config.hash, hash: manager.config.hashAfter(changes), changes };
+    const push = { base: manager.config.hash, hash: hashAfter(manager.config, changes), changes };
     expect((await manager.push(push)).status).toBe(200);
     expect(await manager.push(push)).toMatchObject({ status: 200, body: { hash: push.hash } });
   });
@@ -77,7 +78,7 @@ describe('a push', () => {
 
   test.each(['base', 'hash'])('changes nothing if its %s is wrong', async (field) => {
     const changes = [responding('a.test', 202), responding('b.test', 202)];
-    const push = { base: manager.config.hash, hash: manager.config.hashAfter(changes), changes };
+    const push = { base: manager.config.hash, hash: hashAfter(manager.config, changes), changes };
     const reply = await manager.push({ ...push, [field]: 'f'.repeat(64) });
     expect(reply).toMatchObject({ status: 409, body: { error: 'hash-mismatch' } });
     expect((await manager.state()).hash).toBe(manager.config.hash);
