@@ -9,7 +9,7 @@ import {
   type Term,
 } from '@holdfast/kube';
 import { createTranslator } from '@holdfast/parser';
-import { createRegistry, serveHealth, type Logger } from '@holdfast/telemetry';
+import { createRegistry, economiseHeapOnceReady, serveHealth, type Logger } from '@holdfast/telemetry';
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Caches } from './caches/caches.ts';
@@ -107,6 +107,7 @@ export async function runManager(
     probes,
     loopbackPages: inspection.pages,
   });
+  using _heap = economiseHeapOnceReady(notReady);
 
   await untilAborted(stop, async () => {
     await gate.pass(stop);

@@ -1,5 +1,6 @@
 export * from './describe-error.ts';
 export * from './health-server.ts';
+export * from './heap.ts';
 export * from './http-server.ts';
 export * from './logger.ts';
 export * from './registry.ts';

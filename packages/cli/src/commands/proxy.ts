@@ -42,7 +42,7 @@ function adminEndpoint({ admin, adminTlsDir }: ProxyFlags): AdminEndpoint {
 
 async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
   const checked = { admin: adminEndpoint(flags), portMap: portMap(flags.portMap) };
-  const { createLogger } = await import('@holdfast/telemetry');
+  const { createLogger, economiseHeapOnceReady } = await import('@holdfast/telemetry');
   const { Agent } = await import('@holdfast/proxy');
   const agent = new Agent({
     ...checked,
@@ -60,6 +60,7 @@ async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
       stream: process.stderr,
     }),
   });
+  using _heap = economiseHeapOnceReady(() => agent.notReady());
   await agent.run(stop);
 }
 

@@ -1,0 +1,21 @@
+import { setFlagsFromString } from 'node:v8';
+import type { Probe } from './health-server.ts';
+
+const CHECK_INTERVAL_MS = 1_000;
+/** What follows readiness, such as the first push, is still part of the start. */
+const CHECKS_BEFORE_ECONOMY = 5;
+
+/**
+ * A start builds everything at once, which V8 does fastest with room to spare. It would keep that
+ * room for good, about as much again as is in use, so once the start is over it is told to give the
+ * room back and to keep the young generation small.
+ */
+export function economiseHeapOnceReady(notReady: Probe): Disposable {
+  let passed = 0;
+  const timer = setInterval(() => {
+    if (notReady() !== undefined || ++passed < CHECKS_BEFORE_ECONOMY) return;
+    clearInterval(timer);
+    setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1');
+  }, CHECK_INTERVAL_MS).unref();
+  return { [Symbol.dispose]: () => clearInterval(timer) };
+}
