@@ -27,6 +27,11 @@ function schemaOf(table: Table): z.ZodType {
   return schema;
 }
 
+/** Does ahead of time what `readEntry` would do on the first entry of each table. */
+export function compileEntrySchemas(): void {
+  for (const table of Object.keys(SCHEMAS)) schemaOf(table as Table);
+}
+
 /** The widest path stands in for one that cannot be read, so no request slips past the route. */
 const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
 

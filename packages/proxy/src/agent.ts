@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { compileEntrySchemas } from '@holdfast/config';
 import { createRegistry, serveHealth, type ListenAddress, type Logger } from '@holdfast/telemetry';
 import { Gauge, type Registry } from 'prom-client';
 import { serveAdmin, type AdminEndpoint } from './admin/server.ts';
@@ -80,9 +81,18 @@ export class Agent {
     await Promise.all([
       this.#dataPlane.run(drain.signal),
       this.config.run(drain.signal),
+      this.#useTheWait(),
       this.#serveUntil(stop).then(() => drain.abort()),
     ]);
     logger.info('Stopped');
+  }
+
+  /** A new proxy idles until its first snapshot, and can meanwhile do what that would wait for. */
+  async #useTheWait(): Promise<void> {
+    await this.config.restored;
+    if (!this.config.empty) return;
+    compileEntrySchemas();
+    await this.#dataPlane.prepare();
   }
 
   async #serveHealth(): Promise<AsyncDisposable | undefined> {

@@ -90,6 +90,11 @@ export class LiveConfig {
     return this.#everLive;
   }
 
+  /** Resolves once the config from disk is live, or has failed, or was found not to exist. */
+  get restored(): Promise<void> {
+    return this.#restored;
+  }
+
   table(name: string): ReadonlyMap<string, unknown> {
     return this.#held.table(name);
   }

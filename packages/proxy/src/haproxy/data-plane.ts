@@ -92,6 +92,11 @@ export class DataPlane {
     stopTimer();
   }
 
+  /** Does now what the first `apply` may have to. If it fails, that tries again and says why. */
+  async prepare(): Promise<void> {
+    await this.#enqueue(() => this.#wanted.prepareSelfSigned()).catch(() => undefined);
+  }
+
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
   refused(): Iterable<RefusedEntry> {
     return this.#wanted.refused();

@@ -61,12 +61,16 @@ export class Wanted {
     this.passwords = new Passwords(join(options.directory, PASSWORD_SOCKET), options.logger);
   }
 
+  prepareSelfSigned(): Promise<void> {
+    return this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
+  }
+
   /** If this rejects, none of the changes has been taken in. */
   async update(changes: readonly Change[]): Promise<void> {
     if (
       changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))
     ) {
-      await this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
+      await this.prepareSelfSigned();
     }
     const served = changes.map((change) => this.#set(change));
     this.listeners.settle();
