@@ -13,7 +13,7 @@ const VERSION_KEY = 'version';
 
 interface Site {
   readonly id: string;
-  readonly chains: Map<string, Link[]>;
+  links: number;
 }
 
 /** The index of the first link that is not tried before `link`. */
@@ -35,6 +35,8 @@ function linkId(link: Link): string {
 export class Chains {
   readonly #maps: Maps;
   readonly #sites = new Map<string, Site>();
+  /** By their key in `paths`. */
+  readonly #chains = new Map<string, Link[]>();
   #version = 0n;
 
   constructor(maps: Maps) {
@@ -54,52 +56,55 @@ export class Chains {
   }
 
   insert(link: Link): void {
-    const { site, chain } = this.#chainOf(link);
+    const site = this.#siteOf(link);
+    const key = site.id + link.pathKey;
+    const chain = this.#chains.get(key) ?? [link];
     const index = position(chain, link);
-    chain.splice(index, 0, link);
-    this.#write(site, chain, Math.max(index, 1));
-    this.#write(site, chain, Math.max(index - 1, 0));
+    if (this.#chains.has(key)) chain.splice(index, 0, link);
+    else this.#chains.set(key, chain);
+    site.links++;
+    this.#write(key, chain, Math.max(index, 1));
+    this.#write(key, chain, Math.max(index - 1, 0));
     this.#publish(link.site, site);
   }
 
   remove(link: Link): void {
-    const { site, chain } = this.#chainOf(link);
+    const site = this.#siteOf(link);
+    const key = site.id + link.pathKey;
+    const chain = this.#chains.get(key) ?? [];
     const index = position(chain, link);
     // When the head goes, it is the second link that leaves `links`, to take its place.
     const unlisted = chain[Math.max(index, 1)];
     chain.splice(index, 1);
-    this.#write(site, chain, Math.max(index - 1, 0));
+    site.links--;
+    this.#write(key, chain, Math.max(index - 1, 0));
     if (unlisted) this.#maps.write('links', linkId(unlisted), undefined);
     if (chain.length > 0) return;
-    site.chains.delete(link.pathKey);
-    this.#maps.write('paths', site.id + link.pathKey, undefined);
+    this.#chains.delete(key);
+    this.#maps.write('paths', key, undefined);
     this.#publish(link.site, site);
   }
 
-  #chainOf(link: Link): { site: Site; chain: Link[] } {
-    const site = this.#sites.get(link.site) ?? {
-      id: idOf('site', link.site),
-      chains: new Map<string, Link[]>(),
-    };
-    const chain = site.chains.get(link.pathKey) ?? [];
+  #siteOf(link: Link): Site {
+    const site = this.#sites.get(link.site) ?? { id: idOf('site', link.site), links: 0 };
     this.#sites.set(link.site, site);
-    site.chains.set(link.pathKey, chain);
-    return { site, chain };
+    return site;
   }
 
   /** A head also gives its key's length, from which Lua finds the next shorter key. */
-  #write(site: Site, chain: readonly Link[], index: number): void {
-    const [link, next] = [chain[index], chain[index + 1]];
+  #write(key: string, chain: readonly Link[], index: number): void {
+    const link = chain[index];
     if (!link) return;
-    const value = `${link.target}:${next ? linkId(next) : ''}`;
-    if (index > 0) this.#maps.write('links', linkId(link), value);
-    else this.#maps.write('paths', site.id + link.pathKey, `${value}:${link.pathKey.length}`);
+    const next = chain[index + 1];
+    const fields = [link.target, next ? linkId(next) : ''];
+    if (index > 0) this.#maps.write('links', linkId(link), fields.join(':'));
+    else this.#maps.write('paths', key, [...fields, link.pathKey.length].join(':'));
   }
 
   /** Regexes outrank prefixes, so a site that has any sends its requests to Lua. */
-  #publish(key: string, { id, chains }: Site): void {
-    if (chains.size === 0) this.#sites.delete(key);
-    const value = chains.has(REGEX_KEY) ? ASK_LUA + id : id;
-    this.#maps.write('sites', key, chains.size > 0 ? value : undefined);
+  #publish(key: string, { id, links }: Site): void {
+    if (links === 0) this.#sites.delete(key);
+    const value = this.#chains.has(id + REGEX_KEY) ? ASK_LUA + id : id;
+    this.#maps.write('sites', key, links > 0 ? value : undefined);
   }
 }

@@ -98,7 +98,8 @@ function compileServable(key: string, route: Route): CompiledRoute {
   const documents = [ownRegexes, planned, ...checks.map(({ check }) => check)].filter(
     (each) => !!each,
   );
-  return { links, documents, regexes };
+  // `flatMap` leaves room for 16 more, which a copy does not.
+  return { links: links.slice(), documents, regexes };
 }
 
 export function compileRoute(key: string, route: Route): CompiledRoute {

@@ -51,6 +51,7 @@ export class Uses {
   /** Replaces all that `user` uses. Returns what it used before and nobody uses now. */
   record(user: string, things: readonly string[]): string[] {
     const before = this.#used.get(user) ?? [];
+    if (before.length + things.length === 0) return [];
     for (const thing of before) this.#users.delete(thing, user);
     for (const thing of things) this.#users.add(thing, user);
     put(this.#used, user, things.length > 0 ? things : undefined);

@@ -59,8 +59,10 @@ const settingsDigest = rememberingLast(digest);
 
 function server({ host, port }: Endpoint, options: readonly string[]): [string, string] {
   const settings = options.join(' ');
-  const address = `${isIPv4(host) ? 'ipv4' : 'ipv6'}@${host}:${port}`;
-  return [`${host}:${port}_${settingsDigest(settings)}`, `${address} ${settings}`];
+  const address = `${host}:${port}`;
+  const family = isIPv4(host) ? 'ipv4' : 'ipv6';
+  // These are kept, and joining makes one string where a template would keep every piece.
+  return [[address, settingsDigest(settings)].join('_'), [`${family}@${address}`, settings].join(' ')];
 }
 
 export function serversOf(backend: Backend, credentials: Credentials, ask: Ask): Servers {
