@@ -60,6 +60,18 @@ test('an HAProxy that has not drifted is left alone', async () => {
   await env.consistently(async () => (await proxy.count('drift_repairs')) === before);
 });
 
+test('drift is found while other entries keep changing', async () => {
+  const busy = await startDataPlane(site(), FAST_TICKS);
+  await busy.ask(`disable server ${await serverOf(busy)}`);
+  let round = 0;
+  await env.eventually(async () => {
+    const endpoint = ++round % 2 ? stranger : web;
+    await busy.apply(backend('other', [endpoint]), route(`${round}.test`, 'other'));
+    return (await busy.answer('http://web.test/')) === 'web';
+  });
+  await env.eventually(async () => (await busy.count('drift_repairs')) === 1);
+});
+
 test('a change that trips over drift repairs it first, and still goes live', async () => {
   const tripped = await startDataPlane(site());
   await tripped.ask('clear map maps/slots.map');

@@ -140,6 +140,20 @@ test('a pool grows before its last spare is taken', async () => {
   await env.eventually(async () => (await proxy.count('reloads')) === 1);
 });
 
+test('a pool that churn has drained grows to fit that churn', async () => {
+  const proxy = await startDataPlane(site());
+  const churn = async (name: string, count: number) => {
+    for (let index = 0; index < count; index++) {
+      await proxy.apply(backend(`${name}-${index}`, [a]));
+      await proxy.apply(removed('backends', `${name}-${index}`));
+    }
+  };
+  await churn('first', 129);
+  expect(await proxy.count('reloads')).toBe(1);
+  await churn('second', 300);
+  expect(await proxy.count('reloads')).toBe(1);
+});
+
 test('growing from none to 5,000 backends takes at most 8 reloads and fails no request', async () => {
   const proxy = await startDataPlane(site(), { tickMs: 100 });
   const traffic = env.startTraffic(proxy.target('http://web.test/'));

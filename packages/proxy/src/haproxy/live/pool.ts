@@ -23,6 +23,11 @@ export class Pool {
     return slot;
   }
 
+  /** Whether this many more spares would make a difference. */
+  misses(slots: number): boolean {
+    return slots >= this.free.size / 4;
+  }
+
   /** Time to grow, while there are still spares for the changes that come meanwhile. */
   get low(): boolean {
     const spare = this.free.size;

@@ -14,6 +14,8 @@ import { surveyMap, surveyServers, type Expected } from './survey.ts';
 
 /** A request that waits to retry holds on to its server, though HAProxy counts that server idle. */
 const SWEEPS_BEFORE_DELETION = 3;
+/** HAProxy walks every backend for a slot's last counters, so slots are freed in batches. */
+const SWEEPS_BETWEEN_BATCHES = 30;
 
 /** Which of a worker's slots holds which backend. */
 export class Slots {
@@ -27,6 +29,7 @@ export class Slots {
    * request that is still in it could be retried on the next tenant's servers.
    */
   readonly #vacated = new Set<Slot>();
+  #sweeps = 0;
 
   /**
    * The slots as a worker that starts from the returned config text and map will hold them. Those
@@ -146,7 +149,7 @@ export class Slots {
     return entries.concat(await surveyServers(runtime, this.#serverStates()));
   }
 
-  /** Deletes the servers that have drained, and returns the slots that can now be freed. */
+  /** Deletes the servers that have drained, and returns the slots that it is time to free. */
   async sweep(runtime: Runtime): Promise<Slot[]> {
     const due: [Slot, string][] = [];
     for (const slot of this.#draining) {
@@ -163,7 +166,9 @@ export class Slots {
     due.forEach(([slot, name], index) => {
       if (SERVER_DELETED.test(replies[index] ?? '')) slot.servers.delete(name);
     });
-    return [...this.#vacated].filter(({ servers }) => servers.size === 0);
+    const emptied = [...this.#vacated].filter(({ servers }) => servers.size === 0);
+    const missed = emptied.some(({ pool }) => this.#pools.get(pool)?.misses(emptied.length));
+    return ++this.#sweeps % SWEEPS_BETWEEN_BATCHES === 0 || missed ? emptied : [];
   }
 
   free(emptied: readonly Slot[]): void {

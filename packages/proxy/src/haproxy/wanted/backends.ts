@@ -4,6 +4,7 @@ import { backendId, poolTerms } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Lookups } from './lookups.ts';
+import type { Pem } from './pem.ts';
 import { serversOf, type Servers } from './servers.ts';
 
 /** A backend under one profile: what fills a slot. */
@@ -33,6 +34,8 @@ export class Backends {
   readonly targets = new TrackedMap<Target>();
   /** The names of the servers of each target in a sticky pool. */
   readonly stickyServers = new TrackedMap<string[]>();
+  /** What each backend's servers need, for the few that need any. */
+  readonly pems = new Map<string, readonly Pem[]>();
   readonly refusals = new Map<string, string>();
   readonly #credentials: Credentials;
   readonly #lookups: Lookups;
@@ -101,6 +104,7 @@ export class Backends {
         return this.#lookups.answer(question);
       });
     this.#lookups.record(key, asked);
+    put(this.pems, key, servers?.pems.length ? servers.pems : undefined);
     put(this.refusals, key, servers?.refusal);
 
     const offer = (id: string, profile: Profile | undefined): void => {

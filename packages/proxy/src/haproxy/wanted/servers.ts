@@ -62,7 +62,10 @@ function server({ host, port }: Endpoint, options: readonly string[]): [string, 
   const address = `${host}:${port}`;
   const family = isIPv4(host) ? 'ipv4' : 'ipv6';
   // These are kept, and joining makes one string where a template would keep every piece.
-  return [[address, settingsDigest(settings)].join('_'), [`${family}@${address}`, settings].join(' ')];
+  return [
+    [address, settingsDigest(settings)].join('_'),
+    [`${family}@${address}`, settings].join(' '),
+  ];
 }
 
 export function serversOf(backend: Backend, credentials: Credentials, ask: Ask): Servers {

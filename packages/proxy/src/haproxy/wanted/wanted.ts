@@ -116,8 +116,8 @@ export class Wanted {
       ...[...this.listeners.crtLines.current.values()]
         .filter(({ list }) => lists.has(list))
         .map(({ pem }) => pem),
+      ...[...this.backends.pems.values()].flat(),
     ];
-    for (const { servers } of this.backends.targets.current.values()) pems.push(...servers.pems);
     return new Map(pems.map((pem) => [pem.path, pem]));
   }
 
