@@ -64,7 +64,7 @@ export default defineConfig(
   ...boundaries,
   {
     files: ['packages/*/src/**'],
-    ignores: ['packages/cli/src/holdfast.ts'],
+    ignores: ['packages/cli/src/main.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

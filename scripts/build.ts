@@ -1,7 +1,7 @@
-// Bundles the command into dist/. Each subcommand is a chunk of its own, loaded on use, so the
-// proxy agent never pays for the Kubernetes client.
-import { existsSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
+// Bundles the command into dist/. A module runs only when a subcommand imports it, so the proxy
+// agent never pays for the Kubernetes client.
+import { spawnSync } from 'node:child_process';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build, type Plugin } from 'esbuild';
 
 /** Fastify loads these only for schemas, its own logger and `inject`, none of which we use. */
@@ -12,7 +12,7 @@ const NEVER_LOADED = [
   'pino',
 ];
 
-/** Every start parses all that is bundled, and these two are a megabyte that nothing calls. */
+/** Every process holds all that is bundled, and these two are a megabyte that nothing calls. */
 const leaveOutUnused: Plugin = {
   name: 'leave-out-unused',
   setup(bundler) {
@@ -32,28 +32,47 @@ await rm('dist', { recursive: true, force: true });
 await build({
   entryPoints: [
     'packages/cli/src/holdfast.ts',
+    'packages/cli/src/main.ts',
     'packages/proxy/src/haproxy/passwords/password-hasher.ts',
   ],
   entryNames: '[name]',
   outdir: 'dist',
   bundle: true,
-  splitting: true,
-  format: 'esm',
+  // Only a script can be started from V8's code cache.
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname' },
   platform: 'node',
   target: 'node20.19',
   minifyWhitespace: true,
   minifySyntax: true,
-  // One character outside ASCII makes V8 hold a whole chunk's source at two bytes a character.
   legalComments: 'linked',
   external: NEVER_LOADED,
   // node-fetch prefers Node's own URL class, but imports this one too.
   alias: { 'whatwg-url': 'node:url' },
   plugins: [leaveOutUnused],
-  // Bundled CommonJS dependencies still call require() for Node's own modules.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
   logLevel: 'warning',
 });
-if (existsSync('packages/proxy/src/haproxy/lua'))
-  await cp('packages/proxy/src/haproxy/lua', 'dist/lua', { recursive: true });
+
+// One character outside ASCII makes V8 hold the whole source at two bytes a character, and esbuild
+// leaves those in regexes as they are.
+const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const bundle = await readFile('dist/main.js', 'utf8');
+await writeFile('dist/main.js', bundle.replace(/[\u0080-\uffff]/g, escape));
+await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
+await cp('packages/proxy/src/haproxy/lua', 'dist/lua', { recursive: true });
+
+/** Each loads all that its subcommand needs, and then fails on a path that cannot exist. */
+const REHEARSALS = [
+  ['manager', '--kubeconfig', '/dev/null/rehearsal'],
+  ['proxy', '--state-dir', '/dev/null/rehearsal', '--admin', 'unix:/dev/null/admin'],
+];
+
+for (const args of REHEARSALS) {
+  const { stderr } = spawnSync(process.execPath, ['dist/holdfast.js', ...args], {
+    env: { HOLDFAST_SAVE_CODE_CACHE: '1' },
+    encoding: 'utf8',
+  });
+  if (!stderr.includes('/dev/null/rehearsal'))
+    throw new Error(`The rehearsal of holdfast ${args.join(' ')} ended too soon: ${stderr}`);
+}

@@ -2,7 +2,6 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import {
   eventually,
   freePort,
-  inRepository,
   openWebSocket,
   request,
   runHoldfast,
@@ -30,22 +29,18 @@ test('is alive but not Ready until it has a config, and stops cleanly without on
 });
 
 test('never loads the Kubernetes client', async () => {
-  // Node's coverage report names every script that a process loaded.
+  // The bundle wraps each module in a function named after its file, and coverage counts the calls.
   const reports = scratchDirectory('coverage');
   const proxy = await startProxy({ env: { NODE_V8_COVERAGE: reports } });
   await configure(proxy);
   await proxy.stop();
   const [report] = await readdir(reports);
-  const loaded = await readFile(`${reports}/${report}`, 'utf8');
+  const { result } = JSON.parse(await readFile(`${reports}/${report}`, 'utf8'));
+  const { functions } = result.find(({ url }) => url.endsWith('dist/main.js'));
+  const loaded = functions.filter(({ ranges }) => ranges[0].count > 0).map((f) => f.functionName);
 
-  const withClient: string[] = [];
-  for (const name of await readdir(inRepository('dist'))) {
-    const code = name.endsWith('.js') ? await readFile(inRepository(`dist/${name}`), 'utf8') : '';
-    if (code.includes('applyToHTTPSOptions')) withClient.push(name);
-  }
-  expect(withClient).not.toEqual([]);
-  expect(loaded).toContain('dist/holdfast.js');
-  expect(withClient.filter((name) => loaded.includes(`dist/${name}`))).toEqual([]);
+  expect(loaded).toContain('packages/proxy/src/agent.ts');
+  expect(loaded.filter((name) => /client-node|packages\/kube\//.test(name))).toEqual([]);
 });
 
 test('an empty host listens on IPv4 and IPv6', async () => {

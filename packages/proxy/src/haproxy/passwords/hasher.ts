@@ -1,6 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 
 const IDLE_MS = 60_000;
 const MAX_WAITING_PER_HASH = 16;
@@ -16,10 +15,10 @@ interface Job extends Attempt {
   settle(right: boolean | undefined): void;
 }
 
-/** Its script is beside the bundle's chunks once built, and beside this file in the source. */
+/** Its script is beside the bundle once built, and beside this file in the source. */
 function startProcess(): ChildProcess {
-  const cwd = fileURLToPath(new URL('.', import.meta.url));
-  const script = `${cwd}password-hasher`;
+  const cwd = import.meta.dirname;
+  const script = `${cwd}/password-hasher`;
   const built = existsSync(`${script}.js`);
   return fork(`${script}.${built ? 'js' : 'ts'}`, {
     cwd,

@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Settings } from '@holdfast/config';
 import type { MapName } from './maps.ts';
 
-const bundled = new URL('lua', import.meta.url);
+const bundled = join(import.meta.dirname, 'lua');
 
-/** Beside the bundle's chunks once built, and beside this folder in the source. */
-export const LUA_DIR = fileURLToPath(
-  existsSync(bundled) ? bundled : new URL('../lua', import.meta.url),
-);
+/** Beside the bundle once built, and beside this folder in the source. */
+export const LUA_DIR = existsSync(bundled) ? bundled : join(import.meta.dirname, '../lua');
 
 export interface RoutingContext {
   readonly settings: Settings;
