@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '@holdfast/telemetry';
 import { CONFIG_FILE, LOG_FILE, MASTER_SOCKET, WORKER_SOCKET } from '../names.ts';
+import { GLIBC_TUNABLES } from './glibc.ts';
 import { ProcessLog } from './process-log.ts';
 import { askOnce, ConnectionEnded, dial, RuntimeSocket } from './runtime-socket.ts';
 
@@ -28,7 +29,7 @@ async function poll<T>(what: string, attempt: () => Promise<T | undefined>): Pro
   for (let waited = 0; waited < LOAD_DEADLINE_MS; waited = performance.now() - start) {
     const result = await attempt();
     if (result !== undefined) return result;
-    await sleep(MIN_POLL_MS + waited / 20);
+    await sleep(MIN_POLL_MS + waited / 100);
   }
   throw new Error(`${what} took longer than ${LOAD_DEADLINE_MS / 1000} s`);
 }
@@ -88,7 +89,7 @@ export class Master {
         // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
         detached: true,
         stdio: ['ignore', 'inherit', stderr.fd],
-        env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin` },
+        env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, GLIBC_TUNABLES },
       },
     );
     child.unref();

@@ -38,6 +38,8 @@ function globalSection(context: RoutingContext, threads: number): string {
     'stats timeout 1h',
     'stats maxconn 64',
     `tune.bufsize ${headerBufferBytes}`,
+    // The maps are trees and the regexes short, so looking in this cache costs more than it saves.
+    'tune.pattern.cache-size 0',
     'ssl-default-bind-options ssl-min-ver TLSv1.2',
     `ssl-default-bind-ciphers ${TLS_1_2_CIPHERS}`,
     'ssl-load-extra-files none',

@@ -1,0 +1,13 @@
+/** How glibc should serve HAProxy. Another C library, or another CPU, ignores what it lacks. */
+export const GLIBC_TUNABLES = [
+  // Variables and Lua free many small blocks per request. The default cache holds seven of a size,
+  // and the rest are merged again whenever a buffer is freed.
+  'glibc.malloc.tcache_count=1024',
+  'glibc.malloc.mxfast=0',
+  // Keeps a burst's buffers for the next, rather than return their pages and fault them in again.
+  'glibc.malloc.trim_threshold=8388608',
+  // Backends and servers are spread over tens of MiB, far more than small pages keep in the TLB.
+  'glibc.malloc.hugetlb=1',
+  // HAProxy copies a whole buffer of each request that it may retry. Vector moves do that faster.
+  'glibc.cpu.x86_rep_movsb_threshold=1048576',
+].join(':');
