@@ -1,5 +1,5 @@
 export default {
-  roots: ['packages', 'envtest', 'e2e'],
+  roots: ['packages', 'envtest', 'e2e', 'bench'],
   testMatch: ['**/test/**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },

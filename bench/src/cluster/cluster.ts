@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as env from '@holdfast/envtest';
 import { startBackend, type Backend } from '../load/haproxy.ts';
@@ -18,10 +17,5 @@ export async function startCluster(gatewayApi?: env.GatewayApiOptions): Promise<
   const controlPlane = await env.startControlPlane();
   await env.installGatewayApi(controlPlane.api, gatewayApi);
   await sleep(YOUNG_CRD_MILLISECONDS);
-  const etcdPort = Number(
-    /etcd-servers=http:..127.0.0.1:(\d+)/.exec(
-      readFileSync(`/proc/${controlPlane.apiServer.pid}/cmdline`, 'utf8'),
-    )?.[1],
-  );
-  return { controlPlane, etcd: new Etcd(etcdPort), backend: await startBackend() };
+  return { controlPlane, etcd: new Etcd(controlPlane.etcdPort), backend: await startBackend() };
 }

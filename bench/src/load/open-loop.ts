@@ -26,7 +26,8 @@ export async function latenciesAtRate(
     const total = perSecond * seconds;
     const elapsed = startClock();
     // It spins, since a timer can be late by more than a request takes.
-    for (let sent = 0; latencies.length < total; await nextTurn()) {
+    for (let sent = 0; latencies.length < total;) {
+      await nextTurn();
       if (failures.length > 0) throw failures[0];
       const due = (sent * 1000) / perSecond;
       const probe = sent < total && elapsed() >= due ? idle.shift() : undefined;

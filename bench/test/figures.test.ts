@@ -1,0 +1,74 @@
+import { parseH2load, parseWrk } from '../src/load/summaries.ts';
+import { tables } from '../src/report/tables.ts';
+import { merge, type Result } from '../src/results.ts';
+import { drift, evenly, percentile } from '../src/statistics.ts';
+
+const upTo = (length: number) => Array.from({ length }, (_, index) => index + 1);
+
+describe('statistics', () => {
+  test('a percentile is the sample of the nearest rank', () => {
+    const samples = upTo(200).reverse();
+    expect([50, 99, 100].map((percent) => percentile(samples, percent))).toEqual([100, 198, 200]);
+  });
+
+  test('drift ignores warm-up and a sawtooth, and shows a leak', () => {
+    const steady = upTo(120).map((at) => (at <= 30 ? at : 100 + (at % 5) * 10));
+    expect(drift(steady)).toBe(0);
+    expect(drift(steady.map((value, at) => value + at / 4))).toBeGreaterThan(0.1);
+  });
+
+  test('hosts are picked from the whole range', () => {
+    expect(evenly(upTo(100), 4)).toEqual([13, 38, 63, 88]);
+    expect(evenly(upTo(3), Infinity)).toEqual([1, 2, 3]);
+  });
+});
+
+describe("load generators' summaries", () => {
+  const wrk = (trouble = '') =>
+    `    Req/Sec    29.10k\n  58012 requests in 2.00s, 3.65MB read\n${trouble}Requests/sec:  28990.51\n`;
+  const h2load = (failed: number, redirected: number) =>
+    `finished in 2.30s, 450.50 req/s, 10KB/s
+requests: 901 total, 909 started, 901 done, 901 succeeded, ${failed} failed, 0 errored, 0 timeout
+status codes: 901 2xx, ${redirected} 3xx, 0 4xx, 0 5xx`;
+
+  test('a clean run gives its count and rate', () => {
+    expect(parseWrk(wrk())).toEqual({ requests: 58012, perSecond: 28990.51 });
+    expect(parseH2load(h2load(0, 0))).toEqual({ requests: 901, perSecond: 450.5 });
+  });
+
+  test('a run with a failure, or with no answer, gives no figure', () => {
+    expect(() => parseWrk(wrk('  Non-2xx or 3xx responses: 1\n'))).toThrow('failed');
+    expect(() => parseWrk(wrk('  Socket errors: connect 0, read 1\n'))).toThrow('failed');
+    expect(() => parseWrk('unable to connect')).toThrow('No request');
+    expect(() => parseH2load(h2load(10, 0))).toThrow('failed');
+    expect(() => parseH2load(h2load(0, 1))).toThrow('failed');
+  });
+});
+
+describe('results', () => {
+  const cpu = (fields: Partial<Result>): Result => ({
+    scenario: 'cpu',
+    contender: 'Holdfast',
+    kind: 'Ingress',
+    routes: 5000,
+    ...fields,
+  });
+  const targets = (...results: Result[]) => tables({ machine: 'a', results }).targets;
+
+  test('a run replaces what it measured, and everything from another machine', () => {
+    const saved = { machine: 'a', results: [cpu({ routes: 50 }), cpu({ contender: 'Traefik' })] };
+    const results = [cpu({})];
+    expect(merge(saved, { machine: 'a', results }).results).toEqual([cpu({}), saved.results[1]]);
+    expect(merge(saved, { machine: 'b', results }).results).toEqual(results);
+  });
+
+  test('a target is met only by a figure within it, at its size', () => {
+    const slow = cpu({ contender: 'Traefik', notWithin: 120_000 });
+    expect(targets(cpu({ values: { each: 9 } }), slow)).toContain(
+      '| not within 120 s | 10 ms | met |',
+    );
+    expect(targets(cpu({ values: { each: 10.1 } }))).toContain('missed');
+    expect(targets(cpu({ failure: 'It crashed.' }))).toMatch(/failed.*missed/);
+    expect(targets(cpu({ routes: 50, values: { each: 1 } }))).toBe('');
+  });
+});
