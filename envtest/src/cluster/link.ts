@@ -4,6 +4,7 @@ import * as https from 'node:https';
 import * as net from 'node:net';
 import { Transform } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createSecureContext } from 'node:tls';
 import { freePort } from '../addresses.ts';
 import { onCleanUp } from '../clean-up.ts';
 import { listen, type Listening } from '../listening.ts';
@@ -62,7 +63,7 @@ export class Link {
   readonly requests: SeenRequest[] = [];
   readonly #faults = new Set<Fault>();
   readonly #watches = new Map<SeenRequest, () => void>();
-  readonly #agent = new https.Agent({ keepAlive: true });
+  readonly #agent: https.Agent;
   readonly #silenced = new WeakSet<net.Socket>();
   #dropping = false;
   #garbling = false;
@@ -71,7 +72,10 @@ export class Link {
   private constructor(
     private readonly controlPlane: ControlPlane,
     readonly port: number,
-  ) {}
+  ) {
+    const secureContext = createSecureContext({ ca: controlPlane.access.ca });
+    this.#agent = new https.Agent({ keepAlive: true, secureContext });
+  }
 
   static async start(controlPlane: ControlPlane): Promise<Link> {
     const link = new Link(controlPlane, await freePort());
@@ -208,11 +212,11 @@ export class Link {
   }
 
   #forward(request: Http2ServerRequest, response: Http2ServerResponse, seen: SeenRequest): void {
-    const { port, ca } = this.controlPlane.access;
+    const { port } = this.controlPlane.access;
     const fail = (error: Error): void => {
       if (!response.writableEnded) response.destroy(error);
     };
-    const target = { host: '127.0.0.1', port, ca, agent: this.#agent, path: request.url };
+    const target = { host: '127.0.0.1', port, agent: this.#agent, path: request.url };
     const headers = endToEnd(request.headers);
     const upstream = https.request({ ...target, method: seen.method, headers }, (answer) => {
       seen.status = answer.statusCode ?? 502;

@@ -122,6 +122,15 @@ describe('a standby that is behind takes no route away when it takes over', () =
     expect(await pushes(manager)).toBe(0);
   });
 
+  test('because its watches are open, and their events are held up', async () => {
+    const first = await scene.leader();
+    const { manager, link } = await scene.standby();
+    link.stall((request) => request.watch && request.path.endsWith('/ingresses'));
+    await overtake(first.manager, manager);
+    await inSync(manager);
+    expect(await pushes(manager)).toBe(0);
+  });
+
   test('because one kind fails', async () => {
     const first = await scene.leader();
     const { manager, link } = await scene.standby();
@@ -209,6 +218,21 @@ test('a deleted Lease changes no leader, and proxies accept the one after', asyn
   await scene.leader();
   expect(await scene.api.get(LEASE)).toMatchObject({ spec: { leaseTransitions: 0 } });
   await scene.proxy.serves(await scene.route(), 'web');
+});
+
+test('a manager that starts just as the Lease is deleted fences off the leader it never saw', async () => {
+  // So patient that it would lead on, unaware, for the rest of the test.
+  const first = await scene.leader(['--lease-duration=10m', '--renew-deadline=8m']);
+  const undo = first.link.hold('/leases');
+  await scene.api.delete(LEASE);
+  const second = await scene.leader();
+  const pushed = await pushes(first.manager);
+  await scene.proxy.serves(await scene.route(), 'web');
+  await env.eventually(async () => (await pushes(second.manager)) > 0);
+  await answers(first.manager, '/leaderz', 200);
+  expect(await pushes(first.manager)).toBe(pushed);
+  undo();
+  expect(await first.manager.exited).toBe(4);
 });
 
 test('a leader that is stopped during an outage does not wait for it to end', async () => {

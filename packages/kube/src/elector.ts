@@ -23,6 +23,8 @@ export interface ElectorOptions extends LeaseOptions {
 export interface Term {
   /** Aborts when leader work must stop: on loss, or when asked to stop. */
   readonly signal: AbortSignal;
+  /** Nobody else has led since the elector's `lookAhead`. */
+  readonly uncontested: boolean;
   /** Resolves after a renewal that began after this call. Rejects when the term ends. */
   confirm(): Promise<void>;
 }
@@ -35,6 +37,7 @@ export class Elector {
   private readonly doorbell: Doorbell;
   /** False while our work may still be running: the next leader must then wait out the Lease. */
   private mayRelease = true;
+  private lookedAhead = false;
 
   constructor(
     private readonly client: ApiClient,
@@ -54,6 +57,17 @@ export class Elector {
   /** Who held the Lease when it was last read. */
   get holder(): string | undefined {
     return this.lock.holder;
+  }
+
+  /** Reads the Lease without bidding. If that fails, the term will count as contested. */
+  async lookAhead(signal: AbortSignal): Promise<void> {
+    try {
+      await this.lock.read(signal);
+      this.lookedAhead = true;
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      this.client.logger.debug('cannot read the Lease yet', { lease: this.lock.name, error });
+    }
   }
 
   /**
@@ -132,10 +146,11 @@ export class Elector {
     const renewal = new Renewal(this.client, this.lock, this.doorbell, this.options);
     const term = childController(stop);
     const { signal } = term;
+    const uncontested = this.lookedAhead && !this.lock.contested;
     const confirm = (): Promise<void> => unlessAborted(renewal.next(), signal);
 
     const work = async (over: AbortSignal): Promise<void> => {
-      const working = untilAborted(signal, () => lead({ signal, confirm }));
+      const working = untilAborted(signal, () => lead({ signal, uncontested, confirm }));
       const settled = (): boolean => (this.mayRelease = !over.aborted);
       await unlessAborted(working.finally(settled), over);
     };

@@ -43,6 +43,9 @@ export class LeaseLock {
   private lease: Lease | undefined;
   /** The last record seen, which outlives a deleted Lease, and when it last changed. */
   private seen: { readonly spec: Lease['spec']; readonly at: number } | undefined;
+  /** Whether any read has found the Lease held, or changed since the read before. */
+  contested = false;
+  private firstVersion: string | undefined;
   private readonly key: ObjectKey;
   private readonly call: CallOptions;
 
@@ -125,8 +128,12 @@ export class LeaseLock {
     return this.write({ ...before, ...renewal, acquireTime: now, leaseTransitions }, signal);
   }
 
-  private async read(signal: AbortSignal): Promise<void> {
-    this.observe(await this.client.get<Lease>(LEASES, this.key, signal, this.call));
+  async read(signal: AbortSignal): Promise<void> {
+    const lease = await this.client.get<Lease>(LEASES, this.key, signal, this.call);
+    const version = lease?.metadata.resourceVersion ?? 'absent';
+    this.firstVersion ??= version;
+    this.contested ||= Boolean(lease?.spec?.holderIdentity) || version !== this.firstVersion;
+    this.observe(lease);
   }
 
   private async write(spec: Lease['spec'], signal: AbortSignal): Promise<void> {

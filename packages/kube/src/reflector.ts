@@ -3,7 +3,7 @@ import type { ApiClient } from './client.ts';
 import { ApiError, isApiError } from './errors.ts';
 import type { ReflectorOptions, ReflectorStatus, Sink } from './reflection.ts';
 import { qualifiedName, type KubeObject } from './resource.ts';
-import { Doorbell, firstOf, Lull, sleep, untilAborted } from './waiting.ts';
+import { Doorbell, firstOf, sleep, untilAborted } from './waiting.ts';
 
 /** How far the sink has followed one namespace. */
 interface Cursor {
@@ -18,8 +18,9 @@ interface Cursor {
  */
 const WATCH_SECONDS = 12;
 const DROPS_BEFORE_POLLING = 3;
-/** A resumed watch replays what was missed in one burst, whose end only a pause marks. */
-const PAUSE_AFTER_REPLAY_MS = 50;
+/** To catch up, so many objects are listed again. For more, a watch of the least length is quicker. */
+const FEW_OBJECTS = 500;
+const REPLAY_SECONDS = 1;
 
 /** Keeps a sink equal to the API server's objects of one kind, and holds none of them itself. */
 export class Reflector<T extends KubeObject = KubeObject> {
@@ -28,6 +29,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
   private cursors: Cursor[] | undefined;
   /** Watches that broke since one last ran its full time. */
   private drops = 0;
+  private objects = 0;
   private readonly backoff = new Backoff();
   private readonly name: string;
   private readonly interruption: Doorbell;
@@ -54,7 +56,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
       for (;;) {
         await firstOf(signal, [(s) => this.follow(s), (s) => this.interruption.wait(s)]);
         // Only a watch that seemed well is likely to be resumable.
-        if (this.current.failure || this.current.mode === 'poll') this.cursors = undefined;
+        const resumable = !this.current.failure && this.current.mode === 'watch';
+        if (!resumable || this.objects <= FEW_OBJECTS) this.cursors = undefined;
         if (this.options.mode === 'auto') this.update({ mode: 'watch' });
         this.catchingUp.push(...this.askedToCatchUp.splice(0));
       }
@@ -62,8 +65,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
   }
 
   /**
-   * Resolves once the sink has had a new list, or what a new watch replays. Until then, nothing
-   * shows that the last watch has not gone silent.
+   * Resolves once the sink has had a new list, or a new watch up to its end. Silence on an open
+   * watch proves nothing: its events may be on their way.
    */
   catchUp(): Promise<void> {
     this.interruption.ring();
@@ -110,7 +113,9 @@ export class Reflector<T extends KubeObject = KubeObject> {
       objects.push(list.items);
     }
     signal.throwIfAborted();
-    sink.replace(objects.flat());
+    const all = objects.flat();
+    sink.replace(all);
+    this.objects = all.length;
     this.cursors = cursors;
     this.following();
     this.caughtUp();
@@ -120,13 +125,15 @@ export class Reflector<T extends KubeObject = KubeObject> {
   /** Follows every namespace, until one of them fails. */
   private watch(cursors: readonly Cursor[], signal: AbortSignal): Promise<void> {
     const unopened = new Set(cursors);
-    const replay = new Lull(this.client.clock, PAUSE_AFTER_REPLAY_MS, () => this.caughtUp());
+    const behind = new Set(this.catchingUp.length > 0 ? cursors : []);
     const keepWatching = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
+      const onOpen = (): void => {
+        if (unopened.delete(cursor) && unopened.size === 0) this.following();
+      };
       for (;;) {
-        await this.watchOnce(cursor, signal, this.options.sink, () => {
-          if (unopened.delete(cursor) && unopened.size === 0) this.following();
-          if (unopened.size === 0 && this.catchingUp.length > 0) replay.restart();
-        });
+        const seconds = behind.has(cursor) ? REPLAY_SECONDS : undefined;
+        await this.watchOnce(cursor, signal, { sink: this.options.sink, seconds, onOpen });
+        if (behind.delete(cursor) && behind.size === 0) this.caughtUp();
         this.drops = 0;
         this.backoff.reset();
       }
@@ -134,29 +141,28 @@ export class Reflector<T extends KubeObject = KubeObject> {
     return firstOf(
       signal,
       cursors.map((cursor) => (signal) => keepWatching(cursor, signal)),
-    ).finally(() => replay.cancel());
+    );
   }
 
-  /** Resolves only if the watch lasts as long as was asked. `onNews`: on opening, and each event. */
+  /** Resolves only if the watch lasts as long as was asked. */
   private async watchOnce(
     cursor: Cursor,
     signal: AbortSignal,
-    sink?: Sink<T>,
-    onNews?: () => void,
+    { sink, seconds, onOpen }: { sink?: Sink<T>; seconds?: number; onOpen?: () => void } = {},
   ): Promise<void> {
     const { clock } = this.client;
     const { resource, watchSeconds = WATCH_SECONDS } = this.options;
-    const timeoutSeconds = Math.max(1, Math.round(jitter(watchSeconds, 0.25)));
+    const timeoutSeconds = seconds ?? Math.max(1, Math.round(jitter(watchSeconds, 0.25)));
     const startedAt = clock.now();
     const watch = { ...this.options, ...cursor, timeoutSeconds };
     const events = await this.client.watch(resource, watch, signal);
-    onNews?.();
+    onOpen?.();
     for await (const event of events) {
       signal.throwIfAborted();
       if (event.type === 'DELETED') sink?.remove(event.object);
       else if (event.type !== 'BOOKMARK') sink?.set(event.object);
+      if (sink) this.objects += Number(event.type === 'ADDED') - Number(event.type === 'DELETED');
       cursor.resourceVersion = event.object.metadata.resourceVersion ?? cursor.resourceVersion;
-      onNews?.();
     }
     if (clock.now() - startedAt < timeoutSeconds * 900)
       throw new ApiError('unavailable', `watch ${this.name}: closed before its time`);

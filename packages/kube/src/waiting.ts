@@ -65,30 +65,6 @@ export class Doorbell {
   }
 }
 
-/** Calls back once some time has passed with no `restart`. */
-export class Lull {
-  private stopWaiting: (() => void) | undefined;
-
-  constructor(
-    private readonly clock: Clock,
-    private readonly ms: number,
-    private readonly callback: () => void,
-  ) {}
-
-  restart(): void {
-    this.cancel();
-    this.stopWaiting = this.clock.after(this.ms, () => {
-      // A busy process sees its timers before its sockets, and would take its own work for a lull.
-      const afterReading = setImmediate(this.callback);
-      this.stopWaiting = () => clearImmediate(afterReading);
-    });
-  }
-
-  cancel(): void {
-    this.stopWaiting?.();
-  }
-}
-
 /** Runs work that ends by being aborted, and treats that end as success. */
 export async function untilAborted(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
   try {

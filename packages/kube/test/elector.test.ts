@@ -154,6 +154,22 @@ test('steps down as soon as the Lease names another', async () => {
   expect(await record()).toMatchObject({ holderIdentity: 'usurper' });
 });
 
+test.each([
+  ['stayed free', '', true],
+  ['was taken and released', 'passer-by', false],
+])('a term is uncontested or not, if the Lease %s meanwhile', async (_, other, uncontested) => {
+  await plane.api.apply(env.object('Lease', name, { spec: { holderIdentity: '' } }));
+  const options = { ...TIMING, namespace: 'default', name, identity: 'late', watch: false };
+  const elector = new Elector(clientFor(plane.kubeconfig()), options);
+  const { signal } = new AbortController();
+  await elector.lookAhead(signal);
+  for (const holderIdentity of other ? [other, ''] : [])
+    await plane.api.patch(ref(), { spec: { holderIdentity } });
+  let term: Term | undefined;
+  await elector.run(signal, (won) => Promise.resolve(void (term = won)));
+  expect(term?.uncontested).toBe(uncontested);
+});
+
 test('of several that bid at once, one leads', async () => {
   const identities = ['a', 'b', 'c', 'd'];
   const spec = { holderIdentity: 'old', leaseDurationSeconds: 15 };

@@ -47,7 +47,8 @@ function reflect(options: Partial<ReflectorOptions<KubeObject>> = {}, clientOpti
   });
   const holds = (...expected: string[]) =>
     env.eventually(() => expect([...names].sort()).toEqual(expected));
-  return { reflector, replaced, holds, ...inBackground((signal) => reflector.run(signal)) };
+  const has = (name: string) => names.has(name);
+  return { reflector, replaced, holds, has, ...inBackground((signal) => reflector.run(signal)) };
 }
 
 test('lists several namespaces as one, then follows each', async () => {
@@ -103,20 +104,22 @@ test('notices a silent connection within 20 seconds', async () => {
   expect(lists()).toHaveLength(1);
 });
 
-test('catches up when asked, and says so only once what it missed has been replayed', async () => {
-  const clock = manualClock();
-  const { reflector, holds } = reflect({}, { clock });
+test.each([
+  ['few objects, by a list', 1, 2],
+  ['many objects, by a watch', 501, 1],
+])('catches up on %s, and takes no silence for the end', async (_, objects, listings) => {
+  await Promise.all(Array.from({ length: objects }, (_, index) => add(`map-${index}`)));
+  const { reflector, replaced, has } = reflect();
   await watching();
-  link.drop();
-  await link.heal();
-  await add('a');
-  let caughtUp = false;
-  const catchingUp = reflector.catchUp().then(() => (caughtUp = true));
-  await holds('a');
-  expect(caughtUp).toBe(false);
-  clock.advance(100);
+  const undo = link.stall();
+  await add('late');
+  let hadLate: boolean | undefined;
+  const catchingUp = reflector.catchUp().then(() => (hadLate = has('late')));
+  await env.consistently(() => hadLate === undefined, 1500);
+  undo();
   await catchingUp;
-  expect(lists()).toHaveLength(1);
+  expect(hadLate).toBe(true);
+  expect(replaced).toHaveLength(listings);
 });
 
 test('a watch that ends on time is no failure, and its bookmark moves the next one on', async () => {

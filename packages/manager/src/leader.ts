@@ -12,19 +12,32 @@ import { Publisher } from './publishing/publisher.ts';
 import { reportProblems } from './reporting/problem-reporter.ts';
 import { runTogether } from './task-group.ts';
 
+/** Undefined if there is no election. Call it before any cache is filled. */
+export async function enterElection(
+  { client, options, identity }: Context,
+  signal: AbortSignal,
+): Promise<Elector | undefined> {
+  if (!options.election) return undefined;
+  const watch = options.syncMode !== 'poll';
+  const elector = new Elector(client, {
+    ...leaseKey(options),
+    ...options.election,
+    identity,
+    watch,
+  });
+  await elector.lookAhead(signal);
+  return elector;
+}
+
 /** Waits for the Lease, if there is an election, and then calls `lead`. */
 export async function winLease(
-  { client, options, identity }: Context,
+  elector: Elector | undefined,
   signal: AbortSignal,
   lead: (term: Term) => Promise<void>,
 ): Promise<void> {
-  if (!options.election) return lead({ signal, confirm: () => Promise.resolve() });
-  const watch = options.syncMode !== 'poll';
+  if (!elector) return lead({ signal, uncontested: true, confirm: () => Promise.resolve() });
   try {
-    await new Elector(client, { ...leaseKey(options), ...options.election, identity, watch }).run(
-      signal,
-      lead,
-    );
+    await elector.run(signal, lead);
   } catch (cause) {
     if (cause instanceof LeadershipLostError)
       throw new ManagerFailure('leadership-lost', 'leadership lost', { cause });
@@ -41,7 +54,8 @@ export async function lead(
   inspection: Inspection,
   term: Term,
 ): Promise<void> {
-  await caches.catchUp(term.signal);
+  // Caches that were filled after the last leader had gone cannot be behind what it published.
+  if (!term.uncontested) await caches.catchUp(term.signal);
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
   const { provisioning } = context.options;

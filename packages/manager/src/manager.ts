@@ -9,14 +9,19 @@ import {
   type Term,
 } from '@holdfast/kube';
 import { createTranslator } from '@holdfast/parser';
-import { createRegistry, economiseHeapOnceReady, serveHealth, type Logger } from '@holdfast/telemetry';
+import {
+  createRegistry,
+  economiseHeapOnceReady,
+  serveHealth,
+  type Logger,
+} from '@holdfast/telemetry';
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { CONTROLLERS } from './controllers.ts';
 import { Inspection } from './inspection/inspection.ts';
-import { lead, winLease } from './leader.ts';
+import { enterElection, lead, winLease } from './leader.ts';
 import { Metrics } from './metrics.ts';
 import { controllerNames, leaseKey, type ManagerOptions } from './options.ts';
 import { Reachability } from './reachability.ts';
@@ -112,6 +117,7 @@ export async function runManager(
   await untilAborted(stop, async () => {
     await gate.pass(stop);
     announceSelf(context, 'Starting');
+    const elector = await enterElection(context, stop);
     await runTogether(stop, {
       reachability: (signal) => reachability.run(context.client, signal),
       events: (signal) => context.events.run(signal),
@@ -126,7 +132,7 @@ export async function runManager(
         announceSelf(context, 'Started');
         // The first translation is the longest, and must not run against a term's deadlines.
         await context.translation.settle(signal);
-        await winLease(context, signal, (won) => lead(context, caches, inspection, (term = won)));
+        await winLease(elector, signal, (won) => lead(context, caches, inspection, (term = won)));
       },
     });
   });

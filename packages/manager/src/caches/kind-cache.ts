@@ -74,8 +74,9 @@ export class KindCache {
 
   /** Asks the API server anew. Unless it answers in time, the kind is unknown until it does. */
   async catchUp(withinMs: number, signal: AbortSignal): Promise<void> {
-    if (this.current.type === 'unknown') return;
+    // Asked of an unknown kind too, whose first list may have been under way for long.
     const answer = this.reflector?.running.catchUp() ?? this.nextLookUp();
+    if (this.current.type === 'unknown') return;
     await firstOf(signal, [
       (signal) => unlessAborted(answer, signal),
       async (signal) => {
