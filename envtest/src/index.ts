@@ -12,6 +12,7 @@ export * from './cluster/link.ts';
 export * from './cluster/manifests.ts';
 export * from './cluster/objects.ts';
 export * from './eventually.ts';
+export * from './fuzzing.ts';
 export * from './listening.ts';
 export * from './product/holdfast-process.ts';
 export * from './product/manager.ts';

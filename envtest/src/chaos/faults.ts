@@ -27,6 +27,11 @@ const isWatch = ({ watch }: SeenRequest): boolean => watch;
 /** A leader that keeps its Lease while all else fails has the most chances to do harm. */
 const sparesLease = ({ path }: SeenRequest): boolean => !path.includes('/leases');
 
+/** Mostly brief, so that the product gets work done between faults; at times beyond its deadlines. */
+function aWhile({ random, lasting }: Strike): Promise<void> {
+  return random.oneIn(8) ? lasting(3_000, 6_000) : lasting(200, 1_500);
+}
+
 function onManager(strike: Strike, work: (manager: ManagerNode) => Promise<void>): Promise<void> {
   const manager = strike.random.pick(strike.world.managers);
   return strike.on(manager.pod.name, () => work(manager));
@@ -41,11 +46,11 @@ function onLeader(
   );
 }
 
-function onLink(strike: Strike, harm: (link: Link) => unknown, longestMs = 2_500): Promise<void> {
+function onLink(strike: Strike, harm: (link: Link) => unknown): Promise<void> {
   const { pod, link } = strike.random.pick(strike.world.managers);
   return strike.on(`the link of ${pod.name}`, async () => {
     await harm(link);
-    await strike.lasting(300, longestMs);
+    await aWhile(strike);
     await link.heal();
   });
 }
@@ -61,15 +66,30 @@ async function succeeded(
 }
 
 export const FAULTS = {
-  'kill-manager': { weight: 5, inject: (strike) => onManager(strike, ({ pod }) => pod.kill()) },
-  'stop-leader': { weight: 4, inject: (strike) => onLeader(strike, ({ pod }) => pod.stop()) },
-  'freeze-manager': {
-    weight: 7,
+  'kill-manager': { weight: 6, inject: (strike) => onManager(strike, ({ pod }) => pod.kill()) },
+  'stop-leader': {
+    weight: 6,
     inject: (strike) =>
-      onManager(strike, ({ pod }) => pod.freezeWhile(() => strike.lasting(200, 3_500))),
+      onLeader(strike, async ({ pod }) => {
+        // At times the standbys are kept behind, so that one of them takes over with old news.
+        const lagging = strike.random.oneIn(2)
+          ? strike.world.managers.filter((one) => one.pod !== pod)
+          : [];
+        const stalls = lagging.map(({ link }) =>
+          link.stall((seen) => seen.watch && sparesLease(seen)),
+        );
+        await strike.lasting(500, 1_500);
+        await pod.stop();
+        await strike.lasting(500, 1_500);
+        for (const undo of stalls) undo();
+      }),
+  },
+  'freeze-manager': {
+    weight: 12,
+    inject: (strike) => onManager(strike, ({ pod }) => pod.freezeWhile(() => aWhile(strike))),
   },
   'freeze-leader-past-its-lease': {
-    weight: 2,
+    weight: 3,
     inject: (strike) =>
       onLeader(strike, ({ pod }) => {
         const { holder } = strike.world.succession;
@@ -99,22 +119,21 @@ export const FAULTS = {
       }),
   },
   'kill-agent': {
-    weight: 10,
+    weight: 18,
     inject({ world, random, on }) {
       const { pod } = random.pick(world.proxies);
       return on(pod.name, () => pod.kill());
     },
   },
   'freeze-agent': {
-    weight: 9,
-    inject({ world, random, on, lasting }) {
-      const { pod } = random.pick(world.proxies);
-      const longestMs = random.oneIn(8) ? 7_000 : 2_000;
-      return on(pod.name, () => pod.freezeWhile(() => lasting(200, longestMs)));
+    weight: 22,
+    inject(strike) {
+      const { pod } = strike.random.pick(strike.world.proxies);
+      return strike.on(pod.name, () => pod.freezeWhile(() => aWhile(strike)));
     },
   },
   'fill-disk': {
-    weight: 6,
+    weight: 14,
     inject({ world, random, on, lasting }) {
       const { pod, disk } = random.pick(world.proxies);
       return on(`the disk of ${pod.name}`, () =>
@@ -128,20 +147,20 @@ export const FAULTS = {
       );
     },
   },
-  'cut-link': { weight: 8, inject: (strike) => onLink(strike, (link) => link.refuse(), 3_500) },
+  'cut-link': { weight: 12, inject: (strike) => onLink(strike, (link) => link.refuse()) },
   'silence-link': { weight: 2, inject: (strike) => onLink(strike, (link) => link.drop()) },
   'stall-watches': {
-    weight: 7,
-    inject: (strike) => onLink(strike, (link) => link.stall(isWatch), 5_000),
+    weight: 14,
+    inject: (strike) => onLink(strike, (link) => link.stall(isWatch)),
   },
-  'garble-link': { weight: 5, inject: (strike) => onLink(strike, (link) => link.garble()) },
+  'garble-link': { weight: 7, inject: (strike) => onLink(strike, (link) => link.garble()) },
   'truncate-answers': {
-    weight: 6,
+    weight: 9,
     inject: (strike) =>
       onLink(strike, (link) => link.truncate(strike.random.pick(['', sparesLease]))),
   },
   'forge-answers': {
-    weight: 7,
+    weight: 11,
     inject: (strike) =>
       onLink(strike, (link) => {
         const picker = strike.random.pick(['', sparesLease, '/secrets', 'k8s.io/v1/']);
@@ -155,7 +174,7 @@ export const FAULTS = {
       on('the API server', () => world.withoutApiServer(() => lasting(0, 1_000))),
   },
   'compact-etcd': {
-    weight: 6,
+    weight: 10,
     inject: ({ world, on }) =>
       on('etcd', async () => {
         await compactEtcd(world.plane);
@@ -164,7 +183,7 @@ export const FAULTS = {
       }),
   },
   'delete-lease': {
-    weight: 7,
+    weight: 14,
     inject: ({ world, on }) =>
       on('the Lease', async () => {
         await world.run.until('the Lease is held', () => world.succession.holder !== undefined);
@@ -172,11 +191,11 @@ export const FAULTS = {
       }),
   },
   'install-crd': {
-    weight: 3,
+    weight: 6,
     inject: ({ crds, random, on }) => on('the CRDs', () => crds.installOne(random)),
   },
   'remove-crd': {
-    weight: 3,
+    weight: 6,
     inject: ({ crds, random, on }) => on('the CRDs', () => crds.removeOne(random)),
   },
 } satisfies Record<string, Fault>;

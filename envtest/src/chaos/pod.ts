@@ -47,8 +47,13 @@ export class Pod<P extends HoldfastProcess = HoldfastProcess> {
     await this.process.kill();
   }
 
-  /** Only for a process that is far enough along to handle the signal. */
+  /** SIGTERM, once the process is far enough along to handle it. */
   async stop(): Promise<void> {
+    await this.run.until(`${this.name} can be stopped`, async () => {
+      const { exited } = this.process;
+      await this.process.probe('/healthz');
+      return this.awake && this.process.exited === exited;
+    });
     this.#expected = 0;
     this.process.signal('SIGTERM');
     const { exited } = this.process;

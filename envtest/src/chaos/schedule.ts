@@ -4,7 +4,7 @@ import { Random } from './random.ts';
 import type { World } from './world.ts';
 
 const MOST_AT_ONCE = 7;
-const LONGEST_GAP_MS = 700;
+const LONGEST_GAP_MS = 900;
 
 export interface Scheduled {
   /** From 1. */

@@ -11,8 +11,8 @@ import { keepRequesting } from './traffic.ts';
 import { World } from './world.ts';
 
 const FAULTS_BETWEEN_CALMS = 100;
-const CHURN_PAUSE_MS = 100;
-const NEWCOMER_PAUSE_MS = 400;
+const CHURN_PAUSE_MS = 150;
+const NEWCOMER_PAUSE_MS = 600;
 
 export interface StormOptions {
   readonly seed: number;
@@ -33,7 +33,10 @@ async function blow(run: Run, { seed, faults, onCalm }: StormOptions): Promise<v
   for (const ahead = schedule(seed, faults); ahead.length > 0;) {
     let calm = false;
     const untilCalm = async (part: Churn | Newcomers, pauseMs: number): Promise<void> => {
-      for (; !calm; await run.sleep(pauseMs)) await part.step();
+      while (!calm) {
+        await part.step();
+        await run.sleep(pauseMs);
+      }
     };
     await Promise.all([
       inject(ahead.splice(0, FAULTS_BETWEEN_CALMS), world, crds).then(() => (calm = true)),

@@ -1,5 +1,6 @@
 // The check that no request to an untouched route fails. Nothing is retried.
 import { Agent } from 'node:http';
+import { createSecureContext } from 'node:tls';
 import { onCleanUp } from '../clean-up.ts';
 import type { RequestOptions } from '../traffic/request.ts';
 import { openWebSocket } from '../traffic/web-socket.ts';
@@ -9,7 +10,7 @@ import type { Run } from './run.ts';
 import { siteAt, STEADY } from './sites.ts';
 import type { ProxyNode } from './world.ts';
 
-const PAUSE_MS = 60;
+const PAUSE_MS = 100;
 
 export async function keepRequesting(
   run: Run,
@@ -19,6 +20,10 @@ export async function keepRequesting(
 ): Promise<void> {
   const proxy = pod.process;
   const steady = siteAt(STEADY).host;
+  const tls = {
+    secureContext: createSecureContext({ ca: churn.ca.cert }),
+    rejectUnauthorized: true,
+  };
   const agent = new Agent({ keepAlive: true });
   onCleanUp(() => agent.destroy());
 
@@ -38,7 +43,7 @@ export async function keepRequesting(
   });
 
   run.keep(async () => {
-    await send(`https://${steady}`, STEADY, { tls: { ca: churn.ca.cert } });
+    await send(`https://${steady}`, STEADY, { tls });
     await run.sleep(3 * PAUSE_MS);
   });
 

@@ -22,8 +22,8 @@ export const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
 
 const LEADERSHIP_LOST = 4;
 const MANAGER_FLAGS = [
-  ...['--lease-duration=3s', '--renew-deadline=2500ms', '--retry-period=400ms'],
-  ...['--poll-interval=2s', `--publish-address=${PUBLISH_ADDRESS}`],
+  ...['--lease-duration=4s', '--renew-deadline=3500ms', '--retry-period=500ms'],
+  ...['--poll-interval=3s', `--publish-address=${PUBLISH_ADDRESS}`],
 ];
 const API_SERVER_FLAGS = [
   '--storage-media-type=application/json',

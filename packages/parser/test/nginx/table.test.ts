@@ -1,15 +1,11 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { migrationReport } from '../../src/index.ts';
 import { snippet } from '../../src/ingress/nginx/snippet.ts';
 import { Unusable } from '../../src/ingress/nginx/syntax.ts';
-import { GLOBALS } from '../../src/ingress/nginx/table/globals.ts';
 import { ANNOTATIONS, SECTIONS } from '../../src/ingress/nginx/table/index.ts';
 import { ingressCluster, reasonsOf } from '../support/ingress.ts';
-import { ADOPTED, adoptingCluster, annotated, isClosed, nginxConfig, waiving } from './objects.ts';
+import { annotated, isClosed, waiving } from './objects.ts';
 import { PAGE, PAGE_PATH } from './page.ts';
-
-const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 500) };
 
 test('the docs page is what `make annotations-page` makes, and has every row', () => {
   expect(readFileSync(PAGE_PATH, 'utf8')).toBe(PAGE);
@@ -57,49 +53,6 @@ test('the migration report gives each key a verdict, and the Ingress the worst',
   expect(migrationReport(ingress, waiving('default/shop/auth-type')).verdict).toBe('differs');
 });
 
-const PIECES = [
-  ...['true', 'on', 'off', '0', '7', '9999999999', '1m', 'basic', 'cookie', 'any', 'HTTPS', 'web'],
-  ...['/', '/a', 'http://web.default.svc', 'https://', 'a.test', '10.0.0.0/8', '::1', '/33', '*'],
-  ...['$1', '$host', '${', '}', '$', '$http_', '$is_args', '$args', '?', '(', ')', '\\', '%['],
-  ...['"', "'", ';', '#', ',', ':', ' ', '\n', '\r', '\0', 'é', '\ud800', '{', '__proto__'],
-  ...['more_set_headers ', 'add_header ', 'proxy_set_header ', 'X-A', 'Content-Length', 'deny all'],
-];
-const value = fc.array(fc.constantFrom(...PIECES), { maxLength: 4 }).map((parts) => parts.join(''));
-const keysOf = (table: object) =>
-  fc.dictionary(fc.constantFrom(...Object.keys(table)), value, { maxKeys: 3 });
-
-// Cluster fails on any exception, and on any entry that a proxy would refuse.
-test('any annotations give a valid config, and a route that the report calls closed is', () => {
-  const enabling = fc.constantFrom<Record<string, string>[]>(
-    {},
-    { affinity: 'cookie', 'enable-cors': 'true', 'backend-protocol': 'HTTPS' },
-    { 'auth-url': 'http://web.default.svc/', 'auth-signin': '/in', 'rewrite-target': '/$1' },
-  );
-  const property = fc.property(enabling, keysOf(ANNOTATIONS), (base, given) => {
-    const ingress = annotated('shop', { ...base, ...given, canary: 'false' });
-    const cluster = ingressCluster([ingress]);
-    const errors = cluster.problems(ingress).filter(({ severity }) => severity === 'error');
-    if (migrationReport(ingress).verdict === 'closed') expect(isClosed(cluster)).toBe(true);
-    if (isClosed(cluster)) expect(errors).not.toEqual([]);
-    for (const { message } of cluster.problems(ingress)) expect(message).not.toMatch(/[\n\r]/);
-  });
-  fc.assert(property, RUNS);
-});
-
-test('any ConfigMap, and any regex path, give a valid config with the route in it', () => {
-  const property = fc.property(keysOf(GLOBALS), value, (data, path) => {
-    const rule = {
-      className: 'nginx',
-      path: `/${path}`,
-      pathType: 'ImplementationSpecific',
-    } as const;
-    const ingress = annotated('shop', { 'use-regex': 'true' }, rule);
-    const { config } = adoptingCluster([nginxConfig(data), ingress]).fleet(ADOPTED);
-    expect(config.table('routes').has('Ingress/default/shop/rules[0].http.paths[0]')).toBe(true);
-  });
-  fc.assert(property, RUNS);
-});
-
 describe('a snippet', () => {
   const parsed = (text: string) => {
     try {
@@ -143,15 +96,5 @@ describe('a snippet', () => {
     `add_header X-A ${'a'.repeat(20_000)};`,
   ])('is refused: %#', (text) => {
     expect(parsed(text)).toBeUndefined();
-  });
-
-  test('never has a directive skipped, whatever stands around it', () => {
-    const around = fc.array(fc.oneof(value, fc.constant('add_header X-A a;')), { maxLength: 3 });
-    const property = fc.property(around, around, (before, after) => {
-      const edits = parsed(`${before.join('')}\ndeny all;\n${after.join('')}`);
-      // After an unfinished directive, the words are its arguments, for nginx too.
-      expect(edits === undefined || JSON.stringify(edits).includes('deny')).toBe(true);
-    });
-    fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns * 10 });
   });
 });

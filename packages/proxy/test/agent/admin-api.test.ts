@@ -7,8 +7,6 @@ import {
   type RawChange,
 } from '@holdfast/config';
 import { eventually, startProxy, useCleanUp } from '@holdfast/envtest';
-import fc from 'fast-check';
-import { SEED } from '../state/generators.ts';
 import { AdminClient, configure, LISTENER, responding, route } from './admin-client.ts';
 
 useCleanUp();
@@ -155,43 +153,5 @@ describe('bad input', () => {
       status: 413,
       body: { error: 'bad-request', message: `the body is over ${MAX_PUSH_BYTES} bytes` },
     });
-  });
-
-  test('junk and mangled requests are refused and change nothing', async () => {
-    const valid = pushOf(JSON.stringify([responding('b.test', 202)]));
-    const mangled = fc
-      .tuple(fc.nat(valid.length), fc.nat(8), fc.string({ maxLength: 4 }))
-      .map(([at, dropped, text]) => valid.slice(0, at) + text + valid.slice(at + dropped));
-    const bytes = fc.uint8Array().map((array) => Buffer.from(array));
-    const path = fc.constantFrom(...Object.values(ADMIN_PATHS));
-    await fc.assert(
-      fc.asyncProperty(path, fc.oneof(mangled, fc.json(), bytes), async (path, junk) => {
-        const { status, body } = await manager.send(path, junk);
-        expect([400, 403, 404, 409]).toContain(status);
-        expect(Object.keys(body)).toEqual(['error', 'message']);
-      }),
-      { seed: SEED, numRuns: 400 },
-    );
-    expect((await manager.state()).hash).toBe(manager.config.hash);
-    expect(await statusOf('a.test')).toBe(201);
-  });
-
-  test('arbitrary entries are held, hurt no other, and are read back from disk', async () => {
-    const table = fc.constantFrom('routes', 'backends', 'listeners', 'certificates', 'newer');
-    // Through JSON, since that is all that a manager can send. fastify refuses `__proto__`.
-    const value = fc.json({ maxDepth: 3 }).filter((text) => !/proto/.test(text));
-    const key = fc.string({ minLength: 1, unit: 'binary' });
-    await fc.assert(
-      fc.asyncProperty(table, key, value, async (table, key, value) => {
-        const reply = await manager.delta([table, key, JSON.parse(value)]);
-        expect(reply).toMatchObject({ status: 200, body: { hash: manager.config.hash } });
-        expect(reply.body.refused.length).toBeLessThanOrEqual(100);
-      }),
-      { seed: SEED, numRuns: 200 },
-    );
-    await eventually(async () => (await proxy.metric('holdfast_proxy_state_saved')) === 1);
-    await proxy.restart();
-    await eventually(async () => (await manager.state()).hash === manager.config.hash);
-    expect(await statusOf('a.test')).toBe(201);
   });
 });

@@ -1,9 +1,10 @@
 import { ProxyConfig } from '@holdfast/config';
+import { fuzzing } from '@holdfast/envtest';
 import fc from 'fast-check';
 import { decodeState, encodeCommits, HEADER } from '../../src/state/format.ts';
-import { history, SEED } from './generators.ts';
+import { history } from './generators.ts';
 
-const runs = { seed: SEED, numRuns: 500 };
+const runs = fuzzing(500);
 const encode = (commits) => Buffer.from(HEADER + [...encodeCommits(commits)].join(''));
 
 function hashOrRefusal(bytes) {
@@ -45,7 +46,7 @@ test('a changed byte gives a refusal or the right config, never another', () => 
       bytes.writeUInt8(bytes.readUInt8(index) ^ flip, index);
       expect(['refused', commits.at(-1)!.hash]).toContain(hashOrRefusal(bytes));
     }),
-    { ...runs, numRuns: 3000 },
+    fuzzing(3000),
   );
 });
 

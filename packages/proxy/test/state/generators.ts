@@ -1,8 +1,6 @@
 import { ProxyConfig, type RawChange } from '@holdfast/config';
 import fc from 'fast-check';
 
-export const SEED = Number(process.env.HOLDFAST_TEST_SEED ?? 20_261_225);
-
 const change = fc.tuple(
   fc.constantFrom('routes', 'backends', 'newer'),
   fc.constantFrom('a', 'b', 'commit 0', 'line\nbreak', '\u2028', '\ud800', 'ключ'),

@@ -2,12 +2,13 @@ import { appendFile, chmod, mkdir, readFile, stat, writeFile } from 'node:fs/pro
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { ProxyConfig, type RawChange } from '@holdfast/config';
-import { eventually, scratchDirectory, useCleanUp } from '@holdfast/envtest';
+import { eventually, fuzzing, scratchDirectory, useCleanUp } from '@holdfast/envtest';
 import { createLogger } from '@holdfast/telemetry';
 import fc from 'fast-check';
 import { Registry } from 'prom-client';
+import { encodeCommits, HEADER } from '../../src/state/format.ts';
 import { SavedConfig } from '../../src/state/saved-config.ts';
-import { history, SEED } from './generators.ts';
+import { history } from './generators.ts';
 
 useCleanUp();
 
@@ -63,7 +64,26 @@ test('keeps every commit, also those that arrive while it is writing', async () 
       await state.close();
       expect(await hashOnDisk(directory)).toBe(commits.at(-1)!.hash);
     }),
-    { seed: SEED, numRuns: 25 },
+    fuzzing(25),
+  );
+});
+
+test('after any damage it starts from a config that was committed, or none, and saves again', async () => {
+  const damage = fc.tuple(fc.nat(), fc.oneof(fc.nat(20), fc.constant(Infinity)), fc.uint8Array());
+  await fc.assert(
+    fc.asyncProperty(history, damage, async (commits, [position, dropped, junk]) => {
+      const directory = scratchDirectory('state');
+      const bytes = Buffer.from(HEADER + [...encodeCommits(commits)].join(''));
+      const at = position % bytes.length;
+      const damaged = [bytes.subarray(0, at), junk, bytes.subarray(at + dropped)];
+      await writeFile(join(directory, 'config.state'), Buffer.concat(damaged));
+      const state = await open(directory);
+      expect([undefined, ...commits.map(({ hash }) => hash)]).toContain(state.loadedHash);
+      await state.change([['routes', 'next', {}]]);
+      await state.close();
+      expect(await hashOnDisk(directory)).toBe(state.config.hash);
+    }),
+    fuzzing(50),
   );
 });
 

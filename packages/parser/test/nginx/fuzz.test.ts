@@ -1,0 +1,150 @@
+// Cluster fails on any exception, and on any entry that a proxy would refuse.
+import * as env from '@holdfast/envtest';
+import fc from 'fast-check';
+import { migrationReport } from '../../src/index.ts';
+import { snippet } from '../../src/ingress/nginx/snippet.ts';
+import { Unusable, type Syntax } from '../../src/ingress/nginx/syntax.ts';
+import { GLOBALS } from '../../src/ingress/nginx/table/globals.ts';
+import { ANNOTATIONS } from '../../src/ingress/nginx/table/index.ts';
+import type { Table } from '../../src/ingress/nginx/table/row.ts';
+import { ingressCluster } from '../support/ingress.ts';
+import { ADOPTED, adoptingCluster, annotated, isClosed, nginxConfig, routeFor } from './objects.ts';
+
+const PIECES = [
+  ...['true', 'on', 'off', '0', '7', '9999999999', '1m', 'basic', 'cookie', 'any', 'HTTPS', 'web'],
+  ...['/', '/a', 'http://web.default.svc', 'https://', 'a.test', '10.0.0.0/8', '::1', '/33', '*'],
+  ...['$1', '$host', '${', '}', '$', '$http_', '$is_args', '$args', '?', '(', ')', '\\', '%['],
+  ...['"', "'", ';', '#', ',', ':', ' ', '\n', '\r', '\0', 'é', '\ud800', '{', '__proto__'],
+  ...['more_set_headers ', 'add_header ', 'proxy_set_header ', 'X-A', 'Content-Length', 'deny all'],
+  ...['false', '301', '404', '2000000', 'POST', 'GRPC', 'optional', 'http_503', 'auth-map', 'Lax'],
+  ...['proxy_set_header X-A $host;', 'add_header X-B "b $1";', 'a'.repeat(250), 'a'.repeat(1100)],
+];
+const piece = fc.oneof(
+  { weight: 9, arbitrary: fc.constantFrom(...PIECES) },
+  fc.string({ unit: 'binary', maxLength: 3 }),
+);
+const value = fc.array(piece, { maxLength: 4 }).map((parts) => parts.join(''));
+
+function read<T>(syntax: Syntax<T> | undefined, text: string) {
+  try {
+    return syntax?.parse(text);
+  } catch (error) {
+    if (error instanceof Unusable) return undefined;
+    throw error;
+  }
+}
+
+/** Mostly values that their keys accept: junk alone is refused at once, and reaches nothing deeper. */
+function keysOf(table: Table) {
+  const candidates = [...PIECES, ...fc.sample(value, { ...env.fuzzing(1), numRuns: 600 })];
+  const entries = Object.entries(table).map(([key, { syntax }]) => {
+    const accepted = candidates.filter((text) => read(syntax, text) !== undefined);
+    const likely = { weight: 9, arbitrary: fc.constantFrom('', ...accepted) };
+    const arbitrary = fc.tuple(fc.constant(key), fc.oneof(likely, value));
+    return { weight: syntax ? 10 : 1, arbitrary };
+  });
+  return fc.array(fc.oneof(...entries), { maxLength: 8 }).map(Object.fromEntries<string>);
+}
+
+const annotations = keysOf(ANNOTATIONS);
+const enabling = fc.constantFrom<Record<string, string>[]>(
+  {},
+  { affinity: 'cookie', 'enable-cors': 'true', 'backend-protocol': 'HTTPS' },
+  { 'auth-url': 'http://web.default.svc/', 'auth-signin': '/in', 'rewrite-target': '/$1' },
+  { 'auth-type': 'basic', 'auth-secret': 'web', 'auth-tls-secret': 'web' },
+);
+const secret = env.secret('web', { auth: 'ann:{PLAIN}a\n', 'ca.crt': env.makeCa().cert });
+
+test('any annotations give a valid config, and a route that the report calls closed is', () => {
+  const property = fc.property(enabling, annotations, (base, given) => {
+    const ingress = annotated('shop', { ...base, ...given, canary: 'false' });
+    const cluster = ingressCluster([secret, ingress]);
+    const errors = cluster.problems(ingress).filter(({ severity }) => severity === 'error');
+    if (migrationReport(ingress).verdict === 'closed') expect(isClosed(cluster)).toBe(true);
+    if (isClosed(cluster)) expect(errors).not.toEqual([]);
+    for (const { message } of cluster.problems(ingress)) expect(message).not.toMatch(/[\n\r]/);
+  });
+  fc.assert(property, env.fuzzing(500));
+});
+
+test("any annotations, on an Ingress and its canary, leave another host's route as it was", () => {
+  const blog = annotated('blog', {}, { host: 'blog.test', year: 2019 });
+  const alone = routeFor(ingressCluster([blog]), 'blog.test/');
+  const property = fc.property(enabling, annotations, annotations, (base, main, side) => {
+    const shop = annotated('shop', { ...base, ...main });
+    const canary = annotated('canary', { 'canary-weight': '7', ...side, canary: 'true' });
+    expect(routeFor(ingressCluster([secret, blog, shop, canary]), 'blog.test/')).toEqual(alone);
+  });
+  fc.assert(property, env.fuzzing(200));
+});
+
+test('any ConfigMap, and any regex path, give a valid config with the route in it', () => {
+  const property = fc.property(keysOf(GLOBALS), value, (data, path) => {
+    const rule = {
+      className: 'nginx',
+      path: `/${path}`,
+      pathType: 'ImplementationSpecific',
+    } as const;
+    const ingress = annotated('shop', { 'use-regex': 'true' }, rule);
+    const { config } = adoptingCluster([nginxConfig(data), ingress]).fleet(ADOPTED);
+    expect(config.table('routes').has('Ingress/default/shop/rules[0].http.paths[0]')).toBe(true);
+  });
+  fc.assert(property, env.fuzzing(500));
+});
+
+describe('a snippet', () => {
+  const gap = fc.constantFrom(' ', '\t', '\n', ' # deny all;\n');
+  const directive = fc
+    .record({
+      name: fc.stringMatching(/^x-[a-z]{1,5}$/),
+      text: fc.stringMatching(/^[a-z;#{}"'\\][a-z;#{}"'\\ ]{0,8}[a-z]$/),
+      mark: fc.constantFrom('"', "'"),
+      action: fc.constantFrom('request', 'add', 'response'),
+      gap,
+    })
+    .map(({ name, text, mark, action, gap }) => {
+      const quoted = (inner: string) => mark + inner.replace(/["'\\]/g, '\\$&') + mark;
+      const words = {
+        request: ['proxy_set_header', name, quoted(text)],
+        add: ['add_header', name, quoted(text)],
+        response: ['more_set_headers', quoted(`${name}: ${text}`)],
+      }[action];
+      return { written: `${words.join(gap)};${gap}`, edit: { action, name, value: [text] } };
+    });
+  const directives = fc.array(directive, { minLength: 1, maxLength: 4 });
+  const write = (all: { written: string }[]) => all.map(({ written }) => written).join('');
+
+  test('is read as it was meant, however it is quoted and spaced', () => {
+    const property = fc.property(directives, (all) => {
+      expect(read(snippet, write(all))).toEqual(all.map(({ edit }) => edit));
+    });
+    fc.assert(property, env.fuzzing(500));
+  });
+
+  test('that is mangled gives a valid config, and closes its route unless all of it is read', () => {
+    const property = fc.property(
+      directives,
+      fc.nat(),
+      fc.nat(3),
+      value,
+      (all, n, dropped, junk) => {
+        const whole = write(all);
+        const at = n % whole.length;
+        const text = whole.slice(0, at) + junk + whole.slice(at + dropped);
+        const cluster = ingressCluster([annotated('shop', { 'configuration-snippet': text })]);
+        if (!read(snippet, text.trim())) expect(isClosed(cluster)).toBe(true);
+      },
+    );
+    fc.assert(property, env.fuzzing(300));
+  });
+
+  test('never has a directive skipped, whatever stands around it', () => {
+    const around = fc.array(fc.oneof(value, fc.constant('add_header X-A a;')), { maxLength: 3 });
+    const property = fc.property(around, around, (before, after) => {
+      const edits = read(snippet, `${before.join('')}\ndeny all;\n${after.join('')}`);
+      // After an unfinished directive, the words are its arguments, for nginx too.
+      expect(edits === undefined || JSON.stringify(edits).includes('deny')).toBe(true);
+    });
+    fc.assert(property, env.fuzzing(5000));
+  });
+});
