@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Backend } from './backend.ts';
+import { canonicalJson } from './canonical-json.ts';
 import type { Listener } from './listener.ts';
 import type { Route } from './route.ts';
 import type { SettingsEntry } from './settings.ts';
@@ -21,19 +22,6 @@ export type Change = { [T in Table]: readonly [T, string, Tables[T] | null] }[Ta
 
 /** A change as it travels and is stored: a newer manager may know tables and fields we do not. */
 export type RawChange = readonly [table: string, key: string, value: unknown];
-
-/** JSON with sorted keys, so that equal values have equal bytes. */
-export function canonicalJson(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
-  const fields = value as Record<string, unknown>;
-  let members = '';
-  for (const name of Object.keys(fields).sort()) {
-    if (fields[name] !== undefined)
-      members += `,${JSON.stringify(name)}:${canonicalJson(fields[name])}`;
-  }
-  return `{${members.slice(1)}}`;
-}
 
 function digest(change: RawChange): bigint {
   return change[2] === null ? 0n : BigInt(`0x${hash('sha256', canonicalJson(change))}`);

@@ -75,6 +75,14 @@ describe('canonical JSON', () => {
     expect(canonicalJson(value)).toBe('{"a":null,"b":[{"10":0,"9":0,"d":1}]}');
   });
 
+  test('writes a text with the bytes that JSON.stringify gives it', () => {
+    const texts = fc.oneof(fc.string({ unit: 'binary-ascii' }), fc.string({ unit: 'binary' }));
+    const property = fc.property(texts, (text) => {
+      expect(canonicalJson({ [text]: text })).toBe(JSON.stringify({ [text]: text }));
+    });
+    fc.assert(property, SEEDED);
+  });
+
   test('means what JSON.stringify means', () => {
     const property = fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
       expect(JSON.parse(canonicalJson(value))).toEqual(JSON.parse(JSON.stringify(value)));

@@ -63,7 +63,7 @@ const load = memo(objectKey, (read, ref: SecretRef): Resolved<Loaded, Certificat
     chain: toPem(chain),
     privateKey: key.export({ type: 'pkcs8', format: 'pem' }).toString(),
   };
-  if (!certificateSchema.safeParse(entry).success) {
+  if (!certificateSchema.validate(entry)) {
     return invalid('tls.crt is larger than 1 MiB', 'Keep only the leaf and its intermediates.');
   }
   const names = (chain[0].subjectAltName ?? '').toLowerCase().split(', ');

@@ -33,7 +33,7 @@ function addresses(slice: RawSlice, state: 'ready' | 'draining'): readonly strin
   const found = (slice.endpoints ?? [])
     .filter((endpoint) => slice.addressType !== 'FQDN' && stateOf(endpoint) === state)
     .map((endpoint) => endpoint.addresses[0] ?? '')
-    .filter((address) => ipAddress.safeParse(address).success);
+    .filter((address) => ipAddress.validate(address));
   return compact(found.sort());
 }
 

@@ -36,7 +36,7 @@ export const services = resource(
 );
 
 export function isPort(port: unknown): port is number {
-  return portNumber.safeParse(port).success;
+  return portNumber.validate(port);
 }
 
 export interface ServicePortRef {
@@ -68,7 +68,7 @@ export function resolveServicePort(
       'Use a Service with endpoints, or start the manager with --allow-external-name.',
     );
   }
-  if (externalName !== undefined && !dnsName.safeParse(externalName).success) {
+  if (externalName !== undefined && !dnsName.validate(externalName)) {
     return refuse(
       'InvalidExternalName',
       `Service ${quote(key)} has the externalName ${quote(externalName)}, which is no DNS name`,

@@ -12,7 +12,7 @@ export function requestedAddresses({ spec }: Gateway): {
 } {
   const field = new Field('spec.addresses');
   const addresses = (spec.addresses ?? []).flatMap(({ type = 'IPAddress', value }, position) => {
-    if (type === 'IPAddress' && (!value || ipAddress.safeParse(value).success)) return value || [];
+    if (type === 'IPAddress' && (!value || ipAddress.validate(value))) return value || [];
     field
       .at(position)
       .report(

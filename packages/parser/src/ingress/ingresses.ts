@@ -112,7 +112,7 @@ class SpecReader {
 
   #host(written: string, field: string): HostPattern | undefined {
     const host = written.toLowerCase();
-    if (dnsName.safeParse(host.replace(/^\*\./, '')).success) return host;
+    if (dnsName.validate(host.replace(/^\*\./, ''))) return host;
     this.flaws.push({
       severity: 'error',
       reason: 'InvalidHost',

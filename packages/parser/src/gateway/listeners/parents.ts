@@ -66,7 +66,7 @@ function listenersOf({ kind, namespace, name, spec }: ParentObject, gateway: str
     const { protocol, allowedRoutes, tls } = listener;
     const { family, kinds = [] } = PROTOCOLS.get(protocol) ?? {};
     const hostname = protocol === 'TCP' ? ANY_HOST : patternOf(listener.hostname);
-    const servable = hostPattern.safeParse(hostname).success && !isReservedPort(listener.port);
+    const servable = hostPattern.validate(hostname) && !isReservedPort(listener.port);
     const asked = allowedRoutes?.kinds ?? [];
     return {
       id: [kind, namespace, name, listener.name].join('/'),

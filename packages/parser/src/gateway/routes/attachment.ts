@@ -83,7 +83,7 @@ function patternsOf({ spec }: RouteObject): HostPattern[] {
   const hostnames = 'hostnames' in spec ? (spec.hostnames ?? []) : [];
   if (hostnames.length === 0) return [ANY_HOST];
   // The CRDs let in labels longer than any host has.
-  return hostnames.map(patternOf).filter((pattern) => hostPattern.safeParse(pattern).success);
+  return hostnames.map(patternOf).filter((pattern) => hostPattern.validate(pattern));
 }
 
 /** Why a route did not attach, by how far it came. */

@@ -37,7 +37,7 @@ function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): H
     const header = name.toLowerCase();
     const earlier = actions.get(header);
     actions.set(header, action);
-    if (!token.safeParse(name).success) {
+    if (!token.validate(name)) {
       entry.refuse('this is not a header name', 'Use letters, digits and hyphens.');
     } else if (FRAMING_HEADERS.includes(header)) {
       entry.refuse(`${name} frames the message and cannot be changed`, 'Remove this entry.');
@@ -49,7 +49,7 @@ function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): H
   const written = (action: 'set' | 'add'): HeaderChanges['set'] =>
     spec[action]?.filter(({ name, value }, index) => {
       const entry = field.at(action, index);
-      if (!lineText.safeParse(value).success) {
+      if (!lineText.validate(value)) {
         entry.at('value').refuse('the value has a control character', 'Remove it.');
       }
       return heeded(action, name, entry);
@@ -92,7 +92,7 @@ function destination(
   matches: readonly Match[],
   field: Field,
 ): NonNullable<MessageChanges['rewrite']> {
-  if (hostname !== undefined && !dnsName.safeParse(hostname).success) {
+  if (hostname !== undefined && !dnsName.validate(hostname)) {
     field
       .at('hostname')
       .refuse('this is not a DNS name', 'Use lower-case labels of at most 63 characters.');

@@ -73,7 +73,7 @@ function valueMatch({ name, type = 'Exact', value }: ValueSpec, field: Field): V
       ? { ...anyValue, value: whole(value) }
       : anyValue;
   }
-  if (lineText.safeParse(value).success) return { name, type: 'exact', value };
+  if (lineText.validate(value)) return { name, type: 'exact', value };
   field.at('value').refuse('the value has a control character', 'Remove it.');
   return anyValue;
 }

@@ -68,7 +68,7 @@ export function trustOf(read: Reader, policy: Policy): Trust {
   const refs = new Field('spec.validation.caCertificateRefs');
   const authorities = followAuthorities(read, policy, caCertificateRefs, 'InvalidKind', refs);
   const field = new Field('spec.validation');
-  if (!dnsName.safeParse(hostname).success) {
+  if (!dnsName.validate(hostname)) {
     field
       .at('hostname')
       .report(

@@ -51,7 +51,7 @@ function broken(route: IngressRoute, fault: string): Matching {
   const start = literalStart(written);
   const guesses = [start.length > 1 ? beginning(start) : '^/$'];
   // PCRE2 may well take it. If not, the proxy makes the same guess.
-  if (lineText.safeParse(`^${written}`).success) guesses.push(`^${written}`);
+  if (lineText.validate(`^${written}`)) guesses.push(`^${written}`);
   const flaw: Problem = {
     severity: 'error',
     reason: 'InvalidPath',

@@ -44,9 +44,7 @@ export const usersOf = memo(
       return refuse('InvalidSecret', message, 'Use auth-url for so many.');
     }
     const users = [...hashes]
-      .filter(
-        ([name, hash]) => lineText.safeParse(name).success && passwordHash.safeParse(hash).success,
-      )
+      .filter(([name, hash]) => lineText.validate(name) && passwordHash.validate(hash))
       .map(([name, hash]) => ({ name, hash }));
     if (users.length > 0) return { value: users };
     return refuse('InvalidSecret', `${subject} has no user with a supported hash`, fix);
