@@ -30,7 +30,9 @@ export interface ApiRequest extends CallOptions {
   readonly body?: unknown;
 }
 
-const DEFAULT_LIMITS: RequestLimits = { perSecond: 300, burst: 600, concurrent: 32 };
+const WRITE_LIMITS: RequestLimits = { perSecond: 300, burst: 600, concurrent: 32 };
+/** A start reads each referenced Secret, and nothing is served until it has. */
+const READ_LIMITS: RequestLimits = { ...WRITE_LIMITS, burst: 5_000 };
 const DEFAULT_TIMEOUT_MS = 15_000;
 /** The API server's own limit on anything but a watch. It ends a body that only trickles. */
 const LONGEST_BODY_MS = 60_000;
@@ -70,10 +72,10 @@ export class Transport {
     access: ClusterAccess,
     private readonly options: TransportOptions,
   ) {
-    const { clock, limits = DEFAULT_LIMITS, connectionLifetimeMs = 300_000 } = options;
+    const { clock, limits, connectionLifetimeMs = 300_000 } = options;
     this.connections = new Connections(access, clock, connectionLifetimeMs);
-    this.reads = new RateLimit(clock, limits);
-    this.writes = new RateLimit(clock, limits);
+    this.reads = new RateLimit(clock, limits ?? READ_LIMITS);
+    this.writes = new RateLimit(clock, limits ?? WRITE_LIMITS);
   }
 
   text(request: ApiRequest, signal: AbortSignal): Promise<string> {
