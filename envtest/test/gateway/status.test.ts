@@ -77,6 +77,20 @@ test('attachedRoutes counts the accepted routes, written as v1 or v1beta1', asyn
   await edge.proxy.serves('counted.example', 'a');
 });
 
+test('a Gateway is written at most four times a second, and ends with the right count', async () => {
+  const attached = (await listener('http'))!.attachedRoutes;
+  const versions = new Set();
+  const startedAt = performance.now();
+  for (let index = 0; index < 30; index++) {
+    const next = route(`rollout-${index}`, toA);
+    await edge.api.apply(next);
+    await edge.reports(next, { Accepted: 'True Accepted' });
+    versions.add((await versionsOf(EDGE))[0]);
+  }
+  expect(versions.size).toBeLessThanOrEqual((performance.now() - startedAt) / 250 + 2);
+  await env.eventually(async () => (await listener('http'))?.attachedRoutes === attached + 30);
+});
+
 test("a route from another namespace needs the namespace's label, and its backend a grant", async () => {
   const far = route('shop/far', [{ backendRefs: [to('a', { namespace: 'default' })] }]);
   await edge.api.apply(namespace('shop'), far);

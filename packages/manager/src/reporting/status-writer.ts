@@ -9,6 +9,14 @@ import { WorkQueue } from '../work-queue.ts';
 const RIGHT_OF_WAY_MS = 50;
 /** How long to give the cache to show our own write, should nothing else prompt another look. */
 const ECHO_WAIT_MS = 1_000;
+/** Between writes of one object. Or a Gateway would be written for every route that it counts. */
+const REST_MS = 250;
+
+interface Written {
+  /** The version that the write replaced. A write based on it could only conflict. */
+  readonly replaced: string | undefined;
+  readonly at: number;
+}
 
 /** Keeps the stored statuses of one kind equal to the parser's, writing only what differs. */
 export function writeStatuses(
@@ -17,28 +25,31 @@ export function writeStatuses(
   signal: AbortSignal,
 ): Promise<void> {
   const { client, clock, translation } = context;
-  /** The version that our last write replaced. A write based on it could only conflict. */
-  const replaced = new Map<string, string | undefined>();
+  /** Kept until the object, having rested, needs no other write. */
+  const lastWrites = new Map<string, Written>();
 
   async function write(ref: ObjectRef, signal: AbortSignal): Promise<number | undefined> {
     const key = describeRef(ref);
+    const last = lastWrites.get(key);
+    const restLeftMs = last ? last.at + REST_MS - clock.now() : 0;
+    if (restLeftMs > 0) return restLeftMs;
     const now = clock
       .date()
       .toISOString()
       .replace(/\.\d+Z$/, 'Z');
     const update = translation.outputs.statusUpdate(ref, now);
-    if (update && replaced.has(key) && replaced.get(key) === update.resourceVersion)
-      return ECHO_WAIT_MS;
-    replaced.delete(key);
+    if (last?.replaced && last.replaced === update?.resourceVersion) return ECHO_WAIT_MS;
+    lastWrites.delete(key);
     if (!update) return undefined;
     try {
       const { metadata } = await client.writeStatus(resource, ref, update, signal);
-      if (metadata.resourceVersion !== update.resourceVersion)
-        replaced.set(key, update.resourceVersion);
+      if (metadata.resourceVersion === update.resourceVersion) return undefined;
+      lastWrites.set(key, { replaced: update.resourceVersion, at: clock.now() });
+      return REST_MS;
     } catch (error) {
       if (!isApiError(error, 'absent')) throw error;
+      return undefined;
     }
-    return undefined;
   }
 
   const queue = new WorkQueue(context, {
