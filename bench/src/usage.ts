@@ -6,6 +6,9 @@ import type { Running } from './contenders/contender.ts';
 import type { Values } from './results.ts';
 import { sum } from './statistics.ts';
 
+/** Garbage collectors give back what a burst of work took only some seconds after it. */
+const REST_MILLISECONDS = 20_000;
+
 export function pidsOf(running: Running): number[] {
   return Object.values(running.parts()).flat();
 }
@@ -23,27 +26,18 @@ export function untilIdle(running: Running): Promise<void> {
   });
 }
 
-function mebibytes(pid: number, file: string, field: string): number {
-  const text = readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  return Number(new RegExp(`^${field}:\\s*(\\d+) kB$`, 'm').exec(text)?.[1]) / 1024;
+function peakMebibytes(pid: number): number {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  return Number(/^VmHWM:\s*(\d+) kB$/m.exec(status)?.[1]) / 1024;
 }
 
-/**
- * Pages that a process shares with its forks count once. Plain PSS would also divide a program's
- * code among the benchmark's own Node and HAProxy, so mapped files count in full.
- */
-function sharedOnce(forks: readonly number[]): number {
-  const own = (pid: number): number =>
-    mebibytes(pid, 'smaps_rollup', 'Pss_Anon') + mebibytes(pid, 'smaps_rollup', 'Pss_Shmem');
-  return sum(forks.map(own)) + Math.max(...forks.map((pid) => mebibytes(pid, 'status', 'RssFile')));
-}
-
-/** For each part, such as `agent`, the values `agent.rss` and `agent.pss`. */
-export function memoryOf(running: Running): Values {
+/** For each part, such as `agent`, the values `agent.rss` and `agent.peak`, after a rest. */
+export async function memoryOf(running: Running): Promise<Values> {
+  await sleep(REST_MILLISECONDS);
   return Object.fromEntries(
     Object.entries(running.parts()).flatMap(([part, pids]) => [
       [`${part}.rss`, sum(pids.map(env.residentMebibytes))],
-      [`${part}.pss`, sharedOnce(pids)],
+      [`${part}.peak`, sum(pids.map(peakMebibytes))],
     ]),
   );
 }

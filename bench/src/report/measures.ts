@@ -61,11 +61,11 @@ function newRoute(label: string, scenario: Scenario, allowance: number, routes: 
   }));
 }
 
-function memory(label: string, scenario: Scenario, way: 'rss' | 'pss', judged = false): Measure {
+function memory(label: string, scenario: Scenario, way: 'rss' | 'peak', judged = false): Measure {
   const proxy = (read: Read): number => read(`agent.${way}`) + read(`HAProxy.${way}`);
   const within = (read: Read): boolean => read(`manager.${way}`) <= 120 && proxy(read) <= 180;
   return {
-    label: `${label}, ${way === 'rss' ? 'VmRSS' : 'shared pages once'}`,
+    label: way === 'rss' ? label : `${label}, at its peak`,
     scenario,
     show: (read, { contender }) =>
       contender === 'Holdfast'
@@ -100,9 +100,7 @@ export const MEASURES: readonly Measure[] = [
   time('CPU per new route and Service', 'cpu', 'each', 10),
   time('Cold start to all routes served', 'cold-start', 'start', 2000),
   memory('Memory after a start', 'cold-start', 'rss', true),
-  memory('Memory after a start', 'cold-start', 'pss', true),
   memory('Memory after growing', 'growth', 'rss', true),
-  memory('Memory after growing', 'growth', 'pss', true),
   {
     label: 'Memory drift in churn',
     scenario: 'soak',
@@ -146,8 +144,10 @@ export const MEASURES: readonly Measure[] = [
     show: (read) =>
       `${whole(read('endpointRate'))} endpoints and ${whole(read('routeRate'))} routes/s; ${failures(read)}`,
   },
+  memory('Memory in a start', 'cold-start', 'peak'),
   time('Cold start at ten times the size', 'tenfold', 'start'),
   memory('Memory at ten times the size', 'tenfold', 'rss'),
+  memory('Memory at ten times the size', 'tenfold', 'peak'),
   time('A certificate each: cold start', 'certificates', 'start'),
   time('A certificate each: rotating one', 'certificates', 'rotation'),
   memory('A certificate each: memory', 'certificates', 'rss'),

@@ -94,7 +94,11 @@ export async function tenfold(site: Site, { samples }: Options): Promise<Values>
   const start = elapsed();
   await timeNewRoutes(site, [product.port], samples);
   await untilIdle(product);
-  return { start, ...(await timeNewRoutes(site, [product.port], samples)), ...memoryOf(product) };
+  return {
+    start,
+    ...(await timeNewRoutes(site, [product.port], samples)),
+    ...(await memoryOf(product)),
+  };
 }
 
 export async function fanOut(site: Site, options: Options): Promise<Values> {
@@ -142,5 +146,5 @@ export async function growth(site: Site, size: number): Promise<Values> {
 
   const reloads = await proxy.metric('holdfast_proxy_reloads_total');
   if (reloads === undefined) throw new Error('The proxy does not report its reloads.');
-  return { reloads, sent, failed: failures.length, ...memoryOf(product) };
+  return { reloads, sent, failed: failures.length, ...(await memoryOf(product)) };
 }

@@ -7,8 +7,8 @@ import type { Running } from '../contenders/contender.ts';
 import { ask, requireServed } from '../load/probe.ts';
 import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';
-import { evenly, median, medians } from '../statistics.ts';
-import { memoryOf, untilIdle } from '../usage.ts';
+import { evenly, median } from '../statistics.ts';
+import { memoryOf } from '../usage.ts';
 
 const STARTS = 3;
 const ROTATIONS = 20;
@@ -20,15 +20,17 @@ async function timedStart(site: Site): Promise<[Running, number]> {
 
 /** Once the clock has stopped, every route must answer at the first try. Memory is read after that. */
 export async function coldStart(site: Site, { rounds }: Options): Promise<Values> {
-  const starts: Values[] = [];
-  while (starts.length < Math.min(rounds, STARTS)) {
+  const starts: number[] = [];
+  let memory: Values = {};
+  for (let left = Math.min(rounds, STARTS); left > 0; left--) {
     await env.withCleanUp(async () => {
       const [running, start] = await timedStart(site);
       await requireServed(running, site.routes);
-      starts.push({ start, ...memoryOf(running) });
+      starts.push(start);
+      if (left === 1) memory = await memoryOf(running);
     });
   }
-  return medians(starts);
+  return { start: median(starts), ...memory };
 }
 
 /** A cold start among routes that no controller has seen yet. */
@@ -50,8 +52,7 @@ export async function certificates(site: Site): Promise<Values> {
     if (status !== 200 || certificate?.subject.CN !== hostOf(name))
       throw new Error(`${hostOf(name)} answers ${status} as ${certificate?.subjectaltname ?? ''}.`);
   }
-  const memory = memoryOf(running);
-  await untilIdle(running);
+  const memory = await memoryOf(running);
 
   const rotations: number[] = [];
   for (const name of evenly(site.routes, site.contender.mostSamples ?? ROTATIONS)) {
