@@ -69,6 +69,18 @@ test('after a kill -9 a standby waits out the Lease, then takes over', async () 
   expect(link.requests.find(isRenewal)!.time - lastRenewal.time).toBeGreaterThanOrEqual(7000);
 });
 
+test("leaders' parting notes are equal until the config changes", async () => {
+  const noteOf = async (manager: env.Manager) => {
+    await inSync(manager);
+    await manager.stop();
+    return (await scene.api.get(LEASE)).metadata.annotations!['holdfast.dev/parting-note'];
+  };
+  const first = await noteOf((await scene.leader()).manager);
+  expect(await noteOf((await scene.leader()).manager)).toBe(first);
+  await scene.route();
+  expect(await noteOf((await scene.leader()).manager)).not.toBe(first);
+});
+
 describe('a standby that is behind takes no route away when it takes over', () => {
   async function overtake(first: env.Manager, standby: env.Manager) {
     const host = await scene.route();

@@ -17,6 +17,8 @@ import {
 export interface ElectorOptions extends LeaseOptions {
   /** Whether to watch the Lease, and so act on a change at once instead of within a retry period. */
   readonly watch: boolean;
+  /** Asked as the Lease is released. The next term gets the answer as its `note`. */
+  readonly partingNote?: () => string | undefined;
 }
 
 /** One spell of leadership. */
@@ -25,6 +27,8 @@ export interface Term {
   readonly signal: AbortSignal;
   /** Nobody else has led since the elector's `lookAhead`. */
   readonly uncontested: boolean;
+  /** What the leader just before left on the Lease, if it released it. */
+  readonly note?: string;
   /** Resolves after a renewal that began after this call. Rejects when the term ends. */
   confirm(): Promise<void>;
 }
@@ -147,10 +151,11 @@ export class Elector {
     const term = childController(stop);
     const { signal } = term;
     const uncontested = this.lookedAhead && !this.lock.contested;
+    const note = this.lock.foundNote;
     const confirm = (): Promise<void> => unlessAborted(renewal.next(), signal);
 
     const work = async (over: AbortSignal): Promise<void> => {
-      const working = untilAborted(signal, () => lead({ signal, uncontested, confirm }));
+      const working = untilAborted(signal, () => lead({ signal, uncontested, note, confirm }));
       const settled = (): boolean => (this.mayRelease = !over.aborted);
       await unlessAborted(working.finally(settled), over);
     };
@@ -176,7 +181,7 @@ export class Elector {
       patience.abort(new Error('the API server did not answer in time')),
     );
     try {
-      if (await this.lock.release(patience.signal))
+      if (await this.lock.release(patience.signal, this.options.partingNote?.()))
         logger.info('released the Lease', { lease: this.lock.name });
     } catch (error) {
       logger.warn('cannot release the Lease; it will expire', { lease: this.lock.name, error });

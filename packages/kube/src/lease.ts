@@ -10,6 +10,9 @@ export const LEASES: Resource = {
   plural: 'leases',
 };
 
+/** Only a release sets it, and any other write takes it off. */
+const NOTE_ANNOTATION = 'holdfast.dev/parting-note';
+
 export interface Lease extends KubeObject {
   readonly spec?: {
     readonly holderIdentity?: string;
@@ -36,6 +39,12 @@ export class LeadershipLostError extends Error {
   override readonly name = 'LeadershipLostError';
 }
 
+function withNote({ metadata, ...lease }: Lease, note: string | undefined): Lease {
+  const { [NOTE_ANNOTATION]: _old, ...others } = metadata.annotations ?? {};
+  const annotations = note === undefined ? others : { ...others, [NOTE_ANNOTATION]: note };
+  return { ...lease, metadata: { ...metadata, annotations } };
+}
+
 /** One process's reads and writes of a Lease, in the record that client-go keeps. */
 export class LeaseLock {
   /** Whether the Lease may name us: a write whose answer was lost may still have been stored. */
@@ -45,6 +54,8 @@ export class LeaseLock {
   private seen: { readonly spec: Lease['spec']; readonly at: number } | undefined;
   /** Whether any read has found the Lease held, or changed since the read before. */
   contested = false;
+  /** The note on the Lease that we took, if that had been released. */
+  foundNote: string | undefined;
   private firstVersion: string | undefined;
   private readonly key: ObjectKey;
   private readonly call: CallOptions;
@@ -78,6 +89,7 @@ export class LeaseLock {
   async tryAcquire(signal: AbortSignal): Promise<boolean> {
     await this.read(signal);
     if (this.heldForMs() > 0) return false;
+    this.foundNote = this.holder ? undefined : this.lease?.metadata.annotations?.[NOTE_ANNOTATION];
     await this.claim(signal);
     return true;
   }
@@ -97,14 +109,14 @@ export class LeaseLock {
   }
 
   /** Frees the Lease if it is ours, and says whether it was. */
-  async release(signal: AbortSignal): Promise<boolean> {
+  async release(signal: AbortSignal, note?: string): Promise<boolean> {
     while (this.written) {
       await this.read(signal);
       if (!this.lease || this.holder !== this.options.identity) break;
       const now = this.timestamp();
       const freed = { holderIdentity: '', leaseDurationSeconds: 1, acquireTime: now };
       try {
-        await this.write({ ...this.lease.spec, ...freed, renewTime: now }, signal);
+        await this.write({ ...this.lease.spec, ...freed, renewTime: now }, signal, note);
         return true;
       } catch (error) {
         // A renewal that we gave up on may have landed in between.
@@ -136,11 +148,11 @@ export class LeaseLock {
     this.observe(lease);
   }
 
-  private async write(spec: Lease['spec'], signal: AbortSignal): Promise<void> {
+  private async write(spec: Lease['spec'], signal: AbortSignal, note?: string): Promise<void> {
     this.written = true;
     // The update carries the uid, without which the API server would re-create a deleted Lease.
     const stored = this.lease
-      ? await this.client.update(LEASES, { ...this.lease, spec }, signal, this.call)
+      ? await this.client.update(LEASES, { ...withNote(this.lease, note), spec }, signal, this.call)
       : await this.client.create(LEASES, { metadata: this.key, spec }, signal, this.call);
     this.observe(stored);
   }

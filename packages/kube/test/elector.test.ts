@@ -170,6 +170,28 @@ test.each([
   expect(term?.uncontested).toBe(uncontested);
 });
 
+test('a parting note reaches the next term, and no later one', async () => {
+  await plane.api.apply(
+    env.object('Lease', name, { metadata: { annotations: { other: 'kept' } } }),
+  );
+  const noteFoundBy = async (identity: string, leaves?: string) => {
+    const options = { ...TIMING, namespace: 'default', name, identity, watch: false };
+    const client = clientFor(plane.kubeconfig());
+    let found;
+    await new Elector(client, { ...options, partingNote: () => leaves }).run(
+      new AbortController().signal,
+      async ({ note }) => {
+        found = note;
+        expect((await plane.api.get(ref())).metadata.annotations).toEqual({ other: 'kept' });
+      },
+    );
+    return found;
+  };
+  expect(await noteFoundBy('first', 'hello')).toBeUndefined();
+  expect(await noteFoundBy('second')).toBe('hello');
+  expect(await noteFoundBy('third')).toBeUndefined();
+});
+
 test('of several that bid at once, one leads', async () => {
   const identities = ['a', 'b', 'c', 'd'];
   const spec = { holderIdentity: 'old', leaseDurationSeconds: 15 };

@@ -3,6 +3,7 @@ import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { runControllers } from './controllers.ts';
 import { ManagerFailure } from './failure.ts';
+import type { Handover } from './handover.ts';
 import type { Inspection } from './inspection/inspection.ts';
 import { leaseKey } from './options.ts';
 import { Provisioner } from './provisioning/provisioner.ts';
@@ -15,6 +16,7 @@ import { runTogether } from './task-group.ts';
 /** Undefined if there is no election. Call it before any cache is filled. */
 export async function enterElection(
   { client, options, identity }: Context,
+  handover: Handover,
   signal: AbortSignal,
 ): Promise<Elector | undefined> {
   if (!options.election) return undefined;
@@ -24,6 +26,7 @@ export async function enterElection(
     ...options.election,
     identity,
     watch,
+    partingNote: () => handover.partingNote(),
   });
   await elector.lookAhead(signal);
   return elector;
@@ -48,14 +51,12 @@ export async function winLease(
 }
 
 /** Everything that writes, to the cluster or to a proxy, starts here and ends with the term. */
-export async function lead(
+export function lead(
   context: Context,
   caches: Caches,
   inspection: Inspection,
   term: Term,
 ): Promise<void> {
-  // Caches that were filled after the last leader had gone cannot be behind what it published.
-  if (!term.uncontested) await caches.catchUp(term.signal);
   const observer = new FleetObserver(context.translation);
   const publisher = new Publisher(context, term, observer);
   const { provisioning } = context.options;

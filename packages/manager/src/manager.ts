@@ -20,6 +20,7 @@ import { hostname } from 'node:os';
 import { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { CONTROLLERS } from './controllers.ts';
+import { Handover } from './handover.ts';
 import { Inspection } from './inspection/inspection.ts';
 import { enterElection, lead, winLease } from './leader.ts';
 import { Metrics } from './metrics.ts';
@@ -117,7 +118,8 @@ export async function runManager(
   await untilAborted(stop, async () => {
     await gate.pass(stop);
     announceSelf(context, 'Starting');
-    const elector = await enterElection(context, stop);
+    const handover = new Handover(context, caches);
+    const elector = await enterElection(context, handover, stop);
     await runTogether(stop, {
       reachability: (signal) => reachability.run(context.client, signal),
       events: (signal) => context.events.run(signal),
@@ -132,7 +134,10 @@ export async function runManager(
         announceSelf(context, 'Started');
         // The first translation is the longest, and must not run against a term's deadlines.
         await context.translation.settle(signal);
-        await winLease(elector, signal, (won) => lead(context, caches, inspection, (term = won)));
+        await winLease(elector, signal, (won) => {
+          term = won;
+          return handover.takeOver(won, () => lead(context, caches, inspection, won));
+        });
       },
     });
   });

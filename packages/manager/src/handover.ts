@@ -1,0 +1,47 @@
+import { hash } from 'node:crypto';
+import { canonicalJson } from '@holdfast/config';
+import { untilAborted, type Term } from '@holdfast/kube';
+import type { Caches } from './caches/caches.ts';
+import type { Context } from './context.ts';
+
+/**
+ * Keeps a new leader from acting on less than the last one knew. To catch up takes it a second in
+ * a large cluster, so a leader that is stopped leaves a digest of its view on the Lease. A
+ * successor with the same view carries on from there at once, and catches up meanwhile.
+ */
+export class Handover {
+  private caughtUp = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly caches: Caches,
+  ) {}
+
+  /** Nothing from a leader that never began: an earlier one may have known more. */
+  partingNote(): string | undefined {
+    return this.caughtUp ? this.view() : undefined;
+  }
+
+  /** Calls `lead` as soon as that is safe. */
+  async takeOver({ uncontested, note, signal }: Term, lead: () => Promise<void>): Promise<void> {
+    // Caches that were filled after the last leader had gone cannot be behind it.
+    const catchingUp = untilAborted(signal, async () => {
+      if (!uncontested) await this.caches.catchUp(signal);
+    });
+    if (note !== this.view()) await catchingUp;
+    signal.throwIfAborted();
+    this.caughtUp = true;
+    await Promise.all([lead(), catchingUp]);
+  }
+
+  private view(): string {
+    const { outputs } = this.context.translation;
+    const { plans } = this.caches;
+    const fleets = [...outputs.fleetIds()].sort().map((id) => {
+      const fleet = outputs.fleet(id);
+      return { ...fleet, id, config: fleet.config.hash };
+    });
+    const planVersions = plans.known && plans.all().map(({ metadata }) => metadata.resourceVersion);
+    return hash('sha256', canonicalJson([fleets, planVersions]));
+  }
+}
