@@ -37,13 +37,15 @@ function onManager(strike: Strike, work: (manager: ManagerNode) => Promise<void>
   return strike.on(manager.pod.name, () => work(manager));
 }
 
+function leaderOf(world: World): Promise<ManagerNode> {
+  return world.run.until('a manager leads', () => world.leader() ?? false);
+}
+
 function onLeader(
   { world, on }: Strike,
   work: (leader: ManagerNode) => Promise<void>,
 ): Promise<void> {
-  return on('the leader', async () =>
-    work(await world.run.until('a manager leads', () => world.leader() ?? false)),
-  );
+  return on('the leader', async () => work(await leaderOf(world)));
 }
 
 function onLink(strike: Strike, harm: (link: Link) => unknown): Promise<void> {
@@ -63,6 +65,27 @@ async function succeeded(
   await run.until('a successor has claimed every proxy', () =>
     proxies.every(({ fence }) => fence.term > succession.termOf(holder)),
   );
+}
+
+/** Ends the leader's term with a push of its own under way, and says whether that push arrived. */
+async function delayPushPastTerm(world: World, { pod, taps }: ManagerNode): Promise<boolean> {
+  const { run, succession } = world;
+  const { holder } = succession;
+  const late = succeeded(world, holder);
+  late.catch((error: unknown) => run.fail(error));
+  const inOffice = (): boolean => world.leader()?.pod === pod && succession.holder === holder;
+  const answers: Promise<unknown>[] = [];
+  for (const tap of taps)
+    tap.detain = (deliver) => {
+      const answer = late.then(deliver);
+      answers.push(answer);
+      return answer;
+    };
+  await run.until('the leader pushes', () => answers.length > 0 || !inOffice());
+  for (const tap of taps) tap.detain = undefined;
+  await (inOffice() ? pod.stop() : pod.kill());
+  await late;
+  return (await Promise.allSettled(answers)).some(({ status }) => status === 'fulfilled');
 }
 
 export const FAULTS = {
@@ -98,24 +121,11 @@ export const FAULTS = {
   },
   'delay-push-past-its-term': {
     weight: 2,
-    inject: (strike) =>
-      onLeader(strike, async ({ pod, taps }) => {
-        const { run, succession } = strike.world;
-        const { holder } = succession;
-        const late = succeeded(strike.world, holder);
-        late.catch((error: unknown) => run.fail(error));
-        const inOffice = (): boolean =>
-          strike.world.leader()?.pod === pod && succession.holder === holder;
-        let caught = false;
-        for (const tap of taps)
-          tap.detain = () => {
-            caught = true;
-            return late;
-          };
-        await run.until('the leader pushes', () => caught || !inOffice());
-        for (const tap of taps) tap.detain = undefined;
-        await (inOffice() ? pod.stop() : pod.kill());
-        await late;
+    inject: ({ world, on }) =>
+      on('the leader', async () => {
+        // Other faults may take the leader or the proxy away first.
+        for (let arrived = false; !arrived;)
+          arrived = await delayPushPastTerm(world, await leaderOf(world));
       }),
   },
   'kill-agent': {

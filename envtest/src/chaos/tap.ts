@@ -32,8 +32,8 @@ export class Tap {
   readonly admin = `unix:${this.#path}`;
   /** The identity in the manager's latest claim. */
   holder: string | undefined;
-  /** Each push waits for this, as on a slow network. It is delivered even if its sender has died. */
-  detain: (() => Promise<void>) | undefined;
+  /** Decides when a push arrives, as a slow network does: even after its sender has died. */
+  detain: ((deliver: () => Promise<AdminAnswer>) => Promise<AdminAnswer>) | undefined;
 
   constructor(
     private readonly run: Run,
@@ -61,10 +61,12 @@ export class Tap {
     const write = path === ADMIN_PATHS.session ? 'claim' : 'push';
     if (write === 'claim') this.holder = (JSON.parse(body) as { holder: string }).holder;
     const { holder } = this;
-    if (write === 'push') await this.detain?.();
-    const judge = this.fence.witness(write, holder);
-    const answer = await askAdmin(this.proxy, path, body);
-    judge(answer.status).catch((error: unknown) => this.run.fail(error));
-    return answer;
+    const deliver = async (): Promise<AdminAnswer> => {
+      const judge = this.fence.witness(write, holder);
+      const answer = await askAdmin(this.proxy, path, body);
+      judge(answer.status).catch((error: unknown) => this.run.fail(error));
+      return answer;
+    };
+    return write === 'push' && this.detain ? this.detain(deliver) : deliver();
   }
 }
