@@ -9,7 +9,7 @@ import { sum } from './statistics.ts';
 /** Garbage collectors give back what a burst of work took only some seconds after it. */
 const REST_MILLISECONDS = 20_000;
 
-export function pidsOf(running: Running): number[] {
+export function pidsOf(running: Pick<Running, 'parts'>): number[] {
   return Object.values(running.parts()).flat();
 }
 
@@ -18,7 +18,7 @@ export function cpuOf(pids: readonly number[]): number {
 }
 
 /** Waits for half a second in which the contender uses at most a tenth of a core. */
-export function untilIdle(running: Running): Promise<void> {
+export function untilIdle(running: Pick<Running, 'parts'>): Promise<void> {
   return until('the contender is idle', async () => {
     const before = cpuOf(pidsOf(running));
     await sleep(500);

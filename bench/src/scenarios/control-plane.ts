@@ -22,6 +22,7 @@ export async function failover(site: Site): Promise<Values> {
     await site.addService(name);
     const standby = await startManager(site, [proxy]);
     await standby.until('/readyz');
+    await untilIdle({ parts: () => ({ standby: [standby.pid] }) });
 
     using probe = new Probe(port);
     const elapsed = startClock();
