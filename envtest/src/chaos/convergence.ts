@@ -17,8 +17,11 @@ import { siteAt, STEADY } from './sites.ts';
 import { askAdmin } from './tap.ts';
 import { GATEWAY_FLEET, SPARE_PORT, type World } from './world.ts';
 
-/** Enough for round robin to come by every endpoint, and by one that should be gone. */
-const REQUESTS_PER_URL = 6;
+/**
+ * Enough for round robin to come by every endpoint, and by one that should be gone. HAProxy can
+ * keep a new server waiting for the rest of its cycle, which has 16 requests for each server.
+ */
+const REQUESTS_PER_URL = 64;
 
 async function translateFromScratch(api: Api): Promise<Translator> {
   const translator = createTranslator({
