@@ -15,6 +15,8 @@ const scene = useScene();
 
 const isRenewal = ({ method, path }: env.SeenRequest) =>
   method === 'PUT' && path.includes('/leases/');
+const makesLease = ({ method, path }: env.SeenRequest) =>
+  method === 'POST' && path.endsWith('/leases');
 const holder = async () =>
   (await scene.api.get<{ spec: { holderIdentity: string } }>(LEASE)).spec.holderIdentity;
 
@@ -245,6 +247,26 @@ test('a manager that starts just as the Lease is deleted fences off the leader i
   expect(await pushes(first.manager)).toBe(pushed);
   undo();
   expect(await first.manager.exited).toBe(4);
+});
+
+test('a leader that makes the Lease anew takes away no route of one that it never saw', async () => {
+  const patient = ['--lease-duration=10m', '--renew-deadline=8m'];
+  const first = await scene.leader(patient);
+  first.link.stall((request) => request.watch && request.path.endsWith('/ingresses'));
+  const resume = first.link.hold('/leases');
+  await scene.api.delete(LEASE);
+  const second = await scene.leader(patient);
+  const host = await scene.route();
+  await scene.proxy.serves(host, 'web');
+  scene.keepRequesting(scene.proxy.target(host));
+
+  await second.manager.kill();
+  await scene.api.delete(LEASE);
+  resume();
+  await env.eventually(() => first.link.requests.filter(makesLease).length > 1);
+  await env.consistently(async () => (await scene.proxy.request(host)).status === 200, 2500);
+  await first.link.heal();
+  await scene.proxy.serves(await scene.route(), 'web');
 });
 
 test('a leader that is stopped during an outage does not wait for it to end', async () => {

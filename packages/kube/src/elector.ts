@@ -31,6 +31,8 @@ export interface Term {
   readonly note?: string;
   /** Resolves after a renewal that began after this call. Rejects when the term ends. */
   confirm(): Promise<void>;
+  /** How often the Lease was missing and had to be made. Each time, another may have led unseen. */
+  gaps(): number;
 }
 
 const NEVER = new AbortController().signal;
@@ -152,10 +154,13 @@ export class Elector {
     const { signal } = term;
     const uncontested = this.lookedAhead && !this.lock.contested;
     const note = this.lock.foundNote;
+    const gaps = (): number => this.lock.creations;
     const confirm = (): Promise<void> => unlessAborted(renewal.next(), signal);
 
     const work = async (over: AbortSignal): Promise<void> => {
-      const working = untilAborted(signal, () => lead({ signal, uncontested, note, confirm }));
+      const working = untilAborted(signal, () =>
+        lead({ signal, uncontested, note, confirm, gaps }),
+      );
       const settled = (): boolean => (this.mayRelease = !over.aborted);
       await unlessAborted(working.finally(settled), over);
     };

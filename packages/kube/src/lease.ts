@@ -56,6 +56,8 @@ export class LeaseLock {
   contested = false;
   /** The note on the Lease that we took, if that had been released. */
   foundNote: string | undefined;
+  /** How often we have set out to create the Lease, having found none. */
+  creations = 0;
   private firstVersion: string | undefined;
   private readonly key: ObjectKey;
   private readonly call: CallOptions;
@@ -150,6 +152,7 @@ export class LeaseLock {
 
   private async write(spec: Lease['spec'], signal: AbortSignal, note?: string): Promise<void> {
     this.written = true;
+    if (!this.lease) this.creations++;
     // The update carries the uid, without which the API server would re-create a deleted Lease.
     const stored = this.lease
       ? await this.client.update(LEASES, { ...withNote(this.lease, note), spec }, signal, this.call)

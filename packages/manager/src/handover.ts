@@ -4,6 +4,26 @@ import { untilAborted, type Term } from '@holdfast/kube';
 import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 
+/** A term in which it is safe to write. */
+export interface Office extends Term {
+  /** Resolves after a catch-up of the caches that began after this call. */
+  catchUp(): Promise<void>;
+}
+
+/** Runs `work` once at a time. Those who ask while it runs share the next run. */
+function coalesced(work: () => Promise<void>): () => Promise<void> {
+  let latest = Promise.resolve();
+  let waiting = false;
+  return () => {
+    if (waiting) return latest;
+    waiting = true;
+    return (latest = latest.then(() => {
+      waiting = false;
+      return work();
+    }));
+  };
+}
+
 /**
  * Keeps a new leader from acting on less than the last one knew. To catch up takes it a second in
  * a large cluster, so a leader that is stopped leaves a digest of its view on the Lease. A
@@ -23,15 +43,15 @@ export class Handover {
   }
 
   /** Calls `lead` as soon as that is safe. */
-  async takeOver({ uncontested, note, signal }: Term, lead: () => Promise<void>): Promise<void> {
+  async takeOver(term: Term, lead: (office: Office) => Promise<void>): Promise<void> {
+    const { uncontested, note, signal } = term;
+    const catchUp = coalesced(() => this.caches.catchUp(signal));
     // Caches that were filled after the last leader had gone cannot be behind it.
-    const catchingUp = untilAborted(signal, async () => {
-      if (!uncontested) await this.caches.catchUp(signal);
-    });
+    const catchingUp = uncontested ? undefined : untilAborted(signal, catchUp);
     if (note !== this.view()) await catchingUp;
     signal.throwIfAborted();
     this.caughtUp = true;
-    await Promise.all([lead(), catchingUp]);
+    await Promise.all([lead({ ...term, catchUp }), catchingUp]);
   }
 
   private view(): string {

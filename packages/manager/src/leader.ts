@@ -3,7 +3,7 @@ import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { runControllers } from './controllers.ts';
 import { ManagerFailure } from './failure.ts';
-import type { Handover } from './handover.ts';
+import type { Handover, Office } from './handover.ts';
 import type { Inspection } from './inspection/inspection.ts';
 import { leaseKey } from './options.ts';
 import { Provisioner } from './provisioning/provisioner.ts';
@@ -38,7 +38,8 @@ export async function winLease(
   signal: AbortSignal,
   lead: (term: Term) => Promise<void>,
 ): Promise<void> {
-  if (!elector) return lead({ signal, uncontested: true, confirm: () => Promise.resolve() });
+  if (!elector)
+    return lead({ signal, uncontested: true, confirm: () => Promise.resolve(), gaps: () => 0 });
   try {
     await elector.run(signal, lead);
   } catch (cause) {
@@ -55,14 +56,14 @@ export function lead(
   context: Context,
   caches: Caches,
   inspection: Inspection,
-  term: Term,
+  office: Office,
 ): Promise<void> {
   const observer = new FleetObserver(context.translation);
-  const publisher = new Publisher(context, term, observer);
+  const publisher = new Publisher(context, office, observer);
   const { provisioning } = context.options;
   const provisioner =
     provisioning && new Provisioner(context, provisioning, publisher, observer, caches.plans);
-  return runTogether(term.signal, {
+  return runTogether(office.signal, {
     observer: (signal) => observer.run(signal),
     publisher: (signal) => publisher.run(signal),
     inspection: (signal) => inspection.lead(publisher, signal),

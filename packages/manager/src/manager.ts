@@ -136,7 +136,7 @@ export async function runManager(
         await context.translation.settle(signal);
         await winLease(elector, signal, (won) => {
           term = won;
-          return handover.takeOver(won, () => lead(context, caches, inspection, won));
+          return handover.takeOver(won, (office) => lead(context, caches, inspection, office));
         });
       },
     });

@@ -1,7 +1,7 @@
 import type { Change } from '@holdfast/config';
-import type { Term } from '@holdfast/kube';
 import type { Fleet, FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
+import type { Office } from '../handover.ts';
 import { ProxyReporter } from '../reporting/proxy-reporter.ts';
 import { TaskGroup } from '../task-group.ts';
 import { describeAddress, type ProxyTarget } from './admin-client.ts';
@@ -26,7 +26,7 @@ export class FleetPublisher implements LinkHost {
   constructor(
     private readonly context: Context,
     private readonly id: FleetId,
-    private readonly term: Term,
+    readonly office: Office,
     private readonly observer: FleetObserver,
   ) {
     this.reporter = new ProxyReporter(context, id);
@@ -89,10 +89,6 @@ export class FleetPublisher implements LinkHost {
     if (fleet.unknownKinds.length > 0) return undefined;
     this.wasComplete ||= !fleet.pending;
     return this.wasComplete ? fleet : undefined;
-  }
-
-  confirmLeadership(): Promise<void> {
-    return this.term.confirm();
   }
 
   acknowledged({ owner, pending }: Pick<Fleet, 'owner' | 'pending'>): void {

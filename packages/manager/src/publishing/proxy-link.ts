@@ -1,7 +1,8 @@
 import { entryId, type Change, type ProxyState, type Session } from '@holdfast/config';
-import { Backoff, Doorbell, sleep } from '@holdfast/kube';
+import { Backoff, Doorbell, sleep, unlessAborted } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
 import type { Context } from '../context.ts';
+import type { Office } from '../handover.ts';
 import { AdminClient, isRefusal, type ProxyTarget } from './admin-client.ts';
 
 /** How soon a proxy that restarted without its state is noticed. */
@@ -13,8 +14,7 @@ export type LinkState =
   | { readonly type: 'failing'; readonly error: unknown; readonly since: number };
 
 export interface LinkHost {
-  /** Resolves once a renewal of the Lease that began after the call has succeeded. */
-  confirmLeadership(): Promise<void>;
+  readonly office: Office;
   /** The fleet as it stands, or undefined while it must not be published. */
   publishable(): Fleet | undefined;
   /** The proxy serves the config of this moment of the fleet. */
@@ -31,6 +31,7 @@ export class ProxyLink {
   private current: LinkState = { type: 'connecting' };
   private acknowledgedAt: number | undefined;
   private session: Session | undefined;
+  private gapsAtLastClaim = 0;
   /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
   restartedAt: number | undefined;
   /** What has changed since the config had the hash `base`. */
@@ -127,13 +128,19 @@ export class ProxyLink {
 
   private async holdSession(
     client: AdminClient,
-    { challenge }: ProxyState,
+    { challenge, hash }: ProxyState,
     signal: AbortSignal,
   ): Promise<Session> {
     if (this.session?.challenge !== challenge) {
-      await this.host.confirmLeadership();
+      const { office } = this.host;
+      await office.confirm();
       if (this.session) this.restartedAt = this.context.clock.date().getTime();
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
+      // Its config may be that of a leader we never saw, who is fenced off only now.
+      const gaps = office.gaps();
+      if (gaps > this.gapsAtLastClaim && hash !== null)
+        await unlessAborted(office.catchUp(), signal);
+      this.gapsAtLastClaim = gaps;
     }
     return this.session;
   }

@@ -1,6 +1,7 @@
-import { firstOf, sleep, unlessAborted, type Term } from '@holdfast/kube';
+import { firstOf, sleep, unlessAborted } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
+import type { Office } from '../handover.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
 import type { FleetObserver } from './fleet-observer.ts';
@@ -18,7 +19,7 @@ export class Publisher {
 
   constructor(
     private readonly context: Context,
-    private readonly term: Term,
+    private readonly office: Office,
     private readonly observer: FleetObserver,
   ) {
     context.metrics.onScrape(() => this.count());
@@ -64,7 +65,7 @@ export class Publisher {
   }
 
   private start(id: FleetId): FleetPublisher {
-    const fleet = new FleetPublisher(this.context, id, this.term, this.observer);
+    const fleet = new FleetPublisher(this.context, id, this.office, this.observer);
     this.fleets.set(id, fleet);
     this.tasks.start(id, (signal) => fleet.run(signal));
     return fleet;
