@@ -25,7 +25,7 @@ function render(title: string, height: number, option: echarts.EChartsOption): s
     color: COLOURS,
     textStyle: { fontFamily: 'sans-serif' },
     title: { text: title, left: 0, top: 0, textStyle: { ...TEXT, fontSize: 15 } },
-    legend: { left: 0, top: 28, textStyle: TEXT },
+    legend: { left: 0, top: 28, itemGap: 24, textStyle: TEXT },
     ...option,
   });
   const svg = chart.renderToSVGString();
