@@ -177,7 +177,7 @@ test('a parting note reaches the next term, and no later one', async () => {
   const noteFoundBy = async (identity: string, leaves?: string) => {
     const options = { ...TIMING, namespace: 'default', name, identity, watch: false };
     const client = clientFor(plane.kubeconfig());
-    let found;
+    let found: string | undefined;
     await new Elector(client, { ...options, partingNote: () => leaves }).run(
       new AbortController().signal,
       async ({ note }) => {
