@@ -1,4 +1,4 @@
--- For wrk: asks for each host of a file in turn. The requests are formatted before the clock starts.
+-- For wrk: asks for each host of a file in turn, with requests that are formatted beforehand.
 -- luacheck: globals wrk init request
 local requests, at = {}, 0
 
