@@ -1,13 +1,15 @@
 # Every target installs what it needs; see scripts/setup.sh.
 SHELL := bash
-export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH):/usr/sbin
+# The line of HAProxy to run: 2.6, 3.2, or the image's 3.0.
+export HAPROXY ?= 3.0
+export PATH := $(CURDIR)/.tools/haproxy/$(HAPROXY):$(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH):/usr/sbin
 export NODE_NO_WARNINGS := 1
 
 JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
 # T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
 T ?=
 
-.PHONY: packages build tools test lint format typecheck
+.PHONY: packages build tools test test-haproxies lint format typecheck
 
 packages:
 	@scripts/setup.sh packages
@@ -20,6 +22,11 @@ tools:
 
 test: build tools
 	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/ bench/)
+
+# The proxy's tests on the other lines of HAProxy that it supports.
+test-haproxies:
+	@$(MAKE) --no-print-directory test HAPROXY=2.6 T='$(or $(T),packages/proxy)'
+	@$(MAKE) --no-print-directory test HAPROXY=3.2 T='$(or $(T),packages/proxy)'
 
 lint: packages
 	@scripts/setup.sh linters

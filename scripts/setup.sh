@@ -20,13 +20,28 @@ need_packages() {
 }
 
 need_control_plane() {
-  from_conda etcd=3.4 etcd
+  from_conda etcd=3.4 etcd etcdctl
   from_conda kubernetes-server=1.34 kube-apiserver
   from_conda kubernetes-client=1.34 kubectl
 }
 
+# The Debian suite that has each line of HAProxy. The image ships trixie's.
+declare -rA HAPROXY_SUITES=([2.6]=bookworm [3.0]=trixie [3.2]=forky)
+readonly SHIPPED_HAPROXY=3.0
+
+# Unpacks the line named by $HAPROXY into .tools/haproxy/LINE, which the Makefile puts first on PATH.
 need_haproxy() {
-  from_apt haproxy:haproxy ip:iproute2 sysctl:procps unshare:util-linux openssl:openssl curl:curl
+  from_apt ip:iproute2 sysctl:procps unshare:util-linux openssl:openssl curl:curl
+  local line=${HAPROXY:-$SHIPPED_HAPROXY}
+  local suite=${HAPROXY_SUITES[$line]:-} directory=$TOOLS/haproxy/$line
+  [[ $suite ]] || die "HAPROXY is $line; choose one of: ${!HAPROXY_SUITES[*]}"
+  [[ -x $directory/haproxy ]] && return
+  say "unpacking HAProxy $line from Debian $suite"
+  (from_apt patchelf:patchelf) && scripts/unpack-haproxy.sh "$suite" "$directory" && return
+  # A line that was asked for by name has no substitute.
+  [[ $line == "$SHIPPED_HAPROXY" ]] || die "cannot unpack HAProxy $line"
+  from_apt haproxy:haproxy
+  say "cannot unpack the image's HAProxy $line; using $(command -v haproxy): $(haproxy -v | head -n 1)"
 }
 
 need_bench() {
