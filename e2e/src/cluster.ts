@@ -1,6 +1,13 @@
 // The cluster that with-cluster.sh provides, driven with the tools that an operator uses.
 import { readdirSync } from 'node:fs';
-import { eventually, inRepository, object, onCleanUp, type KubeObject } from '@holdfast/envtest';
+import {
+  eventually,
+  inRepository,
+  object,
+  onCleanUp,
+  type KubeObject,
+  type Truthy,
+} from '@holdfast/envtest';
 import { run } from './run.ts';
 
 const GATEWAY_CRDS = inRepository('.tools/gateway-api/config/crd/standard');
@@ -33,7 +40,7 @@ async function diagnosis(): Promise<string> {
 }
 
 /** `eventually`, at a pace that suits a check which starts a process. */
-export async function soon<T>(check: () => T | Promise<T>): Promise<Exclude<T, false>> {
+export async function soon<T>(check: () => T | Promise<T>): Promise<Truthy<T>> {
   try {
     return await eventually(check, { timeout: 120_000, interval: 500 });
   } catch (error) {

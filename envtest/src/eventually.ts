@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
 import { recentLogs } from './child.ts';
 
 export interface Patience {
@@ -7,28 +8,47 @@ export interface Patience {
   readonly interval?: number;
 }
 
+export type Truthy<T> = Exclude<T, false | 0 | '' | null | undefined>;
+
+/** How many of jest's assertions have run in this test. Outside jest there are none. */
+function assertionsSoFar(): number {
+  const jest = globalThis as { expect?: { getState(): { assertionCalls: number } } };
+  return jest.expect?.getState().assertionCalls ?? 0;
+}
+
 /**
- * Repeats `check` until it neither throws nor returns `false`, and gives its result.
+ * Runs a check once, and throws unless it passes. It passes by returning something truthy, or by
+ * making a jest assertion and returning nothing. So a `find` that finds nothing, a count of 0 and
+ * an empty list all fail, as does a check that looked at nothing.
+ */
+async function attempt<T>(check: () => T | Promise<T>): Promise<Truthy<T>> {
+  const assertions = assertionsSoFar();
+  const result = await check();
+  const found = Array.isArray(result) ? result.length > 0 : Boolean(result);
+  const asserted = result === undefined && assertionsSoFar() > assertions;
+  if (!found && !asserted) throw new Error(`${check.toString()} gives ${inspect(result)}`);
+  return result as Truthy<T>;
+}
+
+/**
+ * Repeats `check` until it passes, and gives its result.
  * On a timeout the error carries the last failure and the logs of Holdfast's processes.
  */
 export async function eventually<T>(
   check: () => T | Promise<T>,
   { timeout = 60_000, interval = 50 }: Patience = {},
-): Promise<Exclude<T, false>> {
+): Promise<Truthy<T>> {
   const deadline = performance.now() + timeout;
   const failure = new Error(); // Made here, so that its stack points at the caller.
   for (;;) {
-    let reason = `${check.toString()} is false`;
     try {
-      const result = await check();
-      if (result !== false) return result as Exclude<T, false>;
+      return await attempt(check);
     } catch (error) {
       if (error instanceof Hopeless) throw error;
-      reason = String(error);
-    }
-    if (performance.now() >= deadline) {
-      failure.message = `Not true within ${timeout} ms: ${reason}${recentLogs()}`;
-      throw failure;
+      if (performance.now() >= deadline) {
+        failure.message = `Not true within ${timeout} ms: ${String(error)}${recentLogs()}`;
+        throw failure;
+      }
     }
     await sleep(interval);
   }
@@ -37,11 +57,13 @@ export async function eventually<T>(
 /** Thrown by a check to end `eventually` at once. */
 export class Hopeless extends Error {}
 
-/** Repeats `check` for `duration` milliseconds, and fails the first time that it does. */
+/** Repeats `check` for `duration` milliseconds, and fails the first time that it does not pass. */
 export async function consistently(check: () => unknown, duration = 1000): Promise<void> {
   const end = performance.now() + duration;
   do {
-    if ((await check()) === false) throw new Error(`${check.toString()} is false${recentLogs()}`);
+    await attempt(check).catch((cause: unknown) => {
+      throw new Error(`${String(cause)}${recentLogs()}`, { cause });
+    });
     await sleep(50);
   } while (performance.now() < end);
 }

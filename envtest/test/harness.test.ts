@@ -50,6 +50,15 @@ describe('traffic', () => {
     const never = () => expect('one').toBe('two');
     await expect(env.eventually(never, { timeout: 10 })).rejects.toThrow(/two/);
   });
+
+  test.each([[false], [undefined], [null], [0], [''], [[]]])(
+    'a check that gives %p and asserts nothing does not pass',
+    async (nothing) => {
+      const waited = await env.eventually(() => nothing, { timeout: 10 }).catch(String);
+      const watched = await env.consistently(() => nothing, 10).catch(String);
+      for (const outcome of [waited, watched]) expect(outcome).toMatch(/nothing gives/);
+    },
+  );
 });
 
 describe('the control plane', () => {

@@ -43,7 +43,7 @@ export async function lateCrd(site: Site): Promise<Values> {
   await env.installGatewayApi(site.api, { kinds: ['HTTPRoute'] });
   const elapsed = startClock();
   // Unlike a create, an apply is not held back while its CRD is young.
-  await env.eventually(() => site.api.apply(site.route('late')), { interval: 5 });
+  await env.eventually(() => site.api.apply(site.route('late')).then(() => true), { interval: 5 });
   await probe.untilAnswers('late', 200, 5);
   return { served: elapsed() };
 }

@@ -90,7 +90,7 @@ export async function converge(world: World, churn: Churn, newcomers: Newcomers)
   for (const { fleet, pod } of world.proxies) {
     const proxy = pod.process;
     await run.until(`${pod.name} equals a translation from scratch`, () =>
-      compareConfig(proxy, translator.fleet(fleet).config),
+      compareConfig(proxy, translator.fleet(fleet).config).then(() => true),
     );
     // A proxy gives its hash only once that config is live, so these get no second try.
     try {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventually, Hopeless } from '../eventually.ts';
+import { eventually, Hopeless, type Truthy } from '../eventually.ts';
 
 const RECENT_LINES = 60;
 
@@ -54,11 +54,11 @@ export class Run {
   }
 
   /** As `eventually`, but no longer than the storm. */
-  until<T>(what: string, check: () => T | Promise<T>): Promise<Exclude<T, false>> {
+  until<T>(what: string, check: () => T | Promise<T>): Promise<Truthy<T>> {
     const attempt = async (): Promise<T> => {
       if (this.over) throw new Hopeless('The storm is over.');
       const result = await check();
-      if (result === false) throw new Error('it is not so');
+      if (!result) throw new Error('it is not so');
       return result;
     };
     return eventually(attempt, { timeout: 90_000 }).catch((error: unknown) => {

@@ -62,6 +62,7 @@ export class HoldfastProcess extends Child {
       if (!this.running) throw new Hopeless(`Ended before ${path} passed.${this.tail()}`);
       const { status, body } = await this.probe(path);
       if (status !== 200) throw new Error(`${this.name}${path} answers ${status}: ${body}`);
+      return true;
     });
   }
 

@@ -83,7 +83,7 @@ describe('text that means something to HAProxy', () => {
     await proxy.serves(`${host}/plain`, 'web');
     expect((await proxy.request(`${host}/a`)).backend).toBeUndefined();
     await env.eventually(async () => {
-      if ((await api.events(name)).join().includes('spec.rules[0].http.paths[0].path')) return;
+      if ((await api.events(name)).join().includes('spec.rules[0].http.paths[0].path')) return true;
       const sendable = text.replace(/[^!-~]/g, encodeURIComponent);
       const asBrowsersSend = sendable.replace(/["<>`{}]/g, encodeURIComponent);
       for (const path of [sendable, asBrowsersSend])

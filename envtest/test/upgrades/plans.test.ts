@@ -84,7 +84,7 @@ test('the controller stops and starts with its CRD', async () => {
   await until(async () => (await imageOf('dynamic')) === IMAGE);
 
   await env.installHoldfastCrds(api);
-  await until(() => applyPlan('dynamic', { version: '3' }));
+  await until(() => applyPlan('dynamic', { version: '3' }).then(() => true));
   await reaches('dynamic', COMPLETE);
   expect(await imageOf('dynamic')).toMatch(/:3$/);
 });
