@@ -20,6 +20,10 @@ interface Run {
   readonly exited: Promise<Exit>;
 }
 
+export function toFlags(values: Record<string, string | number>): string[] {
+  return Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+}
+
 /** A program that the harness started. Set `ENVTEST_LOGS=1` to see logs as they are written. */
 export class Child {
   /** Standard output and standard error, interleaved, of every run. */

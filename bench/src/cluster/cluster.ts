@@ -17,5 +17,5 @@ export async function startCluster(gatewayApi?: env.GatewayApiOptions): Promise<
   const controlPlane = await env.startControlPlane();
   await env.installGatewayApi(controlPlane.api, gatewayApi);
   await sleep(YOUNG_CRD_MILLISECONDS);
-  return { controlPlane, etcd: new Etcd(controlPlane.etcdPort), backend: await startBackend() };
+  return { controlPlane, etcd: new Etcd(controlPlane.etcd.port), backend: await startBackend() };
 }

@@ -1,4 +1,3 @@
-import { compactEtcd } from '../cluster/etcd.ts';
 import type { Link, SeenRequest } from '../cluster/link.ts';
 import type { OptionalCrds } from './crds.ts';
 import type { Random } from './random.ts';
@@ -187,7 +186,7 @@ export const FAULTS = {
     weight: 10,
     inject: ({ world, on }) =>
       on('etcd', async () => {
-        await compactEtcd(world.plane);
+        await world.plane.etcd.compact();
         // Only a watch that must resume finds its history gone.
         for (const { link } of world.managers) link.closeWatches();
       }),

@@ -1,5 +1,4 @@
 import { NAMESPACE, type ControlPlane } from '../cluster/control-plane.ts';
-import { watchEtcdKey } from '../cluster/etcd.ts';
 import type { Run } from './run.ts';
 
 export const LEASE = `Lease/${NAMESPACE}/holdfast-leader`;
@@ -12,7 +11,7 @@ export class Succession {
 
   static async follow(run: Run, plane: ControlPlane): Promise<Succession> {
     const succession = new Succession();
-    await watchEtcdKey(plane, `/registry/leases/${NAMESPACE}/holdfast-leader`, (value = '{}') => {
+    await plane.etcd.watch(`/registry/leases/${NAMESPACE}/holdfast-leader`, (value = '{}') => {
       const { spec } = JSON.parse(value) as { spec?: { holderIdentity?: string } };
       const holder = (succession.holder = spec?.holderIdentity || undefined);
       if (holder === undefined || holder === succession.#terms.at(-1)) return;

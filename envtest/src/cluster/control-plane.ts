@@ -3,10 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freeAddress, freePort } from '../addresses.ts';
 import { makeCa, makeCertificate, type Certificate } from '../certificates.ts';
-import { Child } from '../child.ts';
+import { Child, toFlags } from '../child.ts';
 import { scratchDirectory } from '../clean-up.ts';
 import { eventually, Hopeless } from '../eventually.ts';
 import { Api, type ApiAccess } from './api.ts';
+import { Etcd, type Snapshot } from './etcd.ts';
 import { objectPath } from './kinds.ts';
 import { object } from './objects.ts';
 
@@ -20,33 +21,19 @@ export interface ControlPlane {
   readonly servingCertificate: Certificate;
   /** For `kill` and other signals. */
   readonly apiServer: Child;
-  readonly etcdPort: number;
+  readonly etcd: Etcd;
   /** Writes a kubeconfig and gives its path. By default it is the admin's, with the direct port. */
   kubeconfig(access?: Partial<ApiAccess>): string;
   /** Gives the token of a ServiceAccount that has these RBAC rules. Call it again to change them. */
   user(name: string, rules: readonly object[], onlyInNamespace?: string): Promise<string>;
   /** Starts kube-apiserver anew, and waits until it is ready. etcd keeps the objects. */
   restart(): Promise<void>;
-}
-
-function toFlags(values: Record<string, string | number>): string[] {
-  return Object.entries(values).map(([name, value]) => `--${name}=${value}`);
-}
-
-async function startEtcd(): Promise<{ etcd: Child; etcdPort: number }> {
-  const etcdPort = await freePort();
-  const client = `http://127.0.0.1:${etcdPort}`;
-  const peer = `http://127.0.0.1:${await freePort()}`;
-  const flags = toFlags({
-    'data-dir': scratchDirectory('etcd'),
-    'listen-client-urls': client,
-    'advertise-client-urls': client,
-    'listen-peer-urls': peer,
-    'initial-advertise-peer-urls': peer,
-    'initial-cluster': `default=${peer}`,
-    'unsafe-no-fsync': 'true',
-  });
-  return { etcd: new Child('etcd', ['etcd', ...flags], { quiet: true }), etcdPort };
+  snapshot(): Promise<Snapshot>;
+  /**
+   * Stops kube-apiserver, restores etcd, and starts both again. With no snapshot, the result is an
+   * empty cluster behind the same address. `beforeServing` runs while only etcd is up.
+   */
+  restore(snapshot?: Snapshot, beforeServing?: () => Promise<unknown>): Promise<void>;
 }
 
 function kubeconfigText({ port, ca, token }: ApiAccess): string {
@@ -87,7 +74,7 @@ async function grant(
 
 /** Starts a real etcd and a real kube-apiserver with RBAC. No controller manager runs. */
 export async function startControlPlane(extraFlags: readonly string[] = []): Promise<ControlPlane> {
-  const { etcd, etcdPort } = await startEtcd();
+  const etcd = await Etcd.start();
   const directory = scratchDirectory('apiserver');
   const save = (name: string, content: string): string => {
     writeFileSync(join(directory, name), content, { mode: 0o600 });
@@ -100,7 +87,7 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
   const key = save('tls.key', servingCertificate.key);
   const cert = save('tls.crt', servingCertificate.cert);
   const flags = toFlags({
-    'etcd-servers': `http://127.0.0.1:${etcdPort}`,
+    'etcd-servers': etcd.url,
     'bind-address': '127.0.0.1',
     'advertise-address': freeAddress(),
     'secure-port': access.port,
@@ -120,7 +107,7 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
   });
   const ready = async (): Promise<void> => {
     const check = (): Promise<string> => {
-      const dead = [etcd, apiServer].find((child) => !child.running);
+      const dead = [etcd.process, apiServer].find((child) => !child.running);
       if (dead) throw new Hopeless(`The control plane did not start.${dead.tail()}`);
       return api.send('GET', '/readyz');
     };
@@ -134,11 +121,19 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
     access,
     servingCertificate,
     apiServer,
-    etcdPort,
+    etcd,
     kubeconfig: (other) =>
       save(`kubeconfig-${randomUUID()}`, kubeconfigText({ ...access, ...other })),
     user: (name, rules, namespace) => grant(api, name, rules, namespace),
     async restart() {
+      await apiServer.restart();
+      await ready();
+    },
+    snapshot: () => etcd.snapshot(),
+    async restore(snapshot, beforeServing) {
+      await apiServer.kill();
+      await etcd.restore(snapshot);
+      await beforeServing?.();
       await apiServer.restart();
       await ready();
     },
