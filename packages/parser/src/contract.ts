@@ -32,9 +32,37 @@ export interface RawObject {
     readonly generation?: number;
     readonly creationTimestamp?: string;
     readonly deletionTimestamp?: string;
+    readonly finalizers?: readonly string[];
     readonly labels?: Readonly<Record<string, string>>;
     readonly annotations?: Readonly<Record<string, string>>;
   };
+}
+
+export type ClassKind = 'IngressClass' | 'GatewayClass';
+
+export interface ClassObject extends RawObject {
+  readonly spec?: { readonly controller?: string; readonly controllerName?: string };
+  /** It is gone from the cluster, and this is a copy of its last version. */
+  readonly missing?: true;
+}
+
+/** A class that this controller serves. */
+export interface OurClass {
+  readonly kind: ClassKind;
+  readonly object: ClassObject;
+  /** Whether it has a fleet. */
+  readonly use: 'used' | 'unused' | 'unknown';
+}
+
+/** Keeps a copy of each deleted class of ours, and has it served while anything refers to it. */
+export interface ClassKeeper {
+  /** As of the last flush. It is the same array until a class, or its use, may have changed. */
+  list(): readonly OurClass[];
+  /**
+   * An input: the classes that an earlier leader saved. Until the first call, a fleet that may
+   * belong to one of them waits for the kind ConfigMap, in which they are saved.
+   */
+  recall(saved: readonly Pick<OurClass, 'kind' | 'object'>[]): void;
 }
 
 export interface ObjectRef {
@@ -53,6 +81,8 @@ export interface ParserOptions {
   /** For Ingress fleets whose FleetConfig names none. */
   readonly defaultCertificate?: { readonly namespace: string; readonly name: string };
   readonly adoptNginx?: NginxAdoption;
+  /** Gives the translator its `classes`. Without it, a class's fleets go when the class does. */
+  readonly keepClasses?: boolean;
 }
 
 /** An installation of ingress-nginx whose Ingresses are served too, with its defaults. */
@@ -84,11 +114,15 @@ export interface FleetOwner extends ObjectRef {
   readonly uid: string;
   readonly generation: number;
   readonly labels: Readonly<Record<string, string>>;
+  /** An IngressClass that is terminating or gone, and that Ingresses still refer to. */
+  readonly deleted?: true;
 }
 
 export interface Fleet {
   /** Undefined when no object of ours asks for this fleet; its config is then empty. */
   readonly owner: FleetOwner | undefined;
+  /** The name of the owner's class, if the owner is a Gateway. */
+  readonly gatewayClass?: string;
   /** How to run its proxies. Left out while that cannot be told: what runs then stays as it is. */
   readonly deployment?: FleetDeployment;
   /** What a Gateway asks of the resources that are made for it. */
@@ -138,6 +172,8 @@ export interface Translation {
   readonly released: readonly ObjectRef[];
   /** Exceptions, to be logged. Each hurt only the object that was being translated. */
   readonly errors: readonly Error[];
+  /** When to flush again even if no input changes, on the clock that `flush` is given. */
+  readonly nextDeadline?: number;
 }
 
 export interface StatusUpdate {
@@ -165,13 +201,19 @@ export interface Translator {
    * each referenced one with `set` or `remove`, and until then that one is pending.
    */
   replace(kind: Kind, objects: Iterable<RawObject>): void;
-  /** Makes a kind unknown again, as when its CRD has appeared but is not listed yet. */
+  /**
+   * Makes a kind unknown again, as when its CRD has appeared but is not listed yet. Copies of
+   * Secrets and ConfigMaps stay in use, and their fleets are pending until each is answered anew.
+   */
   suspend(kind: Kind): void;
   set(kind: Kind, object: RawObject): void;
   remove(ref: ObjectRef): void;
   observe(fleet: FleetId, observation: FleetObservation): void;
-  flush(): Translation;
+  /** `nowMs` is from any steady clock. Without it, nothing is kept for a grace period. */
+  flush(nowMs?: number): Translation;
 
+  /** Only with the option `keepClasses`. */
+  readonly classes?: ClassKeeper;
   /** The fleets that have an owner. */
   fleetIds(): Iterable<FleetId>;
   fleet(id: FleetId): Fleet;

@@ -1,4 +1,5 @@
 import type { Problem } from '../contract.ts';
+import { classDeleted } from '../core/class-state.ts';
 import type { Reader } from '../engine/index.ts';
 import { fleetConfigTranslators } from '../fleet-config/index.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
@@ -15,7 +16,7 @@ import {
   reportListeners,
   type JudgedListener,
 } from './listeners/validity.ts';
-import { gateways } from './resources.ts';
+import { gatewayClasses, gateways } from './resources.ts';
 import { ACCEPTED, fails, holds, RESOLVED, unless, type Verdict } from './status/conditions.ts';
 import { mergeParentStatus, type ParentReport } from './status/merge.ts';
 import { acknowledged, gatewayProgrammed, notProgrammed } from './status/programmed.ts';
@@ -31,7 +32,12 @@ export const gatewayFleets = translator(gateways, (gateway, out, read) => {
   const { addresses, problems } = requestedAddresses(gateway);
   const fleet = out.fleet(gatewayFleet(parent.gateway));
   for (const problem of problems) out.problem(problem);
+  const gatewayClass = spec.gatewayClassName;
+  const state = read.get(gatewayClasses, gatewayClass)?.state ?? 'present';
+  if (state !== 'present')
+    out.problem(classDeleted('GatewayClass', gatewayClass, state, 'spec.gatewayClassName'));
   fleet.describe({
+    gatewayClass,
     owner: { kind, namespace, name, apiVersion, uid, generation, labels: gateway.labels },
     infrastructure: problems.length === 0 ? { labels, annotations, addresses } : undefined,
   });

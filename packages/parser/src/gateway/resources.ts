@@ -1,4 +1,5 @@
 import type { RawObject } from '../contract.ts';
+import { classState } from '../core/class-state.ts';
 import { objectRank } from '../core/index.ts';
 import { resource, type Resource } from '../translation/index.ts';
 import { GATEWAY_GROUP, type Specs } from './api.ts';
@@ -36,7 +37,11 @@ export const gateways = resource('Gateway', (object: Raw<'Gateway'>): Gateway =>
   return { ...stored('Gateway', object), apiVersion, uid, labels };
 });
 
-export const gatewayClasses = specsOf('GatewayClass');
+export const gatewayClasses = resource('GatewayClass', (object: Raw<'GatewayClass'>) => ({
+  ...stored('GatewayClass', object),
+  state: classState(object),
+}));
+
 export const listenerSets = specsOf('ListenerSet');
 export const httpRoutes = specsOf('HTTPRoute');
 export const grpcRoutes = specsOf('GRPCRoute');

@@ -1,14 +1,18 @@
 import type { V1IngressClassSpec } from '@kubernetes/client-node';
-import type { FleetId, FleetOwner, RawObject } from '../contract.ts';
+import type { FleetId, FleetOwner, ParserOptions, RawObject } from '../contract.ts';
+import { classDeleted, classState, type ClassState } from '../core/class-state.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
 import { resource, translator } from '../translation/index.ts';
+import { ingresses } from './ingresses.ts';
 import { addSharedListeners } from './listeners.ts';
 import { readWaivers } from './nginx/waivers.ts';
 
 export const FLEET_PREFIX = 'ingress/';
+export const DEFAULT_ANNOTATION = 'ingressclass.kubernetes.io/is-default-class';
 
 export interface IngressClass {
   readonly owner: FleetOwner;
+  readonly state: ClassState;
   readonly controller: string | undefined;
   readonly parameters: V1IngressClassSpec['parameters'];
   /** When it was created, if it is marked as the default. */
@@ -18,12 +22,16 @@ export interface IngressClass {
 
 export const ingressClasses = resource(
   'IngressClass',
-  ({ metadata, spec }: RawObject & { spec?: V1IngressClassSpec }): IngressClass => {
+  (object: RawObject & { spec?: V1IngressClassSpec }): IngressClass => {
+    const { metadata, spec } = object;
     const { name, uid = '', generation = 1, labels = {}, creationTimestamp = '' } = metadata;
     const apiVersion = 'networking.k8s.io/v1';
-    const isDefault = metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'];
+    const isDefault = metadata.annotations?.[DEFAULT_ANNOTATION];
+    const state = classState(object);
+    const owner: FleetOwner = { kind: 'IngressClass', apiVersion, name, uid, generation, labels };
     return {
-      owner: { kind: 'IngressClass', apiVersion, name, uid, generation, labels },
+      owner: state === 'present' ? owner : { ...owner, deleted: true },
+      state,
       controller: spec?.controller,
       parameters: spec?.parameters,
       defaultSince: isDefault === 'true' ? creationTimestamp : undefined,
@@ -32,8 +40,16 @@ export const ingressClasses = resource(
   },
 );
 
-export function isOurs({ options }: Reader, { owner, controller }: IngressClass): boolean {
-  return controller === options.ingressController || owner.name === options.adoptNginx?.className;
+export function isOurIngressClass(
+  options: ParserOptions,
+  name: string,
+  controller: string | undefined,
+): boolean {
+  return controller === options.ingressController || name === options.adoptNginx?.className;
+}
+
+function isOurs({ options }: Reader, { owner, controller }: IngressClass): boolean {
+  return isOurIngressClass(options, owner.name, controller);
 }
 
 export function isAdopted({ options: { adoptNginx } }: Reader, fleet: FleetId): boolean {
@@ -53,21 +69,34 @@ function newest(classes: readonly IngressClass[]): IngressClass | undefined {
   );
 }
 
+function referenceTo(className: string | undefined): string {
+  return className === undefined ? DEFAULT : `named ${className}`;
+}
+
 /** The fleet of the class with this name, or of the default class. Undefined if it is not ours. */
-export const fleetOfClass = memo(
-  (name: string | undefined) => (name === undefined ? DEFAULT : `named ${name}`),
-  (read, name): FleetId | undefined => {
-    const found =
-      name === undefined
-        ? newest(read.list(defaultClasses, DEFAULT))
-        : read.get(ingressClasses, name);
-    return found && isOurs(read, found) ? FLEET_PREFIX + found.owner.name : undefined;
-  },
-);
+export const fleetOfClass = memo(referenceTo, (read, name): FleetId | undefined => {
+  const found =
+    name === undefined
+      ? newest(read.list(defaultClasses, DEFAULT))
+      : read.get(ingressClasses, name);
+  return found && isOurs(read, found) ? FLEET_PREFIX + found.owner.name : undefined;
+});
+
+const ingressesByClass = index(ingresses, ({ className }) => [referenceTo(className)]);
+
+/** A class of ours has a fleet. Once deleted, it keeps it only while an Ingress refers to it. */
+export function hasFleet(read: Reader, ingressClass: IngressClass): boolean {
+  if (!isOurs(read, ingressClass)) return false;
+  const { state, owner } = ingressClass;
+  if (state === 'present' || read.has(ingressesByClass, referenceTo(owner.name))) return true;
+  const isDefault = fleetOfClass(read, undefined) === FLEET_PREFIX + owner.name;
+  return isDefault && read.has(ingressesByClass, DEFAULT);
+}
 
 export const ingressFleets = translator(ingressClasses, (ingressClass, out, read) => {
-  if (!isOurs(read, ingressClass)) return;
-  const { owner } = ingressClass;
+  if (!hasFleet(read, ingressClass)) return;
+  const { owner, state } = ingressClass;
+  if (state !== 'present') out.problem(classDeleted('IngressClass', owner.name, state, 'metadata'));
   const fleet = out.fleet(FLEET_PREFIX + owner.name);
   fleet.describe({ owner });
   addSharedListeners(fleet, { kind: owner.kind, namespace: '', name: owner.name });

@@ -1,0 +1,206 @@
+// Deleting a class is nearly always an accident, or half of a replacement. So the parser is given
+// a copy of the class in its place, marked `missing`, for as long as anything refers to it:
+//
+//   GatewayClass "edge" is deleted       its copy is served, and routes go on changing
+//   ...and is created again              the new object replaces the copy
+//   ...or created for another controller the copy is dropped, and its fleets go
+//   ...or its last Gateway is deleted    the copy is dropped
+//
+// The copies are in memory. The leader also saves them, and `recall` gives them to its successor.
+import type {
+  ClassKeeper,
+  ClassKind,
+  ClassObject,
+  Fleet,
+  FleetId,
+  Kind,
+  ObjectRef,
+  OurClass,
+  ParserOptions,
+  RawObject,
+  Translation,
+} from './contract.ts';
+import { DEFAULT_ANNOTATION, FLEET_PREFIX, isOurIngressClass } from './ingress/classes.ts';
+import { IncrementalTranslator } from './translation/incremental-translator.ts';
+import type { Api } from './translation/index.ts';
+
+const REFERRERS: Readonly<Record<ClassKind, Kind>> = {
+  IngressClass: 'Ingress',
+  GatewayClass: 'Gateway',
+};
+
+function isClassKind(kind: Kind): kind is ClassKind {
+  return kind in REFERRERS;
+}
+
+function isDefault({ metadata }: RawObject): boolean {
+  return metadata.annotations?.[DEFAULT_ANNOTATION] === 'true';
+}
+
+/** A translator that goes on serving a deleted class of ours while it is in use. */
+export class ClassKeepingTranslator extends IncrementalTranslator {
+  readonly classes: ClassKeeper = {
+    list: () => this.#list,
+    recall: (saved) => this.#recall(saved),
+  };
+
+  /** By name: the classes in the cluster, whoever's they are, and our copies of missing ones. */
+  readonly #objects: Readonly<Record<ClassKind, Map<string, ClassObject>>> = {
+    IngressClass: new Map(),
+    GatewayClass: new Map(),
+  };
+  readonly #listedKinds = new Set<Kind>();
+  readonly #gatewayClassOf = new Map<FleetId, string>();
+  #list: readonly OurClass[] = [];
+  #listIsStale = false;
+  #recalled = false;
+  /** The fleets that were reported as unknown because nothing had been recalled yet. */
+  readonly #heldBack = new Set<FleetId>();
+
+  constructor(
+    private readonly options: ParserOptions,
+    apis: readonly Api[],
+  ) {
+    super(options, apis);
+  }
+
+  override replace(kind: Kind, objects: Iterable<RawObject>): void {
+    this.#listedKinds.add(kind);
+    this.#listIsStale = true;
+    if (!isClassKind(kind)) {
+      super.replace(kind, objects);
+      return;
+    }
+    const gone = new Set(this.#objects[kind].keys());
+    for (const object of objects) {
+      gone.delete(object.metadata.name);
+      this.set(kind, object);
+    }
+    for (const name of gone) this.remove({ kind, name });
+    super.replace(kind, this.#objects[kind].values());
+  }
+
+  override suspend(kind: Kind): void {
+    this.#listedKinds.delete(kind);
+    this.#listIsStale = true;
+    super.suspend(kind);
+  }
+
+  override set(kind: Kind, object: RawObject): void {
+    if (!isClassKind(kind)) {
+      super.set(kind, object);
+      return;
+    }
+    const before = this.#objects[kind].get(object.metadata.name);
+    this.#store(kind, object);
+    if (kind === 'IngressClass' && before && !isDefault(before) && isDefault(object))
+      this.#demoteMissingDefaults();
+  }
+
+  override remove(ref: ObjectRef): void {
+    const { kind, name } = ref;
+    if (!isClassKind(kind)) {
+      super.remove(ref);
+      return;
+    }
+    const object = this.#objects[kind].get(name);
+    if (object && this.#isOurs(kind, object)) this.#store(kind, { ...object, missing: true });
+    else this.#drop(kind, name);
+  }
+
+  override flush(...args: Parameters<IncrementalTranslator['flush']>): Translation {
+    const translation = super.flush(...args);
+    for (const id of translation.fleets.keys()) this.#noteClassOf(id);
+    if (this.#listIsStale) this.#relist();
+
+    if (!this.#recalled || this.#heldBack.size === 0) return translation;
+    const released = [...this.#heldBack].map((id) => [id, []] as const);
+    this.#heldBack.clear();
+    return { ...translation, fleets: new Map([...released, ...translation.fleets]) };
+  }
+
+  /** Until the saved classes are recalled, a fleet with no owner may be that of a missing class. */
+  override fleet(id: FleetId): Fleet {
+    const fleet = super.fleet(id);
+    if (this.#recalled || fleet.owner || !this.#mayLackOnlyItsClass(id)) return fleet;
+    this.#heldBack.add(id);
+    return { ...fleet, unknownKinds: [...new Set([...fleet.unknownKinds, 'ConfigMap' as const])] };
+  }
+
+  #relist(): void {
+    // No fleet comes from an unused copy, so it does not matter that the drop is translated later.
+    for (const { kind, object, use } of this.#describeClasses())
+      if (object.missing && use === 'unused') this.#drop(kind, object.metadata.name);
+    this.#list = this.#describeClasses();
+    this.#listIsStale = false;
+  }
+
+  #mayLackOnlyItsClass(id: FleetId): boolean {
+    const [, first = '', second] = id.split('/');
+    if (second === undefined) return !this.#objects.IngressClass.has(first);
+    return this.identify({ kind: 'Gateway', namespace: first, name: second }) !== undefined;
+  }
+
+  #recall(saved: readonly Pick<OurClass, 'kind' | 'object'>[]): void {
+    this.#recalled = true;
+    for (const { kind, object } of saved) {
+      if (!this.#objects[kind].has(object.metadata.name) && this.#isOurs(kind, object))
+        this.#store(kind, { ...object, missing: true });
+    }
+  }
+
+  /** Marking another class as the default is an order, even if it is older than the missing one. */
+  #demoteMissingDefaults(): void {
+    for (const object of this.#objects.IngressClass.values()) {
+      if (!object.missing || !isDefault(object)) continue;
+      const annotations = { ...object.metadata.annotations, [DEFAULT_ANNOTATION]: 'false' };
+      this.#store('IngressClass', { ...object, metadata: { ...object.metadata, annotations } });
+    }
+  }
+
+  #store(kind: ClassKind, object: ClassObject): void {
+    this.#objects[kind].set(object.metadata.name, object);
+    this.#listIsStale = true;
+    super.set(kind, object);
+  }
+
+  #drop(kind: ClassKind, name: string): void {
+    this.#objects[kind].delete(name);
+    this.#listIsStale = true;
+    super.remove({ kind, name });
+  }
+
+  #noteClassOf(id: FleetId): void {
+    const { owner, gatewayClass } = super.fleet(id);
+    const unchanged = id.startsWith(FLEET_PREFIX)
+      ? owner !== undefined && !owner.deleted
+      : gatewayClass === this.#gatewayClassOf.get(id);
+    if (!unchanged) this.#listIsStale = true;
+    if (gatewayClass === undefined) this.#gatewayClassOf.delete(id);
+    else this.#gatewayClassOf.set(id, gatewayClass);
+  }
+
+  #isOurs(kind: ClassKind, { metadata, spec }: ClassObject): boolean {
+    return kind === 'IngressClass'
+      ? isOurIngressClass(this.options, metadata.name, spec?.controller)
+      : spec?.controllerName === this.options.gatewayController;
+  }
+
+  #describeClasses(): OurClass[] {
+    const gatewayClasses = new Set(this.#gatewayClassOf.values());
+    const useOf = (kind: ClassKind, name: string): OurClass['use'] => {
+      if (!this.#listedKinds.has(kind) || !this.#listedKinds.has(REFERRERS[kind])) return 'unknown';
+      const hasFleet =
+        kind === 'GatewayClass'
+          ? gatewayClasses.has(name)
+          : super.fleet(FLEET_PREFIX + name).owner !== undefined;
+      return hasFleet ? 'used' : 'unused';
+    };
+    return (['GatewayClass', 'IngressClass'] as const).flatMap((kind) =>
+      [...this.#objects[kind]]
+        .filter(([, object]) => this.#isOurs(kind, object))
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([name, object]) => ({ kind, object, use: useOf(kind, name) })),
+    );
+  }
+}
