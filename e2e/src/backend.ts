@@ -3,9 +3,16 @@ import { apply, rolledOut, setting } from './cluster.ts';
 import { restrictedPod } from './pods.ts';
 
 // It stops listening the moment it is told to, with no preStop pause for the proxies to catch up.
+// Its answer to /stream takes 300 ms, in two parts.
 const ECHO_SERVER = `
-  const server = require('node:http').createServer(({ url, headers }, response) => {
-    response.end(JSON.stringify({ backend: process.env.ANSWER, path: url, headers }));
+  const server = require('node:http').createServer((request, response) => {
+    const { url, headers } = request;
+    const echo = JSON.stringify({ backend: process.env.ANSWER, path: url, headers });
+    request.resume().on('end', () => {
+      if (url !== '/stream') return response.end(echo);
+      response.write(echo.slice(0, 20));
+      setTimeout(() => response.end(echo.slice(20)), 300);
+    });
   });
   server.listen(8080);
   process.on('SIGTERM', () => server.close());

@@ -78,11 +78,16 @@ export class Site {
 
   /**
    * Sends requests while `work` runs, over a kept connection and over new ones, with no retries.
-   * Gives a line for each that failed.
+   * Each of `requests` has clients of its own. Gives a line for each request that failed.
    */
-  async failuresDuring(work: () => Promise<unknown>): Promise<string[]> {
-    const clients = [true, false].map((keepAlive) =>
-      env.startTraffic({ ...this.#target, keepAlive }),
+  async failuresDuring(
+    work: () => Promise<unknown>,
+    requests: readonly Partial<env.RequestOptions>[] = [{}],
+  ): Promise<string[]> {
+    const clients = requests.flatMap((request) =>
+      [true, false].map((keepAlive) =>
+        env.startTraffic({ ...this.#target, ...request, keepAlive }),
+      ),
     );
     await work();
     const stopped = await Promise.all(clients.map((client) => client.stop()));

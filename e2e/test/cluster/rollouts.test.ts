@@ -1,4 +1,4 @@
-import { inRepository, useCleanUp } from '@holdfast/envtest';
+import { ingress, inRepository, nginxAnnotations, useCleanUp } from '@holdfast/envtest';
 import * as e2e from '../../src/index.ts';
 import { kubectl, Release, Site, soon, type Pod } from '../../src/index.ts';
 
@@ -12,6 +12,9 @@ beforeAll(async () => {
   site = await Site.behindIngress(release, { replicas: 2 });
 });
 
+const holdfast = (...args: string[]) =>
+  e2e.run(['node', inRepository('dist/holdfast.js'), ...args, `--instance=${release.name}`]);
+
 /** Waits until the fleet has two Ready pods, and the last of the old ones has drained and gone. */
 async function replacementOf(old: readonly Pod[]) {
   return soon(async () => {
@@ -23,8 +26,6 @@ async function replacementOf(old: readonly Pod[]) {
 }
 
 test('holdfast wait and holdfast status reach the managers by port-forward', async () => {
-  const holdfast = (...args: string[]) =>
-    e2e.run(['node', inRepository('dist/holdfast.js'), ...args, `--instance=${release.name}`]);
   const [route] = await e2e.list(`ingresses -n ${site.namespace}`);
   expect(await holdfast('wait', '-n', site.namespace, `ingress/${route!.metadata.name}`)).toContain(
     'live on 2 proxies',
@@ -72,11 +73,29 @@ test('a helm upgrade of the managers alone fails no request and leaves the proxi
 });
 
 test('a helm upgrade to a new image replaces managers and proxies, and fails no request', async () => {
+  const route = (name, annotations) =>
+    ingress(
+      `${site.namespace}/${name}`,
+      { host: `${name}.test`, service: 'web' },
+      { className: release.name, annotations: nginxAnnotations(annotations) },
+    );
+  await e2e.apply(
+    route('forward-auth', { 'auth-url': `http://web.${site.namespace}.svc.cluster.local/` }),
+    route('streamed', { 'proxy-body-size': '1m' }),
+  );
+  await holdfast('wait', '-n', site.namespace, 'ingress/forward-auth', 'ingress/streamed');
+  const upload = { method: 'POST', headers: { 'transfer-encoding': 'chunked' }, body: 'a part' };
+  const requests = [
+    {},
+    { host: 'forward-auth.test' },
+    { host: 'streamed.test', path: '/stream', ...upload },
+  ];
+
   const [old, image] = await Promise.all([site.proxies(), e2e.tagImage('next')]);
   const failures = await site.failuresDuring(async () => {
     await release.upgrade({}, image);
     expect(await replacementOf(old)).toMatchObject([{ image }, { image }]);
-  });
+  }, requests);
   expect(failures).toEqual([]);
   expect((await release.leader()).image).toBe(image);
 });
