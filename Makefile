@@ -21,6 +21,7 @@ tools:
 	@scripts/setup.sh control-plane haproxy gateway-api
 
 test: build tools
+	@scripts/setup.sh releases
 	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/ bench/)
 
 # The proxy's tests on the other lines of HAProxy that it supports.

@@ -64,4 +64,24 @@ need_gateway_api() {
   touch "$stamp"
 }
 
+# Builds each release of envtest/releases.json from its commit, into .tools/releases/VERSION.
+need_releases() {
+  local version commit source
+  while read -r version commit; do
+    [[ -d $TOOLS/releases/$version ]] && continue
+    if ! git cat-file -e "$commit" 2>/dev/null; then
+      say "this clone lacks the commit of release $version, so its compatibility tests are skipped"
+      continue
+    fi
+    say "building release $version"
+    source=$(mktemp -d)
+    git archive "$commit" | tar -x -C "$source"
+    (cd "$source" && pnpm install --silent --frozen-lockfile --ignore-scripts &&
+      node_modules/.bin/tsx scripts/build.ts) </dev/null
+    mkdir -p "$TOOLS/releases"
+    mv "$source/dist" "$TOOLS/releases/$version"
+    rm -rf "$source"
+  done < <(node -p 'Object.entries(require("./envtest/releases.json")).map((pair) => pair.join(" ")).join("\n")')
+}
+
 for need; do "need_${need//-/_}"; done

@@ -17,6 +17,7 @@ export * from './listening.ts';
 export * from './product/holdfast-process.ts';
 export * from './product/manager.ts';
 export * from './product/proxy.ts';
+export * from './product/releases.ts';
 export * from './product/stack.ts';
 export * from './product/usage.ts';
 export * from './repository.ts';

@@ -86,6 +86,7 @@ export class Etcd {
   async watch(key: string, onWrite: (value: string | undefined) => void): Promise<void> {
     const watch = httpRequest(`${this.url}/v3/watch`, { method: 'POST' });
     onCleanUp(() => watch.destroy());
+    watch.on('error', () => watch.destroy());
     watch.end(JSON.stringify({ create_request: { key: btoa(key) } }));
     const [input] = (await once(watch, 'response')) as [IncomingMessage];
     createInterface({ input })

@@ -13,6 +13,8 @@ export interface ProcessOptions {
   /** Added last, so they win over the harness's own flags. */
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** An earlier release's command, in place of today's build. */
+  readonly program?: string;
 }
 
 function parseMetrics(exposition: string): Sample[] {
@@ -24,16 +26,20 @@ function parseMetrics(exposition: string): Sample[] {
   });
 }
 
-function command(args: readonly string[]): [string, ...string[]] {
-  return [process.execPath, inRepository('dist/holdfast.js'), ...args];
+function command(
+  args: readonly string[],
+  program = inRepository('dist/holdfast.js'),
+): [string, ...string[]] {
+  return [process.execPath, program, ...args];
 }
 
 /** Runs the built command to its end. */
 export async function runHoldfast(
   args: readonly string[],
   env?: ProcessOptions['env'],
+  program?: string,
 ): Promise<{ code: number | string; output: string }> {
-  const child = new Child('holdfast', command(args), { env });
+  const child = new Child('holdfast', command(args, program), { env });
   return { code: await child.exited, output: child.log };
 }
 
@@ -43,12 +49,10 @@ export class HoldfastProcess extends Child {
     subcommand: string,
     readonly healthPort: number,
     flags: readonly string[],
-    { args = [], env }: ProcessOptions,
+    { args = [], env, program }: ProcessOptions,
   ) {
-    const listen = ['--listen', `127.0.0.1:${healthPort}`];
-    super(`${subcommand}:${healthPort}`, command([subcommand, ...listen, ...flags, ...args]), {
-      env,
-    });
+    const words = [subcommand, '--listen', `127.0.0.1:${healthPort}`, ...flags, ...args];
+    super(`${subcommand}:${healthPort}`, command(words, program), { env });
   }
 
   /** `/healthz`, `/readyz`, `/leaderz` or `/metrics`. */

@@ -32,7 +32,7 @@ export class Proxy extends HoldfastProcess {
   constructor(
     readonly stateDir: string,
     healthPort: number,
-    private readonly portMap: ReadonlyMap<number, number>,
+    readonly portMap: ReadonlyMap<number, number>,
     options: ProcessOptions,
   ) {
     const admin = `unix:${stateDir}/admin.sock`;
@@ -97,6 +97,22 @@ export async function spawnProxy(options: ProxyOptions = {}): Promise<Proxy> {
   const portMap = new Map<number, number>();
   for (const port of options.ports ?? [80, 443]) portMap.set(port, await freePort());
   const stateDir = options.stateDir ?? scratchDirectory('proxy');
+  return runProxy(stateDir, portMap, options);
+}
+
+/** Another agent on the state directory and the ports of one that has ended. Waits for nothing. */
+export function replaceProxy(
+  { stateDir, portMap }: Proxy,
+  options: ProcessOptions = {},
+): Promise<Proxy> {
+  return runProxy(stateDir, portMap, options);
+}
+
+async function runProxy(
+  stateDir: string,
+  portMap: ReadonlyMap<number, number>,
+  options: ProcessOptions,
+): Promise<Proxy> {
   const proxy = new Proxy(stateDir, await freePort(), portMap, options);
   onCleanUp(async () => {
     await proxy.kill();
