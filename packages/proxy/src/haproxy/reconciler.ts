@@ -7,6 +7,7 @@ import { Worker, type Enqueue, type Outcome } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, Master } from './process/master.ts';
+import { ConnectionEnded } from './process/runtime-socket.ts';
 import type { Program } from './program/program.ts';
 import type { Wanted } from './wanted/wanted.ts';
 
@@ -41,11 +42,9 @@ export class Reconciler {
   }
 
   async reconcile(): Promise<void> {
-    const worker = this.worker ?? (await this.#find());
-    const outcome = worker && (await this.#update(worker));
-    if (!outcome || 'reloadReason' in outcome) await this.#load(outcome?.reloadReason);
+    await this.#converge();
     await this.#answerProbes();
-    this.outage = undefined;
+    this.outage = this.#whyNoPortIsOpen();
   }
 
   /** The small chores, whose cost does not grow with the config. */
@@ -87,6 +86,19 @@ export class Reconciler {
     this.#release();
     await this.#master.stop(graceMs);
     await this.#master.log.forward();
+  }
+
+  async #converge(): Promise<void> {
+    const worker = this.worker ?? (await this.#find());
+    const outcome = worker && (await this.#update(worker));
+    if (!outcome || 'reloadReason' in outcome) await this.#load(outcome?.reloadReason);
+  }
+
+  /** One port that is taken hurts only its listeners. With every port taken, nothing is served. */
+  #whyNoPortIsOpen(): string | undefined {
+    if (this.worker?.traits.ports.size !== 0) return undefined;
+    const [refusal] = this.#options.wanted.listeners.ports.refusals();
+    return refusal?.[1];
   }
 
   /** Work outside the queue may find that a reload has taken its worker away. That is no failure. */
@@ -173,6 +185,7 @@ export class Reconciler {
     void socket.closed.then(() => {
       if (this.worker?.runtime.socket !== socket) return;
       this.worker = undefined;
+      this.outage = 'the connection to HAProxy ended';
       this.#options.onWorkerLost();
     });
     return this.worker;
@@ -183,10 +196,24 @@ export class Reconciler {
     this.worker = undefined;
   }
 
+  /** A route is not acknowledged as served until HAProxy has said that it takes its regexes. */
   async #answerProbes(): Promise<void> {
+    const { routing } = this.#options.wanted;
+    if (await this.#askProbes()) return;
+    // HAProxy cannot judge a document that its map has lost.
+    this.worker?.doubt('everything');
+    await this.#converge();
+    if (await this.#askProbes()) return;
+    for (const probe of routing.probes()) probe.answer('refused');
+  }
+
+  /** Returns whether every probe got a verdict. */
+  async #askProbes(): Promise<boolean> {
+    const { routing } = this.#options.wanted;
     const socket = this.worker?.runtime.socket;
-    if (!socket) return;
-    const probes = this.#options.wanted.routing.probes();
+    if (!socket) throw new ConnectionEnded();
+    const probes = routing.probes();
     await Promise.all(probes.map(async (probe) => probe.answer(await socket.ask(probe.command))));
+    return routing.probes().length === 0;
   }
 }

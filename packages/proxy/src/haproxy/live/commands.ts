@@ -11,7 +11,7 @@ export interface Command {
 }
 
 export class CommandFailed extends Error {
-  constructor({ line }: Command, reply: string) {
+  constructor({ line }: Pick<Command, 'line'>, reply: string) {
     super(`HAProxy answered "${line.slice(0, 300)}" with: ${reply.slice(0, 1000) || 'nothing'}`);
   }
 }
@@ -49,6 +49,13 @@ export function editMap(op: 'add' | 'set' | 'del', path: string, key: string, va
  * lookups when an entry that it was led to goes. HAProxy halts them before it looks for the server.
  */
 export const BARRIER: Command = { line: 'del server none/none', success: /No such backend/ };
+
+export const NO_SUCH_MAP = /^Unknown map identifier/;
+
+/** Looks up any key, to learn whether HAProxy has loaded the map. */
+export function probeMap(path: string): Command {
+  return { line: `get map ${path} any`, success: /^type=|^Unknown map identifier/ };
+}
 
 export function addServer(server: string, settings: string): Command {
   return {

@@ -3,6 +3,7 @@ import { defaultCertificatePath, tlsEntrances } from '../program/entrance.ts';
 import type { Program } from '../program/program.ts';
 import { crtLineKey, type CrtLine } from '../wanted/listeners.ts';
 import { addCrtLine, deleteCrtLine } from './commands.ts';
+import { crtLines } from './listings.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -89,7 +90,7 @@ export class CrtLists {
   /** Returns the highest number in the list. */
   async #readList(runtime: Runtime, list: string): Promise<number> {
     let highest = 1;
-    for (const [entry = '', ...filters] of await runtime.list(`show ssl crt-list -n ${list}`)) {
+    for (const [entry = '', ...filters] of await runtime.list(crtLines(list))) {
       if (filters[0] === NO_NAMES) continue;
       const [path = '', digits] = entry.split(':');
       const number = Number(digits);

@@ -1,7 +1,8 @@
 import { CONNECTION_MAP, routingMapPath } from '../names.ts';
 import { MAP_NAMES } from '../routing/index.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { editMap } from './commands.ts';
+import { editMap, NO_SUCH_MAP, probeMap } from './commands.ts';
+import { mapEntries } from './listings.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
 import { surveyMap } from './survey.ts';
@@ -24,7 +25,7 @@ export function mapFile(entries: Entries): string {
 
 export async function readMap(runtime: Runtime, path: string): Promise<Entries> {
   const entries = new Map<string, string>();
-  for (const [, key = '', ...words] of await runtime.list(`show map ${path}`)) {
+  for (const [, key = '', ...words] of await runtime.list(mapEntries(path))) {
     const value = words.join(' ');
     // Repeats that disagree match no wanted value, and `set map` then sets them all.
     entries.set(key, (entries.get(key) ?? value) === value ? value : '');
@@ -34,16 +35,18 @@ export async function readMap(runtime: Runtime, path: string): Promise<Entries> 
 
 /** A worker's maps. Their entries are not mirrored here: edits follow on from what is wanted. */
 export class Maps {
-  /** A map that the program has no use for is not loaded, and cannot be edited. */
-  readonly #loaded: ReadonlySet<string>;
+  /** The maps that no rule of the program reads. HAProxy does not load them, so they take no edits. */
+  readonly #unused: ReadonlySet<string>;
 
+  /** Asks about each map by name. The listing of all maps leaves out those that many rules use. */
   static async read(runtime: Runtime): Promise<Maps> {
-    const listing = await runtime.list('show map');
-    return new Maps(new Set(listing.map(([, path = '']) => path.slice(1, -1))));
+    const paths = [...MAP_NAMES.map(routingMapPath), CONNECTION_MAP];
+    const replies = await runtime.run(paths.map(probeMap));
+    return new Maps(new Set(paths.filter((_, index) => NO_SUCH_MAP.test(replies[index] ?? ''))));
   }
 
-  private constructor(loaded: ReadonlySet<string>) {
-    this.#loaded = loaded;
+  private constructor(unused: ReadonlySet<string>) {
+    this.#unused = unused;
   }
 
   /** Plans the edits that the wanted maps have had since they were last taken. */
@@ -67,7 +70,7 @@ export class Maps {
   async survey(runtime: Runtime, wanted: Wanted): Promise<string[]> {
     const suspects: string[][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
-      if (this.#loaded.has(path)) suspects.push(await surveyMap(runtime, path, entries));
+      if (!this.#unused.has(path)) suspects.push(await surveyMap(runtime, path, entries));
     }
     return suspects.flat();
   }
@@ -76,7 +79,7 @@ export class Maps {
   async planRepairs(plan: Plan, runtime: Runtime, wanted: Wanted): Promise<void> {
     const strays: [string, string][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
-      if (!this.#loaded.has(path)) continue;
+      if (this.#unused.has(path)) continue;
       const live = await readMap(runtime, path);
       for (const [key, value] of entries) this.#write(plan, path, key, live.get(key), value);
       for (const key of live.keys()) if (!entries.has(key)) strays.push([path, key]);
@@ -90,6 +93,6 @@ export class Maps {
   }
 
   #edit(plan: Plan, op: 'add' | 'set' | 'del', path: string, key: string, value?: string): void {
-    if (this.#loaded.has(path)) plan.edit(editMap(op, path, key, value), op === 'del');
+    if (!this.#unused.has(path)) plan.edit(editMap(op, path, key, value), op === 'del');
   }
 }

@@ -8,6 +8,7 @@ import {
   PEM_DELETED,
   type Command,
 } from './commands.ts';
+import { pemFiles } from './listings.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -35,7 +36,7 @@ export class PemStore {
   ): Promise<PemStore> {
     const store = new PemStore();
     for (const kind of ['cert', 'ca-file'] as const) {
-      for (const [path = ''] of await runtime.list(`show ssl ${kind}`)) {
+      for (const [path = ''] of await runtime.list(pemFiles(kind))) {
         if (path.startsWith('*')) {
           // A transaction that was never committed would block every later one.
           await runtime.run([abortPem(kind, path.slice(1))]);

@@ -5,6 +5,7 @@ import {
   type RuntimeSocket,
 } from '../process/runtime-socket.ts';
 import { CommandFailed, encode, type Command } from './commands.ts';
+import type { Listing } from './listings.ts';
 
 /** One worker's runtime API: commands whose replies are checked, and listings. */
 export class Runtime {
@@ -29,10 +30,38 @@ export class Runtime {
     return replies;
   }
 
-  /** The lines of a listing, without its comments, each split at its spaces. */
-  async list(command: string): Promise<string[][]> {
-    const lines = (await this.socket.ask(command)).split('\n');
-    return lines.filter((line) => line && !line.startsWith('#')).map((line) => line.split(' '));
+  /** The rows of a listing, each split at its spaces. */
+  async list(listing: Listing): Promise<string[][]> {
+    const rows: string[][] = [];
+    const lines = (await this.socket.ask(listing.line)).split('\n').filter(Boolean);
+    await readRows(
+      listing,
+      (onLine) => lines.forEach(onLine),
+      (row) => rows.push(row),
+    );
+    return rows;
+  }
+
+  /** The named fields of `show info`. */
+  async info<Name extends string>(...names: Name[]): Promise<Record<Name, string>> {
+    const line = 'show info';
+    const reply = await this.socket.ask(line);
+    const fields = names.map((name) => {
+      const value = new RegExp(`^${name}: (.*)$`, 'm').exec(reply)?.[1];
+      if (value === undefined) throw new CommandFailed({ line }, `no ${name} field, in ${reply}`);
+      return [name, value];
+    });
+    return Object.fromEntries(fields) as Record<Name, string>;
+  }
+
+  /** The status of each frontend, by its name. */
+  async frontends(): Promise<Map<string, string>> {
+    const line = 'show stat -1 1 -1';
+    const statuses = new Map<string, string>();
+    const read = statisticsReader(line, (cell) => statuses.set(cell('pxname'), cell('status')));
+    // On the lasting connection: around a reload, a new one may reach another worker.
+    (await this.socket.ask(line)).split('\n').forEach(read);
+    return statuses;
   }
 
   /** For a reply that quotes a tenant. */
@@ -43,20 +72,51 @@ export class Runtime {
   }
 
   /** As `list`, a line at a time and without keeping any command waiting. */
-  scan(command: string, onRow: (row: string[]) => void): Promise<void> {
-    return scanOnce(this.#path, command, (line) => {
-      if (!line.startsWith('#')) onRow(line.split(' '));
-    });
+  scan(listing: Listing, onRow: (row: string[]) => void): Promise<void> {
+    return readRows(listing, (onLine) => scanOnce(this.#path, listing.line, onLine), onRow);
   }
 
-  async statistics(filter: string, onRow: (cell: StatisticsRow) => void): Promise<void> {
-    let columns: ReadonlyMap<string, number> | undefined;
-    await scanOnce(this.#path, `show stat ${filter}`, (line) => {
-      const cells = line.replace(/^# /, '').split(',');
-      if (columns) onRow((column) => cells[columns?.get(column) ?? -1] ?? '');
-      else columns = new Map(cells.map((name, index) => [name, index]));
-    });
+  statistics(filter: string, onRow: (cell: StatisticsRow) => void): Promise<void> {
+    const line = `show stat ${filter}`;
+    return scanOnce(this.#path, line, statisticsReader(line, onRow));
   }
+}
+
+async function readRows(
+  listing: Listing,
+  eachLine: (onLine: (line: string) => void) => Promise<void> | void,
+  onRow: (row: string[]) => void,
+): Promise<void> {
+  let awaitedHeading = listing.heading;
+  await eachLine((line) => {
+    if (awaitedHeading?.test(line)) awaitedHeading = undefined;
+    else if (!awaitedHeading && line.startsWith('#')) return;
+    else if (!awaitedHeading && listing.row.test(line)) onRow(line.split(' '));
+    else throw new CommandFailed(listing, line);
+  });
+  if (awaitedHeading) throw new CommandFailed(listing, '');
+}
+
+/** Takes the lines of `show stat`, the first of which names the columns. */
+function statisticsReader(
+  command: string,
+  onRow: (cell: StatisticsRow) => void,
+): (line: string) => void {
+  let columns: ReadonlyMap<string, number> | undefined;
+  return (line) => {
+    if (!columns) {
+      if (!line.startsWith('# pxname,')) throw new CommandFailed({ line: command }, line);
+      const names = line.slice('# '.length).split(',');
+      columns = new Map(names.map((name, index) => [name, index]));
+      return;
+    }
+    const cells = line.split(',');
+    onRow((column) => {
+      const cell = cells[columns?.get(column) ?? -1];
+      if (cell !== undefined) return cell;
+      throw new CommandFailed({ line: command }, `no ${column} column, in ${line}`);
+    });
+  };
 }
 
 /** Gives the text of a column, by its name. */

@@ -5,6 +5,7 @@ import { profileSection } from '../program/program.ts';
 import { section } from '../program/section.ts';
 import type { Target } from '../wanted/backends.ts';
 import { deleteServerIfIdle, editMap, SERVER_DELETED } from './commands.ts';
+import { BACKENDS, SERVERS } from './listings.ts';
 import { readMap } from './maps.ts';
 import type { Plan } from './plan.ts';
 import { Pool, poolSize } from './pool.ts';
@@ -79,11 +80,11 @@ export class Slots {
 
   static async read(runtime: Runtime, targets: ReadonlyMap<string, Target>): Promise<Slots> {
     const found = new Map<string, Slot>();
-    for (const [name = ''] of await runtime.list('show backend')) {
+    for (const [name = ''] of await runtime.list(BACKENDS)) {
       const slot = Slot.named(name);
       if (slot) found.set(name, slot);
     }
-    for (const row of await runtime.list('show servers state')) {
+    for (const row of await runtime.list(SERVERS)) {
       const [, backend = '', , server = '', , , adminState] = row;
       found.get(backend)?.servers.set(server, adminState === '0' ? 'found' : 0);
     }

@@ -2,6 +2,7 @@
 // change touched meanwhile may differ for that reason alone, so the caller discounts it.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { entrySubject } from './commands.ts';
+import { mapEntries, SERVERS, type Listing } from './listings.ts';
 import type { Runtime } from './runtime.ts';
 import { Slot } from './slot.ts';
 
@@ -12,7 +13,7 @@ export type Expected = Iterable<readonly [key: string, value: string]>;
 /** The keys that a listing lacks, adds or gives another value. */
 async function differences(
   runtime: Runtime,
-  command: string,
+  listing: Listing,
   expected: Expected,
   read: (row: string[]) => [key: string, value: string] | undefined,
 ): Promise<string[]> {
@@ -21,7 +22,7 @@ async function differences(
     if (unseen.set(key, value).size % ENTRIES_PER_TURN === 0) await nextTurn();
   }
   const wrong: string[] = [];
-  await runtime.scan(command, (row) => {
+  await runtime.scan(listing, (row) => {
     const [key, value] = read(row) ?? [];
     if (key === undefined) return;
     if (unseen.get(key) !== value) wrong.push(key);
@@ -36,18 +37,16 @@ export async function surveyMap(
   path: string,
   expected: Expected,
 ): Promise<string[]> {
-  const keys = await differences(
-    runtime,
-    `show map ${path}`,
-    expected,
-    ([, key = '', ...words]) => [key, words.join(' ')],
-  );
+  const keys = await differences(runtime, mapEntries(path), expected, ([, key = '', ...words]) => [
+    key,
+    words.join(' '),
+  ]);
   return keys.map((key) => entrySubject(path, key));
 }
 
 /** The servers that differ. None may be deleted meanwhile: HAProxy 2.6 would list freed memory. */
 export function surveyServers(runtime: Runtime, expected: Expected): Promise<string[]> {
-  return differences(runtime, 'show servers state', expected, (row) => {
+  return differences(runtime, SERVERS, expected, (row) => {
     const [, backend = '', , server = '', , , adminState] = row;
     if (!Slot.named(backend)) return undefined;
     return [`${backend}/${server}`, adminState === '0' ? 'ready' : 'maint'];

@@ -11,7 +11,8 @@ import { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
 import { Slots } from './slots.ts';
 
-const FRONTENDS = '-1 1 -1';
+/** A frontend in any other state refuses connections. */
+const LISTENING = ['OPEN', 'FULL'];
 
 /** What a worker was started with, and so keeps for life. */
 interface Traits {
@@ -39,17 +40,13 @@ export class Worker {
 
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
-    const info = await runtime.socket.ask('show info');
-    const field = (name: string): string =>
-      new RegExp(`^${name}: (.*)$`, 'm').exec(info)?.[1] ?? '';
-    const frontends: string[] = [];
-    await runtime.statistics(FRONTENDS, (cell) => frontends.push(cell('pxname')));
-    const ports = frontends
+    const info = await runtime.info('Pid', 'description');
+    const ports = [...(await runtime.frontends()).keys()]
       .filter((name) => name.startsWith(PORT_FRONTEND_PREFIX))
       .map((name) => Number(name.slice(PORT_FRONTEND_PREFIX.length)));
     const traits = {
-      pid: field('Pid'),
-      programId: field('description'),
+      pid: info.Pid,
+      programId: info.description,
       ports: new Set(ports),
       maps: await Maps.read(runtime),
     };
@@ -73,7 +70,7 @@ export class Worker {
 
   /** True once someone else has reloaded or stopped HAProxy. */
   async isStopping(): Promise<boolean> {
-    return (await this.runtime.socket.ask('show info')).includes('\nStopping: 1');
+    return (await this.runtime.info('Stopping')).Stopping !== '0';
   }
 
   /** Has the next `update` read this much back, rather than trust what it sent. */
@@ -106,6 +103,9 @@ export class Worker {
     this.#doubted = 'everything';
     if (program.id !== this.traits.programId) {
       return { reloadReason: 'the ports, their kinds of listener or the settings changed' };
+    }
+    if (doubted !== 'nothing' && !(await this.#listensEverywhere())) {
+      return { reloadReason: 'HAProxy has stopped listening on a port' };
     }
     const plan = new Plan();
     const holdings =
@@ -152,6 +152,11 @@ export class Worker {
 
   get #trusted(): Holdings | undefined {
     return this.#doubted === 'nothing' ? this.#holdings : undefined;
+  }
+
+  async #listensEverywhere(): Promise<boolean> {
+    const statuses = await this.runtime.frontends();
+    return [...statuses.values()].every((status) => LISTENING.includes(status));
   }
 
   async #readBack(wanted: Wanted, program: Program, known: Slots | undefined): Promise<Holdings> {

@@ -103,7 +103,9 @@ export class Master {
     try {
       await poll('starting HAProxy', async () => {
         if ((child.exitCode ?? child.signalCode) !== null) throw await this.#refusal('to start');
-        return (await this.#processes())?.worker;
+        // From 3.1 on, the master lists a worker that is still reading its files.
+        const worker = (await this.#processes())?.worker;
+        return worker !== undefined && (await this.#workerListens()) ? worker : undefined;
       });
     } catch (error) {
       child.kill('SIGKILL');

@@ -5,6 +5,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** How long HAProxy may stay silent while it owes a reply. */
 const REPLY_DEADLINE_MS = 15_000;
+/** Without a prompt, HAProxy ends each reply with an empty line. */
+const END_OF_REPLY = /(^|\n)\n$/;
 const PROMPT = '\n> ';
 /** HAProxy echoes this for each line of a payload. */
 const PAYLOAD_PROMPTS = /^(?:\+ )+/;
@@ -46,10 +48,13 @@ async function sendOnce(path: string, command: string): Promise<Socket | undefin
 /**
  * Runs one command on a connection of its own. This is the way to ask for anything that quotes a
  * tenant, such as a certificate's subject: on a shared connection it could pose as a prompt.
+ * Rejects if the reply is cut short.
  */
 export async function askOnce(path: string, command: string): Promise<string | undefined> {
   const socket = await sendOnce(path, command);
-  return socket && text(socket);
+  const reply = socket && (await text(socket));
+  if (reply !== undefined && !END_OF_REPLY.test(reply)) throw new ConnectionEnded();
+  return reply;
 }
 
 /** As `askOnce`, for a long reply: it is never held whole, and other work goes on meanwhile. */
@@ -61,12 +66,15 @@ export async function scanOnce(
   const socket = await sendOnce(path, command);
   if (!socket) throw new ConnectionEnded();
   let unfinished = '';
+  let lastLine: string | undefined;
   for await (const chunk of socket.setEncoding('latin1') as AsyncIterable<string>) {
     const lines = (unfinished + chunk).split('\n');
     unfinished = lines.pop() ?? '';
     for (const line of lines) if (line) onLine(line);
+    lastLine = lines.at(-1) ?? lastLine;
     await nextTurn();
   }
+  if (lastLine !== '' || unfinished !== '') throw new ConnectionEnded();
 }
 
 /** A lasting connection to a worker's runtime API. Commands are pipelined, and answered in order. */

@@ -48,6 +48,10 @@ function globalSection(context: RoutingContext, threads: number): string {
     'tune.ssl.cachesize 0',
     // HAProxy's own HTTP client is never used, and would read all the system's CAs at each start.
     'httpclient.ssl.verify none',
+    // Lua gets boolean samples as numbers on every version. Newer ones warn unless told so.
+    '.if version_atleast(3.1.1)',
+    'tune.lua.bool-sample-conversion pre-3.1-bug',
+    '.endif',
     ...globalLines(context),
   ]);
 }
