@@ -90,7 +90,7 @@ export const policies = messageChanges.extend({
       headers: templatedHeaders,
     })
     .optional(),
-  /** Replaces the fleet's `idle` and `tunnel` timeouts towards the backend. */
+  /** Replaces the fleet's `idle` and `tunnel` timeouts. A client's `idle` is only ever lengthened. */
   idleTimeout: milliseconds.min(1).optional(),
   /** Replaces the fleet's. HAProxy fixes it per pool, as it does retries. */
   connectTimeout: milliseconds.min(1).optional(),

@@ -6,6 +6,7 @@ import {
   DETOUR_BACKEND,
   detourBackendLines,
   frontendLines,
+  NO_LIMIT_MS,
   relayFrontendLines,
   type RoutingContext,
 } from '../routing/index.ts';
@@ -92,6 +93,8 @@ function innerSections(port: Port, entrance: Entrance, context: RoutingContext):
   return [
     section(`backend to_${entrance.name} from base`, [
       'mode tcp',
+      // The inner frontend keeps the time, since only it knows the route.
+      `timeout tunnel ${NO_LIMIT_MS}`,
       `server inner ${socket} send-proxy-v2`,
     ]),
     section(`frontend ${entrance.name} from base`, [
@@ -111,6 +114,8 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
   const handedOver = (rule: string): string[] =>
     inner.map((entrance) => `tcp-request content ${rule} if ${isAt(entrance)}`);
   return [
+    // For a client that does not close its side after the inner frontend has closed.
+    `timeout client-fin ${settings.timeouts.tunnel}`,
     `tcp-request inspect-delay ${settings.timeouts.requestHeaders}`,
     'tcp-request content reject unless { req.ssl_hello_type 1 }',
     ...findListenerLines(port, 'req.ssl_sni'),
@@ -130,6 +135,8 @@ export function portSections(port: Port, context: RoutingContext): string[] {
     section(`frontend ${PORT_FRONTEND_PREFIX}${port.bound} from base`, [
       `mode ${mode}`,
       ...publicBindLines(port.bound, options, settings),
+      // A route may allow days of silence, so no timeout would notice a client that has vanished.
+      'option clitcpka',
       ...lines,
     ]);
   if (isHttp(first) && others.length === 0) {
@@ -148,6 +155,8 @@ export function relaySections(context: RoutingContext): string[] {
   return [
     section('frontend relay from base', [
       'mode http',
+      // Its clients are HAProxy's own streams, which keep the time themselves.
+      `timeout client ${NO_LIMIT_MS}`,
       ...relayFrontendLines(context),
       ...TO_HTTP_SLOT,
     ]),

@@ -1,5 +1,5 @@
 import { RETRIABLE_CODES, type Policies, type Settings } from '@holdfast/config';
-import { backendLines, type PoolTerms } from '../routing/index.ts';
+import { backendLines, NO_LIMIT_MS, type PoolTerms } from '../routing/index.ts';
 
 type Retry = NonNullable<Policies['retry']>;
 
@@ -26,14 +26,15 @@ function balancing(retries: number, conditions: readonly (string | number)[]): s
 const RESEND_IDEMPOTENT =
   'http-request disable-l7-retry unless { method GET HEAD OPTIONS PUT DELETE TRACE }';
 
-function retryLines(retry: Retry | undefined, { timeouts }: Settings): string[] {
+function retryLines(retry: Retry | undefined): string[] {
   // A backend may close an idle connection just as it is reused.
   if (!retry) return [...balancing(3, ['empty-response']), RESEND_IDEMPOTENT];
   return [
     ...balancing(retry.attempts, ['empty-response', ...retriedCodes(retry)]),
     ...(retry.idempotentOnly ? [RESEND_IDEMPOTENT] : []),
     // Only a request that has arrived whole can be sent again. A stream has no length to wait for.
-    `http-request wait-for-body time ${timeouts.idle} if { req.hdr(content-length) -m found }`,
+    // The client's timeout bounds each silence, so the whole wait needs no limit of its own.
+    `http-request wait-for-body time ${NO_LIMIT_MS} if { req.hdr(content-length) -m found }`,
   ];
 }
 
@@ -51,11 +52,11 @@ export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profi
   return {
     name,
     minSpares: name === 'http' ? 128 : 16,
-    lines: (settings) => [
+    lines: () => [
       'mode http',
       'http-reuse always',
       ...(connectTimeout ? [`timeout connect ${connectTimeout}`] : []),
-      ...retryLines(retry, settings),
+      ...retryLines(retry),
       ...backendLines(),
     ],
     ...(sticky && { slotLines: ['use-server %[var(txn.server)] if { var(txn.server) -m found }'] }),

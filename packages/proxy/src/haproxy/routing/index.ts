@@ -7,4 +7,5 @@ export { backendLines, frontendLines, globalLines } from './program.ts';
 export type { Probe } from './regex-checks.ts';
 export { DETOUR_BACKEND, detourBackendLines, relayFrontendLines } from './relay.ts';
 export { Routing } from './routing.ts';
+export { NO_LIMIT_MS } from './timeouts.ts';
 export { LUA_DIR, type Frontend, type RoutingContext } from './context.ts';

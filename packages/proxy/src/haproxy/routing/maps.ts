@@ -1,6 +1,7 @@
 /** Each map refers only to those before it. */
 export const MAP_NAMES = [
   'sources',
+  'protocols',
   'documents',
   'endpoints',
   'links',

@@ -14,12 +14,10 @@ import { backendId } from './ids.ts';
 import { limitSteps } from './limits.ts';
 import { poolTerms, type PoolTerms } from './pool-terms.ts';
 import { pathAndQuery } from './target.ts';
+import { NO_LIMIT_MS } from './timeouts.ts';
 import { changeable } from './unservable.ts';
 
 type Feature = keyof Policies;
-
-/** HAProxy's clock wraps at 2^31 ms, so "no limit" stays a little below that. */
-const NO_LIMIT_MS = 24 * 24 * 3_600_000;
 
 function headerChanges(field: Feature, { remove = [], set = [], add = [] }: HeaderChanges): Fields {
   changeable(field, [...remove, ...set, ...add]);
@@ -147,7 +145,7 @@ function action(wanted: Action, terms: PoolTerms | undefined): Fields {
 export function plan(route: Route): Fields {
   const own = steps(route.policies);
   const readsOriginal =
-    own.some(({ module }) => !SELF_CONTAINED.has(module)) || 'url' in route.action;
+    own.some(({ module }) => !SELF_CONTAINED.has(module)) || route.action.type === 'redirect';
   return {
     steps: readsOriginal ? [{ module: 'original' }, ...own] : own,
     action: action(route.action, poolTerms(route.policies)),

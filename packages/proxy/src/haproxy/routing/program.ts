@@ -12,6 +12,8 @@ import {
   PLAIN_PATH,
   READ_REQUEST,
 } from './request-rules.ts';
+import { BACKEND_TIMEOUT_LINES, CLIENT_TIMEOUT_LINES, HAS_TIMEOUT } from './timeouts.ts';
+import { DROP_HTTP_OFFER, HAS_CONNECTION_HEADER, UPGRADE_LINES } from './upgrades.ts';
 
 /** Rules cannot loop, so wildcards for hosts with more labels than this are left to Lua. */
 const UNROLLED_LABELS = 8;
@@ -71,6 +73,7 @@ function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend
     'http-request set-var(txn.backend,ifnotempty) var(txn.link),field(1,:) if !needs_lua',
     'http-request allow if has_backend',
     `http-request lua.route ${connection.join(' ')} if has_link !${LIMITED}`,
+    ...CLIENT_TIMEOUT_LINES,
     'http-request allow if has_backend',
     // HAProxy carries on after an error in Lua, which names a backend only as its last act.
     `http-request deny deny_status 500 if has_link !${LIMITED}`,
@@ -94,6 +97,7 @@ function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend
     ...followLink,
     `http-request return status 404 content-type text/plain string "404 Not Found\\n" unless ${LIMITED}`,
     ...LIMIT_LINES,
+    ...CLIENT_TIMEOUT_LINES,
   ];
 }
 
@@ -110,6 +114,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
         ]
       : []),
     ...READ_REQUEST,
+    DROP_HTTP_OFFER,
     ...lookupLines(context, frontend),
     'acl unfinished var(txn.unfinished) -m found',
     'http-response lua.finish if unfinished',
@@ -120,8 +125,8 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
 /** These rules may end the backend's `http-request` rules early: put none after them. */
 export function backendLines(): string[] {
   return [
-    'http-request allow unless { var(txn.timeout) -m found }',
-    'http-request set-timeout server var(txn.timeout)',
-    'http-request set-timeout tunnel var(txn.tunnel_timeout) if { var(txn.tunnel_timeout) -m found }',
+    `http-request allow unless ${HAS_TIMEOUT} || ${HAS_CONNECTION_HEADER}`,
+    ...BACKEND_TIMEOUT_LINES,
+    ...UPGRADE_LINES,
   ];
 }

@@ -1,4 +1,4 @@
-import type { Change, Listener, RefusedEntry, Route } from '@holdfast/config';
+import type { Backend, Change, Listener, RefusedEntry, Route } from '@holdfast/config';
 import { Sources } from './access-log.ts';
 import { Chains } from './chains.ts';
 import {
@@ -52,7 +52,7 @@ export class Routing {
     for (const [table, key, value] of changes) {
       if (table === 'routes') routes.set(key, value);
       else if (table === 'listeners') listeners.set(key, value);
-      else if (table === 'backends') this.#backendSources.set(key, value?.source);
+      else if (table === 'backends') this.#setBackend(key, value);
       else if (table === 'settings') this.#setLogging(value?.accessLog ?? false);
     }
     const replaced = [...routes].map(([key, route]) => this.#replace(key, route));
@@ -87,6 +87,12 @@ export class Routing {
   *refused(): Iterable<RefusedEntry> {
     for (const [key, reason] of this.#refusals) yield { table: 'routes', key, reason };
     yield* this.#regexChecks.refused();
+  }
+
+  #setBackend(key: string, backend: Backend | null): void {
+    this.#backendSources.set(key, backend?.source);
+    const protocol = backend?.protocol === 'http2' ? backend.protocol : undefined;
+    this.#maps.write('protocols', backendId(key), protocol);
   }
 
   #setLogging(logging: boolean): void {

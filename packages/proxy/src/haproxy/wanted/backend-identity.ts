@@ -3,7 +3,7 @@
 // those that match, and leaves HAProxy the strictest check that such a certificate passes.
 import type { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { connect } from 'node:tls';
+import { connect, type TLSSocket } from 'node:tls';
 import { dnsName, type Backend, type Endpoint } from '@holdfast/config';
 import { digest } from '../names.ts';
 import type { Question } from './lookups.ts';
@@ -49,23 +49,32 @@ function matchingNames(certificate: X509Certificate, names: SubjectAltNames): Su
   );
 }
 
-/** The endpoint's certificate, if it chains to the authority. */
-async function trustedCertificate(
+/** Connects as HAProxy would, but admits any certificate: `authorized` has the verdict. */
+export function connectAs(
+  { serverName, authority, clientCertificate }: Identity,
   { host, port }: Endpoint,
-  { authority, clientCertificate }: Identity,
-  servername: string | undefined,
-): Promise<X509Certificate | undefined> {
-  const socket = connect({
+  protocols?: string[],
+): TLSSocket {
+  return connect({
     host,
     port,
-    servername,
+    servername: serverName,
+    ALPNProtocols: protocols,
     ca: authority === SYSTEM_AUTHORITIES ? undefined : authority?.text,
     cert: clientCertificate?.text,
     key: clientCertificate?.text,
-    // The verdict is read below, to tell a bad certificate from an endpoint that is down.
+    // The caller reads the verdict, to tell a bad certificate from an endpoint that is down.
     rejectUnauthorized: false,
     checkServerIdentity: () => undefined,
   });
+}
+
+/** The endpoint's certificate, if it chains to the authority. */
+async function trustedCertificate(
+  endpoint: Endpoint,
+  identity: Identity,
+): Promise<X509Certificate | undefined> {
+  const socket = connectAs(identity, endpoint);
   try {
     await once(socket, 'secureConnect', { signal: AbortSignal.timeout(HANDSHAKE_DEADLINE_MS) });
     return socket.authorized ? socket.getPeerX509Certificate() : undefined;
@@ -76,7 +85,7 @@ async function trustedCertificate(
 
 async function inspect(endpoint: Endpoint, identity: Identity): Promise<NameCheck | 'impostor'> {
   const { serverName, names } = identity;
-  const certificate = await trustedCertificate(endpoint, identity, serverName);
+  const certificate = await trustedCertificate(endpoint, identity);
   const matching = certificate ? matchingNames(certificate, names) : [];
   if (!certificate || matching.length === 0) return 'impostor';
   if (serverName === undefined) {

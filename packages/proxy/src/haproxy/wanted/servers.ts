@@ -4,6 +4,7 @@ import { digest, rememberingLast } from '../names.ts';
 import { addressesOf, canonicalAddress } from './addresses.ts';
 import { identityOf, nativeCheck, type Identity, type NameCheck } from './backend-identity.ts';
 import type { Credentials } from './credentials.ts';
+import { takesExtendedConnect } from './extended-connect.ts';
 import type { Question } from './lookups.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from './pem.ts';
 
@@ -93,6 +94,10 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
       }
       if (typeof check !== 'object') continue;
       options.push(...tlsOptions(identity, check));
+    }
+    if (backend.protocol === 'http2' && !ask(takesExtendedConnect(endpoint, identity))) {
+      // WebSockets then get an HTTP/1.1 connection of their own.
+      options.push('ws h1');
     }
     byName.set(...server(endpoint, options));
   }

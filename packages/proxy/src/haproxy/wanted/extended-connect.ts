@@ -1,0 +1,82 @@
+// A WebSocket can reach an HTTP/2 backend in two ways: as an extended CONNECT (RFC 8441), which few
+// servers take, or over HTTP/1.1, which not all of them speak. HAProxy must be told which for each
+// server, so the agent reads the SETTINGS frame that each endpoint opens its connections with.
+import { getUnpackedSettings } from 'node:http2';
+import { connect, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import type { Endpoint } from '@holdfast/config';
+import { connectAs, type Identity } from './backend-identity.ts';
+import type { Question } from './lookups.ts';
+
+const DEADLINE_MS = 3_000;
+const MAX_AT_ONCE = 32;
+
+const FRAME_HEADER_BYTES = 9;
+const MAX_FRAME_BYTES = 16_384;
+const SETTINGS = 4;
+const GOAWAY = 7;
+
+function frame(type: number, payloadBytes: number): Buffer {
+  const bytes = Buffer.alloc(FRAME_HEADER_BYTES + payloadBytes);
+  bytes.writeUIntBE(payloadBytes, 0, 3);
+  return bytes.fill(type, 3, 4);
+}
+
+const GREETING = Buffer.concat([
+  Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'),
+  frame(SETTINGS, 0),
+]);
+/** Without it, some servers log a broken connection. */
+const GOODBYE = frame(GOAWAY, 8);
+
+async function advertisesIt(socket: Socket): Promise<boolean> {
+  addAbortSignal(AbortSignal.timeout(DEADLINE_MS), socket).write(GREETING);
+  let received = Buffer.alloc(0);
+  for await (const chunk of socket) {
+    received = Buffer.concat([received, chunk as Buffer]);
+    if (received.length < FRAME_HEADER_BYTES) continue;
+    const length = received.readUIntBE(0, 3);
+    if (received[3] !== SETTINGS || length > MAX_FRAME_BYTES) return false;
+    const payload = received.subarray(FRAME_HEADER_BYTES, FRAME_HEADER_BYTES + length);
+    if (payload.length < length) continue;
+    socket.write(GOODBYE);
+    return getUnpackedSettings(payload).enableConnectProtocol === true;
+  }
+  throw new Error('the endpoint closed the connection without a word');
+}
+
+let running = 0;
+const waiting: (() => void)[] = [];
+
+/** A proxy that starts has thousands of endpoints to ask, and must not open a socket to each at once. */
+async function inTurn<T>(task: () => Promise<T>): Promise<T> {
+  if (running < MAX_AT_ONCE) running++;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    return await task();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else running--;
+  }
+}
+
+/**
+ * Whether an endpoint takes an extended CONNECT. It is asked until it has answered once. "No" is
+ * undefined, as before the first answer, so that the usual answer changes nothing.
+ */
+export function takesExtendedConnect(
+  endpoint: Endpoint,
+  identity: Identity | undefined,
+): Question<true | undefined> {
+  const open = (): Socket =>
+    identity ? connectAs(identity, endpoint, ['h2']) : connect(endpoint.port, endpoint.host);
+  let answer: boolean | undefined;
+  return {
+    key: `HTTP/2 settings of ${endpoint.host} port ${endpoint.port}${identity ? ' over TLS' : ''}`,
+    async ask() {
+      answer ??= await inTurn(() => advertisesIt(open()));
+      return answer ? true : undefined;
+    },
+  };
+}
