@@ -19,7 +19,7 @@ const action = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('respond'), status: statusCode }),
   /**
    * What is left out is taken from the request. With no `port`, it is that of `scheme` if set, and
-   * otherwise the listener's. A scheme's own port is not written.
+   * otherwise a template's `port`. A scheme's own port is not written.
    */
   z.strictObject({
     type: z.literal('redirect'),

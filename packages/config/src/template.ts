@@ -9,7 +9,7 @@ const requestValue = z.enum([
   'host',
   /** The Host header as sent. */
   'authority',
-  /** The listener's. */
+  /** The listener's, unless a trusted proxy reports another port or scheme. */
   'port',
   'method',
   /** Normalised. */

@@ -122,6 +122,10 @@ export function journeyLines(journey: Journey): string[] {
   const sections = {
     Fleet: fleet,
     Result: result(journey),
+    Location: journey.location,
+    Sender:
+      journey.viaTrustedProxy &&
+      'taken to be a trusted proxy; from anyone else, forwarded headers are ignored',
     Listener: listener && describeListener(listener),
     Certificate: certificate && describeCertificate(certificate),
     'Client certificate': clientCertificate,

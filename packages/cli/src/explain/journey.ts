@@ -3,6 +3,7 @@ import {
   listenerKey,
   lookup,
   patternsMatching,
+  SETTINGS_KEY,
   type Action,
   type Backend,
   type Contender,
@@ -21,6 +22,8 @@ import type { Finding } from '../finding.ts';
 import type { Position } from '../input/unreadable.ts';
 import type { Survey } from '../survey/survey.ts';
 import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';
+import { arrivalOf, type Arrival } from './forwarded.ts';
+import { httpsLocation, redirectLocation } from './location.ts';
 import { describeMatch, whyLost } from './matches.ts';
 import type { Request } from './request.ts';
 
@@ -52,6 +55,10 @@ export interface Journey {
   readonly rule?: Rule;
   readonly filters?: Policies;
   readonly redirect?: Omit<Extract<Action, { type: 'redirect' }>, 'type' | 'status'>;
+  /** Where the redirect leads, unless a template says. */
+  readonly location?: string;
+  /** The request's forwarded headers were believed, as they are only from a trusted proxy. */
+  readonly viaTrustedProxy?: true;
   readonly backends?: readonly Destination[];
   readonly nearMisses?: readonly (Rule & Pick<NearMiss, 'lostOn'> & { readonly why: string })[];
   /** Of the object whose rule or listener takes the request. */
@@ -125,8 +132,10 @@ class Tracer {
   }
 
   private exchange(sni: string | undefined): Leg {
-    const host = this.request.headers.find(([name]) => name === 'host')?.[1] ?? this.request.host;
-    const found = lookup(this.config, { ...this.request, sni, host });
+    const { trustedProxies = [] } = this.config.table('settings').get(SETTINGS_KEY) ?? {};
+    const arrival = arrivalOf(this.request, trustedProxies.length > 0);
+    const { host, headers, viaTrustedProxy } = arrival;
+    const found = lookup(this.config, { ...this.request, sni, host, headers });
     if (!('listener' in found)) return found;
     if (found.outcome === 'misdirected') return { ...found, ...this.entrance(found.listener) };
     const winner = found.outcome === 'routed' ? found.winner : undefined;
@@ -134,25 +143,31 @@ class Tracer {
       outcome: found.outcome,
       ...this.entrance(found.listener),
       path: found.path,
-      ...(winner ? this.handling(winner) : { status: 404 }),
+      ...(viaTrustedProxy && { viaTrustedProxy }),
+      ...(winner ? this.handling(winner, arrival, found.path) : { status: 404 }),
       nearMisses: found.nearMisses
         .filter(({ key }) => key !== winner?.key)
         .map((miss) => ({ ...this.rule(miss), lostOn: miss.lostOn, why: whyLost(miss, winner) })),
     };
   }
 
-  private handling(winner: Contender): Omit<Leg, 'outcome'> {
+  private handling(winner: Contender, arrival: Arrival, path: string): Omit<Leg, 'outcome'> {
     const { action, policies, source } = winner.route;
     const taken = {
       rule: this.rule(winner),
       filters: policies && withoutSecrets(policies),
       problems: this.problemsOf(source),
     };
-    if (policies?.httpsRedirect && !this.request.secure)
-      return { ...taken, status: policies.httpsRedirect.status, redirect: { scheme: 'https' } };
+    const target = { path, search: this.request.target.replace(/^[^?]*/, '') };
+    if (policies?.httpsRedirect && arrival.scheme === 'http') {
+      const { status } = policies.httpsRedirect;
+      const location = httpsLocation(policies.httpsRedirect, arrival, target);
+      return { ...taken, status, redirect: { scheme: 'https' }, location };
+    }
     if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
     const { type, status, ...redirect } = action;
-    return { ...taken, status, ...(type === 'redirect' && { redirect }) };
+    if (type === 'respond') return { ...taken, status };
+    return { ...taken, status, redirect, location: redirectLocation(action, arrival, target) };
   }
 
   private rule({ key, route: { source }, pattern, match }: Contender): Rule {

@@ -1,12 +1,13 @@
 -- What ends a plan. Each returns a backend's id, or nil and a reply.
 local affinity = require("policies.affinity")
+local Original = require("original")
 local paths = require("paths")
 local policies = require("policies")
 local templates = require("templates")
 
 local actions = {}
 
-local DEFAULT_PORTS = { http = 80, https = 443 }
+local DEFAULT_PORTS = Original.DEFAULT_PORTS
 
 local function pick_share(action)
   local ticket = math.random(action.totalWeight)
@@ -37,8 +38,8 @@ function actions.redirect(exchange, action)
   if action.url then
     return nil, templates.redirect(exchange, action.status, action.url)
   end
-  local scheme = action.scheme or exchange.scheme
-  local port = action.port or DEFAULT_PORTS[action.scheme] or tonumber(exchange.port)
+  local scheme = action.scheme or exchange.original.scheme
+  local port = action.port or DEFAULT_PORTS[action.scheme] or exchange.original.port
   local host = action.host or exchange:header("host"):gsub(":%d*$", "")
   local authority = port == DEFAULT_PORTS[scheme] and host or host .. ":" .. port
   local path = action.path and paths.changed(exchange:path(), action.path) or exchange:path()

@@ -9,6 +9,21 @@ end
 local Original = {}
 Original.__index = Original
 
+local DEFAULT_PORTS = { http = 80, https = 443 }
+local OTHER_SCHEME = { http = "https", https = "http" }
+Original.DEFAULT_PORTS = DEFAULT_PORTS
+
+-- The port that the client connected to. The listener's says nothing about it once a trusted proxy
+-- has changed the scheme.
+local function client_port(exchange, scheme)
+  local told = tonumber((exchange.txn:get_var("txn.told_port") or ""):match("^%d+$") or 0)
+  -- Some proxies pass on `https` from the proxy before them, and add their own port, 80.
+  if told >= 1 and told <= 65535 and told ~= DEFAULT_PORTS[OTHER_SCHEME[scheme]] then
+    return told
+  end
+  return scheme == exchange.scheme and tonumber(exchange.port) or DEFAULT_PORTS[scheme]
+end
+
 function Original.of(exchange)
   local txn = exchange.txn
   local original = setmetatable({
@@ -23,6 +38,7 @@ function Original.of(exchange)
   -- The frontend has replaced this header unless a trusted proxy sent it.
   local told = (original:header("x-forwarded-proto") or ""):lower():match("^.*%f[%a](https?)$")
   original.scheme = told or exchange.scheme
+  original.port = client_port(exchange, original.scheme)
   return original
 end
 

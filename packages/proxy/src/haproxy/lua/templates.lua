@@ -36,7 +36,7 @@ local VALUES = {
 }
 
 function VALUES.port(exchange)
-  return exchange.port
+  return tostring(exchange.original.port)
 end
 
 function VALUES.query(exchange)

@@ -68,6 +68,8 @@ export function forwardedHeaderLines(
   return [
     ...lines,
     ...forged.map((name) => `http-request del-header ${name} unless trusted`),
+    // Read by lua/original.lua, which must not take the port that is added below for the proxy's.
+    'http-request set-var(txn.told_port) req.hdr(x-forwarded-port,-1)',
     `http-request replace-header x-forwarded-for .+ '\\0, %[src]' if { ${hops} eq 1 }`,
     `http-request add-header x-forwarded-for %[src] if { ${hops} gt 1 }`,
     ...told.map(
