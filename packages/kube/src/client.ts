@@ -1,5 +1,6 @@
 import type { Clock, Log } from './environment.ts';
 import { ApiError, foreignAnswer, isApiError } from './errors.ts';
+import { History } from './history.ts';
 import type { ClusterAccess } from './kubeconfig.ts';
 import {
   apiVersionOf,
@@ -73,6 +74,7 @@ function typed<T extends KubeObject>(
 export class ApiClient {
   readonly clock: Clock;
   readonly logger: Log;
+  readonly history = new History();
   private readonly transport: Transport;
   private readonly fieldManager: string;
 

@@ -1,6 +1,6 @@
 import type { ApiClient } from './client.ts';
 import { ApiError, foreignAnswer, isApiError } from './errors.ts';
-import { qualifiedName, type KubeObject, type Resource } from './resource.ts';
+import { fingerprint, qualifiedName, type KubeObject, type Resource } from './resource.ts';
 
 export const CRDS: Resource = {
   group: 'apiextensions.k8s.io',
@@ -40,7 +40,7 @@ function availabilityOf({ metadata, spec, status }: Crd): Availability {
 
 /** Finds out whether custom resources are installed. When it cannot tell, it throws. */
 export class Discovery {
-  private readonly known = new Map<string, { version?: string; availability: Availability }>();
+  private readonly known = new Map<string, { version: string; availability: Availability }>();
 
   constructor(private readonly client: ApiClient) {}
 
@@ -59,13 +59,13 @@ export class Discovery {
     const known = this.known.get(name);
     if (known) {
       const head = await this.client.get(CRDS, { name }, signal, { metadataOnly: true });
-      if (known.version === head?.metadata.resourceVersion) return known.availability;
+      if (head && known.version === fingerprint(head)) return known.availability;
     }
 
     const crd = await this.client.get<Crd>(CRDS, { name }, signal);
     if (!crd) return ABSENT;
     const availability = availabilityOf(crd);
-    this.known.set(name, { version: crd.metadata.resourceVersion, availability });
+    this.known.set(name, { version: fingerprint(crd), availability });
     return availability;
   }
 

@@ -34,6 +34,9 @@ export class ApiError extends Error {
   }
 }
 
+/** The resource version is one that the cluster has not reached. */
+export class FutureVersionError extends ApiError {}
+
 /** Whether this is an `ApiError`, and of one of the classes if any are given. */
 export function isApiError(error: unknown, ...classes: readonly ErrorClass[]): error is ApiError {
   return error instanceof ApiError && (classes.length === 0 || classes.includes(error.errorClass));
@@ -54,6 +57,10 @@ export interface Status {
 /** A mistaken Retry-After must not put a controller to sleep for hours. */
 const LONGEST_RETRY_AFTER_MS = 60_000;
 
+function isFutureVersion(status: Status | undefined): boolean {
+  return !!status?.details?.causes?.some(({ reason }) => reason === 'ResourceVersionTooLarge');
+}
+
 function classify(code: number, status: Status | undefined): ErrorClass {
   if (code === 401) return 'unauthorised';
   if (code === 403) return 'forbidden';
@@ -63,8 +70,7 @@ function classify(code: number, status: Status | undefined): ErrorClass {
   if (code === 404) return status.reason === 'NotFound' ? 'absent' : 'unavailable';
   if (code === 409) return 'conflict';
   if (code === 410) return 'expired';
-  if (status.details?.causes?.some(({ reason }) => reason === 'ResourceVersionTooLarge'))
-    return 'expired';
+  if (isFutureVersion(status)) return 'expired';
   return code >= 400 && code < 500 ? 'invalid' : 'unavailable';
 }
 
@@ -91,7 +97,8 @@ export function responseError(
   const status = readStatus(response.body);
   const text = status?.message ?? summarise(response.body);
   const retryAfter = response.retryAfter ?? String(status?.details?.retryAfterSeconds);
-  return new ApiError(classify(response.code, status), `${request}: ${response.code} ${text}`, {
+  const Failure = isFutureVersion(status) ? FutureVersionError : ApiError;
+  return new Failure(classify(response.code, status), `${request}: ${response.code} ${text}`, {
     retryAfterMs: retryAfterMs(retryAfter, now),
   });
 }

@@ -19,13 +19,16 @@ export type { ReflectorOptions, ReflectorStatus, Sink, SyncMode } from './reflec
 export { Reflector } from './reflector.ts';
 export {
   apiVersionOf,
+  fingerprint,
   qualifiedName,
+  versionOnly,
   withoutBookkeeping,
   type KubeObject,
   type ObjectKey,
   type ObjectMeta,
   type Resource,
 } from './resource.ts';
+export { RestoreDetector } from './restore-detector.ts';
 export {
   childController,
   Doorbell,

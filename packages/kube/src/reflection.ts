@@ -31,4 +31,6 @@ export interface ReflectorStatus {
   readonly mode: 'watch' | 'poll';
   /** Set while changes may be going unseen: the latest error, and the clock at the first. */
   readonly failure: { readonly error: ApiError; readonly since: number } | undefined;
+  /** Set from a break in the watch until the next list: etcd may have been restored meanwhile. */
+  readonly unverifiedSince: number | undefined;
 }

@@ -11,22 +11,48 @@ interface Cursor {
   resourceVersion: string;
 }
 
+type Cursors = readonly Cursor[];
+
+type State =
+  /** There is nowhere to resume from, so only a list will do. */
+  | { readonly type: 'listing' }
+  | { readonly type: 'watching'; readonly cursors: Cursors }
+  /** One list after a broken watch. If it fails, the watch goes on, and it is tried again later. */
+  | { readonly type: 'verifying'; readonly cursors: Cursors }
+  /** Watches keep dropping. One list tells an outage from a network that only cuts watches. */
+  | { readonly type: 'diagnosing'; readonly cursors: Cursors; readonly error: ApiError }
+  /** Polling for as long as trial watches fail. */
+  | { readonly type: 'falling-back'; readonly cursors: Cursors }
+  /** Polling by choice, or because watches would replay what a restore has undone. */
+  | { readonly type: 'polling' };
+
 /**
  * Watches are short, because the server's ending one on time is the only sign of life that crosses
  * every hop: a sidecar answers pings and TCP keep-alives by itself. The next watch resumes where
  * the last ended, on the same connection. With jitter and grace, silence shows within 19 s.
  */
 const WATCH_SECONDS = 12;
+/** A watch that ends this long after its time was not being read: the process was frozen. */
+const OVERDUE_MS = 4_000;
 const DROPS_BEFORE_POLLING = 3;
+/** Lets a burst of breaks share one list, and spares an API server that has only just come back. */
+const VERIFY_AFTER_MS = 8_000;
 /** To catch up, so many objects are listed again. For more, a watch of the least length is quicker. */
 const FEW_OBJECTS = 500;
 const REPLAY_SECONDS = 1;
 
-/** Keeps a sink equal to the API server's objects of one kind, and holds none of them itself. */
+/**
+ * Keeps a sink equal to the API server's objects of one kind, and holds none of them itself.
+ *
+ * A broken watch is resumed at once, which is right after any ordinary outage. But etcd may have
+ * been restored meanwhile, and the API server does not say so: it accepts our version, and sends
+ * only what comes after that number in the new history. So every break is followed by one list.
+ */
 export class Reflector<T extends KubeObject = KubeObject> {
+  private state: State = { type: 'listing' };
   private current: ReflectorStatus;
-  /** Undefined while a list is needed. */
-  private cursors: Cursor[] | undefined;
+  /** When the list after a break is due. Set once a watch has opened again. */
+  private verifyAt: number | undefined;
   /** Watches that broke since one last ran its full time. */
   private drops = 0;
   private objects = 0;
@@ -41,7 +67,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     private readonly options: ReflectorOptions<T>,
   ) {
     const mode = options.mode === 'poll' ? 'poll' : 'watch';
-    this.current = { synced: false, mode, failure: undefined };
+    this.current = { synced: false, mode, failure: undefined, unverifiedSince: undefined };
     this.name = qualifiedName(options.resource);
     this.interruption = new Doorbell(client.clock);
   }
@@ -51,17 +77,24 @@ export class Reflector<T extends KubeObject = KubeObject> {
   }
 
   /** Outlasts every API error, and resolves when the signal aborts. */
-  run(signal: AbortSignal): Promise<void> {
-    return untilAborted(signal, async () => {
+  async run(signal: AbortSignal): Promise<void> {
+    let restores = 0;
+    const unfollow = this.client.history.follow(() => {
+      restores++;
+      this.interruption.ring();
+    });
+    this.startOver();
+    await untilAborted(signal, async () => {
       for (;;) {
+        const before = restores;
         await firstOf(signal, [(s) => this.follow(s), (s) => this.interruption.wait(s)]);
-        // Only a watch that seemed well is likely to be resumable.
-        const resumable = !this.current.failure && this.current.mode === 'watch';
-        if (!resumable || this.objects <= FEW_OBJECTS) this.cursors = undefined;
-        if (this.options.mode === 'auto') this.update({ mode: 'watch' });
+        const replay = restores === before && this.isQuickerToReplay();
+        // The watch that was cut short may have been dead, and not noticed yet.
+        this.doubt();
+        if (!replay) this.startOver();
         this.catchingUp.push(...this.askedToCatchUp.splice(0));
       }
-    });
+    }).finally(unfollow);
   }
 
   /**
@@ -73,37 +106,79 @@ export class Reflector<T extends KubeObject = KubeObject> {
     return new Promise((resolve) => this.askedToCatchUp.push(resolve));
   }
 
+  private isQuickerToReplay(): boolean {
+    const { failure, unverifiedSince } = this.current;
+    const seemsWell = this.state.type === 'watching' && !failure && unverifiedSince === undefined;
+    return seemsWell && this.objects > FEW_OBJECTS;
+  }
+
+  private startOver(): void {
+    const outdated = this.client.history.watchCacheOutdatedSince !== undefined;
+    this.enter({ type: this.options.mode === 'poll' || outdated ? 'polling' : 'listing' });
+  }
+
   private async follow(signal: AbortSignal): Promise<void> {
-    if (this.options.mode === 'poll') return this.poll(signal);
-    for (;;) await this.attempt(signal, () => this.step(signal));
-  }
-
-  private async attempt(signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (!isApiError(error)) throw error;
-      this.failed(error);
-      await sleep(this.client.clock, this.backoff.next(error), signal);
+    for (;;) {
+      try {
+        this.enter(await this.step(this.state, signal));
+      } catch (error) {
+        if (!isApiError(error)) throw error;
+        this.enter(this.afterFailure(this.state, error));
+        if (this.state.type !== 'diagnosing') await this.backOff(error, signal);
+      }
     }
   }
 
-  private async step(signal: AbortSignal): Promise<void> {
-    const cursors = this.cursors ?? (await this.list(signal));
-    try {
-      await this.watch(cursors, signal);
-    } catch (error) {
-      if (!isApiError(error)) throw error;
-      if (error.errorClass === 'expired') this.cursors = undefined;
-      if (this.options.mode === 'watch' || ++this.drops < DROPS_BEFORE_POLLING) throw error;
+  /** Does the work of one state, and gives the next. */
+  private async step(state: State, signal: AbortSignal): Promise<State> {
+    const { logger } = this.client;
+    const resource = this.name;
+    switch (state.type) {
+      case 'listing':
+      case 'verifying':
+        return { type: 'watching', cursors: await this.list(signal) };
+      case 'watching':
+        await this.watchUntilListIsDue(state.cursors, signal);
+        return { type: 'verifying', cursors: state.cursors };
+      case 'diagnosing': {
+        const cursors = await this.list(signal);
+        logger.warn('watches keep dropping; polling instead', { resource, error: state.error });
+        return { type: 'falling-back', cursors };
+      }
+      case 'falling-back': {
+        const cursors = await this.pollUntilWatchesHold(state.cursors, signal);
+        logger.info('watches hold again; no longer polling', { resource });
+        return { type: 'watching', cursors };
+      }
+      case 'polling':
+        await this.list(signal);
+        this.backoff.reset();
+        await this.pause(signal);
+        return state;
+    }
+  }
+
+  private afterFailure(state: State, error: ApiError): State {
+    if (state.type === 'verifying' || state.type === 'diagnosing') {
+      this.verifyAt = undefined;
+      return { type: 'watching', cursors: state.cursors };
+    }
+    if (state.type !== 'watching') return state;
+    this.doubt();
+    if (this.options.mode === 'auto' && ++this.drops >= DROPS_BEFORE_POLLING) {
       this.drops = 0;
-      // If lists fail too, this is an outage, after which the watch can resume where it was.
-      await this.list(signal);
-      await this.pollUntilWatchesHold(error, signal);
+      return { type: 'diagnosing', cursors: state.cursors, error };
     }
+    return error.errorClass === 'expired' ? { type: 'listing' } : state;
   }
 
-  private async list(signal: AbortSignal): Promise<Cursor[]> {
+  private enter(state: State): void {
+    this.state = state;
+    const mode = state.type === 'polling' || state.type === 'falling-back' ? 'poll' : 'watch';
+    if (mode !== this.current.mode) this.update({ mode });
+  }
+
+  private async list(signal: AbortSignal): Promise<Cursors> {
     const { resource, namespaces = [], sink } = this.options;
     const cursors: Cursor[] = [];
     const objects: T[][] = [];
@@ -111,24 +186,31 @@ export class Reflector<T extends KubeObject = KubeObject> {
       const list = await this.client.list(resource, { ...this.options, namespace }, signal);
       cursors.push({ namespace, resourceVersion: list.resourceVersion });
       objects.push(list.items);
+      const listable = namespace ?? list.items[0]?.metadata.namespace;
+      this.client.history.saw(resource, listable, list.resourceVersion);
     }
     signal.throwIfAborted();
     const all = objects.flat();
     sink.replace(all);
     this.objects = all.length;
-    this.cursors = cursors;
+    this.verifyAt = undefined;
+    if (this.current.unverifiedSince !== undefined) this.update({ unverifiedSince: undefined });
     this.following();
     this.caughtUp();
     return cursors;
   }
 
-  /** Follows every namespace, until one of them fails. */
-  private watch(cursors: readonly Cursor[], signal: AbortSignal): Promise<void> {
+  /** Follows every namespace. Rejects when one of them fails. */
+  private watchUntilListIsDue(cursors: Cursors, signal: AbortSignal): Promise<void> {
+    const { clock } = this.client;
     const unopened = new Set(cursors);
     const behind = new Set(this.catchingUp.length > 0 ? cursors : []);
+    const resumedInDoubt = new Doorbell(clock);
     const keepWatching = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
       const onOpen = (): void => {
         if (unopened.delete(cursor) && unopened.size === 0) this.following();
+        if (unopened.size === 0 && this.current.unverifiedSince !== undefined)
+          resumedInDoubt.ring();
       };
       for (;;) {
         const seconds = behind.has(cursor) ? REPLAY_SECONDS : undefined;
@@ -138,10 +220,15 @@ export class Reflector<T extends KubeObject = KubeObject> {
         this.backoff.reset();
       }
     };
-    return firstOf(
-      signal,
-      cursors.map((cursor) => (signal) => keepWatching(cursor, signal)),
-    );
+    const untilDue = async (signal: AbortSignal): Promise<void> => {
+      await resumedInDoubt.wait(signal);
+      this.verifyAt ??= clock.now() + jitter(VERIFY_AFTER_MS, 0.25);
+      await sleep(clock, this.verifyAt - clock.now(), signal);
+    };
+    return firstOf(signal, [
+      untilDue,
+      ...cursors.map((cursor) => (signal: AbortSignal) => keepWatching(cursor, signal)),
+    ]);
   }
 
   /** Resolves only if the watch lasts as long as was asked. */
@@ -150,7 +237,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     signal: AbortSignal,
     { sink, seconds, onOpen }: { sink?: Sink<T>; seconds?: number; onOpen?: () => void } = {},
   ): Promise<void> {
-    const { clock } = this.client;
+    const { clock, history } = this.client;
     const { resource, watchSeconds = WATCH_SECONDS } = this.options;
     const timeoutSeconds = seconds ?? Math.max(1, Math.round(jitter(watchSeconds, 0.25)));
     const startedAt = clock.now();
@@ -162,61 +249,71 @@ export class Reflector<T extends KubeObject = KubeObject> {
       if (event.type === 'DELETED') sink?.remove(event.object);
       else if (event.type !== 'BOOKMARK') sink?.set(event.object);
       if (sink) this.objects += Number(event.type === 'ADDED') - Number(event.type === 'DELETED');
-      cursor.resourceVersion = event.object.metadata.resourceVersion ?? cursor.resourceVersion;
+      const { namespace, resourceVersion = cursor.resourceVersion } = event.object.metadata;
+      cursor.resourceVersion = resourceVersion;
+      history.saw(resource, namespace, resourceVersion);
     }
-    if (clock.now() - startedAt < timeoutSeconds * 900)
+    const lastedMs = clock.now() - startedAt;
+    if (lastedMs < timeoutSeconds * 900)
       throw new ApiError('unavailable', `watch ${this.name}: closed before its time`);
+    // Too close to its time to count as a failure, yet it may be a stopping server that ended it.
+    if (lastedMs < timeoutSeconds * 990 || lastedMs > timeoutSeconds * 1000 + OVERDUE_MS)
+      this.doubt();
   }
 
-  private async poll(signal: AbortSignal): Promise<void> {
-    for (;;) {
-      await this.attempt(signal, async () => {
-        await this.list(signal);
-        this.backoff.reset();
+  /** Gives the cursors of the last list, once a trial watch has held. */
+  private async pollUntilWatchesHold(first: Cursors, signal: AbortSignal): Promise<Cursors> {
+    let cursors = first;
+    const poll = async (signal: AbortSignal): Promise<void> => {
+      await this.pause(signal);
+      for (;;) {
+        try {
+          cursors = await this.list(signal);
+          this.backoff.reset();
+          await this.pause(signal);
+        } catch (error) {
+          if (!isApiError(error)) throw error;
+          await this.backOff(error, signal);
+        }
+      }
+    };
+    // A trial's events go nowhere: they would race the lists.
+    const tryWatching = async (signal: AbortSignal): Promise<void> => {
+      for (;;) {
         await this.pause(signal);
-      });
-    }
+        try {
+          for (const cursor of cursors.slice(0, 1)) await this.watchOnce({ ...cursor }, signal);
+          return;
+        } catch (error) {
+          if (!isApiError(error)) throw error;
+          this.client.logger.debug('a trial watch failed', { resource: this.name, error });
+        }
+      }
+    };
+    await firstOf(signal, [poll, tryWatching]);
+    // The last list may be from before an outage that the trial came just too late to see.
+    if (this.current.failure) this.doubt();
+    return cursors;
   }
 
   private pause(signal: AbortSignal): Promise<void> {
     return sleep(this.client.clock, jitter(this.options.pollIntervalMs, 0.1), signal);
   }
 
-  private async pollUntilWatchesHold(error: ApiError, signal: AbortSignal): Promise<void> {
-    const { logger } = this.client;
-    logger.warn('watches keep dropping; polling instead', { resource: this.name, error });
-    this.update({ mode: 'poll' });
-    await firstOf(signal, [
-      (signal) => this.pause(signal).then(() => this.poll(signal)),
-      (signal) => this.probe(signal),
-    ]);
-    logger.info('watches hold again; no longer polling', { resource: this.name });
-    this.update({ mode: 'watch' });
-  }
-
-  /** Resolves once a trial watch has held. Its events go nowhere: they would race the lists. */
-  private async probe(signal: AbortSignal): Promise<void> {
-    for (;;) {
-      await this.pause(signal);
-      try {
-        const [cursor] = this.cursors ?? [];
-        if (!cursor) continue;
-        await this.watchOnce({ ...cursor }, signal);
-        return;
-      } catch (error) {
-        if (!isApiError(error)) throw error;
-        this.client.logger.debug('a trial watch failed', { resource: this.name, error });
-      }
-    }
-  }
-
-  private failed(error: ApiError): void {
+  private backOff(error: ApiError, signal: AbortSignal): Promise<void> {
     const { clock, logger } = this.client;
     const { failure } = this.current;
     const news = error.errorClass !== 'expired' && error.errorClass !== failure?.error.errorClass;
     const fields = { resource: this.name, errorClass: error.errorClass, error };
     logger[news ? 'warn' : 'debug']('cannot follow changes; retrying', fields);
     this.update({ failure: { error, since: failure?.since ?? clock.now() } });
+    return sleep(clock, this.backoff.next(error), signal);
+  }
+
+  /** From now until the next list, the sink may hold a history that a restore has replaced. */
+  private doubt(): void {
+    if (this.current.unverifiedSince === undefined)
+      this.update({ unverifiedSince: this.client.clock.now() });
   }
 
   private following(): void {

@@ -59,6 +59,28 @@ export function isAddressable({ namespace, name }: ObjectKey): boolean {
   );
 }
 
+type WrittenMeta = ObjectMeta & { readonly managedFields?: readonly { readonly time?: string }[] };
+
+function lastWritten({ managedFields = [] }: WrittenMeta): string {
+  return managedFields.reduce((latest, { time = '' }) => (time > latest ? time : latest), '');
+}
+
+/**
+ * Differs between two versions of an object. The resource version alone would not: after an etcd
+ * restore, the same number can be given to another write.
+ */
+export function fingerprint({ metadata }: KubeObject): string {
+  return [metadata.uid, metadata.resourceVersion, lastWritten(metadata)].join(' ');
+}
+
+/** Keeps an object's key, and what `fingerprint` reads. */
+export function versionOnly(object: KubeObject): KubeObject {
+  const { namespace, name, uid, resourceVersion } = object.metadata;
+  const managedFields = [{ time: lastWritten(object.metadata) }];
+  const metadata: WrittenMeta = { namespace, name, uid, resourceVersion, managedFields };
+  return { metadata };
+}
+
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**

@@ -61,7 +61,7 @@ export class Handover {
       const fleet = outputs.fleet(id);
       return { ...fleet, id, config: fleet.config.hash };
     });
-    const planVersions = plans.known && plans.all().map(({ metadata }) => metadata.resourceVersion);
-    return hash('sha256', canonicalJson([fleets, planVersions]));
+    // Whole plans, since after an etcd restore one resource version can name other contents.
+    return hash('sha256', canonicalJson([fleets, plans.known && plans.all()]));
   }
 }

@@ -1,4 +1,4 @@
-import { Doorbell } from '@holdfast/kube';
+import { Doorbell, RestoreDetector } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { aborted, TaskGroup } from '../task-group.ts';
@@ -50,6 +50,7 @@ export class Caches {
     tasks.start('referenced', (signal) => this.referenced.run(signal));
     for (const cache of this.caches) tasks.start(cache.kind, (signal) => cache.run(signal));
     tasks.start('crds', (signal) => this.crds.run(signal));
+    tasks.start('restores', (signal) => new RestoreDetector(this.context.client).run(signal));
     return tasks.run(signal);
   }
 
@@ -57,7 +58,7 @@ export class Caches {
     return this.caches.find((cache) => cache.kind === kind)?.state ?? { type: 'unknown' };
   }
 
-  get kinds(): readonly Pick<KindCache, 'kind' | 'state' | 'mode' | 'failure'>[] {
+  get kinds(): readonly Pick<KindCache, 'kind' | 'state' | 'mode' | 'failure' | 'staleSince'>[] {
     return this.caches;
   }
 
@@ -112,12 +113,13 @@ export class Caches {
 
   private measure(): void {
     const { metrics, clock } = this.context;
-    for (const { kind, state: current, mode: currentMode, failure } of this.caches) {
+    for (const { kind, state: current, mode: currentMode, staleSince } of this.caches) {
       for (const state of ['synced', 'absent', 'unknown'])
         metrics.kindState.set({ kind, state }, Number(state === current.type));
       for (const mode of ['watch', 'poll'])
         metrics.kindMode.set({ kind, mode }, Number(mode === currentMode));
-      metrics.kindStaleSeconds.set({ kind }, failure ? (clock.now() - failure.since) / 1000 : 0);
+      const staleMs = staleSince === undefined ? 0 : clock.now() - staleSince;
+      metrics.kindStaleSeconds.set({ kind }, staleMs / 1000);
     }
   }
 }

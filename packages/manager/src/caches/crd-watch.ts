@@ -1,16 +1,17 @@
 import {
   CRDS,
   Discovery,
+  fingerprint,
   isApiError,
   qualifiedName,
   Reflector,
   childController,
+  versionOnly,
   type Availability,
   type KubeObject,
   type Resource,
 } from '@holdfast/kube';
 import type { Context } from '../context.ts';
-import { versionOnly } from './version-only.ts';
 
 type CustomKind = Pick<Resource, 'group' | 'plural'>;
 
@@ -55,7 +56,7 @@ export class CrdWatch {
       pollIntervalMs: options.pollIntervalMs,
       sink: {
         replace: (crds) => this.sawAll(crds),
-        set: ({ metadata }) => this.saw(metadata.name, metadata.resourceVersion),
+        set: (crd) => this.saw(crd.metadata.name, fingerprint(crd)),
         remove: ({ metadata }) => this.saw(metadata.name, undefined),
       },
       onStatus: ({ failure }) => {
@@ -71,7 +72,7 @@ export class CrdWatch {
   }
 
   private sawAll(crds: readonly KubeObject[]): void {
-    const versions = new Map(crds.map(({ metadata }) => [metadata.name, metadata.resourceVersion]));
+    const versions = new Map(crds.map((crd) => [crd.metadata.name, fingerprint(crd)]));
     for (const name of this.interests.keys()) this.saw(name, versions.get(name));
   }
 

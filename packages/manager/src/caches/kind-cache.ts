@@ -8,6 +8,7 @@ import {
   Reflector,
   sleep,
   unlessAborted,
+  versionOnly,
   withoutBookkeeping,
   ApiError,
   type KubeObject,
@@ -18,7 +19,6 @@ import {
 import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import type { CrdWatch } from './crd-watch.ts';
-import { versionOnly } from './version-only.ts';
 import { KINDS, namespacesFor, resourceOf, type WatchedKind } from './kinds.ts';
 
 export type KindState =
@@ -62,6 +62,16 @@ export class KindCache {
   /** Set while changes may be going unseen. The state stays what it was. */
   get failure(): ReflectorStatus['failure'] {
     return this.reflector?.running.status.failure ?? this.lookUpFailure;
+  }
+
+  /** Since when changes may have gone unseen, by the clock: for a failure, or for a restore. */
+  get staleSince(): number | undefined {
+    const times = [
+      this.failure?.since,
+      this.reflector?.running.status.unverifiedSince,
+      this.context.client.history.watchCacheOutdatedSince,
+    ].filter((time) => time !== undefined);
+    return times.length > 0 ? Math.min(...times) : undefined;
   }
 
   run(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { Doorbell, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
+import { Doorbell, fingerprint, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
@@ -9,7 +9,7 @@ import { KINDS, namespacesFor, resourceOf } from './kinds.ts';
 
 interface Reference {
   readonly ref: ObjectRef;
-  /** Of the copy that the parser has: undefined for none, null while a fetch is owed. */
+  /** The fingerprint of the copy that the parser has: undefined for none, null while a fetch is owed. */
   version: string | undefined | null;
 }
 
@@ -36,10 +36,10 @@ export class ReferencedObjects {
   sink(kind: Kind): KindSink {
     const keyOf = ({ metadata }: KubeObject): string => describeRef({ kind, ...metadata });
     return {
-      set: (object) => this.saw(keyOf(object), object.metadata.resourceVersion),
+      set: (object) => this.saw(keyOf(object), fingerprint(object)),
       remove: (object) => this.saw(keyOf(object), undefined),
       replace: (objects) => {
-        const versions = new Map(objects.map((one) => [keyOf(one), one.metadata.resourceVersion]));
+        const versions = new Map(objects.map((one) => [keyOf(one), fingerprint(one)]));
         for (const [key, { ref }] of this.references)
           if (ref.kind === kind) this.saw(key, versions.get(key));
       },
@@ -48,6 +48,10 @@ export class ReferencedObjects {
   }
 
   run(signal: AbortSignal): Promise<void> {
+    // A fingerprint is weaker for an object without managed fields, so take no chances.
+    const unfollow = this.context.client.history.follow(() => {
+      for (const reference of this.references.values()) this.refetch(reference);
+    });
     return runTogether(signal, {
       fetches: (signal) => this.fetches.run(signal),
       references: (signal) =>
@@ -58,7 +62,7 @@ export class ReferencedObjects {
             this.fetches.add(ref);
           }
         }),
-    });
+    }).finally(unfollow);
   }
 
   /** Resolves once no fetch is owed, or the time is up and the copies in doubt are pending. */
@@ -100,7 +104,7 @@ export class ReferencedObjects {
     const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
     const object = visible ? await client.get(resourceOf(ref.kind), ref, signal) : undefined;
     if (this.references.get(describeRef(ref)) !== reference) return;
-    reference.version = object?.metadata.resourceVersion;
+    reference.version = object && fingerprint(object);
     translation.change((inputs) =>
       object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref),
     );

@@ -9,6 +9,8 @@ import { WorkQueue } from '../work-queue.ts';
 const RIGHT_OF_WAY_MS = 50;
 /** How long to give the cache to show our own write, should nothing else prompt another look. */
 const ECHO_WAIT_MS = 1_000;
+/** After this the echo is given up on: an etcd restore may have undone the write. */
+const LONGEST_ECHO_MS = 10_000;
 /** Between writes of one object. Or a Gateway would be written for every route that it counts. */
 const REST_MS = 250;
 
@@ -38,7 +40,8 @@ export function writeStatuses(
       .toISOString()
       .replace(/\.\d+Z$/, 'Z');
     const update = translation.outputs.statusUpdate(ref, now);
-    if (last?.replaced && last.replaced === update?.resourceVersion) return ECHO_WAIT_MS;
+    const awaitsEcho = last?.replaced && last.replaced === update?.resourceVersion;
+    if (awaitsEcho && clock.now() - last.at < LONGEST_ECHO_MS) return ECHO_WAIT_MS;
     lastWrites.delete(key);
     if (!update) return undefined;
     try {

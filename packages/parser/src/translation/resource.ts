@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Kind, ObjectRef, RawObject } from '../contract.ts';
 import { toError } from '../engine/computation.ts';
 import type { Collection } from '../engine/engine.ts';
@@ -75,8 +76,11 @@ export class ResourceTable<T> extends InputTable<T> {
       this.unreadable.set(key, toError(error));
       this.rejudged.add(key);
     }
-    if (!resourceVersion || resourceVersion !== this.envelopes.get(key)?.resourceVersion) {
-      this.restatused?.add(key);
+    if (this.restatused) {
+      const before = this.envelopes.get(key);
+      // After an etcd restore, the same version can have another status.
+      const sameVersion = resourceVersion && resourceVersion === before?.resourceVersion;
+      if (!sameVersion || !isDeepStrictEqual(status, before.status)) this.restatused.add(key);
     }
     if (this.translated || this.unreadable.has(key)) {
       this.envelopes.set(key, {
