@@ -60,23 +60,31 @@ export class DataPlane {
       metrics: this.#metrics,
       onFinalCounters,
       enqueue: (task) => this.#enqueue(task),
-      onWorkerLost: catchUp,
+      onTrouble: catchUp,
     });
   }
 
   /** Supervises HAProxy and repairs drift. On abort, drains HAProxy and stops it. */
   async run(signal: AbortSignal): Promise<void> {
     const { tickMs = 1000, drainTimeoutMs = 30_000 } = this.#options;
+    const stopped = new AbortController();
+    const watching = this.#reconciler.watch(stopped.signal);
+    // At once, so that an HAProxy which is lost during the last tick is not started again.
+    signal.addEventListener('abort', () => (this.#phase = 'stopping'));
     let backoff = 1;
     for (let tick = 1; !signal.aborted; tick++) {
       await sleep(tickMs * backoff, undefined, { signal }).catch(() => undefined);
-      const done = await this.#attempt(() => (signal.aborted ? undefined : this.#tick(tick)));
+      const done = await this.#attempt(() => this.#tick(tick));
       backoff = done ? 1 : Math.min(2 * backoff, MAX_BACKOFF_TICKS);
     }
     this.#phase = 'stopping';
-    await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs)).finally(() =>
-      this.#wanted.passwords.close(),
-    );
+    try {
+      await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs));
+    } finally {
+      this.#wanted.passwords.close();
+      stopped.abort();
+      await watching;
+    }
   }
 
   /**
@@ -142,7 +150,9 @@ export class DataPlane {
     const { lookups, listeners } = this.#wanted;
     if (tick % LOOKUP_TICKS === 0) lookups.refresh();
     await reconciler.sweep();
-    if (listeners.ports.retryRefused() || this.#behind || !reconciler.worker) await this.#round();
+    const released = await this.#enqueue(() => reconciler.forgetEndedWorkers());
+    if (listeners.ports.retryRefused() || released || this.#behind || !reconciler.worker)
+      await this.#round();
     if (tick % AUDIT_TICKS === 0) {
       const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
       await this.#enqueue(() => this.#whenLevel(() => reconciler.audit(what)));
@@ -156,7 +166,7 @@ export class DataPlane {
   }
 
   /** Runs work that nobody waits for. A failure is logged, and a later tick makes up for it. */
-  async #attempt(work: () => Promise<void> | undefined): Promise<boolean> {
+  async #attempt(work: () => Promise<void>): Promise<boolean> {
     try {
       if (this.#phase === 'serving') await work();
       return true;

@@ -17,7 +17,10 @@ export function createMetrics(registry: Registry): DataPlaneMetrics {
       'reload_failures',
       'Reloads that failed and left the old worker serving.',
     ),
-    restarts: counter('restarts', 'Times that HAProxy was found dead and started again.'),
+    restarts: counter(
+      'restarts',
+      'Times that HAProxy was found dead or frozen, and started again.',
+    ),
     driftRepairs: counter(
       'drift_repairs',
       'Times that HAProxy differed from its config and was repaired.',

@@ -1,14 +1,18 @@
 import { describeError, type Logger } from '@holdfast/telemetry';
+import { everyInterval } from '../system.ts';
 import { CommandFailed } from './live/commands.ts';
 import type { BackendCounters } from './live/counters.ts';
 import { layOut, type Holdings } from './live/layout.ts';
 import { Runtime } from './live/runtime.ts';
+import { Targets } from './live/targets.ts';
 import { Worker, type Enqueue, type Outcome } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, Master } from './process/master.ts';
+import { poll, waitUntil } from './process/polling.ts';
 import { ConnectionEnded } from './process/runtime-socket.ts';
-import type { Program } from './program/program.ts';
+import { CHECK_INTERVAL_MS } from './process/stalls.ts';
+import { drainProgram, type Program } from './program/program.ts';
 import type { Wanted } from './wanted/wanted.ts';
 
 export interface ReconcilerOptions {
@@ -18,33 +22,56 @@ export interface ReconcilerOptions {
   readonly metrics: DataPlaneMetrics;
   readonly onFinalCounters: (counters: BackendCounters[]) => void;
   readonly enqueue: Enqueue;
-  /** Called when the connection to the worker ends, and it was not the agent that ended it. */
-  readonly onWorkerLost: () => void;
+  /** Called when HAProxy needs a round though nothing changed: its worker is lost, or its master frozen. */
+  readonly onTrouble: () => void;
 }
 
 /**
  * Makes HAProxy hold what is wanted, by the cheapest means that works: sending what changed, then
  * reading back and repairing, then reloading. Its methods must be called from the queue, but
- * for `sweep` and `seemsAdrift`, which join it themselves and must not overlap.
+ * for `watch`, and for `sweep` and `seemsAdrift`, which join it themselves and must not overlap.
  */
 export class Reconciler {
   /** Undefined until HAProxy is found or started, and from losing it until it is found again. */
   worker: Worker | undefined;
-  /** Why HAProxy is known not to be serving. */
-  outage: string | undefined = 'HAProxy has no config yet';
   readonly #master: Master;
+  readonly #targets: Targets;
   readonly #options: ReconcilerOptions;
+  #outage: string | undefined = 'HAProxy has no config yet';
   #hasRun = false;
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
     this.#master = new Master(options.directory, options.logger);
+    this.#targets = new Targets(options.wanted);
+  }
+
+  /** Why HAProxy is not known to be serving. */
+  get outage(): string | undefined {
+    const { stalled } = this.#master;
+    return stalled ? `HAProxy's ${stalled} is frozen` : this.#outage;
+  }
+
+  /** Looks for frozen processes. It stays out of the queue, which may be waiting for one of them. */
+  watch(signal: AbortSignal): Promise<void> {
+    const { logger, onTrouble } = this.#options;
+    const master = this.#master;
+    return everyInterval(CHECK_INTERVAL_MS, signal, () => {
+      const wasFrozen = master.isFrozen;
+      try {
+        master.checkForStalls();
+      } catch (error) {
+        logger.error("Cannot check HAProxy's processes", { error });
+      }
+      if (master.isFrozen && !wasFrozen) onTrouble();
+      return Promise.resolve();
+    });
   }
 
   async reconcile(): Promise<void> {
     await this.#converge();
     await this.#answerProbes();
-    this.outage = this.#whyNoPortIsOpen();
+    this.#outage = this.#whyNoPortIsOpen();
   }
 
   /** The small chores, whose cost does not grow with the config. */
@@ -57,6 +84,11 @@ export class Reconciler {
     });
   }
 
+  /** Lets go of what was kept for old workers that have ended. Returns whether that takes a round. */
+  forgetEndedWorkers(): boolean {
+    return this.#targets.release((pid) => !this.#master.workers().includes(pid));
+  }
+
   /** Whether a map or a server seems to differ from what is wanted. Changes go on meanwhile. */
   async seemsAdrift(): Promise<boolean> {
     const { wanted, enqueue } = this.#options;
@@ -65,7 +97,7 @@ export class Reconciler {
 
   /** Reads back, repairs what differs, and deletes certificates that are out of use. */
   async audit(what: 'certificates' | 'everything'): Promise<void> {
-    const { wanted, logger, metrics } = this.#options;
+    const { logger, metrics } = this.#options;
     const { worker } = this;
     if (!worker) return;
     worker.doubt(what);
@@ -75,23 +107,55 @@ export class Reconciler {
       logger.warn('HAProxy had drifted from its config', outcome);
     }
     if ('reloadReason' in outcome) await this.#load(outcome.reloadReason);
-    else await worker.collectPems(wanted, await this.#program());
+    else await worker.collectPems(this.#targets, await this.#program());
   }
 
   async growPools(): Promise<void> {
     if (this.worker?.sparesAreLow) await this.#load('a pool is running out of spare backends');
   }
 
+  /** Closes the ports, gives clients this long to finish, and ends HAProxy. */
   async stop(graceMs: number): Promise<void> {
+    const deadline = performance.now() + graceMs;
+    const timeLeft = (): number => deadline - performance.now();
+    try {
+      if (graceMs > 0) await this.#drain(timeLeft);
+    } catch (error) {
+      this.#options.logger.warn('Lost HAProxy while it was draining', { error });
+    }
     this.#release();
-    await this.#master.stop(graceMs);
+    await this.#master.stop(timeLeft());
     await this.#master.log.forward();
+  }
+
+  /**
+   * HAProxy's own soft stop would close the internal listeners along with the ports, and fail the
+   * requests that need one. So it comes only after this, when the clients have left.
+   */
+  async #drain(timeLeft: () => number): Promise<void> {
+    const serving = this.worker ?? (await this.#attach());
+    if (!serving) return;
+    try {
+      // Only a worker that stops tells its idle HTTP/2 clients to leave, so a reload is the best way.
+      if (serving.holdings) await this.#replace(drainProgram(await this.#program()));
+    } catch (error) {
+      this.#options.logger.warn('Cannot reload HAProxy for its drain; closing its ports', {
+        error,
+      });
+    }
+    const last = this.worker;
+    if (!last) return;
+    await last.closePorts();
+    const isAlone = (): boolean =>
+      this.#master.workers().every((pid) => String(pid) === last.traits.pid);
+    await waitUntil(async () => !(await last.hasClients()) && isAlone(), timeLeft());
   }
 
   async #converge(): Promise<void> {
     const worker = this.worker ?? (await this.#find());
     const outcome = worker && (await this.#update(worker));
     if (!outcome || 'reloadReason' in outcome) await this.#load(outcome?.reloadReason);
+    else if (this.#master.isFrozen) await this.#load('the master is frozen');
   }
 
   /** One port that is taken hurts only its listeners. With every port taken, nothing is served. */
@@ -121,7 +185,7 @@ export class Reconciler {
     const { wanted, logger, metrics } = this.#options;
     for (let readBack = false; ; readBack = true) {
       try {
-        return await worker.update(wanted, await this.#program());
+        return await worker.update(wanted, this.#targets, await this.#program());
       } catch (error) {
         if (!(error instanceof CommandFailed)) throw error;
         logger.warn('HAProxy refused a command', { error });
@@ -134,27 +198,60 @@ export class Reconciler {
 
   /** Reloads for a reason, or starts HAProxy when there is none. */
   async #load(reason: string | undefined): Promise<void> {
-    const { directory, wanted, logger, metrics, onFinalCounters } = this.#options;
+    const { wanted, logger, metrics } = this.#options;
     const previous = this.worker;
-    const { files, holdings } = layOut(wanted, await this.#program(), previous?.holdings);
+    const restarting = previous ? this.#master.isFrozen : this.#hasRun;
+    // What is left of an HAProxy that died may still hold its ports.
+    if (!previous) await this.#master.stop(0);
+    try {
+      await this.#replace(await this.#program());
+    } catch (error) {
+      if (previous) metrics.reloadFailures.inc();
+      if (!this.worker) this.#outage = 'HAProxy is not running';
+      if (!(error instanceof LoadRefused) || !wanted.blame(error.message)) throw error;
+      logger.warn('HAProxy refused a certificate, and will do without it', { error });
+      return this.#load(reason);
+    }
+    if (restarting) metrics.restarts.inc();
+    else if (previous) metrics.reloads.inc();
+    logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason });
+  }
+
+  /** Starts a worker that holds all that is wanted, in place of the current one if there is one. */
+  async #replace(program: Program): Promise<void> {
+    const { directory, wanted, onFinalCounters } = this.#options;
+    const previous = this.worker;
+    const previousPid = Number(previous?.traits.pid);
+    this.forgetEndedWorkers();
+    if (previous) this.#targets.keepFor(previousPid);
+    const { files, holdings } = layOut(wanted, this.#targets, program, previous?.holdings);
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
-      // An open connection would keep the old worker alive.
-      this.#release();
+      this.worker = undefined;
       await (previous ? this.#master.reload() : this.#master.start());
+      // Until it stops, the old worker takes a share of new connections, and routes them the old way.
+      if (previous)
+        await poll(
+          'stopping the old worker',
+          async () => (await previous.isStopping()) || undefined,
+        );
     } catch (error) {
-      if (previous) metrics.reloadFailures.inc();
-      if (!(error instanceof LoadRefused) || !wanted.blame(error.message)) throw error;
-      logger.warn('HAProxy refused a certificate, and will do without it', { error });
-      await this.#attach();
-      return this.#load(reason);
+      this.#targets.release((pid) => pid === previousPid);
+      if (previous && error instanceof LoadRefused) this.#use(previous);
+      else if (!this.worker) previous?.runtime.socket.close();
+      throw error;
     }
+    // An open connection would keep the old worker alive.
+    previous?.runtime.socket.close();
+    this.#targets.takeChanged();
+    this.#targets.settle();
     wanted.forgetChanges();
-    if (previous) metrics.reloads.inc();
-    else if (this.#hasRun) metrics.restarts.inc();
-    logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason });
-    if (!(await this.#attach(holdings))) throw new Error('HAProxy ended right after it started');
+    const worker = await this.#attach(holdings);
+    if (!worker) throw new Error('HAProxy ended right after it started');
+    if (worker.traits.programId === program.id) return;
+    this.#release();
+    throw new Error('HAProxy runs another config than it was given');
   }
 
   async #find(): Promise<Worker | undefined> {
@@ -164,10 +261,10 @@ export class Reconciler {
       const worker = await this.#attach();
       if (worker && adopting) logger.info('Adopted a running HAProxy', { pid: worker.traits.pid });
       if (!worker && !adopting) logger.error('HAProxy has died; starting it again');
-      if (!worker) this.outage = 'HAProxy is not running';
+      if (!worker) this.#outage = 'HAProxy is not running';
       return worker;
     } catch (error) {
-      this.outage = describeError(error);
+      this.#outage = describeError(error);
       throw error;
     }
   }
@@ -176,19 +273,25 @@ export class Reconciler {
     const socket = await this.#master.connect();
     if (!socket) return undefined;
     try {
-      this.worker = await Worker.attach(new Runtime(socket, this.#master.workerSocket), holdings);
+      return this.#use(
+        await Worker.attach(new Runtime(socket, this.#master.workerSocket), holdings),
+      );
     } catch (error) {
       socket.close();
       throw error;
     }
+  }
+
+  #use(worker: Worker): Worker {
+    this.worker = worker;
     this.#hasRun = true;
-    void socket.closed.then(() => {
-      if (this.worker?.runtime.socket !== socket) return;
+    void worker.runtime.socket.closed.then(() => {
+      if (this.worker !== worker) return;
       this.worker = undefined;
-      this.outage = 'the connection to HAProxy ended';
-      this.#options.onWorkerLost();
+      this.#outage = 'the connection to HAProxy ended';
+      this.#options.onTrouble();
     });
-    return this.worker;
+    return worker;
   }
 
   #release(): void {

@@ -57,6 +57,17 @@ export function probeMap(path: string): Command {
   return { line: `get map ${path} any`, success: /^type=|^Unknown map identifier/ };
 }
 
+/**
+ * The first closes the port, whose socket the second would leave open for a next worker. The second
+ * has the frontend end each connection after its next response.
+ */
+export function closeFrontend(name: string): Command[] {
+  return [
+    { line: `disable frontend ${name}`, success: /^$|already disabled|previously shut down/ },
+    { line: `shutdown frontend ${name}`, success: /^$|already shut down/ },
+  ];
+}
+
 export function addServer(server: string, settings: string): Command {
   return {
     line: `add server ${server} ${settings}`,

@@ -6,6 +6,7 @@ import { CrtLists } from './crt-lists.ts';
 import { mapFile, wantedMaps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Slots } from './slots.ts';
+import type { Targets } from './targets.ts';
 
 /** What the agent knows a worker to hold, apart from its maps. */
 export interface Holdings {
@@ -17,16 +18,13 @@ export interface Holdings {
 /** The files that start a worker with all that is wanted, and what that worker will then hold. */
 export function layOut(
   wanted: Wanted,
+  targets: Targets,
   program: Program,
   before: Holdings | undefined,
 ): { files: Map<string, string>; holdings: Holdings } {
-  const { slots, text, map } = Slots.layOut(
-    wanted.backends.targets.current,
-    program.settings,
-    before?.slots,
-  );
+  const { slots, text, map } = Slots.layOut(targets.all(), program.settings, before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
-  const pems = [...wanted.pems(program).values()];
+  const pems = [...targets.pems(program).values()];
   files.set(CONFIG_FILE, `${program.text}\n${text}`);
   files.set(SLOT_MAP, mapFile(map));
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));

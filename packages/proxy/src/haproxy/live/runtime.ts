@@ -7,6 +7,12 @@ import {
 import { CommandFailed, encode, type Command } from './commands.ts';
 import type { Listing } from './listings.ts';
 
+export interface Frontend {
+  readonly name: string;
+  readonly status: string;
+  readonly connections: number;
+}
+
 /** One worker's runtime API: commands whose replies are checked, and listings. */
 export class Runtime {
   readonly socket: RuntimeSocket;
@@ -54,14 +60,19 @@ export class Runtime {
     return Object.fromEntries(fields) as Record<Name, string>;
   }
 
-  /** The status of each frontend, by its name. */
-  async frontends(): Promise<Map<string, string>> {
+  async frontends(): Promise<Frontend[]> {
     const line = 'show stat -1 1 -1';
-    const statuses = new Map<string, string>();
-    const read = statisticsReader(line, (cell) => statuses.set(cell('pxname'), cell('status')));
+    const frontends: Frontend[] = [];
+    const read = statisticsReader(line, (cell) =>
+      frontends.push({
+        name: cell('pxname'),
+        status: cell('status'),
+        connections: Number(cell('scur')),
+      }),
+    );
     // On the lasting connection: around a reload, a new one may reach another worker.
     (await this.socket.ask(line)).split('\n').forEach(read);
-    return statuses;
+    return frontends;
   }
 
   /** For a reply that quotes a tenant. */

@@ -1,15 +1,17 @@
 import { PORT_FRONTEND_PREFIX } from '../names.ts';
+import { ignoreReset } from '../process/runtime-socket.ts';
 import type { Program } from '../program/program.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { BARRIER } from './commands.ts';
+import { BARRIER, closeFrontend } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
 import { CrtLists } from './crt-lists.ts';
 import type { Holdings } from './layout.ts';
 import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Plan } from './plan.ts';
-import type { Runtime } from './runtime.ts';
+import type { Frontend, Runtime } from './runtime.ts';
 import { Slots } from './slots.ts';
+import type { Targets } from './targets.ts';
 
 /** A frontend in any other state refuses connections. */
 const LISTENING = ['OPEN', 'FULL'];
@@ -30,6 +32,10 @@ type Doubt = 'nothing' | 'certificates' | 'everything';
 /** Puts a task in the queue that changes wait in. */
 export type Enqueue = <T>(task: () => T | Promise<T>) => Promise<T>;
 
+async function portFrontends(runtime: Runtime): Promise<Frontend[]> {
+  return (await runtime.frontends()).filter(({ name }) => name.startsWith(PORT_FRONTEND_PREFIX));
+}
+
 /** One HAProxy worker process, and the changes that can be made to it while it runs. */
 export class Worker {
   readonly runtime: Runtime;
@@ -41,9 +47,9 @@ export class Worker {
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
     const info = await runtime.info('Pid', 'description');
-    const ports = [...(await runtime.frontends()).keys()]
-      .filter((name) => name.startsWith(PORT_FRONTEND_PREFIX))
-      .map((name) => Number(name.slice(PORT_FRONTEND_PREFIX.length)));
+    const ports = (await portFrontends(runtime)).map(({ name }) =>
+      Number(name.slice(PORT_FRONTEND_PREFIX.length)),
+    );
     const traits = {
       pid: info.Pid,
       programId: info.description,
@@ -68,9 +74,19 @@ export class Worker {
     return this.#holdings?.slots.low ?? false;
   }
 
-  /** True once someone else has reloaded or stopped HAProxy. */
+  /** True once HAProxy has been reloaded or stopped, and this worker takes no new connections. */
   async isStopping(): Promise<boolean> {
-    return (await this.runtime.info('Stopping')).Stopping !== '0';
+    return (await this.runtime.info('Stopping').catch(ignoreReset))?.Stopping !== '0';
+  }
+
+  /** Closes the ports for good, and leaves the internal listeners open. */
+  async closePorts(): Promise<void> {
+    const frontends = await portFrontends(this.runtime);
+    await this.runtime.run(frontends.flatMap(({ name }) => closeFrontend(name)));
+  }
+
+  async hasClients(): Promise<boolean> {
+    return (await portFrontends(this.runtime)).some(({ connections }) => connections > 0);
   }
 
   /** Has the next `update` read this much back, rather than trust what it sent. */
@@ -97,7 +113,7 @@ export class Worker {
   }
 
   /** Makes the worker hold what is wanted, unless only a reload can. */
-  async update(wanted: Wanted, program: Program): Promise<Outcome> {
+  async update(wanted: Wanted, targets: Targets, program: Program): Promise<Outcome> {
     const doubted = this.#doubted;
     const trusted = doubted === 'everything' ? undefined : this.#holdings;
     this.#doubted = 'everything';
@@ -111,9 +127,9 @@ export class Worker {
     const holdings =
       trusted && doubted === 'nothing'
         ? trusted
-        : await this.#readBack(wanted, program, trusted?.slots);
-    if (trusted) this.#planChanges(plan, wanted, holdings);
-    else await this.#planRepairs(plan, wanted, holdings);
+        : await this.#readBack(targets, program, trusted?.slots);
+    if (trusted) this.#planChanges(plan, wanted, targets, holdings);
+    else await this.#planRepairs(plan, wanted, targets, holdings);
     this.#planCrtLines(plan, wanted, holdings, doubted);
     if (doubted !== 'nothing') plan.needs(wanted.pems(program).values());
     plan.needs(wanted.bindPems(program));
@@ -127,6 +143,7 @@ export class Worker {
     for (const stage of [plan.make, plan.move, retiring]) await this.runtime.run(stage);
     await holdings.crtLists.learnNumbers(this.runtime);
     this.#doubted = 'nothing';
+    targets.settle();
     return { commands: loading.length + plan.size };
   }
 
@@ -142,8 +159,8 @@ export class Worker {
     slots?.free(emptied);
   }
 
-  async collectPems(wanted: Wanted, program: Program): Promise<void> {
-    await this.#trusted?.pems.collect(this.runtime, wanted.pems(program));
+  async collectPems(targets: Targets, program: Program): Promise<void> {
+    await this.#trusted?.pems.collect(this.runtime, targets.pems(program));
   }
 
   counters(): Promise<BackendCounters[]> {
@@ -155,33 +172,36 @@ export class Worker {
   }
 
   async #listensEverywhere(): Promise<boolean> {
-    const statuses = await this.runtime.frontends();
-    return [...statuses.values()].every((status) => LISTENING.includes(status));
+    return (await this.runtime.frontends()).every(({ status }) => LISTENING.includes(status));
   }
 
-  async #readBack(wanted: Wanted, program: Program, known: Slots | undefined): Promise<Holdings> {
+  async #readBack(targets: Targets, program: Program, known: Slots | undefined): Promise<Holdings> {
     const { runtime } = this;
     const before = this.#holdings;
-    const slots = known ?? (await Slots.read(runtime, wanted.backends.targets.current));
+    const slots = known ?? (await Slots.read(runtime, targets.all()));
     if (before && !known) slots.carryOver(before.slots);
     return {
       slots,
       crtLists: await CrtLists.read(runtime, program),
-      pems: await PemStore.read(runtime, wanted.pems(program), before?.pems),
+      pems: await PemStore.read(runtime, targets.pems(program), before?.pems),
     };
   }
 
-  #planChanges(plan: Plan, wanted: Wanted, { slots }: Holdings): void {
-    const { targets } = wanted.backends;
-    for (const id of targets.takeChanged().keys()) slots.plan(plan, id, targets.current.get(id));
+  #planChanges(plan: Plan, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
+    for (const id of targets.takeChanged()) slots.plan(plan, id, targets.get(id));
     this.traits.maps.planChanges(plan, wanted);
   }
 
-  async #planRepairs(plan: Plan, wanted: Wanted, { slots }: Holdings): Promise<void> {
+  async #planRepairs(
+    plan: Plan,
+    wanted: Wanted,
+    targets: Targets,
+    { slots }: Holdings,
+  ): Promise<void> {
+    targets.takeChanged();
     wanted.forgetChanges();
-    const targets = wanted.backends.targets.current;
     slots.planStrays(plan);
-    for (const id of new Set([...targets.keys(), ...slots.ids()])) {
+    for (const id of new Set([...targets.all().keys(), ...slots.ids()])) {
       slots.plan(plan, id, targets.get(id));
     }
     await this.traits.maps.planRepairs(plan, this.runtime, wanted);

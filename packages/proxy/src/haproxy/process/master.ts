@@ -1,20 +1,23 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '@holdfast/telemetry';
 import { CONFIG_FILE, LOG_FILE, MASTER_SOCKET, WORKER_SOCKET } from '../names.ts';
 import { GLIBC_TUNABLES } from './glibc.ts';
+import { poll, waitUntil } from './polling.ts';
 import { ProcessLog } from './process-log.ts';
-import { askOnce, ConnectionEnded, dial, RuntimeSocket } from './runtime-socket.ts';
+import { Processes, signal, type Process } from './processes.ts';
+import { askOnce, dial, ignoreReset, RuntimeSocket, Silence } from './runtime-socket.ts';
+import { Stalls } from './stalls.ts';
 
-const LOAD_DEADLINE_MS = 120_000;
 const KILL_DEADLINE_MS = 5_000;
-const MIN_POLL_MS = 3;
 /** The size of `sun_path`, less its terminator. */
 const MAX_SOCKET_PATH_BYTES = 107;
+const MASTER_BIND = `unix@${MASTER_SOCKET},mode,600`;
 
-interface Processes {
+/** The master's answer to `show proc`. */
+interface Report {
   readonly master: number;
   readonly worker: number | undefined;
   /** Reloads that were refused since the last that was not. */
@@ -24,36 +27,30 @@ interface Processes {
 /** HAProxy would not run the files that it was given. A worker that was running still is. */
 export class LoadRefused extends Error {}
 
-async function poll<T>(what: string, attempt: () => Promise<T | undefined>): Promise<T> {
-  const start = performance.now();
-  for (let waited = 0; waited < LOAD_DEADLINE_MS; waited = performance.now() - start) {
-    const result = await attempt();
-    if (result !== undefined) return result;
-    await sleep(MIN_POLL_MS + waited / 100);
-  }
-  throw new Error(`${what} took longer than ${LOAD_DEADLINE_MS / 1000} s`);
-}
-
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-  }
-}
-
-/** The HAProxy that runs in one directory, whoever started it. It is known by its sockets alone. */
+/** The HAProxy that runs in one directory, whoever started it. */
 export class Master {
   readonly log: ProcessLog;
   readonly workerSocket: string;
   readonly #masterSocket: string;
   readonly #directory: string;
+  readonly #logger: Logger;
+  readonly #processes: Processes;
+  readonly #stalls = new Stalls();
+  /** Aborted when the master is found frozen. It is then asked nothing more, and awaits `reload`. */
+  #usable = new AbortController();
+  /** The master that is starting a worker. */
+  #loading: number | undefined;
+  /** The latest connection to a worker. Its pid is a guess until the worker has answered. */
+  #connection: { socket: RuntimeSocket; pid: number | undefined } | undefined;
+  #suspects: Process[] = [];
 
   constructor(directory: string, logger: Logger) {
     this.#directory = directory;
+    this.#logger = logger;
     this.#masterSocket = join(directory, MASTER_SOCKET);
     this.workerSocket = join(directory, WORKER_SOCKET);
     this.log = new ProcessLog(join(directory, LOG_FILE), logger);
+    this.#processes = new Processes(directory, MASTER_BIND);
     if (Buffer.byteLength(this.#masterSocket) > MAX_SOCKET_PATH_BYTES) {
       throw new Error(
         `${this.#masterSocket} is longer than a socket's path may be (${MAX_SOCKET_PATH_BYTES} bytes): choose a shorter state directory`,
@@ -61,37 +58,117 @@ export class Master {
     }
   }
 
+  /** Whether the next `reload` will replace the master. */
+  get isFrozen(): boolean {
+    return this.#usable.signal.aborted;
+  }
+
+  /** Which of the current master and the current worker seems to be frozen, if either does. */
+  get stalled(): Process['role'] | undefined {
+    return this.#suspects[0]?.role ?? (this.isFrozen ? 'master' : undefined);
+  }
+
+  /** The pids of the workers that still run, old ones included. */
+  workers(): number[] {
+    return this.#processes.list().flatMap(({ pid, role }) => (role === 'worker' ? [pid] : []));
+  }
+
   /** Connects to the current worker. Undefined if HAProxy is not running. */
   async connect(): Promise<RuntimeSocket | undefined> {
     const found = await poll("reaching HAProxy's worker", async () => {
-      const processes = await this.#processes();
-      const socket = await RuntimeSocket.open(this.workerSocket).catch(ignoreReset);
-      if (!socket) return (await this.#workerListens()) ? undefined : 'none';
-      // Around a reload, the worker that is on its way out still accepts on the same socket.
-      const info = await socket.ask('show info').catch(ignoreReset);
-      if (processes && info?.includes(`\nPid: ${String(processes.worker)}\n`)) return socket;
+      if (!(await this.#workerListens())) return 'none';
+      const newest = this.#processes.discover().findLast(({ role }) => role === 'worker');
+      const socket = await this.#openTo(newest?.pid, (opened) => {
+        this.#connection = { socket: opened, pid: newest?.pid };
+      });
+      if (!socket) return undefined;
+      // A master that does not answer may be about to replace this worker.
+      if ((await this.#report())?.worker === newest?.pid || this.isFrozen) return socket;
       socket.close();
       return undefined;
     });
     return found === 'none' ? undefined : found;
   }
 
-  async start(): Promise<void> {
-    // A master whose worker has died is on its way out, and must not take the new sockets along.
-    await this.stop(0);
+  /** Starts HAProxy from the files. `stop` must have ended what was left of the last one. */
+  start(): Promise<void> {
+    return this.#spawn([]);
+  }
+
+  /** Starts a new worker from the files. It inherits the listening sockets, so none is ever shut. */
+  async reload(): Promise<void> {
     await this.log.forward();
-    const stderr = await this.log.open();
-    const child = spawn(
-      'haproxy',
-      ['-W', '-S', `unix@${MASTER_SOCKET},mode,600`, '-f', CONFIG_FILE],
-      {
-        cwd: this.#directory,
-        // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
-        detached: true,
-        stdio: ['ignore', 'inherit', stderr.fd],
-        env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, GLIBC_TUNABLES },
-      },
+    const before = await poll('reloading HAProxy', async () =>
+      this.isFrozen ? 'frozen' : this.#reportWhileRunning(),
     );
+    // A new master takes the sockets from the worker, and then has it stop as a reload would.
+    if (before === 'frozen') {
+      return this.#spawn(['-x', WORKER_SOCKET, '-sf', ...this.workers().map(String)]);
+    }
+    await this.#whileLoading(before.master, async () => {
+      await this.#ask('reload');
+      await poll('reloading HAProxy', async () => {
+        const { worker = before.worker, refusals = 0 } = (await this.#reportWhileRunning()) ?? {};
+        if (worker !== before.worker) return this.#answers(worker);
+        if (refusals > before.refusals) throw await this.#refusal('to reload');
+        return undefined;
+      });
+    });
+  }
+
+  /** Closes every listener, gives open connections this long to finish, and ends HAProxy. */
+  async stop(graceMs: number): Promise<void> {
+    if (graceMs > 0) {
+      // Not through the master, which may be frozen. It ends by itself after its last worker.
+      const workers = this.#processes.discover().filter(({ role }) => role === 'worker');
+      for (const worker of workers) signal(worker, 'SIGUSR1');
+      await waitUntil(() => this.workers().length === 0, graceMs);
+    }
+    for (const leftOver of this.#processes.discover()) signal(leftOver, 'SIGKILL');
+    await waitUntil(() => this.#processes.list().length === 0, KILL_DEADLINE_MS);
+    this.#usable = new AbortController();
+    this.#suspects = [];
+  }
+
+  /** Ends frozen processes. To be called every `CHECK_INTERVAL_MS`, whatever else is under way. */
+  checkForStalls(): void {
+    const all = this.#loading === undefined ? this.#processes.list() : this.#processes.discover();
+    const { socket, pid } = this.#connection ?? {};
+    this.#stalls.check(
+      all,
+      socket?.awaitsReply ? { pid, bytesReceived: socket.bytesRead } : undefined,
+    );
+    const current = (['worker', 'master'] as const).flatMap(
+      (role) => all.findLast((one) => one.role === role) ?? [],
+    );
+    this.#suspects = current.filter((one) => this.#stalls.verdictOn(one) !== 'healthy');
+    for (const frozen of all.filter((one) => this.#stalls.verdictOn(one) === 'frozen')) {
+      // Workers end with their master, so it is spared while they serve. One that froze while
+      // loading is not: it may hold listening sockets that nobody accepts on.
+      const spared =
+        frozen.pid !== this.#loading && all.some(({ parent }) => parent === frozen.pid);
+      if (frozen.role === 'worker' || !spared) {
+        this.#logger.error(`HAProxy's ${frozen.role} is frozen; ending it`, { pid: frozen.pid });
+        signal(frozen, 'SIGKILL');
+      } else if (current.includes(frozen) && !this.isFrozen) {
+        this.#logger.error("HAProxy's master is frozen; replacing it", { pid: frozen.pid });
+        this.#usable.abort();
+      }
+    }
+  }
+
+  async #spawn(moreArguments: readonly string[]): Promise<void> {
+    await this.log.forward();
+    // The path may still lead to a frozen master.
+    await rm(this.#masterSocket, { force: true });
+    const stderr = await this.log.open();
+    const child = spawn('haproxy', ['-W', '-S', MASTER_BIND, '-f', CONFIG_FILE, ...moreArguments], {
+      cwd: this.#directory,
+      // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
+      detached: true,
+      stdio: ['ignore', 'inherit', stderr.fd],
+      env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, GLIBC_TUNABLES },
+    });
     child.unref();
     try {
       await once(child, 'spawn');
@@ -100,59 +177,64 @@ export class Master {
     } finally {
       await stderr.close();
     }
+    const replacing = this.isFrozen;
+    this.#usable = new AbortController();
     try {
-      await poll('starting HAProxy', async () => {
-        if ((child.exitCode ?? child.signalCode) !== null) throw await this.#refusal('to start');
-        // From 3.1 on, the master lists a worker that is still reading its files.
-        const worker = (await this.#processes())?.worker;
-        return worker !== undefined && (await this.#workerListens()) ? worker : undefined;
-      });
+      await this.#whileLoading(child.pid, () =>
+        poll('starting HAProxy', async () => {
+          if ((child.exitCode ?? child.signalCode) !== null) throw await this.#refusal('to start');
+          return this.#answers((await this.#report())?.worker);
+        }),
+      );
     } catch (error) {
       child.kill('SIGKILL');
+      if (replacing) this.#usable.abort();
       throw error;
+    }
+    this.#suspects = [];
+  }
+
+  async #whileLoading(master: number | undefined, load: () => Promise<unknown>): Promise<void> {
+    this.#loading = master;
+    try {
+      await load();
+    } finally {
+      this.#loading = undefined;
     }
   }
 
-  /** Starts a new worker from the files. It inherits the listening sockets, so none is ever shut. */
-  async reload(): Promise<void> {
-    await this.log.forward();
-    const before = await this.#whenMasterAnswers(() => true);
-    await askOnce(this.#masterSocket, 'reload').catch(ignoreReset);
-    const after = await this.#whenMasterAnswers(
-      ({ worker, refusals }) => worker !== before.worker || refusals > before.refusals,
-    );
-    if (after.worker === before.worker) throw await this.#refusal('to reload');
+  /** From 3.1 on, the master lists a worker that is still reading its files, and may yet fail. */
+  async #answers(worker: number | undefined): Promise<true | undefined> {
+    const socket = worker === undefined ? undefined : await this.#openTo(worker);
+    socket?.close();
+    return socket && true;
   }
 
-  /** Closes the listeners, gives open connections this long to finish, and ends HAProxy. */
-  async stop(graceMs: number): Promise<void> {
-    const processes = await this.#processes();
-    const witness = processes && (await dial(this.#masterSocket));
-    if (!witness) return;
-    const gone = new Promise((resolve) =>
-      witness.on('error', resolve).on('close', resolve).resume(),
-    );
-    const timers = [
-      setTimeout(signal, graceMs, processes.master, 'SIGTERM'),
-      setTimeout(signal, graceMs + KILL_DEADLINE_MS, processes.master, 'SIGKILL'),
-    ];
-    signal(processes.master, 'SIGUSR1');
-    await gone;
-    timers.forEach(clearTimeout);
-  }
-
-  #whenMasterAnswers(wanted: (processes: Processes) => boolean): Promise<Processes> {
-    return poll('reloading HAProxy', async () => {
-      const processes = await this.#processes();
-      if (processes) return wanted(processes) ? processes : undefined;
-      if (await this.#workerListens()) return undefined;
-      throw new Error('HAProxy ended during a reload');
-    });
+  /** Around a reload two workers accept on one socket. Undefined unless this one took the call. */
+  async #openTo(
+    worker: number | undefined,
+    onOpen?: (socket: RuntimeSocket) => void,
+  ): Promise<RuntimeSocket | undefined> {
+    const socket = await RuntimeSocket.open(this.workerSocket, onOpen).catch(ignoreReset);
+    const info = await socket?.ask('show info').catch(ignoreReset);
+    if (info?.includes(`\nPid: ${String(worker)}\n`)) return socket;
+    socket?.close();
+    return undefined;
   }
 
   /** Undefined while the master does not answer, as it does not when it reads the files. */
-  async #processes(): Promise<Processes | undefined> {
-    const listing = (await askOnce(this.#masterSocket, 'show proc').catch(ignoreReset)) ?? '';
+  async #ask(command: string): Promise<string | undefined> {
+    const { signal: usable } = this.#usable;
+    try {
+      return await askOnce(this.#masterSocket, command, usable);
+    } catch (error) {
+      if (!usable.aborted && !(error instanceof Silence)) ignoreReset(error);
+      return undefined;
+    }
+  }
+
+  async #report(): Promise<Report | undefined> {
+    const listing = (await this.#ask('show proc')) ?? '';
     const master = /^(\d+) +master +\d+ \[failed: (\d+)\]/m.exec(listing);
     const worker = /^# workers\n(\d+) /m.exec(listing);
     if (!master) return undefined;
@@ -163,8 +245,14 @@ export class Master {
     };
   }
 
+  async #reportWhileRunning(): Promise<Report | undefined> {
+    const report = await this.#report();
+    if (report || this.#processes.list().some(({ role }) => role === 'master')) return report;
+    throw new Error('HAProxy ended during a reload');
+  }
+
   async #workerListens(): Promise<boolean> {
-    const socket = await dial(this.workerSocket);
+    const socket = await dial(this.workerSocket).catch(ignoreReset);
     socket?.destroy();
     return socket !== undefined;
   }
@@ -172,13 +260,4 @@ export class Master {
   async #refusal(what: string): Promise<LoadRefused> {
     return new LoadRefused(`HAProxy refused ${what}: ${(await this.log.alerts()).join('\n')}`);
   }
-}
-
-/** A process that is being replaced drops its connections. Any other failure is a real one. */
-function ignoreReset(error: unknown): undefined {
-  const { code, cause } = error as NodeJS.ErrnoException;
-  if (code === 'ECONNRESET' || code === 'EPIPE') return undefined;
-  if (!(error instanceof ConnectionEnded)) throw error;
-  if (cause !== undefined) ignoreReset(cause);
-  return undefined;
 }

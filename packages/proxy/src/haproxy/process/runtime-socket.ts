@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
@@ -35,13 +36,24 @@ export async function dial(path: string): Promise<Socket | undefined> {
   }
 }
 
-function silence(): Error {
-  return new Error(`HAProxy did not answer within ${REPLY_DEADLINE_MS / 1000} s`);
+export class Silence extends Error {
+  constructor() {
+    super(`HAProxy did not answer within ${REPLY_DEADLINE_MS / 1000} s`);
+  }
+}
+
+/** A process that is being replaced drops its connections. Any other failure is a real one. */
+export function ignoreReset(error: unknown): undefined {
+  const { code, cause } = error as NodeJS.ErrnoException;
+  if (code === 'ECONNRESET' || code === 'EPIPE') return undefined;
+  if (!(error instanceof ConnectionEnded)) throw error;
+  if (cause !== undefined) ignoreReset(cause);
+  return undefined;
 }
 
 async function sendOnce(path: string, command: string): Promise<Socket | undefined> {
   const socket = await dial(path);
-  socket?.setTimeout(REPLY_DEADLINE_MS, () => socket.destroy(silence()));
+  socket?.setTimeout(REPLY_DEADLINE_MS, () => socket.destroy(new Silence()));
   return socket?.end(`${command}\n`);
 }
 
@@ -50,8 +62,14 @@ async function sendOnce(path: string, command: string): Promise<Socket | undefin
  * tenant, such as a certificate's subject: on a shared connection it could pose as a prompt.
  * Rejects if the reply is cut short.
  */
-export async function askOnce(path: string, command: string): Promise<string | undefined> {
+export async function askOnce(
+  path: string,
+  command: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  signal?.throwIfAborted();
   const socket = await sendOnce(path, command);
+  if (socket && signal) addAbortSignal(signal, socket);
   const reply = socket && (await text(socket));
   if (reply !== undefined && !END_OF_REPLY.test(reply)) throw new ConnectionEnded();
   return reply;
@@ -87,10 +105,15 @@ export class RuntimeSocket {
   #received: string[] = [];
   #tail = '';
 
-  static async open(path: string): Promise<RuntimeSocket | undefined> {
+  /** `onDialled` gets the connection before the worker has answered anything. */
+  static async open(
+    path: string,
+    onDialled?: (socket: RuntimeSocket) => void,
+  ): Promise<RuntimeSocket | undefined> {
     const socket = await dial(path);
     if (!socket) return undefined;
     const runtime = new RuntimeSocket(socket);
+    onDialled?.(runtime);
     await runtime.ask('prompt');
     return runtime;
   }
@@ -101,7 +124,7 @@ export class RuntimeSocket {
     socket.setEncoding('latin1');
     socket.on('data', (chunk: string) => this.#read(chunk));
     socket.on('error', (error) => (failure = error));
-    socket.on('timeout', () => socket.destroy(silence()));
+    socket.on('timeout', () => socket.destroy(new Silence()));
     this.closed = new Promise((resolve) => {
       socket.on('close', () => {
         const error = new ConnectionEnded(failure);
@@ -109,6 +132,14 @@ export class RuntimeSocket {
         resolve();
       });
     });
+  }
+
+  get awaitsReply(): boolean {
+    return this.#waiters.length > 0 && !this.#socket.destroyed;
+  }
+
+  get bytesRead(): number {
+    return this.#socket.bytesRead;
   }
 
   /** Commands that are asked in the same turn of the event loop leave in one write. */

@@ -1,6 +1,13 @@
 import type { Settings } from '@holdfast/config';
 import { LATENCY_SECTION } from '../latency-sample.ts';
-import { digest, PASSWORD_SOCKET, RELAY_SOCKET, routingMapPath, WORKER_SOCKET } from '../names.ts';
+import {
+  digest,
+  PASSWORD_SOCKET,
+  PORT_FRONTEND_PREFIX,
+  RELAY_SOCKET,
+  routingMapPath,
+  WORKER_SOCKET,
+} from '../names.ts';
 import {
   CLIENT_TABLE,
   CLIENT_TABLE_LINES,
@@ -26,6 +33,7 @@ export interface Program {
   readonly text: string;
   readonly settings: Settings;
   readonly ports: readonly Port[];
+  readonly threads: number;
 }
 
 function globalSection(context: RoutingContext, threads: number): string {
@@ -34,7 +42,8 @@ function globalSection(context: RoutingContext, threads: number): string {
     `nbthread ${threads}`,
     `fd-hard-limit ${MAX_FILE_DESCRIPTORS}`,
     `hard-stop-after ${timeouts.oldWorker}`,
-    `stats socket unix@${WORKER_SOCKET} mode 600 level admin`,
+    // A new master asks for the listening sockets here, when it replaces a frozen one.
+    `stats socket unix@${WORKER_SOCKET} mode 600 level admin expose-fd listeners`,
     'stats timeout 1h',
     'stats maxconn 64',
     `tune.bufsize ${headerBufferBytes}`,
@@ -76,6 +85,28 @@ export function profileSection(profile: Profile, settings: Settings): string {
 }
 
 export function buildProgram(settings: Settings, ports: readonly Port[], threads: number): Program {
+  return assemble(settings, ports, threads, 'serving');
+}
+
+/**
+ * The same program without its ports. A stopping worker closes its internal listeners too, so during
+ * a drain a worker that runs this one takes its relayed requests and its SNI hand-overs.
+ */
+export function drainProgram({ settings, ports, threads }: Program): Program {
+  return assemble(settings, ports, threads, 'draining');
+}
+
+function isPortFrontend(text: string): boolean {
+  return text.startsWith(`frontend ${PORT_FRONTEND_PREFIX}`);
+}
+
+function assemble(
+  settings: Settings,
+  ports: readonly Port[],
+  threads: number,
+  purpose: 'serving' | 'draining',
+): Program {
+  const draining = purpose === 'draining';
   const context: RoutingContext = {
     settings,
     mapPath: routingMapPath,
@@ -85,8 +116,13 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
   };
   const body = [
     globalSection(context, threads),
-    section('defaults base', timeoutLines(settings)),
-    ...ports.flatMap((port) => portSections(port, context)),
+    section('defaults base', [
+      ...timeoutLines(settings),
+      ...(draining ? ['option httpclose'] : []),
+    ]),
+    ...ports
+      .flatMap((port) => portSections(port, context))
+      .filter((text) => !(draining && isPortFrontend(text))),
     ...relaySections(context),
     section(`backend ${CLIENT_TABLE} from base`, CLIENT_TABLE_LINES),
     LATENCY_SECTION,
@@ -94,5 +130,11 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
   ].join('\n');
   const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, settings));
   const id = digest(body + profiles.join(''));
-  return { id, text: `${section('global', [`description ${id}`])}\n${body}`, settings, ports };
+  return {
+    id,
+    text: `${section('global', [`description ${id}`])}\n${body}`,
+    settings,
+    ports,
+    threads,
+  };
 }
