@@ -85,7 +85,8 @@ export class Plans implements KindSink {
   }
 
   private changed(): void {
-    const specs = this.all().map(({ metadata }) => [metadata.uid, metadata.generation]);
+    // After an etcd restore, one generation can name another spec.
+    const specs = this.all().map(({ metadata, spec }) => [metadata.uid, metadata.generation, spec]);
     const signature = JSON.stringify(specs);
     if (!this.known || signature === this.signature) return;
     this.signature = signature;

@@ -15,10 +15,13 @@ import type { Situation } from './rollout.ts';
 import type { FleetView } from './step.ts';
 import { jobKey, JOBS, jobState } from './verify-job.ts';
 
+/** After an etcd restore, the cache may never reach a generation that was read before it. */
+const AHEAD_AT_MOST_MS = 45_000;
+
 /** Reads a plan's fleets: those in a step from the API server, and the others from the caches. */
 export class Survey {
   /** Deployments as read during their steps, until the cache is as new. */
-  private readonly ahead = new Map<FleetId, Deployment>();
+  private readonly ahead = new Map<FleetId, { readonly read: Deployment; readonly at: number }>();
 
   constructor(
     private readonly context: Context,
@@ -48,7 +51,8 @@ export class Survey {
 
   private cached(id: FleetId): Deployment | undefined {
     const cached = this.objects.deployments.get(homeOf(id, this.context.options));
-    const read = this.ahead.get(id);
+    const ahead = this.ahead.get(id);
+    const read = ahead && this.context.clock.now() - ahead.at < AHEAD_AT_MOST_MS && ahead.read;
     const { uid, generation = 0 } = cached?.metadata ?? {};
     if (read && read.metadata.uid === uid && (read.metadata.generation ?? 0) > generation)
       return read;
@@ -76,7 +80,7 @@ export class Survey {
     const stored = await client.get<Deployment>(DEPLOYMENTS, home, signal);
     const view = this.atRest(step.fleet, stored && withoutBookkeeping(stored));
     if (!view) return undefined;
-    this.ahead.set(step.fleet, view.deployment);
+    this.ahead.set(step.fleet, { read: view.deployment, at: this.context.clock.now() });
 
     const labelSelector = `${INSTANCE_LABEL}=${options.instance},${FLEET_LABEL}=${home.name}`;
     const selection = { namespace: home.namespace, labelSelector };
