@@ -24,7 +24,8 @@ rules:
     verbs: [list, watch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
-    verbs: [get, list, watch]
+    # patch is for the finalizer, on each class that names this controller.
+    verbs: [get, list, watch, patch]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses/status]
     verbs: [patch]
@@ -38,7 +39,7 @@ rules:
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
     resourceNames: [{{ include "holdfast.gatewayClass" . | quote }}]
-    verbs: [create, patch]
+    verbs: [create]
   # This role owns that class, so that the class goes when the release does.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
@@ -106,6 +107,11 @@ rules:
     resources: [leases]
     resourceNames: [{{ $instance }}-leader]
     verbs: [get, list, watch, update]
+  # The copies of its classes, by which a deleted one is still served.
+  - apiGroups: ['']
+    resources: [configmaps]
+    resourceNames: [{{ $instance }}-classes]
+    verbs: [create, patch]
   # The Jobs with which an UpgradePlan verifies each fleet.
   - apiGroups: [batch]
     resources: [jobs]

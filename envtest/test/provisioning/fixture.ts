@@ -12,7 +12,7 @@ export const IMAGE = 'example.test/holdfast:1';
 /** A cluster with the Gateway API and our CRDs, and a provisioning leader behind a link. */
 export async function startProvisioning(...args: string[]) {
   const controlPlane = await env.startControlPlane();
-  const { api } = controlPlane;
+  const { api, access } = controlPlane;
   await env.installGatewayApi(api, { kinds: ['GatewayClass', 'Gateway', 'HTTPRoute'] });
   await env.installHoldfastCrds(api);
   await api.apply(env.gatewayClass(), env.ingressClass());
@@ -29,7 +29,9 @@ export async function startProvisioning(...args: string[]) {
       const objects = await api.list<Made>(kind, undefined, {
         labelSelector: 'holdfast.dev/fleet',
       });
-      const found = objects.find(({ metadata }) => metadata.ownerReferences[0]?.name === owner);
+      const found = objects.find(({ metadata }) =>
+        metadata.annotations?.['holdfast.dev/fleet-id']?.endsWith(`/${owner}`),
+      );
       return found ? { ...found, kind, apiVersion: env.apiVersionOf(kind) } : false;
     });
 
@@ -57,5 +59,5 @@ export async function startProvisioning(...args: string[]) {
     return { agent, address, tlsDir, mountSecret };
   }
 
-  return { api, link, manager, madeFor, runPod };
+  return { api, access, link, manager, madeFor, runPod };
 }

@@ -2,8 +2,10 @@ import { apiVersionOf, CRDS, qualifiedName, type Resource } from '@holdfast/kube
 import type { Kind } from '@holdfast/parser';
 import type { Caches } from './caches/caches.ts';
 import { KINDS, type WatchedKind } from './caches/kinds.ts';
+import { keepFinalizers } from './classes/finalizer.ts';
+import { keepGatewayClass } from './classes/own-class.ts';
+import { SavedClasses } from './classes/saved-classes.ts';
 import type { Context } from './context.ts';
-import { keepGatewayClass } from './gateway-class.ts';
 import type { Provisioner } from './provisioning/provisioner.ts';
 import type { Publisher } from './publishing/publisher.ts';
 import { announce } from './reporting/announce.ts';
@@ -38,7 +40,7 @@ const GATEWAYS: readonly Kind[] = ['GatewayClass', 'Gateway'];
 
 export const CONTROLLERS: readonly Controller[] = [
   { kind: 'Ingress', needs: ['IngressClass'], duties: [writeStatuses] },
-  { kind: 'GatewayClass', needs: [], duties: [writeStatuses, keepGatewayClass] },
+  { kind: 'GatewayClass', needs: [], duties: [writeStatuses, keepGatewayClass, keepFinalizers] },
   { kind: 'Gateway', needs: ['GatewayClass'], duties: [writeStatuses] },
   { kind: 'ListenerSet', needs: GATEWAYS, duties: [writeStatuses] },
   { kind: 'HTTPRoute', needs: GATEWAYS, duties: [writeStatuses] },
@@ -91,6 +93,12 @@ export function runControllers(
     announceTransition(context, kind, resource);
   }
 
-  tasks.start('kinds', (signal) => caches.follow(signal, () => CONTROLLERS.forEach(adjust)));
+  const saved = new SavedClasses(context, (seen) => parts.provisioner?.savedClassesAreIn(seen));
+  tasks.start('classes', (signal) => saved.run(signal));
+  tasks.start('kinds', async (signal) => {
+    // Or the routes of a missing class would lose their statuses, only to get them back.
+    await saved.firstRead(signal);
+    await caches.follow(signal, () => CONTROLLERS.forEach(adjust));
+  });
   return tasks.run(signal);
 }

@@ -48,6 +48,8 @@ export interface ManagerOptions {
   /** Undefined to provision nothing. */
   readonly provisioning: ProvisioningOptions | undefined;
   readonly gatewayClass: GatewayClassOptions | undefined;
+  /** Go on serving a deleted class while anything refers to it. */
+  readonly keepClasses?: boolean;
   readonly allowExternalName: boolean;
   readonly adoptNginx?: NginxAdoption;
   readonly defaultCertificate: Required<ObjectKey> | undefined;

@@ -18,11 +18,14 @@ import type {
   OurClass,
   ParserOptions,
   RawObject,
+  SavedClass,
   Translation,
 } from './contract.ts';
+import { classState } from './core/class-state.ts';
 import { DEFAULT_ANNOTATION, FLEET_PREFIX, isOurIngressClass } from './ingress/classes.ts';
+import { KeptConfigMaps } from './ingress/nginx/kept-config-maps.ts';
 import { IncrementalTranslator } from './translation/incremental-translator.ts';
-import type { Api } from './translation/index.ts';
+import { objectKey, type Api } from './translation/index.ts';
 
 const REFERRERS: Readonly<Record<ClassKind, Kind>> = {
   IngressClass: 'Ingress',
@@ -49,11 +52,13 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     IngressClass: new Map(),
     GatewayClass: new Map(),
   };
+  readonly #configMaps: KeptConfigMaps | undefined;
   readonly #listedKinds = new Set<Kind>();
   readonly #gatewayClassOf = new Map<FleetId, string>();
   #list: readonly OurClass[] = [];
   #listIsStale = false;
-  #recalled = false;
+  /** Only once it is `translated` do the fleets of the recalled classes have their owners. */
+  #recalled: 'no' | 'given' | 'translated' = 'no';
   /** The fleets that were reported as unknown because nothing had been recalled yet. */
   readonly #heldBack = new Set<FleetId>();
 
@@ -62,6 +67,7 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     apis: readonly Api[],
   ) {
     super(options, apis);
+    this.#configMaps = options.adoptNginx && new KeptConfigMaps(options.adoptNginx.configMap);
   }
 
   override replace(kind: Kind, objects: Iterable<RawObject>): void {
@@ -87,6 +93,10 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
   }
 
   override set(kind: Kind, object: RawObject): void {
+    if (kind === 'ConfigMap' && this.#configMaps?.covers(objectKey(object.metadata))) {
+      this.#configMaps.found(object);
+      this.#listIsStale = true;
+    }
     if (!isClassKind(kind)) {
       super.set(kind, object);
       return;
@@ -99,6 +109,11 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
 
   override remove(ref: ObjectRef): void {
     const { kind, name } = ref;
+    if (kind === 'ConfigMap' && this.#configMaps?.covers(objectKey(ref))) {
+      this.#configMaps.lost(ref);
+      this.#listIsStale = true;
+      return;
+    }
     if (!isClassKind(kind)) {
       super.remove(ref);
       return;
@@ -109,11 +124,14 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
   }
 
   override flush(...args: Parameters<IncrementalTranslator['flush']>): Translation {
+    // Before the recall it cannot be told whether a missing ConfigMap is kept.
+    if (this.#listIsStale && this.#recalled !== 'no') this.#answerForMissingConfigMaps();
     const translation = super.flush(...args);
     for (const id of translation.fleets.keys()) this.#noteClassOf(id);
     if (this.#listIsStale) this.#relist();
 
-    if (!this.#recalled || this.#heldBack.size === 0) return translation;
+    if (this.#recalled !== 'given') return translation;
+    this.#recalled = 'translated';
     const released = [...this.#heldBack].map((id) => [id, []] as const);
     this.#heldBack.clear();
     return { ...translation, fleets: new Map([...released, ...translation.fleets]) };
@@ -122,9 +140,19 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
   /** Until the saved classes are recalled, a fleet with no owner may be that of a missing class. */
   override fleet(id: FleetId): Fleet {
     const fleet = super.fleet(id);
-    if (this.#recalled || fleet.owner || !this.#mayLackOnlyItsClass(id)) return fleet;
+    if (this.#recalled === 'translated' || fleet.owner || !this.#mayLackOnlyItsClass(id))
+      return fleet;
     this.#heldBack.add(id);
     return { ...fleet, unknownKinds: [...new Set([...fleet.unknownKinds, 'ConfigMap' as const])] };
+  }
+
+  #answerForMissingConfigMaps(): void {
+    const adopted = this.#objects.IngressClass.get(this.options.adoptNginx?.className ?? '');
+    const deleted = adopted !== undefined && classState(adopted) !== 'present';
+    for (const configMap of this.#configMaps?.missing(deleted) ?? []) {
+      if (configMap.data) super.set('ConfigMap', configMap);
+      else super.remove({ kind: 'ConfigMap', ...configMap.metadata });
+    }
   }
 
   #relist(): void {
@@ -141,9 +169,11 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     return this.identify({ kind: 'Gateway', namespace: first, name: second }) !== undefined;
   }
 
-  #recall(saved: readonly Pick<OurClass, 'kind' | 'object'>[]): void {
-    this.#recalled = true;
-    for (const { kind, object } of saved) {
+  #recall(saved: readonly SavedClass[]): void {
+    this.#recalled = 'given';
+    this.#listIsStale = true;
+    for (const { kind, object, configMaps } of saved) {
+      if (configMaps) this.#configMaps?.recall(configMaps);
       if (!this.#objects[kind].has(object.metadata.name) && this.#isOurs(kind, object))
         this.#store(kind, { ...object, missing: true });
     }
@@ -200,7 +230,15 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
       [...this.#objects[kind]]
         .filter(([, object]) => this.#isOurs(kind, object))
         .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(([name, object]) => ({ kind, object, use: useOf(kind, name) })),
+        .map(([name, object]) => ({
+          kind,
+          object,
+          use: useOf(kind, name),
+          ...(kind === 'IngressClass' &&
+            name === this.options.adoptNginx?.className && {
+              configMaps: this.#configMaps?.copies,
+            }),
+        })),
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Change, ProxyConfig } from '@holdfast/config';
+import type { Change, ProxyConfig, Source } from '@holdfast/config';
 import type { FleetDeployment } from './fleet-config/deployment.ts';
 
 /** Every kind that the parser reads. */
@@ -46,10 +46,22 @@ export interface ClassObject extends RawObject {
   readonly missing?: true;
 }
 
-/** A class that this controller serves. */
-export interface OurClass {
+/** All that is needed to serve a class after it has been deleted. */
+export interface SavedClass {
   readonly kind: ClassKind;
   readonly object: ClassObject;
+  /** For the adopted class: ingress-nginx's ConfigMaps, by `NAMESPACE/NAME`. */
+  readonly configMaps?: Readonly<Record<string, SavedConfigMap>>;
+}
+
+export interface SavedConfigMap {
+  readonly data: Readonly<Record<string, string>>;
+  /** It was deleted with the class, and `data` is in use in its place. */
+  readonly kept: boolean;
+}
+
+/** A class that this controller serves. */
+export interface OurClass extends SavedClass {
   /** Whether it has a fleet. */
   readonly use: 'used' | 'unused' | 'unknown';
 }
@@ -62,7 +74,7 @@ export interface ClassKeeper {
    * An input: the classes that an earlier leader saved. Until the first call, a fleet that may
    * belong to one of them waits for the kind ConfigMap, in which they are saved.
    */
-  recall(saved: readonly Pick<OurClass, 'kind' | 'object'>[]): void;
+  recall(saved: readonly SavedClass[]): void;
 }
 
 export interface ObjectRef {
@@ -153,6 +165,8 @@ export interface FleetObservation {
   readonly addresses?: readonly FleetAddress[];
   /** The newest generation of the owner whose config a proxy has acknowledged. */
   readonly acknowledgedGeneration?: number;
+  /** Listeners of the config that some proxy cannot serve, with why. */
+  readonly refusedListeners?: readonly { readonly source: Source; readonly message: string }[];
   /** The JSON of its `settings` entry as a leader last recorded it, for when its FleetConfig is lost. */
   readonly recordedSettings?: string;
   /** Why the fleet cannot run, with a reason of a Gateway's `Programmed` condition. */

@@ -1,4 +1,5 @@
 import { APIS } from './apis.ts';
+import { ClassKeepingTranslator } from './class-keeper.ts';
 import type { ParserOptions, Translator } from './contract.ts';
 import { IncrementalTranslator } from './translation/incremental-translator.ts';
 
@@ -7,5 +8,7 @@ export * from './fleet-config/deployment.ts';
 export { migrationReport, type MigrationReport } from './ingress/nginx/report.ts';
 
 export function createTranslator(options: ParserOptions): Translator {
-  return new IncrementalTranslator(options, APIS);
+  return options.keepClasses
+    ? new ClassKeepingTranslator(options, APIS)
+    : new IncrementalTranslator(options, APIS);
 }

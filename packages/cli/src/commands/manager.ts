@@ -60,6 +60,7 @@ function toOptions(flags: ManagerFlags, contextNamespace: string | undefined): M
           parameters: flags.gatewayClassParameters,
         }
       : undefined,
+    keepClasses: true,
     allowExternalName: flags.allowExternalName ?? false,
     defaultCertificate: flags.defaultCertificate,
     adoptNginx: nginxAdoption(flags),

@@ -2,6 +2,7 @@ import type { FleetAddress, FleetObservation } from '@holdfast/parser';
 import type { V1Pod, V1Service } from '@kubernetes/client-node';
 import type { Blueprint } from './blueprint.ts';
 import type { Stored } from './fleet-objects.ts';
+import { isServing } from './workload.ts';
 
 /** A Gateway's status holds no more. */
 const MOST_ADDRESSES = 16;
@@ -9,6 +10,11 @@ const MOST_ADDRESSES = 16;
 function ipAddresses(values: readonly (string | undefined)[]): FleetAddress[] {
   const distinct = new Set(values.filter((value) => value !== undefined));
   return [...distinct].sort().map((value) => ({ type: 'IPAddress', value }));
+}
+
+/** Whether the fleet is reached at the addresses of its pods' nodes, rather than its Service's. */
+export function usesNodes({ service, hostPorts }: Blueprint['deployment']): boolean {
+  return service.type === 'NodePort' || (service.type === 'ClusterIP' && hostPorts);
 }
 
 function reachableAt(
@@ -22,9 +28,8 @@ function reachableAt(
       hostname && !ip ? [{ type: 'Hostname', value: hostname }] : ipAddresses([ip]),
     );
   }
-  if (type === 'ClusterIP' && !deployment.hostPorts)
-    return ipAddresses(service.spec?.clusterIPs ?? []);
-  return ipAddresses(pods.map(({ status }) => status?.hostIP));
+  if (!usesNodes(deployment)) return ipAddresses(service.spec?.clusterIPs ?? []);
+  return ipAddresses(pods.filter(isServing).map(({ status }) => status?.hostIP));
 }
 
 function missingAddress(
@@ -35,7 +40,11 @@ function missingAddress(
   const advice = `see the Events of Service ${blueprint.home.name}`;
   if (requested === undefined) {
     if (addresses.length > 0) return undefined;
-    return { reason: 'AddressNotAssigned', message: `there is no address yet; ${advice}` };
+    const cause = usesNodes(blueprint.deployment)
+      ? `no node has a Ready proxy; see the pods of Deployment ${blueprint.home.name}`
+      : `the Service has no address; ${advice}`;
+    const message = `${cause}. Any address in the status is an earlier one`;
+    return { reason: 'AddressNotAssigned', message };
   }
   if (more.length > 0 || blueprint.deployment.service.type !== 'LoadBalancer') {
     const message =

@@ -5,10 +5,11 @@ import type { Context } from '../context.ts';
 import type { AdminCredentials } from '../publishing/admin-client.ts';
 import type { Validity } from './certificates.ts';
 import { SECRETS } from './resources.ts';
-import { isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
+import { commonName, isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
 
 const AUTHORITY_LIFETIME_MS = 10 * 365 * 24 * 3_600_000;
 const REREAD_AFTER_MS = 60_000;
+const FLEET_DOMAIN = '.fleet.holdfast.internal';
 
 type SecretData = Readonly<Record<string, string>>;
 
@@ -17,9 +18,19 @@ interface Secret extends KubeObject {
   readonly data?: SecretData;
 }
 
-/** By uid, so that a namesake's credentials are worth nothing to a fleet made anew. */
-function proxyName({ uid }: Pick<FleetOwner, 'uid'>): string {
-  return `${uid}.fleet.holdfast.internal`;
+export interface FleetCredentials {
+  readonly data: SecretData;
+  readonly renewInMs: number;
+}
+
+/**
+ * The name in a fleet's certificate. It has the owner's uid, so that a namesake's credentials are
+ * worth nothing to a Gateway made anew. An IngressClass's pods outlive the class, so they keep the
+ * name that they have: their Secret is in the manager's namespace, where no tenant can choose it.
+ */
+export function proxyName({ kind, uid }: FleetOwner, stored: SecretData | undefined): string {
+  const kept = kind === 'IngressClass' ? commonName(decode(stored)) : undefined;
+  return kept?.endsWith(FLEET_DOMAIN) ? kept : uid + FLEET_DOMAIN;
 }
 
 function decode(data: SecretData = {}): KeyPair {
@@ -52,10 +63,7 @@ export class AdminAuthority {
   ) {}
 
   /** For talking to one fleet's proxies, and no other's. Once read, it needs no API server. */
-  async clientCredentials(
-    owner: Pick<FleetOwner, 'uid'>,
-    signal: AbortSignal,
-  ): Promise<AdminCredentials> {
+  async clientCredentials(servername: string, signal: AbortSignal): Promise<AdminCredentials> {
     const authority = this.held?.pair ?? (await this.current(signal));
     const validity = this.validity(this.lifetimeMs);
     if (this.own?.ca !== authority.cert || validity.now >= this.own.renewAt) {
@@ -64,23 +72,32 @@ export class AdminAuthority {
       ).issue(authority, 'clientAuth', MANAGER_NAME, validity);
       this.own = { pair, ca: authority.cert, renewAt: renewalTime(pair) };
     }
-    return { ...this.own.pair, ca: authority.cert, servername: proxyName(owner) };
+    return { ...this.own.pair, ca: authority.cert, servername };
   }
 
   /** The data of a fleet's Secret: what is stored, unless that is due for renewal or not its own. */
   async fleetCredentials(
-    owner: FleetOwner,
+    name: string,
     stored: SecretData | undefined,
     signal: AbortSignal,
-  ): Promise<{ readonly data: SecretData; readonly renewInMs: number }> {
+  ): Promise<FleetCredentials> {
     const authority = await this.current(signal);
     const validity = this.validity(this.lifetimeMs);
     let pair = decode(stored);
-    if (!isIssuedBy(authority, pair, proxyName(owner)) || validity.now >= renewalTime(pair))
-      pair = await (
-        await certificates()
-      ).issue(authority, 'serverAuth', proxyName(owner), validity);
+    if (!isIssuedBy(authority, pair, name) || validity.now >= renewalTime(pair))
+      pair = await (await certificates()).issue(authority, 'serverAuth', name, validity);
     return { data: encode(authority, pair), renewInMs: renewalTime(pair) - validity.now };
+  }
+
+  /** The same for a fleet whose owner is unknown. Undefined unless we issued what is stored. */
+  async renewedCredentials(
+    stored: SecretData,
+    signal: AbortSignal,
+  ): Promise<FleetCredentials | undefined> {
+    const pair = decode(stored);
+    const name = commonName(pair);
+    const ours = name?.endsWith(FLEET_DOMAIN) && isIssuedBy(await this.current(signal), pair, name);
+    return name && ours ? this.fleetCredentials(name, stored, signal) : undefined;
   }
 
   private async current(signal: AbortSignal): Promise<KeyPair> {

@@ -3,6 +3,7 @@ import type { KubeObject, ObjectMeta } from '@holdfast/kube';
 import type { Fleet, FleetDeployment, FleetId, FleetOwner } from '@holdfast/parser';
 import type { ManagerOptions } from '../options.ts';
 import { FLEET_ID_ANNOTATION, FLEET_LABEL, homeOf, INSTANCE_LABEL, type Home } from './naming.ts';
+import { ownersFor, type OwnerReference } from './owners.ts';
 
 type Strings = Readonly<Record<string, string>>;
 
@@ -12,11 +13,17 @@ export interface Blueprint {
   readonly instance: string;
   readonly home: Home;
   readonly owner: FleetOwner;
+  readonly ownerReferences: readonly OwnerReference[];
   readonly deployment: FleetDeployment;
   readonly infrastructure: Fleet['infrastructure'];
   readonly ports: readonly number[];
   readonly settings: SettingsEntry | undefined;
 }
+
+/** The part of it that is known as soon as the fleet has an owner. */
+export type Identity = Pick<Blueprint, 'id' | 'instance' | 'home' | 'owner' | 'ownerReferences'>;
+
+type Labelled = Identity & Partial<Pick<Blueprint, 'infrastructure'>>;
 
 /** An object as we apply it. */
 export interface Manifest<Spec> extends KubeObject {
@@ -28,20 +35,28 @@ function listenerPorts({ config }: Fleet): number[] {
   return [...ports].sort((a, b) => a - b);
 }
 
+export function identityOf(
+  id: FleetId,
+  owner: FleetOwner,
+  options: ManagerOptions,
+  savedClasses?: OwnerReference,
+): Identity {
+  const ownerReferences = ownersFor(owner, savedClasses);
+  return { id, instance: options.instance, home: homeOf(id, options), owner, ownerReferences };
+}
+
 /** Undefined while it cannot be told how the fleet is to run. */
 export function blueprintOf(
   id: FleetId,
   fleet: Fleet,
   options: ManagerOptions,
+  savedClasses?: OwnerReference,
 ): Blueprint | undefined {
   const { owner, deployment, infrastructure } = fleet;
   if (fleet.unknownKinds.length > 0 || fleet.pending) return undefined;
   if (!owner || !deployment || (owner.kind === 'Gateway' && !infrastructure)) return undefined;
   return {
-    id,
-    instance: options.instance,
-    home: homeOf(id, options),
-    owner,
+    ...identityOf(id, owner, options, savedClasses),
     deployment,
     infrastructure,
     ports: listenerPorts(fleet),
@@ -49,11 +64,11 @@ export function blueprintOf(
   };
 }
 
-export function selectorOf({ instance, home }: Blueprint): Strings {
+export function selectorOf({ instance, home }: Identity): Strings {
   return { [INSTANCE_LABEL]: instance, [FLEET_LABEL]: home.name };
 }
 
-export function labelsOf(blueprint: Blueprint): Strings {
+export function labelsOf(blueprint: Labelled): Strings {
   const { owner, infrastructure } = blueprint;
   const named = owner.kind === 'Gateway' && owner.name.length <= 63;
   return {
@@ -67,10 +82,9 @@ export function labelsOf(blueprint: Blueprint): Strings {
 }
 
 export function metadataOf(
-  blueprint: Blueprint,
+  blueprint: Labelled,
   annotations: Strings = {},
 ): ObjectMeta & { readonly ownerReferences: readonly object[] } {
-  const { apiVersion, kind, name, uid } = blueprint.owner;
   return {
     ...blueprint.home,
     labels: labelsOf(blueprint),
@@ -79,6 +93,6 @@ export function metadataOf(
       ...annotations,
       [FLEET_ID_ANNOTATION]: blueprint.id,
     },
-    ownerReferences: [{ apiVersion, kind, name, uid, controller: true }],
+    ownerReferences: blueprint.ownerReferences,
   };
 }

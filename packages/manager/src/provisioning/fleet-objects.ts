@@ -13,6 +13,7 @@ import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import { holds } from './holds.ts';
 import { FLEET_LABEL, INSTANCE_LABEL, type Home } from './naming.ts';
+import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS, DISRUPTION_BUDGETS, PODS, SECRETS, SERVICES } from './resources.ts';
 
 /** Changes when a field is no longer wanted, which comparing with the stored object cannot show. */
@@ -28,12 +29,19 @@ export function homeKeyOf({ metadata }: KubeObject): string {
   return homeKey({ namespace: metadata.namespace, name: metadata.labels?.[FLEET_LABEL] });
 }
 
+function digestOf(object: KubeObject): string {
+  return hash('sha256', canonicalJson(object)).slice(0, 16);
+}
+
 /** The objects of one resource that carry our labels, by the fleet that they belong to. */
 export class Owned<T extends KubeObject> {
   private readonly byName = new Map<string, T>();
   private readonly byHome = new Map<string, Map<string, T>>();
-  /** The version that each of our applies led to, in which the API server may have respelled it. */
-  private readonly appliedVersions = new Map<string, string | undefined>();
+  /**
+   * A digest of what each of our applies led to, in which the API server may have respelled it.
+   * Not its resourceVersion, which after an etcd restore can name other contents.
+   */
+  private readonly appliedVersions = new Map<string, string>();
   private readonly reflector: Reflector<T>;
 
   constructor(
@@ -100,19 +108,46 @@ export class Owned<T extends KubeObject> {
    */
   async keep(manifest: T, signal: AbortSignal, basis?: T): Promise<void> {
     const { metadata } = manifest;
-    const digest = hash('sha256', canonicalJson(manifest)).slice(0, 16);
+    const digest = digestOf(manifest);
     const annotations = { ...metadata.annotations, [APPLIED_ANNOTATION]: digest };
     const wanted = { ...manifest, metadata: { ...metadata, annotations } };
     const stored = this.get(metadata);
     const asWeLeftIt =
       stored?.metadata.annotations?.[APPLIED_ANNOTATION] === digest &&
-      stored.metadata.resourceVersion === this.appliedVersions.get(homeKey(metadata));
+      digestOf(stored) === this.appliedVersions.get(homeKey(metadata));
     if (asWeLeftIt || holds(stored, wanted)) return;
     const resourceVersion = basis?.metadata.resourceVersion;
     const guarded = { ...wanted, metadata: { ...wanted.metadata, resourceVersion } };
     const applied = await this.context.client.apply(this.resource, guarded, signal);
-    this.appliedVersions.set(homeKey(metadata), applied.metadata.resourceVersion);
+    this.appliedVersions.set(homeKey(metadata), digestOf(withoutBookkeeping(applied)));
     if (this.get(metadata) === stored) this.store(withoutBookkeeping(applied));
+  }
+
+  /** Merges a change into the fleet's object, if it has one. It conflicts if that has changed. */
+  async patch(
+    home: Home,
+    change: Readonly<Record<string, object>>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const stored = this.get(home);
+    if (!stored) return;
+    const metadata = { ...change.metadata, resourceVersion: stored.metadata.resourceVersion };
+    const body = { ...change, metadata };
+    const patched = await this.context.client.patch<T>(this.resource, home, body, signal);
+    if (this.get(home) === stored) this.store(withoutBookkeeping(patched));
+  }
+
+  /** Replaces the object's owners of these kinds, and leaves any others. */
+  async setOwners(
+    home: Home,
+    kinds: readonly string[],
+    wanted: readonly OwnerReference[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const stored = ownerReferencesOf(this.get(home));
+    const others = stored.filter(({ kind }) => !kinds.includes(kind));
+    if (stored.length === others.length + wanted.length && holds(stored, wanted)) return;
+    await this.patch(home, { metadata: { ownerReferences: [...wanted, ...others] } }, signal);
   }
 
   async delete(home: Home, signal: AbortSignal): Promise<void> {
@@ -159,7 +194,10 @@ export class FleetObjects {
   }
 
   /** Those that we apply, in the order in which to delete them. */
-  get applied(): readonly Pick<Owned<KubeObject>, 'synced' | 'all' | 'delete' | 'run'>[] {
+  get applied(): readonly Pick<
+    Owned<KubeObject>,
+    'synced' | 'all' | 'get' | 'setOwners' | 'delete' | 'run'
+  >[] {
     return [this.services, this.budgets, this.deployments, this.secrets];
   }
 

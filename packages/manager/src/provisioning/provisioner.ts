@@ -12,13 +12,22 @@ import { runTogether } from '../task-group.ts';
 import { pinned, pinToKeep } from '../upgrades/pin.ts';
 import type { Plans } from '../upgrades/plans.ts';
 import { WorkQueue } from '../work-queue.ts';
-import { observeAddresses } from './addresses.ts';
-import { AdminAuthority } from './admin-authority.ts';
-import { blueprintOf, metadataOf, type Blueprint } from './blueprint.ts';
+import { observeAddresses, usesNodes } from './addresses.ts';
+import { AdminAuthority, proxyName } from './admin-authority.ts';
+import { blueprintOf, identityOf, metadataOf, type Blueprint, type Identity } from './blueprint.ts';
 import { FleetObjects, homeKey, homeKeyOf } from './fleet-objects.ts';
+import { holds } from './holds.ts';
 import { budgetManifest, deploymentManifest, serviceManifest } from './manifests.ts';
-import { ADMIN_PORT, FLEET_ID_ANNOTATION, homeOf, SETTINGS_ANNOTATION } from './naming.ts';
+import {
+  ADMIN_PORT,
+  FLEET_ID_ANNOTATION,
+  homeOf,
+  SETTINGS_ANNOTATION,
+  type Home,
+} from './naming.ts';
+import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS } from './resources.ts';
+import { isServing, workloadTrouble } from './workload.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
 const RECHECK_MS = 5 * 60_000;
@@ -34,6 +43,9 @@ export class Provisioner {
   private readonly queued = new Map<FleetId, Omit<Fleet, 'config'>>();
   /** The fleets by their homes, since a pod names its fleet only by that. */
   private readonly residents = new Map<string, FleetId>();
+  /** What was last said to be wrong with each fleet's pods, so that it is said once. */
+  private readonly troubles = new Map<FleetId, string | undefined>();
+  private savedClasses: OwnerReference | undefined;
 
   constructor(
     private readonly context: Context,
@@ -60,6 +72,14 @@ export class Provisioner {
       plans: (signal) => this.plans.follow(signal, () => this.objectChanged(undefined)),
       queue: (signal) => this.queue.run(signal),
     });
+  }
+
+  /** Names the ConfigMap that owns each IngressClass's fleet together with the class. */
+  savedClassesAreIn(configMap: KubeObject | undefined): void {
+    const { name = '', uid } = configMap?.metadata ?? {};
+    if (uid === this.savedClasses?.uid) return;
+    this.savedClasses = uid ? { apiVersion: 'v1', kind: 'ConfigMap', name, uid } : undefined;
+    this.objectChanged(undefined);
   }
 
   private fleetsChanged({ fleets }: Translation): void {
@@ -94,48 +114,85 @@ export class Provisioner {
     if (owner) this.residents.set(homeKey(home), id);
     else this.residents.delete(homeKey(home));
     this.publisher.setProxies(id, owner ? this.proxiesOf(id, owner, signal) : []);
+    if (!owner) return this.reconcileOwnerless(id, fleet, signal);
+    if (!this.objects.secrets.synced) return undefined;
 
-    if (!this.objects.applied.every(({ synced }) => synced)) return undefined;
+    const savedClasses = this.savedClassesOwner(home);
+    const identity = identityOf(id, owner, options, savedClasses);
+    const synced = this.objects.applied.every((owned) => owned.synced);
     const recordedSettings =
       this.objects.deployments.get(home)?.metadata.annotations?.[SETTINGS_ANNOTATION];
-    if (owner) this.observer.report(id, owner.uid, { recordedSettings });
+    if (synced) this.observer.report(id, owner.uid, { recordedSettings });
     // A part that is unknown may hold listeners, and a port missing from the Service is an outage.
-    if (fleet.unknownKinds.length > 0 || fleet.pending)
-      return owner ? RECHECK_MS : ORPHAN_RECHECK_MS;
-    if (!owner) for (const owned of this.objects.applied) await owned.delete(home, signal);
-    const blueprint = blueprintOf(id, fleet, options);
-    if (!owner || !blueprint) return undefined;
+    const blueprint = synced ? blueprintOf(id, fleet, options, savedClasses) : undefined;
+    if (!blueprint && !this.objects.applied.some((owned) => owned.get(home))) return undefined;
 
     try {
-      const renewInMs = await this.keepObjects(blueprint, signal);
-      const { services, pods } = this.objects;
-      this.observer.report(
-        id,
-        owner.uid,
-        observeAddresses(blueprint, services.get(home), pods.of(home)),
-      );
+      // Proxies that already run need these two even while the rest has to be left as it is.
+      await this.keepOwners(identity, signal);
+      const renewInMs = await this.keepSecret(identity, signal);
+      if (blueprint) {
+        await this.keepObjects(blueprint, signal);
+        this.observe(blueprint);
+      }
       return Math.min(renewInMs, RECHECK_MS);
     } catch (error) {
       const passing =
         signal.aborted ||
         (isApiError(error) && (error.transient || error.errorClass === 'conflict'));
-      if (!passing) this.reportFailure(blueprint, describeError(error));
+      if (!passing) this.reportFailure(identity, describeError(error));
       throw error;
     }
   }
 
+  /** Removes a fleet that nothing asks for. While that cannot be told, it only renews its certificate. */
+  private async reconcileOwnerless(
+    id: FleetId,
+    { unknownKinds, pending }: Fleet,
+    signal: AbortSignal,
+  ): Promise<number | undefined> {
+    const { applied, secrets } = this.objects;
+    const home = homeOf(id, this.context.options);
+    this.troubles.delete(id);
+    if (unknownKinds.length > 0 || pending) {
+      const stored = secrets.get(home)?.data;
+      const renewed = stored && (await this.authority.renewedCredentials(stored, signal));
+      if (renewed && !holds(stored, renewed.data))
+        await secrets.patch(home, { data: renewed.data }, signal);
+      return ORPHAN_RECHECK_MS;
+    }
+    if (applied.every(({ synced }) => synced))
+      for (const owned of applied) await owned.delete(home, signal);
+    return undefined;
+  }
+
+  /** Until the ConfigMap has been seen, a fleet keeps the reference to it that it has. */
+  private savedClassesOwner(home: Home): OwnerReference | undefined {
+    const stored = this.objects.applied.flatMap((owned) => ownerReferencesOf(owned.get(home)));
+    return this.savedClasses ?? stored.find(({ kind }) => kind === 'ConfigMap');
+  }
+
+  private async keepOwners(identity: Identity, signal: AbortSignal): Promise<void> {
+    const { owner, home, ownerReferences } = identity;
+    if (owner.kind !== 'IngressClass') return;
+    for (const owned of this.objects.applied)
+      await owned.setOwners(home, [owner.kind, 'ConfigMap'], ownerReferences, signal);
+  }
+
   /** Resolves with the time until the fleet's admin certificate is to be renewed. */
-  private async keepObjects(blueprint: Blueprint, signal: AbortSignal): Promise<number> {
-    const { secrets, deployments, budgets, services } = this.objects;
-    const { owner, home, ports } = blueprint;
-    const { data, renewInMs } = await this.authority.fleetCredentials(
-      owner,
-      secrets.get(home)?.data,
-      signal,
-    );
+  private async keepSecret(identity: Identity, signal: AbortSignal): Promise<number> {
+    const { secrets } = this.objects;
+    const stored = secrets.get(identity.home)?.data;
+    const name = proxyName(identity.owner, stored);
+    const { data, renewInMs } = await this.authority.fleetCredentials(name, stored, signal);
     // A Gateway's own annotations stay off the Secret: some would have it copied to other namespaces.
-    const metadata = metadataOf({ ...blueprint, infrastructure: undefined });
-    await secrets.keep({ metadata, type: 'kubernetes.io/tls', data }, signal);
+    await secrets.keep({ metadata: metadataOf(identity), type: 'kubernetes.io/tls', data }, signal);
+    return renewInMs;
+  }
+
+  private async keepObjects(blueprint: Blueprint, signal: AbortSignal): Promise<void> {
+    const { deployments, budgets, services } = this.objects;
+    const { home, ports } = blueprint;
     const stored = deployments.get(home);
     const pin = pinToKeep(this.plans, blueprint, this.options, stored);
     await deployments.keep(pinned(deploymentManifest(blueprint), pin), signal, stored);
@@ -145,24 +202,46 @@ export class Provisioner {
     await budgets.keep(budgetManifest(blueprint), signal);
     // A Service must have a port. One that exists stays as it is, and so keeps its address.
     if (ports.length > 0) await services.keep(serviceManifest(blueprint), signal);
-    return renewInMs;
+  }
+
+  /** Reports the fleet's addresses, and the first thing that keeps it from serving. */
+  private observe(blueprint: Blueprint): void {
+    const { id, owner, home } = blueprint;
+    const { services, deployments } = this.objects;
+    const pods = this.objects.pods.of(home);
+    const trouble = workloadTrouble(deployments.get(home), pods);
+    if (trouble && trouble !== this.troubles.get(id)) {
+      const what = { type: 'Warning', reason: 'ProxiesUnavailable', message: trouble } as const;
+      announce(this.context, owner, what);
+    }
+    this.troubles.set(id, trouble);
+
+    // Pods that are not listed yet are not missing, and addresses may come from them.
+    if (!this.objects.pods.synced && usesNodes(blueprint.deployment)) return;
+    const observation = observeAddresses(blueprint, services.get(home), pods);
+    const down = trouble !== undefined && this.objects.pods.synced && !pods.some(isServing);
+    const failure = down ? { reason: 'NoResources', message: trouble } : observation.failure;
+    this.observer.report(id, owner.uid, { ...observation, failure });
   }
 
   /** Ready or not: a proxy becomes Ready by being given a config. */
   private proxiesOf(id: FleetId, owner: FleetOwner, signal: AbortSignal): ProxyTarget[] {
-    return this.objects.pods
-      .of(homeOf(id, this.context.options))
-      .flatMap(({ metadata, status }) => {
-        if (!status?.podIP || status.phase === 'Succeeded' || status.phase === 'Failed') return [];
-        return {
-          name: metadata.name,
-          address: { type: 'tcp', host: status.podIP, port: ADMIN_PORT },
-          credentials: () => this.authority.clientCredentials(owner, signal),
-        };
-      });
+    const { options, translation } = this.context;
+    const home = homeOf(id, options);
+    // Looked up for each call, since a link to a pod can outlast the owner that it was made for.
+    const servername = (): string =>
+      proxyName(translation.outputs.fleet(id).owner ?? owner, this.objects.secrets.get(home)?.data);
+    return this.objects.pods.of(home).flatMap(({ metadata, status }) => {
+      if (!status?.podIP || status.phase === 'Succeeded' || status.phase === 'Failed') return [];
+      return {
+        name: metadata.name,
+        address: { type: 'tcp', host: status.podIP, port: ADMIN_PORT },
+        credentials: () => this.authority.clientCredentials(servername(), signal),
+      };
+    });
   }
 
-  private reportFailure({ id, owner }: Blueprint, cause: string): void {
+  private reportFailure({ id, owner }: Identity, cause: string): void {
     const message = `cannot provision the proxies: ${cause}`;
     announce(this.context, owner, { type: 'Warning', reason: 'ProvisioningFailed', message });
     this.observer.report(id, owner.uid, { failure: { reason: 'NoResources', message } });

@@ -12,6 +12,15 @@ export function renewalTime({ cert }: KeyPair): number {
   return (Date.parse(validFrom) + 2 * Date.parse(validTo)) / 3;
 }
 
+/** The name that a certificate of ours is made out to. Undefined if it is unreadable. */
+export function commonName({ cert }: KeyPair): string | undefined {
+  try {
+    return /^CN=(.+)$/.exec(new X509Certificate(cert).subject)?.[1];
+  } catch {
+    return undefined;
+  }
+}
+
 /** Whether the pair is whole, signed by the authority and, if a name is given, made out to it. */
 export function isIssuedBy(authority: KeyPair, pair: KeyPair, dnsName?: string): boolean {
   try {

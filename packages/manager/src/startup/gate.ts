@@ -12,7 +12,7 @@ import type { Context } from '../context.ts';
 import { ManagerFailure, type FailureKind } from '../failure.ts';
 import { AdminClient } from '../publishing/admin-client.ts';
 import { handRunFleets } from '../publishing/hand-run.ts';
-import { requiredPermissions } from './permissions.ts';
+import { recommendedPermissions, requiredPermissions } from './permissions.ts';
 
 const ATTEMPT_TIMEOUT_MS = 5_000;
 /** A new RoleBinding takes a moment to count, and a starting API server refuses everyone. */
@@ -33,7 +33,7 @@ function isRefusal(error: unknown): boolean {
   return error instanceof Refusal || isApiError(error, 'unauthorised', 'forbidden');
 }
 
-function checksFor({ client, metrics, options }: Context): Check[] {
+function checksFor({ client, logger, metrics, options }: Context): Check[] {
   const discovery = new Discovery(client);
   const apiServer: Check = {
     awaits: 'the API server',
@@ -44,6 +44,13 @@ function checksFor({ client, metrics, options }: Context): Check[] {
       const missing = await missingPermissions(client, requiredPermissions(options), signal);
       const names = [...new Set(missing.map(describePermission))];
       if (names.length > 0) throw new Refusal(`RBAC does not allow: ${names.join(', ')}`);
+      const lacking = await missingPermissions(client, recommendedPermissions(options), signal);
+      if (lacking.length > 0) {
+        const rights = lacking.map(describePermission).join(', ');
+        logger.warn(
+          `a deleted class may take its fleets with it; to prevent that, allow: ${rights}`,
+        );
+      }
     },
   };
   const crds = options.requiredCrds.map((name): Check => ({

@@ -7,6 +7,7 @@ import {
   type Verb,
 } from '@holdfast/kube';
 import { KINDS, namespacesFor, resourceOf, WATCHED_KINDS } from '../caches/kinds.ts';
+import { savedClassesKey } from '../classes/saved-classes.ts';
 import { leaseKey, type ManagerOptions } from '../options.ts';
 import {
   DEPLOYMENTS,
@@ -62,5 +63,17 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
     ...grants(['create', 'patch'], EVENTS, watched),
     ...(options.election ? election : []),
     ...(options.provisioning ? provisioning : []),
+  ];
+}
+
+/** What protects fleets from a deleted class. A manager that lacks these says so, and runs. */
+export function recommendedPermissions(options: ManagerOptions): Permission[] {
+  const watch: Verb[] = options.syncMode === 'poll' ? [] : ['watch'];
+  const { namespace, name } = savedClassesKey(options);
+  return [
+    ...grants(['list', ...watch, 'create', 'patch'], resourceOf('ConfigMap'), [namespace], {
+      name,
+    }),
+    ...grants(['patch'], resourceOf('GatewayClass'), []),
   ];
 }
