@@ -18,9 +18,10 @@
 {{ .Values.gatewayClass.name | default (include "holdfast.instance" .) }}
 {{- end }}
 
-{{- define "holdfast.ingressController" -}}
-{{- $instance := include "holdfast.instance" . -}}
-holdfast.dev/{{ if ne $instance "holdfast" }}{{ $instance }}-{{ end }}ingress-controller
+{{/* Given (list ROOT "ingress") or (list ROOT "gateway"). */}}
+{{- define "holdfast.controller" -}}
+{{- $instance := include "holdfast.instance" (first .) -}}
+holdfast.dev/{{ if ne $instance "holdfast" }}{{ $instance }}-{{ end }}{{ last . }}-controller
 {{- end }}
 
 {{- define "holdfast.image" -}}

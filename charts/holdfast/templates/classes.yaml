@@ -9,7 +9,7 @@ metadata:
   annotations:
     ingressclass.kubernetes.io/is-default-class: {{ quote .Values.ingressClass.default }}
 spec:
-  controller: {{ include "holdfast.ingressController" . }}
+  controller: {{ include "holdfast.controller" (list . "ingress") }}
   {{- if .Values.ingressClass.fleet }}
   parameters:
     apiGroup: holdfast.dev

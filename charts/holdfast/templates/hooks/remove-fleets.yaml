@@ -1,41 +1,70 @@
 {{- /*
-A Gateway's fleet is owned by that Gateway, which outlives the release. This runs once the manager
-has lost its rights, so that nothing puts the fleets back. `helm uninstall --no-hooks` keeps them.
+Fleets outlive their classes, and finalizers the manager. This removes them once the manager has
+lost its rights, so that nothing puts them back. `helm uninstall --no-hooks` keeps them.
 */}}
 {{- define "holdfast.afterUninstall" -}}
 annotations:
   helm.sh/hook: post-delete
   helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 {{- end }}
-{{- if .Values.gatewayClass.enabled }}
-{{- $name := printf "%s-remove-fleets" (include "holdfast.instance" .) }}
+{{- $instance := include "holdfast.instance" . }}
+{{- $name := printf "%s-remove-fleets" $instance }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "holdfast.metadata" (list . $name) | nindent 2 }}
   {{- include "holdfast.afterUninstall" . | nindent 2 }}
 ---
+# Bound in each watched namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ $name }}
   {{- include "holdfast.afterUninstall" . | nindent 2 }}
 rules:
-  - { apiGroups: [gateway.networking.k8s.io], resources: [gateways], verbs: [list] }
+  {{- $kinds := list "gateways" "listenersets" "httproutes" "grpcroutes" "tlsroutes" "tcproutes" "backendtlspolicies" }}
+  - { apiGroups: [gateway.networking.k8s.io], resources: [{{ join ", " $kinds }}], verbs: [list] }
+  - { apiGroups: [gateway.networking.k8s.io], resources: [{{ join "/status, " $kinds }}/status], verbs: [patch] }
+  - { apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list] }
+  - { apiGroups: [networking.k8s.io], resources: [ingresses/status], verbs: [patch] }
   - { apiGroups: [''], resources: [services, secrets], verbs: [deletecollection] }
   - { apiGroups: [apps], resources: [deployments], verbs: [list, deletecollection] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [deletecollection] }
-{{- range include "holdfast.watchedNamespaces" . | splitList "," }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: {{ if not . }}Cluster{{ end }}RoleBinding
+kind: ClusterRole
 metadata:
-  name: {{ $name }}
-  {{- with . }}
+  name: {{ $name }}-classes
+  {{- include "holdfast.afterUninstall" . | nindent 2 }}
+rules:
+  - { apiGroups: [gateway.networking.k8s.io], resources: [gatewayclasses], verbs: [list, patch] }
+  - { apiGroups: [gateway.networking.k8s.io], resources: [gatewayclasses/status], verbs: [patch] }
+  - { apiGroups: [networking.k8s.io], resources: [ingressclasses], verbs: [list] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "holdfast.metadata" (list . (printf "%s-own" $name)) | nindent 2 }}
+  {{- include "holdfast.afterUninstall" . | nindent 2 }}
+rules:
+  - { apiGroups: [''], resources: [pods], verbs: [list] }
+  - { apiGroups: [''], resources: [configmaps], resourceNames: [{{ $instance }}-classes], verbs: [get, delete] }
+
+{{- $bindings := list (dict "kind" "ClusterRole" "role" (printf "%s-classes" $name)) (dict "kind" "Role" "role" (printf "%s-own" $name) "namespace" .Release.Namespace) }}
+{{- range include "holdfast.watchedNamespaces" . | splitList "," }}
+{{- $bindings = append $bindings (dict "kind" "ClusterRole" "role" $name "namespace" .) }}
+{{- end }}
+{{- range $bindings }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not .namespace }}Cluster{{ end }}RoleBinding
+metadata:
+  name: {{ .role }}
+  {{- with .namespace }}
   namespace: {{ . }}
   {{- end }}
   {{- include "holdfast.afterUninstall" $ | nindent 2 }}
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }} }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ .kind }}, name: {{ .role }} }
 subjects:
   - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace }} }
 {{- end }}
@@ -58,8 +87,11 @@ spec:
         - name: remove-fleets
           {{- include "holdfast.script" (list . "remove-fleets.js") | nindent 10 }}
           env:
-            - { name: INSTANCE, value: {{ include "holdfast.instance" . | quote }} }
-            - { name: GATEWAY_CLASS, value: {{ include "holdfast.gatewayClass" . | quote }} }
+            - { name: INSTANCE, value: {{ quote $instance }} }
+            - { name: NAMESPACE, value: {{ quote .Release.Namespace }} }
+            - { name: GATEWAY_CONTROLLER, value: {{ include "holdfast.controller" (list . "gateway") }} }
+            - { name: GATEWAY_CLASS, value: {{ ternary (include "holdfast.gatewayClass" .) "" .Values.gatewayClass.enabled | quote }} }
+            - { name: INGRESS_CLASS, value: {{ ternary (include "holdfast.ingressClass" .) "" .Values.ingressClass.enabled | quote }} }
+            - { name: CLASS_WITH_FOREIGN_STATUS, value: {{ ternary "" .Values.adoptNginx.className .Values.adoptNginx.writeStatus | quote }} }
             - { name: NAMESPACES, value: {{ include "holdfast.watchedNamespaces" . | quote }} }
             - { name: NODE_EXTRA_CA_CERTS, value: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt }
-{{- end }}
