@@ -18,7 +18,7 @@ export class TranslationLoop {
     private readonly translator: Translator,
     private readonly metrics: Metrics,
     private readonly logger: Logger,
-    clock: Clock,
+    private readonly clock: Clock,
   ) {
     this.bell = new Doorbell(clock);
   }
@@ -49,13 +49,17 @@ export class TranslationLoop {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    for (;;) {
-      await this.bell.wait(signal);
+    for (let deadline: number | undefined; ;) {
+      await this.bell.wait(
+        signal,
+        deadline === undefined ? undefined : deadline - this.clock.now(),
+      );
       // Watch events that have already arrived join this batch; nothing waits for later ones.
       await setImmediate();
       const timed = this.metrics.translationSeconds.startTimer();
-      const translation = this.translator.flush();
+      const translation = this.translator.flush(this.clock.now());
       timed();
+      deadline = translation.nextDeadline;
       for (const error of translation.errors)
         this.logger.error('translating an object failed', { error, stack: error.stack });
       for (const follower of this.followers) follower(translation);

@@ -57,15 +57,12 @@ export class ReferencedObjects {
       references: (signal) =>
         this.context.translation.follow(signal, ({ referenced, released }) => {
           for (const ref of released) this.references.delete(describeRef(ref));
-          for (const ref of referenced) {
-            this.references.set(describeRef(ref), { ref, version: null });
-            this.fetches.add(ref);
-          }
+          for (const ref of referenced) this.track(ref);
         }),
     }).finally(unfollow);
   }
 
-  /** Resolves once no fetch is owed, or the time is up and the copies in doubt are pending. */
+  /** Resolves once no fetch is owed, or the time is up and the copies in doubt are marked so. */
   async catchUp(withinMs: number, signal: AbortSignal): Promise<void> {
     const { clock } = this.context;
     const deadline = clock.now() + withinMs;
@@ -78,11 +75,16 @@ export class ReferencedObjects {
     for (const kind of new Set(owed())) this.distrust(kind);
   }
 
-  /** Makes each object of the kind pending until it has been fetched anew. */
+  /** The copies of the kind stay in use, but their fleets are pending until each is fetched anew. */
   private distrust(kind: Kind): void {
     this.context.translation.change((inputs) => inputs.suspend(kind));
-    for (const reference of this.references.values())
-      if (reference.ref.kind === kind) this.refetch(reference);
+    for (const { ref } of this.references.values()) if (ref.kind === kind) this.track(ref);
+  }
+
+  /** Starts afresh, so that the answer to a fetch that is already under way is ignored. */
+  private track(ref: ObjectRef): void {
+    this.references.set(describeRef(ref), { ref, version: null });
+    this.fetches.add(ref);
   }
 
   private saw(key: string, version: string | undefined): void {

@@ -6,6 +6,7 @@ import { services } from './services.ts';
 export * from './backends.ts';
 export * from './certificates.ts';
 export * from './pem.ts';
+export * from './previous-certificates.ts';
 export * from './rank.ts';
 export * from './refusal.ts';
 export * from './regex.ts';

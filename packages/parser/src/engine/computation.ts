@@ -21,6 +21,8 @@ export class Computation<T> implements Watcher {
   value: T | undefined;
   /** A hold or an exception. `value` is then left from an earlier run. */
   fault: Error | undefined;
+  /** `value` was computed from a copy that is being read again. */
+  unconfirmed: Hold | undefined;
   #watches = NO_WATCHES;
 
   constructor(
@@ -54,7 +56,9 @@ export class Computation<T> implements Watcher {
     }
     const watches = read.close(this.#watches);
     this.#watches = watches.length > 0 ? watches : NO_WATCHES;
-    if (fault === this.fault && isDeepStrictEqual(value, this.value)) return false;
+    const sameStanding = fault === this.fault && read.unconfirmed === this.unconfirmed;
+    if (sameStanding && isDeepStrictEqual(value, this.value)) return false;
+    this.unconfirmed = read.unconfirmed;
     this.value = value;
     this.fault = fault;
     return true;

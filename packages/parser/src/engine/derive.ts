@@ -39,6 +39,10 @@ export class DerivedTable<S, T> extends KeyedTable<T> implements ComputedTable {
     return this.#computations.get(key)?.fault;
   }
 
+  override unconfirmed(key: string): Hold | undefined {
+    return this.#computations.get(key)?.unconfirmed;
+  }
+
   override get incomplete(): Hold | undefined {
     return this.gap ?? this.#held.keys().next().value;
   }
@@ -85,10 +89,11 @@ export class DerivedTable<S, T> extends KeyedTable<T> implements ComputedTable {
 /**
  * A value for each key of `source`, or none where the function returns undefined. Values are
  * plain data, never modified: one that equals the last stops the change from spreading further.
+ * `previous` is the key's last value, for the few things that depend on what was there before.
  */
 export function derive<S, T>(
   source: Collection<S>,
-  compute: (value: S, read: Reader) => T | undefined,
+  compute: (value: S, read: Reader, previous: T | undefined) => T | undefined,
 ): Collection<T> {
   return { create: (engine) => new DerivedTable(engine, { source, compute, recovers: false }) };
 }

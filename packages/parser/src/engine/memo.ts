@@ -19,7 +19,7 @@ export class MemoTable<A, T> extends Table implements ComputedTable {
 
   constructor(
     readonly engine: Engine,
-    private readonly compute: (read: Reader, argument: A) => T,
+    private readonly compute: (read: Reader, argument: A, previous: T | undefined) => T,
   ) {
     super();
   }
@@ -51,7 +51,7 @@ export class MemoTable<A, T> extends Table implements ComputedTable {
   }
 
   #run(call: Call<A, T>): boolean {
-    return call.run((read) => this.compute(read, call.argument));
+    return call.run((read) => this.compute(read, call.argument, call.value));
   }
 }
 
@@ -61,7 +61,7 @@ export class MemoTable<A, T> extends Table implements ComputedTable {
  */
 export function memo<A, T>(
   keyOf: (argument: A) => string,
-  compute: (read: Reader, argument: A) => T,
+  compute: (read: Reader, argument: A, previous: T | undefined) => T,
 ): (read: Reader, argument: A) => T {
   const definition: Definition<MemoTable<A, T>> = {
     create: (engine) => new MemoTable(engine, compute),

@@ -1,4 +1,5 @@
 import type { Kind, ParserOptions } from '../contract.ts';
+import { deadlines } from './deadlines.ts';
 import type { Collection, Definition, Engine } from './engine.ts';
 import type { Index } from './indexes.ts';
 import type { MemoTable } from './memo.ts';
@@ -13,6 +14,12 @@ export interface Reader {
   readonly options: ParserOptions;
   /** The first hold that a read has met. */
   readonly hold: Hold | undefined;
+  /** Set once a read was answered from a copy that is being read again. That stops nothing. */
+  readonly unconfirmed: Hold | undefined;
+  /** For setting a deadline. Unlike any other read, it is not recorded. Undefined without a clock. */
+  readonly now: number | undefined;
+  /** Whether a deadline is still ahead. If so, the function runs again when it has passed. */
+  isBefore(deadline: number): boolean;
   get<T>(collection: Collection<T>, key: string): T | undefined;
   /** In the index's order. Its cost grows with the result, unlike that of `first` and `count`. */
   list<T>(index: Index<T>, key: string): T[];
@@ -32,6 +39,7 @@ export interface Reader {
 /** The reader of one run of one function. */
 export class Tracker implements Reader {
   hold: Hold | undefined;
+  unconfirmed: Hold | undefined;
   readonly #watches = new Set<Watch>();
   #open = true;
 
@@ -45,9 +53,21 @@ export class Tracker implements Reader {
     return this.engine.options;
   }
 
+  get now(): number | undefined {
+    return this.engine.table(deadlines).now;
+  }
+
+  isBefore(deadline: number): boolean {
+    const table = this.#use(deadlines);
+    if (table.now === undefined || table.now >= deadline) return false;
+    this.#watch(table.watchers, String(deadline), undefined);
+    return true;
+  }
+
   get<T>(collection: Collection<T>, key: string): T | undefined {
     const table = this.#use(collection);
     this.#watch(table.watchers, key, table.gap ?? table.fault(key));
+    this.unconfirmed ??= table.unconfirmed?.(key);
     return table.peek(key);
   }
 
@@ -100,8 +120,9 @@ export class Tracker implements Reader {
 
   recall<A, T>(memo: Definition<MemoTable<A, T>>, key: string, argument: A): T {
     const table = this.#use(memo);
-    const { value, fault } = table.computation(key, argument);
+    const { value, fault, unconfirmed } = table.computation(key, argument);
     this.#watch(table.watchers, key, fault);
+    this.unconfirmed ??= unconfirmed;
     return value as T;
   }
 

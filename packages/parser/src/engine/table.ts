@@ -65,6 +65,9 @@ export abstract class KeyedTable<T> extends Table {
   /** Why a key's value must not be used. */
   abstract fault(key: string): Error | undefined;
 
+  /** Set if a key's value may be used, but comes from a copy that is being read again. */
+  unconfirmed?(key: string): Hold | undefined;
+
   /** Set while an unknown kind may hide some values, so that no search of them can be trusted. */
   get incomplete(): Hold | undefined {
     return this.gap;

@@ -1,5 +1,13 @@
 import type { Kind } from '../contract.ts';
-import { quote, refuse, resolveCertificate, type Resolved, type SecretRef } from '../core/index.ts';
+import {
+  chooseCertificates,
+  quote,
+  refuse,
+  resolveCertificate,
+  type CertificateChoice,
+  type Resolved,
+  type SecretRef,
+} from '../core/index.ts';
 import { index, type Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
 import { GATEWAY_GROUP, type ObjectReference } from './api.ts';
@@ -69,4 +77,17 @@ export function followCertificate(
   if (secret.refusal) return secret;
   const { refusal } = resolveCertificate(read, secret.value);
   return refusal ? { refusal: { ...refusal, reason } } : secret;
+}
+
+/** Which Secrets to present for these references. A stand-in needs its ReferenceGrant too. */
+export function chooseReferredCertificates(
+  read: Reader,
+  from: Referrer,
+  refs: readonly ObjectReference[],
+  previous: CertificateChoice | undefined,
+): CertificateChoice {
+  const permitted = (ref: ObjectReference): Referent | undefined =>
+    follow(read, from, ref, { kinds: ['Secret'], otherwise: 'InvalidKind' }).value;
+  const named = refs.flatMap((ref) => permitted(ref) ?? []);
+  return chooseCertificates(read, named, previous, (ref) => permitted(ref) !== undefined);
 }

@@ -6,6 +6,8 @@ import { ResourceTable, type Resource } from './resource.ts';
 export class FetchedTable<T> extends ResourceTable<T> {
   readonly #pending = new Hold(this.kind, 'pending');
   readonly #answered = new Set<string>();
+  /** Answers that stay in use, although newer ones have been asked for. */
+  readonly #unconfirmed = new Set<string>();
   readonly #referenced = new Set<string>();
   readonly #toReview = new Set<string>();
   /** All objects were given at once, as from files: none is pending, and none is dropped. */
@@ -20,16 +22,21 @@ export class FetchedTable<T> extends ResourceTable<T> {
     return this.#listed || this.#answered.has(key) ? undefined : this.#pending;
   }
 
+  override unconfirmed(key: string): Hold | undefined {
+    return this.#unconfirmed.has(key) ? this.#pending : undefined;
+  }
+
   override replace(objects: Iterable<RawObject>): void {
+    this.#unconfirmed.clear();
     super.replace(objects);
     if (!this.#listed) this.watchers.wakeAll();
     this.#listed = true;
   }
 
-  /** Makes every object pending again. */
+  /** Puts every answer in doubt. It is still the best there is: dropping it would close routes. */
   override suspend(): void {
     this.#listed = false;
-    this.#answered.clear();
+    for (const key of this.#answered) this.#unconfirmed.add(key);
     this.watchers.wakeAll();
   }
 
@@ -55,6 +62,7 @@ export class FetchedTable<T> extends ResourceTable<T> {
         if (this.#referenced.delete(key)) changes.released.push(key);
         if (!this.#listed) super.remove(key);
         this.#answered.delete(key);
+        this.#unconfirmed.delete(key);
       }
     }
     this.#toReview.clear();
@@ -66,7 +74,7 @@ export class FetchedTable<T> extends ResourceTable<T> {
   }
 
   #answer(key: string): void {
-    if (this.fault(key)) this.watchers.wake(key);
+    if (this.#unconfirmed.delete(key) || this.fault(key)) this.watchers.wake(key);
     this.#answered.add(key);
     this.#toReview.add(key);
   }

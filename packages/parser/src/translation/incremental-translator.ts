@@ -13,6 +13,7 @@ import type {
   Translation,
   Translator,
 } from '../contract.ts';
+import { deadlines } from '../engine/deadlines.ts';
 import { Engine, type Collection } from '../engine/engine.ts';
 import { FetchedTable } from './fetched-resource.ts';
 import { Fleets } from './fleets.ts';
@@ -77,7 +78,9 @@ export class IncrementalTranslator implements Translator {
     this.#engine.table(observations).put(fleet, empty ? undefined : observation);
   }
 
-  flush(): Translation {
+  flush(nowMs?: number): Translation {
+    const time = this.#engine.table(deadlines);
+    if (nowMs !== undefined) time.advance(nowMs);
     this.#noteKnownKinds();
     do {
       this.#engine.beginRound();
@@ -91,6 +94,7 @@ export class IncrementalTranslator implements Translator {
       statuses: kinds.flatMap((kind) => kind.takeChangedStatuses()),
       problems: kinds.flatMap((kind) => kind.takeChangedProblems()),
       errors,
+      nextDeadline: time.next,
     };
   }
 

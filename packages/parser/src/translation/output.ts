@@ -52,7 +52,7 @@ export interface Output {
   readonly contributions: readonly Contribution[];
   readonly problems: readonly Problem[];
   readonly status: unknown;
-  /** False when the translation was cut short, and the rest is left from an earlier one. */
+  /** False when the translation was cut short, or rests on a copy that is being read again. */
   readonly judged: boolean;
   /** Fleets that it named and wrote nothing to: a TCPRoute is served by its listener's entry. */
   readonly alsoIn?: readonly FleetId[];
@@ -104,12 +104,12 @@ function withoutHolds({ contributions }: Output): Contribution[] {
   return contributions.filter(({ type }) => type !== 'hold');
 }
 
-/** The previous output, holding back the fleets that it is in and those that the new one reached. */
-function held(previous: Output, draft: Draft, hold: Hold): Output {
-  const kept = withoutHolds(previous);
+/** An output that is not final: it holds back the fleets that it is in, and those the draft reached. */
+function held(output: Output, draft: Draft, hold: Hold): Output {
+  const kept = withoutHolds(output);
   const fleets = new Set([...kept.map(({ fleet }) => fleet), ...draft.fleets]);
   const holds = [...fleets].map((fleet) => ({ type: 'hold', fleet, hold }) as const);
-  return { ...previous, contributions: [...kept, ...holds], judged: false };
+  return { ...output, contributions: [...kept, ...holds], judged: false };
 }
 
 /** After an exception, every route that the object is known to claim is closed. */
@@ -161,6 +161,12 @@ export function collectOutput(
     onError(error);
     return failed(previous, draft, error);
   }
+  const output = finished(draft);
+  // Fit to serve, but a new leader's predecessor may have pushed something newer.
+  return read.unconfirmed ? held(output ?? NO_OUTPUT, draft, read.unconfirmed) : output;
+}
+
+function finished(draft: Draft): Output | undefined {
   const { contributions, problems, wanted: status } = draft;
   if (contributions.length + problems.length === 0 && status === undefined) return undefined;
   const output = {

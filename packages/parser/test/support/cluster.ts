@@ -42,6 +42,8 @@ export class Cluster {
   readonly referenced = new Map<string, ObjectRef>();
   /** While false, referenced Secrets and ConfigMaps stay pending. */
   fetching = true;
+  /** The time that each flush is given. Without one, nothing is kept for a grace period. */
+  nowMs: number | undefined;
   readonly #unanswered = new Map<string, ObjectRef>();
   readonly #configs = new Map<string, ProxyConfig>();
   readonly #problems = new Map<string, unknown>();
@@ -137,7 +139,9 @@ export class Cluster {
   }
 
   #flushOnce(): Change[] {
-    const { fleets, problems, statuses, referenced, released, errors } = this.translator.flush();
+    const { fleets, problems, statuses, referenced, released, errors } = this.translator.flush(
+      this.nowMs,
+    );
     if (errors[0]) throw errors[0];
     for (const ref of referenced) {
       this.referenced.set(idOf(ref), ref);

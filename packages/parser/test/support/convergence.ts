@@ -13,6 +13,7 @@ export interface World {
 }
 
 const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) };
+const A_DAY_MS = 86_400_000;
 
 function histories(world: World, kinds: Kind[]) {
   const kind = fc.constantFrom(...kinds);
@@ -30,8 +31,9 @@ function histories(world: World, kinds: Kind[]) {
 
 type History = ReturnType<typeof histories> extends fc.Arbitrary<infer T> ? T : never;
 
-function play(world: World, history: History) {
+function play(world: World, history: History, nowMs?: number) {
   const cluster = new Cluster(world.initial, world.options);
+  cluster.nowMs = nowMs;
   const observed = new Map<string, FleetObservation>();
   const unknown = new Set<Kind>();
   for (const step of history) {
@@ -65,9 +67,12 @@ export function testConvergence(world: World) {
 
   test('any order of events ends in the same bytes as a translation from scratch', () => {
     const property = fc.property(histories(world, kinds), (history) => {
-      const { cluster, unknown, fromScratch } = play(world, history);
+      const { cluster, unknown, fromScratch } = play(world, history, 0);
       cluster.fetching = true;
       for (const kind of unknown) cluster.list(kind);
+      cluster.flush();
+      // By then no previous certificate stands in any longer.
+      cluster.nowMs = A_DAY_MS;
       const [actual, expected] = [cluster.outcome(), fromScratch().outcome()];
       expect(actual).toEqual(expected);
       expect(canonicalJson(actual)).toBe(canonicalJson(expected));

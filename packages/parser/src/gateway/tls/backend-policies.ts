@@ -5,16 +5,18 @@ import {
   backendKey,
   certificate,
   resolveServicePort,
+  servedSecrets,
+  standInWarning,
   type BackendRef,
-  type Resolved,
-  type SecretRef,
+  type CertificateChoice,
+  type Refusal,
 } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
 import { fleetPart, objectKey, type FleetWriter } from '../../translation/index.ts';
 import type { Specs } from '../api.ts';
 import { Field } from '../field.ts';
 import { ourGateways } from '../listeners/parents.ts';
-import { followCertificate, type Referent } from '../references.ts';
+import { chooseReferredCertificates, followCertificate, type Referent } from '../references.ts';
 import { backendTlsPolicies, type Stored } from '../resources.ts';
 import { authority, followAuthorities } from './authorities.ts';
 
@@ -93,13 +95,30 @@ export function trustOf(read: Reader, policy: Policy): Trust {
   return { authorities, unresolved: refs.problems, faults: field.problems };
 }
 
+interface ClientCertificate {
+  readonly choice: CertificateChoice;
+  /** Why the Secret that is named cannot be used. */
+  readonly refusal: Refusal | undefined;
+}
+
 /** What a Gateway presents to TLS backends, if it names anything. */
-export const clientCertificateOf = memo(
+export const clientCertificateOf = memo<string, ClientCertificate | undefined>(
   (gateway: string) => gateway,
-  (read, gateway: string): Resolved<SecretRef, string> | undefined => {
+  (
+    read,
+    gateway: string,
+    previous: ClientCertificate | undefined,
+  ): ClientCertificate | undefined => {
     const owner = read.get(ourGateways, gateway);
     const ref = owner?.spec.tls?.backend?.clientCertificateRef;
-    return ref && followCertificate(read, owner, ref, 'InvalidClientCertificateRef');
+    if (!ref) return undefined;
+    const choice = chooseReferredCertificates(read, owner, [ref], previous?.choice);
+    const { refusal } = followCertificate(read, owner, ref, 'InvalidClientCertificateRef');
+    const notes = standInWarning('', choice).map(({ message }) => message);
+    return {
+      choice,
+      refusal: refusal && { ...refusal, message: [refusal.message, ...notes].join('; ') },
+    };
   },
 );
 
@@ -107,7 +126,8 @@ export const clientCertificateOf = memo(
 function tlsOf(read: Reader, fleet: FleetWriter, policy: Policy, gateway: string): Backend['tls'] {
   const { authorities, faults } = trustOf(read, policy);
   const client = clientCertificateOf(read, gateway);
-  if (faults.length > 0 || client?.refusal) return undefined;
+  const [secret] = client ? servedSecrets(client.choice) : [];
+  if (faults.length > 0 || (client && !secret)) return undefined;
   const { hostname, subjectAltNames = [] } = policy.spec.validation;
   const names = subjectAltNames.map(({ type, hostname = '', uri = '' }) =>
     type === 'URI'
@@ -121,7 +141,7 @@ function tlsOf(read: Reader, fleet: FleetWriter, policy: Policy, gateway: string
         ? { by: 'authority', authority: fleet.include(authority, authorities) }
         : { by: 'system' },
     subjectAltNames: names.length > 0 ? names : undefined,
-    clientCertificate: client && fleet.include(certificate, client.value),
+    clientCertificate: secret && fleet.include(certificate, secret),
   };
 }
 

@@ -1,11 +1,22 @@
 import type { Problem } from '../../contract.ts';
-import type { SecretRef } from '../../core/index.ts';
+import {
+  servedSecrets,
+  standInWarning,
+  type CertificateChoice,
+  type SecretRef,
+} from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
+import { objectKey } from '../../translation/index.ts';
 import type { Specs } from '../api.ts';
 import { Field } from '../field.ts';
 import { portKey, type Port } from '../listeners/conflicts.ts';
-import { ourGateways, type Listener } from '../listeners/parents.ts';
-import { followCertificate, type Referent } from '../references.ts';
+import {
+  gatewayParents,
+  listenerSetParents,
+  ourGateways,
+  type Listener,
+} from '../listeners/parents.ts';
+import { chooseReferredCertificates, followCertificate, type Referent } from '../references.ts';
 import { followAuthorities } from './authorities.ts';
 
 export interface ClientValidation {
@@ -54,19 +65,33 @@ export function allowsInsecureFallback({ tls }: Specs['Gateway']): boolean {
   return configs.some((config) => config?.validation?.mode === 'AllowInsecureFallback');
 }
 
+/** By hostname too, since the certificate of the name that a listener had before is of no use. */
+const certificatesOfListener = memo(
+  ({ id, gateway, hostname }: Listener) => `${id} ${gateway} ${hostname}`,
+  (read, { id, owner }, previous: CertificateChoice | undefined): CertificateChoice => {
+    // The argument is that of the first call, so its references may be out of date.
+    const parents = owner.kind === 'Gateway' ? gatewayParents : listenerSetParents;
+    const listener = read.get(parents, objectKey(owner))?.listeners.find((one) => one.id === id);
+    const refs = listener?.spec.tls?.certificateRefs ?? [];
+    return chooseReferredCertificates(read, owner, refs, previous);
+  },
+);
+
 /** The certificates that a terminating listener can present. The others are reported on `field`. */
 export function serverCertificates(
   read: Reader,
-  { owner, spec }: Listener,
+  listener: Listener,
   field = new Field(''),
 ): SecretRef[] {
+  const { owner, spec } = listener;
+  const choice = certificatesOfListener(read, listener);
   const reason = 'InvalidCertificateRef';
   const refs = spec.tls?.certificateRefs ?? [];
   if (refs.length === 0) field.report(reason, 'there is no certificate', 'Refer to a TLS Secret.');
-  const found = read.all([...refs.entries()], ([position, ref]) => {
-    const { value, refusal } = followCertificate(read, owner, ref, reason);
+  for (const [position, ref] of refs.entries()) {
+    const { refusal } = followCertificate(read, owner, ref, reason);
     if (refusal) field.at(position).report(refusal.reason, refusal.message, refusal.fix);
-    return value ? [value] : [];
-  });
-  return found.flat();
+  }
+  field.problems.push(...standInWarning(field.path, choice));
+  return servedSecrets(choice);
 }
