@@ -9,6 +9,8 @@ export const ADMIN_PATHS = {
   session: '/v1/session',
   /** POST takes a `Push` and answers a `ProxyState`, once the change is live. */
   config: '/v1/config',
+  /** GET takes `?from=N` and answers a `RefusedPage`. Release 0.1 does not have it. */
+  refused: '/v1/refused',
 } as const;
 
 /** The only name that a proxy accepts in a client's certificate: fleets' come from the same CA. */
@@ -17,13 +19,28 @@ export const MANAGER_NAME = 'manager.holdfast.internal';
 /** About 500,000 routes. */
 export const MAX_PUSH_BYTES = 256 * 1024 * 1024;
 
+/** How many refused entries a `ProxyState` lists at most. */
+export const MAX_REFUSED_IN_STATE = 100;
+
 const configHash = z.string().regex(/^[0-9a-f]{64}$/);
 const nonce = z.string().min(1).max(128);
+/** The UID of a cluster's `kube-system` Namespace. */
+export const clusterId = z.string().regex(/^[-\w]{1,128}$/);
 
 /** An entry that a proxy holds but could not apply as sent. */
 const refusedEntry = z.object({ table: z.string(), key: z.string(), reason: z.string() });
 export type RefusedEntry = z.infer<typeof refusedEntry>;
 
+/** Where the config that a proxy holds came from. */
+const configOrigin = z.object({
+  /** Left out if the manager that sent the config did not say. */
+  cluster: clusterId.optional(),
+  /** With no `cluster`: when a config read from disk was last written, in ms since the epoch. */
+  savedAtMs: z.number().optional(),
+});
+export type ConfigOrigin = z.infer<typeof configOrigin>;
+
+/** Release 0.1 sends none of the optional fields. */
 export const proxyState = z.object({
   /** The proxy's release. */
   version: z.string(),
@@ -31,10 +48,20 @@ export const proxyState = z.object({
   hash: configHash.nullable(),
   /** Changes with every claim and every start of the agent. */
   challenge: nonce,
-  /** At most the first 100. */
+  /** The start of the list of refused entries. */
   refused: z.array(refusedEntry),
+  /** The whole list's length, and a revision that changes whenever the list does. */
+  refusedList: z.object({ length: z.int().min(0), revision: nonce }).optional(),
+  /** Left out while the proxy holds no config. */
+  origin: configOrigin.optional(),
+  /** True while writes to the state directory fail, so that a restart would lose changes. */
+  unsaved: z.boolean().optional(),
 });
 export type ProxyState = z.infer<typeof proxyState>;
+
+/** As much of the list of refused entries as fits in one answer. Empty past its end. */
+export const refusedPage = z.object({ revision: nonce, refused: z.array(refusedEntry) });
+export type RefusedPage = z.infer<typeof refusedPage>;
 
 /**
  * A manager reads the challenge, then renews its Lease, then claims. A deposed leader cannot
@@ -55,6 +82,8 @@ export const push = z.object({
   hash: configHash,
   /** Each entry at most once. */
   changes: z.array(z.tuple([z.string().max(64), entryKey, z.unknown()])),
+  /** The cluster that the config was made from. The proxy remembers it. */
+  cluster: clusterId.optional(),
 });
 export type Push = z.infer<typeof push>;
 

@@ -3,6 +3,7 @@ import {
   ProxyConfig,
   readEntry,
   type Change,
+  type ConfigOrigin,
   type Push,
   type RawChange,
   type RefusedEntry,
@@ -11,19 +12,21 @@ import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import type { DataPlane } from './haproxy/data-plane.ts';
 import { Refusal } from './refusal.ts';
+import { ClusterFile } from './state/cluster-file.ts';
 import { SavedConfig } from './state/saved-config.ts';
 import { atMost, everyInterval } from './system.ts';
 
 const RETRY_INTERVAL_MS = 1_000;
 const SETTLE_WAIT_MS = 1_000;
+const EMPTY_HASH = new ProxyConfig().hash;
 
 /** A delta against `base`, or with no base a snapshot. It names each entry at most once. */
-export interface Update extends Pick<Push, 'base' | 'hash'> {
+export interface Update extends Pick<Push, 'base' | 'hash' | 'cluster'> {
   readonly changes: readonly RawChange[];
 }
 
 export interface LiveConfigOptions {
-  readonly dataPlane: Pick<DataPlane, 'apply' | 'refused'>;
+  readonly dataPlane: Pick<DataPlane, 'apply' | 'refused' | 'notReady'>;
   readonly stateDir: string;
   readonly logger: Logger;
   readonly registry: Registry;
@@ -40,8 +43,10 @@ export class LiveConfig {
   readonly #logger: Logger;
   readonly #onFirstLive: () => Promise<void>;
   readonly #saved: SavedConfig;
+  readonly #clusterFile: ClusterFile;
   readonly #unreadable = new Map<string, RefusedEntry>();
   #held = new ProxyConfig<RawChange>();
+  #origin: ConfigOrigin | undefined;
   #phase: 'empty' | 'applying' | 'failed' | 'live' = 'empty';
   /** Held but not live yet, and so not fit to be saved. */
   #unsaved = new Map<string, RawChange>();
@@ -50,6 +55,7 @@ export class LiveConfig {
   #start = (): void => undefined;
   /** Shut until `run`, so that no update overtakes the config from disk. */
   #queue: Promise<unknown> = new Promise<void>((resolve) => (this.#start = resolve));
+  readonly #loaded: Promise<void>;
   readonly #restored: Promise<void>;
 
   constructor({ dataPlane, onFirstLive, ...rest }: LiveConfigOptions) {
@@ -63,6 +69,8 @@ export class LiveConfig {
           ? { changes: this.#held.snapshot(), hash: this.#held.hash }
           : undefined,
     });
+    this.#clusterFile = new ClusterFile(rest.stateDir, rest.logger);
+    this.#loaded = this.#enqueue(() => this.#load());
     this.#restored = this.#enqueue(() => this.#restore());
   }
 
@@ -73,13 +81,24 @@ export class LiveConfig {
     await this.#restored;
     const retrying = everyInterval(RETRY_INTERVAL_MS, signal, async () => {
       if (this.#phase === 'failed') await this.#enqueue(() => this.#goLive([])).catch(tolerate);
+      if (this.#clusterFile.failing) await this.#enqueue(() => this.#saveOrigin());
     });
     await Promise.all([retrying, this.#saved.run(signal)]);
   }
 
   /** Null unless HAProxy serves exactly what is held, so that a manager assumes nothing wrong. */
   get hash(): string | null {
-    return this.#phase === 'live' ? this.#held.hash : null;
+    return this.#isServed() ? this.#held.hash : null;
+  }
+
+  /** Undefined while no config is held. */
+  get origin(): ConfigOrigin | undefined {
+    return this.#origin;
+  }
+
+  /** True while writes to the state directory fail. */
+  get unsaved(): boolean {
+    return this.#saved.failing || this.#clusterFile.failing;
   }
 
   get empty(): boolean {
@@ -104,9 +123,26 @@ export class LiveConfig {
     yield* this.#dataPlane.refused();
   }
 
-  /** Gives the updates that are under way a moment to finish. */
-  settled(): Promise<void> {
-    return atMost(SETTLE_WAIT_MS, this.#queue);
+  /**
+   * Why no request can be served with this config, however well HAProxy runs. A Gateway with no
+   * valid listener still sends its settings and is not idle, so that its pods can be rolled out.
+   */
+  whyIdle(): string | undefined {
+    if (this.#held.hash === EMPTY_HASH) return 'no IngressClass or Gateway asks for this fleet';
+    const listeners = this.#held.table('listeners').size;
+    if (listeners === 0) return undefined;
+    const refused = new Map<string, string>();
+    for (const { table, key, reason } of this.refused())
+      if (table === 'listeners') refused.set(key, reason);
+    const [reason] = refused.values();
+    return refused.size >= listeners ? `every listener is refused: ${reason ?? ''}` : undefined;
+  }
+
+  /** Waits until the disk has been read, and gives the updates under way a moment to finish. */
+  async settled(): Promise<void> {
+    // A proxy that looked empty meanwhile would be given any cluster's config.
+    await this.#loaded;
+    await atMost(SETTLE_WAIT_MS, this.#queue);
   }
 
   /** Resolves once the update is live. `admit` runs when its turn comes, and throws to refuse it. */
@@ -115,7 +151,8 @@ export class LiveConfig {
       admit?.();
       if (this.#stop?.aborted) throw new Refusal('not-applied', 'the proxy is draining');
       const changes = this.#hold(update);
-      if (changes.length === 0 && this.#phase === 'live') return;
+      this.#origin = { cluster: update.cluster };
+      if (changes.length === 0 && this.#isServed()) return this.#saveOrigin();
       for (const change of changes) this.#unsaved.set(entryId(change), change);
       await this.#goLive(changes);
     });
@@ -128,10 +165,29 @@ export class LiveConfig {
     return done;
   }
 
-  async #restore(): Promise<void> {
+  /** A draining proxy keeps its hash, or a manager would send it snapshots until it exits. */
+  #isServed(): boolean {
+    if (this.#phase !== 'live') return false;
+    return this.#stop?.aborted === true || this.#dataPlane.notReady() === undefined;
+  }
+
+  async #load(): Promise<void> {
+    const savedAtMs = await this.#saved.lastWrittenMs();
+    const cluster = await this.#clusterFile.read();
     const saved = await this.#saved.load();
     if (!saved) return;
     this.#held = saved;
+    this.#origin = cluster === undefined ? { savedAtMs } : { cluster };
+  }
+
+  #saveOrigin(): Promise<void> {
+    return this.#clusterFile.write(this.#origin?.cluster);
+  }
+
+  async #restore(): Promise<void> {
+    await this.#loaded;
+    if (!this.#origin) return;
+    const saved = this.#held;
     this.#logger.info('Serving the last good config from disk', { hash: saved.hash });
     await this.#goLive(saved.snapshot()).catch(tolerate);
   }
@@ -142,9 +198,9 @@ export class LiveConfig {
     if (base !== null && this.#phase === 'empty') {
       throw new Refusal('hash-mismatch', 'this proxy has no config yet; send a snapshot');
     }
-    // A repeat, after a lost answer or a failure to apply.
-    if (hash === held.hash && base !== hash) return [];
-    if (base !== null && base !== held.hash) {
+    // A repeat, after a lost answer or a failure to apply, has an old base and the hash held. Its
+    // changes are still compared, since an equal hash does not prove that the entries are equal.
+    if (base !== null && base !== held.hash && hash !== held.hash) {
       throw new Refusal('hash-mismatch', `this proxy holds ${held.hash}; send a snapshot`);
     }
     const all = base === null ? [...changes, ...held.removalsFor(changes)] : changes;
@@ -179,6 +235,7 @@ export class LiveConfig {
     const unsaved = [...this.#unsaved.values()];
     this.#unsaved = new Map();
     await this.#saved.save({ changes: unsaved, hash });
+    await this.#saveOrigin();
   }
 
   #read(raw: RawChange): Change[] {

@@ -3,31 +3,26 @@ import {
   ADMIN_ERROR_STATUS,
   ADMIN_PATHS,
   MAX_PUSH_BYTES,
+  MAX_REFUSED_IN_STATE,
   type ProxyState,
-  type RefusedEntry,
+  type RefusedPage,
 } from '@holdfast/config';
 import { createHttpServer, describeError, type Logger } from '@holdfast/telemetry';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { Counter, Histogram, type Registry } from 'prom-client';
 import type { LiveConfig } from '../live-config.ts';
 import { Refusal } from '../refusal.ts';
-import { readClaim, readPush } from './requests.ts';
+import { RefusedList } from './refused-list.ts';
+import { readClaim, readPageStart, readPush } from './requests.ts';
 import { Sessions } from './sessions.ts';
 
 const MAX_CLAIM_BYTES = 16 * 1024;
-const MAX_REFUSED_LISTED = 100;
 
 export interface AdminApiOptions {
   readonly config: LiveConfig;
   readonly version: string;
   readonly logger: Logger;
   readonly registry: Registry;
-}
-
-function firstRefused(config: LiveConfig): RefusedEntry[] {
-  const entries: RefusedEntry[] = [];
-  for (const entry of config.refused()) if (entries.push(entry) === MAX_REFUSED_LISTED) break;
-  return entries;
 }
 
 /** Counts each push by its outcome, and times those that go live. */
@@ -86,16 +81,27 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
   });
   answerErrors(api, logger);
 
-  const state = (): ProxyState => ({
-    version,
-    hash: config.hash,
-    challenge: sessions.challenge,
-    refused: firstRefused(config),
-  });
+  const refused = new RefusedList();
+  const state = (): ProxyState => {
+    refused.update(config.refused());
+    return {
+      version,
+      hash: config.hash,
+      challenge: sessions.challenge,
+      refused: refused.page(0, MAX_REFUSED_IN_STATE),
+      refusedList: { length: refused.length, revision: refused.revision },
+      origin: config.origin,
+      unsaved: config.unsaved,
+    };
+  };
 
   api.get(ADMIN_PATHS.state, async () => {
     await config.settled();
     return state();
+  });
+
+  api.get(ADMIN_PATHS.refused, ({ query }): RefusedPage => {
+    return { revision: refused.revision, refused: refused.page(readPageStart(query)) };
   });
 
   api.post(ADMIN_PATHS.session, ({ body }) => {

@@ -6,6 +6,7 @@ import { Refusal } from '../refusal.ts';
 const MAX_DEPTH = 32;
 
 const compiledPush = z.compile(push);
+const pageQuery = z.object({ from: z.coerce.number().int().min(0).default(0) });
 
 function parse<T>(schema: z.ZodType<T>, body: unknown): T {
   const result = schema.safeParse(body);
@@ -31,6 +32,10 @@ function flawIn(value: unknown, depth = 0): string | undefined {
 
 export function readClaim(body: unknown): SessionClaim {
   return parse(sessionClaim, body);
+}
+
+export function readPageStart(query: unknown): number {
+  return parse(pageQuery, query).from;
 }
 
 /** Checks a push's envelope. What its entries mean is judged later, each on its own. */

@@ -49,7 +49,9 @@ export class Journal {
     try {
       // A volume's fsGroup widens the modes of the files that it finds.
       await file.chmod(0o600);
-      await file.truncate(state.committedBytes);
+      // Truncating always sets the file's time, which should say when the config last changed.
+      if ((await file.stat()).size > state.committedBytes)
+        await file.truncate(state.committedBytes);
       return new Journal(path, file, state.snapshotBytes, state.committedBytes);
     } catch (error) {
       await file.close();

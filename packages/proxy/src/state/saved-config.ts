@@ -1,4 +1,4 @@
-import { readFile, rename } from 'node:fs/promises';
+import { readFile, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ProxyConfig, RawChange } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
@@ -53,6 +53,16 @@ export class SavedConfig {
       registers,
       collect: () => saved.set(Number(this.#saved)),
     });
+  }
+
+  /** True from a failed write until the file is current again. */
+  get failing(): boolean {
+    return this.#retryAt !== undefined;
+  }
+
+  /** By the wall clock. Undefined if there is no file. */
+  async lastWrittenMs(): Promise<number | undefined> {
+    return (await stat(this.#path).catch(() => undefined))?.mtimeMs;
   }
 
   /** Undefined when there is no file, or a damaged one, which is then set aside. */

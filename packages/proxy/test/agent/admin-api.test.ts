@@ -74,6 +74,28 @@ describe('a push', () => {
     expect(await statusOf(crafted[0]![1])).toBe(202);
   });
 
+  test('replaces crafted entries if it is a snapshot with the same hash', async () => {
+    const honest = manager.config.snapshot();
+    const crafted = cancellingOut((n) => responding(`crafted-${n}.test`, 202));
+    await manager.delta(...crafted);
+    await manager.snapshot(honest);
+    expect(await statusOf(crafted[0]![1])).toBe(404);
+  });
+
+  test('that has much refused lists it all, in answers that a manager will read', async () => {
+    const keys = [...Array(150).keys()].map((n) => String(n).padEnd(2048, '\u0001'));
+    const { body } = await manager.delta(...keys.map((key) => ['newer', key, {}]));
+    const listed = [...body.refused];
+    expect(JSON.stringify(body).length).toBeLessThan(1024 * 1024);
+    while (listed.length < body.refusedList.length) {
+      const page = (await manager.send(`${ADMIN_PATHS.refused}?from=${listed.length}`)).body;
+      expect(page.revision).toBe(body.refusedList.revision);
+      listed.push(...page.refused);
+    }
+    expect(listed.map(({ key }) => key)).toEqual(keys);
+    expect((await manager.send(`${ADMIN_PATHS.refused}?from=-1`)).status).toBe(400);
+  });
+
   test.each(['base', 'hash'])('changes nothing if its %s is wrong', async (field) => {
     const changes = [responding('a.test', 202), responding('b.test', 202)];
     const push = { base: manager.config.hash, hash: hashAfter(manager.config, changes), changes };
