@@ -115,3 +115,31 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, job: holdfast, pod: a, file: tls.crt }
             exp_annotations: { summary: tls.crt of a was not renewed and expires within a week. }
+
+  - name: a fleet that is held for another cluster, and one that is not
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_held_proxies{job="holdfast", fleet="ingress/a"}', values: 0 2 2 2 }
+      - { series: 'holdfast_held_proxies{job="holdfast", fleet="ingress/b"}', values: 0 0 0 0 }
+    alert_rule_test:
+      - alertname: HoldfastProxyHeld
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, job: holdfast, fleet: ingress/a }
+            exp_annotations:
+              summary: A proxy of ingress/a keeps another cluster's config; holdfast status says how to go ahead.
+
+  - name: a proxy that cannot save its config, and one that has none yet
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_proxy_state_saved{job="holdfast", pod="a"}', values: 0x6 }
+      - { series: 'holdfast_ready{job="holdfast", pod="a"}', values: 1x6 }
+      - { series: 'holdfast_proxy_state_saved{job="holdfast", pod="b"}', values: 0x6 }
+      - { series: 'holdfast_ready{job="holdfast", pod="b"}', values: 0x6 }
+    alert_rule_test:
+      - alertname: HoldfastProxyStateUnsaved
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, pod: a }
+            exp_annotations:
+              summary: a cannot save its config, so a restart would take it back to an older one.

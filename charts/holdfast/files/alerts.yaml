@@ -34,6 +34,21 @@ groups:
         annotations:
           summary: A proxy of {{ $labels.fleet }} is unreachable or does not take its config.
 
+      - alert: HoldfastProxyHeld
+        expr: max by (job, fleet) (holdfast_held_proxies{job="holdfast"}) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A proxy of {{ $labels.fleet }} keeps another cluster's config; holdfast status says how to go ahead.
+
+      # The gauge is also 0 on a proxy that has no config yet.
+      - alert: HoldfastProxyStateUnsaved
+        expr: holdfast_proxy_state_saved{job="holdfast"} == 0 and holdfast_ready{job="holdfast"} == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.pod }} cannot save its config, so a restart would take it back to an older one.'
+
       - alert: HoldfastKindStale
         expr: max by (job, kind) (holdfast_kind_stale_seconds{job="holdfast"}) > 300
         labels: { severity: warning }

@@ -23,6 +23,7 @@ export class Metrics {
   readonly pushSeconds: Histogram<'type'>;
   readonly rejectedObjects: Gauge<'kind'>;
   readonly proxies: Gauge<'fleet' | 'state'>;
+  readonly heldProxies: Gauge<'fleet'>;
   readonly workFailures: Counter<'work'>;
   private readonly collectors = new Set<() => void>();
 
@@ -98,6 +99,13 @@ export class Metrics {
         'state',
       ),
     );
+    this.heldProxies = new Gauge(
+      described(
+        'held_proxies',
+        'Proxies that are left as they are, since their config came from another cluster.',
+        'fleet',
+      ),
+    );
     this.workFailures = new Counter(
       described(
         'work_failures_total',
@@ -110,5 +118,11 @@ export class Metrics {
   /** Calls `collect` before each scrape, so that it can set gauges from current state. */
   onScrape(collect: () => void): void {
     this.collectors.add(collect);
+  }
+
+  /** Lets go of the parts that `onScrape` was given, and of what only a leader reports. */
+  startOver(): void {
+    this.collectors.clear();
+    for (const gauge of [this.proxies, this.heldProxies, this.rejectedObjects]) gauge.reset();
   }
 }

@@ -1,3 +1,4 @@
+import { switchFlag } from '../flags.ts';
 import type { Register } from './index.ts';
 import {
   declare,
@@ -6,6 +7,15 @@ import {
   type ManagerAccessFlags,
   type OutputFlags,
 } from './shared-flags.ts';
+
+export interface StatusFlags extends ManagerAccessFlags, OutputFlags {
+  readonly strict?: boolean;
+}
+
+const STRICT_FLAG = switchFlag(
+  '--strict',
+  'exit 1 unless every manager is ready, every kind current and every proxy in sync',
+);
 
 export const registerStatus: Register = (program, stop) => {
   const command = program
@@ -17,13 +27,13 @@ export const registerStatus: Register = (program, stop) => {
     );
   declare(
     command,
-    [...MANAGER_ACCESS_FLAGS, OUTPUT_FLAG],
+    [STRICT_FLAG, ...MANAGER_ACCESS_FLAGS, OUTPUT_FLAG],
     [
       'holdfast status',
       'holdfast status --instance internal --manager-namespace edge --output json',
       'holdfast status --manager 127.0.0.1:8080',
     ],
-  ).action(async (flags: ManagerAccessFlags & OutputFlags) => {
+  ).action(async (flags: StatusFlags) => {
     const { status } = await import('../live/status.ts');
     await status(flags, stop);
   });

@@ -1,14 +1,30 @@
 import type { KubeObject } from '@holdfast/kube';
-import type { ObjectView, ProxyView } from '@holdfast/manager/inspection';
-import type { Kind, Placement } from '@holdfast/parser';
+import { REFUSED_BY_PROXY, type ObjectView, type ProxyView } from '@holdfast/manager/inspection';
+import type { Kind, Placement, Problem } from '@holdfast/parser';
 import { isError } from '../finding.ts';
 import { count, some } from '../output.ts';
 import { whyUnclaimed } from '../survey/classes.ts';
 import { done, failed, waiting, type Progress } from './progress.ts';
 
 /** By resource version, since a change to an Ingress's annotations makes no new generation. */
-function hasSeen({ uid, resourceVersion = '0' }: Placement, { metadata }: KubeObject): boolean {
-  return uid === metadata.uid && BigInt(resourceVersion) >= BigInt(metadata.resourceVersion ?? 0);
+function versionOf({ resourceVersion = '0' }: { readonly resourceVersion?: string }): bigint {
+  return BigInt(resourceVersion);
+}
+
+/** After an etcd restore, a leader can hold a higher version than the API server, for a while. */
+export function isAhead(placement: Placement | undefined, stored: KubeObject): boolean {
+  return placement !== undefined && versionOf(placement) > versionOf(stored.metadata);
+}
+
+function hasSeen(placement: Placement, { metadata }: KubeObject): boolean {
+  return placement.uid === metadata.uid && versionOf(placement) >= versionOf(metadata);
+}
+
+function describeProblems(problems: readonly Problem[]): string {
+  const reasons = problems.map(
+    ({ field, message, fix }) => `${field ? `${field}: ` : ''}${message}. ${fix}`,
+  );
+  return some([...new Set(reasons)]);
 }
 
 function describeLaggard({ name, error }: ProxyView): string {
@@ -25,45 +41,60 @@ export class Liveness {
     private readonly object: KubeObject,
   ) {}
 
-  judge({ identity, nowMs, skewMs, placement, fleets, problems }: ObjectView): Progress {
+  /** `stored` is the object as the API server has it now. */
+  judge(view: ObjectView, stored: KubeObject = this.object): Progress {
+    const { identity, nowMs, skewMs, placement, fleets, problems, staleKinds = [] } = view;
     const earlier = this.seen;
     this.seen = undefined;
-    if (!placement || !hasSeen(placement, this.object))
+    if (versionOf(stored.metadata) < versionOf(this.object.metadata))
+      return failed('undone: the API server has an older version now, as after an etcd restore');
+    if (!placement || !hasSeen(placement, this.object) || isAhead(placement, stored))
       return waiting('the leader has not seen this version yet');
     if (placement.held) return waiting('the leader is still reading what it refers to');
+    if (staleKinds.length > 0)
+      return waiting(`the leader cannot follow changes to ${some(staleKinds)} at present`);
 
-    const version = placement.resourceVersion;
+    const proxies = fleets.flatMap((fleet) => fleet.proxies);
+    const held = proxies.find((proxy) => proxy.held !== undefined);
+    if (held) return failed(`proxy ${held.name} is left as it is: ${held.held ?? ''}`);
+
     const errors = problems.filter(isError);
     const state = JSON.stringify([
       identity,
-      version,
       placement.fleets,
-      errors.length,
+      // Refusals come and go with their proxy's being in sync.
+      errors.filter(({ reason }) => reason !== REFUSED_BY_PROXY).length,
       fleets.map(({ waitsFor }) => waitsFor),
     ]);
     this.seen = earlier?.state === state ? earlier : { state, atMs: nowMs };
     const seenForMs = nowMs - this.seen.atMs;
+    const isBehind = ({ state, lagMs = Infinity }: ProxyView): boolean =>
+      state === 'unreachable' || lagMs > seenForMs;
+    const caughtUp = proxies.filter((proxy) => !isBehind(proxy));
 
-    if (errors.length > 0) {
-      const reasons = errors.map(
-        ({ field, message, fix }) => `${field ? `${field}: ` : ''}${message}. ${fix}`,
-      );
+    const rejections = [...errors, ...caughtUp.flatMap(({ refusals = [] }) => refusals)];
+    if (rejections.length > 0) {
       // A leader that polls may list a route before the Service that was applied with it.
       return seenForMs < skewMs
-        ? waiting(`for now, ${some(reasons)}`)
-        : failed(`rejected: ${some(reasons)}`);
+        ? waiting(`for now, ${describeProblems(rejections)}`)
+        : failed(`rejected: ${describeProblems(rejections)}`);
+    }
+    const unsure = caughtUp.find(({ refusesMore }) => refusesMore);
+    if (unsure) {
+      return failed(
+        `cannot tell: proxy ${unsure.name} refuses more entries than it lists. Upgrade the fleet, or mend those that holdfast status shows.`,
+      );
     }
     if (fleets.length === 0) return waiting(whyUnclaimed(this.kind));
     for (const { fleet, waitsFor, proxies } of fleets) {
-      if (waitsFor) return waiting(`${fleet} waits for ${waitsFor}`);
       if (proxies.length === 0) return waiting(`${fleet} has no proxy yet`);
+      if (waitsFor) return waiting(`${fleet} waits for ${waitsFor}`);
     }
-    const proxies = fleets.flatMap((fleet) => fleet.proxies);
-    const behind = proxies.filter(({ lagMs = Infinity }) => lagMs > seenForMs);
+    const behind = proxies.filter(isBehind);
     const all = count(proxies.length, 'proxy', 'proxies');
     if (behind.length === 0) return done(`live on ${all} of ${some(placement.fleets)}`);
     return waiting(
-      `live on ${proxies.length - behind.length} of ${all}; waiting for ${some(behind.map(describeLaggard))}`,
+      `live on ${caughtUp.length} of ${all}; waiting for ${some(behind.map(describeLaggard))}`,
     );
   }
 }

@@ -6,7 +6,7 @@ import { describeError } from '@holdfast/telemetry/describe-error';
 import type { Cluster } from '../cluster.ts';
 import type { WaitFlags } from '../commands/wait.ts';
 import { judgeCondition, type ObjectWithStatus } from './conditions.ts';
-import { Liveness } from './liveness.ts';
+import { isAhead, Liveness } from './liveness.ts';
 import { findManagers, NoManagers, type Manager } from './managers.ts';
 import { failed, waiting, type Progress } from './progress.ts';
 
@@ -50,7 +50,12 @@ export class Observer {
     const { for: goal, instance } = this.flags;
     if (goal !== 'live')
       return judgeCondition(object, goal, controllerNames(instance).gatewayController);
-    return first.liveness.judge(await this.askLeader(ref, signal));
+    const view = await this.askLeader(ref, signal);
+    // The object may have changed since it was read. Otherwise the leader has an undone version.
+    const stored = isAhead(view.placement, object)
+      ? await this.cluster.client.get(resource, ref, signal)
+      : object;
+    return stored ? first.liveness.judge(view, stored) : failed('deleted');
   }
 
   private async askLeader(

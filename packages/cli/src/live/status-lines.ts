@@ -22,9 +22,19 @@ function kindRow({ kind, state, mode, stale }: KindView): string[] {
   ];
 }
 
-function proxyRow({ name, version = '-', state, lagMs, error = '' }: ProxyView): string[] {
+function proxyNotes({ error, held, unsaved, refusesMore }: ProxyView): string[] {
+  return [
+    error,
+    held === undefined ? undefined : `held: ${held}`,
+    unsaved ? 'cannot save its config' : undefined,
+    refusesMore ? 'refuses more entries than it lists' : undefined,
+  ].filter((note) => note !== undefined);
+}
+
+function proxyRow(proxy: ProxyView): string[] {
+  const { name, version = '-', state, lagMs } = proxy;
   const lag = lagMs === undefined ? 'nothing acknowledged' : `lag ${describeDuration(lagMs)}`;
-  return [`  ${name}`, version, state.replaceAll('_', ' '), lag, error];
+  return [`  ${name}`, version, state.replaceAll('_', ' '), lag, proxyNotes(proxy).join('; ')];
 }
 
 function fleetLines({ fleet, rules, waitsFor, proxies }: FleetView): string[] {

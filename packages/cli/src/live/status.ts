@@ -1,9 +1,9 @@
 import { INSPECTION_PATHS, type ManagerView } from '@holdfast/manager/inspection';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Cluster } from '../cluster.ts';
-import type { ManagerAccessFlags, OutputFlags } from '../commands/shared-flags.ts';
+import type { StatusFlags } from '../commands/status.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { print } from '../output.ts';
+import { print, some } from '../output.ts';
 import { findManagers, type Manager } from './managers.ts';
 import { listPlans, type Plan } from './plans.ts';
 import { statusLines } from './status-lines.ts';
@@ -42,10 +42,25 @@ async function inspect(
   }
 }
 
-export async function status(
-  flags: ManagerAccessFlags & OutputFlags,
-  stop: AbortSignal,
-): Promise<void> {
+/** What is wrong with the installation itself, or cannot be told. Objects' problems are not. */
+function faults({ managers, kinds, fleets }: Status): string[] {
+  return [
+    ...managers.flatMap(({ name, trouble }) => (trouble ? [`manager ${name} is not ready`] : [])),
+    ...kinds.flatMap(({ kind, state, stale }) =>
+      stale || state === 'unknown' ? [`${kind} is not current`] : [],
+    ),
+    ...fleets.flatMap(({ fleet, waitsFor, proxies }) => [
+      ...(waitsFor ? [`${fleet} waits for ${waitsFor}`] : []),
+      ...(proxies.length === 0 ? [`${fleet} has no proxy`] : []),
+      ...proxies.flatMap(({ name, state, unsaved }) => {
+        if (state !== 'in_sync') return [`proxy ${name} is ${state.replaceAll('_', ' ')}`];
+        return unsaved ? [`proxy ${name} cannot save its config`] : [];
+      }),
+    ]),
+  ];
+}
+
+export async function status(flags: StatusFlags, stop: AbortSignal): Promise<void> {
   // A manager that is run by hand can be asked with no kubeconfig, and with the API server down.
   let opened: Cluster | undefined;
   const cluster = (): Cluster => (opened ??= new Cluster(flags.kubeconfig));
@@ -63,10 +78,9 @@ export async function status(
   const leader = views.find(({ leading }) => leading);
   const { kinds = [], fleets = [], problems = [], problemCount = 0 } = leader ?? views[0] ?? {};
   const members = answers.map(({ member }) => member);
-  await print<Status>(
-    flags.output,
-    { managers: members, kinds, fleets, problems, problemCount, ...plans },
-    statusLines,
-  );
+  const report: Status = { managers: members, kinds, fleets, problems, problemCount, ...plans };
+  await print(flags.output, report, statusLines);
   if (!leader) throw new ExitError(EXIT.failure, 'no leader answers');
+  const found = flags.strict ? faults(report) : [];
+  if (found.length > 0) throw new ExitError(EXIT.failure, some(found));
 }

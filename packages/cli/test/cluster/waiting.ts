@@ -49,6 +49,19 @@ export function describeWaiting(installation: () => Installation) {
     });
   });
 
+  test('it does not take a version that an etcd restore has undone for a later one', async () => {
+    const { api, leader } = installation();
+    const stored = await api.get(site('slow'));
+    const view = await env.eventually(async () => {
+      const path = '/inspect/v1/object?kind=Ingress&namespace=default&name=slow';
+      const answer = JSON.parse((await leader.probe(path)).body);
+      return new Liveness('Ingress', stored).judge(answer).state === 'done' && answer;
+    });
+    const restored = { metadata: { ...stored.metadata, resourceVersion: '1' } };
+    expect(new Liveness('Ingress', restored).judge(view).state).toBe('waiting');
+    expect(new Liveness('Ingress', stored).judge(view, restored).state).toBe('failed');
+  });
+
   test('-f waits for each routing object of the files', async () => {
     const { api, edge } = installation();
     const rules = [{ backendRefs: [{ name: 'web', port: 80 }] }];

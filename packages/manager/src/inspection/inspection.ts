@@ -1,18 +1,21 @@
-import { source, type Table } from '@holdfast/config';
-import type { FleetId, ObjectRef } from '@holdfast/parser';
-import { describeRef } from '@holdfast/parser/describe-ref';
-import { describeError, type Page } from '@holdfast/telemetry';
+import type { RefusedEntry } from '@holdfast/config';
+import { firstOf, sleep, unlessAborted, type KubeObject } from '@holdfast/kube';
+import type { FleetId, ObjectRef, Problem } from '@holdfast/parser';
+import { describeError } from '@holdfast/telemetry';
 import { z } from 'zod';
 import type { Caches } from '../caches/caches.ts';
-import { ALL_KINDS, isKind } from '../caches/kinds.ts';
+import { ALL_KINDS, isKind, KINDS, type WatchedKind } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import type { Standing } from '../publishing/fleet-publisher.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Publisher } from '../publishing/publisher.ts';
+import { sourceOf } from '../publishing/refusals.ts';
 import { aborted } from '../task-group.ts';
+import { FleetEndpoints } from './fleet-endpoints.ts';
+import { neededEntries, type StreamRouteSpec } from './needed-entries.ts';
 import {
-  INSPECTION_PATHS,
   MAX_PROBLEMS,
+  REFUSED_BY_PROXY,
   type FleetView,
   type KindView,
   type ManagerView,
@@ -21,12 +24,17 @@ import {
   type ProxyView,
 } from './pages.ts';
 
+/** How long a page about an object waits for its proxies to answer afresh. */
+const CHECK_WAIT_MS = 500;
+/** A proxy is asked every second, so one that has been silent for this long is not known to be well. */
+const SILENCE_MS = 3_000;
+const MAX_REFUSALS_PER_PROXY = 10;
+
 const objectQuery = z.object({
   kind: z.enum(ALL_KINDS),
   namespace: z.string().optional(),
   name: z.string(),
 });
-const sourced = z.object({ source });
 
 function readRef(query: unknown): ObjectRef {
   const { data } = objectQuery.safeParse(query);
@@ -36,19 +44,34 @@ function readRef(query: unknown): ObjectRef {
   });
 }
 
+function readsKind(fleet: FleetId, kind: WatchedKind): boolean {
+  const otherApi = KINDS[fleet.startsWith('ingress/') ? 'Gateway' : 'Ingress'].group;
+  return isKind(kind) && KINDS[kind].group !== otherApi;
+}
+
+function refusalProblem(fleet: FleetId, { state }: ProxyLink, entry: RefusedEntry): Problem {
+  const version = state.type === 'connected' ? ` (version ${state.proxy.version})` : '';
+  return {
+    severity: 'error',
+    reason: REFUSED_BY_PROXY,
+    field: '',
+    message: `a proxy of ${fleet}${version} cannot serve ${entry.key}: ${entry.reason}`,
+    fix: 'Upgrade the fleet, or change the object.',
+  };
+}
+
 /** A read-only view of this manager. */
 export class Inspection {
-  readonly pages: Readonly<Record<string, Page>> = {
-    [INSPECTION_PATHS.manager]: () => this.manager(),
-    [INSPECTION_PATHS.object]: (query) => this.object(readRef(query)),
-  };
   private term: { readonly publisher: Publisher; readonly signal: AbortSignal } | undefined;
+  private readonly endpoints: FleetEndpoints;
 
   constructor(
     private readonly context: Context,
     private readonly caches: Caches,
     private readonly notReady: () => string | undefined,
-  ) {}
+  ) {
+    this.endpoints = new FleetEndpoints(context);
+  }
 
   /** Shows fleets and problems too, until the signal aborts. */
   async lead(publisher: Publisher, signal: AbortSignal): Promise<void> {
@@ -57,11 +80,12 @@ export class Inspection {
     this.term = undefined;
   }
 
-  private manager(): ManagerView {
-    const { identity, options, translation } = this.context;
+  manager(): ManagerView {
+    const { identity, options, translation, clock } = this.context;
     const { outputs } = translation;
-    const leading = this.term !== undefined;
-    const fleets = leading ? [...outputs.fleetIds()].sort() : [];
+    const { term } = this;
+    const leading = term !== undefined;
+    const fleets = term ? [...new Set([...outputs.fleetIds(), ...this.heldFleets()])].sort() : [];
     const problems = [...(leading ? outputs.objectsWithProblems() : [])]
       .flatMap((object) => outputs.problems(object).map((problem) => ({ object, ...problem })))
       .concat(fleets.flatMap((id) => this.refusals(id)))
@@ -72,47 +96,120 @@ export class Inspection {
       version: options.version,
       notReady: this.notReady(),
       kinds: this.kinds(),
-      fleets: fleets.map((id) => this.fleet(id)),
+      fleets: fleets.map((id) =>
+        this.fleet(id, (link, standing) => this.proxy(link, standing, clock.now() - SILENCE_MS)),
+      ),
       problems: problems.slice(0, MAX_PROBLEMS),
       problemCount: problems.length,
     };
   }
 
-  private async object(ref: ObjectRef): Promise<ObjectView> {
+  async object(query: unknown): Promise<ObjectView> {
+    const ref = readRef(query);
     const { identity, options, translation, clock } = this.context;
-    // An object is stored a moment before it is translated.
-    if (this.term) await translation.settle(this.term.signal);
-    const placement = this.term && translation.outputs.placement(ref);
-    const fleets = placement?.fleets ?? [];
-    const refusals = fleets
-      .flatMap((id) => this.refusals(id))
-      .filter(({ object }) => describeRef(object) === describeRef(ref));
-    return {
+    const { term } = this;
+    const polls = this.caches.kinds.some(({ mode }) => mode === 'poll');
+    const self = {
       identity,
-      leading: this.term !== undefined,
+      leading: Boolean(term),
+      skewMs: polls ? 2 * options.pollIntervalMs : 0,
+    };
+    if (!term) return { ...self, nowMs: clock.now(), fleets: [], problems: [] };
+
+    const { signal } = term;
+    const askedAt = clock.now();
+    // An object is stored a moment before it is translated.
+    await translation.settle(signal);
+    const asked = translation.outputs.placement(ref)?.fleets ?? [];
+    const [awaited, streamRoute] = await Promise.all([
+      Promise.all(asked.map((id) => this.endpoints.awaited(id, signal))),
+      this.readStreamRoute(ref, asked, signal),
+      this.checkProxies(asked, signal),
+    ]);
+    // The rest is read in one go, so that it is all of the same moment.
+    await translation.settle(signal);
+    const placement = translation.outputs.placement(ref);
+    const ids = placement?.fleets ?? [];
+    const fleets = ids.map((id) => {
+      const fleet = this.fleetFor(ref, id, streamRoute, askedAt);
+      const unreached = asked.includes(id) ? awaited[asked.indexOf(id)] : 'a look at its Service';
+      return { ...fleet, waitsFor: fleet.waitsFor ?? unreached };
+    });
+    // A proxy that is behind may be refusing what has since been put right.
+    const refusals = fleets
+      .flatMap(({ proxies }) => proxies)
+      .flatMap(({ lagMs, refusals = [] }) => (lagMs === 0 ? refusals : []));
+    return {
+      ...self,
       nowMs: clock.now(),
-      skewMs: this.caches.kinds.some(({ mode }) => mode === 'poll')
-        ? 2 * options.pollIntervalMs
-        : 0,
       placement,
-      fleets: fleets.map((id) => this.fleet(id)),
+      fleets,
       problems: placement ? [...translation.outputs.problems(ref), ...refusals] : [],
+      staleKinds: this.caches.kinds
+        .filter(({ state, staleSince }) => staleSince !== undefined && state.type !== 'unknown')
+        .filter(({ kind }) => ids.some((id) => readsKind(id, kind)))
+        .map(({ kind }) => kind),
     };
   }
 
+  private links(id: FleetId): ProxyLink[] {
+    return [...(this.term?.publisher.standings(id).keys() ?? [])];
+  }
+
+  /** An empty cluster has no owner for them, and they must show all the same. */
+  private heldFleets(): FleetId[] {
+    return [...(this.term?.publisher.fleetIds() ?? [])].filter((id) =>
+      this.links(id).some(({ state }) => state.type === 'held'),
+    );
+  }
+
+  /** A proxy may have died or frozen since its last answer. */
+  private checkProxies(fleets: readonly FleetId[], signal: AbortSignal): Promise<void> {
+    const checks = fleets
+      .flatMap((id) => this.links(id))
+      .filter(({ state }) => state.type === 'connected')
+      .map((link) => link.check());
+    return firstOf(signal, [
+      async (signal) => {
+        await unlessAborted(Promise.all(checks), signal);
+      },
+      (signal) => sleep(this.context.clock, CHECK_WAIT_MS, signal),
+    ]);
+  }
+
+  private async readStreamRoute(
+    ref: ObjectRef,
+    fleets: readonly FleetId[],
+    signal: AbortSignal,
+  ): Promise<StreamRouteSpec | undefined> {
+    const state = this.caches.state(ref.kind);
+    const isStream = ref.kind === 'TCPRoute' || ref.kind === 'TLSRoute';
+    if (!isStream || fleets.length === 0 || state.type !== 'synced') return undefined;
+    // By a list, which is all that RBAC is sure to allow.
+    const { items } = await this.context.client.list<KubeObject & { spec?: StreamRouteSpec }>(
+      state.resource,
+      { namespace: ref.namespace, fieldSelector: `metadata.name=${ref.name}` },
+      signal,
+    );
+    return items[0]?.spec;
+  }
+
   private kinds(): KindView[] {
-    return this.caches.kinds.map(({ kind, state, mode, failure }) => ({
+    return this.caches.kinds.map(({ kind, state, mode, failure, staleSince }) => ({
       kind,
       state: state.type,
       mode,
-      stale: failure && {
-        forMs: Math.round(this.context.clock.now() - failure.since),
-        error: failure.error.message,
-      },
+      stale:
+        staleSince === undefined
+          ? undefined
+          : {
+              forMs: Math.round(this.context.clock.now() - staleSince),
+              error: failure?.error.message ?? 'etcd may have been restored',
+            },
     }));
   }
 
-  private fleet(id: FleetId): FleetView {
+  private fleet(id: FleetId, view: (link: ProxyLink, standing: Standing) => ProxyView): FleetView {
     const { config, unknownKinds, pending } = this.context.translation.outputs.fleet(id);
     const awaited = [
       ...unknownKinds.map((kind) => `the list of ${kind}`),
@@ -122,43 +219,57 @@ export class Inspection {
       fleet: id,
       rules: config.table('routes').size,
       waitsFor: awaited.join(', ') || undefined,
-      proxies: [...(this.term?.publisher.standings(id) ?? [])].map((entry) => this.proxy(...entry)),
+      proxies: [...(this.term?.publisher.standings(id) ?? [])].map((entry) => view(...entry)),
     };
   }
 
-  private proxy({ target, state, currentAsOf }: ProxyLink, standing: Standing): ProxyView {
-    const behindMs =
-      currentAsOf === undefined ? undefined : Math.ceil(this.context.clock.now() - currentAsOf);
+  /** A fleet, with what each of its proxies refuses of the entries that one object needs. */
+  private fleetFor(
+    ref: ObjectRef,
+    id: FleetId,
+    streamRoute: StreamRouteSpec | undefined,
+    askedAt: number,
+  ): FleetView {
+    const { config } = this.context.translation.outputs.fleet(id);
+    let needed: Set<string> | undefined;
+    return this.fleet(id, (link, standing) => {
+      const refusals = [...(link.acknowledgement?.refusals.entries ?? [])]
+        .filter(([entry]) => (needed ??= neededEntries(config, ref, streamRoute)).has(entry))
+        .slice(0, MAX_REFUSALS_PER_PROXY)
+        .map(([, entry]) => refusalProblem(id, link, entry));
+      return { ...this.proxy(link, standing, askedAt), refusals };
+    });
+  }
+
+  /** A proxy counts as in sync only on its own word, given at `heardSince` or later. */
+  private proxy(link: ProxyLink, standing: Standing, heardSince: number): ProxyView {
+    const { target, state, acknowledgement } = link;
+    const proxy = 'proxy' in state ? state.proxy : undefined;
+    const inSync = standing === 'in_sync' && (acknowledgement?.asOf ?? -Infinity) >= heardSince;
+    const behindMs = acknowledgement && Math.ceil(this.context.clock.now() - acknowledgement.asOf);
     return {
       name: target.name,
-      state: standing,
-      version: state.type === 'connected' ? state.proxy.version : undefined,
-      lagMs: standing === 'in_sync' ? 0 : behindMs,
+      state: standing === 'in_sync' && !inSync ? 'out_of_sync' : standing,
+      version: proxy?.version,
+      lagMs: inSync ? 0 : behindMs,
       error: state.type === 'failing' ? describeError(state.error) : undefined,
+      held: state.type === 'held' ? state.hold.message : undefined,
+      unsaved: proxy?.unsaved === true ? true : undefined,
+      refusesMore: acknowledgement?.refusals.complete === false ? true : undefined,
     };
   }
 
-  /** Of proxies that are in sync: one that is behind may be refusing what has since been put right. */
+  /** As each proxy that answers last acknowledged them, since under churn none is ever in sync. */
   private refusals(id: FleetId): ObjectProblem[] {
     const { config, owner } = this.context.translation.outputs.fleet(id);
     const found = new Map<string, ObjectProblem>();
-    for (const [{ state }, standing] of this.term?.publisher.standings(id) ?? []) {
-      if (state.type !== 'connected' || standing !== 'in_sync') continue;
-      for (const { table, key, reason } of state.proxy.refused) {
-        const {
-          kind = '',
-          namespace,
-          name = '',
-        } = sourced.safeParse(config.table(table as Table).get(key)).data?.source ?? owner ?? {};
+    for (const link of this.links(id)) {
+      if (link.state.type !== 'connected') continue;
+      for (const [entryId, entry] of link.acknowledgement?.refusals.entries ?? []) {
+        const { kind = '', namespace, name = '' } = sourceOf(config, entry) ?? owner ?? {};
         if (!isKind(kind)) continue;
-        found.set(`${table}/${key}`, {
-          object: { kind, namespace: namespace || undefined, name },
-          severity: 'error',
-          reason: 'RefusedByProxy',
-          field: '',
-          message: `a proxy of ${id} (version ${state.proxy.version}) cannot serve ${key}: ${reason}`,
-          fix: 'Upgrade the fleet, or change the object.',
-        });
+        const object = { kind, namespace: namespace || undefined, name };
+        found.set(entryId, { object, ...refusalProblem(id, link, entry) });
       }
     }
     return [...found.values()];

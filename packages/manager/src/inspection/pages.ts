@@ -25,12 +25,20 @@ export interface ProxyView {
   /** It serves every change older than this. Left out until it has acknowledged a config. */
   readonly lagMs?: number;
   readonly error?: string;
+  /** Why it is left with another cluster's config, and the command that goes ahead. */
+  readonly held?: string;
+  /** It cannot write its state directory, so a restart would take it back to an older config. */
+  readonly unsaved?: boolean;
+  /** It refuses more entries than it has listed. */
+  readonly refusesMore?: boolean;
+  /** In an `ObjectView`: what it refused, as of `lagMs` ago, of the entries that the object needs. */
+  readonly refusals?: readonly Problem[];
 }
 
 export interface FleetView {
   readonly fleet: FleetId;
   readonly rules: number;
-  /** What it waits for before all of it can be published. */
+  /** What it waits for before all of it can be published or, in an `ObjectView`, reached. */
   readonly waitsFor?: string;
   readonly proxies: readonly ProxyView[];
 }
@@ -67,4 +75,8 @@ export interface ObjectView extends Self {
   readonly placement?: Placement;
   readonly fleets: readonly FleetView[];
   readonly problems: readonly Problem[];
+  /** Kinds that the object's fleets read, and whose changes may be going unseen. */
+  readonly staleKinds?: readonly WatchedKind[];
 }
+
+export const REFUSED_BY_PROXY = 'RefusedByProxy';

@@ -2,11 +2,13 @@ import {
   ADMIN_PATHS,
   adminError,
   proxyState,
+  refusedPage,
   session,
   type AdminAddress,
   type AdminErrorCode,
   type ProxyState,
   type Push,
+  type RefusedPage,
   type Session,
   type SessionClaim,
 } from '@holdfast/config';
@@ -38,6 +40,8 @@ export interface ProxyTarget {
   /** For people: a pod's name, or the address. */
   readonly name: string;
   readonly address: AdminAddress;
+  /** Given by `--proxy`, rather than found in the cluster. */
+  readonly handRun?: boolean;
   /** Asked for each request over TCP, so that renewed certificates are used. */
   readonly credentials?: () => AdminCredentials | Promise<AdminCredentials>;
 }
@@ -80,6 +84,11 @@ export class AdminClient implements Disposable {
 
   state(signal: AbortSignal): Promise<ProxyState> {
     return this.call(ADMIN_PATHS.state, undefined, proxyState, CALL_DEADLINE_MS, signal);
+  }
+
+  refused(from: number, signal: AbortSignal): Promise<RefusedPage> {
+    const path = `${ADMIN_PATHS.refused}?from=${from}`;
+    return this.call(path, undefined, refusedPage, CALL_DEADLINE_MS, signal);
   }
 
   claim(claim: SessionClaim, signal: AbortSignal): Promise<Session> {

@@ -1,12 +1,20 @@
 import type { Change } from '@holdfast/config';
-import type { Fleet, FleetId } from '@holdfast/parser';
+import { sleep } from '@holdfast/kube';
+import type { Fleet, FleetId, FleetObservation } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { ProxyReporter } from '../reporting/proxy-reporter.ts';
-import { TaskGroup } from '../task-group.ts';
+import { runTogether, TaskGroup } from '../task-group.ts';
 import { describeAddress, type ProxyTarget } from './admin-client.ts';
+import type { ClusterGuard } from './cluster-guard.ts';
 import type { FleetObserver } from './fleet-observer.ts';
 import { ProxyLink, type LinkHost } from './proxy-link.ts';
+
+/** A fleet whose config no proxy has served for this long is no longer `Programmed`. */
+const PROGRAMMED_GRACE_MS = 15_000;
+const REVIEW_INTERVAL_MS = 2_000;
+/** Enough for the 64 listeners of a Gateway, and for ListenerSets besides. */
+const MAX_REFUSED_LISTENERS = 1_000;
 
 export type Standing = 'in_sync' | 'out_of_sync' | 'unreachable';
 
@@ -22,18 +30,25 @@ export class FleetPublisher implements LinkHost {
   private readonly tasks = new TaskGroup();
   private readonly reporter: ProxyReporter;
   private wasComplete = false;
+  /** The newest moment of the fleet that some proxy is known to have served. */
+  private servedAsOf: number;
 
   constructor(
     private readonly context: Context,
     private readonly id: FleetId,
     readonly office: Office,
+    readonly guard: ClusterGuard,
     private readonly observer: FleetObserver,
   ) {
     this.reporter = new ProxyReporter(context, id);
+    this.servedAsOf = context.clock.now();
   }
 
   run(signal: AbortSignal): Promise<void> {
-    return this.tasks.run(signal);
+    return runTogether(signal, {
+      links: (signal) => this.tasks.run(signal),
+      review: (signal) => this.review(signal),
+    });
   }
 
   setProxies(targets: readonly ProxyTarget[]): void {
@@ -91,12 +106,45 @@ export class FleetPublisher implements LinkHost {
     return this.wasComplete ? fleet : undefined;
   }
 
-  acknowledged({ owner, pending }: Pick<Fleet, 'owner' | 'pending'>): void {
-    if (owner && !pending)
-      this.observer.report(this.id, owner.uid, { acknowledgedGeneration: owner.generation });
-  }
-
   stateChanged(link: ProxyLink): void {
     this.reporter.report(link);
+    const acknowledgement = link.state.type === 'connected' && link.acknowledgement;
+    if (!acknowledgement || acknowledgement.asOf < this.servedAsOf) return;
+    const { owner, pending, asOf } = acknowledgement;
+    this.servedAsOf = asOf;
+    if (!owner || pending) return;
+    this.observer.report(this.id, owner.uid, {
+      acknowledgedGeneration: owner.generation,
+      refusedListeners: this.refusedListeners(),
+    });
+  }
+
+  /** Reports that no proxy is known to serve the fleet. No object has generation 0. */
+  withdrawAcknowledgement(): void {
+    const { owner } = this.context.translation.outputs.fleet(this.id);
+    if (owner) this.observer.report(this.id, owner.uid, { acknowledgedGeneration: 0 });
+  }
+
+  /** A config can change while its owner's generation does not, and proxies can be lost. */
+  private async review(signal: AbortSignal): Promise<never> {
+    const { clock } = this.context;
+    for (;;) {
+      await sleep(clock, REVIEW_INTERVAL_MS, signal);
+      // While nothing may be published, the proxies are not the ones that are behind.
+      if (!this.publishable()) this.servedAsOf = clock.now();
+      if (clock.now() - this.servedAsOf > PROGRAMMED_GRACE_MS) this.withdrawAcknowledgement();
+    }
+  }
+
+  private refusedListeners(): FleetObservation['refusedListeners'] {
+    const listeners = this.context.translation.outputs.fleet(this.id).config.table('listeners');
+    const reasons = new Map<string, string>();
+    for (const { acknowledgement } of this.links.values())
+      for (const { key, reason } of acknowledgement?.refusals.listeners ?? [])
+        reasons.set(key, reason);
+    return [...reasons].slice(0, MAX_REFUSED_LISTENERS).flatMap(([key, message]) => {
+      const source = listeners.get(key)?.source;
+      return source ? [{ source, message }] : [];
+    });
   }
 }

@@ -18,7 +18,7 @@ export function handRunFleets(options: ManagerOptions): Map<FleetId, ProxyTarget
   const credentials = proxyTlsDir === undefined ? undefined : () => readCredentials(proxyTlsDir);
   const fleets = new Map<FleetId, ProxyTarget[]>();
   for (const { fleet, address } of handRunProxies) {
-    const target = { name: describeAddress(address), address, credentials };
+    const target = { name: describeAddress(address), address, credentials, handRun: true };
     fleets.set(fleet, [...(fleets.get(fleet) ?? []), target]);
   }
   return fleets;

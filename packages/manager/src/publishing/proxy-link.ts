@@ -4,6 +4,8 @@ import type { Fleet } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { AdminClient, isRefusal, type ProxyTarget } from './admin-client.ts';
+import type { ClusterGuard, Hold } from './cluster-guard.ts';
+import { readRefusals, type Refusals } from './refusals.ts';
 
 /** How soon a proxy that restarted without its state is noticed. */
 const CHECK_INTERVAL_MS = 1_000;
@@ -11,14 +13,27 @@ const CHECK_INTERVAL_MS = 1_000;
 export type LinkState =
   | { readonly type: 'connecting' }
   | { readonly type: 'connected'; readonly proxy: ProxyState }
+  | { readonly type: 'held'; readonly proxy: ProxyState; readonly hold: Hold }
   | { readonly type: 'failing'; readonly error: unknown; readonly since: number };
+
+/** A proxy's own word that it served the fleet as that was at one moment. */
+export interface Acknowledgement extends Pick<Fleet, 'owner' | 'pending'> {
+  /** The proxy served every change made before this time, and answered after it. */
+  readonly asOf: number;
+  /** What it could not serve of that config. */
+  readonly refusals: Refusals;
+}
+
+interface Answer {
+  readonly proxy: ProxyState;
+  readonly askedAt: number;
+}
 
 export interface LinkHost {
   readonly office: Office;
+  readonly guard: ClusterGuard;
   /** The fleet as it stands, or undefined while it must not be published. */
   publishable(): Fleet | undefined;
-  /** The proxy serves the config of this moment of the fleet. */
-  acknowledged(fleet: Pick<Fleet, 'owner' | 'pending'>): void;
   stateChanged(link: ProxyLink): void;
 }
 
@@ -29,7 +44,11 @@ export class ProxyLink {
   readonly firstAttempt = new Promise<void>((resolve) => (this.endFirstAttempt = resolve));
   private readonly bell: Doorbell;
   private current: LinkState = { type: 'connecting' };
-  private acknowledgedAt: number | undefined;
+  private acknowledged: Acknowledgement | undefined;
+  private nextCheck = 0;
+  /** Shared by those who wait for the next check to begin and end. */
+  private checked: Promise<void> | undefined;
+  private endCheck = (): void => undefined;
   private session: Session | undefined;
   private gapsAtLastClaim = 0;
   /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
@@ -49,9 +68,9 @@ export class ProxyLink {
     return this.current;
   }
 
-  /** When the config that the proxy last acknowledged was the fleet's newest. */
-  get currentAsOf(): number | undefined {
-    return this.acknowledgedAt;
+  /** The latest. Undefined before the first, and while the proxy is held. */
+  get acknowledgement(): Acknowledgement | undefined {
+    return this.acknowledged;
   }
 
   /** Must be told of every change to the fleet's config, as it happens. */
@@ -60,27 +79,53 @@ export class ProxyLink {
     this.bell.ring();
   }
 
+  /** Has the proxy asked for its state now, and resolves once it has answered or failed to. */
+  check(): Promise<void> {
+    this.nextCheck = 0;
+    this.bell.ring();
+    return (this.checked ??= new Promise((resolve) => (this.endCheck = resolve)));
+  }
+
   async run(signal: AbortSignal): Promise<void> {
     using client = new AdminClient(this.target);
     const { clock, watchdog } = this.context;
     const backoff = new Backoff(50, CHECK_INTERVAL_MS);
     for (;;) {
+      const { endCheck } = this;
+      this.checked = undefined;
       try {
-        let proxy = await client.state(signal);
-        const nextCheck = clock.now() + CHECK_INTERVAL_MS;
+        const askedAt = clock.now();
+        this.nextCheck = askedAt + CHECK_INTERVAL_MS;
+        let answer: Answer = { proxy: await client.state(signal), askedAt };
+        const hold = await this.host.guard.holdOn(
+          this.target,
+          answer.proxy,
+          this.host.publishable(),
+          signal,
+        );
+        if (hold) {
+          this.delta = undefined;
+          this.acknowledged = undefined;
+          this.enter({ type: 'held', proxy: answer.proxy, hold });
+          endCheck();
+          await sleep(clock, CHECK_INTERVAL_MS, signal);
+          continue;
+        }
         do {
-          proxy = await watchdog.watch('publishing', () =>
-            this.bringUpToDate(client, proxy, signal),
+          answer = await watchdog.watch('publishing', () =>
+            this.bringUpToDate(client, answer, signal),
           );
-          this.enter({ type: 'connected', proxy });
+          this.enter({ type: 'connected', proxy: answer.proxy });
+          endCheck();
           backoff.reset();
-          await this.bell.wait(signal, nextCheck - clock.now());
-        } while (clock.now() < nextCheck);
+          await this.bell.wait(signal, Math.max(0, this.nextCheck - clock.now()));
+        } while (clock.now() < this.nextCheck);
       } catch (error) {
         signal.throwIfAborted();
         this.delta = undefined;
         const since = this.current.type === 'failing' ? this.current.since : clock.now();
         this.enter({ type: 'failing', error, since });
+        endCheck();
         await sleep(clock, backoff.next(), signal);
       }
     }
@@ -88,41 +133,50 @@ export class ProxyLink {
 
   private async bringUpToDate(
     client: AdminClient,
-    proxy: ProxyState,
+    { proxy, askedAt }: Answer,
     signal: AbortSignal,
-  ): Promise<ProxyState> {
+  ): Promise<Answer> {
+    const { guard } = this.host;
     // Claimed even with nothing to push: that is what fences off the leader before us.
     const { session, challenge } = await this.holdSession(client, proxy, signal);
-    const current = { ...proxy, challenge };
+    const before: Answer = { proxy: { ...proxy, challenge }, askedAt };
     const fleet = this.host.publishable();
-    // An empty config would make a new proxy Ready, for a fleet that nothing asks for.
-    if (!fleet || (!fleet.owner && proxy.hash === null)) return current;
+    // An empty config would make a 0.1 proxy Ready, for a fleet that nothing asks for.
+    if (!fleet || (!fleet.owner && proxy.hash === null)) return before;
+    // The fleet may have become known only since the proxy's state was read.
+    if (guard.forbids(this.target, proxy, fleet)) return before;
 
     const { config, owner, pending } = fleet;
-    const takenAt = this.context.clock.now();
+    const { hash } = config;
+    const cluster = this.context.client.cluster?.id;
     const delta = this.delta?.base === proxy.hash ? this.delta : undefined;
-    this.delta = { base: config.hash, changes: new Map() };
-    let after = current;
+    this.delta = { base: hash, changes: new Map() };
     // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
-    if (proxy.hash !== config.hash || delta?.changes.size) {
-      const changes = delta ? [...delta.changes.values()] : config.snapshot();
+    const differs = proxy.hash !== hash || Boolean(delta?.changes.size);
+    const lacksCluster = proxy.origin !== undefined && proxy.origin.cluster !== cluster;
+    let after = before;
+    if (differs || lacksCluster) {
+      const base = differs && !delta ? null : proxy.hash;
+      const changes = base === null ? config.snapshot() : [...(delta?.changes.values() ?? [])];
+      const sentAt = this.context.clock.now();
       const timed = this.context.metrics.pushSeconds.startTimer({
-        type: delta ? 'delta' : 'snapshot',
+        type: base === null ? 'snapshot' : 'delta',
       });
       try {
-        after = await client.push(
-          { session, base: delta?.base ?? null, hash: config.hash, changes },
-          signal,
-        );
+        const push = { session, base, hash, changes, cluster };
+        after = { proxy: await client.push(push, signal), askedAt: sentAt };
         timed();
       } catch (error) {
-        if (!delta || !isRefusal(error, 'hash-mismatch')) throw error;
+        if (base === null || !differs || !isRefusal(error, 'hash-mismatch')) throw error;
         this.delta = undefined;
-        return this.bringUpToDate(client, current, signal);
+        return this.bringUpToDate(client, before, signal);
       }
     }
-    this.acknowledgedAt = takenAt;
-    this.host.acknowledged({ owner, pending });
+    guard.adopt(this.target);
+    // HAProxy may have been lost between taking the change and the answer.
+    if (after.proxy.hash !== hash) return after;
+    const refusals = await readRefusals(client, after.proxy, this.acknowledged?.refusals, signal);
+    this.acknowledged = { asOf: after.askedAt, owner, pending, refusals };
     return after;
   }
 

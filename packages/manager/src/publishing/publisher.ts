@@ -4,6 +4,7 @@ import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
+import { ClusterGuard } from './cluster-guard.ts';
 import type { FleetObserver } from './fleet-observer.ts';
 import { FleetPublisher, type ProxyReport, type Standing } from './fleet-publisher.ts';
 import type { ProxyLink } from './proxy-link.ts';
@@ -16,12 +17,14 @@ const HEAD_START_MS = 2_000;
 export class Publisher {
   private readonly fleets = new Map<FleetId, FleetPublisher>();
   private readonly tasks = new TaskGroup();
+  private readonly guard: ClusterGuard;
 
   constructor(
     private readonly context: Context,
     private readonly office: Office,
     private readonly observer: FleetObserver,
   ) {
+    this.guard = new ClusterGuard(context);
     context.metrics.onScrape(() => this.count());
   }
 
@@ -30,8 +33,14 @@ export class Publisher {
       (this.fleets.get(id) ?? this.start(id)).setProxies(targets);
       return;
     }
+    this.fleets.get(id)?.withdrawAcknowledgement();
     this.tasks.stop(id);
     this.fleets.delete(id);
+  }
+
+  /** The fleets that have a proxy. One that is run by hand may have no owner. */
+  fleetIds(): Iterable<FleetId> {
+    return this.fleets.keys();
   }
 
   reports(id: FleetId): ReadonlyMap<string, ProxyReport> {
@@ -65,18 +74,23 @@ export class Publisher {
   }
 
   private start(id: FleetId): FleetPublisher {
-    const fleet = new FleetPublisher(this.context, id, this.office, this.observer);
+    const fleet = new FleetPublisher(this.context, id, this.office, this.guard, this.observer);
     this.fleets.set(id, fleet);
     this.tasks.start(id, (signal) => fleet.run(signal));
     return fleet;
   }
 
   private count(): void {
-    const { proxies } = this.context.metrics;
+    const { proxies, heldProxies } = this.context.metrics;
     proxies.reset();
+    heldProxies.reset();
     for (const [fleet, publisher] of this.fleets) {
       for (const state of STANDINGS) proxies.set({ fleet, state }, 0);
-      for (const state of publisher.standings().values()) proxies.inc({ fleet, state });
+      heldProxies.set({ fleet }, 0);
+      for (const [link, state] of publisher.standings()) {
+        proxies.inc({ fleet, state });
+        if (link.state.type === 'held') heldProxies.inc({ fleet });
+      }
     }
   }
 }

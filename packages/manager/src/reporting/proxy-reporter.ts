@@ -1,24 +1,24 @@
-import { source as sourceSchema, type RefusedEntry, type Table } from '@holdfast/config';
+import type { RefusedEntry } from '@holdfast/config';
 import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
-import { z } from 'zod';
-import { isKind } from '../caches/kinds.ts';
+import { isKind, resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
+import type { Hold } from '../publishing/cluster-guard.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
+import { sourceOf, type Refusals } from '../publishing/refusals.ts';
 import { announce, announceOn } from './announce.ts';
 
 /** A new pod has an address some seconds before its agent listens. */
 const PATIENCE_MS = 10_000;
 
-const sourced = z.object({ source: sourceSchema });
-
 interface Told {
   unreachable: boolean;
-  refused: Set<string>;
+  held: boolean;
+  refusals: Refusals | undefined;
 }
 
-/** Tells, once each, of a fleet's proxies that cannot be reached and of entries that they refuse. */
+/** Tells, once each, of a fleet's proxies that are unreachable or held, and of what they refuse. */
 export class ProxyReporter {
   private readonly told = new WeakMap<ProxyLink, Told>();
 
@@ -29,7 +29,7 @@ export class ProxyReporter {
 
   report(link: ProxyLink): void {
     const { state, target } = link;
-    const told = this.told.get(link) ?? { unreachable: false, refused: new Set() };
+    const told = this.told.get(link) ?? { unreachable: false, held: false, refusals: undefined };
     this.told.set(link, told);
     if (state.type === 'failing') {
       this.context.logger.debug('cannot update a proxy', {
@@ -40,15 +40,36 @@ export class ProxyReporter {
       told.unreachable = true;
       const message = `cannot update proxy ${target.name}; still trying: ${describeError(state.error)}`;
       this.tellOwner({ type: 'Warning', reason: 'ProxyUnreachable', message });
+    } else if (state.type === 'held') {
+      if (!told.held) this.tellHeld(target.name, state.hold);
+      told.held = true;
     } else if (state.type === 'connected') {
       const message = `proxy ${target.name} takes updates again`;
       if (told.unreachable) this.tellOwner({ type: 'Normal', reason: 'ProxyRecovered', message });
       told.unreachable = false;
-      const refused = new Map(state.proxy.refused.map((entry) => [JSON.stringify(entry), entry]));
-      for (const [id, entry] of refused)
-        if (!told.refused.has(id)) this.tellSource(entry, state.proxy.version);
-      told.refused = new Set(refused.keys());
+      told.held = false;
+      const refusals = link.acknowledgement?.refusals;
+      if (!refusals || refusals === told.refusals) return;
+      for (const [id, entry] of refusals.entries)
+        if (told.refusals?.entries.get(id)?.reason !== entry.reason)
+          this.tellSource(entry, state.proxy.version);
+      told.refusals = refusals;
     }
+  }
+
+  /** An empty cluster has no owner to tell, but it has the Namespace that the command names. */
+  private tellHeld(proxy: string, { message, namespace }: Hold): void {
+    const { owner } = this.context.translation.outputs.fleet(this.fleet);
+    const resource = resourceOf('Namespace');
+    announce(
+      this.context,
+      owner ?? { apiVersion: 'v1', kind: 'Namespace', name: namespace, resource },
+      {
+        type: 'Warning',
+        reason: 'ProxyHeld',
+        message: `proxy ${proxy} of ${this.fleet} is left as it is: ${message}`,
+      },
+    );
   }
 
   private tellOwner(what: Occurrence): void {
@@ -57,9 +78,10 @@ export class ProxyReporter {
     else this.context.logger.warn(what.message, { fleet: this.fleet });
   }
 
-  private tellSource({ table, key, reason }: RefusedEntry, version: string): void {
+  private tellSource(entry: RefusedEntry, version: string): void {
+    const { key, reason } = entry;
     const { config } = this.context.translation.outputs.fleet(this.fleet);
-    const source = sourced.safeParse(config.table(table as Table).get(key)).data?.source;
+    const source = sourceOf(config, entry);
     const what: Occurrence = {
       type: 'Warning',
       reason: 'RefusedByProxy',

@@ -1,6 +1,7 @@
 import type { Problem } from '../../contract.ts';
 import { quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
+import { observations } from '../../translation/index.ts';
 import { Field, problemAt } from '../field.ts';
 import { covers } from '../hostnames.ts';
 import { countRoutes } from '../routes/attached.ts';
@@ -14,10 +15,16 @@ import {
   type Verdict,
 } from '../status/conditions.ts';
 import type { ListenerReport } from '../status/merge.ts';
-import { notProgrammed } from '../status/programmed.ts';
+import { notProgrammed, refusedByProxy } from '../status/programmed.ts';
 import { clientValidation, serverCertificates } from '../tls/termination.ts';
 import { conflictOf } from './conflicts.ts';
-import { isKind, isReservedPort, isSupportedProtocol, type Listener } from './parents.ts';
+import {
+  gatewayFleet,
+  isKind,
+  isReservedPort,
+  isSupportedProtocol,
+  type Listener,
+} from './parents.ts';
 
 export interface JudgedListener {
   readonly listener: Listener;
@@ -121,7 +128,12 @@ function overlap(a: Listener, b: Listener): boolean {
   return samePort && (covers(a.hostname, b.hostname) || covers(b.hostname, a.hostname));
 }
 
-/** `programmed` is the condition of each listener that is valid. */
+function proxyRefusal(read: Reader, { gateway, owner, spec }: Listener): Verdict | undefined {
+  const observation = read.get(observations, gatewayFleet(gateway)) ?? {};
+  return refusedByProxy(observation, { ...owner, section: spec.name });
+}
+
+/** `programmed` is the condition of each listener that is valid, and that no proxy refuses. */
 export function reportListeners(
   read: Reader,
   judged: readonly JudgedListener[],
@@ -134,7 +146,7 @@ export function reportListeners(
     conditions: [
       unless(refusals, ACCEPTED),
       valid
-        ? programmed
+        ? (proxyRefusal(read, listener) ?? programmed)
         : notProgrammed(conflict?.reason ?? 'Invalid', summarise([...refusals, ...unresolved])),
       unless(unresolved, RESOLVED),
       conflict ? holds('Conflicted', summarise([conflict]), conflict.reason) : NO_CONFLICTS,

@@ -1,4 +1,5 @@
 // `Programmed` is the one condition that needs news from the proxies.
+import type { Source } from '@holdfast/config';
 import type { FleetObservation } from '../../contract.ts';
 import { fails, holds, type Verdict } from './conditions.ts';
 
@@ -14,13 +15,30 @@ export function notProgrammed(reason: string, message: string): Verdict {
   return fails(TYPE, reason, message);
 }
 
-/** For a valid listener, of a Gateway that has reached `generation`. */
+/** For a valid listener, of a Gateway that has reached `generation`. With 0, any will do. */
 export function acknowledged(
   { acknowledgedGeneration }: FleetObservation,
   generation: number,
 ): Verdict {
   if (acknowledgedGeneration === undefined) return pending(LIVE.reason);
-  return acknowledgedGeneration >= generation ? LIVE : pending();
+  // 0 says that no proxy serves the fleet any longer. A higher one was undone by an etcd restore.
+  const isCurrent = generation === 0 || acknowledgedGeneration === generation;
+  return acknowledgedGeneration > 0 && isCurrent ? LIVE : pending();
+}
+
+/** Undefined unless a proxy cannot serve this listener, as when its port is taken. */
+export function refusedByProxy(
+  { refusedListeners = [] }: FleetObservation,
+  { kind, namespace, name, section }: Source,
+): Verdict | undefined {
+  const refusal = refusedListeners.find(
+    ({ source }) =>
+      source.kind === kind &&
+      source.namespace === namespace &&
+      source.name === name &&
+      source.section === section,
+  );
+  return refusal && notProgrammed('Invalid', `A proxy cannot serve it: ${refusal.message}.`);
 }
 
 /** One address has several spellings in IPv6. */
@@ -51,7 +69,17 @@ export function gatewayProgrammed(
       "The Gateway's Service has no address yet. Check the cluster's load balancer.",
     );
   }
+  // A ListenerSet's listener is another tenant's, and must not fail the Gateway.
+  const refusal = observation.refusedListeners?.find(({ source }) => source.kind === 'Gateway');
+  if (refusal) {
+    const { source, message } = refusal;
+    return notProgrammed(
+      'Invalid',
+      `A proxy cannot serve the listener ${source.section ?? ''}: ${message}.`,
+    );
+  }
+  // A failure that an earlier leader stored stands only until this one has seen the addresses.
   return acknowledgedGeneration === undefined || missing.length > 0
-    ? pending(LIVE.reason, ...FLEET_FAILURES)
+    ? pending(LIVE.reason, ...(assigned ? [] : FLEET_FAILURES))
     : acknowledged(observation, generation);
 }

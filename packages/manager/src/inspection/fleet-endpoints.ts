@@ -1,0 +1,56 @@
+import { isApiError, type KubeObject } from '@holdfast/kube';
+import type { FleetId } from '@holdfast/parser';
+import { resourceOf } from '../caches/kinds.ts';
+import type { Context } from '../context.ts';
+import { homeOf } from '../provisioning/naming.ts';
+
+/** kube-proxy writes its rules after an EndpointSlice has changed, by default at most once a second. */
+const KUBE_PROXY_LAG_MS = 1_500;
+
+interface EndpointSlice extends KubeObject {
+  readonly ports?: readonly { readonly port?: number }[] | null;
+  readonly endpoints?: readonly { readonly conditions?: { readonly ready?: boolean } }[] | null;
+}
+
+/** Tells whether a provisioned fleet's Service leads to its proxies yet. */
+export class FleetEndpoints {
+  /** Since when each port has been seen with an endpoint. By config, so it goes with its fleet. */
+  private readonly readySince = new WeakMap<object, ReadonlyMap<number, number>>();
+
+  constructor(private readonly context: Context) {}
+
+  /** What clients of the fleet still have to wait for, if anything. */
+  async awaited(id: FleetId, signal: AbortSignal): Promise<string | undefined> {
+    const { options, translation, client, clock } = this.context;
+    const isHandRun = options.handRunProxies.some(({ fleet }) => fleet === id);
+    if (!options.provisioning || isHandRun) return undefined;
+    const { config } = translation.outputs.fleet(id);
+    const { namespace, name } = homeOf(id, options);
+    const service = `Service ${namespace}/${name}`;
+
+    let slices: EndpointSlice[];
+    try {
+      const selection = { namespace, labelSelector: `kubernetes.io/service-name=${name}` };
+      slices = (await client.list<EndpointSlice>(resourceOf('EndpointSlice'), selection, signal))
+        .items;
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      return `the endpoints of ${service}, which cannot be read: ${error.message}`;
+    }
+
+    const now = clock.now();
+    const before = this.readySince.get(config);
+    const ready = new Map(
+      slices
+        .filter(({ endpoints }) => endpoints?.some(({ conditions }) => conditions?.ready !== false))
+        .flatMap(({ ports }) => ports ?? [])
+        .map(({ port = 0 }) => [port, before?.get(port) ?? now]),
+    );
+    this.readySince.set(config, ready);
+    const ports = [...config.table('listeners').values()].map(({ port }) => port);
+    const missing = ports.find((port) => !ready.has(port));
+    if (missing !== undefined) return `a ready endpoint of ${service} on port ${missing}`;
+    const settled = ports.every((port) => now - (ready.get(port) ?? now) >= KUBE_PROXY_LAG_MS);
+    return settled ? undefined : `the nodes to learn the endpoints of ${service}`;
+  }
+}
