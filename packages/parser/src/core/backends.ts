@@ -21,6 +21,11 @@ export function httpProtocol({ appProtocol }: ServicePort): 'http1' | 'http2' {
   return ['kubernetes.io/h2c', 'h2c', 'grpc'].includes(appProtocol ?? '') ? 'http2' : 'http1';
 }
 
+/** Whether the port's appProtocol says that it expects TLS. */
+export function expectsTls({ appProtocol = '' }: ServicePort): boolean {
+  return /^(?:kubernetes\.io\/wss|wss|https|grpcs|tls)$/i.test(appProtocol);
+}
+
 /** A backend without TLS. A part that needs TLS adds it to this, in place of `plainBackend`. */
 export function backendEntry(read: Reader, ref: BackendRef): Backend {
   const { namespace, name, port, protocol } = ref;

@@ -2,6 +2,7 @@
 import type { Action, Source } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
 import {
+  expectsTls,
   hasEndpoints,
   httpProtocol,
   quote,
@@ -25,6 +26,7 @@ export function resolveBackend(
   read: Reader,
   namespace: string,
   route: IngressRoute,
+  { protocolIsSet = false } = {},
 ): { backend?: BackendRef; problem?: Problem } {
   if (!route.backend) return {};
   const { name, port: wanted } = route.backend;
@@ -35,6 +37,17 @@ export function resolveBackend(
     return { problem: { ...refusal, severity: 'error', field: field(part) } };
   }
   const backend = { namespace, name, port: port.port, protocol: httpProtocol(port) };
+  // Only a warning: the Ingress API gives appProtocol no meaning, so the mark may well be wrong.
+  if (!protocolIsSet && expectsTls(port)) {
+    const problem: Problem = {
+      severity: 'warning',
+      reason: 'UnsupportedProtocol',
+      field: field('port'),
+      message: `port ${port.port} of Service ${quote(objectKey(backend))} has the appProtocol ${quote(port.appProtocol ?? '')}, but is sent plain HTTP`,
+      fix: 'Annotate the Ingress with nginx.ingress.kubernetes.io/backend-protocol: HTTPS, or correct the appProtocol.',
+    };
+    return { backend, problem };
+  }
   if (hasEndpoints(read, backend)) return { backend };
   const problem: Problem = {
     severity: 'warning',

@@ -3,7 +3,7 @@ import { certificate, plainBackend } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { fleetPart, type FleetWriter } from '../../translation/index.ts';
 import { patternsCovering } from '../hostnames.ts';
-import { oldestRoute, type AttachedRoute } from '../routes/attached.ts';
+import { oldestRoute, payloadOf, type AttachedRoute } from '../routes/attached.ts';
 import { authority } from '../tls/authorities.ts';
 import { policedBackend } from '../tls/backend-policies.ts';
 import { clientValidation, serverCertificates } from '../tls/termination.ts';
@@ -36,14 +36,17 @@ function streamsOf(
   { terminates, gateway }: Listener,
   route: AttachedRoute | undefined,
 ): Streams {
-  return (route?.streams ?? []).map(({ weight, backend: ref }) => ({
-    weight,
-    backend:
-      ref &&
-      (terminates
-        ? fleet.include(policedBackend, { ref, gateway })
-        : fleet.include(plainBackend, ref)),
-  }));
+  return (route?.streams ?? []).map(({ weight, backends }) => {
+    const ref = backends[payloadOf({ terminates })];
+    return {
+      weight,
+      backend:
+        ref &&
+        (terminates
+          ? fleet.include(policedBackend, { ref, gateway })
+          : fleet.include(plainBackend, ref)),
+    };
+  });
 }
 
 function entryOf(

@@ -15,13 +15,14 @@ import {
   type Binding,
   type RouteObject,
 } from './attachment.ts';
-import { BackendRefs, type UsedBackend } from './backend-refs.ts';
+import { BackendRefs, type Payload, type UsedBackend } from './backend-refs.ts';
 import type { RuleContext } from './filters.ts';
 import { grpcRule, httpRule, type Rule } from './rules.ts';
 
 export interface Stream {
   readonly weight: number;
-  readonly backend: ServiceBackend | undefined;
+  /** A port may suit the listeners that terminate TLS and not the others, or the reverse. */
+  readonly backends: Partial<Record<Payload, ServiceBackend>>;
 }
 
 export interface AttachedRoute extends Pick<RouteObject, 'kind' | 'namespace' | 'name' | 'rank'> {
@@ -76,14 +77,14 @@ function isTaken(read: Reader, kind: RouteKind, binding: Binding): boolean {
 
 function attached<T extends RouteObject>(
   routes: Collection<T>,
-  readBody: (route: T, refs: BackendRefs) => Body,
+  readBody: (route: T, refs: BackendRefs, attachments: readonly Attachment[]) => Body,
 ): Collection<AttachedRoute> {
   return derive(routes, (route, read): AttachedRoute | undefined => {
     const { kind, namespace, name, rank } = route;
     const attachments = attach(read, route, (binding) => isTaken(read, kind, binding));
     if (attachments.length === 0) return undefined;
     const refs = new BackendRefs(read, route);
-    const body = readBody(route, refs);
+    const body = readBody(route, refs, attachments);
     return {
       kind,
       namespace,
@@ -103,18 +104,31 @@ function rulesOf<Spec>(
   refs: BackendRefs,
 ): Body {
   const backend: RuleContext['backend'] = (ref, field) => {
-    const resolved = refs.resolve(ref, field);
+    const resolved = refs.resolve(ref, field, 'decrypted');
     return resolved && policedBackendKey(resolved);
   };
   return { rules: specs.map((spec, position) => readRule(spec, position, backend)), streams: NONE };
 }
 
-function streamsOf({ spec }: Stored<'TLSRoute'> | Stored<'TCPRoute'>, refs: BackendRefs): Body {
+export function payloadOf({ terminates }: Pick<Binding, 'terminates'>): Payload {
+  return terminates ? 'decrypted' : 'passed-through';
+}
+
+function streamsOf(
+  { spec }: Stored<'TLSRoute'> | Stored<'TCPRoute'>,
+  refs: BackendRefs,
+  attachments: readonly Attachment[],
+): Body {
+  const payloads = new Set(bindingsOf({ attachments }).map(payloadOf));
+  // The references of a route that no listener takes are still judged, as if passed through.
+  if (payloads.size === 0) payloads.add('passed-through');
   const streams = spec.rules.flatMap(({ backendRefs }, rule) =>
-    backendRefs.map((ref, position) => ({
-      weight: ref.weight ?? 1,
-      backend: refs.resolve(ref, new Field('spec').at('rules', rule, 'backendRefs', position)),
-    })),
+    backendRefs.map((ref, position): Stream => {
+      const field = new Field('spec').at('rules', rule, 'backendRefs', position);
+      const backends: Stream['backends'] = {};
+      for (const payload of payloads) backends[payload] = refs.resolve(ref, field, payload);
+      return { weight: ref.weight ?? 1, backends };
+    }),
   );
   return { rules: NONE, streams: streams.filter(({ weight }) => weight > 0) };
 }
