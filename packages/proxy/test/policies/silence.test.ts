@@ -46,7 +46,7 @@ async function startStreamingBackend(h2c: boolean) {
 }
 
 beforeAll(async () => {
-  const routes = Object.entries({ ...PATIENT, plain: {}, hasty: { timeouts: { request: 100 } } });
+  const routes = Object.entries({ ...PATIENT, plain: {} });
   proxy = await startDataPlane([
     ...[settings({ timeouts }), http(), https('**')],
     // With this listener, HTTPS reaches its frontend through a TCP one.
@@ -130,8 +130,12 @@ test("a silence lasts as long as its route allows, and otherwise as long as the 
 });
 
 test("a route's short timeout is blamed on the backend, and spares a quiet WebSocket", async () => {
-  expect(await upload('hasty.echo.test', {}, 400)).toBe(504);
-  const socket = await env.openWebSocket(proxy.target('http://hasty.echo.test/'));
-  await sleep(300);
+  proxy = await startDataPlane([
+    http(),
+    backend('echo', [await env.startBackend('echo')]),
+    route('hasty.test', 'echo', { policies: { timeouts: { request: 1000 } } }),
+  ]);
+  const socket = await env.openWebSocket(proxy.target('http://hasty.test/'));
+  expect(await upload('hasty.test', {}, 1500)).toBe(504);
   expect(await socket.echo('still here')).toBe('still here');
 });
