@@ -30,6 +30,8 @@ export const messageChanges = z.strictObject({
 });
 export type MessageChanges = z.infer<typeof messageChanges>;
 
+export const MAX_RETRY_ATTEMPTS = 100;
+
 const replacement = z.strictObject({ from: lineText, to: template });
 
 /**
@@ -106,7 +108,7 @@ export const policies = messageChanges.extend({
     .optional(),
   retry: z
     .strictObject({
-      attempts: z.int().min(0).max(100),
+      attempts: z.int().min(0).max(MAX_RETRY_ATTEMPTS),
       codes: z.array(statusCode).max(200),
       backoff: milliseconds.optional(),
       /** Once sent, a request is sent again only if its method is idempotent. */

@@ -6,6 +6,8 @@ import { messageChanges, pathChange, policies } from './policies.ts';
 import { template } from './template.ts';
 import { dnsName, entryKey, portNumber, source, statusCode } from './values.ts';
 
+export const MAX_ROUTE_HOSTS = 4096;
+
 /** A share with no backend answers 500. One whose backend is not in the config answers 503. */
 const share = z.strictObject({
   weight,
@@ -41,7 +43,7 @@ export type Action = z.infer<typeof action>;
  */
 export const route = z.strictObject({
   source,
-  hosts: z.array(z.strictObject({ table: entryKey, pattern: hostPattern })).max(4096),
+  hosts: z.array(z.strictObject({ table: entryKey, pattern: hostPattern })).max(MAX_ROUTE_HOSTS),
   /** Any one of them is enough. */
   matches: z.array(match).min(1).max(128),
   /** Breaks a tie, the lowest first. Unique, and never changed by a change to another route. */

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { source } from './values.ts';
 
+export const MIN_RSA_BITS = 2048;
+
 /** As large as a Kubernetes Secret can be. */
 const pem = z.string().max(1024 * 1024);
 

@@ -1,8 +1,8 @@
 import type { KeyObject } from 'node:crypto';
-import { certificate as certificateSchema, type Certificate } from '@holdfast/config';
+import { certificate as certificateSchema, MIN_RSA_BITS, type Certificate } from '@holdfast/config';
 import { memo, type Reader } from '../engine/index.ts';
 import { fleetPart, objectKey } from '../translation/index.ts';
-import { parseCertificates, parsePrivateKey, toPem } from './pem.ts';
+import { hasWeakKey, parseCertificates, parsePrivateKey, toPem } from './pem.ts';
 import { quote, refuse, type Resolved } from './refusal.ts';
 import { secrets, secretText } from './secrets.ts';
 
@@ -23,7 +23,7 @@ function isServable({
   asymmetricKeyType: type,
   asymmetricKeyDetails: details,
 }: KeyObject): boolean {
-  if (type === 'rsa' || type === 'rsa-pss') return (details?.modulusLength ?? 0) >= 2048;
+  if (type === 'rsa' || type === 'rsa-pss') return (details?.modulusLength ?? 0) >= MIN_RSA_BITS;
   if (type === 'ec') return /^(prime256v1|secp384r1|secp521r1)$/.test(details?.namedCurve ?? '');
   return type === 'ed25519' || type === 'ed448';
 }
@@ -55,7 +55,14 @@ const load = memo(objectKey, (read, ref: SecretRef): Resolved<Loaded, Certificat
   if (!isServable(key)) {
     return invalid(
       'the key is too weak, or of a type that TLS does not use',
-      'Use RSA of 2048 bits or more, ECDSA on P-256, P-384 or P-521, or Ed25519.',
+      `Use RSA of ${MIN_RSA_BITS} bits or more, ECDSA on P-256, P-384 or P-521, or Ed25519.`,
+    );
+  }
+  const weak = chain.findIndex(hasWeakKey);
+  if (weak >= 0) {
+    return invalid(
+      `certificate ${weak + 1} in tls.crt has a key that is too weak`,
+      'Leave it out if it is the root, or else have the chain issued by a stronger CA.',
     );
   }
   const entry = {

@@ -20,6 +20,22 @@ export function toPem(certificates: readonly X509Certificate[]): string {
   return certificates.map((certificate) => certificate.toString()).join('');
 }
 
+/** About the smallest keys that OpenSSL rates at 112 bits of security, which is Debian's minimum. */
+const LEAST_BITS = { modulus: 1960, curve: 224 };
+
+/** HAProxy refuses a chain in which any certificate has such a key, even a root that clients ignore. */
+export function hasWeakKey(certificate: X509Certificate): boolean {
+  try {
+    const { modulusLength = Infinity, namedCurve = '' } =
+      certificate.publicKey.asymmetricKeyDetails ?? {};
+    const curveBits = Number(/\d{3}/.exec(namedCurve)?.[0] ?? Infinity);
+    return modulusLength < LEAST_BITS.modulus || curveBits < LEAST_BITS.curve;
+  } catch {
+    // A key of a type that Node does not know, which HAProxy's OpenSSL may.
+    return false;
+  }
+}
+
 /** Undefined for a key that is damaged or encrypted. The cause is dropped, as it might quote it. */
 export function parsePrivateKey(text: string): KeyObject | undefined {
   try {

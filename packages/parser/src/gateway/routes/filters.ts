@@ -1,5 +1,6 @@
 import {
   dnsName,
+  isFramingHeader,
   lineText,
   token,
   type Action,
@@ -26,8 +27,6 @@ export interface Filtered {
   readonly redirect?: Action;
 }
 
-/** Changing these would let a tenant make proxy and peer disagree on where a message ends. */
-const FRAMING_HEADERS = ['content-length', 'transfer-encoding'];
 const REPEATABLE = ['RequestMirror', 'ExtensionRef'];
 const DEFAULT_CORS_MAX_AGE_SECONDS = 5;
 
@@ -39,7 +38,7 @@ function headerChanges(spec: Settings<'requestHeaderModifier'>, field: Field): H
     actions.set(header, action);
     if (!token.validate(name)) {
       entry.refuse('this is not a header name', 'Use letters, digits and hyphens.');
-    } else if (FRAMING_HEADERS.includes(header)) {
+    } else if (isFramingHeader(header)) {
       entry.refuse(`${name} frames the message and cannot be changed`, 'Remove this entry.');
     } else if (earlier && earlier !== action) {
       entry.refuse(`${name} is also under ${earlier}`, 'Give each header one action.');

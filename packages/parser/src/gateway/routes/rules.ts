@@ -1,7 +1,10 @@
 import {
   MAX_DURATION_MS,
+  MAX_RETRY_ATTEMPTS,
   parseDuration,
   RETRIABLE_CODES,
+  route as routeSchema,
+  routeRefusal,
   type Action,
   type Match,
   type Policies,
@@ -32,7 +35,6 @@ const HTTP_FAILURE: Failure = { status: 500 };
 const GRPC_FAILURE: Failure = { status: 503, backend: 'unresolved' };
 
 const DEFAULT_RETRY_ATTEMPTS = 2;
-const MAX_RETRY_ATTEMPTS = 100;
 
 function milliseconds(text: string | undefined, field: Field): number | undefined {
   if (text === undefined) return undefined;
@@ -78,6 +80,16 @@ function readRetry(spec: HttpRule['retry'], field: Field): Policies {
   };
 }
 
+const servingSchema = routeSchema.pick({ action: true, policies: true });
+
+/** The CRDs' own limits keep a rule within a proxy's, but other versions of them may allow more. */
+function checkLimits(serving: Pick<Rule, 'action' | 'policies'>, field: Field): void {
+  const [issue] = servingSchema.safeParse(serving).error?.issues ?? [];
+  const refusal = issue ? `${issue.path.join('.')}: ${issue.message}` : routeRefusal(serving);
+  if (refusal)
+    field.refuse(`it exceeds a limit of the proxy: ${refusal}`, 'Keep within that limit.');
+}
+
 function readRule(
   spec: Omit<HttpRule, 'matches'>,
   context: RuleContext,
@@ -111,14 +123,13 @@ function readRule(
   const { problems } = field;
   const matches = [...context.matches];
   const error: Action = { type: 'respond', status: failure.status };
-  if (problems.some(isError)) return { name, matches, action: error, problems };
-  return {
-    name,
-    matches,
+  const serving = {
     action: filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error),
     policies: Object.keys(policies).length > 0 ? policies : undefined,
-    problems,
-  };
+  } as const;
+  if (!problems.some(isError)) checkLimits(serving, field);
+  if (problems.some(isError)) return { name, matches, action: error, problems };
+  return { name, matches, action: serving.action, policies: serving.policies, problems };
 }
 
 /** A rule with no matches takes every request. */

@@ -1,4 +1,4 @@
-import type { Route } from '@holdfast/config';
+import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
@@ -38,6 +38,7 @@ function serveRules(
   gateway: string,
   route: AttachedRoute,
   bindings: readonly Binding[],
+  batch: number,
 ): void {
   const { kind, namespace, name } = route;
   const hosts: Route['hosts'] = bindings.map(({ listener, pattern }) => ({
@@ -45,14 +46,18 @@ function serveRules(
     pattern,
   }));
   for (const [position, { name: section, matches, action, policies }] of route.rules.entries()) {
-    fleet.set('routes', [kind, namespace, name, position].join('/'), {
-      source: { kind, namespace, name, section },
-      hosts,
-      matches,
-      rank: partRank(route.rank, position),
-      action,
-      ...(policies && { policies }),
-    });
+    fleet.set(
+      'routes',
+      [kind, namespace, name, ...(batch > 0 ? [batch] : []), position].join('/'),
+      {
+        source: { kind, namespace, name, section },
+        hosts,
+        matches,
+        rank: partRank(route.rank, position),
+        action,
+        ...(policies && { policies }),
+      },
+    );
   }
   for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
 }
@@ -67,8 +72,12 @@ function serve(out: Writer<Relations>, route: AttachedRoute): void {
     if (route.kind === 'TLSRoute') {
       for (const { port, pattern } of bindings)
         fleet.include(socket, { gateway, port, hostname: pattern });
-    } else if (route.rules.length > 0 && bindings.length > 0) {
-      serveRules(fleet, gateway, route, bindings);
+    } else if (route.rules.length > 0) {
+      // Hostnames times listeners can be more than one entry holds.
+      for (let start = 0; start < bindings.length; start += MAX_ROUTE_HOSTS) {
+        const some = bindings.slice(start, start + MAX_ROUTE_HOSTS);
+        serveRules(fleet, gateway, route, some, start / MAX_ROUTE_HOSTS);
+      }
     }
   }
 }

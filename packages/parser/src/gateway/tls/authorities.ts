@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { authority as authoritySchema } from '@holdfast/config';
 import {
   configMaps,
   parseCertificates,
@@ -28,6 +29,18 @@ const bundleOf = memo(referentKey, (read, ref: Referent): string | undefined => 
 /** Spares its callers the changes within a bundle. */
 const hasBundle = memo(referentKey, (read, ref: Referent) => bundleOf(read, ref) !== undefined);
 
+/** A digest, since sixteen names can be longer than an entry's key may be. */
+const authorityKey = (refs: readonly Referent[]): string =>
+  hash('sha256', refs.map(referentKey).join(' '));
+
+function joinedBundle(read: Reader, refs: readonly Referent[]): string {
+  return read.all(refs, (ref) => bundleOf(read, ref) ?? '').join('');
+}
+
+const fitsInOneEntry = memo(authorityKey, (read, refs: readonly Referent[]) =>
+  authoritySchema.validate({ bundle: joinedBundle(read, refs) }),
+);
+
 /** The references that yield CA certificates. The others are reported on `field`. */
 export function followAuthorities(
   read: Reader,
@@ -52,18 +65,21 @@ export function followAuthorities(
     }
     return [];
   });
-  return found.flat();
+  const usable = found.flat();
+  if (fitsInOneEntry(read, usable)) return usable;
+  field.report(
+    'InvalidCACertificateRef',
+    'together these certificates are larger than 1 MiB',
+    'Keep only the CAs that are needed.',
+  );
+  return [];
 }
-
-/** A digest, since sixteen names can be longer than an entry's key may be. */
-const authorityKey = (refs: readonly Referent[]): string =>
-  hash('sha256', refs.map(referentKey).join(' '));
 
 export const authority = fleetPart(
   'gateway-authority',
   authorityKey,
   (fleet, refs: readonly Referent[], read) => {
-    const bundle = read.all(refs, (ref) => bundleOf(read, ref) ?? '').join('');
+    const bundle = joinedBundle(read, refs);
     if (bundle) fleet.set('authorities', authorityKey(refs), { bundle });
   },
 );

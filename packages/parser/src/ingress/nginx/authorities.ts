@@ -1,3 +1,4 @@
+import { authority as authoritySchema } from '@holdfast/config';
 import {
   parseCertificates,
   quote,
@@ -23,8 +24,12 @@ const bundleOf = memo(objectKey, (read, ref: SecretRef): Resolved<string, Refuse
     return refuse('InvalidCertificate', message, 'Change to a CA that has revoked nothing.');
   }
   const certificates = parseCertificates(secretText(secret, 'ca.crt') ?? '');
-  if (certificates) return { value: toPem(certificates) };
-  return refuse('InvalidCertificate', `${subject}: ca.crt is missing or damaged`, fix);
+  if (!certificates)
+    return refuse('InvalidCertificate', `${subject}: ca.crt is missing or damaged`, fix);
+  const bundle = toPem(certificates);
+  if (authoritySchema.validate({ bundle })) return { value: bundle };
+  const message = `${subject}: ca.crt is larger than 1 MiB`;
+  return refuse('InvalidCertificate', message, 'Keep only the CAs that are needed.');
 });
 
 /** Checks a Secret's `ca.crt`. A change within the bundle does not reach the caller. */

@@ -69,7 +69,9 @@ export function matching(values: Values, route: IngressRoute, regexHost: boolean
 
   const own = isRegexPath(values, route);
   const regex = `^${writtenPath(route)}`;
-  const fault = regexFault(regex);
+  // Requests have a space percent-encoded.
+  const value = regex.replaceAll(' ', '%20');
+  const fault = regexFault(regex) ?? (value === regex ? undefined : regexFault(value));
   if (fault && own) return broken(route, fault);
   // A neighbour's path that is no regex stays the text that it was, normalised as requests are.
   const isText = !own && !flaw && !/[.+{]|\/$/.test(regex);
@@ -77,7 +79,5 @@ export function matching(values: Values, route: IngressRoute, regexHost: boolean
     const texts = plain.matches.flatMap((each) => ('value' in each.path ? each.path.value : []));
     return { ...plain, matches: regexMatches(...texts.map(beginning)) };
   }
-  // Requests have a space percent-encoded.
-  const value = regex.replaceAll(' ', '%20');
   return { matches: regexMatches(value), regex: value, flaw: undefined };
 }

@@ -1,9 +1,18 @@
-import { lineText, MAX_USERS, passwordHash, type BasicAuth } from '@holdfast/config';
+import {
+  HASH_COST_LIMITS,
+  hashKind,
+  isTooSlow,
+  lineText,
+  MAX_USERS,
+  passwordHash,
+  type BasicAuth,
+} from '@holdfast/config';
 import {
   quote,
   refuse,
   secrets,
   secretText,
+  type Refusal,
   type Resolved,
   type Secret,
   type SecretRef,
@@ -15,17 +24,36 @@ interface UsersRef extends SecretRef {
   readonly format: 'auth-file' | 'auth-map';
 }
 
-function lines(secret: Secret, format: UsersRef['format']): string[] {
-  if (format === 'auth-file') return (secretText(secret, 'auth') ?? '').split('\n');
+export interface Users {
+  readonly users: BasicAuth['users'];
+  /** Set if some of the Secret's users cannot log in. */
+  readonly warning: Refusal | undefined;
+}
+
+interface Line {
+  readonly text: string;
+  /** How a message points to it. A damaged line may hold a password, so none is quoted. */
+  readonly place: string;
+}
+
+function lines(secret: Secret, format: UsersRef['format']): Line[] {
+  if (format === 'auth-file') {
+    return (secretText(secret, 'auth') ?? '')
+      .split('\n')
+      .map((text, index) => ({ text, place: `on line ${index + 1}` }));
+  }
   return Object.keys(secret.data)
     .sort()
-    .map((name) => `${name}:${secretText(secret, name)?.trim() ?? ''}`);
+    .map((name) => ({
+      text: `${name}:${secretText(secret, name)?.trim() ?? ''}`,
+      place: `under the key ${quote(name)}`,
+    }));
 }
 
 /** As in nginx, a line that cannot be read admits no one and a user's first line counts. */
 export const usersOf = memo(
   (ref: UsersRef) => `${objectKey(ref)} ${ref.format}`,
-  (read, ref): Resolved<BasicAuth['users'], 'SecretNotFound' | 'InvalidSecret'> => {
+  (read, ref): Resolved<Users, 'SecretNotFound' | 'InvalidSecret'> => {
     const subject = `Secret ${quote(objectKey(ref))}`;
     const secret = read.get(secrets, objectKey(ref));
     const fix =
@@ -34,19 +62,38 @@ export const usersOf = memo(
         : 'Give it a key for each user, with the hash from htpasswd.';
     if (!secret) return refuse('SecretNotFound', `${subject} does not exist`, fix);
 
-    const hashes = new Map<string, string>();
-    for (const line of lines(secret, ref.format)) {
-      const [name = '', hash = ''] = line.replace(/\r$/, '').split(':');
-      if (name && !name.startsWith('#') && !hashes.has(name)) hashes.set(name, hash);
+    const byName = new Map<string, { name: string; hash: string; place: string }>();
+    for (const { text, place } of lines(secret, ref.format)) {
+      const [name = '', hash = ''] = text.replace(/\r$/, '').split(':');
+      if (name.trim() && !name.startsWith('#') && !byName.has(name))
+        byName.set(name, { name, hash, place });
     }
-    if (hashes.size > MAX_USERS) {
+    if (byName.size > MAX_USERS) {
       const message = `${subject} has more than ${MAX_USERS} users`;
       return refuse('InvalidSecret', message, 'Use auth-url for so many.');
     }
-    const users = [...hashes]
-      .filter(([name, hash]) => lineText.validate(name) && passwordHash.validate(hash))
-      .map(([name, hash]) => ({ name, hash }));
-    if (users.length > 0) return { value: users };
-    return refuse('InvalidSecret', `${subject} has no user with a supported hash`, fix);
+    const all = [...byName.values()];
+    const slow = all.find(({ hash }) => isTooSlow(hash));
+    if (slow) {
+      const message = `${subject}: the hash ${slow.place} takes too long to check`;
+      return refuse(
+        'InvalidSecret',
+        message,
+        `Hash that password again, with ${HASH_COST_LIMITS}.`,
+      );
+    }
+    const isReadable = ({ name, hash }: BasicAuth['users'][number]): boolean =>
+      lineText.validate(name) && passwordHash.validate(hash);
+    const users = all.filter(isReadable).map(({ name, hash }) => ({ name, hash }));
+    if (users.length === 0)
+      return refuse('InvalidSecret', `${subject} has no user with a supported hash`, fix);
+    const [first, ...others] = all.filter((user) => !isReadable(user) || !hashKind(user.hash));
+    const more = others.length > 0 ? `, and neither can ${others.length} more` : '';
+    const warning = first && {
+      reason: 'InvalidSecret',
+      message: `${subject}: the user ${first.place} cannot log in${more}: the hash is damaged, or of an unsupported kind`,
+      fix: 'Hash the password again, with `htpasswd -B`.',
+    };
+    return { value: { users, warning } };
   },
 );

@@ -1,6 +1,7 @@
 // The policies that decide whether a request gets through.
 import type { Access, BasicAuth, ClientLimits, Policies } from '@holdfast/config';
 import { writtenPath } from '../ingresses.ts';
+import { annotationField } from './annotations.ts';
 import { clientCertificate } from './client-certificates.ts';
 import { forwardAuth } from './forward-auth.ts';
 import { requestEdits } from './headers.ts';
@@ -21,10 +22,12 @@ function basicAuth(scope: Scope): BasicAuth | undefined {
   const { read, values } = scope;
   const { 'auth-secret': secret, 'auth-secret-type': format = 'auth-file' } = values;
   if (!values['auth-type'] || !secret) return undefined;
-  const users = orClosed(
+  const { users, warning } = orClosed(
     'auth-secret',
     usersOf(read, { ...fetched(scope, 'Secret', secret), format }),
   );
+  if (warning)
+    scope.report({ ...warning, severity: 'warning', field: annotationField('auth-secret') });
   return { realm: values['auth-realm'] ?? '', users };
 }
 

@@ -1,6 +1,7 @@
 // What one rule does with the requests that it takes.
 import {
   policies as policiesSchema,
+  policyRefusal,
   type Action,
   type Match,
   type Policies,
@@ -31,7 +32,14 @@ function waysOf(scope: Scope, ingress: Ingress): { ways: Way[]; told?: HeaderEdi
   const redirect = ruleRedirect(scope);
   if (redirect) return only(redirect);
 
-  const { backend, problem } = resolveBackend(read, ingress.source.namespace, route);
+  // In these cases `ruleBackend` does not go by the port's appProtocol.
+  const protocolIsSet = !!(
+    scope.adoption ??
+    values['backend-protocol'] ??
+    values['ssl-passthrough']
+  );
+  const { namespace } = ingress.source;
+  const { backend, problem } = resolveBackend(read, namespace, route, { protocolIsSet });
   if (problem) scope.report(problem);
   const standIn = !(backend && hasEndpoints(read, backend)) && errorService(scope);
   if (standIn) {
@@ -63,12 +71,13 @@ function checked(all: Policies): Policies | undefined {
   if (given.length === 0) return undefined;
   const policies: Policies = Object.fromEntries(given);
   const [issue] = policiesSchema.safeParse(policies).error?.issues ?? [];
-  if (!issue) return policies;
+  const refusal = issue ? `${issue.path.join('.')}: ${issue.message}` : policyRefusal(policies);
+  if (!refusal) return policies;
   throw new Closed({
     severity: 'error',
     reason: 'InvalidAnnotation',
     field: 'metadata.annotations',
-    message: `closes the routes: together they exceed a limit: ${issue.path.join('.')}: ${issue.message}`,
+    message: `closes the routes: together they exceed a limit: ${refusal}`,
     fix: 'Use fewer headers or ranges.',
   });
 }

@@ -1,4 +1,5 @@
 // A snippet never reaches a proxy. Directives that set or clear a header are read; no other is.
+import { isFramingHeader } from '@holdfast/config';
 import { quote } from '../../core/index.ts';
 import { httpToken, Unusable, type Syntax } from './syntax.ts';
 import { readText, type Text } from './variables.ts';
@@ -48,7 +49,7 @@ function* directives(source: string): Generator<string[]> {
 export const headerName: Syntax<string> = {
   expected: 'the name of a header that does not frame the message',
   parse: (text) =>
-    /^-|\*|^(?:content-length|transfer-encoding|connection|upgrade)$/i.test(text)
+    isFramingHeader(text) || /^-|\*|^(?:connection|upgrade)$/i.test(text)
       ? undefined
       : httpToken.parse(text)?.toLowerCase(),
 };

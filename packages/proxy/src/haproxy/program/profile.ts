@@ -73,10 +73,3 @@ export const TCP_PROFILE: Profile = {
 
 /** These pools exist before anything needs them, so their first use reloads nothing. */
 export const STANDING_PROFILES = [HTTP_PROFILE, TCP_PROFILE, httpProfile({ sticky: true })];
-
-/** Why HAProxy cannot follow a retry policy, if it cannot. */
-export function retryRefusal({ codes, backoff }: Retry): string | undefined {
-  if (backoff) return 'policies.retry.backoff: HAProxy cannot wait between attempts; leave it out';
-  if (codes.every((code) => RETRIABLE_CODES.includes(code))) return undefined;
-  return `policies.retry.codes: HAProxy can retry only on ${RETRIABLE_CODES.join(', ')}`;
-}

@@ -2,6 +2,7 @@ import {
   byPrecedence,
   closedRoute,
   comparablePath,
+  routeRefusal,
   type Candidate,
   type Match,
   type PathMatch,
@@ -12,7 +13,6 @@ import { breadth, hostKey, idOf, tableId } from './ids.ts';
 import { outgrowsKey, pathKeys } from './path-keys.ts';
 import { plan, soleBackend } from './plan.ts';
 import { hasRegex, literalStart, planRegexes } from './regex-checks.ts';
-import { Unservable } from './unservable.ts';
 
 /** One match of one route, under one path key of one site (a table's host pattern). */
 export interface Link extends Candidate {
@@ -103,10 +103,8 @@ function compileServable(key: string, route: Route): CompiledRoute {
 }
 
 export function compileRoute(key: string, route: Route): CompiledRoute {
-  try {
-    return compileServable(key, route);
-  } catch (error) {
-    if (!(error instanceof Unservable)) throw error;
-    return { ...compileServable(key, closedRoute(route)), refusal: error.message };
-  }
+  const refusal = routeRefusal(route);
+  return refusal
+    ? { ...compileServable(key, closedRoute(route)), refusal }
+    : compileServable(key, route);
 }

@@ -1,6 +1,7 @@
 // A plan is what Lua does with a request once its route has won: policy steps, then an action.
 import {
   comparablePath,
+  headerNames,
   type Action,
   type Affinity,
   type HeaderChanges,
@@ -15,12 +16,10 @@ import { limitSteps } from './limits.ts';
 import { poolTerms, type PoolTerms } from './pool-terms.ts';
 import { pathAndQuery } from './target.ts';
 import { NO_LIMIT_MS } from './timeouts.ts';
-import { changeable } from './unservable.ts';
 
 type Feature = keyof Policies;
 
-function headerChanges(field: Feature, { remove = [], set = [], add = [] }: HeaderChanges): Fields {
-  changeable(field, [...remove, ...set, ...add]);
+function headerChanges({ remove = [], set = [], add = [] }: HeaderChanges): Fields {
   return { remove, set, add };
 }
 
@@ -58,7 +57,6 @@ type Step<F extends Feature> = (policy: NonNullable<Policies[F]>) => Fields | Fi
 /** In the order in which they run. Each `module` is a file in lua/policies. */
 const STEPS: { readonly [F in Feature]-?: Step<F> } = {
   errorPages: ({ statuses, backend, headers }) => {
-    changeable('errorPages.headers', headers);
     const listed = Object.fromEntries(statuses.map((status) => [status, true]));
     return { module: 'error_pages', statuses: listed, backend: backendId(backend), headers };
   },
@@ -72,17 +70,17 @@ const STEPS: { readonly [F in Feature]-?: Step<F> } = {
   access: accessStep,
   requestHeaders: (changes) => ({
     module: 'request_headers',
-    ...headerChanges('requestHeaders', changes),
+    ...headerChanges(changes),
   }),
   rewrite: ({ host, path }) => ({ module: 'rewrite', host, path: pathChange(path) }),
   templatedPath: (target) => ({ module: 'templated_path', ...pathAndQuery(target) }),
   responseHeaders: (changes) => ({
     module: 'response_headers',
-    ...headerChanges('responseHeaders', changes),
+    ...headerChanges(changes),
   }),
   templatedHeaders: (sides) =>
     Object.entries(sides).flatMap(([side, headers = []]) => {
-      const names = changeable(`templatedHeaders.${side}`, headers);
+      const names = headerNames(headers);
       return names.length > 0 ? { module: `templated_${side}_headers`, headers, names } : [];
     }),
   responseRewrites: (rewrites) => ({ module: 'response_rewrites', ...rewrites }),

@@ -1,5 +1,5 @@
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
-import { dnsName, type Authority, type Certificate } from '@holdfast/config';
+import { dnsName, MIN_RSA_BITS, type Authority, type Certificate } from '@holdfast/config';
 import { digest, pemPath } from '../names.ts';
 
 /** Certificates as HAProxy stores them: a chain with its key, or a bundle of authorities. */
@@ -32,7 +32,6 @@ export const SYSTEM_AUTHORITIES: Pem = {
 export class InvalidPem extends Error {}
 
 const CERTIFICATE_BLOCK = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
-const MIN_RSA_BITS = 2048;
 
 function readCertificates(field: string, text: string): [X509Certificate, ...X509Certificate[]] {
   const [first, ...rest] = (text.match(CERTIFICATE_BLOCK) ?? []).map((block, index) => {

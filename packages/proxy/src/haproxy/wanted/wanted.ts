@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  closedRoute,
   DEFAULT_SETTINGS,
+  routeRefusal,
   settings as settingsSchema,
   SETTINGS_KEY,
   type Change,
@@ -14,11 +14,9 @@ import type { Logger } from '@holdfast/telemetry';
 import { crtListPath, PASSWORD_SOCKET, SELF_SIGNED_FILE } from '../names.ts';
 import { Passwords } from '../passwords/passwords.ts';
 import { terminationOf, tlsEntrances } from '../program/entrance.ts';
-import { retryRefusal } from '../program/profile.ts';
 import { buildProgram, type Program } from '../program/program.ts';
 import { Routing, type MapEdit } from '../routing/index.ts';
 import { Backends } from './backends.ts';
-import { put } from './collections.ts';
 import { Credentials, dependency } from './credentials.ts';
 import { Listeners } from './listeners.ts';
 import { Lookups } from './lookups.ts';
@@ -44,7 +42,6 @@ export class Wanted {
   readonly listeners: Listeners;
   readonly passwords: Passwords;
   readonly #credentials = new Credentials();
-  readonly #closedRoutes = new Map<string, string>();
   readonly #options: WantedOptions;
   #settings: Settings = DEFAULT_SETTINGS;
   #program: Program | undefined;
@@ -72,14 +69,14 @@ export class Wanted {
     ) {
       await this.prepareSelfSigned();
     }
-    const served = changes.map((change) => this.#set(change));
+    for (const change of changes) this.#set(change);
     this.listeners.settle();
     this.backends.settle();
     await this.#awaitFirstAnswers();
     const { stickyServers } = this.backends;
     for (const id of stickyServers.takeChanged().keys())
       this.routing.setServers(id, stickyServers.current.get(id));
-    this.#edits = this.#edits.concat(this.routing.apply(served));
+    this.#edits = this.#edits.concat(this.routing.apply(changes));
   }
 
   /** The edits of the routing maps since the last call, in the order in which to make them. */
@@ -143,7 +140,6 @@ export class Wanted {
       ['certificates', this.#credentials.certificates.refusals],
       ['authorities', this.#credentials.authorities.refusals],
       ['backends', this.backends.refusals],
-      ['routes', this.#closedRoutes],
     ];
     for (const [table, reasons] of refusals) {
       for (const [key, reason] of reasons) yield { table, key, reason };
@@ -151,9 +147,7 @@ export class Wanted {
     yield* this.routing.refused();
   }
 
-  /** Returns the change as it will be served. */
-  #set(change: Change): Change {
-    const [table, key, entry] = change;
+  #set([table, key, entry]: Change): void {
     switch (table) {
       case 'settings':
         if (key === SETTINGS_KEY) this.#setSettings(settingsSchema.parse(entry ?? {}));
@@ -173,15 +167,12 @@ export class Wanted {
         this.listeners.set(key, entry);
         break;
       case 'routes': {
-        const refusal = entry?.policies?.retry && retryRefusal(entry.policies.retry);
-        const route = refusal ? closedRoute(entry) : entry;
-        put(this.#closedRoutes, key, refusal);
+        // The routing closes and reports such a route, which then needs no pool and no hashes.
+        const route = entry && routeRefusal(entry) ? null : entry;
         this.backends.setRoute(key, route);
         this.passwords.setRoute(key, route);
-        return [table, key, route];
       }
     }
-    return change;
   }
 
   #setSettings(settings: Settings): void {

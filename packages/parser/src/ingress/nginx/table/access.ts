@@ -1,3 +1,4 @@
+import { HASH_COST_LIMITS } from '@holdfast/config';
 import { authSnippet, headerName } from '../snippet.ts';
 import {
   bool,
@@ -36,7 +37,8 @@ export const BASIC_AUTH = {
   ),
   'auth-secret': protection(
     reference,
-    'Up to 1,000 users, with apr1, bcrypt, crypt, `{SHA}`, `{SSHA}` or `{PLAIN}` passwords.',
+    'Up to 1,000 users, with apr1, bcrypt, crypt, `{SHA}`, `{SSHA}` or `{PLAIN}` passwords. ' +
+      `Use ${HASH_COST_LIMITS}: a slower hash closes the routes.`,
     { requires: () => 'auth-type' },
   ),
   'auth-secret-type': protection(
