@@ -137,7 +137,7 @@ export class Reconciler {
     if (!serving) return;
     try {
       // Only a worker that stops tells its idle HTTP/2 clients to leave, so a reload is the best way.
-      if (serving.holdings) await this.#replace(drainProgram(await this.#program()));
+      if (serving.holdings) await this.#replace(serving, drainProgram(await this.#program()));
     } catch (error) {
       this.#options.logger.warn('Cannot reload HAProxy for its drain; closing its ports', {
         error,
@@ -199,12 +199,13 @@ export class Reconciler {
   /** Reloads for a reason, or starts HAProxy when there is none. */
   async #load(reason: string | undefined): Promise<void> {
     const { wanted, logger, metrics } = this.#options;
-    const previous = this.worker;
+    // The connection may have been lost since the round began, to an HAProxy that still serves.
+    const previous = this.worker ?? (await this.#attach());
     const restarting = previous ? this.#master.isFrozen : this.#hasRun;
     // What is left of an HAProxy that died may still hold its ports.
     if (!previous) await this.#master.stop(0);
     try {
-      await this.#replace(await this.#program());
+      await this.#replace(previous, await this.#program());
     } catch (error) {
       if (previous) metrics.reloadFailures.inc();
       if (!this.worker) this.#outage = 'HAProxy is not running';
@@ -217,10 +218,9 @@ export class Reconciler {
     logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason });
   }
 
-  /** Starts a worker that holds all that is wanted, in place of the current one if there is one. */
-  async #replace(program: Program): Promise<void> {
+  /** Starts a worker that holds all that is wanted, in place of `previous` if there is one. */
+  async #replace(previous: Worker | undefined, program: Program): Promise<void> {
     const { directory, wanted, onFinalCounters } = this.#options;
-    const previous = this.worker;
     const previousPid = Number(previous?.traits.pid);
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
+import { Processes, signal } from '../../src/haproxy/process/processes.ts';
 import { askOnce } from '../../src/haproxy/process/runtime-socket.ts';
 import { startAgentProcess } from './agent-process.ts';
 import { backend, http, route } from './entries.ts';
@@ -133,6 +134,14 @@ test.concurrent.each(['worker', 'master'] as const)(
     await proxy.stop();
   },
 );
+
+test.concurrent('a pid that has passed to a later process gets no signal', async () => {
+  const proxy = await startDataPlane(site());
+  const [, worker] = new Processes(proxy.directory, '-W').discover();
+  signal({ ...worker!, startedAt: worker!.startedAt - 1 }, 'SIGKILL');
+  expect(await proxy.answer('http://web.test/')).toBe('web');
+  expect(await proxy.processes()).toMatchObject({ worker: worker!.pid });
+});
 
 test.concurrent('a frozen old worker is ended, and nothing else is', async () => {
   const proxy = await startDataPlane(site(), TICKS);

@@ -1,4 +1,7 @@
-/** How glibc should serve HAProxy. Another C library, or another CPU, ignores what it lacks. */
+/**
+ * How glibc should serve HAProxy. Another C library, or another CPU, ignores what it lacks. The
+ * `malloc` ones act on Debian's 2.6, and not on its later builds, which link jemalloc.
+ */
 export const GLIBC_TUNABLES = [
   // Variables and Lua free many small blocks per request. The default cache holds seven of a size,
   // and the rest are merged again whenever a buffer is freed.

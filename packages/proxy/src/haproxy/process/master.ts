@@ -81,10 +81,10 @@ export class Master {
       const socket = await this.#openTo(newest?.pid, (opened) => {
         this.#connection = { socket: opened, pid: newest?.pid };
       });
-      if (!socket) return undefined;
       // A master that does not answer may be about to replace this worker.
-      if ((await this.#report())?.worker === newest?.pid || this.isFrozen) return socket;
-      socket.close();
+      const current = (await this.#report())?.worker;
+      if (socket && (current === newest?.pid || this.isFrozen)) return socket;
+      socket?.close();
       return undefined;
     });
     return found === 'none' ? undefined : found;
@@ -238,6 +238,7 @@ export class Master {
     const master = /^(\d+) +master +\d+ \[failed: (\d+)\]/m.exec(listing);
     const worker = /^# workers\n(\d+) /m.exec(listing);
     if (!master) return undefined;
+    this.#processes.include([...listing.matchAll(/^\d+/gm)].map(Number));
     return {
       master: Number(master[1]),
       refusals: Number(master[2]),

@@ -94,10 +94,15 @@ export class Processes {
   /** As `list`, after a look at every process on the machine. */
   discover(): Process[] {
     const directory = ifVisible(() => realpathSync(this.#directory));
+    if (directory === undefined) return this.list();
+    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+    return this.include(pids.filter((pid) => ifVisible(() => readlinkSync(`/proc/${pid}/cwd`)) === directory));
+  }
+
+  /** For pids known some other way: a program with file capabilities hides its directory. */
+  include(pids: readonly number[]): Process[] {
     const found = new Map(this.list().map((known) => [known.pid, known]));
-    for (const pid of directory ? readdirSync('/proc').map(Number).filter(Number.isInteger) : []) {
-      if (found.has(pid) || ifVisible(() => readlinkSync(`/proc/${pid}/cwd`)) !== directory)
-        continue;
+    for (const pid of pids.filter((one) => !found.has(one))) {
       const matches = readProc(`${pid}/cmdline`).split('\0').includes(this.#argument);
       const match = matches && readProcess(pid);
       if (match) found.set(pid, match);
