@@ -17,6 +17,11 @@ export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
 /** From a port and an SNI pattern to what is done with the connection. */
 export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
 
+/** Added to a backend's id in the slot map, when only old workers may still use the backend. */
+export const RETIRED_SUFFIX = '.retired';
+/** A variable of HAProxy's environment that differs in each worker. lua/relay.lua reads it too. */
+export const GENERATION_VARIABLE = 'HAPROXY_GENERATION';
+
 /** 128 bits, so that nobody can make two texts share a name. */
 export function digest(text: string): string {
   return hash('sha256', text).slice(0, 32);

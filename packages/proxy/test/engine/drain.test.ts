@@ -176,18 +176,15 @@ test('a drain finishes HTTP/2 streams, and tells idle HTTP/2 clients to leave', 
 });
 
 test.each(['with', 'after'])(
-  'an old worker still reaches the backends that were removed %s its reload',
+  'only an old worker still reaches the backends that were removed %s its reload',
   async (when) => {
     const proxy = await startDataPlane(site(), FAST_TICKS);
     const expectAllServed = await openClients(proxy);
-    const removals = [
-      ...['auth.test', 'metered.test', 'pages.test'].map((host) => removed('routes', host)),
-      removed('routes', 'mirrored.test'),
-      removed('backends', 'helper'),
-    ];
+    const removals = [removed('backends', 'helper'), route('direct.test', 'helper')];
     await proxy.apply(http(9000), ...(when === 'with' ? removals : []));
     if (when === 'after') await proxy.apply(...removals);
-    expect(await proxy.answer('http://auth.test/')).toBe(404);
+    expect(await proxy.answer('http://auth.test/')).toBe(500);
+    expect(await proxy.answer('http://direct.test/')).toBe(503);
     await expectAllServed();
 
     await env.eventually(async () =>

@@ -1,5 +1,7 @@
-import { CONFIG_FILE, SLOT_MAP } from '../names.ts';
+import { randomUUID } from 'node:crypto';
+import { CONFIG_FILE, GENERATION_VARIABLE, SLOT_MAP } from '../names.ts';
 import type { Program } from '../program/program.ts';
+import { section } from '../program/section.ts';
 import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { CrtLists } from './crt-lists.ts';
@@ -25,7 +27,8 @@ export function layOut(
   const { slots, text, map } = Slots.layOut(targets.all(), program.settings, before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...targets.pems(program).values()];
-  files.set(CONFIG_FILE, `${program.text}\n${text}`);
+  const generation = section('global', [`setenv ${GENERATION_VARIABLE} ${randomUUID()}`]);
+  files.set(CONFIG_FILE, `${generation}\n${program.text}\n${text}`);
   files.set(SLOT_MAP, mapFile(map));
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));
   for (const pem of pems) if (pem !== SYSTEM_AUTHORITIES) files.set(pem.path, pem.text);

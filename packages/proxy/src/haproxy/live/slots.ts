@@ -140,6 +140,15 @@ export class Slots {
     this.#assigned.set(id, slot);
   }
 
+  /** Has another id lead to the slot in place of this one. Its servers stay as they are. */
+  rename(plan: Plan, from: string, to: string): void {
+    const slot = this.#assigned.get(from);
+    if (!slot || this.#assigned.has(to)) return;
+    plan.make.push(editMap('add', SLOT_MAP, to, slot.name));
+    plan.retire.push(editMap('del', SLOT_MAP, from));
+    this.#assigned.set(to, slot).delete(from);
+  }
+
   /** Drains the servers that were found in slots which no id leads to. */
   planStrays(plan: Plan): void {
     for (const slot of this.#vacated) this.#fill(plan, slot, undefined);

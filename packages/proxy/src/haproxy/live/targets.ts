@@ -1,3 +1,4 @@
+import { RETIRED_SUFFIX } from '../names.ts';
 import type { Program } from '../program/program.ts';
 import type { Target } from '../wanted/backends.ts';
 import { put } from '../wanted/collections.ts';
@@ -9,7 +10,8 @@ import type { Wanted } from '../wanted/wanted.ts';
  *
  * A reload closes the old worker's relay along with its ports, so its auth subrequests, mirrors,
  * error pages and metered bodies go through the new worker's relay. They name backends of the old
- * config. Each such backend is kept, though no route leads to it, until that old worker has ended.
+ * config. Each such backend is kept until that old worker has ended, under an id with
+ * `RETIRED_SUFFIX`, which only requests from old workers can reach.
  */
 export class Targets {
   readonly #wanted: Wanted;
@@ -24,13 +26,13 @@ export class Targets {
     this.#wanted = wanted;
   }
 
-  get(id: string): Target | undefined {
-    return (
-      this.#current.get(id) ??
-      [...this.#byOldWorker.values()].findLast((targets) => targets.has(id))?.get(id)
-    );
+  /** What to keep of a backend that is no longer wanted, by its id without the suffix. */
+  retired(id: string): Target | undefined {
+    if (this.#current.has(id)) return undefined;
+    return [...this.#byOldWorker.values()].findLast((targets) => targets.has(id))?.get(id);
   }
 
+  /** By their keys in the slot map. */
   all(): ReadonlyMap<string, Target> {
     return this.#byOldWorker.size === 0
       ? this.#current
@@ -81,7 +83,9 @@ export class Targets {
 
   *#kept(): Iterable<[string, Target]> {
     for (const targets of this.#byOldWorker.values()) {
-      for (const entry of targets) if (!this.#current.has(entry[0])) yield entry;
+      for (const [id, target] of targets) {
+        if (!this.#current.has(id)) yield [id + RETIRED_SUFFIX, target];
+      }
     }
   }
 }

@@ -1,4 +1,4 @@
-import { PORT_FRONTEND_PREFIX } from '../names.ts';
+import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import type { Program } from '../program/program.ts';
 import type { Wanted } from '../wanted/wanted.ts';
@@ -188,7 +188,14 @@ export class Worker {
   }
 
   #planChanges(plan: Plan, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
-    for (const id of targets.takeChanged()) slots.plan(plan, id, targets.get(id));
+    for (const id of targets.takeChanged()) {
+      const retiredId = id + RETIRED_SUFFIX;
+      const [target, retired] = [wanted.backends.targets.current.get(id), targets.retired(id)];
+      if (target) slots.rename(plan, retiredId, id);
+      if (retired) slots.rename(plan, id, retiredId);
+      slots.plan(plan, id, target);
+      slots.plan(plan, retiredId, retired);
+    }
     this.traits.maps.planChanges(plan, wanted);
   }
 
@@ -201,9 +208,8 @@ export class Worker {
     targets.takeChanged();
     wanted.forgetChanges();
     slots.planStrays(plan);
-    for (const id of new Set([...targets.all().keys(), ...slots.ids()])) {
-      slots.plan(plan, id, targets.get(id));
-    }
+    const all = targets.all();
+    for (const id of new Set([...all.keys(), ...slots.ids()])) slots.plan(plan, id, all.get(id));
     await this.traits.maps.planRepairs(plan, this.runtime, wanted);
   }
 

@@ -5,6 +5,8 @@ local sockets = require("sockets")
 local relay = {}
 
 local SOCKET = assert(os.getenv("HAPROXY_RELAY_SOCKET"))
+-- Tells the relay whether a request is from its own worker or an old one. See routing/relay.ts.
+local GENERATION = os.getenv("HAPROXY_GENERATION") or ""
 local TIMEOUT_SECONDS = 60
 
 -- Names the backend in a request, and marks a response as a backend's rather than HAProxy's.
@@ -35,7 +37,7 @@ end
 function relay.message(backend, request)
   local lines = {
     request.method .. " " .. request.target .. " HTTP/1.1",
-    RELAY_HEADER .. ": " .. backend,
+    RELAY_HEADER .. ": " .. backend .. "///" .. GENERATION,
     "connection: close",
     request.body and "content-length: " .. #request.body,
   }

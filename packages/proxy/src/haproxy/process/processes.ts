@@ -96,7 +96,9 @@ export class Processes {
     const directory = ifVisible(() => realpathSync(this.#directory));
     if (directory === undefined) return this.list();
     const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
-    return this.include(pids.filter((pid) => ifVisible(() => readlinkSync(`/proc/${pid}/cwd`)) === directory));
+    return this.include(
+      pids.filter((pid) => ifVisible(() => readlinkSync(`/proc/${pid}/cwd`)) === directory),
+    );
   }
 
   /** For pids known some other way: a program with file capabilities hides its directory. */

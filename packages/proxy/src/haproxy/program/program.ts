@@ -6,6 +6,7 @@ import {
   PORT_FRONTEND_PREFIX,
   RELAY_SOCKET,
   routingMapPath,
+  SLOT_MAP,
   WORKER_SOCKET,
 } from '../names.ts';
 import {
@@ -15,6 +16,7 @@ import {
   LUA_DIR,
   type RoutingContext,
 } from '../routing/index.ts';
+import type { RelayContext } from '../routing/relay.ts';
 import type { Port } from './entrance.ts';
 import { portSections, relaySections, UNAVAILABLE_BACKEND } from './frontends.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
@@ -107,10 +109,11 @@ function assemble(
   purpose: 'serving' | 'draining',
 ): Program {
   const draining = purpose === 'draining';
-  const context: RoutingContext = {
+  const context: RelayContext = {
     settings,
     mapPath: routingMapPath,
     luaDir: LUA_DIR,
+    slotMap: SLOT_MAP,
     relaySocket: RELAY_SOCKET,
     passwordSocket: PASSWORD_SOCKET,
   };

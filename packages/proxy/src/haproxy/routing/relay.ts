@@ -1,14 +1,32 @@
 // The relay is a frontend on a Unix socket that hands each request to the backend that it names.
 // Lua's own requests go there, and so do those clients' requests that take the detour.
+import { GENERATION_VARIABLE, RETIRED_SUFFIX } from '../names.ts';
 import { quotable, type RoutingContext } from './context.ts';
 
+/** Its value is `backend/timeout/server/generation`, the last being that of the worker that sent it. */
 const RELAY_HEADER = 'x-holdfast-relay';
 const PASSED_ON = ['timeout', 'server'];
+const GENERATION = `\${${GENERATION_VARIABLE}}`;
 
 /** Lua puts this name in `txn.detour`. */
 export const DETOUR_BACKEND = 'detour';
 
-export function relayFrontendLines(context: RoutingContext): string[] {
+export interface RelayContext extends RoutingContext {
+  /** The path of the slot map, in a program that has one. */
+  readonly slotMap?: string;
+}
+
+/** An old worker's request may name a backend that has left the config; see live/targets.ts. */
+function retiredBackendLines({ slotMap }: RelayContext): string[] {
+  if (slotMap === undefined) return [];
+  const isOurs = `{ req.fhdr(${RELAY_HEADER},1),field(${PASSED_ON.length + 2},/) -m str "${GENERATION}" }`;
+  const hasSlot = `{ var(txn.backend),map_str(${slotMap}) -m found }`;
+  return [
+    `http-request set-var(txn.backend) var(txn.backend),concat(${RETIRED_SUFFIX}) if !${isOurs} !${hasSlot}`,
+  ];
+}
+
+export function relayFrontendLines(context: RelayContext): string[] {
   return [
     `bind 'unix@${quotable(context.relaySocket)}' mode 600`,
     'no log',
@@ -16,6 +34,7 @@ export function relayFrontendLines(context: RoutingContext): string[] {
       (name, index) =>
         `http-request set-var(txn.${name},ifnotempty) req.fhdr(${RELAY_HEADER},1),field(${index + 1},/)`,
     ),
+    ...retiredBackendLines(context),
     `http-request del-header ${RELAY_HEADER}`,
     `http-response set-header ${RELAY_HEADER} answered`,
   ];
@@ -30,7 +49,7 @@ export function detourBackendLines(context: RoutingContext): string[] {
     'http-after-response set-status 413 if { var(txn.too_large) -m found } { status 400 }',
     // The backend behind the relay keeps the time.
     'timeout server 24d',
-    `http-request set-header ${RELAY_HEADER} ${variables.join('/')}`,
+    `http-request set-header ${RELAY_HEADER} "${[...variables, GENERATION].join('/')}"`,
     // For the access log and the latency sample.
     'http-request set-var(txn.backend) var(txn.relayed)',
     `http-response del-header ${RELAY_HEADER}`,
