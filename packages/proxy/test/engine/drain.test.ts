@@ -79,7 +79,6 @@ async function openClients(proxy: Fixture) {
     halfSentBody: [`POST / HTTP/1.1\r\nhost: metered.test\r\n${chunked}`, '0\r\n\r\n'],
     errorPage: ['', get('pages.test', 'x-echo-status: 404\r\n')],
     mirror: ['', get('mirrored.test')],
-    password: ['', get('password.test', LOGIN)],
   };
   const senders: [string, () => Promise<string>][] = [];
   for (const [name, [before, after]] of Object.entries(requests)) {
@@ -107,6 +106,9 @@ async function openClients(proxy: Fixture) {
       return lastAnswer(socket, get('plain.test', 'connection: close\r\n'));
     },
   ]);
+  // Last, because the hasher may take longer to start than HAProxy waits for a ClientHello.
+  const loggingIn = await idleConnection(proxy);
+  senders.push(['password', () => lastAnswer(loggingIn, get('password.test', LOGIN))]);
   // By this answer, HAProxy has accepted every connection above.
   expect(await proxy.answer('https://plain.test/')).toBe('app');
 
