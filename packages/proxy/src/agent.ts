@@ -65,7 +65,7 @@ export class Agent {
   /** Why traffic should not be sent here, or undefined if it may be. */
   notReady(): string | undefined {
     if (this.#stopping) return 'shutting down';
-    if (this.config.everLive) return this.#dataPlane.notReady();
+    if (this.config.everLive) return this.#dataPlane.notReady() ?? this.config.whyIdle();
     return this.config.empty ? 'no config yet' : 'the first config is not live yet';
   }
 
