@@ -26,8 +26,7 @@ async function advancePast(revision: number) {
 
 /** Puts the present far ahead of the last snapshot, as hours of other writes would. */
 async function advanceFar() {
-  const { etcd } = scene.controlPlane;
-  await Promise.all(Array.from({ length: 300 }, () => etcd.advance()));
+  await advancePast((await scene.controlPlane.etcd.advance()) + 300);
 }
 
 test('when etcd is restored under a running API server, the manager says so and recovers', async () => {
