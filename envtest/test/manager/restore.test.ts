@@ -55,14 +55,16 @@ test('after a restore, every manager serves what the cluster holds, at 520 Ingre
   );
   await Promise.all(many.map((ingress) => api.create(ingress)));
   const deleted = await scene.route('deleted');
+  // Five managers and their proxies start at once, which can starve a renewal on two cores.
+  const patient = ['--lease-duration=30s', '--renew-deadline=25s'];
   const [leader, watching, cutOff, frozen, polling] = await Promise.all([
-    scene.leader(),
+    scene.leader(patient),
     alone('--sync-mode=watch'),
     alone('--sync-mode=watch'),
     alone(),
     alone('--sync-mode=poll'),
   ]);
-  const standby = await scene.standby();
+  const standby = await scene.standby(patient);
   const proxies = [scene.proxy, ...[watching, cutOff, frozen, polling].map(({ proxy }) => proxy)];
   const snapshot = await controlPlane.snapshot();
   await advanceFar();
