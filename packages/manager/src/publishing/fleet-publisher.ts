@@ -106,6 +106,10 @@ export class FleetPublisher implements LinkHost {
     return this.wasComplete ? fleet : undefined;
   }
 
+  forgetCompleteness(): void {
+    this.wasComplete = false;
+  }
+
   stateChanged(link: ProxyLink): void {
     this.reporter.report(link);
     const acknowledgement = link.state.type === 'connected' && link.acknowledgement;

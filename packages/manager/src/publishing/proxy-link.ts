@@ -34,6 +34,8 @@ export interface LinkHost {
   readonly guard: ClusterGuard;
   /** The fleet as it stands, or undefined while it must not be published. */
   publishable(): Fleet | undefined;
+  /** Another leader may have published a newer Secret than the copy that a pending part keeps. */
+  forgetCompleteness(): void;
   stateChanged(link: ProxyLink): void;
 }
 
@@ -192,8 +194,10 @@ export class ProxyLink {
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
       // Its config may be that of a leader we never saw, who is fenced off only now.
       const gaps = office.gaps();
-      if (gaps > this.gapsAtLastClaim && hash !== null)
+      if (gaps > this.gapsAtLastClaim && hash !== null) {
         await unlessAborted(office.catchUp(), signal);
+        this.host.forgetCompleteness();
+      }
       this.gapsAtLastClaim = gaps;
     }
     return this.session;
