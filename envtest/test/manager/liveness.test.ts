@@ -34,16 +34,26 @@ async function take(...ports) {
 
 let api, link, manager, madeFor, runPod, edge, old, oldRelay, lost;
 
-const wait = (target, ...args) =>
-  env.runHoldfast([
-    'wait',
-    target,
-    `--kubeconfig=${link.kubeconfig()}`,
-    `--manager=127.0.0.1:${manager.healthPort}`,
-    '--poll-interval=100ms',
-    '--timeout=30s',
-    ...args,
-  ]);
+const waitCommand = (target) => [
+  'wait',
+  target,
+  `--kubeconfig=${link.kubeconfig()}`,
+  `--manager=127.0.0.1:${manager.healthPort}`,
+  '--poll-interval=100ms',
+  '--timeout=60s',
+];
+const wait = (target) => env.runHoldfast(waitCommand(target));
+/** Starts a wait, and resolves with it once it has given these words as its reason to go on. */
+async function keepsWaiting(target, words) {
+  const holdfast = env.inRepository('dist/holdfast.js');
+  const child = new env.Child('wait', [process.execPath, holdfast, ...waitCommand(target)]);
+  await env.eventually(() => !child.running || child.log.includes(words));
+  expect({ running: child.running, log: child.log }).toEqual({
+    running: true,
+    log: expect.stringContaining(words),
+  });
+  return child;
+}
 const fails = (words) => ({ code: 1, output: expect.stringContaining(words) });
 const programmed = (name, expected) =>
   env.eventually(async () => {
@@ -73,7 +83,7 @@ beforeAll(async () => {
   await programmed('lost', ['True', 'True']);
   // The last test but one looks at what comes of this, once the others have used up the grace.
   await lost.stop();
-}, 120_000);
+});
 env.useCleanUp();
 
 test('a refused route fails while its proxy is never quite in sync', async () => {
@@ -144,7 +154,7 @@ test('a listener whose port is taken is not Programmed, and only its own routes 
 test('a proxy that has frozen since it acknowledged a route does not count', async () => {
   edge.signal('SIGSTOP');
   try {
-    expect(await wait('httproute/sound', '--timeout=2s')).toMatchObject(fails('live on 0 of 1'));
+    await keepsWaiting('httproute/sound', 'live on 0 of 1');
   } finally {
     edge.signal('SIGCONT');
   }
@@ -156,14 +166,15 @@ test("a new fleet, and a route on it, are live only once the fleet's Service has
   await agent.serves('first.test', 'web');
   const { name } = (await madeFor('new', 'Service')).metadata;
   const slice = (ready) => env.endpointSlice(name, { address, port: 80, conditions: { ready } });
-  const both = (...args) =>
-    Promise.all(['gateway/new', 'httproute/first'].map((target) => wait(target, ...args)));
 
   await api.apply(slice(false));
-  const unready = fails(`a ready endpoint of Service default/${name}`);
-  expect(await both('--timeout=1500ms')).toMatchObject([unready, unready]);
+  const waits = await Promise.all(
+    ['gateway/new', 'httproute/first'].map((target) =>
+      keepsWaiting(target, `a ready endpoint of Service default/${name}`),
+    ),
+  );
   await api.apply(slice(true));
-  expect(await both()).toMatchObject([{ code: 0 }, { code: 0 }]);
+  expect(await Promise.all(waits.map(({ exited }) => exited))).toEqual([0, 0]);
 });
 
 test('a Gateway whose proxies are all gone is no longer Programmed', async () => {
@@ -176,6 +187,6 @@ test('nothing is live while the leader cannot see changes to endpoints', async (
   await env.eventually(() =>
     manager.metric('holdfast_kind_stale_seconds', { kind: 'EndpointSlice' }),
   );
-  expect(await wait('httproute/sound', '--timeout=1s')).toMatchObject(fails('EndpointSlice'));
+  await keepsWaiting('httproute/sound', 'EndpointSlice');
   heal();
 });

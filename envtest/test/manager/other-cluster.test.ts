@@ -43,7 +43,7 @@ beforeAll(async () => {
   late = () => start([old], '--no-leader-elect');
   await allServe('blog.test', 'web');
   traffic = Object.values(proxies).map((proxy) => env.startTraffic(proxy.target('blog.test')));
-}, 120_000);
+});
 env.useCleanUp();
 
 test('a manager that runs on while etcd is emptied leaves its proxies as they are, and says so', async () => {
@@ -61,7 +61,7 @@ test('a manager that runs on while etcd is emptied leaves its proxies as they ar
   );
   expect((await ask('status', running, '--strict')).code).toBe(1);
   expect((await proxies.watched!.probe('/readyz')).status).toBe(200);
-}, 120_000);
+});
 
 describe('when the cluster has got back its class and some of its routes', () => {
   let second;
