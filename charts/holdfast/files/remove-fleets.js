@@ -206,7 +206,8 @@ async function goneIngressClasses(fleets) {
 
 function withdrawIngresses({ gone, goneDefault }) {
   return each(NETWORKING, 'ingresses', async (ingress, path) => {
-    const className = ingress.spec.ingressClassName ?? goneDefault;
+    const annotated = ingress.metadata.annotations?.['kubernetes.io/ingress.class'];
+    const className = annotated ?? ingress.spec.ingressClassName ?? goneDefault;
     const ours = gone.has(className) && className !== CLASS_WITH_FOREIGN_STATUS;
     if (ours && ingress.status?.loadBalancer?.ingress?.length)
       await patchStatus(ingress, path, { loadBalancer: { ingress: null } });

@@ -1,6 +1,6 @@
 // One installation's life, in order: each test builds on those before it.
 import { readFileSync } from 'node:fs';
-import { cleanUp, httpRoute, inRepository } from '@holdfast/envtest';
+import { cleanUp, httpRoute, ingress as ingressFor, inRepository, object, releases, scratchDirectory } from '@holdfast/envtest';
 import { parse } from 'yaml';
 import * as e2e from '../../src/index.ts';
 import { CHART, kubectl, Release, Site, soon } from '../../src/index.ts';
@@ -13,6 +13,41 @@ const proxiesOf = (instance: string) =>
   e2e.list(
     `pods,deployments,services,secrets,pdb -A -l holdfast.dev/instance=${instance},holdfast.dev/fleet`,
   );
+
+/** Runs `work` under traffic to each site. No request may fail, and no object of a fleet be replaced. */
+async function expectUndisturbed(instance: string, sites: Site[], work: () => Promise<unknown>) {
+  const fleets = async () =>
+    (await proxiesOf(instance)).map(({ kind, metadata, status }) => ({
+      kind,
+      uid: metadata.uid,
+      deleted: metadata.deletionTimestamp,
+      address: status?.loadBalancer,
+    }));
+  const before = await fleets();
+  const done = work();
+  const failures = await Promise.all(sites.map((site) => site.failuresDuring(() => done)));
+  expect(failures.flat()).toEqual([]);
+  expect(await fleets()).toEqual(before);
+}
+
+const finalizersOf = async (name: string) =>
+  (await e2e.get(`gatewayclass/${name}`)).metadata.finalizers;
+
+/** Waits until each object of the IngressClass's fleet has owners of just these kinds. */
+const ownedBy = ({ namespace }: Release, ...kinds: string[]) =>
+  soon(async () => {
+    const parts = await e2e.list(`deployments,services,secrets,pdb -n ${namespace} -l holdfast.dev/fleet`);
+    expect(parts.map(({ metadata }) => metadata.ownerReferences.map(({ kind }) => kind).sort())).toEqual(
+      Array(4).fill(kinds),
+    );
+  });
+
+/** The same object, fit to be created again. */
+async function copyOf(what: string) {
+  const { metadata, ...rest } = await e2e.get(what);
+  const { name, labels, annotations } = metadata;
+  return JSON.stringify({ ...rest, metadata: { name, labels, annotations } });
+}
 
 beforeAll(async () => {
   await e2e.removeCrds();
@@ -77,6 +112,35 @@ test('deleting a Gateway removes its fleet', async () => {
   await soon(async () => expect(await e2e.list(parts)).toEqual([]));
 });
 
+test("replacing the chart's ClusterRole disturbs nothing, and its GatewayClass is made again", async () => {
+  const role = await copyOf('clusterrole/holdfast-manager');
+  const { uid } = (await e2e.get('gatewayclass/holdfast')).metadata;
+  await expectUndisturbed('holdfast', gateways, async () => {
+    await kubectl('delete clusterrole/holdfast-manager');
+    await soon(async () => (await e2e.get('gatewayclass/holdfast')).metadata.deletionTimestamp);
+    await kubectl('create --field-manager=helm -f -', role);
+    await soon(async () => (await e2e.get('gatewayclass/holdfast')).metadata.uid !== uid);
+    await soon(() => finalizersOf('holdfast'));
+  });
+});
+
+test.each(['background', 'foreground'])(
+  'an IngressClass that is deleted in the %s keeps its fleet, through a change of leader',
+  async (cascade) => {
+    const ingressClass = await copyOf('ingressclass/holdfast');
+    await expectUndisturbed('holdfast', [ingress], async () => {
+      await kubectl(`delete ingressclass/holdfast --cascade=${cascade}`);
+      await ownedBy(release, 'ConfigMap');
+      await kubectl(`delete pod/${(await release.leader()).name} -n ${release.namespace}`);
+      const host = `${cascade}.test`;
+      await e2e.apply(ingressFor(`${ingress.namespace}/${cascade}`, { host, service: 'web' }));
+      await soon(async () => (await ingress.request({ host })).status === 200);
+      await kubectl('create --field-manager=helm -f -', ingressClass);
+      await ownedBy(release, 'ConfigMap', 'IngressClass');
+    });
+  },
+);
+
 test('a second release, confined to its own namespace, runs beside the first', async () => {
   const second = await Release.install('second', {
     watchNamespaces: ['default'],
@@ -112,7 +176,17 @@ test('the documented step upgrades a CRD that Helm leaves alone', async () => {
 
 test("helm uninstall leaves none of its classes' fleets, and keeps the users' objects", async () => {
   expect(await proxiesOf('holdfast')).not.toEqual([]);
+  // With no listener that can be served, this Gateway gets no address.
+  const listeners = [{ name: 'udp', protocol: 'UDP', port: 53 }];
+  await e2e.apply(
+    object('GatewayClass', 'users', { spec: { controllerName: 'holdfast.dev/gateway-controller' } }),
+    object('Gateway', `${ingress.namespace}/users`, { spec: { gatewayClassName: 'users', listeners } }),
+  );
+  await soon(() => finalizersOf('users'));
+
   await release.helm(['uninstall', release.name]);
+  expect(await finalizersOf('users')).toBeUndefined();
+  await kubectl(`delete gatewayclass/users gateway/users -n ${ingress.namespace}`);
   await soon(async () => {
     const left = [
       ...(await proxiesOf('holdfast')),
@@ -121,4 +195,41 @@ test("helm uninstall leaves none of its classes' fleets, and keeps the users' ob
     expect(left.map(({ kind, metadata }) => `${kind}/${metadata.name}`)).toEqual([]);
   });
   expect(await e2e.list(`gateways,httproutes -n ${gateways[0]!.namespace}`)).toHaveLength(3);
+
+  const { status } = await e2e.get(`gateway/edge -n ${gateways[0]!.namespace}`);
+  expect(status.addresses).toBeUndefined();
+  for (const { conditions } of [status, ...status.listeners])
+    expect(conditions).toContainEqual(expect.objectContaining({ type: 'Programmed', status: 'False' }));
+  expect((await e2e.get(`ingress/shop -n ${ingress.namespace}`)).status.loadBalancer).toEqual({});
 });
+
+for (const { version, inHistory } of releases()) {
+  const name = `an upgrade from the chart of ${version}, and then to no GatewayClass, keeps every fleet`;
+  (inHistory ? test : test.skip)(name, async () => {
+    const commit = JSON.parse(readFileSync(inRepository('envtest/releases.json'), 'utf8'))[version];
+    const folder = scratchDirectory('chart');
+    await e2e.run(['git', '-C', inRepository('.'), 'archive', `--output=${folder}/chart.tar`, commit, 'charts']);
+    await e2e.run(['tar', '-xf', `${folder}/chart.tar`, '-C', folder]);
+    const fleet = { replicas: 1 };
+    const values = { manager: { replicas: 0 }, ingressClass: { fleet }, gatewayClass: { fleet } };
+    // No manager runs before the old chart is in place.
+    const old = await Release.install('old', values);
+    const flags = ['--reuse-values', '--set=manager.replicas=1', '--wait'];
+    await old.helm(['upgrade', old.name, `${folder}/charts/holdfast`, ...flags]);
+    const sites = await Promise.all([Site.behindIngress(old), Site.behindGateway(old)]);
+
+    await expectUndisturbed('old', sites, async () => {
+      await old.upgrade({});
+      await ownedBy(old, 'ConfigMap', 'IngressClass');
+      await old.upgrade({ gatewayClass: { enabled: false } });
+      await soon(async () => (await old.managers()).length === 1);
+      await old.leader();
+    });
+
+    await old.helm(['uninstall', old.name]);
+    await soon(async () => {
+      expect(await proxiesOf('old')).toEqual([]);
+      expect(await e2e.list('gatewayclasses --field-selector metadata.name=old')).toEqual([]);
+    });
+  });
+}

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import * as env from '../../src/index.ts';
-import { startProvisioning } from './fixture.ts';
+import { IMAGE, startProvisioning } from './fixture.ts';
 
 env.useCleanUp();
 
@@ -99,6 +99,28 @@ test('the fleets of deleted classes keep their objects and pods, until nothing r
   await gone(before);
   await env.eventually(async () => (await api.get(saved)).data['classes.json'] === '[]');
 });
+
+for (const { version, inHistory, program } of env.releases()) {
+  const name = `a fleet made by ${version} gains its second owner, and nothing else changes`;
+  (inHistory ? test : test.skip)(name, async () => {
+    await manager.stop();
+    const args = ['--no-leader-elect', '--proxy-image', IMAGE];
+    const old = await env.startManager({ kubeconfig: link.kubeconfig(), args, program });
+    await api.apply(env.ingressClass('released'));
+    const before = await fleetOf('released');
+    await old.stop();
+    await restart();
+
+    await env.eventually(async () => {
+      for (const { metadata } of await fleetOf('released'))
+        expect(metadata.ownerReferences.map(({ kind }) => kind)).toContain('ConfigMap');
+    });
+    const after = await fleetOf('released');
+    expect(uids(after)).toEqual(uids(before));
+    expect(after[0].spec).toEqual(before[0].spec);
+    expect(after[3].data).toEqual(before[3].data);
+  });
+}
 
 describe('with a GatewayClass', () => {
   beforeAll(() => api.apply(env.gatewayClass()));
