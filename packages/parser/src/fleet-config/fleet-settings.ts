@@ -1,8 +1,17 @@
 import { SETTINGS_KEY, type SettingsEntry } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
-import { certificate, quote, resolveCertificate, type SecretRef } from '../core/index.ts';
+import {
+  certificate,
+  chooseCertificates,
+  quote,
+  resolveCertificate,
+  servedSecrets,
+  standInWarning,
+  type CertificateChoice,
+  type SecretRef,
+} from '../core/index.ts';
 import { DerivedTable } from '../engine/derive.ts';
-import type { Collection, Reader } from '../engine/index.ts';
+import { derive, type Collection, type Reader } from '../engine/index.ts';
 import {
   objectKey,
   translator,
@@ -22,6 +31,11 @@ export interface FleetRequest {
   readonly defaults?: SettingsEntry;
 }
 
+/** A Gateway's proxies run in its namespace, where others can read what the proxies hold. */
+function isPermitted(ref: SecretRef, parameters: Parameters): boolean {
+  return parameters.of !== 'Gateway' || ref.namespace === parameters.namespace;
+}
+
 /** Why a default certificate cannot be used. Without it, proxies present a self-signed one. */
 function certificateProblem(
   read: Reader,
@@ -30,8 +44,7 @@ function certificateProblem(
 ): Problem | undefined {
   const field =
     parameters.of === 'Gateway' && parameters.ownRef ? OWN_FIELD : classField(parameters);
-  // A Gateway's proxies run in its namespace, where others can read what the proxies hold.
-  if (parameters.of === 'Gateway' && ref.namespace !== parameters.namespace) {
+  if (!isPermitted(ref, parameters)) {
     return {
       severity: 'warning',
       reason: 'RefNotPermitted',
@@ -52,13 +65,21 @@ function certificateProblem(
   };
 }
 
-function writeSettings(out: Writer, read: Reader, request: FleetRequest, traffic: Traffic): void {
+function writeSettings(
+  out: Writer,
+  read: Reader,
+  request: FleetRequest,
+  traffic: Traffic,
+  choice: CertificateChoice,
+): void {
   const fleet = out.fleet(request.id);
   const entry = { ...request.defaults, ...traffic.settings };
   const ref = traffic.defaultCertificate;
   const problem = ref && certificateProblem(read, ref, request.parameters);
-  if (problem) out.problem(problem);
-  else if (ref) entry.defaultCertificate = fleet.include(certificate, ref);
+  if (problem)
+    for (const one of [problem, ...standInWarning(problem.field, choice)]) out.problem(one);
+  const [served] = servedSecrets(choice);
+  if (served) entry.defaultCertificate = fleet.include(certificate, served);
   fleet.set('settings', SETTINGS_KEY, entry);
 }
 
@@ -88,6 +109,14 @@ export function fleetConfigTranslators<T>(
       }),
   };
 
+  const defaultCertificates = derive<T, CertificateChoice>(owners, (owner, read, previous) => {
+    const request = requestOf(owner, read);
+    if (!request) return undefined;
+    const ref = read.get(lastGood, keyOf(owner))?.defaultCertificate;
+    const named = ref && isPermitted(ref, request.parameters) ? [ref] : [];
+    return chooseCertificates(read, named, previous);
+  });
+
   const deployment = translator(owners, (owner, out, read) => {
     const request = requestOf(owner, read);
     if (!request) return;
@@ -102,7 +131,8 @@ export function fleetConfigTranslators<T>(
     if (!request) return;
     out.fleet(request.id);
     const traffic = read.get(lastGood, keyOf(owner));
-    if (traffic) writeSettings(out, read, request, traffic);
+    const choice = read.get(defaultCertificates, keyOf(owner));
+    if (traffic && choice) writeSettings(out, read, request, traffic, choice);
     // Only the proxies know the settings, and a new leader must not put defaults in their place.
     else read.postpone('FleetConfig');
   });
