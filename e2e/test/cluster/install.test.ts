@@ -1,6 +1,14 @@
 // One installation's life, in order: each test builds on those before it.
 import { readFileSync } from 'node:fs';
-import { cleanUp, httpRoute, ingress as ingressFor, inRepository, object, releases, scratchDirectory } from '@holdfast/envtest';
+import {
+  cleanUp,
+  httpRoute,
+  ingress as ingressFor,
+  inRepository,
+  object,
+  releases,
+  scratchDirectory,
+} from '@holdfast/envtest';
 import { parse } from 'yaml';
 import * as e2e from '../../src/index.ts';
 import { CHART, kubectl, Release, Site, soon } from '../../src/index.ts';
@@ -36,10 +44,12 @@ const finalizersOf = async (name: string) =>
 /** Waits until each object of the IngressClass's fleet has owners of just these kinds. */
 const ownedBy = ({ namespace }: Release, ...kinds: string[]) =>
   soon(async () => {
-    const parts = await e2e.list(`deployments,services,secrets,pdb -n ${namespace} -l holdfast.dev/fleet`);
-    expect(parts.map(({ metadata }) => metadata.ownerReferences.map(({ kind }) => kind).sort())).toEqual(
-      Array(4).fill(kinds),
+    const parts = await e2e.list(
+      `deployments,services,secrets,pdb -n ${namespace} -l holdfast.dev/fleet`,
     );
+    expect(
+      parts.map(({ metadata }) => metadata.ownerReferences.map(({ kind }) => kind).sort()),
+    ).toEqual(Array(4).fill(kinds));
   });
 
 /** The same object, fit to be created again. */
@@ -179,8 +189,12 @@ test("helm uninstall leaves none of its classes' fleets, and keeps the users' ob
   // With no listener that can be served, this Gateway gets no address.
   const listeners = [{ name: 'udp', protocol: 'UDP', port: 53 }];
   await e2e.apply(
-    object('GatewayClass', 'users', { spec: { controllerName: 'holdfast.dev/gateway-controller' } }),
-    object('Gateway', `${ingress.namespace}/users`, { spec: { gatewayClassName: 'users', listeners } }),
+    object('GatewayClass', 'users', {
+      spec: { controllerName: 'holdfast.dev/gateway-controller' },
+    }),
+    object('Gateway', `${ingress.namespace}/users`, {
+      spec: { gatewayClassName: 'users', listeners },
+    }),
   );
   await soon(() => finalizersOf('users'));
 
@@ -199,7 +213,9 @@ test("helm uninstall leaves none of its classes' fleets, and keeps the users' ob
   const { status } = await e2e.get(`gateway/edge -n ${gateways[0]!.namespace}`);
   expect(status.addresses).toBeUndefined();
   for (const { conditions } of [status, ...status.listeners])
-    expect(conditions).toContainEqual(expect.objectContaining({ type: 'Programmed', status: 'False' }));
+    expect(conditions).toContainEqual(
+      expect.objectContaining({ type: 'Programmed', status: 'False' }),
+    );
   expect((await e2e.get(`ingress/shop -n ${ingress.namespace}`)).status.loadBalancer).toEqual({});
 });
 
@@ -208,7 +224,15 @@ for (const { version, inHistory } of releases()) {
   (inHistory ? test : test.skip)(name, async () => {
     const commit = JSON.parse(readFileSync(inRepository('envtest/releases.json'), 'utf8'))[version];
     const folder = scratchDirectory('chart');
-    await e2e.run(['git', '-C', inRepository('.'), 'archive', `--output=${folder}/chart.tar`, commit, 'charts']);
+    await e2e.run([
+      'git',
+      '-C',
+      inRepository('.'),
+      'archive',
+      `--output=${folder}/chart.tar`,
+      commit,
+      'charts',
+    ]);
     await e2e.run(['tar', '-xf', `${folder}/chart.tar`, '-C', folder]);
     const fleet = { replicas: 1 };
     const values = { manager: { replicas: 0 }, ingressClass: { fleet }, gatewayClass: { fleet } };

@@ -151,6 +151,9 @@ describe('with a GatewayClass', () => {
     });
     await programmed('quota', { reason: 'NoResources', message: expect.stringContaining(message) });
     await env.eventually(async () => expect(`${await api.events('quota')}`).toContain(message));
+
+    await api.patchStatus(deployment, { conditions: null });
+    await programmed('quota', { status: 'False', reason: 'Pending' });
   });
 
   const container = (status) => ({
