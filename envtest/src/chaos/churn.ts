@@ -1,37 +1,78 @@
 import { makeCa, makeCertificate, type Certificate } from '../certificates.ts';
 import type { KubeObject } from '../cluster/kinds.ts';
-import { endpointSlice, gateway, service, serviceFor, tlsSecret } from '../cluster/objects.ts';
+import {
+  endpointSlice,
+  gateway,
+  secret,
+  service,
+  serviceFor,
+  tlsSecret,
+} from '../cluster/objects.ts';
+import { INGRESS_FLEET } from '../product/stack.ts';
 import { startBackend, type Backend } from '../traffic/backends.ts';
+import type { Model } from './backups.ts';
 import type { Random } from './random.ts';
-import { CERTIFICATE, DOMAIN, routeNames, routesFor, siteAt, STEADY, type Site } from './sites.ts';
-import { GATEWAY, SPARE_PORT, type World } from './world.ts';
+import {
+  AUTH_URL,
+  BASIC_AUTH,
+  CERTIFICATE,
+  DOMAIN,
+  GATEWAY,
+  GUARDED,
+  METERED,
+  PASSWORD,
+  PASSWORDS,
+  ROLLING,
+  routeNames,
+  routesFor,
+  siteAt,
+  STEADY,
+  USER,
+  type Site,
+} from './sites.ts';
+import { MANY_PORTS, SPARE_PORT, type World } from './world.ts';
 
-/** A route that nothing touches, to a Service whose endpoints change but are never none. */
-export const ROLLING = 'rolling';
+export const GUESTS = ['bob', 'cy', 'di'];
 
 const SERVICES = ['red', 'green', 'blue', 'grey'];
 /** Every other one is a path on the steady host, beside the route that must not be disturbed. */
 const SITES = Array.from({ length: 12 }, (_, n) =>
   n % 2 === 0 ? siteAt(`site-${n}`) : siteAt(`site-${n}`, STEADY, `/site-${n}`),
 );
+const UNTOUCHED_POLICIES = {
+  [GUARDED]: BASIC_AUTH,
+  [AUTH_URL]: { 'auth-url': `http://${STEADY}.default.svc.cluster.local/` },
+  [METERED]: { 'proxy-body-size': '1m' },
+};
 
 /** For each URL, its set of answers: the names of backends, or a status. */
 export type Answers = Map<string, string[]>;
 
-/** Changes routes, endpoints, certificates and listeners, and knows what should come of it. */
-export class Churn {
+/** What the churn has asked of the cluster. */
+interface Asked {
+  /** `guarded` puts the Ingress behind a password. */
+  readonly routes: Map<Site, { readonly service: string; readonly guarded: boolean }>;
+  readonly pods: Map<string, readonly Backend[]>;
+  certificate?: Certificate;
+  guest?: string;
+  hasSparePort: boolean;
+}
+
+/** Changes routes, endpoints, Secrets and listeners, and knows what should come of it. */
+export class Churn implements Model {
   readonly ca = makeCa();
   readonly #certificates = [1, 2, 3].map(() => makeCertificate(`*.${DOMAIN}`, { issuer: this.ca }));
   readonly #pods: Backend[] = [];
-  readonly #serviceOf = new Map<Site, string>();
-  readonly #podsOf = new Map<string, Backend[]>();
-  certificate: Certificate | undefined;
-  hasSparePort = false;
+  #asked: Asked = { routes: new Map(), pods: new Map(), hasSparePort: false };
 
   constructor(
     private readonly world: World,
     private readonly random: Random,
   ) {}
+
+  get asked(): Readonly<Asked> {
+    return this.#asked;
+  }
 
   async begin(): Promise<void> {
     for (let n = 0; n < 5; n++) this.#pods.push(await startBackend(`pod-${n}`));
@@ -40,8 +81,12 @@ export class Churn {
       ...serviceFor(STEADY, await startBackend(STEADY)),
       ...[ROLLING, ...SERVICES].map((name) => service(name)),
       ...[STEADY, ROLLING].flatMap((name) => routesFor(siteAt(name), name)),
+      ...Object.entries(UNTOUCHED_POLICIES).flatMap(([name, annotations]) =>
+        routesFor(siteAt(name), STEADY, annotations),
+      ),
     );
     await this.#rotateCertificate();
+    await this.#changeGuest();
     for (const name of [ROLLING, ...SERVICES]) await this.#moveEndpoints(name);
   }
 
@@ -53,59 +98,79 @@ export class Churn {
     else if (roll <= 90) await this.#moveEndpoints(random.pick([ROLLING, ...SERVICES]));
     else if (roll <= 97) await this.#rotateCertificate();
     else await this.#toggleSparePort();
+    if (random.oneIn(10)) await this.#changeGuest();
     this.world.run.count('changes');
   }
 
-  /** Worked out from what was asked for, with no help from the parser. */
-  answers(): Answers {
+  checkpoint(): () => void {
+    const copy = (asked: Asked): Asked => ({
+      ...asked,
+      routes: new Map(asked.routes),
+      pods: new Map(asked.pods),
+    });
+    const saved = copy(this.#asked);
+    return () => (this.#asked = copy(saved));
+  }
+
+  /** For requests with no password. Worked out from what was asked for, with no help from the parser. */
+  answers(fleet: string): Answers {
     const from = (name: string): string[] => {
-      const pods = this.#podsOf.get(name)?.map((pod) => pod.name) ?? [];
+      const pods = this.#asked.pods.get(name)?.map((pod) => pod.name) ?? [];
       return pods.length > 0 ? pods.sort() : ['503'];
     };
     const answers: Answers = new Map([[siteAt(ROLLING).host, from(ROLLING)]]);
     for (const site of SITES) {
-      const name = this.#serviceOf.get(site);
-      const otherwise = site.path === '/' ? '404' : STEADY;
-      answers.set(site.host + site.path, name === undefined ? [otherwise] : from(name));
+      const route = this.#asked.routes.get(site);
+      const url = site.host + site.path;
+      if (!route) answers.set(url, [site.path === '/' ? '404' : STEADY]);
+      else if (route.guarded && fleet === INGRESS_FLEET) answers.set(url, ['401']);
+      else answers.set(url, from(route.service));
     }
     return answers;
   }
 
-  async #setRoute(site: Site, serviceName: string): Promise<void> {
-    this.#serviceOf.set(site, serviceName);
-    await this.#apply(...routesFor(site, serviceName));
+  async #setRoute(site: Site, service: string): Promise<void> {
+    const guarded = this.random.oneIn(4);
+    this.#asked.routes.set(site, { service, guarded });
+    await this.#apply(...routesFor(site, service, guarded ? BASIC_AUTH : {}));
   }
 
   async #removeRoute(site: Site): Promise<void> {
-    this.#serviceOf.delete(site);
+    this.#asked.routes.delete(site);
     await this.world.ask('delete routes', (api) => api.delete(routeNames(site)));
   }
 
   async #moveEndpoints(name: string): Promise<void> {
     const count = this.random.between(name === ROLLING ? 1 : 0, 3);
     const pods = this.random.shuffled(this.#pods).slice(0, count);
-    this.#podsOf.set(name, pods);
+    this.#asked.pods.set(name, pods);
     await this.#apply(endpointSlice(name, pods));
   }
 
   async #rotateCertificate(): Promise<void> {
-    this.certificate = this.random.pick(
-      this.#certificates.filter((one) => one !== this.certificate),
-    );
-    await this.#apply(tlsSecret(CERTIFICATE, this.certificate));
+    const others = this.#certificates.filter((one) => one !== this.#asked.certificate);
+    const certificate = (this.#asked.certificate = this.random.pick(others));
+    await this.#apply(tlsSecret(CERTIFICATE, certificate));
+  }
+
+  async #changeGuest(): Promise<void> {
+    const others = GUESTS.filter((one) => one !== this.#asked.guest);
+    const guest = (this.#asked.guest = this.random.pick(others));
+    const auth = [USER, guest].map((user) => `${user}:{PLAIN}${PASSWORD}\n`).join('');
+    await this.#apply(secret(PASSWORDS, { auth }));
   }
 
   async #toggleSparePort(): Promise<void> {
-    this.hasSparePort = !this.hasSparePort;
+    this.#asked.hasSparePort = !this.#asked.hasSparePort;
     await this.#apply(this.#gateway());
   }
 
   #gateway(): KubeObject {
     const tls = { certificateRefs: [{ name: CERTIFICATE }] };
+    const ports = [80, ...MANY_PORTS, ...(this.#asked.hasSparePort ? [SPARE_PORT] : [])];
     return gateway(GATEWAY, [
-      { name: 'http', protocol: 'HTTP', port: 80 },
       { name: 'https', protocol: 'HTTPS', port: 443, tls },
-      ...(this.hasSparePort ? [{ name: 'spare', protocol: 'HTTP', port: SPARE_PORT }] : []),
+      ...ports.map((port) => ({ name: `http-${port}`, protocol: 'HTTP', port })),
     ]);
   }
 

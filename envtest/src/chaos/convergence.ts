@@ -11,11 +11,11 @@ import { ApiError, type Api } from '../cluster/api.ts';
 import { NAMESPACE } from '../cluster/control-plane.ts';
 import { apiVersionOf } from '../cluster/kinds.ts';
 import type { Proxy } from '../product/proxy.ts';
-import type { Answers, Churn } from './churn.ts';
+import { GUESTS, type Answers, type Churn } from './churn.ts';
 import type { Newcomers } from './newcomers.ts';
-import { siteAt, STEADY } from './sites.ts';
+import { GUARDED, login, siteAt, STEADY, USER } from './sites.ts';
 import { askAdmin } from './tap.ts';
-import { GATEWAY_FLEET, SPARE_PORT, type World } from './world.ts';
+import { GATEWAY_FLEET, MANY_PORTS, SPARE_PORT, type ProxyNode, type World } from './world.ts';
 
 /**
  * Enough for round robin to come by every endpoint, and by one that should be gone. HAProxy can
@@ -66,14 +66,43 @@ async function compareConfig(proxy: Proxy, expected: ProxyConfig): Promise<void>
   expectEqual('Entries that it refuses', state.refused, []);
 }
 
-async function compareAnswers(proxy: Proxy, expected: Answers): Promise<void> {
+async function compareAnswers(proxy: Proxy, expected: Answers, requests: number): Promise<void> {
   for (const [url, answers] of expected) {
     const seen = new Set<string>();
-    for (let n = 0; n < REQUESTS_PER_URL; n++) {
+    for (let n = 0; n < requests; n++) {
       const { status, backend } = await proxy.request(url);
       seen.add(backend ?? String(status));
     }
     expectEqual(`Its answers for ${url}`, [...seen].sort(), answers);
+  }
+}
+
+function onPort(port: number, answers: Answers): Answers {
+  return new Map([...answers].map(([url, answer]) => [url.replace('/', `:${port}/`), answer]));
+}
+
+/** Sends real requests to every route that the storm has made, changed or deleted. */
+async function compareTraffic(
+  { fleet, pod: { process: proxy } }: ProxyNode,
+  churn: Churn,
+  newcomers: Answers,
+): Promise<void> {
+  const { certificate, guest, hasSparePort } = churn.asked;
+  const isGateway = fleet === GATEWAY_FLEET;
+  const steady = siteAt(STEADY).host;
+  await compareAnswers(proxy, churn.answers(fleet), REQUESTS_PER_URL);
+  await compareAnswers(proxy, newcomers, 1);
+  const presented = (await proxy.request(`https://${steady}`)).certificate;
+  expectEqual('Its certificate', presented?.fingerprint256, certificate?.fingerprint);
+  const listens = await proxy.request(`${steady}:${SPARE_PORT}`).then(Boolean, () => false);
+  expectEqual('Its spare port is open', listens, hasSparePort && isGateway);
+  if (isGateway) {
+    await compareAnswers(proxy, onPort(Math.max(...MANY_PORTS), newcomers), 1);
+    return;
+  }
+  for (const user of [USER, ...GUESTS]) {
+    const { status } = await proxy.request(siteAt(GUARDED).host, login(user));
+    expectEqual(`Its answer to ${user}`, status, user === USER || user === guest ? 200 : 401);
   }
 }
 
@@ -83,31 +112,19 @@ export async function converge(world: World, churn: Churn, newcomers: Newcomers)
   const translator = await run.until('the cluster is read', () =>
     translateFromScratch(world.plane.api),
   );
-  const answers = churn.answers();
-  for (const { host } of newcomers.sites) answers.set(host, [STEADY]);
-  const steady = siteAt(STEADY).host;
+  const answers = newcomers.takeAnswers();
 
-  for (const { fleet, pod } of world.proxies) {
-    const proxy = pod.process;
-    await run.until(`${pod.name} equals a translation from scratch`, () =>
-      compareConfig(proxy, translator.fleet(fleet).config).then(() => true),
-    );
+  for (const node of world.proxies) {
+    const { fleet, pod } = node;
+    await run.until(`${pod.name} equals a translation from scratch`, async () => {
+      await compareConfig(pod.process, translator.fleet(fleet).config);
+      return true;
+    });
     // A proxy gives its hash only once that config is live, so these get no second try.
-    try {
-      await compareAnswers(proxy, answers);
-      const { certificate } = await proxy.request(`https://${steady}`);
-      expectEqual('Its certificate', certificate?.fingerprint256, churn.certificate?.fingerprint);
-      const listens = await proxy.request(`${steady}:${SPARE_PORT}`).then(Boolean, () => false);
-      expectEqual('Its spare port is open', listens, churn.hasSparePort && fleet === GATEWAY_FLEET);
-    } catch (error) {
-      throw new Error(`${pod.name} does not serve the config that it holds. ${String(error)}`, {
-        cause: error,
-      });
-    }
+    await compareTraffic(node, churn, answers).catch((cause: unknown) => {
+      const message = `${pod.name} does not serve the config that it holds. ${String(cause)}`;
+      throw new Error(message, { cause });
+    });
   }
-  for (const { pod } of [...world.proxies, ...world.managers])
-    await run.until(
-      `${pod.name} is Ready`,
-      async () => (await pod.process.probe('/readyz')).status === 200,
-    );
+  for (const { pod } of [...world.proxies, ...world.managers]) await pod.ready();
 }

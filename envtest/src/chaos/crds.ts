@@ -1,9 +1,10 @@
 import type { KubeObject } from '../cluster/kinds.ts';
 import { installGatewayApi, removeGatewayApi } from '../cluster/manifests.ts';
 import { object } from '../cluster/objects.ts';
+import type { Model } from './backups.ts';
 import type { Random } from './random.ts';
-import { siteAt, STEADY } from './sites.ts';
-import { GATEWAY, type World } from './world.ts';
+import { GATEWAY, siteAt, STEADY } from './sites.ts';
+import type { World } from './world.ts';
 
 /** The kinds that come and go, and objects by which the Gateway's config shows that they do. */
 const OPTIONAL: Readonly<Record<string, readonly KubeObject[]>> = {
@@ -23,8 +24,8 @@ const OPTIONAL: Readonly<Record<string, readonly KubeObject[]>> = {
 };
 
 /** The Gateway API's CRDs that the untouched routes can do without. */
-export class OptionalCrds {
-  readonly #installed = new Set<string>();
+export class OptionalCrds implements Model {
+  #installed = new Set<string>();
 
   constructor(private readonly world: World) {}
 
@@ -45,6 +46,11 @@ export class OptionalCrds {
     await this.world.ask(`remove ${kind}`, (api) => removeGatewayApi(api, { kinds: [kind] }));
     this.#installed.delete(kind);
     this.world.run.note(`${kind} is removed`);
+  }
+
+  checkpoint(): () => void {
+    const installed = [...this.#installed];
+    return () => (this.#installed = new Set(installed));
   }
 
   get #absent(): string[] {

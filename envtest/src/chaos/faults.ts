@@ -1,16 +1,24 @@
 import type { Link, SeenRequest } from '../cluster/link.ts';
+import type { Backups } from './backups.ts';
+import { CLASSES, replaceClass } from './classes.ts';
 import type { OptionalCrds } from './crds.ts';
+import { breakHaproxy, pauseHaproxy } from './haproxy.ts';
 import type { Random } from './random.ts';
 import { LEASE } from './succession.ts';
-import type { ManagerNode, World } from './world.ts';
+import type { ManagerNode, ProxyNode, World } from './world.ts';
 
-export interface Strike {
+/** What faults act on. */
+export interface Stage {
   readonly world: World;
   readonly crds: OptionalCrds;
+  readonly backups: Backups;
+}
+
+export interface Strike extends Stage {
   /** This fault's own, so that its choices do not depend on when it runs. */
   readonly random: Random;
-  /** Waits until no other fault has this part, and notes that this one strikes it now. */
-  readonly on: (part: string, work: () => Promise<unknown>) => Promise<void>;
+  /** Waits until no other fault has these parts, and notes that this one strikes them now. */
+  readonly on: <T>(parts: string | readonly string[], work: () => Promise<T>) => Promise<T>;
   /** Waits for a time in this range, in milliseconds. */
   readonly lasting: (least: number, most: number) => Promise<void>;
 }
@@ -54,6 +62,14 @@ function onLink(strike: Strike, harm: (link: Link) => unknown): Promise<void> {
     await aWhile(strike);
     await link.heal();
   });
+}
+
+const haproxyOf = ({ pod }: ProxyNode): string => `the HAProxy of ${pod.name}`;
+
+/** Other faults may strike its agent meanwhile. */
+function onHaproxy(strike: Strike, work: (node: ProxyNode) => Promise<void>): Promise<void> {
+  const node = strike.random.pick(strike.world.proxies);
+  return strike.on(haproxyOf(node), () => work(node));
 }
 
 /** Resolves once every proxy has heard from a later leader than this one. */
@@ -141,6 +157,30 @@ export const FAULTS = {
       return strike.on(pod.name, () => pod.freezeWhile(() => aWhile(strike)));
     },
   },
+  'drain-proxy': {
+    weight: 7,
+    inject({ world, random, on }) {
+      const node = random.pick(world.proxies);
+      return on([node.pod.name, haproxyOf(node)], () => node.clients.drain(random));
+    },
+  },
+  'kill-haproxy': {
+    weight: 5,
+    inject: (strike) =>
+      onHaproxy(strike, (node) => breakHaproxy(strike.world.run, node, strike.random, 'SIGKILL')),
+  },
+  'freeze-haproxy': {
+    weight: 3,
+    inject: (strike) =>
+      onHaproxy(strike, (node) => breakHaproxy(strike.world.run, node, strike.random, 'SIGSTOP')),
+  },
+  'pause-haproxy': {
+    weight: 5,
+    inject: (strike) =>
+      onHaproxy(strike, (node) =>
+        pauseHaproxy(strike.world.run, node, strike.random, () => strike.lasting(200, 1_500)),
+      ),
+  },
   'fill-disk': {
     weight: 14,
     inject({ world, random, on, lasting }) {
@@ -180,7 +220,29 @@ export const FAULTS = {
   'restart-api-server': {
     weight: 1,
     inject: ({ world, on, lasting }) =>
-      on('the API server', () => world.withoutApiServer(() => lasting(0, 1_000))),
+      on('the API server', () =>
+        world.withoutApiServer(async () => {
+          await world.plane.apiServer.kill();
+          await lasting(0, 1_000);
+          await world.plane.restart();
+        }),
+      ),
+  },
+  'restore-etcd': {
+    weight: 2,
+    async inject({ backups, random, on, lasting }) {
+      const parts = ['etcd', 'the API server', 'the CRDs', 'the classes'];
+      const backup = random.oneIn(2) ? backups.daily : await on(parts, () => backups.take());
+      await lasting(1_000, 3_000);
+      await on(parts, () => backups.restore(backup, { overtake: random.oneIn(2) }));
+    },
+  },
+  'replace-class': {
+    weight: 6,
+    inject: (strike) =>
+      strike.on('the classes', () =>
+        replaceClass(strike.world, strike.random.pick(CLASSES), () => aWhile(strike)),
+      ),
   },
   'compact-etcd': {
     weight: 10,

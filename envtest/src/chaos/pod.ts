@@ -41,6 +41,13 @@ export class Pod<P extends HoldfastProcess = HoldfastProcess> {
     return this.process.running && !this.#frozen && this.#expected === undefined;
   }
 
+  async ready(): Promise<void> {
+    await this.run.until(
+      `${this.name} is Ready`,
+      async () => (await this.process.probe('/readyz')).status === 200,
+    );
+  }
+
   async kill(): Promise<void> {
     await this.#whenAwake();
     this.#expected = 'SIGKILL';

@@ -1,7 +1,5 @@
-import type { OptionalCrds } from './crds.ts';
-import { FAULT_KINDS, FAULTS, type FaultKind } from './faults.ts';
+import { FAULT_KINDS, FAULTS, type FaultKind, type Stage } from './faults.ts';
 import { Random } from './random.ts';
-import type { World } from './world.ts';
 
 const MOST_AT_ONCE = 7;
 const LONGEST_GAP_MS = 900;
@@ -26,32 +24,31 @@ export function schedule(seed: number, length: number): Scheduled[] {
 }
 
 /** Starts each fault without waiting for those before it, and resolves when all are over. */
-export async function inject(
-  faults: readonly Scheduled[],
-  world: World,
-  crds: OptionalCrds,
-): Promise<void> {
-  const { run } = world;
+export async function inject(faults: readonly Scheduled[], stage: Stage): Promise<void> {
+  const { run } = stage.world;
   const underWay = new Set<Promise<void>>();
-  const queues = new Map<string, Promise<void>>();
+  const queues = new Map<string, Promise<unknown>>();
 
   for (const { number, kind, random } of faults) {
     await run.sleep(random.between(0, LONGEST_GAP_MS));
     while (underWay.size >= MOST_AT_ONCE) await Promise.race(underWay);
-    const on = (part: string, work: () => Promise<unknown>): Promise<void> => {
-      const done = Promise.resolve(queues.get(part)).then(async () => {
-        run.note(`#${number} ${kind}: ${part}`);
-        await work();
-        run.note(`#${number} is over`);
-        run.count(kind);
+    const on = <T>(part: string | readonly string[], work: () => Promise<T>): Promise<T> => {
+      const parts = [part].flat();
+      const done = Promise.all(parts.flatMap((one) => queues.get(one) ?? [])).then(() => {
+        run.note(`#${number} ${kind}: ${parts.join(', ')}`);
+        return work();
       });
-      queues.set(part, done);
+      for (const one of parts) queues.set(one, done);
       return done;
     };
     const lasting = (least: number, most: number): Promise<void> =>
       run.sleep(random.between(least, most));
     const fault = FAULTS[kind]
-      .inject({ world, crds, random, on, lasting })
+      .inject({ ...stage, random, on, lasting })
+      .then(() => {
+        run.note(`#${number} is over`);
+        run.count(kind);
+      })
       .catch((error: unknown) => run.fail(error))
       .finally(() => underWay.delete(fault));
     underWay.add(fault);

@@ -1,5 +1,6 @@
 import { recentLogs } from '../child.ts';
 import { withCleanUp } from '../clean-up.ts';
+import { Backups } from './backups.ts';
 import { Churn } from './churn.ts';
 import { converge } from './convergence.ts';
 import { OptionalCrds } from './crds.ts';
@@ -7,7 +8,6 @@ import { Newcomers } from './newcomers.ts';
 import { Random } from './random.ts';
 import { Run } from './run.ts';
 import { inject, schedule } from './schedule.ts';
-import { keepRequesting } from './traffic.ts';
 import { World } from './world.ts';
 
 const FAULTS_BETWEEN_CALMS = 100;
@@ -26,20 +26,24 @@ async function blow(run: Run, { seed, faults, onCalm }: StormOptions): Promise<v
   const churn = new Churn(world, new Random(seed, 'churn'));
   const newcomers = new Newcomers(world);
   const crds = new OptionalCrds(world);
+  const backups = new Backups(world, [churn, newcomers, crds]);
   await churn.begin();
   await converge(world, churn, newcomers);
-  for (const proxy of world.proxies) await keepRequesting(run, proxy, churn, newcomers);
+  for (const { clients } of world.proxies) clients.start(churn.ca.cert, newcomers);
 
   for (const ahead = schedule(seed, faults); ahead.length > 0;) {
+    await backups.takeDaily();
     let calm = false;
     const untilCalm = async (part: Churn | Newcomers, pauseMs: number): Promise<void> => {
       while (!calm) {
-        await part.step();
+        await world.edits.pass(() => part.step());
         await run.sleep(pauseMs);
       }
     };
     await Promise.all([
-      inject(ahead.splice(0, FAULTS_BETWEEN_CALMS), world, crds).then(() => (calm = true)),
+      inject(ahead.splice(0, FAULTS_BETWEEN_CALMS), { world, crds, backups }).then(
+        () => (calm = true),
+      ),
       untilCalm(churn, CHURN_PAUSE_MS),
       untilCalm(newcomers, NEWCOMER_PAUSE_MS),
     ]);

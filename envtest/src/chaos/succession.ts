@@ -9,16 +9,21 @@ export class Succession {
   holder: string | undefined;
   readonly #terms: string[] = [];
 
-  static async follow(run: Run, plane: ControlPlane): Promise<Succession> {
-    const succession = new Succession();
-    await plane.etcd.watch(`/registry/leases/${NAMESPACE}/holdfast-leader`, (value = '{}') => {
+  constructor(
+    private readonly run: Run,
+    private readonly plane: ControlPlane,
+  ) {}
+
+  /** Call at the start, and again after each restore of etcd. */
+  async follow(): Promise<void> {
+    this.holder = undefined;
+    await this.plane.etcd.watch(`/registry/leases/${NAMESPACE}/holdfast-leader`, (value = '{}') => {
       const { spec } = JSON.parse(value) as { spec?: { holderIdentity?: string } };
-      const holder = (succession.holder = spec?.holderIdentity || undefined);
-      if (holder === undefined || holder === succession.#terms.at(-1)) return;
-      if (succession.#terms.push(holder) > 1) run.count('leader changes');
-      run.note(`term ${succession.#terms.length} begins: ${holder}`);
+      const holder = (this.holder = spec?.holderIdentity || undefined);
+      if (holder === undefined || holder === this.#terms.at(-1)) return;
+      if (this.#terms.push(holder) > 1) this.run.count('leader changes');
+      this.run.note(`term ${this.#terms.length} begins: ${holder}`);
     });
-    return succession;
   }
 
   /** The number of its latest term, counted from 1. */

@@ -56,7 +56,7 @@ export class Tap {
   async #carry(request: http.IncomingMessage): Promise<AdminAnswer> {
     const { url: path = '' } = request;
     const body = await text(request);
-    if (path === ADMIN_PATHS.state) return askAdmin(this.proxy, path);
+    if (request.method === 'GET') return askAdmin(this.proxy, path);
 
     const write = path === ADMIN_PATHS.session ? 'claim' : 'push';
     if (write === 'claim') this.holder = (JSON.parse(body) as { holder: string }).holder;

@@ -2,21 +2,25 @@ import type { Api } from '../cluster/api.ts';
 import { startControlPlane, type ControlPlane } from '../cluster/control-plane.ts';
 import { startLink, type Link, type SeenRequest } from '../cluster/link.ts';
 import { installGatewayApi } from '../cluster/manifests.ts';
-import { gatewayClass, ingressClass } from '../cluster/objects.ts';
 import { startManager } from '../product/manager.ts';
 import { spawnProxy, type Proxy } from '../product/proxy.ts';
 import { INGRESS_FLEET, PUBLISH_ADDRESS } from '../product/stack.ts';
+import { CLASSES } from './classes.ts';
 import { Disk } from './disk.ts';
 import { Fence } from './fence.ts';
+import { Gate } from './gate.ts';
 import { Pod } from './pod.ts';
 import type { Run } from './run.ts';
+import { GATEWAY } from './sites.ts';
 import { Succession } from './succession.ts';
 import { Tap } from './tap.ts';
+import { Clients } from './traffic.ts';
 
-export const GATEWAY = 'edge';
 export const GATEWAY_FLEET = `gateway/default/${GATEWAY}`;
 /** A listener on this port comes and goes, which reloads HAProxy. */
 export const SPARE_PORT = 8080;
+/** With this many more listeners, HAProxy's program is too large for its own listing of maps. */
+export const MANY_PORTS = Array.from({ length: 44 }, (_, n) => 9000 + n);
 export const MANAGERS = 3;
 export const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
 
@@ -36,6 +40,7 @@ export interface ProxyNode {
   readonly pod: Pod<Proxy>;
   readonly disk: Disk;
   readonly fence: Fence;
+  readonly clients: Clients;
 }
 
 export interface ManagerNode {
@@ -53,6 +58,8 @@ function writesLease({ method, path }: SeenRequest): boolean {
 export class World {
   readonly proxies: ProxyNode[] = [];
   readonly managers: ManagerNode[] = [];
+  /** Changes to the cluster pass this, so that a backup or a restore never falls inside one. */
+  readonly edits = new Gate();
   #apiServerIsUp = true;
 
   private constructor(
@@ -64,8 +71,9 @@ export class World {
   static async start(run: Run): Promise<World> {
     const plane = await startControlPlane(API_SERVER_FLAGS);
     await installGatewayApi(plane.api, { kinds: ['GatewayClass', 'Gateway', 'HTTPRoute'] });
-    await plane.api.apply(ingressClass(), gatewayClass());
-    const world = new World(run, plane, await Succession.follow(run, plane));
+    await plane.api.apply(CLASSES);
+    const world = new World(run, plane, new Succession(run, plane));
+    await world.succession.follow();
     for (const fleet of PROXY_FLEETS) await world.#addProxy(fleet);
     for (let n = 1; n <= MANAGERS; n++) await world.#addManager(n === MANAGERS ? 'poll' : 'auto');
     return world;
@@ -88,11 +96,10 @@ export class World {
     });
   }
 
-  async withoutApiServer(meanwhile: () => Promise<unknown>): Promise<void> {
+  /** `outage` takes the API server down and brings it back. */
+  async withoutApiServer(outage: () => Promise<unknown>): Promise<void> {
     this.#apiServerIsUp = false;
-    await this.plane.apiServer.kill();
-    await meanwhile();
-    await this.plane.restart();
+    await outage();
     this.#apiServerIsUp = true;
   }
 
@@ -105,9 +112,11 @@ export class World {
   async #addProxy(fleet: string): Promise<void> {
     const name = `proxy-${this.proxies.length}`;
     const disk = new Disk();
-    const proxy = await spawnProxy({ ports: [80, 443, SPARE_PORT], stateDir: disk.path });
+    const ports = [80, 443, SPARE_PORT, ...MANY_PORTS];
+    const proxy = await spawnProxy({ ports, stateDir: disk.path });
     const fence = new Fence(this.run, this.succession, name);
-    this.proxies.push({ fleet, disk, fence, pod: new Pod(this.run, name, proxy) });
+    const pod = new Pod(this.run, name, proxy);
+    this.proxies.push({ fleet, disk, fence, pod, clients: new Clients(this.run, pod, fleet) });
   }
 
   async #addManager(syncMode: string): Promise<void> {
