@@ -15,7 +15,7 @@ export class Release {
   /** Installs into a namespace of its own, waits for the managers, and uninstalls at clean-up. */
   static async install(name: string, values: object = {}): Promise<Release> {
     const release = new Release(name, await createNamespace(name));
-    onCleanUp(() => release.helm(['uninstall', name, '--ignore-not-found', '--no-hooks']));
+    onCleanUp(() => release.helm(['uninstall', name, '--ignore-not-found']));
     await release.#deploy(['install'], values, setting('E2E_IMAGE'));
     return release;
   }

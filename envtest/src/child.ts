@@ -100,7 +100,8 @@ export class Child {
   }
 
   signal(signal: NodeJS.Signals): void {
-    this.#run.process.kill(signal);
+    // A program that could not be started has no pid, and a signal to none goes to our own group.
+    if (this.#run.process.pid !== undefined) this.#run.process.kill(signal);
   }
 
   stop(): Promise<Exit> {
