@@ -10,6 +10,7 @@ import {
   SHORT_LEASE,
   useScene,
 } from './fixture.ts';
+import { withOldProtocol } from './old-protocol.ts';
 
 const scene = useScene();
 
@@ -249,25 +250,34 @@ test('a manager that starts just as the Lease is deleted fences off the leader i
   expect(await first.manager.exited).toBe(4);
 });
 
-test('a leader that makes the Lease anew takes away no route of one that it never saw', async () => {
-  const patient = ['--lease-duration=10m', '--renew-deadline=8m'];
-  const first = await scene.leader(patient);
-  first.link.stall((request) => request.watch && request.path.endsWith('/ingresses'));
-  const resume = first.link.hold('/leases');
-  await scene.api.delete(LEASE);
-  const second = await scene.leader(patient);
-  const host = await scene.route();
-  await scene.proxy.serves(host, 'web');
-  scene.keepRequesting(scene.proxy.target(host));
+test.each(['at rest', 'busy'])(
+  'a leader that makes the Lease anew takes no route of one that it never saw from a proxy %s',
+  async (state) => {
+    const patient = ['--lease-duration=10m', '--renew-deadline=8m'];
+    const relay = await withOldProtocol(scene.proxy);
+    const link = await env.startLink(scene.controlPlane);
+    const proxies = { [env.INGRESS_FLEET]: state === 'busy' ? relay : scene.proxy };
+    await inSync(
+      await scene.startManager({ kubeconfig: link.kubeconfig(), proxies, args: patient }),
+    );
+    relay.busy = true;
+    link.stall((request) => request.watch && request.path.endsWith('/ingresses'));
+    const resume = link.hold('/leases');
+    await scene.api.delete(LEASE);
+    const second = await scene.leader(patient);
+    const host = await scene.route();
+    await scene.proxy.serves(host, 'web');
+    scene.keepRequesting(scene.proxy.target(host));
 
-  await second.manager.kill();
-  await scene.api.delete(LEASE);
-  resume();
-  await env.eventually(() => first.link.requests.filter(makesLease).length > 1);
-  await env.consistently(async () => (await scene.proxy.request(host)).status === 200, 2500);
-  await first.link.heal();
-  await scene.proxy.serves(await scene.route(), 'web');
-});
+    await second.manager.kill();
+    await scene.api.delete(LEASE);
+    resume();
+    await env.eventually(() => link.requests.filter(makesLease).length > 1);
+    await env.consistently(async () => (await scene.proxy.request(host)).status === 200, 2500);
+    await link.heal();
+    await scene.proxy.serves(await scene.route(), 'web');
+  },
+);
 
 test('a leader that is stopped during an outage does not wait for it to end', async () => {
   const { manager, link } = await scene.leader();

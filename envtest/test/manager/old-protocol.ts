@@ -19,12 +19,16 @@ export async function withOldProtocol(proxy: env.Proxy) {
     admin: `unix:${path}`,
     /** Runs once the proxy has taken a push, and before the manager hears of that. */
     afterPush: undefined as (() => Promise<unknown>) | undefined,
+    /** The proxy's state has no hash, as while it applies a change or has lost its HAProxy. */
+    busy: false,
   };
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     text(request)
       .then((body) => askAdmin(proxy, request.url!, withoutNewerFields(body)))
       .then(async ({ status, body }) => {
         if (request.url === '/v1/config') await relay.afterPush?.();
+        if (relay.busy && request.url === '/v1/state')
+          body = JSON.stringify({ ...JSON.parse(body), hash: null });
         response.writeHead(status).end(withoutNewerFields(body));
       })
       .catch(() => response.destroy());

@@ -156,6 +156,18 @@ describe('with a GatewayClass', () => {
     await programmed('quota', { status: 'False', reason: 'Pending' });
   });
 
+  test('a new leader withdraws Programmed from a Gateway that has lost all its pods', async () => {
+    await api.apply(configured('bare', { service: { type: 'ClusterIP' } }));
+    await runPod('bare');
+    await programmed('bare', { status: 'True' });
+    await manager.kill();
+    const { spec } = await madeFor('bare', 'Deployment');
+    const labelSelector = `holdfast.dev/fleet=${spec.template.metadata.labels['holdfast.dev/fleet']}`;
+    await api.send('DELETE', `/api/v1/namespaces/default/pods?labelSelector=${labelSelector}`);
+    await restart();
+    await programmed('bare', { status: 'False', reason: 'Pending' });
+  });
+
   const container = (status) => ({
     containerStatuses: [
       { name: 'proxy', image: 'x', imageID: '', ready: false, restartCount: 0, ...status },

@@ -113,8 +113,10 @@ export class Provisioner {
     const home = homeOf(id, options);
     if (owner) this.residents.set(homeKey(home), id);
     else this.residents.delete(homeKey(home));
-    this.publisher.setProxies(id, owner ? this.proxiesOf(id, owner, signal) : []);
+    const proxies = owner ? this.proxiesOf(id, owner, signal) : [];
+    this.publisher.setProxies(id, proxies);
     if (!owner) return this.reconcileOwnerless(id, fleet, signal);
+    if (proxies.length === 0 && this.objects.pods.synced) this.observer.reportUnserved(id);
     if (!this.objects.secrets.synced) return undefined;
 
     const savedClasses = this.savedClassesOwner(home);

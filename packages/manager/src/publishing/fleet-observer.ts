@@ -21,6 +21,12 @@ export class FleetObserver {
     this.translation.change((inputs) => inputs.observe(id, seen));
   }
 
+  /** Reports that no proxy is known to serve the fleet. No object has generation 0. */
+  reportUnserved(id: FleetId): void {
+    const { owner } = this.translation.outputs.fleet(id);
+    if (owner) this.report(id, owner.uid, { acknowledgedGeneration: 0 });
+  }
+
   run(signal: AbortSignal): Promise<void> {
     return this.translation.follow(signal, ({ fleets }) => {
       for (const id of fleets.keys()) {

@@ -123,12 +123,6 @@ export class FleetPublisher implements LinkHost {
     });
   }
 
-  /** Reports that no proxy is known to serve the fleet. No object has generation 0. */
-  withdrawAcknowledgement(): void {
-    const { owner } = this.context.translation.outputs.fleet(this.id);
-    if (owner) this.observer.report(this.id, owner.uid, { acknowledgedGeneration: 0 });
-  }
-
   /** A config can change while its owner's generation does not, and proxies can be lost. */
   private async review(signal: AbortSignal): Promise<never> {
     const { clock } = this.context;
@@ -136,7 +130,8 @@ export class FleetPublisher implements LinkHost {
       await sleep(clock, REVIEW_INTERVAL_MS, signal);
       // While nothing may be published, the proxies are not the ones that are behind.
       if (!this.publishable()) this.servedAsOf = clock.now();
-      if (clock.now() - this.servedAsOf > PROGRAMMED_GRACE_MS) this.withdrawAcknowledgement();
+      if (clock.now() - this.servedAsOf > PROGRAMMED_GRACE_MS)
+        this.observer.reportUnserved(this.id);
     }
   }
 

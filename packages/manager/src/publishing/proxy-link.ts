@@ -184,7 +184,7 @@ export class ProxyLink {
 
   private async holdSession(
     client: AdminClient,
-    { challenge, hash }: ProxyState,
+    { challenge, refusedList, origin }: ProxyState,
     signal: AbortSignal,
   ): Promise<Session> {
     if (this.session?.challenge !== challenge) {
@@ -194,7 +194,10 @@ export class ProxyLink {
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
       // Its config may be that of a leader we never saw, who is fenced off only now.
       const gaps = office.gaps();
-      if (gaps > this.gapsAtLastClaim && hash !== null) {
+      // A missing hash does not show that it has no config: it may be busy, or without its HAProxy.
+      // Release 0.1, which sends no `refusedList`, has no other way to say so.
+      const knownEmpty = refusedList !== undefined && origin === undefined;
+      if (gaps > this.gapsAtLastClaim && !knownEmpty) {
         await unlessAborted(office.catchUp(), signal);
         this.host.forgetCompleteness();
       }

@@ -33,7 +33,6 @@ export class Publisher {
       (this.fleets.get(id) ?? this.start(id)).setProxies(targets);
       return;
     }
-    this.fleets.get(id)?.withdrawAcknowledgement();
     this.tasks.stop(id);
     this.fleets.delete(id);
   }
