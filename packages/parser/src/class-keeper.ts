@@ -165,7 +165,11 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
 
   #mayLackOnlyItsClass(id: FleetId): boolean {
     const [, first = '', second] = id.split('/');
-    if (second === undefined) return !this.#objects.IngressClass.has(first);
+    if (second === undefined) {
+      // A class of ours may have been recalled just now, and not be translated yet.
+      const object = this.#objects.IngressClass.get(first);
+      return !object || this.#isOurs('IngressClass', object);
+    }
     return this.identify({ kind: 'Gateway', namespace: first, name: second }) !== undefined;
   }
 

@@ -63,6 +63,17 @@ test('a fleet with no class is unknown until what was recalled has been translat
   expect(translator.fleet('ingress/edge')).toMatchObject({ owner: undefined, unknownKinds: [] });
 });
 
+test('the fleet of a recalled class is never ownerless and known, not even before it is translated', () => {
+  const { translator } = start({ Ingress: [ingress('edge')] });
+  translator.classes.recall([{ kind: 'IngressClass', object: ingressClass('edge', 'ours') }]);
+  expect(translator.fleet('ingress/edge').unknownKinds).toEqual(['ConfigMap']);
+  translator.flush();
+  expect(translator.fleet('ingress/edge')).toMatchObject({
+    owner: { name: 'edge' },
+    unknownKinds: [],
+  });
+});
+
 test('a deleted default class keeps Ingresses that name none, until another is made the default', () => {
   const { translator, fleets } = start({
     IngressClass: [
