@@ -30,6 +30,34 @@ test('a password stays good when a standby that cannot read Secrets takes over',
   await inSync(manager);
 });
 
+test('a password change that the leader cannot read is not called live', async () => {
+  const passwords = (password: string) => env.secret('crew', { auth: `ann:{PLAIN}${password}` });
+  await scene.api.apply(
+    passwords('one'),
+    site('crew', { 'auth-type': 'basic', 'auth-secret': 'crew' }),
+  );
+  const { manager, link } = await scene.leader();
+  const wait = (timeout: string) =>
+    env.runHoldfast([
+      'wait',
+      'ingress/crew',
+      `--kubeconfig=${scene.controlPlane.kubeconfig()}`,
+      `--manager=127.0.0.1:${manager.healthPort}`,
+      `--timeout=${timeout}`,
+    ]);
+  await scene.proxy.serves('crew.test', 'web', basic('ann', 'one'));
+
+  const undo = link.answer(500, '/secrets/crew');
+  await scene.api.apply(passwords('two'));
+  await env.eventually(() => link.requests.some(({ status }) => status === 500));
+  expect((await wait('3s')).code).toBe(1);
+  expect((await scene.proxy.request('crew.test', basic('ann', 'one'))).status).toBe(200);
+
+  undo();
+  expect((await wait('60s')).code).toBe(0);
+  expect((await scene.proxy.request('crew.test', basic('ann', 'one'))).status).toBe(401);
+});
+
 test('a certificate is served until its successor is issued, through a failover too', async () => {
   const host = 'renamed.test';
   const [old, next] = [env.makeCertificate(host), env.makeCertificate(host)];

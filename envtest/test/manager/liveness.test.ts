@@ -146,6 +146,10 @@ test('a listener whose port is taken is not Programmed, and only its own routes 
   );
   expect(results).toMatchObject([{ code: 0 }, fails('81/'), fails('5432/')]);
   await programmed('edge', ['False', 'True', 'False', 'False']);
+  const [, , ...cluster] = waitCommand('').slice(0, 4);
+  expect(await env.runHoldfast(['status', '--strict', ...cluster])).toMatchObject(
+    fails('cannot serve all of its config'),
+  );
 
   free();
   await programmed('edge', ['True', 'True', 'True', 'True']);

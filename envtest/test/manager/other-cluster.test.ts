@@ -63,6 +63,25 @@ test('a manager that runs on while etcd is emptied leaves its proxies as they ar
   expect((await proxies.watched!.probe('/readyz')).status).toBe(200);
 });
 
+test('a manager that needs a Lease says what the empty cluster lacks, and then holds too', async () => {
+  const manager = await env.startManager({
+    kubeconfig: controlPlane.kubeconfig(),
+    proxies: { [FLEET]: proxies.watched! },
+    args: ['--lease-duration=3s', '--renew-deadline=2500ms', '--retry-period=200ms'],
+  });
+  expect(await manager.exited).toBe(5);
+  expect(manager.lines.at(-1)).toMatch(/create the Namespace.*come back empty/);
+
+  await api.apply(env.object('Namespace', env.NAMESPACE));
+  await holds(
+    await env.startManager({
+      kubeconfig: controlPlane.kubeconfig(),
+      proxies: { [FLEET]: proxies.watched! },
+    }),
+    1,
+  );
+});
+
 describe('when the cluster has got back its class and some of its routes', () => {
   let second;
   beforeAll(async () => {

@@ -45,7 +45,15 @@ export async function winLease(
   } catch (cause) {
     if (cause instanceof LeadershipLostError)
       throw new ManagerFailure('leadership-lost', 'leadership lost', { cause });
-    if (isApiError(cause, 'unauthorised', 'forbidden', 'absent', 'invalid'))
+    if (isApiError(cause, 'absent')) {
+      const advice =
+        'create the Namespace that --namespace names. If the cluster has come back empty, ' +
+        'proxies keep their config, and `holdfast status` then says how to go ahead';
+      throw new ManagerFailure('refused', `the API server refuses us the Lease; ${advice}`, {
+        cause,
+      });
+    }
+    if (isApiError(cause, 'unauthorised', 'forbidden', 'invalid'))
       throw new ManagerFailure('refused', 'the API server refuses us the Lease', { cause });
     throw cause;
   }

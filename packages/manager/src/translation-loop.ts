@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Metrics } from './metrics.ts';
 import { aborted } from './task-group.ts';
 
-type Inputs = 'replace' | 'suspend' | 'set' | 'remove' | 'observe';
+type Inputs = 'replace' | 'suspend' | 'doubt' | 'set' | 'remove' | 'observe';
 export type TranslatorInputs = Pick<Translator, Inputs>;
 export type TranslatorOutputs = Omit<Translator, Inputs | 'flush'>;
 

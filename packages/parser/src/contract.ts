@@ -220,6 +220,8 @@ export interface Translator {
    * Secrets and ConfigMaps stay in use, and their fleets are pending until each is answered anew.
    */
   suspend(kind: Kind): void;
+  /** As `suspend`, for one Secret or ConfigMap that is known or feared to have changed. */
+  doubt(ref: ObjectRef): void;
   set(kind: Kind, object: RawObject): void;
   remove(ref: ObjectRef): void;
   observe(fleet: FleetId, observation: FleetObservation): void;

@@ -1,4 +1,4 @@
-import { INSPECTION_PATHS, type ManagerView } from '@holdfast/manager/inspection';
+import { INSPECTION_PATHS, REFUSED_BY_PROXY, type ManagerView } from '@holdfast/manager/inspection';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Cluster } from '../cluster.ts';
 import type { StatusFlags } from '../commands/status.ts';
@@ -43,8 +43,10 @@ async function inspect(
 }
 
 /** What is wrong with the installation itself, or cannot be told. Objects' problems are not. */
-function faults({ managers, kinds, fleets }: Status): string[] {
+function faults({ managers, kinds, fleets, problems }: Status): string[] {
+  const refuses = problems.some(({ reason }) => reason === REFUSED_BY_PROXY);
   return [
+    ...(refuses ? ['a proxy cannot serve all of its config'] : []),
     ...managers.flatMap(({ name, trouble }) => (trouble ? [`manager ${name} is not ready`] : [])),
     ...kinds.flatMap(({ kind, state, stale }) =>
       stale || state === 'unknown' ? [`${kind} is not current`] : [],

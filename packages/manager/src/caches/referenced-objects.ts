@@ -93,15 +93,22 @@ export class ReferencedObjects {
   }
 
   private refetch(reference: Reference): void {
-    reference.version = null;
+    this.owe(reference);
     this.fetches.add(reference.ref);
+  }
+
+  /** The copy stays in use until the fetch is done, but nothing that rests on it is called live. */
+  private owe(reference: Reference): void {
+    if (reference.version === null) return;
+    reference.version = null;
+    this.context.translation.change((inputs) => inputs.doubt(reference.ref));
   }
 
   private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<undefined> {
     const { client, options, translation } = this.context;
     const reference = this.references.get(describeRef(ref));
     if (!reference) return;
-    reference.version = null;
+    this.owe(reference);
     const watched = namespacesFor(KINDS[ref.kind].scope, options);
     const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
     const object = visible ? await client.get(resourceOf(ref.kind), ref, signal) : undefined;

@@ -56,7 +56,7 @@ function refusalProblem(fleet: FleetId, { state }: ProxyLink, entry: RefusedEntr
     reason: REFUSED_BY_PROXY,
     field: '',
     message: `a proxy of ${fleet}${version} cannot serve ${entry.key}: ${entry.reason}`,
-    fix: 'Upgrade the fleet, or change the object.',
+    fix: 'Mend that cause, or upgrade the fleet if it is older than the manager.',
   };
 }
 
@@ -86,10 +86,13 @@ export class Inspection {
     const { term } = this;
     const leading = term !== undefined;
     const fleets = term ? [...new Set([...outputs.fleetIds(), ...this.heldFleets()])].sort() : [];
-    const problems = [...(leading ? outputs.objectsWithProblems() : [])]
-      .flatMap((object) => outputs.problems(object).map((problem) => ({ object, ...problem })))
-      .concat(fleets.flatMap((id) => this.refusals(id)))
-      .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+    const ofObjects = [...(leading ? outputs.objectsWithProblems() : [])].flatMap((object) =>
+      outputs.problems(object).map((problem) => ({ object, ...problem })),
+    );
+    // Refusals come first, so that a list which is cut short still shows that there are some.
+    const problems = [...fleets.flatMap((id) => this.refusals(id)), ...ofObjects].sort(
+      (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
+    );
     return {
       identity,
       leading,

@@ -40,6 +40,12 @@ export class FetchedTable<T> extends ResourceTable<T> {
     this.watchers.wakeAll();
   }
 
+  doubt(key: string): void {
+    if (!this.#answered.has(key) || this.#unconfirmed.has(key)) return;
+    this.#unconfirmed.add(key);
+    this.watchers.wake(key);
+  }
+
   override set(object: RawObject): string {
     const key = super.set(object);
     this.#answer(key);

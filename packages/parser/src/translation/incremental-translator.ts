@@ -65,6 +65,11 @@ export class IncrementalTranslator implements Translator {
     this.#kinds.get(kind)?.objects.suspend();
   }
 
+  doubt(ref: ObjectRef): void {
+    const objects = this.#kinds.get(ref.kind)?.objects;
+    if (objects instanceof FetchedTable) objects.doubt(objectKey(ref));
+  }
+
   set(kind: Kind, object: RawObject): void {
     this.#kinds.get(kind)?.objects.set(object);
   }
