@@ -32,7 +32,7 @@ async function take(...ports) {
   return free;
 }
 
-let api, link, manager, madeFor, runPod, edge, old, oldRelay, lost;
+let api, link, manager, madeFor, runPod, edge, old, oldRelay, lost, leaving;
 
 const waitCommand = (target) => [
   'wait',
@@ -64,24 +64,30 @@ const programmed = (name, expected) =>
   });
 
 beforeAll(async () => {
-  [edge, old, lost] = await Promise.all([
+  [edge, old, lost, leaving] = await Promise.all([
     env.startProxy({ ports: [80, 81, 443, 5432] }),
     env.startProxy(),
     env.startProxy(),
+    env.startProxy({ args: ['--drain-timeout=10m'] }),
   ]);
   oldRelay = await withOldProtocol(old);
   ({ api, link, manager, madeFor, runPod } = await startProvisioning(
     `--proxy=gateway/default/edge=${edge.admin}`,
     `--proxy=gateway/default/old=${oldRelay.admin}`,
     `--proxy=gateway/default/lost=${lost.admin}`,
+    `--proxy=gateway/default/leaving=${leaving.admin}`,
   ));
   await env.installGatewayApi(api, { channel: 'experimental', kinds: ['TLSRoute', 'TCPRoute'] });
   const backend = await env.startBackend('web');
   await take(edge.port(443), old.port(443));
-  await api.apply(env.serviceFor('web', backend), env.gateway('lost'));
+  await api.apply(env.serviceFor('web', backend), env.gateway('lost'), env.gateway('leaving'));
   await api.apply(env.gateway('edge', LISTENERS), env.gateway('old', LISTENERS));
   await programmed('lost', ['True', 'True']);
-  // The last test but one looks at what comes of this, once the others have used up the grace.
+  await api.apply(route('last', 'leaving'));
+  await leaving.serves('last.test', 'web');
+  await env.openWebSocket(leaving.target('last.test'));
+  // Tests near the end look at what comes of these two, once the others have used up the grace.
+  leaving.signal('SIGTERM');
   await lost.stop();
 });
 env.useCleanUp();
@@ -155,6 +161,30 @@ test('a listener whose port is taken is not Programmed, and only its own routes 
   await programmed('edge', ['True', 'True', 'True', 'True']);
 });
 
+test('a route is not live while its listener is not valid', async () => {
+  const tls = { certificateRefs: [{ name: 'unissued' }] };
+  const on = (kind, sectionName) =>
+    env.object(kind, sectionName, {
+      spec: { parentRefs: [{ name: 'invalid', sectionName }], rules: [{ backendRefs: BACKENDS }] },
+    });
+  await api.apply(
+    env.gateway('invalid', [
+      listener('http', 'HTTP', 80),
+      { ...listener('secure', 'HTTPS', 443), tls },
+      listener('web', 'HTTP', 81),
+      listener('raw', 'TCP', 81),
+    ]),
+    on('HTTPRoute', 'secure'),
+    on('HTTPRoute', 'web'),
+    on('TCPRoute', 'raw'),
+  );
+  const targets = ['httproute/secure', 'httproute/web', 'tcproute/raw'];
+  const results = await Promise.all(targets.map((target) => wait(target)));
+  expect(results).toMatchObject(
+    ['secure', 'web', 'raw'].map((name) => fails(`${name} is not valid`)),
+  );
+});
+
 test('a proxy that has frozen since it acknowledged a route does not count', async () => {
   edge.signal('SIGSTOP');
   try {
@@ -183,6 +213,12 @@ test("a new fleet, and a route on it, are live only once the fleet's Service has
 
 test('a Gateway whose proxies are all gone is no longer Programmed', async () => {
   await programmed('lost', ['False', 'False']);
+});
+
+test('a proxy that is draining does not make its Gateway Programmed, or its routes live', async () => {
+  await programmed('leaving', ['False', 'False']);
+  await keepsWaiting('httproute/last', 'a proxy that is not draining');
+  expect(leaving.running).toBe(true);
 });
 
 test('nothing is live while the leader cannot see changes to endpoints', async () => {

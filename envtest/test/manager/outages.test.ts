@@ -105,6 +105,10 @@ describe('watches', () => {
 
   test('that all close at once come back one each, and not all together', async () => {
     const { link } = await scene.leader(['--sync-mode=watch']);
+    // The last to open is the leader's own, of its saved classes.
+    await env.eventually(() =>
+      link.watches.some(({ path }) => path.endsWith('holdfast/configmaps')),
+    );
     const paths = link.watches.map(({ path }) => path).sort();
     link.requests.length = 0;
     link.closeWatches();

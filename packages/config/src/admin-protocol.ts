@@ -56,6 +56,8 @@ export const proxyState = z.object({
   origin: configOrigin.optional(),
   /** True while writes to the state directory fail, so that a restart would lose changes. */
   unsaved: z.boolean().optional(),
+  /** True once it has closed its ports. It serves that config only on connections already open. */
+  draining: z.boolean().optional(),
 });
 export type ProxyState = z.infer<typeof proxyState>;
 

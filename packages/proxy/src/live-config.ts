@@ -83,7 +83,10 @@ export class LiveConfig {
       if (this.#phase === 'failed') await this.#enqueue(() => this.#goLive([])).catch(tolerate);
       if (this.#clusterFile.failing) await this.#enqueue(() => this.#saveOrigin());
     });
-    await Promise.all([retrying, this.#saved.run(signal)]);
+    // An update that is under way when the signal comes must still be saved.
+    const finished = new AbortController();
+    const updating = retrying.then(() => this.#queue).finally(() => finished.abort());
+    await Promise.all([updating, this.#saved.run(finished.signal)]);
   }
 
   /** Null unless HAProxy serves exactly what is held, so that a manager assumes nothing wrong. */
@@ -99,6 +102,10 @@ export class LiveConfig {
   /** True while writes to the state directory fail. */
   get unsaved(): boolean {
     return this.#saved.failing || this.#clusterFile.failing;
+  }
+
+  get draining(): boolean {
+    return this.#stop?.aborted ?? false;
   }
 
   get empty(): boolean {
@@ -149,7 +156,7 @@ export class LiveConfig {
   update(update: Update, admit?: () => void): Promise<void> {
     return this.#enqueue(async () => {
       admit?.();
-      if (this.#stop?.aborted) throw new Refusal('not-applied', 'the proxy is draining');
+      if (this.draining) throw new Refusal('not-applied', 'the proxy is draining');
       const changes = this.#hold(update);
       this.#origin = { cluster: update.cluster };
       if (changes.length === 0 && this.#isServed()) return this.#saveOrigin();

@@ -12,7 +12,7 @@ import type { Publisher } from '../publishing/publisher.ts';
 import { sourceOf } from '../publishing/refusals.ts';
 import { aborted } from '../task-group.ts';
 import { FleetEndpoints } from './fleet-endpoints.ts';
-import { neededEntries, type StreamRouteSpec } from './needed-entries.ts';
+import { closedListeners, neededEntries, type StreamRouteSpec } from './needed-entries.ts';
 import {
   MAX_PROBLEMS,
   REFUSED_BY_PROXY,
@@ -142,17 +142,38 @@ export class Inspection {
     const refusals = fleets
       .flatMap(({ proxies }) => proxies)
       .flatMap(({ lagMs, refusals = [] }) => (lagMs === 0 ? refusals : []));
+    const own = placement ? translation.outputs.problems(ref) : [];
+    const closed = own.some(({ severity }) => severity === 'error')
+      ? []
+      : ids.flatMap((id) => this.closedListenerProblems(ref, id, streamRoute));
     return {
       ...self,
       nowMs: clock.now(),
       placement,
       fleets,
-      problems: placement ? [...translation.outputs.problems(ref), ...refusals] : [],
+      problems: [...own, ...closed, ...refusals],
       staleKinds: this.caches.kinds
         .filter(({ state, staleSince }) => staleSince !== undefined && state.type !== 'unknown')
         .filter(({ kind }) => ids.some((id) => readsKind(id, kind)))
         .map(({ kind }) => kind),
     };
+  }
+
+  private closedListenerProblems(
+    ref: ObjectRef,
+    id: FleetId,
+    streamRoute: StreamRouteSpec | undefined,
+  ): Problem[] {
+    const { config, unknownKinds, pending } = this.context.translation.outputs.fleet(id);
+    // A listener whose Secret is still being read is not closed yet.
+    if (pending || unknownKinds.length > 0) return [];
+    return closedListeners(config, ref, streamRoute).map((listener) => ({
+      severity: 'error',
+      reason: 'ListenerNotServed',
+      field: 'spec.parentRefs',
+      message: `the listener ${listener} is not valid, so ${id} serves nothing through it`,
+      fix: "Mend what that listener's conditions name, or attach the route to another.",
+    }));
   }
 
   private links(id: FleetId): ProxyLink[] {
@@ -214,9 +235,12 @@ export class Inspection {
 
   private fleet(id: FleetId, view: (link: ProxyLink, standing: Standing) => ProxyView): FleetView {
     const { config, unknownKinds, pending } = this.context.translation.outputs.fleet(id);
+    const links = this.links(id);
+    const allDraining = links.length > 0 && links.every(({ draining }) => draining);
     const awaited = [
       ...unknownKinds.map((kind) => `the list of ${kind}`),
       ...(pending ? ['a Secret or ConfigMap'] : []),
+      ...(allDraining ? ['a proxy that is not draining'] : []),
     ];
     return {
       fleet: id,

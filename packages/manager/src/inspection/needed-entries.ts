@@ -97,6 +97,32 @@ function listenersOfStreams(config: ProxyConfig, ref: ObjectRef, spec: StreamRou
   return spec.hostnames.flatMap((name) => listenersFor(name.replace(/^\*/, '**'), attached));
 }
 
+/**
+ * The listeners that a route is attached to and that lead nowhere, since they are not valid. That
+ * error is reported on the Gateway or ListenerSet, and the route itself has none.
+ */
+export function closedListeners(
+  config: ProxyConfig,
+  ref: ObjectRef,
+  streamRoute: StreamRouteSpec | undefined,
+): string[] {
+  const listeners = config.table('listeners');
+  if (streamRoute) {
+    const isOpen = (key: string): boolean => {
+      const listener = listeners.get(key);
+      return listener !== undefined && 'streams' in listener && listener.streams.length > 0;
+    };
+    if (listenersOfStreams(config, ref, streamRoute).some(isOpen)) return [];
+    return (streamRoute.parentRefs ?? []).map(({ name, sectionName }) => sectionName ?? name);
+  }
+  if (ref.kind !== 'HTTPRoute' && ref.kind !== 'GRPCRoute') return [];
+  const open = new Set([...listeners.values()].flatMap((one) => ('table' in one ? one.table : [])));
+  const tables = [...config.table('routes').values()]
+    .filter(({ source }) => isFrom(source, ref))
+    .flatMap(({ hosts }) => hosts.map(({ table }) => table));
+  return [...new Set(tables)].filter((table) => !open.has(table));
+}
+
 /** As `table/key`. It reads the whole config, so ask only when some entry is refused. */
 export function neededEntries(
   config: ProxyConfig,

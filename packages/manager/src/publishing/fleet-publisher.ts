@@ -112,7 +112,8 @@ export class FleetPublisher implements LinkHost {
 
   stateChanged(link: ProxyLink): void {
     this.reporter.report(link);
-    const acknowledgement = link.state.type === 'connected' && link.acknowledgement;
+    const acknowledgement =
+      link.state.type === 'connected' && !link.draining && link.acknowledgement;
     if (!acknowledgement || acknowledgement.asOf < this.servedAsOf) return;
     const { owner, pending, asOf } = acknowledgement;
     this.servedAsOf = asOf;

@@ -70,6 +70,10 @@ export class ProxyLink {
     return this.current;
   }
 
+  get draining(): boolean {
+    return 'proxy' in this.current && this.current.proxy.draining === true;
+  }
+
   /** The latest. Undefined before the first, and while the proxy is held. */
   get acknowledgement(): Acknowledgement | undefined {
     return this.acknowledged;

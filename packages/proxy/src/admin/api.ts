@@ -92,6 +92,7 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
       refusedList: { length: refused.length, revision: refused.revision },
       origin: config.origin,
       unsaved: config.unsaved,
+      draining: config.draining,
     };
   };
 

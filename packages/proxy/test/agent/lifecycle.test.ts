@@ -76,6 +76,23 @@ describe('on SIGTERM', () => {
     await eventually(() => proxy.haproxyPids().length === 0);
   });
 
+  test('it saves a change that was under way', async () => {
+    const proxy = await startProxy();
+    const manager = await configure(proxy);
+    const signalHaproxy = (name) => proxy.haproxyPids().forEach((pid) => process.kill(pid, name));
+    signalHaproxy('SIGSTOP');
+    const pushed = manager.delta(responding('late.test', 201));
+    await eventually(async () => (await manager.state()).hash === null);
+    proxy.signal('SIGTERM');
+    await eventually(async () => (await proxy.probe('/readyz')).body === 'shutting down\n');
+    signalHaproxy('SIGCONT');
+    expect((await pushed).status).toBe(200);
+    expect(await proxy.exited).toBe(0);
+    await proxy.restart();
+    await proxy.until('/readyz');
+    expect((await proxy.request('late.test')).status).toBe(201);
+  });
+
   test('it cuts a connection that outlasts the drain timeout', async () => {
     const proxy = await startProxy({ args: ['--drain-timeout', '500ms'] });
     await configure(proxy, ...forwarding('a.test', await startBackend('a')));

@@ -8,7 +8,14 @@ const LIVE = holds(TYPE, 'A proxy has acknowledged the config.');
 const FLEET_FAILURES = ['NoResources', 'AddressNotAssigned', 'AddressNotUsable'];
 
 function pending(...yieldsTo: string[]): Verdict {
-  return { ...fails(TYPE, 'Pending', 'No proxy has acknowledged the config yet.'), yieldsTo };
+  return {
+    ...fails(
+      TYPE,
+      'Pending',
+      'No proxy is known to serve the current config. `holdfast status` says why.',
+    ),
+    yieldsTo,
+  };
 }
 
 export function notProgrammed(reason: string, message: string): Verdict {
