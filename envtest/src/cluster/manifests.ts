@@ -7,6 +7,7 @@ import { ApiError, type Api } from './api.ts';
 import { pluralOf, type KubeObject } from './kinds.ts';
 
 const GROUP = 'gateway.networking.k8s.io';
+const ESTABLISHED_WITHIN_MS = 10_000;
 
 export interface GatewayApiOptions {
   /** Such as `HTTPRoute`. By default, every kind of the channel. */
@@ -24,7 +25,13 @@ export function readManifests(path: string): KubeObject[] {
 }
 
 async function established(api: Api, crd: string): Promise<void> {
+  const overdueAt = performance.now() + ESTABLISHED_WITHIN_MS;
   await eventually(async () => {
+    // An API server that was killed half way through takes the CRD up again only when it changes.
+    if (performance.now() > overdueAt)
+      await api.patch(crd, {
+        metadata: { annotations: { 'envtest/touched': String(Date.now()) } },
+      });
     const { status } = await api.get<{ status: { conditions: Record<string, string>[] } }>(crd);
     return status.conditions.some((c) => c.type === 'Established' && c.status === 'True');
   });

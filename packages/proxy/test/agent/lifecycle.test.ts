@@ -82,7 +82,7 @@ describe('on SIGTERM', () => {
     const signalHaproxy = (name) => proxy.haproxyPids().forEach((pid) => process.kill(pid, name));
     signalHaproxy('SIGSTOP');
     const pushed = manager.delta(responding('late.test', 201));
-    await eventually(async () => (await manager.state()).hash === null);
+    await eventually(async () => expect(await manager.state()).toMatchObject({ hash: null }));
     proxy.signal('SIGTERM');
     await eventually(async () => (await proxy.probe('/readyz')).body === 'shutting down\n');
     signalHaproxy('SIGCONT');
