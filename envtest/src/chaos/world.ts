@@ -28,6 +28,8 @@ const LEADERSHIP_LOST = 4;
 const MANAGER_FLAGS = [
   ...['--lease-duration=4s', '--renew-deadline=3500ms', '--retry-period=500ms'],
   ...['--poll-interval=3s', `--publish-address=${PUBLISH_ADDRESS}`],
+  // Restores and restarts in a row can keep the API server away for longer than the default minute.
+  '--startup-timeout=10m',
 ];
 const API_SERVER_FLAGS = [
   '--storage-media-type=application/json',
