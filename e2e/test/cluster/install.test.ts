@@ -118,7 +118,7 @@ test("a new route changes nothing in its fleet's Deployment", async () => {
 test('deleting a Gateway removes its fleet', async () => {
   const site = gateways.pop()!;
   await kubectl(`delete gateway/edge -n ${site.namespace}`);
-  const parts = `deployments,services,secrets,pdb -n ${site.namespace} -l holdfast.dev/instance`;
+  const parts = `pods,deployments,services,secrets,pdb -n ${site.namespace} -l holdfast.dev/instance`;
   await soon(async () => expect(await e2e.list(parts)).toEqual([]));
 });
 
