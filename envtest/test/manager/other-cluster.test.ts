@@ -1,5 +1,5 @@
 // One story, told in order: etcd is lost, the cluster is filled again, and an operator goes ahead.
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import * as env from '../../src/index.ts';
 import { withOldProtocol } from './old-protocol.ts';
 
@@ -42,6 +42,11 @@ beforeAll(async () => {
   restarted = await start([proxies.rebooted, proxies.upgraded], '--no-leader-elect');
   late = () => start([old], '--no-leader-elect');
   await allServe('blog.test', 'web');
+  // A config is served a moment before it is on disk, and two of these agents are about to be killed.
+  for (const proxy of [proxies.rebooted!, proxies.upgraded!]) {
+    await env.eventually(() => proxy.metric('holdfast_proxy_state_saved'));
+    await env.eventually(() => existsSync(`${proxy.stateDir}/cluster`));
+  }
   traffic = Object.values(proxies).map((proxy) => env.startTraffic(proxy.target('blog.test')));
 });
 env.useCleanUp();
