@@ -15,12 +15,27 @@ export const passwordHash = z
   .max(256)
   .regex(/^(?:(?:\$(?:apr1|1|2[aby]|5|6)\$|\{S?SHA\})[!-~]+|\{PLAIN\}[ -~]+|[./\w]{13})$/);
 
+/** Hashes must never reach a log, an error message or a debug endpoint. */
+const user = z.strictObject({ name: lineText, hash: passwordHash });
+export type User = z.infer<typeof user>;
+
+const users = z.array(user).max(MAX_USERS);
+
+/** An entry of the `secrets` table: the contents of one htpasswd file. */
+export const secretEntry = z.strictObject({ users });
+export type SecretEntry = z.infer<typeof secretEntry>;
+
 /** Others get 401 with a challenge for `realm`. Hashing never holds up other requests. */
-const basicAuth = z.strictObject({
-  realm: lineText,
-  /** Hashes must never reach a log, an error message or a debug endpoint. */
-  users: z.array(z.strictObject({ name: lineText, hash: passwordHash })).max(MAX_USERS),
-});
+const basicAuth = z
+  .strictObject({
+    realm: lineText,
+    users: users.optional(),
+    /** A key of the `secrets` table, in place of `users`. */
+    secret: entryKey.optional(),
+  })
+  .refine((auth) => (auth.users === undefined) !== (auth.secret === undefined), {
+    message: 'Expected either users or secret',
+  });
 export type BasicAuth = z.infer<typeof basicAuth>;
 
 /**

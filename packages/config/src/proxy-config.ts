@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
+import type { SecretEntry } from './access.ts';
 import type { Backend } from './backend.ts';
 import { canonicalJson } from './canonical-json.ts';
 import type { Listener } from './listener.ts';
-import type { Route } from './route.ts';
+import type { Policies } from './policies.ts';
+import type { HostList, Route } from './route.ts';
 import type { SettingsEntry } from './settings.ts';
 import type { Authority, Certificate } from './tls.ts';
 
@@ -12,6 +14,10 @@ export interface Tables {
   authorities: Authority;
   certificates: Certificate;
   backends: Backend;
+  secrets: SecretEntry;
+  /** A key names where a policy comes from, not what it says, so an edit changes no route. */
+  policies: Policies;
+  hostLists: HostList;
   routes: Route;
   listeners: Listener;
 }

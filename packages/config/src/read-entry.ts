@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { secretEntry } from './access.ts';
 import { backend } from './backend.ts';
 import { hostPattern } from './hosts.ts';
 import { listener, listenerKey } from './listener.ts';
 import { pathMatch, type PathMatch } from './match.ts';
+import { policies } from './policies.ts';
 import type { Change, RawChange, Table } from './proxy-config.ts';
-import { route, type Route } from './route.ts';
+import { hostList, route, type Route } from './route.ts';
 import { settings } from './settings.ts';
 import { authority, certificate } from './tls.ts';
 import { entryKey, source } from './values.ts';
@@ -14,6 +16,9 @@ const SCHEMAS = {
   authorities: authority,
   certificates: certificate,
   backends: backend,
+  secrets: secretEntry,
+  policies,
+  hostLists: hostList,
   routes: route,
   listeners: listener,
 } satisfies Record<Table, z.ZodType>;
@@ -41,6 +46,7 @@ const claim = z.object({
   hosts: z
     .array(z.object({ table: entryKey, pattern: hostPattern }).nullable().catch(null))
     .transform((hosts) => hosts.filter((host) => host !== null)),
+  hostList: entryKey.optional().catch(undefined),
   matches: z
     .array(route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })))
     .min(1),
@@ -57,8 +63,10 @@ export interface ReadEntry {
 }
 
 /** The same route, answering 503 to every request that it would have taken. */
-export function closedRoute({ source, hosts, matches, rank }: Omit<Route, 'action'>): Route {
-  return { source, hosts, matches, rank, action: { type: 'respond', status: 503 } };
+export function closedRoute(open: Omit<Route, 'action'>): Route {
+  const { source, hosts, hostList, matches, rank } = open;
+  const action = { type: 'respond', status: 503 } as const;
+  return { source, hosts, ...(hostList !== undefined && { hostList }), matches, rank, action };
 }
 
 /** What keeps an unreadable entry's traffic from falling through to a broader entry. */

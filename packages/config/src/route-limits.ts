@@ -45,7 +45,7 @@ function retryRefusal({ retry }: Policies): string | undefined {
 }
 
 function hashRefusal({ access }: Policies): string | undefined {
-  const slow = access?.basicAuth?.users.findIndex(({ hash }) => isTooSlow(hash)) ?? -1;
+  const slow = access?.basicAuth?.users?.findIndex(({ hash }) => isTooSlow(hash)) ?? -1;
   if (slow < 0) return undefined;
   return `access.basicAuth.users.${slow}.hash: takes too long to check; use ${HASH_COST_LIMITS}`;
 }

@@ -7,6 +7,15 @@ import { template } from './template.ts';
 import { dnsName, entryKey, portNumber, source, statusCode } from './values.ts';
 
 export const MAX_ROUTE_HOSTS = 4096;
+export const MAX_ROUTE_POLICIES = 64;
+
+const hosts = z
+  .array(z.strictObject({ table: entryKey, pattern: hostPattern }))
+  .max(MAX_ROUTE_HOSTS);
+
+/** An entry of the `hostLists` table: hosts that many routes have in common. */
+export const hostList = z.strictObject({ hosts });
+export type HostList = z.infer<typeof hostList>;
 
 /** A share with no backend answers 500. One whose backend is not in the config answers 503. */
 const share = z.strictObject({
@@ -43,12 +52,21 @@ export type Action = z.infer<typeof action>;
  */
 export const route = z.strictObject({
   source,
-  hosts: z.array(z.strictObject({ table: entryKey, pattern: hostPattern })).max(MAX_ROUTE_HOSTS),
+  hosts,
+  /** A key of the `hostLists` table. Its hosts are added to `hosts`. */
+  hostList: entryKey.optional(),
   /** Any one of them is enough. */
   matches: z.array(match).min(1).max(128),
   /** Breaks a tie, the lowest first. Unique, and never changed by a change to another route. */
   rank: entryKey,
   action,
+  /**
+   * Keys of the `policies` table, in order. Where several have the same feature, every protection
+   * (`access`, `clientCertificate`, `maxBodyBytes`) and every change to a message applies in turn.
+   * Of any other feature, the last one wins. While one is missing, the route answers 503.
+   */
+  uses: z.array(entryKey).max(MAX_ROUTE_POLICIES).optional(),
+  /** Policies written into the route, as release 0.1 has them. They come after those of `uses`. */
   policies: policies.optional(),
 });
 export type Route = z.infer<typeof route>;

@@ -5,7 +5,7 @@ import {
   lineText,
   MAX_USERS,
   passwordHash,
-  type BasicAuth,
+  type User,
 } from '@holdfast/config';
 import {
   quote,
@@ -25,7 +25,7 @@ interface UsersRef extends SecretRef {
 }
 
 export interface Users {
-  readonly users: BasicAuth['users'];
+  readonly users: User[];
   /** Set if some of the Secret's users cannot log in. */
   readonly warning: Refusal | undefined;
 }
@@ -82,7 +82,7 @@ export const usersOf = memo(
         `Hash that password again, with ${HASH_COST_LIMITS}.`,
       );
     }
-    const isReadable = ({ name, hash }: BasicAuth['users'][number]): boolean =>
+    const isReadable = ({ name, hash }: User): boolean =>
       lineText.validate(name) && passwordHash.validate(hash);
     const users = all.filter(isReadable).map(({ name, hash }) => ({ name, hash }));
     if (users.length === 0)

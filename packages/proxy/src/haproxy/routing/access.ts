@@ -11,7 +11,7 @@ import { authorityId, backendId, hashId } from './ids.ts';
 import { rangeBounds } from './ranges.ts';
 import { pathAndQuery } from './target.ts';
 
-function basicAuth({ realm, users }: BasicAuth): Fields {
+function basicAuth({ realm, users = [] }: BasicAuth): Fields {
   return {
     challenge: `Basic realm="${realm.replace(/["\\]/g, '\\$&')}"`,
     // Of two users with one name, the first counts.

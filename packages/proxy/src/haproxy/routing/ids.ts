@@ -1,7 +1,7 @@
 // Tenant text reaches HAProxy only as a digest or in hex, so it can never be syntax. Ids depend on
 // nothing but what they name, so a restarted agent finds the same ones in a running HAProxy.
 import { hash } from 'node:crypto';
-import { canonicalJson, type BasicAuth } from '@holdfast/config';
+import { canonicalJson, type User } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
 import type { PoolTerms } from './pool-terms.ts';
 
@@ -28,7 +28,7 @@ export function authorityId(key: string): string {
   return idOf('authority', key);
 }
 
-export function hashId({ name, hash }: BasicAuth['users'][number]): string {
+export function hashId({ name, hash }: User): string {
   return idOf('hash', name, hash);
 }
 
