@@ -178,16 +178,19 @@ test('a drain finishes HTTP/2 streams, and tells idle HTTP/2 clients to leave', 
 });
 
 test.each(['with', 'after'])(
-  'only an old worker still reaches the backends that were removed %s its reload',
+  'only a request that was under way still reaches a backend that was removed %s a reload',
   async (when) => {
     const proxy = await startDataPlane(site(), FAST_TICKS);
-    const expectAllServed = await openClients(proxy);
+    const uploader = await idleConnection(proxy);
+    const head = 'POST / HTTP/1.1\r\nhost: pages.test\r\nx-echo-status: 404\r\ncontent-length: 2';
+    uploader.write(`${head}\r\n\r\nh`);
+    await env.eventually(async () => (await proxy.plane.counters()).some(({ active }) => active));
     const removals = [removed('backends', 'helper'), route('direct.test', 'helper')];
     await proxy.apply(http(9000), ...(when === 'with' ? removals : []));
     if (when === 'after') await proxy.apply(...removals);
     expect(await proxy.answer('http://auth.test/')).toBe(500);
     expect(await proxy.answer('http://direct.test/')).toBe(503);
-    await expectAllServed();
+    expect(await lastAnswer(uploader, 'i')).toBe('200 helper');
 
     await env.eventually(async () =>
       expect(await proxy.ask('show servers state')).not.toContain(` ${helper.address} `),

@@ -25,7 +25,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     `frontend port${port}`,
     `bind 127.0.0.1:${ports[port]} ${bind}`,
     ...(context.settings.accessLog ? ['log stdout len 8192 format raw local0'] : []),
-    ...routing.frontendLines(context, { port, tls: bind !== '' }),
+    ...routing.frontendLines(context, { port, sni: bind ? 'ssl_fc_sni' : undefined }),
     ...choose,
   ];
   return [

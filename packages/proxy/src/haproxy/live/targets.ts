@@ -8,10 +8,10 @@ import type { Wanted } from '../wanted/wanted.ts';
 /**
  * The backends that the current worker must have slots for: the wanted ones, and those of old workers.
  *
- * A reload closes the old worker's relay along with its ports, so its auth subrequests, mirrors,
- * error pages and metered bodies go through the new worker's relay. They name backends of the old
- * config. Each such backend is kept until that old worker has ended, under an id with
- * `RETIRED_SUFFIX`, which only requests from old workers can reach.
+ * A reload closes the old worker's relay along with its ports, so the auth subrequests, mirrors,
+ * error pages and metered bodies of requests that it had begun go through the new worker's relay.
+ * They name backends of the old config. Each such backend is kept until that old worker has ended,
+ * under an id with `RETIRED_SUFFIX`, which only requests from old workers can reach.
  */
 export class Targets {
   readonly #wanted: Wanted;

@@ -27,6 +27,22 @@ function Exchange:is_true(fetch_name)
   return value == true or value == 1
 end
 
+local TLS_FETCHES = {
+  sni = { "ssl_fc_sni" },
+  used = { "ssl_c_used" },
+  verify = { "ssl_c_verify" },
+  subject = { "ssl_c_s_dn", "", 0, "rfc2253" },
+  issuer = { "ssl_c_i_dn", "", 0, "rfc2253" },
+  der = { "ssl_c_der" },
+}
+
+-- A fact of the client's TLS connection, as text. An old worker may hold that connection, and has
+-- then sent the facts along with the request; see program/handover.ts.
+function Exchange:tls(fact)
+  local fetch, call = self.txn.sf, TLS_FETCHES[fact]
+  return self.txn:get_var("txn.tls_" .. fact) or fetch[call[1]](fetch, table.unpack(call, 2))
+end
+
 function Exchange:method()
   return self.txn.sf:method()
 end

@@ -127,7 +127,7 @@ local function search(exchange)
     if not realm then
       return NOT_FOUND
     end
-    local sni = exchange.scheme == "https" and (txn.f:ssl_fc_sni() or ""):lower()
+    local sni = exchange.scheme == "https" and exchange:tls("sni"):lower()
     if sni and realm_of(sni, exchange.port) ~= realm then
       return MISDIRECTED
     end

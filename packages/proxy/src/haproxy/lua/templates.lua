@@ -14,10 +14,9 @@ local function original_item(exchange, part)
   return exchange.original[part.from](exchange.original, part.name)
 end
 
-local function certificate_name(fetch_name)
+local function certificate_name(fact)
   return function(exchange)
-    local fetch = exchange.txn.f
-    return fetch[fetch_name](fetch, "", 0, "rfc2253")
+    return exchange:tls(fact)
   end
 end
 
@@ -31,8 +30,8 @@ local VALUES = {
   header = original_item,
   cookie = original_item,
   parameter = original_item,
-  certificateSubject = certificate_name("ssl_c_s_dn"),
-  certificateIssuer = certificate_name("ssl_c_i_dn"),
+  certificateSubject = certificate_name("subject"),
+  certificateIssuer = certificate_name("issuer"),
 }
 
 function VALUES.port(exchange)
@@ -56,8 +55,8 @@ function VALUES.certificateVerdict(exchange)
 end
 
 function VALUES.certificatePem(exchange)
-  local der = exchange.txn.f:ssl_c_der()
-  local lines = der and exchange.txn.c:base64(der):gsub("." .. (".?"):rep(63), "%0\n")
+  local der = exchange:tls("der")
+  local lines = der ~= "" and exchange.txn.c:base64(der):gsub("." .. (".?"):rep(63), "%0\n")
   return lines and "-----BEGIN CERTIFICATE-----\n" .. lines .. "-----END CERTIFICATE-----\n"
 end
 

@@ -30,18 +30,19 @@ export function connectionValue(listener: Listener, entrance: Entrance): string 
 /** Sets `txn.connection` to the entry of the port's most specific listener for the SNI, if any. */
 export function findListenerLines(
   { entrances }: Port,
-  sni?: 'req.ssl_sni' | 'ssl_fc_sni',
+  sni?: string,
+  ruleSet: 'tcp-request content' | 'http-request' = 'tcp-request content',
 ): string[] {
   const { port } = entrances[0];
   const lookUp = (key: string): string =>
-    `tcp-request content set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;
+    `${ruleSet} set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;
   const anyHost = lookUp(`str(any/${port})`);
   if (!sni) return [anyHost];
   const longest = Math.max(...entrances.map(({ suffixLabels }) => suffixLabels));
   const lengths = Array.from({ length: longest }, (_, index) => longest - index);
   return [
-    `tcp-request content set-var(txn.server_name) ${sni},lower`,
-    'tcp-request content set-var(txn.server_domain,ifnotempty) var(txn.server_name),field(2,.,0)',
+    `${ruleSet} set-var(txn.server_name) ${sni},lower`,
+    `${ruleSet} set-var(txn.server_domain,ifnotempty) var(txn.server_name),field(2,.,0)`,
     lookUp(`var(txn.server_name),concat(/exact/${port})`),
     lookUp(`var(txn.server_domain),concat(/child/${port})`),
     ...lengths.map((labels) =>

@@ -12,6 +12,7 @@ import {
 } from '../routing/index.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
+import { HANDED_OVER_SNI, handOverLines, handOverSection, takeOverSection } from './handover.ts';
 import { section } from './section.ts';
 
 /** It has no servers, so it answers 503. */
@@ -61,14 +62,38 @@ function publicBindLines(port: number, options: string, settings: Settings): str
   ];
 }
 
-function httpLines({ port, kind, validation }: Entrance, context: RoutingContext): string[] {
+function routingLines(
+  { port, kind, validation }: Entrance,
+  context: RoutingContext,
+  sniSample: string,
+): string[] {
+  const sni = kind === 'https' ? sniSample : undefined;
   return [
     ...logLines(context.settings),
     ...LATENCY_LINES,
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
-    ...frontendLines(context, { port, tls: kind === 'https', authority: validation?.authority }),
+    ...frontendLines(context, { port, sni, authority: validation?.authority }),
     ...TO_HTTP_SLOT,
+  ];
+}
+
+function httpLines(entrance: Entrance, context: RoutingContext): string[] {
+  return [...handOverLines(entrance), ...routingLines(entrance, context, 'ssl_fc_sni')];
+}
+
+function handoverSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
+  // Since the connection was made, its SNI may have moved to an entrance that asks more of it.
+  const stillBelongs = [
+    ...findListenerLines(port, HANDED_OVER_SNI, 'http-request'),
+    `http-request deny deny_status 421 unless ${isAt(entrance)}`,
+  ];
+  return [
+    handOverSection(entrance),
+    takeOverSection(entrance, [
+      ...(port.entrances.length > 1 ? stillBelongs : []),
+      ...routingLines(entrance, context, HANDED_OVER_SNI),
+    ]),
   ];
 }
 
@@ -128,7 +153,7 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
   ];
 }
 
-export function portSections(port: Port, context: RoutingContext): string[] {
+function clientSections(port: Port, context: RoutingContext): string[] {
   const { settings } = context;
   const [first, ...others] = port.entrances;
   const frontend = (mode: string, options: string, lines: string[]): string =>
@@ -148,6 +173,13 @@ export function portSections(port: Port, context: RoutingContext): string[] {
   return [
     frontend('tcp', '', sharedPortLines(port, settings)),
     ...port.entrances.filter(terminatesTls).flatMap((inner) => innerSections(port, inner, context)),
+  ];
+}
+
+export function portSections(port: Port, context: RoutingContext): string[] {
+  return [
+    ...clientSections(port, context),
+    ...port.entrances.filter(isHttp).flatMap((each) => handoverSections(port, each, context)),
   ];
 }
 

@@ -21,7 +21,8 @@ export interface RoutingContext {
 export interface Frontend {
   /** The listeners' port, whichever port is bound for it. */
   readonly port: number;
-  readonly tls: boolean;
+  /** The sample that gives the connection's SNI. Left out for plain HTTP. */
+  readonly sni?: string | undefined;
   /** The key of the authority that its `bind` checks client certificates against. */
   readonly authority?: string | undefined;
 }

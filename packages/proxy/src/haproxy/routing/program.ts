@@ -57,7 +57,7 @@ function hostKeys(scope: (stars: string) => string): [exact: string, ...wildcard
  * A plain path on an exact host finds its link, and leaves, within the first few rules. Other
  * requests go on to be normalised, and to try each listener and wildcard.
  */
-function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend): string[] {
+function lookupLines(context: RoutingContext, { port, sni, authority }: Frontend): string[] {
   const map = (name: MapName): string => mapArgument(context, name);
   const setTable = (key: string): string =>
     `http-request set-var(txn.table) '${key},map_str(${map('listeners')})`;
@@ -65,7 +65,7 @@ function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend
     `http-request set-var(txn.link) '${key},map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})'`;
   const askLua = `http-request set-var(txn.link) str(${ASK_LUA})`;
   const siteKeys = hostKeys((stars) => `concat(/${stars}/,txn.table)`);
-  const connection = [port, tls ? 'https' : 'http', authority ? authorityId(authority) : 'none'];
+  const connection = [port, sni ? 'https' : 'http', authority ? authorityId(authority) : 'none'];
   const followLink = [
     ...(context.settings.accessLog
       ? ['http-request set-var(txn.route) var(txn.link),field(2,:)']
@@ -89,7 +89,7 @@ function lookupLines(context: RoutingContext, { port, tls, authority }: Frontend
 
     ...normalisePathLines(context.settings),
     `${askLua} if !has_link { var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0 }`,
-    ...(tls ? [`${askLua} if !has_table !{ ssl_fc_sni,lower,strcmp(txn.host) eq 0 }`] : []),
+    ...(sni ? [`${askLua} if !has_table !{ ${sni},lower,strcmp(txn.host) eq 0 }`] : []),
     ...hostKeys((stars) => `concat(/${stars}/${port})`).map(
       (key) => `${setTable(key)},field(1,/)' if !has_table !has_link`,
     ),

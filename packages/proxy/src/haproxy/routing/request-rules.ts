@@ -45,12 +45,12 @@ export function normalisePathLines(settings: Settings): string[] {
 
 export function forwardedHeaderLines(
   { trustedProxies }: Settings,
-  { port, tls }: Frontend,
+  { port, sni }: Frontend,
 ): string[] {
   const forged = ['x-forwarded- -m beg', 'forwarded', 'x-real-ip', 'x-request-id'];
   const told = Object.entries({
     'x-forwarded-for': '%[src]',
-    'x-forwarded-proto': tls ? 'https' : 'http',
+    'x-forwarded-proto': sni ? 'https' : 'http',
     'x-forwarded-host': '%[req.fhdr(host)]',
     'x-forwarded-port': String(port),
     'x-request-id': '%[uuid]',

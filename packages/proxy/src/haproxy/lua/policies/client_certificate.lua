@@ -6,11 +6,10 @@ local client_certificate = {}
 local SUBJECT = { { from = "certificateSubject" } }
 
 local function verdict_of(exchange, step)
-  local fetch = exchange.txn.f
-  if not exchange:is_true("ssl_c_used") then
+  if exchange:tls("used") ~= "1" then
     return "NONE"
   end
-  local verified = exchange.authority == step.authority and fetch:ssl_c_verify() == 0
+  local verified = exchange.authority == step.authority and exchange:tls("verify") == "0"
   return verified and "SUCCESS" or "FAILED"
 end
 
