@@ -11,6 +11,7 @@ export * from './match.ts';
 export * from './password-hashes.ts';
 export * from './path.ts';
 export * from './policies.ts';
+export * from './pool-values.ts';
 export * from './proxy-config.ts';
 export * from './read-entry.ts';
 export * from './route-limits.ts';

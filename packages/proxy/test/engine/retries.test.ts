@@ -1,5 +1,7 @@
+import { RETRIABLE_CODES } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
-import type { Retry } from '../../src/haproxy/program/profile.ts';
+import { httpProfile } from '../../src/haproxy/program/profile.ts';
+import { poolTerms, type Retry } from '../../src/haproxy/routing/pool-terms.ts';
 import { backend, http, route } from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
 
@@ -73,4 +75,54 @@ test.each([
       reason: expect.stringContaining(`policies.retry.${field}`),
     },
   ]);
+});
+
+test('a rounded policy retries no more than was asked for', async () => {
+  await proxy.apply(retrying('four.test', { attempts: 4, codes: [500, 501] }));
+  expect(await outcome('four.test', 500, 9)).toEqual([500, 4]);
+  expect(await outcome('four.test', 501, 1)).toEqual([501, 1]);
+  expect(await outcome('four.test', 502, 1)).toEqual([502, 1]);
+});
+
+describe('connect timeouts', () => {
+  const connecting = (host: string, seconds: number) =>
+    route(host, 'flaky', { policies: { connectTimeout: seconds * 1000 } });
+  const start = () => startDataPlane([http(), backend('flaky', [flaky])]);
+
+  test('a hundred different ones take four slots', async () => {
+    const at = await start();
+    await at.apply(...Array.from({ length: 100 }, (_, n) => connecting(`${n}.test`, n + 1)));
+    expect((await at.ask('show servers state')).match(/ http-connect-\d+_/g)).toHaveLength(4);
+  });
+
+  test('going round them reloads once for each', async () => {
+    const at = await start();
+    for (const seconds of [7, 8, 1, 30, 7, 1, 30, 8, 1]) {
+      await at.apply(connecting('flip.test', seconds));
+      // An old worker's backends would keep their pools anyway.
+      await env.eventually(async () => (await at.processes()).old.length === 0);
+    }
+    expect(await at.count('reloads')).toBe(3);
+  });
+});
+
+test('all policies together make the number of HTTP pools that the docs state', () => {
+  const codeSets = RETRIABLE_CODES.reduce<number[][]>(
+    (sets, code) => sets.flatMap((set) => [set, [...set, code]]),
+    [[]],
+  );
+  const retries = [0, 1, 2, 3, 4, 5, 6, 100].flatMap((attempts) =>
+    codeSets.flatMap((codes): Retry[] => [
+      { attempts, codes },
+      { attempts, codes, idempotentOnly: true },
+    ]),
+  );
+  const names = new Set<string>();
+  for (const retry of [undefined, ...retries]) {
+    for (const connectTimeout of [undefined, 1, 1001, 7000, 8000, 60_000, 2e9]) {
+      const terms = poolTerms({ retry, connectTimeout });
+      for (const sticky of [false, true]) names.add(httpProfile({ ...terms, sticky }).name);
+    }
+  }
+  expect(names.size).toBe(1291);
 });

@@ -17,6 +17,8 @@ import { surveyMap, surveyServers, type Expected } from './survey.ts';
 const SWEEPS_BEFORE_DELETION = 3;
 /** HAProxy walks every backend for a slot's last counters, so slots are freed in batches. */
 const SWEEPS_BETWEEN_BATCHES = 30;
+/** A reload keeps this many unused pools, so that a route which flips between them reloads once. */
+const MAX_UNUSED_POOLS = 16;
 
 /** Which of a worker's slots holds which backend. */
 export class Slots {
@@ -31,6 +33,8 @@ export class Slots {
    */
   readonly #vacated = new Set<Slot>();
   #sweeps = 0;
+  /** Those in use at the last reload come first. Empty for a worker that was adopted. */
+  #profiles: readonly Profile[] = [];
 
   /**
    * The slots as a worker that starts from the returned config text and map will hold them. Those
@@ -49,7 +53,11 @@ export class Slots {
       groups.set(target.profile.name, group);
       group.members.push([id, target]);
     }
+    const unused = (before ? before.#profiles : []).filter(({ name }) => !groups.has(name));
+    for (const profile of unused.slice(0, MAX_UNUSED_POOLS))
+      groups.set(profile.name, { profile, members: [] });
     const slots = new Slots();
+    slots.#profiles = [...groups.values()].map(({ profile }) => profile);
     const map = new Map<string, string>();
     const sections: string[] = [];
     for (const { profile, members } of groups.values()) {
@@ -108,8 +116,9 @@ export class Slots {
     return [...this.#byName.values()];
   }
 
-  /** Keeps what a read-back cannot show: whose counters the vacated slots hold. */
+  /** Keeps what a read-back cannot show: the profiles, and whose counters the vacated slots hold. */
   carryOver(before: Slots): void {
+    this.#profiles = before.#profiles;
     for (const { name, source } of before.#vacated) {
       const slot = this.#byName.get(name);
       if (slot && this.#vacated.has(slot)) slot.source = source;

@@ -1,7 +1,6 @@
-import { RETRIABLE_CODES, type Policies, type Settings } from '@holdfast/config';
+import type { Settings } from '@holdfast/config';
 import { backendLines, NO_LIMIT_MS, type PoolTerms } from '../routing/index.ts';
-
-type Retry = NonNullable<Policies['retry']>;
+import type { Retry } from '../routing/pool-terms.ts';
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
 export interface Profile {
@@ -30,7 +29,7 @@ function retryLines(retry: Retry | undefined): string[] {
   // A backend may close an idle connection just as it is reused.
   if (!retry) return [...balancing(3, ['empty-response']), RESEND_IDEMPOTENT];
   return [
-    ...balancing(retry.attempts, ['empty-response', ...retriedCodes(retry)]),
+    ...balancing(retry.attempts, ['empty-response', ...retry.codes]),
     ...(retry.idempotentOnly ? [RESEND_IDEMPOTENT] : []),
     // Only a request that has arrived whole can be sent again. A stream has no length to wait for.
     // The client's timeout bounds each silence, so the whole wait needs no limit of its own.
@@ -38,16 +37,12 @@ function retryLines(retry: Retry | undefined): string[] {
   ];
 }
 
-function retriedCodes({ codes }: Retry): number[] {
-  return RETRIABLE_CODES.filter((code) => codes.includes(code));
-}
-
 export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profile {
   const name = [
-    ...(retry ? ['retry', retry.attempts, ...retriedCodes(retry)] : ['http']),
+    ...(retry ? ['retry', retry.attempts, ...retry.codes] : ['http']),
     ...(retry?.idempotentOnly ? ['idempotent'] : []),
     ...(connectTimeout ? ['connect', connectTimeout] : []),
-    ...(sticky ? ['sticky'] : []),
+    ...(sticky && !retry && !connectTimeout ? ['sticky'] : []),
   ].join('-');
   return {
     name,
@@ -59,7 +54,10 @@ export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profi
       ...retryLines(retry),
       ...backendLines(),
     ],
-    ...(sticky && { slotLines: ['use-server %[var(txn.server)] if { var(txn.server) -m found }'] }),
+    // Every pool but the plain one can serve affinity, which halves the number of pools.
+    ...(name !== 'http' && {
+      slotLines: ['use-server %[var(txn.server)] if { var(txn.server) -m found }'],
+    }),
   };
 }
 

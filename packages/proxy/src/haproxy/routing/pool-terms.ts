@@ -1,14 +1,36 @@
-import type { Policies } from '@holdfast/config';
+import {
+  RETRIED_CODES,
+  roundConnectTimeout,
+  roundRetryAttempts,
+  type Policies,
+} from '@holdfast/config';
 
-/** The part of a route's policies that HAProxy fixes per backend, and so per pool. */
+export type Retry = NonNullable<Policies['retry']>;
+
+/** The part of a route's policies that HAProxy fixes per backend, rounded to a closed set. */
 export interface PoolTerms extends Pick<Policies, 'retry' | 'connectTimeout'> {
   /** Lua may name the server, in `txn.server`. */
   readonly sticky: boolean;
+}
+
+/** The result never retries a status or a method that `retry` does not, nor more often. */
+function roundRetry(retry: Retry): Retry {
+  const attempts = roundRetryAttempts(retry.attempts);
+  if (attempts === 0) return { attempts, codes: [] };
+  return {
+    attempts,
+    codes: RETRIED_CODES.filter((code) => retry.codes.includes(code)),
+    ...(retry.idempotentOnly && { idempotentOnly: true }),
+  };
 }
 
 /** Undefined for a route that the plain pool can serve. */
 export function poolTerms({ retry, connectTimeout, affinity }: Policies = {}):
   PoolTerms | undefined {
   if (!retry && !connectTimeout && !affinity) return undefined;
-  return { ...(retry && { retry }), ...(connectTimeout && { connectTimeout }), sticky: !!affinity };
+  return {
+    ...(retry && { retry: roundRetry(retry) }),
+    ...(connectTimeout && { connectTimeout: roundConnectTimeout(connectTimeout) }),
+    sticky: !!affinity,
+  };
 }
