@@ -38,14 +38,16 @@ export function compileEntrySchemas(): void {
 }
 
 /** The widest path stands in for one that cannot be read, so no request slips past the route. */
-const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
+export const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
+
+const readableHosts = z
+  .array(z.object({ table: entryKey, pattern: hostPattern }).nullable().catch(null))
+  .transform((hosts) => hosts.filter((host) => host !== null));
 
 /** The part of a route that says which requests are its own, whatever else it holds. */
 const claim = z.object({
   source,
-  hosts: z
-    .array(z.object({ table: entryKey, pattern: hostPattern }).nullable().catch(null))
-    .transform((hosts) => hosts.filter((host) => host !== null)),
+  hosts: readableHosts,
   hostList: entryKey.optional().catch(undefined),
   matches: z
     .array(route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })))
@@ -74,6 +76,10 @@ function closed(table: Table, key: string, value: unknown): Change {
   if (table === 'routes') {
     const { data } = claim.safeParse(value);
     return [table, key, data ? closedRoute(data) : null];
+  }
+  if (table === 'hostLists') {
+    const { data } = z.object({ hosts: readableHosts }).safeParse(value);
+    return [table, key, data ? { ...data, unreadable: true } : null];
   }
   if (table === 'listeners') {
     const { data } = listenerClaim.safeParse(value);

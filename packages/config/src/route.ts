@@ -15,7 +15,10 @@ const hosts = z
 
 /** An entry of the `hostLists` table: hosts that many routes have in common. */
 export const hostList = z.strictObject({ hosts });
-export type HostList = z.infer<typeof hostList>;
+export type HostList = z.infer<typeof hostList> & {
+  /** Never sent. A proxy sets it on what it could read of a list, and closes the list's routes. */
+  unreadable?: true;
+};
 
 /** A share with no backend answers 500. One whose backend is not in the config answers 503. */
 const share = z.strictObject({

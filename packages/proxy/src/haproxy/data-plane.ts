@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { entryId, type Change, type RefusedEntry, type Source } from '@holdfast/config';
+import { entryId, Inliner, type Change, type RefusedEntry, type Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import type { BackendCounters } from './live/counters.ts';
@@ -34,6 +34,7 @@ const MAX_BACKOFF_TICKS = 16;
 export class DataPlane {
   readonly #options: DataPlaneOptions;
   readonly #metrics: DataPlaneMetrics;
+  readonly #inliner = new Inliner();
   readonly #wanted: Wanted;
   readonly #reconciler: Reconciler;
   #phase: 'unconfigured' | 'serving' | 'stopping' = 'unconfigured';
@@ -94,7 +95,7 @@ export class DataPlane {
   async apply(changes: readonly Change[]): Promise<void> {
     if (this.#phase === 'stopping') throw new Error('the proxy is shutting down');
     this.#phase = 'serving';
-    for (const change of changes) this.#pending.set(entryId(change), change);
+    for (const change of this.#inliner.apply(changes)) this.#pending.set(entryId(change), change);
     const stopTimer = this.#metrics.applySeconds.startTimer();
     await this.#round();
     stopTimer();
@@ -106,8 +107,9 @@ export class DataPlane {
   }
 
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
-  refused(): Iterable<RefusedEntry> {
-    return this.#wanted.refused();
+  *refused(): Iterable<RefusedEntry> {
+    yield* this.#inliner.refused();
+    yield* this.#wanted.refused();
   }
 
   /** Why traffic should not be sent here, or undefined if it may be. */

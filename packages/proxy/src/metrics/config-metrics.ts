@@ -1,8 +1,15 @@
-import type { Table } from '@holdfast/config';
+import { SHARED_TABLES, type Table } from '@holdfast/config';
 import { Gauge, type Registry } from 'prom-client';
 import type { LiveConfig } from '../live-config.ts';
 
-const TABLES: readonly Table[] = ['listeners', 'routes', 'backends', 'certificates', 'authorities'];
+const TABLES: readonly Table[] = [
+  'listeners',
+  'routes',
+  'backends',
+  'certificates',
+  'authorities',
+  ...SHARED_TABLES,
+];
 
 /** What the proxy holds, and how much of that it cannot serve. */
 export function registerConfigMetrics(registry: Registry, config: LiveConfig): void {
