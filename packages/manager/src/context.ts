@@ -3,9 +3,12 @@ import type { Logger } from '@holdfast/telemetry';
 import type { Metrics } from './metrics.ts';
 import type { ManagerOptions } from './options.ts';
 import type { PinnedClient } from './pinned-client.ts';
-import type { ProxyOrigins } from './publishing/cluster-guard.ts';
 import type { TranslationLoop } from './translation-loop.ts';
 import type { Watchdog } from './watchdog.ts';
+
+/** Where a proxy's config came from: a cluster's id, or a guess that it is not this cluster. */
+export type ProxyOrigin =
+  { readonly type: 'cluster'; readonly id: string } | { readonly type: 'elsewhere' };
 
 /** What the parts of one manager share. */
 export interface Context {
@@ -17,8 +20,11 @@ export interface Context {
   readonly metrics: Metrics;
   readonly watchdog: Watchdog;
   readonly client: PinnedClient;
-  /** Kept when the manager starts over on another cluster. */
-  readonly proxyOrigins: ProxyOrigins;
+  /**
+   * What this process has found out about hand-run proxies that record no cluster, by name. It is
+   * kept when the manager starts over on another cluster.
+   */
+  readonly proxyOrigins: Map<string, ProxyOrigin>;
   readonly events: EventRecorder;
   readonly translation: TranslationLoop;
 }

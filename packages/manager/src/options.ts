@@ -69,3 +69,8 @@ export function controllerNames(instance: string): {
 export function leaseKey({ namespace, instance }: ManagerOptions): Required<ObjectKey> {
   return { namespace, name: `${instance}-leader` };
 }
+
+/** Whether `--proxy` names the fleet's proxies. The manager then neither makes nor upgrades them. */
+export function isHandRun({ handRunProxies }: ManagerOptions, id: FleetId): boolean {
+  return handRunProxies.some(({ fleet }) => fleet === id);
+}

@@ -2,6 +2,7 @@ import { isApiError, type KubeObject } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import { resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
+import { isHandRun } from '../options.ts';
 import { homeOf } from '../provisioning/naming.ts';
 
 /** kube-proxy writes its rules after an EndpointSlice has changed, by default at most once a second. */
@@ -22,8 +23,7 @@ export class FleetEndpoints {
   /** What clients of the fleet still have to wait for, if anything. */
   async awaited(id: FleetId, signal: AbortSignal): Promise<string | undefined> {
     const { options, translation, client, clock } = this.context;
-    const isHandRun = options.handRunProxies.some(({ fleet }) => fleet === id);
-    if (!options.provisioning || isHandRun) return undefined;
+    if (!options.provisioning || isHandRun(options, id)) return undefined;
     const { config } = translation.outputs.fleet(id);
     const { namespace, name } = homeOf(id, options);
     const service = `Service ${namespace}/${name}`;

@@ -3,7 +3,7 @@ import type { Fleet, FleetId, FleetOwner, Translation } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.ts';
-import type { ProvisioningOptions } from '../options.ts';
+import { isHandRun, type ProvisioningOptions } from '../options.ts';
 import type { ProxyTarget } from '../publishing/admin-client.ts';
 import type { FleetObserver } from '../publishing/fleet-observer.ts';
 import type { Publisher } from '../publishing/publisher.ts';
@@ -107,7 +107,7 @@ export class Provisioner {
 
   private async reconcile(id: FleetId, signal: AbortSignal): Promise<number | undefined> {
     const { translation, options } = this.context;
-    if (options.handRunProxies.some(({ fleet }) => fleet === id)) return undefined;
+    if (isHandRun(options, id)) return undefined;
     const fleet = translation.outputs.fleet(id);
     const { owner } = fleet;
     const home = homeOf(id, options);

@@ -47,13 +47,22 @@ export interface ProxyTarget {
 }
 
 /** The proxy answered, and said no. */
-export class AdminRefusal extends Error {
+class AdminRefusal extends Error {
   constructor(
     readonly code: string,
     message: string,
   ) {
     super(`the proxy refused (${code}): ${message}`);
   }
+}
+
+/**
+ * Whether a proxy has a config. A missing hash does not show that it has none: it may be busy, or
+ * without its HAProxy. Release 0.1, which sends no `refusedList`, has no other way to say so.
+ */
+export function hasConfig({ hash, origin, refusedList }: ProxyState): 'yes' | 'no' | 'unknown' {
+  if (refusedList) return origin ? 'yes' : 'no';
+  return hash === null ? 'unknown' : 'yes';
 }
 
 export function isRefusal(error: unknown, code: AdminErrorCode): boolean {

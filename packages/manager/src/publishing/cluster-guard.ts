@@ -1,20 +1,14 @@
 import { ProxyConfig, type ProxyState } from '@holdfast/config';
 import { isApiError } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
-import type { Context } from '../context.ts';
+import type { Context, ProxyOrigin } from '../context.ts';
 import { SYSTEM_NAMESPACE, type ClusterIdentity } from '../pinned-client.ts';
-import type { ProxyTarget } from './admin-client.ts';
+import { hasConfig, type ProxyTarget } from './admin-client.ts';
 
 /** On a Namespace. Its value is this cluster's id, so a copy of it in another cluster does nothing. */
 const ACCEPT_ANNOTATION = 'holdfast.dev/accept-cluster';
 const REREAD_AFTER_MS = 1_000;
 const EMPTY_HASH = new ProxyConfig().hash;
-
-/** Where a proxy's config came from: a cluster's id, or a guess that it is not this cluster. */
-type Origin = { readonly type: 'cluster'; readonly id: string } | { readonly type: 'elsewhere' };
-
-/** What this process has found out about hand-run proxies that record no cluster, by name. */
-export type ProxyOrigins = Map<string, Origin>;
 
 export interface Hold {
   /** Why, and the command that goes ahead. */
@@ -75,7 +69,7 @@ export class ClusterGuard {
     target: ProxyTarget,
     proxy: ProxyState,
     fleet: Fleet | undefined,
-  ): Origin | undefined {
+  ): ProxyOrigin | undefined {
     const { cluster } = this.context.client;
     // A provisioned pod was found in this cluster, and its certificate names its owner's UID.
     if (!cluster || this.accepted || !target.handRun) return undefined;
@@ -89,15 +83,14 @@ export class ClusterGuard {
   /** Undefined for a proxy with no config, and when nothing speaks against this cluster. */
   private originOf(
     { name }: ProxyTarget,
-    { hash, origin, refusedList }: ProxyState,
+    proxy: ProxyState,
     fleet: Fleet | undefined,
     cluster: ClusterIdentity,
-  ): Origin | undefined {
+  ): ProxyOrigin | undefined {
+    const { origin } = proxy;
     if (origin?.cluster !== undefined) return { type: 'cluster', id: origin.cluster };
     const { proxyOrigins } = this.context;
-    // Without a hash, a 0.1 proxy may be empty or busy. A later one says which.
-    const isEmpty = refusedList ? !origin : hash === null;
-    if (isEmpty) return undefined;
+    if (hasConfig(proxy) !== 'yes') return undefined;
     const known = proxyOrigins.get(name);
     if (known) return known;
     const predatesCluster = (origin?.savedAtMs ?? Infinity) < cluster.createdAtMs;

@@ -3,7 +3,7 @@ import { Backoff, Doorbell, sleep, unlessAborted } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
-import { AdminClient, isRefusal, type ProxyTarget } from './admin-client.ts';
+import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
 import type { ClusterGuard, Hold } from './cluster-guard.ts';
 import { readRefusals, type Refusals } from './refusals.ts';
 
@@ -188,9 +188,10 @@ export class ProxyLink {
 
   private async holdSession(
     client: AdminClient,
-    { challenge, refusedList, origin }: ProxyState,
+    proxy: ProxyState,
     signal: AbortSignal,
   ): Promise<Session> {
+    const { challenge } = proxy;
     if (this.session?.challenge !== challenge) {
       const { office } = this.host;
       await office.confirm();
@@ -198,10 +199,7 @@ export class ProxyLink {
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
       // Its config may be that of a leader we never saw, who is fenced off only now.
       const gaps = office.gaps();
-      // A missing hash does not show that it has no config: it may be busy, or without its HAProxy.
-      // Release 0.1, which sends no `refusedList`, has no other way to say so.
-      const knownEmpty = refusedList !== undefined && origin === undefined;
-      if (gaps > this.gapsAtLastClaim && !knownEmpty) {
+      if (gaps > this.gapsAtLastClaim && hasConfig(proxy) !== 'no') {
         await unlessAborted(office.catchUp(), signal);
         this.host.forgetCompleteness();
       }

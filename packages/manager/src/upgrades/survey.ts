@@ -2,7 +2,7 @@ import type { FleetId } from '@holdfast/parser';
 import type { V1Job, V1Pod } from '@kubernetes/client-node';
 import { withoutBookkeeping } from '@holdfast/kube';
 import type { Context } from '../context.ts';
-import type { ProvisioningOptions } from '../options.ts';
+import { isHandRun, type ProvisioningOptions } from '../options.ts';
 import { blueprintOf } from '../provisioning/blueprint.ts';
 import type { FleetObjects, Stored } from '../provisioning/fleet-objects.ts';
 import { FLEET_LABEL, homeOf, INSTANCE_LABEL } from '../provisioning/naming.ts';
@@ -38,7 +38,7 @@ export class Survey {
     for (const id of [...translation.outputs.fleetIds()].sort()) {
       const labels = translation.outputs.fleet(id).owner?.labels;
       if (!labels || !selects(plan, labels)) continue;
-      if (options.handRunProxies.some(({ fleet }) => fleet === id)) continue;
+      if (isHandRun(options, id)) continue;
       const governing = this.plans.governing(labels)?.metadata.name;
       if (governing === plan.metadata.name) {
         const step = plan.status?.steps?.find(({ fleet }) => fleet === id);
