@@ -9,7 +9,7 @@ JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
 # T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
 T ?=
 
-.PHONY: packages build tools test test-haproxies lint format typecheck
+.PHONY: packages build tools test test-haproxies lint lint-imports format typecheck
 
 packages:
 	@scripts/setup.sh packages
@@ -35,6 +35,11 @@ lint: packages
 	prettier --log-level warn --check .
 	git ls-files -z '*.lua' | xargs -0r luacheck --quiet
 	git ls-files -z '*.sh' .ci/run | xargs -0r shellcheck --external-sources
+
+# Dead code, then import cycles. knip looks for cycles too, but not through `import type`.
+lint-imports: packages
+	knip --no-progress
+	dpdm --no-progress --no-tree --no-warning --exit-code circular:1 '{packages/*,*}/{src,test,scripts}/**/*.ts'
 
 format: packages
 	prettier --log-level warn --write .

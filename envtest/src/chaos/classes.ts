@@ -1,9 +1,6 @@
 import { ApiError } from '../cluster/api.ts';
 import type { KubeObject } from '../cluster/kinds.ts';
-import { gatewayClass, ingressClass } from '../cluster/objects.ts';
 import type { World } from './world.ts';
-
-export const CLASSES: readonly KubeObject[] = [ingressClass(), gatewayClass()];
 
 /** Deletes a class and, after `meanwhile`, applies it again. A finalizer is taken off by force. */
 export async function replaceClass(

@@ -1,10 +1,11 @@
 import type { Link, SeenRequest } from '../cluster/link.ts';
 import type { Backups } from './backups.ts';
-import { CLASSES, replaceClass } from './classes.ts';
+import { replaceClass } from './classes.ts';
 import type { OptionalCrds } from './crds.ts';
 import { breakHaproxy, pauseHaproxy } from './haproxy.ts';
 import type { Random } from './random.ts';
 import { LEASE } from './succession.ts';
+import { CLASSES } from './sites.ts';
 import type { ManagerNode, ProxyNode, World } from './world.ts';
 
 /** What faults act on. */

@@ -1,8 +1,15 @@
 // The objects that serve a URL, in the terms of either fleet.
 import type { KubeObject } from '../cluster/kinds.ts';
-import { httpRoute, ingress, nginxAnnotations } from '../cluster/objects.ts';
+import {
+  gatewayClass,
+  httpRoute,
+  ingress,
+  ingressClass,
+  nginxAnnotations,
+} from '../cluster/objects.ts';
 import type { RequestOptions } from '../traffic/request.ts';
 
+export const CLASSES: readonly KubeObject[] = [ingressClass(), gatewayClass()];
 export const GATEWAY = 'edge';
 export const DOMAIN = 'storm.test';
 /** The name of the route that nothing touches, and of its Service and its backend. */

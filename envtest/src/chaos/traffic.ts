@@ -7,11 +7,26 @@ import { INGRESS_FLEET } from '../product/stack.ts';
 import type { Reply, RequestOptions } from '../traffic/request.ts';
 import { openWebSocket, type EchoSocket } from '../traffic/web-socket.ts';
 import { Gate } from './gate.ts';
-import type { Newcomers } from './newcomers.ts';
 import type { Pod } from './pod.ts';
 import type { Random } from './random.ts';
 import type { Run } from './run.ts';
-import { AUTH_URL, GUARDED, login, METERED, ROLLING, siteAt, STEADY, USER } from './sites.ts';
+import {
+  AUTH_URL,
+  GUARDED,
+  login,
+  METERED,
+  ROLLING,
+  siteAt,
+  STEADY,
+  USER,
+  type Site,
+} from './sites.ts';
+
+/** Routes that are made during the storm, which a proxy must keep once it has saved them. */
+export interface NewRoutes {
+  takenBy(proxy: Proxy): Promise<Site[]>;
+  has(site: Site): boolean;
+}
 
 const PAUSE_MS = 100;
 
@@ -50,7 +65,7 @@ export class Clients {
     onCleanUp(() => this.#pool.destroy());
   }
 
-  start(ca: string, newcomers: Newcomers): void {
+  start(ca: string, newcomers: NewRoutes): void {
     const proxy = this.pod.process;
     const tls = { secureContext: createSecureContext({ ca }), rejectUnauthorized: true };
     this.#every(PAUSE_MS, async () => {

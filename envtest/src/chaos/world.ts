@@ -5,13 +5,12 @@ import { installGatewayApi } from '../cluster/manifests.ts';
 import { startManager } from '../product/manager.ts';
 import { spawnProxy, type Proxy } from '../product/proxy.ts';
 import { INGRESS_FLEET, PUBLISH_ADDRESS } from '../product/stack.ts';
-import { CLASSES } from './classes.ts';
 import { Disk } from './disk.ts';
 import { Fence } from './fence.ts';
 import { Gate } from './gate.ts';
 import { Pod } from './pod.ts';
 import type { Run } from './run.ts';
-import { GATEWAY } from './sites.ts';
+import { CLASSES, GATEWAY } from './sites.ts';
 import { Succession } from './succession.ts';
 import { Tap } from './tap.ts';
 import { Clients } from './traffic.ts';
@@ -21,8 +20,8 @@ export const GATEWAY_FLEET = `gateway/default/${GATEWAY}`;
 export const SPARE_PORT = 8080;
 /** With this many more listeners, HAProxy's program is too large for its own listing of maps. */
 export const MANY_PORTS = Array.from({ length: 44 }, (_, n) => 9000 + n);
-export const MANAGERS = 3;
-export const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
+const MANAGERS = 3;
+const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
 
 const LEADERSHIP_LOST = 4;
 const MANAGER_FLAGS = [

@@ -1,15 +1,9 @@
 export { Backoff, jitter } from './backoff.ts';
 export { ApiClient, type ClientOptions, type ObjectList, type Selection } from './client.ts';
 export { CRDS, Discovery, type Availability } from './discovery.ts';
-export { Elector, type ElectorOptions, type Term } from './elector.ts';
-export {
-  systemClock,
-  type Clock,
-  type Log,
-  type RequestOutcome,
-  type Verb,
-} from './environment.ts';
-export { ApiError, isApiError, type ErrorClass } from './errors.ts';
+export { Elector, type Term } from './elector.ts';
+export { systemClock, type Clock, type RequestOutcome, type Verb } from './environment.ts';
+export { ApiError, isApiError } from './errors.ts';
 export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './events.ts';
 export { KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
 export { LeadershipLostError, LEASES, type Lease } from './lease.ts';

@@ -1,24 +1,14 @@
 import { apiVersionOf, CRDS, qualifiedName, type Resource } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
-import type { Caches } from './caches/caches.ts';
 import { KINDS, type WatchedKind } from './caches/kinds.ts';
 import { keepFinalizers } from './classes/finalizer.ts';
 import { keepGatewayClass } from './classes/own-class.ts';
 import { SavedClasses } from './classes/saved-classes.ts';
 import type { Context } from './context.ts';
-import type { Provisioner } from './provisioning/provisioner.ts';
-import type { Publisher } from './publishing/publisher.ts';
 import { announce } from './reporting/announce.ts';
 import { writeStatuses } from './reporting/status-writer.ts';
 import { TaskGroup } from './task-group.ts';
-import { runUpgradePlans } from './upgrades/controller.ts';
-
-/** The parts of a leader that a controller may build on. */
-export interface LeaderParts {
-  readonly caches: Caches;
-  readonly publisher: Publisher;
-  readonly provisioner: Provisioner | undefined;
-}
+import { runUpgradePlans, type LeaderParts } from './upgrades/controller.ts';
 
 type Duty = (
   context: Context,

@@ -1,3 +1,5 @@
 export { ManagerFailure, type FailureKind } from './failure.ts';
 export { runManager } from './manager.ts';
-export { controllerNames, type ManagerOptions } from './options.ts';
+/** @public Release 0.1 exports it here. */
+export { controllerNames } from './options.ts';
+export type { ManagerOptions } from './options.ts';

@@ -1,4 +1,3 @@
-import type { Register } from './index.ts';
 import {
   declare,
   OUTPUT_FLAG,
@@ -6,6 +5,7 @@ import {
   type OutputFlags,
   type SourceFlags,
 } from './shared-flags.ts';
+import type { Register } from './subcommand.ts';
 
 export const registerCheck: Register = (program, stop) => {
   const command = program

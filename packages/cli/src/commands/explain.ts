@@ -1,20 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { parseHeader, parseUrl, type Header, type Url } from '../explain/request.ts';
 import { flag, matching } from '../flags.ts';
-import type { Register } from './index.ts';
-import {
-  declare,
-  OUTPUT_FLAG,
-  SOURCE_FLAGS,
-  type OutputFlags,
-  type SourceFlags,
-} from './shared-flags.ts';
-
-export interface ExplainFlags extends SourceFlags, OutputFlags {
-  readonly request: string;
-  readonly header: readonly Header[];
-  readonly fleet?: string;
-}
+import { declare, OUTPUT_FLAG, SOURCE_FLAGS } from './shared-flags.ts';
+import type { ExplainFlags, Register } from './subcommand.ts';
 
 function url(text: string): Url {
   const parsed = parseUrl(text);

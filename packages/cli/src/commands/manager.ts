@@ -2,8 +2,8 @@ import type { FailureKind, ManagerOptions } from '@holdfast/manager';
 import { EXIT, ExitError } from '../exit.ts';
 import { addLogFlags } from '../flags.ts';
 import { VERSION } from '../version.ts';
-import type { Register } from './index.ts';
 import { MANAGER_FLAGS, nginxAdoption, type ManagerFlags } from './manager-flags.ts';
+import type { Register } from './subcommand.ts';
 
 const EXIT_CODES: Readonly<Record<FailureKind, number>> = {
   'api-unreachable': 3,

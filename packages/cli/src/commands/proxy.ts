@@ -13,7 +13,7 @@ import {
 } from '../flags.ts';
 import { VERSION } from '../version.ts';
 import { directory, HAPROXY_FLAGS, portMap, type HaproxyFlags } from './haproxy-flags.ts';
-import type { Register } from './index.ts';
+import type { Register } from './subcommand.ts';
 
 interface ProxyFlags extends HaproxyFlags, LogFlags {
   readonly stateDir: string;

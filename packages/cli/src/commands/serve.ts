@@ -1,26 +1,9 @@
 import { isIP } from 'node:net';
 import { InvalidArgumentError } from 'commander';
 import { flag, hostPort, listFlag, switchFlag } from '../flags.ts';
-import type { GivenEndpoint } from '../serve/endpoints.ts';
-import { directory, HAPROXY_FLAGS, type HaproxyFlags } from './haproxy-flags.ts';
-import type { Register } from './index.ts';
-import {
-  declare,
-  FILE_FLAGS,
-  OUTPUT_FLAG,
-  PARSER_FLAGS,
-  type FileFlags,
-  type OutputFlags,
-  type ParserFlags,
-} from './shared-flags.ts';
-
-export interface ServeFlags extends FileFlags, ParserFlags, HaproxyFlags, OutputFlags {
-  readonly stateDir?: string;
-  readonly fleet?: string;
-  readonly endpoint: readonly GivenEndpoint[];
-  readonly echo?: boolean;
-  readonly listen?: ReturnType<typeof hostPort>;
-}
+import { directory, HAPROXY_FLAGS } from './haproxy-flags.ts';
+import { declare, FILE_FLAGS, OUTPUT_FLAG, PARSER_FLAGS } from './shared-flags.ts';
+import type { GivenEndpoint, Register, ServeFlags } from './subcommand.ts';
 
 function endpoint(text: string): GivenEndpoint {
   const [, namespace, name, address] = /^(?:([^/=]+)\/)?([^/=]+)=(.+)$/.exec(text) ?? [];

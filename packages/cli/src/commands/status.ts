@@ -1,16 +1,6 @@
 import { switchFlag } from '../flags.ts';
-import type { Register } from './index.ts';
-import {
-  declare,
-  MANAGER_ACCESS_FLAGS,
-  OUTPUT_FLAG,
-  type ManagerAccessFlags,
-  type OutputFlags,
-} from './shared-flags.ts';
-
-export interface StatusFlags extends ManagerAccessFlags, OutputFlags {
-  readonly strict?: boolean;
-}
+import { declare, MANAGER_ACCESS_FLAGS, OUTPUT_FLAG } from './shared-flags.ts';
+import type { Register, StatusFlags } from './subcommand.ts';
 
 const STRICT_FLAG = switchFlag(
   '--strict',

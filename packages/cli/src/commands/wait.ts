@@ -1,26 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { duration, flag } from '../flags.ts';
-import type { Register } from './index.ts';
-import {
-  declare,
-  FILE_FLAGS,
-  MANAGER_ACCESS_FLAGS,
-  OUTPUT_FLAG,
-  type FileFlags,
-  type ManagerAccessFlags,
-  type OutputFlags,
-} from './shared-flags.ts';
-
-export interface WantedCondition {
-  readonly type: string;
-  readonly status: string;
-}
-
-export interface WaitFlags extends FileFlags, ManagerAccessFlags, OutputFlags {
-  readonly for: WantedCondition | 'live';
-  readonly timeout: number;
-  readonly pollInterval: number;
-}
+import { declare, FILE_FLAGS, MANAGER_ACCESS_FLAGS, OUTPUT_FLAG } from './shared-flags.ts';
+import type { Register, WaitFlags } from './subcommand.ts';
 
 function goal(text: string): WaitFlags['for'] {
   if (text === 'live') return text;

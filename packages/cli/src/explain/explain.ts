@@ -1,5 +1,5 @@
 import { describeRef } from '@holdfast/parser/describe-ref';
-import type { ExplainFlags } from '../commands/explain.ts';
+import type { ExplainFlags } from '../commands/subcommand.ts';
 import { Unsuccessful } from '../exit.ts';
 import { paragraphs, print, some, titled } from '../output.ts';
 import { fleetsOf } from '../survey/fleets.ts';

@@ -14,7 +14,7 @@ import { UnreadableInput, type Position } from './unreadable.ts';
 /** A `kind: List` is one document, however many objects it holds. */
 export const MAX_DOCUMENT_LENGTH = 64 * 1024 * 1024;
 /** How many values all aliases together may add to the input. */
-export const MAX_ALIASED_VALUES = 2_000_000;
+const MAX_ALIASED_VALUES = 2_000_000;
 
 /** Starting the parser costs more than a small document, but its events must not pile up. */
 const BATCH_LENGTH = 32 * 1024;

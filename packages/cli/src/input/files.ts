@@ -11,7 +11,7 @@ import { addAbortSignal, type Readable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { UnreadableInput } from './unreadable.ts';
 
-export const STANDARD_INPUT = '-';
+const STANDARD_INPUT = '-';
 export const MAX_INPUT_BYTES = 256 * 1024 * 1024;
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 

@@ -1,5 +1,5 @@
 import type { KubeObject } from '@holdfast/kube';
-import type { WantedCondition } from '../commands/wait.ts';
+import type { WantedCondition } from '../commands/subcommand.ts';
 import { done, failed, waiting, type Progress } from './progress.ts';
 
 export interface Condition {

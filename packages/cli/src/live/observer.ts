@@ -4,7 +4,7 @@ import { controllerNames } from '@holdfast/manager/options';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import type { Cluster } from '../cluster.ts';
-import type { WaitFlags } from '../commands/wait.ts';
+import type { WaitFlags } from '../commands/subcommand.ts';
 import { judgeCondition, type ObjectWithStatus } from './conditions.ts';
 import { isAhead, Liveness } from './liveness.ts';
 import { findManagers, NoManagers, type Manager } from './managers.ts';

@@ -1,10 +1,28 @@
-import type { FleetView, KindView, ProxyView } from '@holdfast/manager/inspection';
+import type { FleetView, KindView, ManagerView, ProxyView } from '@holdfast/manager/inspection';
 import { findingLines } from '../finding.ts';
 import { columns, count, paragraphs, titled } from '../output.ts';
 import type { Plan } from './plans.ts';
-import type { Status } from './status.ts';
 
 const LISTED_PROBLEMS = 20;
+
+export interface Member {
+  readonly name: string;
+  readonly role: 'leader' | 'standby' | 'unreachable';
+  readonly version?: string;
+  /** Why it is not ready, or cannot be reached. */
+  readonly trouble?: string;
+}
+
+/** Kinds, fleets and problems are as the leader has them. */
+export interface Status extends Pick<
+  ManagerView,
+  'kinds' | 'fleets' | 'problems' | 'problemCount'
+> {
+  readonly managers: readonly Member[];
+  readonly plans?: readonly Plan[];
+  /** Why `plans` is left out. */
+  readonly plansError?: string;
+}
 
 export function describeDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)}ms`;

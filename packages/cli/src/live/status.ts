@@ -1,31 +1,12 @@
 import { INSPECTION_PATHS, REFUSED_BY_PROXY, type ManagerView } from '@holdfast/manager/inspection';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Cluster } from '../cluster.ts';
-import type { StatusFlags } from '../commands/status.ts';
+import type { StatusFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
 import { print, some } from '../output.ts';
 import { findManagers, type Manager } from './managers.ts';
-import { listPlans, type Plan } from './plans.ts';
-import { statusLines } from './status-lines.ts';
-
-interface Member {
-  readonly name: string;
-  readonly role: 'leader' | 'standby' | 'unreachable';
-  readonly version?: string;
-  /** Why it is not ready, or cannot be reached. */
-  readonly trouble?: string;
-}
-
-/** Kinds, fleets and problems are as the leader has them. */
-export interface Status extends Pick<
-  ManagerView,
-  'kinds' | 'fleets' | 'problems' | 'problemCount'
-> {
-  readonly managers: readonly Member[];
-  readonly plans?: readonly Plan[];
-  /** Why `plans` is left out. */
-  readonly plansError?: string;
-}
+import { listPlans } from './plans.ts';
+import { statusLines, type Member, type Status } from './status-lines.ts';
 
 async function inspect(
   manager: Manager,

@@ -1,6 +1,6 @@
 import { KINDS } from '@holdfast/manager/kinds';
 import type { Kind, ObjectRef } from '@holdfast/parser';
-import type { WaitFlags } from '../commands/wait.ts';
+import type { WaitFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
 import { ROUTING_KINDS } from '../survey/classes.ts';
 

@@ -2,7 +2,7 @@ import { childController, sleep, systemClock, untilAborted } from '@holdfast/kub
 import type { ObjectRef } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { Cluster } from '../cluster.ts';
-import type { WaitFlags } from '../commands/wait.ts';
+import type { WaitFlags } from '../commands/subcommand.ts';
 import { Unsuccessful } from '../exit.ts';
 import { print, printable } from '../output.ts';
 import { Observer } from './observer.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { RawObject } from '@holdfast/parser';
-import type { ServeFlags } from '../commands/serve.ts';
+import type { ServeFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
 import { servicesWithSlices } from '../survey/from-files.ts';
 import type { Objects } from '../survey/survey.ts';
@@ -14,11 +14,6 @@ const MAX_ECHO_SERVICES = 500;
 interface Address {
   readonly host: string;
   readonly port: number;
-}
-
-export interface GivenEndpoint extends Address {
-  readonly namespace: string | undefined;
-  readonly name: string;
 }
 
 interface Service extends RawObject {

@@ -6,7 +6,7 @@ import type { FleetId } from '@holdfast/parser';
 import { Agent } from '@holdfast/proxy';
 import { createLogger, describeError } from '@holdfast/telemetry';
 import { portMap } from '../commands/haproxy-flags.ts';
-import type { ServeFlags } from '../commands/serve.ts';
+import type { ServeFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
 import { findingLines, isError, type Finding } from '../finding.ts';
 import { listFiles } from '../input/files.ts';

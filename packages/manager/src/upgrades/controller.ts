@@ -1,10 +1,12 @@
 import { canonicalJson } from '@holdfast/config';
 import { apiVersionOf, isApiError, type EventSubject, type Resource } from '@holdfast/kube';
 import { describeError } from '@holdfast/telemetry';
+import type { Caches } from '../caches/caches.ts';
 import type { Context } from '../context.ts';
-import type { LeaderParts } from '../controllers.ts';
 import type { FleetObjects } from '../provisioning/fleet-objects.ts';
+import type { Provisioner } from '../provisioning/provisioner.ts';
 import { DEPLOYMENTS } from '../provisioning/resources.ts';
+import type { Publisher } from '../publishing/publisher.ts';
 import { announce } from '../reporting/announce.ts';
 import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
@@ -36,7 +38,7 @@ class UpgradeController {
   constructor(
     private readonly context: Context,
     private readonly resource: Resource,
-    private readonly caches: LeaderParts['caches'],
+    private readonly caches: Caches,
     private readonly objects: FleetObjects,
     private readonly survey: Survey,
   ) {}
@@ -138,6 +140,13 @@ class UpgradeController {
   private subject({ metadata: { name, uid } }: Plan): EventSubject {
     return { apiVersion: apiVersionOf(this.resource), kind: this.resource.kind, name, uid };
   }
+}
+
+/** The parts of a leader that upgrades build on. */
+export interface LeaderParts {
+  readonly caches: Caches;
+  readonly publisher: Publisher;
+  readonly provisioner: Provisioner | undefined;
 }
 
 /** A manager that provisions nothing leaves plans to one that does. */
