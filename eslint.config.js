@@ -14,7 +14,8 @@ const MAY_IMPORT = {
 };
 const PURE = ['config', 'parser'];
 
-const boundaries = Object.entries(MAY_IMPORT).map(([name, allowed]) => {
+function importPatterns(name) {
+  const allowed = MAY_IMPORT[name];
   const patterns = [
     {
       group: ['@holdfast/*', ...allowed.map((other) => `!@holdfast/${other}`)],
@@ -32,11 +33,44 @@ const boundaries = Object.entries(MAY_IMPORT).map(([name, allowed]) => {
       message: 'Only kube talks to the API server.',
     });
   }
-  return {
-    files: [`packages/${name}/src/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns }] },
-  };
-});
+  return patterns;
+}
+
+const boundaries = Object.keys(MAY_IMPORT).map((name) => ({
+  files: [`packages/${name}/src/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns: importPatterns(name) }] },
+}));
+
+const NO_IO = 'wanted/ does no I/O; have the data plane pass the result in.';
+const pureWanted = {
+  files: ['packages/proxy/src/haproxy/wanted/**'],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        paths: [
+          {
+            name: 'node:net',
+            allowImportNames: ['isIP', 'isIPv4', 'SocketAddress'],
+            message: NO_IO,
+          },
+        ],
+        patterns: [
+          ...importPatterns('proxy'),
+          { regex: '^node:(?!(crypto|net|util)$)|^@holdfast/telemetry$', message: NO_IO },
+          { regex: '^\\.\\./(?!names\\.ts$|(policies|program|routing)/)', message: NO_IO },
+        ],
+      },
+    ],
+    'no-restricted-globals': [
+      'error',
+      ...['fetch', 'process', 'setInterval', 'setTimeout'].map((name) => ({
+        name,
+        message: NO_IO,
+      })),
+    ],
+  },
+};
 
 export default defineConfig(
   globalIgnores(['dist', '.tools', '**/generated']),
@@ -62,6 +96,7 @@ export default defineConfig(
     },
   },
   ...boundaries,
+  pureWanted,
   {
     files: ['packages/*/src/**'],
     ignores: ['packages/cli/src/main.ts'],

@@ -20,3 +20,16 @@ export async function everyInterval(
 ): Promise<void> {
   while (await sleep(ms, true, { signal }).catch(() => false)) await step();
 }
+
+/** Passed in, so that a test can see and skip every wait. */
+export interface Clock {
+  /** Monotonic milliseconds. */
+  now(): number;
+  /** Resolves early, and does not reject, when `signal` aborts. */
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+}
+
+export const systemClock: Clock = {
+  now: () => performance.now(),
+  sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => undefined),
+};

@@ -1,11 +1,24 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { entryId, Inliner, type Change, type RefusedEntry, type Source } from '@holdfast/config';
+import {
+  entryId,
+  Inliner,
+  routeRefusal,
+  type Change,
+  type RefusedEntry,
+  type Source,
+} from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
+import { systemClock } from '../system.ts';
 import type { BackendCounters } from './live/counters.ts';
+import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
+import { PASSWORD_SOCKET, SELF_SIGNED_FILE } from './names.ts';
+import { Passwords } from './passwords/passwords.ts';
+import { terminationOf } from './program/entrance.ts';
 import { Reconciler } from './reconciler.ts';
+import { selfSignedCertificate } from './self-signed.ts';
 import { Wanted } from './wanted/wanted.ts';
 
 export type { BackendCounters };
@@ -37,6 +50,9 @@ export class DataPlane {
   readonly #inliner = new Inliner();
   readonly #wanted: Wanted;
   readonly #reconciler: Reconciler;
+  readonly #lookups: Lookups;
+  readonly #passwords: Passwords;
+  readonly #directory: string;
   #phase: 'unconfigured' | 'serving' | 'stopping' = 'unconfigured';
   /** Ends when the last task that was queued does. */
   #queue: Promise<unknown> = Promise.resolve();
@@ -53,7 +69,11 @@ export class DataPlane {
     const catchUp = (): void => void this.#attempt(() => this.#round());
     this.#options = options;
     this.#metrics = createMetrics(options.registry);
-    this.#wanted = new Wanted({ directory, threads, portMap, logger, onOutdated: catchUp });
+    this.#wanted = new Wanted({ threads, portMap });
+    const { backends } = this.#wanted;
+    this.#lookups = new Lookups({ backends, clock: systemClock, logger, onNewAnswer: catchUp });
+    this.#passwords = new Passwords(join(directory, PASSWORD_SOCKET), logger);
+    this.#directory = directory;
     this.#reconciler = new Reconciler({
       directory,
       wanted: this.#wanted,
@@ -82,7 +102,7 @@ export class DataPlane {
     try {
       await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs));
     } finally {
-      this.#wanted.passwords.close();
+      this.#passwords.close();
       stopped.abort();
       await watching;
     }
@@ -103,7 +123,7 @@ export class DataPlane {
 
   /** Does now what the first `apply` may have to. If it fails, that tries again and says why. */
   async prepare(): Promise<void> {
-    await this.#enqueue(() => this.#wanted.prepareSelfSigned()).catch(() => undefined);
+    await this.#enqueue(() => this.#prepareSelfSigned()).catch(() => undefined);
   }
 
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
@@ -138,23 +158,41 @@ export class DataPlane {
       this.#nextRound = undefined;
       this.#behind = true;
       const taken = [...this.#pending];
-      await this.#wanted.update(taken.map(([, change]) => change));
+      const changes = taken.map(([, change]) => change);
+      if (
+        changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))
+      )
+        await this.#prepareSelfSigned();
+      this.#wanted.update(changes);
+      await this.#lookups.askNew();
+      this.#wanted.updateRouting(changes);
+      for (const [table, key, entry] of changes) {
+        if (table === 'routes')
+          this.#passwords.setRoute(key, entry && routeRefusal(entry) ? null : entry);
+      }
       for (const [id, change] of taken)
         if (this.#pending.get(id) === change) this.#pending.delete(id);
-      await this.#wanted.passwords.listen();
+      await this.#passwords.listen();
       await this.#reconciler.reconcile();
       this.#behind = false;
     }));
   }
 
+  async #prepareSelfSigned(): Promise<void> {
+    if (this.#wanted.hasSelfSigned) return;
+    this.#wanted.setSelfSigned(
+      await selfSignedCertificate(join(this.#directory, SELF_SIGNED_FILE)),
+    );
+  }
+
   async #tick(tick: number): Promise<void> {
     const reconciler = this.#reconciler;
-    const { lookups, listeners } = this.#wanted;
-    if (tick % LOOKUP_TICKS === 0) lookups.refresh();
+    const { listeners } = this.#wanted;
+    if (tick % LOOKUP_TICKS === 0) this.#lookups.refresh();
     await reconciler.sweep();
     const released = await this.#enqueue(() => reconciler.forgetEndedWorkers());
-    if (listeners.ports.retryRefused() || released || this.#behind || !reconciler.worker)
-      await this.#round();
+    const portsWait = await this.#enqueue(() => listeners.ports.retryRefused());
+    if (portsWait || released || this.#behind || !reconciler.worker) await this.#round();
     if (tick % AUDIT_TICKS === 0) {
       const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
       await this.#enqueue(() => this.#whenLevel(() => reconciler.audit(what)));

@@ -17,6 +17,8 @@ export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
 /** From a port and an SNI pattern to what is done with the connection. */
 export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
 
+/** Added to a backend's id for streams, so that no request reaches a slot of the other mode. */
+export const STREAM_SUFFIX = '.tcp';
 /** Added to a backend's id in the slot map, when only old workers may still use the backend. */
 export const RETIRED_SUFFIX = '.retired';
 /** A variable of HAProxy's environment that differs in each worker. lua/relay.lua reads it too. */

@@ -10,6 +10,7 @@ import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, Master } from './process/master.ts';
 import { poll, waitUntil } from './process/polling.ts';
+import { bindFailures } from './process/port-check.ts';
 import { ConnectionEnded } from './process/runtime-socket.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import { drainProgram, type Program } from './program/program.ts';
@@ -177,8 +178,10 @@ export class Reconciler {
     }
   }
 
-  #program(): Promise<Program> {
-    return this.#options.wanted.program(this.worker?.traits.ports ?? new Set());
+  async #program(): Promise<Program> {
+    const { wanted } = this.#options;
+    const held = this.worker?.traits.ports ?? new Set();
+    return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
   }
 
   async #update(worker: Worker): Promise<Outcome> {

@@ -112,7 +112,7 @@ export function deletePemIfUnused(kind: Pem['kind'], path: string): Command {
 }
 
 export function addCrtLine(list: string, line: string): Command {
-  return { line: `add ssl crt-list ${list}`, payload: `${line}\n`, success: /Success!$/ };
+  return { line: `add ssl crt-list ${list}`, payload: line, success: /Success!$/ };
 }
 
 export function deleteCrtLine(list: string, path: string, number: number): Command {

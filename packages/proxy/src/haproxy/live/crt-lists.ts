@@ -1,14 +1,12 @@
 import { crtListPath } from '../names.ts';
-import { defaultCertificatePath, tlsEntrances } from '../program/entrance.ts';
+import { tlsEntrances } from '../program/entrance.ts';
+import { crtListLine, firstCrtListLine, NO_NAMES } from '../program/files.ts';
 import type { Program } from '../program/program.ts';
 import { crtLineKey, type CrtLine } from '../wanted/listeners.ts';
 import { addCrtLine, deleteCrtLine } from './commands.ts';
 import { crtLines } from './listings.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
-
-/** The first line of a list is its default certificate. This filter gives it no names of its own. */
-const NO_NAMES = '!*';
 
 interface Placed {
   readonly list: string;
@@ -31,13 +29,13 @@ export class CrtLists {
     const lists = new CrtLists();
     const files = new Map<string, string>();
     for (const entrance of tlsEntrances(program.ports)) {
-      files.set(crtListPath(entrance.name), `${defaultCertificatePath(entrance)} ${NO_NAMES}\n`);
+      files.set(crtListPath(entrance.name), firstCrtListLine(entrance));
       lists.#counts.set(crtListPath(entrance.name), 1);
     }
     for (const [key, line] of wanted) {
       const before = files.get(line.list);
       if (before === undefined) continue;
-      files.set(line.list, `${before}${line.pem.path} ${line.filters}\n`);
+      files.set(line.list, before + crtListLine(line.pem.path, line.filters));
       lists.#place(key, line);
     }
     return { lists, files };
@@ -69,7 +67,7 @@ export class CrtLists {
     if (wanted && !this.#counts.has(wanted.list)) return;
     if (wanted) plan.needs([wanted.pem]);
     if (wanted && !placed) {
-      plan.make.push(addCrtLine(wanted.list, `${wanted.pem.path} ${wanted.filters}`));
+      plan.make.push(addCrtLine(wanted.list, crtListLine(wanted.pem.path, wanted.filters)));
       this.#place(key, wanted);
     } else if (placed && !wanted) {
       plan.retire.push(deleteCrtLine(placed.list, placed.path, placed.number));

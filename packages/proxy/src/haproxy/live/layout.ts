@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { CONFIG_FILE, GENERATION_VARIABLE, SLOT_MAP } from '../names.ts';
+import { CONFIG_FILE, SLOT_MAP } from '../names.ts';
+import { configFile, mapFile } from '../program/files.ts';
 import type { Program } from '../program/program.ts';
-import { section } from '../program/section.ts';
 import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { CrtLists } from './crt-lists.ts';
-import { mapFile, wantedMaps } from './maps.ts';
+import { wantedMaps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Slots } from './slots.ts';
 import type { Targets } from './targets.ts';
@@ -24,11 +24,10 @@ export function layOut(
   program: Program,
   before: Holdings | undefined,
 ): { files: Map<string, string>; holdings: Holdings } {
-  const { slots, text, map } = Slots.layOut(targets.all(), program.settings, before?.slots);
+  const { slots, pools, map } = Slots.layOut(targets.all(), before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...targets.pems(program).values()];
-  const generation = section('global', [`setenv ${GENERATION_VARIABLE} ${randomUUID()}`]);
-  files.set(CONFIG_FILE, `${generation}\n${program.text}\n${text}`);
+  files.set(CONFIG_FILE, configFile(program, pools, randomUUID()));
   files.set(SLOT_MAP, mapFile(map));
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));
   for (const pem of pems) if (pem !== SYSTEM_AUTHORITIES) files.set(pem.path, pem.text);

@@ -17,12 +17,6 @@ export function wantedMaps({ routing, listeners }: Wanted): [string, Entries][] 
   ];
 }
 
-export function mapFile(entries: Entries): string {
-  let text = '';
-  for (const [key, value] of entries) text += `${key} ${value}\n`;
-  return text;
-}
-
 export async function readMap(runtime: Runtime, path: string): Promise<Entries> {
   const entries = new Map<string, string>();
   for (const [, key = '', ...words] of await runtime.list(mapEntries(path))) {

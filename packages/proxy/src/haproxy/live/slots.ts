@@ -1,8 +1,6 @@
-import type { Settings } from '@holdfast/config';
 import { SLOT_MAP } from '../names.ts';
+import type { PoolContents } from '../program/files.ts';
 import { STANDING_PROFILES, type Profile } from '../program/profile.ts';
-import { profileSection } from '../program/program.ts';
-import { section } from '../program/section.ts';
 import type { Target } from '../wanted/backends.ts';
 import { deleteServerIfIdle, editMap, SERVER_DELETED } from './commands.ts';
 import { BACKENDS, SERVERS } from './listings.ts';
@@ -37,14 +35,13 @@ export class Slots {
   #profiles: readonly Profile[] = [];
 
   /**
-   * The slots as a worker that starts from the returned config text and map will hold them. Those
+   * The slots as a worker that starts from the returned pools and map will hold them. Those
    * that still drain in the worker `before` count as used, so that a pool grows to fit its churn.
    */
   static layOut(
     targets: ReadonlyMap<string, Target>,
-    settings: Settings,
     before: Slots | undefined,
-  ): { slots: Slots; text: string; map: Map<string, string> } {
+  ): { slots: Slots; pools: PoolContents[]; map: Map<string, string> } {
     const groups = new Map<string, { profile: Profile; members: [string, Target][] }>(
       STANDING_PROFILES.map((profile) => [profile.name, { profile, members: [] }]),
     );
@@ -59,9 +56,10 @@ export class Slots {
     const slots = new Slots();
     slots.#profiles = [...groups.values()].map(({ profile }) => profile);
     const map = new Map<string, string>();
-    const sections: string[] = [];
+    const pools: PoolContents[] = [];
     for (const { profile, members } of groups.values()) {
-      sections.push(profileSection(profile, settings));
+      const contents = new Map<string, ReadonlyMap<string, string> | undefined>();
+      pools.push({ profile, slots: contents });
       const vacated = [...(before ? before.#vacated : [])].filter(
         ({ pool }) => pool === profile.name,
       );
@@ -69,21 +67,14 @@ export class Slots {
       for (let index = 0; index < size; index++) {
         const slot = new Slot(profile.name, index);
         const [id, target] = members[index] ?? [];
-        const servers = [...(target?.servers.byName ?? [])];
-        const lines = servers.map(([name, options]) => `server ${name} ${options}`);
-        sections.push(
-          section(`backend ${slot.name} from ${profile.name}`, [
-            ...(profile.slotLines ?? []),
-            ...lines,
-          ]),
-        );
-        for (const [name] of servers) slot.servers.set(name, 'ready');
+        contents.set(slot.name, target?.servers.byName);
+        for (const name of target?.servers.byName.keys() ?? []) slot.servers.set(name, 'ready');
         slot.source = target?.source;
         slots.#add(slot, id);
         if (id !== undefined) map.set(id, slot.name);
       }
     }
-    return { slots, text: sections.join(''), map };
+    return { slots, pools, map };
   }
 
   static async read(runtime: Runtime, targets: ReadonlyMap<string, Target>): Promise<Slots> {

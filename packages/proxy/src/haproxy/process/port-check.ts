@@ -8,7 +8,7 @@ export const HAS_IPV6 = existsSync('/proc/net/if_inet6');
  * Why a port cannot be bound, if it cannot. HAProxy must never be the one to find out: it would
  * pause every other port while it tried, and then refuse the whole config.
  */
-export async function bindFailure(port: number): Promise<string | undefined> {
+async function bindFailure(port: number): Promise<string | undefined> {
   const server = createServer((socket) => socket.destroy());
   try {
     await once(server.listen({ port, host: HAS_IPV6 ? '::' : '0.0.0.0' }), 'listening');
@@ -18,4 +18,14 @@ export async function bindFailure(port: number): Promise<string | undefined> {
   }
   await once(server.close(), 'close');
   return undefined;
+}
+
+/** The reason for each of these ports that cannot be bound. */
+export async function bindFailures(ports: readonly number[]): Promise<Map<number, string>> {
+  const failures = new Map<number, string>();
+  for (const port of ports) {
+    const failure = await bindFailure(port);
+    if (failure) failures.set(port, failure);
+  }
+  return failures;
 }

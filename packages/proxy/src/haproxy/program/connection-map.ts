@@ -1,8 +1,8 @@
 // Both ends of the connection map: the entries, and the rules that read them. An entry's value is
 // `entrance/bound/id/bound/id…`, and a stream goes to the first id whose bound is above its roll.
 import { ANY_HOST, type Listener } from '@holdfast/config';
-import { CONNECTION_MAP } from '../names.ts';
-import { streamId } from '../wanted/backends.ts';
+import { CONNECTION_MAP, STREAM_SUFFIX } from '../names.ts';
+import { backendId } from '../routing/index.ts';
 import type { Entrance, Port } from './entrance.ts';
 
 const MAX_SHARES = 64;
@@ -22,7 +22,10 @@ export function connectionValue(listener: Listener, entrance: Entrance): string 
   let covered = 0;
   const shares = streams.flatMap(({ weight, backend }) => {
     covered += weight;
-    return [Math.round((covered / total) * ROLLS), backend === undefined ? '-' : streamId(backend)];
+    return [
+      Math.round((covered / total) * ROLLS),
+      backend === undefined ? '-' : backendId(backend) + STREAM_SUFFIX,
+    ];
   });
   return [entrance.name, ...shares].join('/');
 }

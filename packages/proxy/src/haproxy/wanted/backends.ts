@@ -1,10 +1,11 @@
 import type { Backend, Route, Source } from '@holdfast/config';
+import { STREAM_SUFFIX } from '../names.ts';
 import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
 import { backendId, poolTerms } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
-import type { Lookups } from './lookups.ts';
 import type { Pem } from './pem.ts';
+import { Questions, type Answer, type OpenQuestion } from './questions.ts';
 import { serversOf, type Servers } from './servers.ts';
 
 /** A backend under one profile: what fills a slot. */
@@ -12,13 +13,6 @@ export interface Target {
   readonly source: Source;
   readonly profile: Profile;
   readonly servers: Servers;
-}
-
-/** A stream's ids differ from a request's, so that neither can reach a slot of the other's mode. */
-const STREAM_SUFFIX = '.tcp';
-
-export function streamId(key: string): string {
-  return backendId(key) + STREAM_SUFFIX;
 }
 
 function dependenciesOf({ tls }: Backend): string[] {
@@ -37,8 +31,8 @@ export class Backends {
   /** What each backend's servers need, for the few that need any. */
   readonly pems = new Map<string, readonly Pem[]>();
   readonly refusals = new Map<string, string>();
+  readonly questions = new Questions();
   readonly #credentials: Credentials;
-  readonly #lookups: Lookups;
   readonly #entries = new Map<string, Backend>();
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
@@ -47,9 +41,8 @@ export class Backends {
   readonly #variantsOfBackend = new Groups();
   readonly #variantsOfRoutes = new Uses();
 
-  constructor(credentials: Credentials, lookups: Lookups) {
+  constructor(credentials: Credentials) {
     this.#credentials = credentials;
-    this.#lookups = lookups;
   }
 
   set(key: string, backend: Backend | null): void {
@@ -81,11 +74,12 @@ export class Backends {
   }
 
   dependencyChanged(name: string): void {
-    this.revisit(this.#dependencies.usersOf(name));
+    for (const key of this.#dependencies.usersOf(name)) this.#stale.add(key);
   }
 
-  revisit(keys: Iterable<string>): void {
-    for (const key of keys) this.#stale.add(key);
+  setAnswer(question: OpenQuestion, answer: Answer): void {
+    question.answer = answer;
+    for (const key of this.questions.backendsThatAsk(question)) this.#stale.add(key);
   }
 
   /** Brings `targets` up to date. */
@@ -96,14 +90,10 @@ export class Backends {
 
   #derive(key: string): void {
     const backend = this.#entries.get(key);
-    const asked: string[] = [];
-    const servers =
-      backend &&
-      serversOf(backend, this.#credentials, (question) => {
-        asked.push(question.key);
-        return this.#lookups.answer(question);
-      });
-    this.#lookups.record(key, asked);
+    const servers = this.questions.track(
+      key,
+      (ask) => backend && serversOf(backend, this.#credentials, ask),
+    );
     put(this.pems, key, servers?.pems.length ? servers.pems : undefined);
     put(this.refusals, key, servers?.refusal);
 

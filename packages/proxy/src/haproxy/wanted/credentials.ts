@@ -1,7 +1,6 @@
 import type { Authority, Certificate } from '@holdfast/config';
 import { PemTable } from './pem-table.ts';
 import { readBundle, readKeyPair, type KeyPair, type Pem } from './pem.ts';
-import { selfSignedCertificate } from './self-signed.ts';
 
 /** Names of what a listener or a backend can depend on. */
 export const dependency = {
@@ -15,12 +14,8 @@ export class Credentials {
   readonly certificates = new PemTable<Certificate, KeyPair>(readKeyPair);
   readonly authorities = new PemTable<Authority, Pem>(readBundle);
   defaultKey: string | undefined;
-  #selfSigned: KeyPair | undefined;
-
-  /** Must have finished before a listener that terminates TLS is configured. */
-  async prepareSelfSigned(path: string): Promise<void> {
-    this.#selfSigned ??= await selfSignedCertificate(path);
-  }
+  /** Must be set before a listener that terminates TLS is configured. */
+  selfSigned: KeyPair | undefined;
 
   get defaultCertificate(): KeyPair {
     const chosen =
@@ -34,7 +29,7 @@ export class Credentials {
   }
 
   get #lastResort(): KeyPair {
-    if (!this.#selfSigned) throw new Error('the self-signed certificate has not been prepared');
-    return this.#selfSigned;
+    if (!this.selfSigned) throw new Error('the self-signed certificate has not been prepared');
+    return this.selfSigned;
   }
 }

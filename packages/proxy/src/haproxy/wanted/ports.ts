@@ -1,9 +1,15 @@
-import { bindFailure } from '../process/port-check.ts';
 import type { Entrance, Port } from '../program/entrance.ts';
 import { put, Uses } from './collections.ts';
 
 function canShare({ kind }: Entrance): boolean {
   return kind !== 'http' && kind !== 'tcp';
+}
+
+function isCoherent({ entrances }: Port): boolean {
+  return (
+    entrances.length === 1 ||
+    entrances.every((one) => canShare(one) && one.port === entrances[0].port)
+  );
 }
 
 /** The ports that the listeners need, and which of them can be had. */
@@ -26,28 +32,30 @@ export class Ports {
     if (isNew || unused.length > 0) this.#open = undefined;
   }
 
-  /** Has the next `open` try the refused ports again. Returns whether there are any. */
+  /** Has the refused ports checked again. Returns whether there are any. */
   retryRefused(): boolean {
     if (this.#refusals.size > 0) this.#open = undefined;
     return this.#refusals.size > 0;
   }
 
-  /** The ports to listen on, given those that HAProxy holds. The same array until they may differ. */
-  async open(held: ReadonlySet<number>): Promise<readonly Port[]> {
-    if (this.#open?.every(({ bound }) => held.has(bound))) return this.#open;
+  /** The ports to try binding before `open` is called, given those that HAProxy holds. */
+  toCheck(held: ReadonlySet<number>): number[] {
+    if (this.#stillOpen(held)) return [];
+    const ports = this.#wanted().filter((port) => isCoherent(port) && !held.has(port.bound));
+    return ports.map(({ bound }) => bound);
+  }
+
+  /** The ports to listen on. It is the same array until they may differ. */
+  open(held: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): readonly Port[] {
+    const known = this.#stillOpen(held);
+    if (known) return known;
     const ports = this.#wanted();
-    const refusals = new Map<Port, string>();
+    this.#refusals = new Map();
     for (const port of ports) {
-      const { bound, entrances } = port;
-      const compatible = entrances.every((one) => canShare(one) && one.port === entrances[0].port);
-      if (entrances.length > 1 && !compatible) {
-        refusals.set(port, `port: listeners that cannot share a port are all on port ${bound}`);
-      } else if (!held.has(bound)) {
-        put(refusals, port, await bindFailure(bound));
-      }
+      const clash = `port: listeners that cannot share a port are all on port ${port.bound}`;
+      put(this.#refusals, port, isCoherent(port) ? bindFailures.get(port.bound) : clash);
     }
-    this.#refusals = refusals;
-    return (this.#open = ports.filter((port) => !refusals.has(port)));
+    return (this.#open = ports.filter((port) => !this.#refusals.has(port)));
   }
 
   /** Each listener on a port that cannot be had, with the reason. */
@@ -57,6 +65,10 @@ export class Ports {
         for (const key of this.#uses.usersOf(name)) yield [key, reason];
       }
     }
+  }
+
+  #stillOpen(held: ReadonlySet<number>): readonly Port[] | undefined {
+    return this.#open?.every(({ bound }) => held.has(bound)) ? this.#open : undefined;
   }
 
   #wanted(): Port[] {

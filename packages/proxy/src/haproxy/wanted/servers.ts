@@ -1,12 +1,9 @@
-import { isIP, isIPv4 } from 'node:net';
-import type { Backend, Endpoint } from '@holdfast/config';
-import { digest, rememberingLast } from '../names.ts';
-import { addressesOf, canonicalAddress } from './addresses.ts';
-import { identityOf, nativeCheck, type Identity, type NameCheck } from './backend-identity.ts';
+import { isIP, isIPv4, SocketAddress } from 'node:net';
+import type { Backend } from '@holdfast/config';
+import { server, type NameCheck, type ServerTls } from '../program/servers.ts';
 import type { Credentials } from './credentials.ts';
-import { takesExtendedConnect } from './extended-connect.ts';
-import type { Question } from './lookups.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from './pem.ts';
+import type { Ask, Identity } from './questions.ts';
 
 /** What HAProxy needs to reach one backend. */
 export interface Servers {
@@ -18,7 +15,16 @@ export interface Servers {
   readonly refusal?: string | undefined;
 }
 
-type Ask = <Answer>(question: Question<Answer>) => Answer | undefined;
+/** HAProxy takes these to mean "wherever the client was going", which is HAProxy itself. */
+const UNSPECIFIED = new Set(['0.0.0.0', '::', '::ffff:0.0.0.0']);
+
+/** The one spelling of an IP address, or undefined for an address that names no host. */
+function canonicalAddress(address: string): string | undefined {
+  const canonical = isIPv4(address)
+    ? address
+    : new SocketAddress({ address, family: 'ipv6' }).address;
+  return UNSPECIFIED.has(canonical) ? undefined : canonical;
+}
 
 /** Returns the reason instead, if something that it refers to cannot be used. */
 function resolveTls(tls: NonNullable<Backend['tls']>, credentials: Credentials): Identity | string {
@@ -38,35 +44,10 @@ function resolveTls(tls: NonNullable<Backend['tls']>, credentials: Credentials):
   return { serverName: tls.serverName, names, authority, clientCertificate };
 }
 
-function tlsOptions({ authority, clientCertificate }: Identity, check: NameCheck): string[] {
-  return [
-    'ssl ssl-min-ver TLSv1.2',
-    authority ? `verify required ca-file ${authority.path}` : 'verify none',
-    clientCertificate && `crt ${clientCertificate.path}`,
-    check.sni && `sni str(${check.sni})`,
-    check.verifyHost && `verifyhost ${check.verifyHost}`,
-  ].filter((option) => option !== undefined);
-}
-
-function protocolOptions({ protocol, tls }: Backend): string[] {
-  if (protocol === 'tcp') return [];
-  // Spelled out because a server that is added at run time starts with no defaults at all.
-  const pooling = 'pool-max-conn -1 pool-purge-delay 5s';
-  if (protocol === 'http1') return [pooling];
-  return [pooling, tls ? 'proto h2 alpn h2' : 'proto h2'];
-}
-
-const settingsDigest = rememberingLast(digest);
-
-function server({ host, port }: Endpoint, options: readonly string[]): [string, string] {
-  const settings = options.join(' ');
-  const address = `${host}:${port}`;
-  const family = isIPv4(host) ? 'ipv4' : 'ipv6';
-  // These are kept, and joining makes one string where a template would keep every piece.
-  return [
-    [address, settingsDigest(settings)].join('_'),
-    [`${family}@${address}`, settings].join(' '),
-  ];
+/** The check that HAProxy can make by itself, if there is one that says the same. */
+function nativeCheck({ serverName, names, authority }: Identity): NameCheck | undefined {
+  const onlyServerName = names.every(({ type, value }) => type === 'dns' && value === serverName);
+  return !authority || onlyServerName ? { sni: serverName } : undefined;
 }
 
 export function serversOf(backend: Backend, credentials: Credentials, ask: Ask): Servers {
@@ -77,7 +58,7 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
   let complete = true;
   let refusal: string | undefined;
   const endpoints = backend.endpoints.flatMap(({ host, port }, index) => {
-    const addresses = isIP(host) ? [host] : ask(addressesOf(host));
+    const addresses = isIP(host) ? [host] : ask({ kind: 'addresses', name: host });
     complete &&= addresses !== undefined;
     if (addresses?.length === 0) refusal = `endpoints.${index}.host: the name has no address`;
     return (addresses ?? [])
@@ -85,21 +66,24 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
       .map((address) => ({ host: address, port }));
   });
   for (const endpoint of endpoints) {
-    const options = protocolOptions(backend);
+    let tls: ServerTls | undefined;
     if (identity) {
-      const check = nativeCheck(identity) ?? ask(identityOf(endpoint, identity));
+      const check = nativeCheck(identity) ?? ask({ kind: 'certificate', endpoint, identity });
       complete &&= check !== undefined;
       if (check === 'impostor') {
         refusal = `tls.subjectAltNames: ${endpoint.host} has no trusted certificate with any of them`;
       }
       if (typeof check !== 'object') continue;
-      options.push(...tlsOptions(identity, check));
+      tls = {
+        ...check,
+        authorityPath: identity.authority?.path,
+        clientCertificatePath: identity.clientCertificate?.path,
+      };
     }
-    if (backend.protocol === 'http2' && !ask(takesExtendedConnect(endpoint, identity))) {
-      // WebSockets then get an HTTP/1.1 connection of their own.
-      options.push('ws h1');
-    }
-    byName.set(...server(endpoint, options));
+    const { protocol } = backend;
+    const webSocketsOverHttp1 =
+      protocol === 'http2' && !ask({ kind: 'extendedConnect', endpoint, identity });
+    byName.set(...server({ endpoint, protocol, tls, webSocketsOverHttp1 }));
   }
   const pems = [identity?.authority, identity?.clientCertificate].filter(
     (pem) => pem !== undefined,

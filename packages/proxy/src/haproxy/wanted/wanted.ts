@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   DEFAULT_SETTINGS,
   routeRefusal,
@@ -10,37 +8,28 @@ import {
   type Settings,
   type Table,
 } from '@holdfast/config';
-import type { Logger } from '@holdfast/telemetry';
-import { crtListPath, PASSWORD_SOCKET, SELF_SIGNED_FILE } from '../names.ts';
-import { Passwords } from '../passwords/passwords.ts';
-import { terminationOf, tlsEntrances } from '../program/entrance.ts';
+import { crtListPath } from '../names.ts';
+import { tlsEntrances } from '../program/entrance.ts';
 import { buildProgram, type Program } from '../program/program.ts';
 import { Routing, type MapEdit } from '../routing/index.ts';
 import { Backends } from './backends.ts';
 import { Credentials, dependency } from './credentials.ts';
 import { Listeners } from './listeners.ts';
-import { Lookups } from './lookups.ts';
-import type { Pem } from './pem.ts';
-
-/** How long a change waits for a new backend's lookups before it goes live without them. */
-const FIRST_ANSWER_WAIT_MS = 250;
+import type { KeyPair, Pem } from './pem.ts';
 
 export interface WantedOptions {
-  readonly directory: string;
   readonly threads: number;
   readonly portMap: ReadonlyMap<number, number>;
-  readonly logger: Logger;
-  /** Called when a lookup has a new answer, which the next `update` takes in. */
-  readonly onOutdated: () => void;
 }
 
-/** The config in HAProxy's terms. Each part is kept up to date at the cost of what changed. */
+/**
+ * The config in HAProxy's terms. Each part is kept up to date at the cost of what changed. Nothing
+ * here does I/O: its caller supplies DNS answers, port checks and the self-signed certificate.
+ */
 export class Wanted {
   readonly routing = new Routing();
-  readonly lookups: Lookups;
   readonly backends: Backends;
   readonly listeners: Listeners;
-  readonly passwords: Passwords;
   readonly #credentials = new Credentials();
   readonly #options: WantedOptions;
   #settings: Settings = DEFAULT_SETTINGS;
@@ -49,30 +38,28 @@ export class Wanted {
 
   constructor(options: WantedOptions) {
     this.#options = options;
-    this.lookups = new Lookups(options.logger, (backends) => {
-      this.backends.revisit(backends);
-      options.onOutdated();
-    });
-    this.backends = new Backends(this.#credentials, this.lookups);
+    this.backends = new Backends(this.#credentials);
     this.listeners = new Listeners(this.#credentials, options.portMap);
-    this.passwords = new Passwords(join(options.directory, PASSWORD_SOCKET), options.logger);
   }
 
-  prepareSelfSigned(): Promise<void> {
-    return this.#credentials.prepareSelfSigned(join(this.#options.directory, SELF_SIGNED_FILE));
+  get hasSelfSigned(): boolean {
+    return this.#credentials.selfSigned !== undefined;
   }
 
-  /** If this rejects, none of the changes has been taken in. */
-  async update(changes: readonly Change[]): Promise<void> {
-    if (
-      changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))
-    ) {
-      await this.prepareSelfSigned();
-    }
+  /** Must be called before a listener that terminates TLS is taken in. */
+  setSelfSigned(certificate: KeyPair): void {
+    this.#credentials.selfSigned = certificate;
+  }
+
+  /** The first half of taking in changes: all but the routing maps. It may raise questions. */
+  update(changes: readonly Change[]): void {
     for (const change of changes) this.#set(change);
     this.listeners.settle();
     this.backends.settle();
-    await this.#awaitFirstAnswers();
+  }
+
+  /** The second half. It follows the first answers, since affinity's maps name the servers. */
+  updateRouting(changes: readonly Change[]): void {
     const { stickyServers } = this.backends;
     for (const id of stickyServers.takeChanged().keys())
       this.routing.setServers(id, stickyServers.current.get(id));
@@ -92,8 +79,9 @@ export class Wanted {
     this.listeners.connections.takeChanged();
   }
 
-  async program(heldPorts: ReadonlySet<number>): Promise<Program> {
-    const ports = await this.listeners.ports.open(heldPorts);
+  /** `bindFailures` has the outcome of trying the ports that `Ports.toCheck` named. */
+  program(heldPorts: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): Program {
+    const ports = this.listeners.ports.open(heldPorts, bindFailures);
     if (this.#program?.ports !== ports || this.#program.settings !== this.#settings) {
       this.#program = buildProgram(this.#settings, ports, this.#options.threads);
     }
@@ -167,10 +155,9 @@ export class Wanted {
         this.listeners.set(key, entry);
         break;
       case 'routes': {
-        // The routing closes and reports such a route, which then needs no pool and no hashes.
+        // The routing closes and reports such a route, which then needs no pool.
         const route = entry && routeRefusal(entry) ? null : entry;
         this.backends.setRoute(key, route);
-        this.passwords.setRoute(key, route);
       }
     }
   }
@@ -191,15 +178,5 @@ export class Wanted {
   #dependencyChanged(name: string): void {
     this.listeners.dependencyChanged(name);
     this.backends.dependencyChanged(name);
-  }
-
-  /** One answer can raise the next question: a name's addresses, then their certificates. */
-  async #awaitFirstAnswers(): Promise<void> {
-    let patience: Promise<'spent'> | undefined;
-    for (let asked; (asked = this.lookups.takeFirstAnswers()).length > 0;) {
-      patience ??= sleep(FIRST_ANSWER_WAIT_MS, 'spent', { ref: false });
-      await Promise.race([Promise.all(asked), patience]);
-      this.backends.settle();
-    }
   }
 }

@@ -1,7 +1,7 @@
 import { KeyObject, webcrypto } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InvalidPem, readKeyPair, type KeyPair } from './pem.ts';
+import { InvalidPem, readKeyPair, type KeyPair } from './wanted/pem.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;

@@ -5,8 +5,8 @@ import { getUnpackedSettings } from 'node:http2';
 import { connect, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import type { Endpoint } from '@holdfast/config';
-import { connectAs, type Identity } from './backend-identity.ts';
-import type { Question } from './lookups.ts';
+import type { Identity } from '../wanted/questions.ts';
+import { connectAs } from './backend-identity.ts';
 
 const DEADLINE_MS = 3_000;
 const MAX_AT_ONCE = 32;
@@ -61,22 +61,11 @@ async function inTurn<T>(task: () => Promise<T>): Promise<T> {
   }
 }
 
-/**
- * Whether an endpoint takes an extended CONNECT. It is asked until it has answered once. "No" is
- * undefined, as before the first answer, so that the usual answer changes nothing.
- */
 export function takesExtendedConnect(
   endpoint: Endpoint,
   identity: Identity | undefined,
-): Question<true | undefined> {
+): Promise<boolean> {
   const open = (): Socket =>
     identity ? connectAs(identity, endpoint, ['h2']) : connect(endpoint.port, endpoint.host);
-  let answer: boolean | undefined;
-  return {
-    key: `HTTP/2 settings of ${endpoint.host} port ${endpoint.port}${identity ? ' over TLS' : ''}`,
-    async ask() {
-      answer ??= await inTurn(() => advertisesIt(open()));
-      return answer ? true : undefined;
-    },
-  };
+  return inTurn(() => advertisesIt(open()));
 }

@@ -4,35 +4,11 @@
 import type { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type TLSSocket } from 'node:tls';
-import { dnsName, type Backend, type Endpoint } from '@holdfast/config';
-import { digest } from '../names.ts';
-import type { Question } from './lookups.ts';
-import { altNames, SYSTEM_AUTHORITIES, type Pem } from './pem.ts';
+import { dnsName, type Endpoint } from '@holdfast/config';
+import { altNames, SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
+import type { Answers, Identity, SubjectAltNames } from '../wanted/questions.ts';
 
 const HANDSHAKE_DEADLINE_MS = 3_000;
-
-type SubjectAltNames = NonNullable<NonNullable<Backend['tls']>['subjectAltNames']>;
-
-/** What a backend's `tls` asks for, with its references resolved. */
-export interface Identity {
-  readonly serverName: string | undefined;
-  readonly names: SubjectAltNames;
-  /** Undefined when nothing is verified. */
-  readonly authority: Pem | undefined;
-  readonly clientCertificate: Pem | undefined;
-}
-
-/** The name that HAProxy sends and checks, or the name that it only checks. */
-export interface NameCheck {
-  readonly sni?: string | undefined;
-  readonly verifyHost?: string | undefined;
-}
-
-/** The check that HAProxy can make by itself, if there is one that says the same. */
-export function nativeCheck({ serverName, names, authority }: Identity): NameCheck | undefined {
-  const onlyServerName = names.every(({ type, value }) => type === 'dns' && value === serverName);
-  return !authority || onlyServerName ? { sni: serverName } : undefined;
-}
 
 function hasDnsName(certificate: X509Certificate, name: string): boolean {
   if (altNames(certificate, 'DNS').includes(name)) return true;
@@ -83,7 +59,10 @@ async function trustedCertificate(
   }
 }
 
-async function inspect(endpoint: Endpoint, identity: Identity): Promise<NameCheck | 'impostor'> {
+export async function inspectCertificate(
+  endpoint: Endpoint,
+  identity: Identity,
+): Promise<Answers['certificate']> {
   const { serverName, names } = identity;
   const certificate = await trustedCertificate(endpoint, identity);
   const matching = certificate ? matchingNames(certificate, names) : [];
@@ -95,19 +74,5 @@ async function inspect(endpoint: Endpoint, identity: Identity): Promise<NameChec
   }
   if (hasDnsName(certificate, serverName)) return { sni: serverName };
   // HAProxy would refuse this certificate if it sent the SNI, so see what it gets without.
-  return inspect(endpoint, { ...identity, serverName: undefined });
-}
-
-export function identityOf(
-  endpoint: Endpoint,
-  identity: Identity,
-): Question<NameCheck | 'impostor'> {
-  const { serverName, names, authority, clientCertificate } = identity;
-  const terms = digest(
-    JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]),
-  );
-  return {
-    key: `certificate of ${endpoint.host} port ${endpoint.port} (${terms})`,
-    ask: () => inspect(endpoint, identity),
-  };
+  return inspectCertificate(endpoint, { ...identity, serverName: undefined });
 }

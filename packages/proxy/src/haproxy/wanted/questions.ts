@@ -1,0 +1,99 @@
+// What the config does not say, and the agent must find out over the network. This folder only
+// states the questions and keeps their answers; ../lookups asks them.
+import type { Backend, Endpoint } from '@holdfast/config';
+import { digest } from '../names.ts';
+import type { NameCheck } from '../program/servers.ts';
+import { Uses } from './collections.ts';
+import type { Pem } from './pem.ts';
+
+export type SubjectAltNames = NonNullable<NonNullable<Backend['tls']>['subjectAltNames']>;
+
+/** What a backend's `tls` asks for, with its references resolved. */
+export interface Identity {
+  readonly serverName: string | undefined;
+  readonly names: SubjectAltNames;
+  /** Undefined when nothing is verified. */
+  readonly authority: Pem | undefined;
+  readonly clientCertificate: Pem | undefined;
+}
+
+export type Question =
+  | { readonly kind: 'addresses'; readonly name: string }
+  | { readonly kind: 'certificate'; readonly endpoint: Endpoint; readonly identity: Identity }
+  | {
+      readonly kind: 'extendedConnect';
+      readonly endpoint: Endpoint;
+      readonly identity: Identity | undefined;
+    };
+
+export interface Answers {
+  addresses: string[];
+  certificate: NameCheck | 'impostor';
+  /** "No" is undefined, as before the first answer, so that the usual answer changes nothing. */
+  extendedConnect: true | undefined;
+}
+export type Answer = Answers[Question['kind']];
+
+/** Gives the latest answer, or undefined before the first. */
+export type Ask = <Q extends Question>(question: Q) => Answers[Q['kind']] | undefined;
+
+/** Equal for equal questions. It is logged. */
+function keyOf(question: Question): string {
+  if (question.kind === 'addresses') return `addresses of ${question.name}`;
+  const endpoint = `${question.endpoint.host} port ${question.endpoint.port}`;
+  if (question.kind === 'extendedConnect')
+    return `HTTP/2 settings of ${endpoint}${question.identity ? ' over TLS' : ''}`;
+  const { serverName, names, authority, clientCertificate } = question.identity;
+  const terms = JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]);
+  return `certificate of ${endpoint} (${digest(terms)})`;
+}
+
+/** A question that some backend depends on. */
+export interface OpenQuestion {
+  readonly key: string;
+  readonly question: Question;
+  answer?: Answer;
+}
+
+/** Keeps each question and its latest answer for as long as some backend depends on it. */
+export class Questions {
+  readonly #open = new Map<string, OpenQuestion>();
+  readonly #uses = new Uses();
+  #new: OpenQuestion[] = [];
+
+  all(): Iterable<OpenQuestion> {
+    return this.#open.values();
+  }
+
+  /** Those that were raised since the last call. */
+  takeNew(): OpenQuestion[] {
+    return this.#new.splice(0);
+  }
+
+  backendsThatAsk({ key }: OpenQuestion): ReadonlySet<string> {
+    return this.#uses.usersOf(key);
+  }
+
+  /** Runs `derive`, and has the backend depend on just the questions that it asked. */
+  track<T>(backend: string, derive: (ask: Ask) => T): T {
+    const keys: string[] = [];
+    const result = derive(<Q extends Question>(question: Q) => {
+      const { key, answer } = this.#raise(question);
+      keys.push(key);
+      return answer as Answers[Q['kind']] | undefined;
+    });
+    for (const unused of this.#uses.record(backend, keys)) this.#open.delete(unused);
+    return result;
+  }
+
+  #raise(question: Question): OpenQuestion {
+    const key = keyOf(question);
+    let open = this.#open.get(key);
+    if (!open) {
+      open = { key, question };
+      this.#open.set(key, open);
+      this.#new.push(open);
+    }
+    return open;
+  }
+}
