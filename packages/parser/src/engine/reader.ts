@@ -2,9 +2,20 @@ import type { Kind, ParserOptions } from '../contract.ts';
 import { deadlines } from './deadlines.ts';
 import type { Collection, Definition, Engine } from './engine.ts';
 import type { Index } from './indexes.ts';
-import type { MemoTable } from './memo.ts';
 import { Hold, type Table } from './table.ts';
 import type { Watch, Watcher, Watchers } from './watchers.ts';
+
+/** What a reader needs of a `memo`'s table. */
+interface SharedResults<A, T> extends Table {
+  computation(
+    key: string,
+    argument: A,
+  ): {
+    readonly value: T | undefined;
+    readonly fault: Error | undefined;
+    readonly unconfirmed: Hold | undefined;
+  };
+}
 
 /**
  * A function's only way to other values. Each read is recorded, and the function runs again when
@@ -33,7 +44,7 @@ export interface Reader {
   /** Holds as a pending object of this kind would, until something that was read changes. */
   postpone(kind: Kind): never;
   /** What calling a `memo` does. */
-  recall<A, T>(memo: Definition<MemoTable<A, T>>, key: string, argument: A): T;
+  recall<A, T>(memo: Definition<SharedResults<A, T>>, key: string, argument: A): T;
 }
 
 /** The reader of one run of one function. */
@@ -118,7 +129,7 @@ export class Tracker implements Reader {
     throw (this.hold ??= new Hold(kind, 'pending'));
   }
 
-  recall<A, T>(memo: Definition<MemoTable<A, T>>, key: string, argument: A): T {
+  recall<A, T>(memo: Definition<SharedResults<A, T>>, key: string, argument: A): T {
     const table = this.#use(memo);
     const { value, fault, unconfirmed } = table.computation(key, argument);
     this.#watch(table.watchers, key, fault);

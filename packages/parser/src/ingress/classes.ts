@@ -3,9 +3,9 @@ import type { FleetId, FleetOwner, ParserOptions, RawObject } from '../contract.
 import { classDeleted, classState, type ClassState } from '../core/class-state.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
 import { resource, translator } from '../translation/index.ts';
+import { readWaivers } from './annotations.ts';
 import { ingresses } from './ingresses.ts';
 import { addSharedListeners } from './listeners.ts';
-import { readWaivers } from './nginx/waivers.ts';
 
 export const FLEET_PREFIX = 'ingress/';
 export const DEFAULT_ANNOTATION = 'ingressclass.kubernetes.io/is-default-class';

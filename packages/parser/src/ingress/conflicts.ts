@@ -2,6 +2,7 @@ import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
+import { isCanary } from './annotations.ts';
 import { fleetOfClass } from './classes.ts';
 import { ingresses, isCatchAll, type Ingress, type IngressRoute } from './ingresses.ts';
 
@@ -14,7 +15,7 @@ export function placeKey(fleet: FleetId, { host, path, written, flaw }: Place): 
 }
 
 const claims = derive(ingresses, ({ source, rank, className, routes, annotations }, read) => {
-  const fleet = !annotations?.values.canary && fleetOfClass(read, className);
+  const fleet = !isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
   return { source, rank, places: routes.map((route) => placeKey(fleet, route)) };
 });

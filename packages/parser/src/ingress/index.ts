@@ -1,21 +1,26 @@
 import type { Api } from '../translation/index.ts';
 import { FLEET_PREFIX, ingressClasses, ingressFleets } from './classes.ts';
+import type { Dialect } from './dialect.ts';
 import { ingresses } from './ingresses.ts';
-import { adoptionProblems } from './nginx/adoption.ts';
 import { ingressRoutes } from './routes.ts';
 import { ingressFleetSettings } from './settings.ts';
 import { ingressStatus } from './status.ts';
 import { ingressTls } from './tls.ts';
 
-export const ingressApi: Api = {
-  resources: [ingressClasses, ingresses],
-  translators: [
-    ingressFleets,
-    adoptionProblems,
-    ...ingressFleetSettings,
-    ingressRoutes,
-    ingressTls,
-    ingressStatus,
-  ],
-  fleets: { prefix: FLEET_PREFIX, kinds: ['IngressClass', 'Ingress', 'Service', 'EndpointSlice'] },
-};
+export function ingressApi(dialect: Dialect): Api {
+  return {
+    resources: [ingressClasses, ingresses],
+    translators: [
+      ingressFleets,
+      ...dialect.translators,
+      ...ingressFleetSettings(dialect),
+      ingressRoutes(dialect),
+      ingressTls(dialect),
+      ingressStatus,
+    ],
+    fleets: {
+      prefix: FLEET_PREFIX,
+      kinds: ['IngressClass', 'Ingress', 'Service', 'EndpointSlice'],
+    },
+  };
+}

@@ -3,7 +3,7 @@ import type { V1IngressBackend, V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem, RawObject } from '../contract.ts';
 import { objectRank, quote } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
-import { storedAnnotations, type Annotations } from './nginx/annotations.ts';
+import { writtenAnnotations, type WrittenAnnotations } from './annotations.ts';
 import { readPath } from './paths.ts';
 
 /** A path of a rule, or the default backend for one host. */
@@ -36,7 +36,7 @@ export interface Ingress {
   readonly bareHosts: readonly HostPattern[];
   readonly tls: readonly TlsBlock[];
   /** Those of ingress-nginx, if it has any. */
-  readonly annotations: Annotations | undefined;
+  readonly annotations: WrittenAnnotations | undefined;
   /** What is wrong with it whatever else is in the cluster. */
   readonly flaws: readonly Problem[];
 }
@@ -153,7 +153,7 @@ export const ingresses = resource(
       routes: compact(routes),
       bareHosts: compact(reader.bareHosts()),
       tls: compact(tls),
-      annotations: storedAnnotations(metadata),
+      annotations: writtenAnnotations(metadata),
       flaws: compact(flaws),
     };
   },

@@ -1,12 +1,17 @@
 import { partRank, plainBackend } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
-import { translator, type FleetWriter, type Writer } from '../translation/index.ts';
-import { fleetOfClass, isAdopted } from './classes.ts';
+import {
+  translator,
+  type FleetWriter,
+  type ObjectTranslator,
+  type Writer,
+} from '../translation/index.ts';
+import { isCanary } from './annotations.ts';
+import { fleetOfClass } from './classes.ts';
 import { findConflicts } from './conflicts.ts';
+import type { Dialect } from './dialect.ts';
 import { ingresses, type Ingress } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
-import { isAnnotatedHost } from './nginx/hosts.ts';
-import { addAnnotatedRoutes } from './nginx/routes.ts';
 import { matchesFor } from './paths.ts';
 import { resolveBackend, routeKey, UNAVAILABLE } from './rules.ts';
 
@@ -37,16 +42,15 @@ function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: 
 }
 
 /** Waits for no Secret, so that a host is served over HTTP while its certificate is being issued. */
-export const ingressRoutes = translator(ingresses, (ingress, out, read) => {
-  const fleetId = fleetOfClass(read, ingress.className);
-  if (!fleetId) return;
-  const fleet = out.fleet(fleetId);
-  for (const flaw of ingress.flaws) out.problem(flaw);
-  const annotated =
-    ingress.annotations !== undefined ||
-    isAdopted(read, fleetId) ||
-    ingress.routes.some(({ host }) => isAnnotatedHost(read, host));
-  (annotated ? addAnnotatedRoutes : addPlainRoutes)(read, out, fleet, ingress);
-  if (ingress.annotations?.values.canary) return;
-  for (const conflict of findConflicts(read, fleetId, ingress)) out.problem(conflict);
-});
+export function ingressRoutes(dialect: Dialect): ObjectTranslator {
+  return translator(ingresses, (ingress, out, read) => {
+    const fleetId = fleetOfClass(read, ingress.className);
+    if (!fleetId) return;
+    const fleet = out.fleet(fleetId);
+    for (const flaw of ingress.flaws) out.problem(flaw);
+    if (dialect.affects(read, fleetId, ingress)) dialect.addRoutes(read, out, fleet, ingress);
+    else addPlainRoutes(read, out, fleet, ingress);
+    if (isCanary(ingress.annotations)) return;
+    for (const conflict of findConflicts(read, fleetId, ingress)) out.problem(conflict);
+  });
+}

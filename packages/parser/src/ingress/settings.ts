@@ -1,14 +1,17 @@
 import { fleetConfigTranslators } from '../fleet-config/index.ts';
+import type { ObjectTranslator } from '../translation/index.ts';
 import { FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
-import { adoptedSettings } from './nginx/adoption.ts';
+import type { Dialect } from './dialect.ts';
 
-export const ingressFleetSettings = fleetConfigTranslators(
-  ingressClasses,
-  ({ owner }) => owner.name,
-  (ingressClass, read) => {
-    if (!hasFleet(read, ingressClass)) return undefined;
-    const id = FLEET_PREFIX + ingressClass.owner.name;
-    const parameters = { of: 'IngressClass', classRef: ingressClass.parameters } as const;
-    return { id, parameters, defaults: adoptedSettings(read, id) };
-  },
-);
+export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
+  return fleetConfigTranslators(
+    ingressClasses,
+    ({ owner }) => owner.name,
+    (ingressClass, read) => {
+      if (!hasFleet(read, ingressClass)) return undefined;
+      const id = FLEET_PREFIX + ingressClass.owner.name;
+      const parameters = { of: 'IngressClass', classRef: ingressClass.parameters } as const;
+      return { id, parameters, defaults: dialect.defaultSettings(read, id) };
+    },
+  );
+}

@@ -11,11 +11,16 @@ import {
   type SecretRef,
 } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
-import { fleetPart, objectKey, translator } from '../translation/index.ts';
+import {
+  objectKey,
+  translator,
+  type FleetWriter,
+  type ObjectTranslator,
+} from '../translation/index.ts';
 import { fleetOfClass } from './classes.ts';
+import type { Dialect } from './dialect.ts';
 import { ingresses, type Ingress, type TlsBlock } from './ingresses.ts';
 import { addHttpsListener } from './listeners.ts';
-import { addAnnotatedListener } from './nginx/listener.ts';
 
 interface TlsHost {
   readonly fleet: FleetId;
@@ -72,23 +77,21 @@ const offersByHost = index(
 );
 
 /** The oldest Ingress's offer. Many that share a Secret are not disturbed when that Ingress goes. */
-const servedSecret = memo(hostKey, (read, target: TlsHost) =>
+export const servedSecret = memo(hostKey, (read, target: TlsHost) =>
   offeredSecret(read.first(offersByHost, hostKey(target)), target.host),
 );
 
-export const tlsListener = fleetPart(
-  'ingress-tls',
-  String,
-  (fleet, hostname: HostPattern, read) => {
-    const secretOf = (host: HostPattern): SecretRef | undefined =>
-      servedSecret(read, { fleet: fleet.id, host });
-    if (addAnnotatedListener(read, fleet, hostname, secretOf)) return;
-    const secret = secretOf(hostname);
-    if (!secret) return;
-    const certificates = [fleet.include(certificate, secret)];
-    addHttpsListener(fleet, { source: { kind: 'Secret', ...secret }, hostname, certificates });
-  },
-);
+/** The listener of a host that has a certificate, and that no annotation affects. */
+export function addCertifiedListener(
+  read: Reader,
+  fleet: FleetWriter,
+  hostname: HostPattern,
+): void {
+  const secret = servedSecret(read, { fleet: fleet.id, host: hostname });
+  if (!secret) return;
+  const certificates = [fleet.include(certificate, secret)];
+  addHttpsListener(fleet, { source: { kind: 'Secret', ...secret }, hostname, certificates });
+}
 
 function covers(dnsNames: readonly string[], host: HostPattern): boolean {
   return dnsNames.includes(host) || dnsNames.includes(host.replace(/^[^.]+/, '*'));
@@ -142,14 +145,16 @@ function judge(
   });
 }
 
-export const ingressTls = translator(ingresses, ({ source, className, tls }, out, read) => {
-  const fleetId = tls.length > 0 && fleetOfClass(read, className);
-  if (!fleetId) return;
-  const fleet = out.fleet(fleetId);
-  read.all(tls, (block) => {
-    if (!block.secretName) return;
-    const secret = { namespace: source.namespace, name: block.secretName };
-    for (const problem of judge(read, fleetId, source, secret, block)) out.problem(problem);
-    for (const host of block.hosts) fleet.include(tlsListener, host);
+export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
+  return translator(ingresses, ({ source, className, tls }, out, read) => {
+    const fleetId = tls.length > 0 && fleetOfClass(read, className);
+    if (!fleetId) return;
+    const fleet = out.fleet(fleetId);
+    read.all(tls, (block) => {
+      if (!block.secretName) return;
+      const secret = { namespace: source.namespace, name: block.secretName };
+      for (const problem of judge(read, fleetId, source, secret, block)) out.problem(problem);
+      for (const host of block.hosts) fleet.include(tlsListener, host);
+    });
   });
-});
+}

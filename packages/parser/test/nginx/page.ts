@@ -1,7 +1,8 @@
 // Makes docs/nginx-annotations.md from the table of annotations.
 import { fileURLToPath } from 'node:url';
+import { PREFIX } from '../../src/ingress/annotations.ts';
 import { GLOBALS } from '../../src/ingress/nginx/table/globals.ts';
-import { PREFIX, SECTIONS } from '../../src/ingress/nginx/table/index.ts';
+import { SECTIONS } from '../../src/ingress/nginx/table/index.ts';
 import type { Row, Table } from '../../src/ingress/nginx/table/row.ts';
 import { VARIABLES } from '../../src/ingress/nginx/variables.ts';
 

@@ -23,7 +23,7 @@ export function refOf({ kind, metadata }: TestObject): ObjectRef {
   return { kind: kind as Kind, ...(!CLUSTER_SCOPED.includes(kind) && { namespace }), name };
 }
 
-export const idOf = (ref: ObjectRef) => `${ref.kind}/${objectKey(ref)}`;
+const idOf = (ref: ObjectRef) => `${ref.kind}/${objectKey(ref)}`;
 
 export interface ClusterOptions extends Partial<ParserOptions> {
   /** Kinds that stay unknown until `list`. */

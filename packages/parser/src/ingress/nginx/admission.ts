@@ -3,9 +3,10 @@ import type { Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import type { Ingress } from '../ingresses.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
-import { judged } from './class-waivers.ts';
+import { annotationsOf } from './annotations.ts';
 import { closing, type Finding } from './findings.ts';
 import type { Values } from './table/index.ts';
+import { judged } from './waivers.ts';
 
 const REFERENCES = [
   'auth-secret',
@@ -45,8 +46,9 @@ export interface Admitted {
 }
 
 /** An Ingress's annotations, as far as its class permits them. */
-export function admit(read: Reader, fleet: FleetId, { source, annotations }: Ingress): Admitted {
-  const { values: given = {}, findings: own = [] } = annotations ?? {};
+export function admit(read: Reader, fleet: FleetId, ingress: Ingress): Admitted {
+  const { source } = ingress;
+  const { values: given, findings: own } = annotationsOf(ingress);
   const refused = forbidden(source.namespace, given, adoptionOf(read, fleet));
   const findings = judged(read, fleet, objectKey(source), [...own, ...refused]);
   const kept = Object.entries(given).filter(([name]) => !refused.some(({ key }) => key === name));

@@ -5,11 +5,11 @@ import { configMaps, quote } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { objectKey, translator } from '../../translation/index.ts';
 import { FLEET_PREFIX, ingressClasses, isAdopted } from '../classes.ts';
-import { judged } from './class-waivers.ts';
 import { closing, ignored, readKeys, toProblem, type Finding } from './findings.ts';
 import { readHeaderMap } from './header-maps.ts';
 import type { HeaderEdit } from './snippet.ts';
 import { GLOBALS, type Globals } from './table/globals.ts';
+import { judged } from './waivers.ts';
 
 export interface Adoption {
   readonly globals: Globals;

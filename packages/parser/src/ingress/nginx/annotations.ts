@@ -1,9 +1,9 @@
-// An Ingress's annotations, read once when it is stored.
-import type { RawObject } from '../../contract.ts';
+// An Ingress's annotations, read once for each version of it.
 import { compact } from '../../translation/index.ts';
+import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
+import type { Ingress } from '../ingresses.ts';
 import { closing, ignored, readKeys, type Finding } from './findings.ts';
-import { bool } from './syntax.ts';
-import { ANNOTATIONS, PREFIX, type Values } from './table/index.ts';
+import { ANNOTATIONS, type Values } from './table/index.ts';
 import { CANARY } from './table/routing.ts';
 
 export interface Annotations {
@@ -43,17 +43,9 @@ function underPassthrough(finding: Finding): Finding {
   return closing(finding.key, detail, 'InvalidAnnotation', 'Remove it or ssl-passthrough.');
 }
 
-/** Undefined for an Ingress that has none. It has a finding for every key. */
-export function readAnnotations({ annotations }: RawObject['metadata']): Annotations | undefined {
-  const given = new Map<string, string>();
-  for (const name in annotations) {
-    // A file may hold a number or a boolean, which the API server would refuse.
-    if (name.startsWith(PREFIX)) given.set(name.slice(PREFIX.length), String(annotations[name]));
-  }
-  if (given.size === 0) return undefined;
-
-  const isCanary = bool.parse(given.get('canary')?.trim() ?? '');
-  const table = isCanary ? CANARY : ANNOTATIONS;
+/** The result has a finding for every key. */
+export function readAnnotations(given: WrittenAnnotations): Annotations {
+  const table = isCanary(given) ? CANARY : ANNOTATIONS;
   const reading = readKeys(table, given, (key) =>
     Object.hasOwn(ANNOTATIONS, key) ? inherited(key) : unknown(key),
   );
@@ -65,8 +57,19 @@ export function readAnnotations({ annotations }: RawObject['metadata']): Annotat
   };
 }
 
-/** What is stored: only the findings that are worth an Event. */
-export function storedAnnotations(metadata: RawObject['metadata']): Annotations | undefined {
-  const all = readAnnotations(metadata);
-  return all && { ...all, findings: compact(all.findings.filter(({ problem }) => problem)) };
+const NONE: Annotations = { values: {}, findings: [] };
+
+/** Stored objects are never modified, so a reading is valid for as long as its text is kept. */
+const readings = new WeakMap<WrittenAnnotations, Annotations>();
+
+/** The result has only the findings that are worth an Event. */
+export function annotationsOf({ annotations: written }: Ingress): Annotations {
+  if (!written) return NONE;
+  let reading = readings.get(written);
+  if (!reading) {
+    const { values, findings } = readAnnotations(written);
+    reading = { values, findings: compact(findings.filter(({ problem }) => problem)) };
+    readings.set(written, reading);
+  }
+  return reading;
 }

@@ -4,6 +4,7 @@ import type { FleetId, Problem } from '../../contract.ts';
 import { hasEndpoints, type BackendRef } from '../../core/index.ts';
 import { derive, index, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
+import { isCanary } from '../annotations.ts';
 import { fleetOfClass, isAdopted } from '../classes.ts';
 import { holderOf, placeKey } from '../conflicts.ts';
 import { ingresses, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
@@ -27,7 +28,7 @@ function canaryKey(read: Reader, fleet: FleetId, namespace: string, route: Ingre
 
 const canaries = derive(ingresses, (ingress, read) => {
   const { source, rank, className, routes, annotations } = ingress;
-  const fleet = annotations?.values.canary && fleetOfClass(read, className);
+  const fleet = isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
   const { values, closedBy } = admit(read, fleet, ingress);
   if (closedBy.length > 0) return undefined;

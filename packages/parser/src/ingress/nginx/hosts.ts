@@ -3,6 +3,7 @@ import { ANY_HOST, type HostPattern, type Source } from '@holdfast/config';
 import type { FleetId } from '../../contract.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
+import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
 import { holderOf } from '../conflicts.ts';
 import {
@@ -14,6 +15,7 @@ import {
 } from '../ingresses.ts';
 import { admit } from './admission.ts';
 import { adoptionOf } from './adoption.ts';
+import { annotationsOf } from './annotations.ts';
 import { clientCheck, type ClientCheck } from './client-certificates.ts';
 import { isRegexPath } from './matches.ts';
 import type { HeaderEdit } from './snippet.ts';
@@ -56,7 +58,7 @@ export function wwwCounterpart(host: HostPattern): HostPattern | undefined {
 
 function otherNames(ingress: Ingress): HostPattern[] {
   const { 'server-alias': aliases = [], 'from-to-www-redirect': www } =
-    ingress.annotations?.values ?? {};
+    annotationsOf(ingress).values;
   return [
     ...aliases,
     ...(www ? hostsOf(ingress).flatMap((host) => wwwCounterpart(host) ?? []) : []),
@@ -72,7 +74,7 @@ export function isAnnotatedHost(read: Reader, host: HostPattern): boolean {
   return read.has(annotatedByHost, host);
 }
 
-export function rootRoute({ routes }: Ingress, host: HostPattern): IngressRoute | undefined {
+function rootRoute({ routes }: Ingress, host: HostPattern): IngressRoute | undefined {
   return routes.find((route) => route.host === host && writtenPath(route) === '/');
 }
 
@@ -135,7 +137,7 @@ const claimKey = (fleet: FleetId, host: HostPattern, claim: string): string =>
 
 const claimants = derive(ingresses, (ingress, read) => {
   const { annotations, className, rank } = ingress;
-  const fleet = annotations && !annotations.values.canary && fleetOfClass(read, className);
+  const fleet = annotations && !isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
   const claims = new Map<string, unknown>();
   for (const [host, wanted] of claimsOf(read, fleet, ingress).reverse()) {

@@ -1,8 +1,9 @@
 import type { HostPattern } from '@holdfast/config';
 import { certificate, plainBackend, resolveServicePort, type SecretRef } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
-import type { FleetWriter } from '../../translation/index.ts';
+import { fleetPart, type FleetWriter } from '../../translation/index.ts';
 import { addHttpsListener, addPassthroughListener } from '../listeners.ts';
+import { addCertifiedListener, servedSecret } from '../tls.ts';
 import { authority, resolveAuthority } from './authorities.ts';
 import { effectsOn, type HostEffects } from './hosts.ts';
 
@@ -17,12 +18,7 @@ function streamBackend(
 }
 
 /** Adds the TLS listener of a name, if annotations have a say in it. Returns whether they do. */
-export function addAnnotatedListener(
-  read: Reader,
-  fleet: FleetWriter,
-  hostname: HostPattern,
-  secretOf: (host: HostPattern) => SecretRef | undefined,
-): boolean {
+function addAnnotatedListener(read: Reader, fleet: FleetWriter, hostname: HostPattern): boolean {
   const own = effectsOn(read, fleet.id, hostname);
   const { standsFor } = own;
   const { passthrough, client, closedBy } =
@@ -36,6 +32,8 @@ export function addAnnotatedListener(
   const ca = asked && resolveAuthority(read, asked).value;
   if (!ca && !standsFor) return false;
 
+  const secretOf = (host: HostPattern): SecretRef | undefined =>
+    servedSecret(read, { fleet: fleet.id, host });
   // A listener of its own takes the name from a wildcard's, and so must bring that certificate.
   const secret =
     secretOf(hostname) ??
@@ -52,3 +50,11 @@ export function addAnnotatedListener(
   });
   return true;
 }
+
+export const tlsListener = fleetPart(
+  'ingress-tls',
+  String,
+  (fleet, hostname: HostPattern, read) => {
+    if (!addAnnotatedListener(read, fleet, hostname)) addCertifiedListener(read, fleet, hostname);
+  },
+);

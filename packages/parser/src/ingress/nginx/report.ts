@@ -1,8 +1,9 @@
 import type { RawObject } from '../../contract.ts';
 import { objectKey } from '../../translation/index.ts';
+import { readWaivers, writtenAnnotations } from '../annotations.ts';
 import { readAnnotations } from './annotations.ts';
 import { withWaivers, type Finding, type Verdict } from './findings.ts';
-import { keysWaivedFor, readWaivers } from './waivers.ts';
+import { keysWaivedFor } from './waivers.ts';
 
 export interface MigrationReport {
   /** The worst of its findings'. */
@@ -19,7 +20,7 @@ export function migrationReport(ingress: RawObject, ingressClass?: RawObject): M
   const { namespace = 'default', name } = ingress.metadata;
   const waivers = ingressClass ? readWaivers(ingressClass.metadata) : [];
   const findings = withWaivers(
-    readAnnotations(ingress.metadata)?.findings ?? [],
+    readAnnotations(writtenAnnotations(ingress.metadata) ?? new Map()).findings,
     keysWaivedFor(objectKey({ namespace, name }), waivers),
   ).map(({ key, verdict, detail }) => ({ key, verdict, detail }));
   const worst = (['closed', 'differs'] as const).find((verdict) =>

@@ -7,7 +7,6 @@ import { objectKey, type FleetWriter, type Writer } from '../../translation/inde
 import { isCatchAll, type Ingress } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
 import { routeKey, UNAVAILABLE } from '../rules.ts';
-import { tlsListener } from '../tls.ts';
 import { admit } from './admission.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
 import { annotationField } from './annotations.ts';
@@ -15,6 +14,7 @@ import { canaryProblems } from './canaries.ts';
 import { encodedSpellings } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
 import { effectsOn, hostsOf } from './hosts.ts';
+import { tlsListener } from './listener.ts';
 import { matching, regexTurn, type Matching } from './matches.ts';
 import { sideRoutes } from './redirects.ts';
 import { Closed, type Scope } from './scope.ts';

@@ -2,6 +2,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { cidr, dnsName, lineText, MAX_RANGES, token } from '@holdfast/config';
 import { quote, regexFault } from '../../core/index.ts';
+import { parseBool } from '../annotations.ts';
 
 export interface Syntax<T> {
   /** Completes "Use …". */
@@ -47,14 +48,7 @@ export function listOf<T>(item: Syntax<T>, most: number, separator = /,/): Synta
   };
 }
 
-/** The spellings of Go's `strconv.ParseBool`. */
-export const bool: Syntax<boolean> = {
-  expected: 'true or false',
-  parse(text) {
-    if (/^(?:1|t|T|true|True|TRUE)$/.test(text)) return true;
-    return /^(?:0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
-  },
-};
+export const bool: Syntax<boolean> = { expected: 'true or false', parse: parseBool };
 
 export const onOff = oneOf('on', 'off');
 

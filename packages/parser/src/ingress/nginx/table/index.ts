@@ -12,8 +12,6 @@ import { BALANCING, PROTOCOLS, RESPONSES, TRANSFERS } from './backends.ts';
 import { CANARY, HEADERS, PATHS, REDIRECTS } from './routing.ts';
 import { protection, unsupported, type Table, type ValuesOf } from './row.ts';
 
-export const PREFIX = 'nginx.ingress.kubernetes.io/';
-
 const onlyOff: Syntax<boolean> = {
   expected: 'false',
   parse(text) {

@@ -1,0 +1,21 @@
+import type { HostPattern, SettingsEntry } from '@holdfast/config';
+import type { FleetId } from '../contract.ts';
+import type { Reader } from '../engine/index.ts';
+import type { FleetPart, FleetWriter, ObjectTranslator, Writer } from '../translation/index.ts';
+import type { Ingress } from './ingresses.ts';
+
+/**
+ * What annotations add to the Ingress API. `nginx/` implements it and `apis.ts` joins the two, so
+ * nothing in this folder imports from that one.
+ */
+export interface Dialect {
+  /** Whether annotations, its own or a neighbour's, or its class's defaults affect an Ingress. */
+  affects(read: Reader, fleet: FleetId, ingress: Ingress): boolean;
+  /** Writes the routes of an Ingress that it affects, in place of the plain ones. */
+  addRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void;
+  /** The listener of one TLS host. */
+  readonly tlsListener: FleetPart<HostPattern>;
+  /** The settings of a fleet, where its FleetConfig gives none. */
+  defaultSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined;
+  readonly translators: readonly ObjectTranslator[];
+}

@@ -1,0 +1,18 @@
+import { isAdopted } from '../classes.ts';
+import type { Dialect } from '../dialect.ts';
+import { adoptedSettings, adoptionProblems } from './adoption.ts';
+import { isAnnotatedHost } from './hosts.ts';
+import { tlsListener } from './listener.ts';
+import { addAnnotatedRoutes } from './routes.ts';
+
+/** The annotations of ingress-nginx, and the defaults of a class that is adopted from it. */
+export const nginxDialect: Dialect = {
+  affects: (read, fleet, { annotations, routes }) =>
+    annotations !== undefined ||
+    isAdopted(read, fleet) ||
+    routes.some(({ host }) => isAnnotatedHost(read, host)),
+  addRoutes: addAnnotatedRoutes,
+  tlsListener,
+  defaultSettings: adoptedSettings,
+  translators: [adoptionProblems],
+};
