@@ -47,6 +47,18 @@ need_haproxy() {
 need_bench() {
   from_conda traefik=3.7 traefik
   from_apt wrk:wrk h2load:nghttp2-client taskset:util-linux
+  have nginx && return
+  # Unpacked, since installing the package would start nginx as a system service. Debian keeps the
+  # program in nginx-light up to bullseye, and since then in nginx, on which nginx-light depends.
+  say "unpacking nginx-light"
+  local directory=$TOOLS/nginx package
+  rm -rf "$directory"
+  mkdir -p "$directory"
+  (cd "$directory" && apt-get -qq -o "APT::Sandbox::User=$(id -un)" download nginx-light nginx) ||
+    die "cannot download nginx-light. Run: sudo apt-get update; or put nginx on PATH"
+  for package in "$directory"/*.deb; do dpkg-deb --extract "$package" "$directory"; done
+  "$directory/usr/sbin/nginx" -v 2>/dev/null || die "$directory/usr/sbin/nginx does not run; put nginx on PATH"
+  ln -sf "$directory/usr/sbin/nginx" "$TOOLS/bin/"
 }
 
 need_linters() {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** How long a contender gets to start, or to apply one change, in milliseconds. */
-const PATIENCE = 120_000;
+export const PATIENCE = 120_000;
 
 /** A contender ran out of time. That is a result, not a failure of the benchmark. */
 export class TooSlow extends Error {

@@ -1,22 +1,40 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
-import { onCleanUp } from '@holdfast/envtest';
+import { inRepository, onCleanUp } from '@holdfast/envtest';
 
 function version(program: string, flag: string): string {
-  return /\d+\.\d+\.\d+/.exec(execFileSync(program, [flag]).toString())?.[0] ?? 'unknown';
+  const { output } = spawnSync(program, [flag], { encoding: 'utf8' });
+  return /\d+\.\d+\.\d+/.exec(String(output))?.[0] ?? 'unknown';
+}
+
+/** The commit, since the package's version changes only with a release. */
+function holdfastVersion(): string {
+  const git = (...args: string[]): string => {
+    const { status, stdout } = spawnSync('git', args, { cwd: inRepository('.'), encoding: 'utf8' });
+    return status === 0 ? stdout.trim() : '';
+  };
+  const commit = git('rev-parse', '--short', 'HEAD');
+  if (!commit) return 'of an unknown commit';
+  const changed = git('status', '--porcelain', '--', 'packages');
+  return `at commit ${commit}${changed ? ' with uncommitted changes' : ''}`;
 }
 
 export function describeMachine(): string {
   const hardware = `${availableParallelism()} cores of ${cpus()[0]?.model ?? 'an unknown CPU'}`;
-  const software = [
-    `Node ${process.versions.node}`,
+  return `${hardware}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+}
+
+export function describeSoftware(): string {
+  return [
+    `Holdfast ${holdfastVersion()}`,
     `HAProxy ${version('haproxy', '-v')}`,
+    `Node ${process.versions.node}`,
+    `nginx ${version('nginx', '-v')}`,
     `Traefik ${version('traefik', 'version')}`,
     `Kubernetes ${version('kube-apiserver', '--version')}`,
     `etcd ${version('etcd', '--version')}`,
-  ];
-  return `${hardware}, ${Math.round(totalmem() / 2 ** 30)} GiB; ${software.join(', ')}`;
+  ].join(', ');
 }
 
 function allowedCores(): number[] {

@@ -1,5 +1,5 @@
 // `make bench`. docs/performance.md describes the method.
-import { describeMachine } from './machine.ts';
+import { describeMachine, describeSoftware } from './machine.ts';
 import { readOptions, type Options } from './options.ts';
 import { Plan } from './plan.ts';
 import { Recorder } from './recorder.ts';
@@ -20,7 +20,7 @@ async function measure(options: Options): Promise<Results> {
   const saved = options.save ? await loadResults() : undefined;
   if (saved && saved.machine !== machine)
     console.error(`bench: replacing all saved figures, which are from: ${saved.machine}`);
-  const recorder = new Recorder(async (results) => {
+  const recorder = new Recorder(describeSoftware(), async (results) => {
     if (options.save) await saveResults(merge(saved, { machine, results }));
   });
   await new Plan(options, recorder).run();

@@ -3,11 +3,19 @@ import { parseArgs } from 'node:util';
 export const KINDS = ['Ingress', 'HTTPRoute'] as const;
 export type RouteKind = (typeof KINDS)[number];
 
-export const CONTENDERS = ['Holdfast', 'Traefik'] as const;
+export const CONTENDERS = ['Holdfast', 'nginx', 'Traefik'] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
+/** The contenders that read Kubernetes objects. nginx takes part only where traffic is measured. */
+export const CONTROLLERS = ['Holdfast', 'Traefik'] as const;
+export type ControllerName = (typeof CONTROLLERS)[number];
+
+/** What the routes do in the `throughput` scenario. */
+export const CASES = ['plain', 'adopted', 'tls', 'rewrite', 'headers', 'weights'] as const;
+export type Case = (typeof CASES)[number];
+
 const GROUPS = {
-  traffic: ['throughput', 'every-host', 'latency', 'headers', 'tls', 'http2'],
+  traffic: ['throughput', 'http2', 'latency'],
   changes: ['new-route', 'churn', 'cpu', 'cold-start'],
   scale: ['growth', 'tenfold', 'certificates'],
   operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check'],
@@ -23,6 +31,8 @@ export interface Options {
   readonly kinds: readonly RouteKind[];
   /** Numbers of routes, ascending. */
   readonly sizes: readonly number[];
+  readonly throughputSizes: readonly number[];
+  readonly cases: readonly Case[];
   readonly samples: number;
   readonly rounds: number;
   readonly seconds: number;
@@ -61,10 +71,11 @@ export function readOptions(args: string[]): Options {
     options: {
       contenders: { type: 'string', default: CONTENDERS.join() },
       kinds: { type: 'string', default: KINDS.join() },
-      routes: { type: 'string', default: '100,5000' },
+      routes: { type: 'string' },
+      cases: { type: 'string', default: CASES.join() },
       samples: { type: 'string', default: '200' },
       rounds: { type: 'string', default: '5' },
-      seconds: { type: 'string', default: '2' },
+      seconds: { type: 'string', default: '3' },
       'status-routes': { type: 'string', default: '1000' },
       certificates: { type: 'string', default: '2000' },
       proxies: { type: 'string', default: '20' },
@@ -72,12 +83,19 @@ export function readOptions(args: string[]): Options {
       save: { type: 'boolean', default: false },
     },
   });
-  const sizes = values.routes.split(',').map((text) => count('routes', text));
+  const sizes = values.routes
+    ?.split(',')
+    .map((text) => count('routes', text))
+    .sort((a, b) => a - b);
   return {
     scenarios: new Set(scenariosNamed(positionals.length > 0 ? positionals : Object.keys(GROUPS))),
-    contenders: values.contenders.split(',').map((word) => among(CONTENDERS, 'contender', word)),
+    contenders: [...new Set(values.contenders.split(','))].map((word) =>
+      among(CONTENDERS, 'contender', word),
+    ),
     kinds: values.kinds.split(',').map((word) => among(KINDS, 'kind', word)),
-    sizes: sizes.sort((a, b) => a - b),
+    sizes: sizes ?? [100, 5000],
+    throughputSizes: sizes ?? [1000, 5000],
+    cases: values.cases.split(',').map((word) => among(CASES, 'case', word)),
     samples: count('samples', values.samples),
     rounds: count('rounds', values.rounds),
     seconds: count('seconds', values.seconds),

@@ -1,10 +1,18 @@
 // Which scenario runs for whom, among which routes. Those that can share a site do.
 import { startCluster, type Cluster } from './cluster/cluster.ts';
-import type { Shape } from './cluster/routes.ts';
+import { kindOf, type Shape } from './cluster/routes.ts';
 import { Site } from './cluster/site.ts';
 import { holdfast } from './contenders/holdfast.ts';
 import { traefik } from './contenders/traefik.ts';
-import type { ContenderName, Options, RouteKind, Scenario } from './options.ts';
+import {
+  CONTROLLERS,
+  type Case,
+  type ContenderName,
+  type ControllerName,
+  type Options,
+  type RouteKind,
+  type Scenario,
+} from './options.ts';
 import type { Recorder } from './recorder.ts';
 import type { Outcome, Subject } from './results.ts';
 import { cpu, fanOut, growth, newRoute, newRouteInChurn, tenfold } from './scenarios/changes.ts';
@@ -12,7 +20,7 @@ import { check } from './scenarios/check.ts';
 import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
-import { enter, race, ROUNDS, type Entrant } from './scenarios/traffic.ts';
+import { measureTraffic, type TrafficScenario } from './scenarios/traffic.ts';
 
 const CONTENDERS = { Holdfast: holdfast, Traefik: traefik };
 
@@ -40,6 +48,7 @@ const JOBS = {
 
 /** Scenarios that one contender runs in turn on one site, each with processes of its own. */
 interface Stage extends Omit<Subject, 'scenario'> {
+  readonly contender: ControllerName;
   readonly scenarios: readonly (keyof typeof JOBS)[];
   readonly shape?: Shape;
   /** By default the routes stand, with their status, before the first scenario. */
@@ -48,24 +57,31 @@ interface Stage extends Omit<Subject, 'scenario'> {
   readonly cluster?: () => Promise<Cluster>;
 }
 
-/** Scenarios in which the contenders take turns with the ceiling, each on a site of its own. */
+/** A scenario in which the contenders run side by side, with the same routes. */
 interface Race {
-  readonly scenarios: readonly (keyof typeof ROUNDS)[];
-  readonly kind: RouteKind;
-  readonly shape: Shape;
+  readonly scenario: TrafficScenario;
+  readonly shape: Case;
+  readonly routes: number;
+  readonly contenders: readonly ContenderName[];
 }
 
-const RACES: readonly Race[] = [
-  { scenarios: ['throughput', 'every-host', 'latency'], kind: 'Ingress', shape: 'plain' },
-  { scenarios: ['headers'], kind: 'HTTPRoute', shape: 'headers' },
-  { scenarios: ['tls', 'http2'], kind: 'Ingress', shape: 'shared-certificate' },
-];
+function* races({ cases, contenders, sizes, throughputSizes }: Options): Generator<Race> {
+  for (const routes of throughputSizes)
+    for (const shape of cases) yield { scenario: 'throughput', shape, routes, contenders };
+  yield { scenario: 'http2', shape: 'tls', routes: Math.min(...throughputSizes), contenders };
+  yield {
+    scenario: 'latency',
+    shape: 'plain',
+    routes: Math.max(...sizes),
+    contenders: CONTROLLERS,
+  };
+}
 
 function* stages(options: Options): Generator<Stage> {
-  const { contenders, kinds, sizes } = options;
+  const { kinds, sizes } = options;
   const largest = Math.max(...sizes);
   for (const kind of kinds) {
-    for (const contender of contenders) {
+    for (const contender of CONTROLLERS) {
       for (const routes of sizes.slice(0, -1))
         yield { contender, kind, routes, scenarios: ['new-route'] };
       const scenarios: Stage['scenarios'][number][] = ['cold-start', 'new-route', 'cpu', 'churn'];
@@ -74,7 +90,7 @@ function* stages(options: Options): Generator<Stage> {
       yield { contender, kind, routes: largest, scenarios };
     }
   }
-  for (const contender of contenders) {
+  for (const contender of CONTROLLERS) {
     const routes = options.certificates;
     yield {
       contender,
@@ -105,13 +121,14 @@ export class Plan {
   async run(): Promise<void> {
     const all = [...stages(this.options)];
     const sharing = all.filter(({ cluster }) => !cluster);
+    const contests = [...races(this.options)];
     const subjects = [
-      ...RACES.flatMap((each) => this.#raceSubjects(each)),
+      ...contests.flatMap((each) => this.#raceSubjects(each)),
       ...sharing.flatMap((stage) => this.#stageSubjects(stage)),
     ];
     await this.recorder.attempt(subjects, async () => {
       const cluster = await startCluster();
-      for (const each of RACES) await this.#runRace(each, cluster);
+      for (const each of contests) await this.#runRace(each, cluster);
       for (const stage of sharing) await this.#runStage(stage, () => Promise.resolve(cluster));
     });
     for (const stage of all) if (stage.cluster) await this.#runStage(stage, stage.cluster);
@@ -137,9 +154,11 @@ export class Plan {
     return this.#subjects(stage.scenarios, [stage.contender], stage.kind, stage.routes);
   }
 
-  #raceSubjects({ scenarios, kind }: Race): Subject[] {
-    const { contenders, sizes } = this.options;
-    return this.#subjects(scenarios, contenders, kind, Math.max(...sizes));
+  #raceSubjects({ scenario, shape, routes, contenders }: Race): Subject[] {
+    const subjects = this.#subjects([scenario], contenders, kindOf(shape), routes);
+    return scenario === 'latency'
+      ? subjects
+      : subjects.map((subject) => ({ ...subject, case: shape }));
   }
 
   async #runStage(stage: Stage, cluster: () => Promise<Cluster>): Promise<void> {
@@ -157,43 +176,16 @@ export class Plan {
     });
   }
 
-  async #runRace(contest: Race, cluster: Cluster): Promise<void> {
-    const { options, recorder } = this;
-    const subjects = this.#raceSubjects(contest);
-    await recorder.attempt(subjects, async () => {
-      const sites: Site[] = [];
-      for (const name of options.contenders) {
-        const site = await Site.open(cluster, CONTENDERS[name], contest.kind, contest.shape);
-        site.leaveNoTrace();
-        await site.seed(Math.max(...options.sizes));
-        sites.push(site);
-      }
-      const entrants: Entrant[] = [];
-      for (const site of sites) {
-        try {
-          entrants.push(await enter(site));
-        } catch (error) {
-          const own = subjects.filter(({ contender }) => contender === site.contender.name);
-          for (const subject of own) await recorder.record(subject, error as Error);
-        }
-      }
-      const [first, ...others] = entrants;
-      if (!first) return;
-      for (const scenario of contest.scenarios) {
-        const racing = subjects.filter((subject) => subject.scenario === scenario);
-        await recorder.attempt(racing, async () => {
-          const scores = await race([first, ...others], ROUNDS[scenario], options);
-          for (const [{ site }, values] of scores) {
-            const subject = {
-              scenario,
-              contender: site.contender.name,
-              kind: site.kind,
-              routes: site.routes.length,
-            };
-            await recorder.record(subject, values instanceof Error ? values : { values });
-          }
-        });
-      }
+  async #runRace(race: Race, cluster: Cluster): Promise<void> {
+    const subjects = this.#raceSubjects(race);
+    await this.recorder.attempt(subjects, async () => {
+      const site = await Site.open(cluster, holdfast, kindOf(race.shape), race.shape);
+      site.leaveNoTrace();
+      await site.seed(race.routes);
+      const contenders = subjects.map(({ contender }) => contender);
+      const valuesOf = await measureTraffic(race.scenario, site, contenders, this.options);
+      for (const subject of subjects)
+        await this.recorder.record(subject, { values: valuesOf(subject.contender) });
     });
   }
 

@@ -9,7 +9,9 @@ function outcomeOf(error: unknown): Outcome {
 }
 
 function same(a: Subject, b: Subject): boolean {
-  return (['scenario', 'contender', 'kind', 'routes'] as const).every((key) => a[key] === b[key]);
+  return (['scenario', 'contender', 'kind', 'case', 'routes'] as const).every(
+    (key) => a[key] === b[key],
+  );
 }
 
 /** Keeps each result as it comes, and keeps one scenario's failure from the others. */
@@ -19,11 +21,13 @@ export class Recorder {
   failed = false;
   readonly #elapsed = startClock();
 
-  constructor(private readonly onResult: (results: Result[]) => Promise<void>) {}
+  constructor(
+    private readonly software: string,
+    private readonly onResult: (results: Result[]) => Promise<void>,
+  ) {}
 
-  async record(subject: Subject, result: Outcome | Error): Promise<void> {
-    const outcome = result instanceof Error ? outcomeOf(result) : result;
-    this.results.push({ ...subject, ...outcome });
+  async record(subject: Subject, outcome: Outcome): Promise<void> {
+    this.results.push({ ...subject, ...outcome, software: this.software });
     this.failed ||= outcome.failure !== undefined;
     const { scenario, contender, kind, routes } = subject;
     const values = Object.entries(outcome.values ?? {}).map(
@@ -31,7 +35,8 @@ export class Recorder {
     );
     const seconds = Math.round(this.#elapsed() / 1000);
     const text = values.join(' ') || 'no figure';
-    console.error(`[${seconds} s] ${scenario}, ${contender}, ${routes} ${kind}: ${text}`);
+    const what = subject.case ? `${scenario} (${subject.case})` : scenario;
+    console.error(`[${seconds} s] ${what}, ${contender}, ${routes} ${kind}: ${text}`);
     await this.onResult(this.results);
   }
 

@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { CONTENDERS, KINDS, SCENARIOS } from './options.ts';
+import { CASES, CONTENDERS, KINDS, SCENARIOS } from './options.ts';
 
 const subject = z.object({
   scenario: z.enum(SCENARIOS),
   contender: z.enum(CONTENDERS),
   kind: z.enum(KINDS),
+  case: z.enum(CASES).optional(),
   routes: z.number(),
 });
 
 const outcome = z.object({
-  /** Times are in milliseconds, and memory is in MiB. */
+  /** Times are in milliseconds unless their name says otherwise, and memory is in MiB. */
   values: z.record(z.string(), z.number()).optional(),
   series: z.record(z.string(), z.array(z.number())).optional(),
   /** The time limit that the contender passed. */
@@ -17,7 +18,11 @@ const outcome = z.object({
   failure: z.string().optional(),
 });
 
-const result = subject.extend(outcome.shape);
+const result = subject.extend({
+  ...outcome.shape,
+  /** The versions that it was measured with. */
+  software: z.string(),
+});
 export const resultsSchema = z.object({ machine: z.string(), results: z.array(result) });
 
 export type Subject = z.infer<typeof subject>;
@@ -26,10 +31,13 @@ export type Values = NonNullable<Outcome['values']>;
 export type Result = z.infer<typeof result>;
 export type Results = z.infer<typeof resultsSchema>;
 
-/** A run replaces what it measured, at every size. Figures of two machines are never mixed. */
+/**
+ * A run replaces what it measured: at every size, but for `throughput`, whose sizes are separate
+ * measures. Figures of two machines are never mixed.
+ */
 export function merge(saved: Results | undefined, fresh: Results): Results {
-  const key = ({ scenario, contender, kind }: Subject): string =>
-    [scenario, contender, kind].join();
+  const key = ({ scenario, contender, kind, case: shape, routes }: Subject): string =>
+    [scenario, contender, kind, shape, scenario === 'throughput' ? routes : ''].join();
   const measured = new Set(fresh.results.map(key));
   const comparable = saved?.machine === fresh.machine ? saved.results : [];
   const results = [...comparable.filter((old) => !measured.has(key(old))), ...fresh.results];

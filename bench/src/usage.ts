@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as env from '@holdfast/envtest';
 import { until } from './clock.ts';
@@ -15,6 +15,14 @@ export function pidsOf(running: Pick<Running, 'parts'>): number[] {
 
 export function cpuOf(pids: readonly number[]): number {
   return sum(pids.map(env.cpuMilliseconds));
+}
+
+/** The time that all threads of these processes have run, which the scheduler counts exactly. */
+export function runMicroseconds(pids: readonly number[]): number {
+  const files = pids.flatMap((pid) =>
+    readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}/schedstat`),
+  );
+  return sum(files.map((file) => parseInt(readFileSync(file, 'utf8')))) / 1000;
 }
 
 /** Waits for half a second in which the contender uses at most a tenth of a core. */

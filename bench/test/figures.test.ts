@@ -1,6 +1,7 @@
 import { parseH2load, parseWrk } from '../src/load/summaries.ts';
 import { tables } from '../src/report/tables.ts';
 import { merge, type Result } from '../src/results.ts';
+import { summarise } from '../src/scenarios/traffic.ts';
 import { drift, evenly, percentile } from '../src/statistics.ts';
 
 const upTo = (length: number) => Array.from({ length }, (_, index) => index + 1);
@@ -17,6 +18,26 @@ describe('statistics', () => {
     expect(drift(steady.map((value, at) => value + at / 4))).toBeGreaterThan(0.1);
   });
 
+  test("a share compares each round with the bare HAProxy's same round", () => {
+    const rounds = [
+      [10, 40],
+      [30, 40],
+      [20, 25],
+      [15, 30],
+      [12, 48],
+    ].map(([bare, own]) => ({
+      bare: { microseconds: bare },
+      own: { microseconds: own },
+    }));
+    expect(summarise(rounds)).toEqual({
+      microseconds: 40,
+      'bare.microseconds': 15,
+      share: 0.5,
+      'share.least': 0.25,
+      'share.most': 0.8,
+    });
+  });
+
   test('hosts are picked from the whole range', () => {
     expect(evenly(upTo(100), 4)).toEqual([13, 38, 63, 88]);
     expect(evenly(upTo(3), Infinity)).toEqual([1, 2, 3]);
@@ -31,9 +52,9 @@ describe("load generators' summaries", () => {
 requests: 901 total, 909 started, 901 done, 901 succeeded, ${failed} failed, 0 errored, 0 timeout
 status codes: 901 2xx, ${redirected} 3xx, 0 4xx, 0 5xx`;
 
-  test('a clean run gives its count and rate', () => {
-    expect(parseWrk(wrk())).toEqual({ requests: 58012, perSecond: 28990.51 });
-    expect(parseH2load(h2load(0, 0))).toEqual({ requests: 901, perSecond: 450.5 });
+  test('a clean run gives its count', () => {
+    expect(parseWrk(wrk())).toBe(58012);
+    expect(parseH2load(h2load(0, 0))).toBe(901);
   });
 
   test('a run with a failure, or with no answer, gives no figure', () => {
@@ -51,6 +72,7 @@ describe('results', () => {
     contender: 'Holdfast',
     kind: 'Ingress',
     routes: 5000,
+    software: 'old',
     ...fields,
   });
   const targets = (...results: Result[]) => tables({ machine: 'a', results }).targets;
@@ -60,6 +82,32 @@ describe('results', () => {
     const results = [cpu({})];
     expect(merge(saved, { machine: 'a', results }).results).toEqual([cpu({}), saved.results[1]]);
     expect(merge(saved, { machine: 'b', results }).results).toEqual(results);
+  });
+
+  const throughput = (share: number, fields: Partial<Result> = {}) =>
+    cpu({ scenario: 'throughput', case: 'adopted', routes: 1000, values: { share }, ...fields });
+
+  test('a throughput run keeps the other cases and sizes', () => {
+    const others = [throughput(0.1, { routes: 5000 }), throughput(0.2, { case: 'plain' })];
+    const saved = { machine: 'a', results: [throughput(0.3), ...others] };
+    const { results } = merge(saved, { machine: 'a', results: [throughput(0.4)] });
+    expect(results).toEqual([throughput(0.4), ...others]);
+  });
+
+  test('a share is held to its target unrounded, and only among 1,000 routes', () => {
+    const table = (result: Result) => tables({ machine: 'a', results: [result] }).throughput;
+    expect(table(throughput(0.6))).toContain('| 0.60 | met |');
+    expect(table(throughput(0.596))).toContain('| 0.60 | **missed** (0.596) |');
+    expect(table(throughput(0, { values: undefined, failure: '503' }))).toMatch(/failed.*missed/);
+    expect(table(throughput(0.1, { routes: 5000 }))).not.toMatch(/met|missed/);
+  });
+
+  test('each figure names the versions that it was measured with', () => {
+    const results = [cpu({ software: 'new' }), cpu({ contender: 'Traefik' }), throughput(0.6)];
+    const page = tables({ machine: 'a', results });
+    expect(page.versions).toContain('| A | new |\n| B | old |');
+    expect(page.targets).toMatch(/\| A, B \|$/);
+    expect(page.throughput).toMatch(/\| B \|$/);
   });
 
   test('a target is met only by a figure within it, at its size', () => {

@@ -1,7 +1,10 @@
 import 'reflect-metadata';
 import { KeyObject, webcrypto, X509Certificate } from 'node:crypto';
-import type { Certificate } from '@holdfast/envtest';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { scratchDirectory, type Certificate } from '@holdfast/envtest';
 import * as x509 from '@peculiar/x509';
+import { hostOf } from './routes.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 
@@ -17,4 +20,12 @@ export async function selfSigned(host: string): Promise<Certificate> {
   const cert = certificate.toString('pem');
   const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
   return { cert, key, fingerprint: new X509Certificate(cert).fingerprint256 };
+}
+
+/** The path of a new file that holds a certificate for every route's host, and its key. */
+export async function wildcardPemFile(): Promise<string> {
+  const file = join(scratchDirectory('certificate'), 'wildcard.pem');
+  const { cert, key } = await selfSigned(hostOf('*'));
+  await writeFile(file, `${cert}\n${key}`);
+  return file;
 }

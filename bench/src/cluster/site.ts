@@ -53,7 +53,8 @@ export class Site implements routes.RouteStyle {
   ): Promise<Site> {
     const site = new Site(cluster, contender, kind, shape);
     await site.api.apply(env.object('Namespace', site.namespace), site.#parents);
-    if (shape === 'shared-certificate') await site.certify(routes.WILDCARD_SECRET, '*');
+    if (routes.hasTls(shape) && shape !== 'own-certificate')
+      await site.certify(routes.WILDCARD_SECRET, '*');
     return site;
   }
 
@@ -82,9 +83,10 @@ export class Site implements routes.RouteStyle {
     await this.api.apply(env.tlsSecret(`${this.namespace}/${name}`, certificate));
   }
 
-  async addService(name: string): Promise<void> {
+  async addService(name: string, address = this.cluster.backend.address): Promise<void> {
+    const endpoint = { address, port: this.cluster.backend.port };
     // Headless, since the API server takes longer to allocate an address than to do all the rest.
-    const objects = env.serviceFor(`${this.namespace}/${name}`, this.cluster.backend, {
+    const objects = env.serviceFor(`${this.namespace}/${name}`, endpoint, {
       spec: { clusterIP: 'None' },
     });
     for (const object of objects) await this.api.create(object);
@@ -92,6 +94,8 @@ export class Site implements routes.RouteStyle {
 
   async add(name: string): Promise<void> {
     await this.addService(name);
+    if (this.shape === 'weights')
+      await this.addService(routes.secondService(name), this.cluster.backend.otherAddress);
     await this.api.create(this.route(name));
   }
 
@@ -114,13 +118,20 @@ export class Site implements routes.RouteStyle {
       if (this.shape === 'own-certificate') await this.certify(name);
     });
     await this.add(first);
-    if (withStatus) {
+    // An adopted class's routes get no status.
+    if (withStatus && !routes.isAdopted(this.shape)) {
       await env.withCleanUp(async () => {
         await this.contender.start(this, { awaited: first });
         await this.untilHasStatus(first);
       });
     }
-    for (const kind of this.#kinds) await this.#copy(kind, first, this.routes.slice(1));
+    const others = this.routes.slice(1);
+    if (this.shape === 'weights') {
+      for (const kind of ['Service', 'EndpointSlice'] as const)
+        await this.#copy(kind, routes.secondService(first), others.map(routes.secondService));
+    }
+    for (const kind of this.#kinds) await this.#copy(kind, first, others);
+    for (const kind of this.#kinds) await env.eventually(() => this.#lastIsCached(kind));
   }
 
   untilHasStatus(name: string): Promise<void> {
@@ -171,7 +182,6 @@ export class Site implements routes.RouteStyle {
         value: value.replaceAll(original, name).replace(uid, randomUUID()),
       })),
     );
-    await env.eventually(() => this.#lastIsCached(kind));
   }
 
   /** The API server's watch cache trails etcd, and takes its changes in order. */

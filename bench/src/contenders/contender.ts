@@ -1,5 +1,5 @@
 import type { Site } from '../cluster/site.ts';
-import type { ContenderName, RouteKind } from '../options.ts';
+import type { ControllerName, RouteKind } from '../options.ts';
 
 /** Where a proxy takes a site's requests. */
 export interface Door {
@@ -15,12 +15,10 @@ export interface Running extends Door {
 export interface StartOptions {
   /** The route that tells when it serves. By default the site's last. */
   readonly awaited?: string;
-  /** It will be given one core, and should not plan for more. */
-  readonly oneCore?: boolean;
 }
 
 export interface Contender {
-  readonly name: ContenderName;
+  readonly name: ControllerName;
   readonly controllers: Readonly<Record<RouteKind, string>>;
   /** Set if each change takes it seconds: the most changes that a scenario may ask of it. */
   readonly mostSamples?: number;

@@ -1,6 +1,12 @@
 import * as env from '@holdfast/envtest';
 import { until } from '../clock.ts';
-import { GATEWAY, hasTls } from '../cluster/routes.ts';
+import {
+  ADOPTED_CLASS,
+  ADOPTED_CONFIG_MAP,
+  GATEWAY,
+  hasTls,
+  isAdopted,
+} from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import type { Contender, Door, Running } from './contender.ts';
 
@@ -11,18 +17,25 @@ export interface Product extends Running {
 
 export async function startManager(
   site: Site,
-  proxies: readonly env.Proxy[],
+  proxies: readonly Pick<env.Proxy, 'admin'>[],
   {
     kubeconfig = site.cluster.controlPlane.kubeconfig(),
     args = [],
   }: Partial<env.ManagerOptions> = {},
 ): Promise<env.Manager> {
-  const fleet =
-    site.kind === 'Ingress' ? `ingress/${site.namespace}` : `gateway/${site.namespace}/${GATEWAY}`;
+  const { kind, namespace, shape } = site;
+  const className = isAdopted(shape) ? ADOPTED_CLASS : namespace;
+  const fleet = kind === 'Ingress' ? `ingress/${className}` : `gateway/${namespace}/${GATEWAY}`;
+  const adoption = isAdopted(shape)
+    ? env.toFlags({
+        'adopt-nginx-class': className,
+        'adopt-nginx-config': `${namespace}/${ADOPTED_CONFIG_MAP}`,
+      })
+    : [];
   const manager = await env.startManager({
     kubeconfig,
     proxies: { [fleet]: proxies },
-    args: ['--publish-address', env.PUBLISH_ADDRESS, ...args],
+    args: ['--publish-address', env.PUBLISH_ADDRESS, ...adoption, ...args],
   });
   // Unlike a kill, this releases the Lease, so the next manager need not wait it out.
   env.onCleanUp(() => manager.stop());

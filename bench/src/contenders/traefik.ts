@@ -1,51 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
-import { until } from '../clock.ts';
-import { hasTls } from '../cluster/routes.ts';
+import { wildcardPemFile } from '../cluster/certificates.ts';
+import * as routes from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
-import { ask } from '../load/probe.ts';
+import { untilServes } from '../load/probe.ts';
 import type { Contender, Door, Running, StartOptions } from './contender.ts';
 
 /** One provider and one entry point, since it builds every router once for each entry point. */
-function flags({ kind, namespace }: Site, { port, tls }: Door): string[] {
-  const [provider, address] =
-    kind === 'Ingress'
-      ? ['kubernetesIngress', 'ingressEndpoint']
-      : ['kubernetesGateway', 'statusAddress'];
-  return [
+async function run(
+  door: Door,
+  awaited: string,
+  providerFlags: readonly string[],
+  variables: Record<string, string>,
+): Promise<Running> {
+  const flags = [
     '--global.checkNewVersion=false',
     '--global.sendAnonymousUsage=false',
     '--providers.providersThrottleDuration=0',
-    `--providers.${provider}.throttleDuration=0`,
-    `--providers.${provider}.namespaces=${namespace}`,
-    `--providers.${provider}.${address}.ip=${env.PUBLISH_ADDRESS}`,
-    `--entryPoints.door.address=127.0.0.1:${port}`,
-    ...(tls ? ['--entryPoints.door.http.tls=true'] : []),
+    ...providerFlags,
+    `--entryPoints.door.address=127.0.0.1:${door.port}`,
+    ...(door.tls ? ['--entryPoints.door.http.tls=true'] : []),
   ];
+  const child = new env.Child('Traefik', ['traefik', ...flags], { env: variables });
+  // Its health check says nothing of routes, but it swaps them all in at once.
+  await untilServes(child, door, awaited);
+  return { ...door, parts: () => ({ Traefik: [child.pid] }) };
 }
 
-async function start(site: Site, options: StartOptions = {}): Promise<Running> {
-  const { awaited = site.routes.at(-1) ?? '', oneCore = false } = options;
-  const tls = hasTls(site.shape);
+function start(
+  site: Site,
+  { awaited = site.routes.at(-1) ?? '' }: StartOptions = {},
+): Promise<Running> {
+  const [provider, address] =
+    site.kind === 'Ingress'
+      ? ['kubernetesIngress', 'ingressEndpoint']
+      : ['kubernetesGateway', 'statusAddress'];
+  const flags = [
+    `--providers.${provider}.throttleDuration=0`,
+    `--providers.${provider}.namespaces=${site.namespace}`,
+    `--providers.${provider}.${address}.ip=${env.PUBLISH_ADDRESS}`,
+  ];
+  const tls = routes.hasTls(site.shape);
   // It has no port map: an entry point must have the listener's own port.
-  const door = { tls, port: tls ? 443 : 80 };
-  const child = new env.Child('traefik', ['traefik', ...flags(site, door)], {
-    env: {
-      KUBECONFIG: site.cluster.controlPlane.kubeconfig(),
-      // In a pod, it would prefer that pod's cluster to the kubeconfig.
-      KUBERNETES_SERVICE_HOST: '',
-      ...(oneCore && { GOMAXPROCS: '1' }),
-    },
+  return run({ tls, port: tls ? 443 : 80 }, awaited, flags, {
+    KUBECONFIG: site.cluster.controlPlane.kubeconfig(),
+    // In a pod, it would prefer that pod's cluster to the kubeconfig.
+    KUBERNETES_SERVICE_HOST: '',
   });
-  // Its health check says nothing of routes, but it swaps them all in at once.
-  const serves = (): Promise<boolean> => {
-    if (!child.running) throw new Error(`Traefik ended before it served.${child.tail()}`);
-    return ask(door, awaited).then(
-      ({ status }) => status === 200,
-      () => false,
-    );
+}
+
+const HSTS = { headers: { stsSeconds: routes.HSTS_SECONDS, stsIncludeSubdomains: true } };
+const MIDDLEWARES: Partial<Record<routes.Shape, Record<string, object>>> = {
+  tls: { allow: { ipAllowList: { sourceRange: routes.ALLOWED_RANGES } }, hsts: HSTS },
+  rewrite: {
+    rewrite: {
+      replacePathRegex: { regex: `^${routes.REWRITE.pattern}`, replacement: routes.REWRITE.target },
+    },
+    hsts: HSTS,
+  },
+  headers: {
+    set: {
+      headers: { customRequestHeaders: { [routes.ADDED_HEADER.name]: routes.ADDED_HEADER.value } },
+    },
+  },
+};
+
+function ruleOf(name: string, shape: routes.Shape): string {
+  const { name: header, value } = routes.MATCHED_HEADER;
+  return [
+    `Host("${routes.hostOf(name)}")`,
+    shape === 'rewrite'
+      ? `PathRegexp("^${routes.REWRITE.pattern}")`
+      : `PathPrefix("${routes.PREFIX}")`,
+    ...(shape === 'headers' ? [`Header("${header}", "${value}")`] : []),
+  ].join(' && ');
+}
+
+function httpConfig({ routes: names, shape, cluster: { backend } }: Site): object {
+  const middlewares = MIDDLEWARES[shape];
+  const first = { url: `http://${backend.address}:${backend.port}` };
+  const weighted = [
+    { ...first, weight: routes.WEIGHTS.first },
+    { url: `http://${backend.otherAddress}:${backend.port}`, weight: routes.WEIGHTS.second },
+  ];
+  const service = { loadBalancer: { servers: shape === 'weights' ? weighted : [first] } };
+  const router = (name: string): object => ({
+    rule: ruleOf(name, shape),
+    service: name,
+    middlewares: middlewares && Object.keys(middlewares),
+  });
+  return {
+    middlewares,
+    routers: Object.fromEntries(names.map((name) => [name, router(name)])),
+    services: Object.fromEntries(names.map((name) => [name, service])),
   };
-  await until('Traefik serves', serves, 20);
-  return { ...door, parts: () => ({ Traefik: [child.pid] }) };
+}
+
+/**
+ * For measuring traffic on one core. It reads the equivalent of the site's routes from a file,
+ * since its Kubernetes providers would take longer to start than the measurement takes.
+ */
+export async function startTraefikFromFile(site: Site): Promise<Running> {
+  const door = { tls: routes.hasTls(site.shape), port: await env.freePort() };
+  const pem = await wildcardPemFile();
+  const tls = { certificates: [{ certFile: pem, keyFile: pem }] };
+  const file = join(env.scratchDirectory('traefik'), 'routes.yaml');
+  writeFileSync(file, JSON.stringify({ http: httpConfig(site), tls }));
+  const flags = [`--providers.file.filename=${file}`, '--providers.file.watch=false'];
+  return run(door, site.routes.at(-1) ?? '', flags, { GOMAXPROCS: '1' });
 }
 
 export const traefik: Contender = {

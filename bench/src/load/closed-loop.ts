@@ -1,50 +1,88 @@
 // Loads that keep a fixed number of requests in flight, and so find how many a proxy can take.
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
+import { PATIENCE, until } from '../clock.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
+import type { Door } from '../contenders/contender.ts';
 import { sum } from '../statistics.ts';
-import { parseH2load, parseWrk, type Summary } from './summaries.ts';
+import { parseH2load, parseWrk } from './summaries.ts';
 
 const IN_FLIGHT = 64;
 const HEADER = ['--header', `${MATCHED_HEADER.name}: ${MATCHED_HEADER.value}`];
+const RESPONSES_PER_BYTE = 16;
 
-export type Load = (port: number, names: readonly string[], seconds: number) => Promise<Summary>;
-
-async function output(program: string, args: string[], seconds: number): Promise<string> {
-  return (await promisify(execFile)(program, args, { timeout: (seconds + 30) * 1000 })).stdout;
+export interface Load {
+  /** Gives the number of requests that were answered during the next `seconds`. */
+  round(seconds: number): Promise<number>;
+  /** Gives the number answered since the start, or throws if a request failed. */
+  stop(): Promise<number>;
 }
 
-export const wrk: Load = async (port, names, seconds) => {
-  const hosts = join(env.scratchDirectory('wrk'), 'hosts');
+/** `seconds` is the length of all the rounds that will be asked for. */
+export type StartLoad = (door: Door, names: readonly string[], seconds: number) => Promise<Load>;
+
+/**
+ * One wrk runs through all rounds, so that none includes TLS handshakes, whose cost would hide
+ * differences between proxies. It reports only at its end, so its script keeps a tally in a file.
+ */
+export const wrk: StartLoad = async ({ port, tls }, names, seconds) => {
+  const directory = env.scratchDirectory('wrk');
+  const [hosts, tally] = [join(directory, 'hosts'), join(directory, 'tally')];
   writeFileSync(hosts, names.map(hostOf).join('\n'));
+  writeFileSync(tally, '');
   const script = env.inRepository('bench/src/load/hosts.lua');
-  const shape = ['-t1', `-c${IN_FLIGHT}`, `-d${seconds}s`, '--timeout', '10s', '--script', script];
-  const args = [...shape, ...HEADER, `http://127.0.0.1:${port}${PATH}`, '--', hosts];
-  return parseWrk(await output('wrk', args, seconds));
+  const limit = `-d${seconds + (2 * PATIENCE) / 1000}s`;
+  const shape = ['-t1', `-c${IN_FLIGHT}`, limit, '--timeout', '10s', '--script', script];
+  const url = `${tls ? 'https' : 'http'}://${hostOf(names[0] ?? '')}:${port}${PATH}`;
+  const scriptArguments = [hosts, tally, String(RESPONSES_PER_BYTE)];
+  const child = new env.Child('wrk', ['wrk', ...shape, ...HEADER, url, '--', ...scriptArguments], {
+    quiet: true,
+  });
+  const answered = (): number => {
+    if (!child.running) throw new Error(`wrk ended early: ${child.log}`);
+    return statSync(tally).size * RESPONSES_PER_BYTE;
+  };
+  await until('the load is under way', () => answered() >= 4 * IN_FLIGHT, 50);
+  return {
+    async round(length) {
+      const before = answered();
+      await sleep(length * 1000);
+      return answered() - before;
+    },
+    async stop() {
+      child.signal('SIGINT');
+      await child.exited;
+      return parseWrk(child.log);
+    },
+  };
 };
 
-/** Over TLS. h2load takes one host, so each has a process; over HTTP/2, with one connection. */
-export function h2load(protocol: 'http/1.1' | 'h2'): Load {
-  return async (port, names, seconds) => {
-    const each = Math.ceil(IN_FLIGHT / names.length);
-    const shape = protocol === 'h2' ? ['-c1', `-m${each}`] : ['--h1', `-c${each}`];
-    // The warm-up keeps handshakes out of the figure.
-    const timing = ['--warm-up-time=300ms', `--duration=${seconds}s`];
-    const runs = await Promise.all(
-      names.map(async (name) => {
-        const target = [`--connect-to=127.0.0.1:${port}`, `https://${hostOf(name)}${PATH}`];
-        const text = await output('h2load', [...shape, ...timing, ...HEADER, ...target], seconds);
-        if (!text.includes(`Application protocol: ${protocol}`))
-          throw new Error(`The proxy did not agree to ${protocol}:\n${text}`);
-        return parseH2load(text);
-      }),
+/** HTTP/2 over TLS. h2load takes one host, so each has a process, with one connection. */
+export const h2load: StartLoad = ({ port }, names) => {
+  const run = async (name: string, seconds: number): Promise<number> => {
+    const shape = ['-c1', `-m${Math.ceil(IN_FLIGHT / names.length)}`, `--duration=${seconds}s`];
+    const target = [`--connect-to=127.0.0.1:${port}`, `https://${hostOf(name)}${PATH}`];
+    const limits = { timeout: (seconds + 30) * 1000 };
+    const { stdout } = await promisify(execFile)(
+      'h2load',
+      [...shape, ...HEADER, ...target],
+      limits,
     );
-    return {
-      requests: sum(runs.map(({ requests }) => requests)),
-      perSecond: sum(runs.map(({ perSecond }) => perSecond)),
-    };
+    if (!stdout.includes('Application protocol: h2'))
+      throw new Error(`The proxy did not agree to HTTP/2:\n${stdout}`);
+    return parseH2load(stdout);
   };
-}
+  let total = 0;
+  return Promise.resolve({
+    async round(seconds) {
+      const requests = sum(await Promise.all(names.map((name) => run(name, seconds))));
+      total += requests;
+      return requests;
+    },
+    stop: () => Promise.resolve(total),
+  });
+};

@@ -4,11 +4,11 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import * as env from '@holdfast/envtest';
-import { selfSigned } from '../cluster/certificates.ts';
-import { ADDED_HEADER, hostOf, PATH } from '../cluster/routes.ts';
+import { wildcardPemFile } from '../cluster/certificates.ts';
+import { ADDED_HEADER, PATH } from '../cluster/routes.ts';
 import type { Running } from '../contenders/contender.ts';
 
-/** The backend answers this path with the value of the header that routes add. */
+/** The backend answers this path with the request as it saw it, in the form of a query string. */
 export const ECHO_PATH = `${PATH}/echo`;
 
 const PREAMBLE = `
@@ -41,12 +41,13 @@ export async function startBackend(): Promise<Backend> {
   const [address, otherAddress, port] = [env.freeAddress(), env.freeAddress(), 7080];
   const socket = join(env.scratchDirectory('backend'), 'stats.sock');
   const reply = 'http-request return status 200 content-type text/plain';
+  const echo = `path=%[path]&address=%[dst]&added=%[req.hdr(${ADDED_HEADER.name})]&realIp=%[req.hdr(x-real-ip)]`;
   const config = `
 global
   stats socket ${socket}
 frontend backend
   bind ${address}:${port},${otherAddress}:${port}
-  ${reply} lf-string %[req.hdr(${ADDED_HEADER.name})] if { path ${ECHO_PATH} }
+  ${reply} lf-string ${echo} if { path_end /echo }
   ${reply} string ok`;
   const pid = await run('backend', config, { address, port });
   const requestsSoFar = async (): Promise<number> => {
@@ -57,16 +58,14 @@ frontend backend
 }
 
 /** The least that a proxy can do: no routing, no headers, one backend. */
-export async function startCeiling(backend: env.Endpoint, tls: boolean): Promise<Running> {
-  const pem = join(env.scratchDirectory('ceiling'), 'wildcard.pem');
-  const { cert, key } = await selfSigned(hostOf('*'));
-  writeFileSync(pem, `${cert}\n${key}`);
+export async function startBareHaproxy(backend: env.Endpoint, tls: boolean): Promise<Running> {
+  const pem = await wildcardPemFile();
   const door = { tls, port: await env.freePort() };
   const config = `
-listen ceiling
+listen bare
   bind 127.0.0.1:${door.port} ${tls ? `ssl crt ${pem} alpn h2,http/1.1` : ''}
   http-reuse always
   server backend ${backend.address}:${backend.port}`;
-  const pid = await run('ceiling', config, door);
+  const pid = await run('bare', config, door);
   return { ...door, parts: () => ({ HAProxy: [pid] }) };
 }

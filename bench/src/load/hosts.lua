@@ -1,8 +1,19 @@
 -- For wrk: asks for each host of a file in turn, with requests that are formatted beforehand.
--- luacheck: globals wrk init request
+-- luacheck: globals wrk init request response
+-- Its arguments are that file, a tally file, and how many responses each byte of the tally stands for.
 local requests, at = {}, 0
+local tally, responses_per_byte
+local responses = 0
+
+-- The URL's host is only the name to send in a TLS handshake: every proxy listens on loopback.
+local resolve = wrk.resolve
+function wrk.resolve(_, port)
+  resolve("127.0.0.1", port)
+end
 
 function init(args)
+  tally, responses_per_byte = assert(io.open(args[2], "a")), tonumber(args[3])
+  tally:setvbuf("no")
   for host in io.lines(args[1]) do
     wrk.headers.Host = host
     requests[#requests + 1] = wrk.format()
@@ -12,4 +23,14 @@ end
 function request()
   at = at % #requests + 1
   return requests[at]
+end
+
+function response(status)
+  -- wrk itself would count a redirect as a success.
+  if status ~= 200 then
+    io.stderr:write("A request was answered ", status, ".\n")
+    os.exit(1)
+  end
+  responses = responses + 1
+  if responses % responses_per_byte == 0 then tally:write(".") end
 end

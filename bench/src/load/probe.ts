@@ -18,6 +18,18 @@ export function ask(
   return env.request({ port, tls, host: hostOf(name), path: PATH, headers, ...extras });
 }
 
+/** Waits for a proxy that was just spawned to answer for a route. */
+export function untilServes(child: env.Child, door: Door, name: string): Promise<void> {
+  const serves = (): Promise<boolean> => {
+    if (!child.running) throw new Error(`${child.name} ended before it served.${child.tail()}`);
+    return ask(door, name).then(
+      ({ status }) => status === 200,
+      () => false,
+    );
+  };
+  return until(`${child.name} serves`, serves, 20);
+}
+
 /** Asks for each route once, with no second try. */
 export async function requireServed(door: Door, names: readonly string[]): Promise<void> {
   // Over TLS each host needs a connection of its own.

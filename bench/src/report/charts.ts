@@ -1,15 +1,17 @@
 import * as echarts from 'echarts';
-import { CONTENDERS, KINDS, type ContenderName, type Scenario } from '../options.ts';
+import { CONTENDERS, CONTROLLERS, KINDS, type ContenderName, type Scenario } from '../options.ts';
 import type { Result } from '../results.ts';
+import { throughputRows } from './throughput.ts';
 import { duration, whole } from './units.ts';
 
 // Middle tones on no background, which read on a light page and on a dark one.
 const INK = '#7d8590';
 const RULE = { lineStyle: { color: INK, opacity: 0.25 } };
 const COLOURS = ['#2f81f7', '#d9730d', '#2da44e'];
+const COLOUR_OF = { Holdfast: COLOURS[0], Traefik: COLOURS[1], nginx: COLOURS[2] };
 const TEXT = { color: INK, fontSize: 13 };
 const WIDTH = 760;
-const ROW_HEIGHT = 44;
+const HEIGHT_PER_FIGURE = 22;
 const MARGINS = { top: 64, bottom: 40, right: 70 };
 
 /** One value of one scenario, for each contender. */
@@ -58,8 +60,10 @@ function comparison(
 ): string | undefined {
   if (rows.length === 0) return undefined;
   const label = { ...TEXT, show: true, position: 'right' } as const;
-  return render(title, MARGINS.top + rows.length * ROW_HEIGHT + MARGINS.bottom, {
-    grid: { ...MARGINS, left: 220 },
+  const names: readonly ContenderName[] = scale === 'log' ? CONTROLLERS : CONTENDERS;
+  const height = rows.length * names.length * HEIGHT_PER_FIGURE;
+  return render(title, MARGINS.top + height + MARGINS.bottom, {
+    grid: { ...MARGINS, left: 280 },
     xAxis: {
       type: scale,
       axisLabel: { ...TEXT, formatter: format },
@@ -75,14 +79,15 @@ function comparison(
       axisTick: { show: false },
       splitLine: { ...RULE, show: scale === 'log' },
     },
-    series: CONTENDERS.map((name, index) => ({
+    series: names.map((name, index) => ({
       name,
+      color: COLOUR_OF[name],
       ...(scale === 'log' ? { type: 'scatter', symbolSize: 12 } : { type: 'bar' }),
       data: rows.map(({ of }) => {
         const value = of(name);
         if (value === undefined) return '-';
         // Two dots may lie close together, so their labels go to opposite sides.
-        const isLess = value < (of(CONTENDERS[1 - index] ?? name) ?? -Infinity);
+        const isLess = value < (of(names[1 - index] ?? name) ?? -Infinity);
         const position = scale === 'log' && isLess ? 'left' : 'right';
         return { value, label: { ...label, position, formatter: format(value) } };
       }),
@@ -120,18 +125,17 @@ export function charts(results: readonly Result[]): Record<string, string | unde
     ...lines(results, 'CPU per new route', 'cpu', 'each'),
     ...lines(results, 'Cold start', 'cold-start', 'start'),
   ];
-  const loads = [
-    ['Host and path', 'throughput'],
-    ['Every host in turn', 'every-host'],
-    ['Header match and change', 'headers'],
-    ['TLS', 'tls'],
-    ['HTTP/2 over TLS', 'http2'],
-  ] as const;
-  const ratios = loads.flatMap(([label, load]) => lines(results, label, load, 'ratio.perSecond'));
+  const ratios = throughputRows(results).map((row): Line => ({
+    label: `${row.label}\n${whole(row.routes)} routes${row.target ? `, target ${row.target.toFixed(2)}` : ''}`,
+    of: (who) => row.results.find(({ contender }) => contender === who)?.values?.share,
+  }));
   return {
     times: comparison('Time, on a logarithmic scale: less is better', times, 'log', duration),
-    throughput: comparison('Throughput as a share of the ceiling', ratios, 'value', (ratio) =>
-      ratio.toFixed(2),
+    throughput: comparison(
+      "Requests per CPU second, as a share of a bare HAProxy's",
+      ratios,
+      'value',
+      (ratio) => ratio.toFixed(2),
     ),
     memory: memory(results),
   };

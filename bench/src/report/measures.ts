@@ -75,15 +75,6 @@ function memory(label: string, scenario: Scenario, way: 'rss' | 'peak', judged =
   };
 }
 
-function throughput(label: string, scenario: Scenario, least?: number): Measure {
-  return {
-    label: `Throughput, ${label}`,
-    scenario,
-    show: (read) => `${read('ratio.perSecond').toFixed(2)} (${whole(read('perSecond'))}/s)`,
-    target: least ? target(String(least), (read) => read('ratio.perSecond') >= least) : undefined,
-  };
-}
-
 function drifts({ series = {} }: Result): number[] {
   const { manager = [], agent = [], HAProxy = [] } = series;
   return [manager, agent.map((resident, at) => resident + (HAProxy[at] ?? NaN))].map(drift);
@@ -110,8 +101,6 @@ export const MEASURES: readonly Measure[] = [
       (read, result) => read('minutes') >= 20 && drifts(result).every((d) => d <= MOST_DRIFT),
     ),
   },
-  throughput('host and path', 'throughput', 0.85),
-  throughput('header match and change', 'headers', 0.55),
   {
     label: 'Reloads while growing from none',
     scenario: 'growth',
@@ -119,18 +108,15 @@ export const MEASURES: readonly Measure[] = [
     target: target('8; none', (read) => read('reloads') <= 8 && read('failed') === 0),
   },
 
-  throughput('every host in turn', 'every-host'),
-  throughput('TLS', 'tls'),
-  throughput('HTTP/2 over TLS', 'http2'),
   {
     label: 'Latency at 1,000 requests a second',
     scenario: 'latency',
     show: (read) => `${duration(read('median'))} (p99 ${duration(read('p99'))})`,
   },
   {
-    label: "The ceiling's latency beside it",
+    label: "A bare HAProxy's latency beside it",
     scenario: 'latency',
-    show: (read) => `${duration(read('ceiling.median'))} (p99 ${duration(read('ceiling.p99'))})`,
+    show: (read) => `${duration(read('bare.median'))} (p99 ${duration(read('bare.p99'))})`,
   },
   { label: "The API server's part of a POST", scenario: 'new-route', show: spread('write') },
   {

@@ -35,7 +35,7 @@ export async function saveResults(results: Results): Promise<void> {
 }
 
 export function asText(results: Results): Promise<string> {
-  return pretty(PAGE, Object.values(tables(results)).join('\n\n'));
+  return pretty(PAGE, Object.values(tables(results)).filter(Boolean).join('\n\n'));
 }
 
 export async function writePage(results: Results): Promise<void> {

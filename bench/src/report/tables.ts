@@ -1,6 +1,7 @@
-import { KINDS } from '../options.ts';
+import { CONTENDERS, KINDS } from '../options.ts';
 import type { Result, Results } from '../results.ts';
 import { MEASURES, reader, type Measure } from './measures.ts';
+import { throughputRows, type ThroughputRow } from './throughput.ts';
 import { duration, whole } from './units.ts';
 
 /** One measure among one set of routes. */
@@ -30,7 +31,7 @@ function rowsOf(measure: Measure, results: readonly Result[]): Row[] {
   );
 }
 
-function cell(measure: Measure, result: Result | undefined): string {
+function cell(measure: Pick<Measure, 'show'>, result: Result | undefined): string {
   if (!result) return '';
   if (result.notWithin) return `not within ${duration(result.notWithin)}`;
   return result.values ? measure.show(reader(result), result) : 'failed';
@@ -45,22 +46,28 @@ function verdict({ measure, holdfast }: Row): string {
   return holdfast.values && measure.target?.met(reader(holdfast), holdfast) ? 'met' : '**missed**';
 }
 
-/** The ceiling's own figures, and how near each proxy came to using its whole core. */
-function ceilingRows(results: readonly Result[]): string[][] {
-  const scenarios = new Set(MEASURES.map(({ scenario }) => scenario));
-  return [...scenarios].flatMap((scenario) => {
-    const raced = results.filter((r) => r.scenario === scenario && r.values?.['ceiling.busy']);
-    const [first] = raced;
-    if (!first) return [];
-    const read = reader(first);
-    const busy = (share: number): string => `${whole(100 * share)}%`;
-    const own = (name: string): string => {
-      const result = raced.find(({ contender }) => contender === name);
-      return result ? busy(reader(result)('busy')) : '';
-    };
-    const ceiling = [`${whole(read('ceiling.perSecond'))}/s`, busy(read('ceiling.busy'))];
-    return [[`\`${scenario}\``, ...ceiling, own('Holdfast'), own('Traefik')]];
-  });
+const SHARE: Pick<Measure, 'show'> = {
+  show: (read) =>
+    `${read('share').toFixed(2)} (${read('share.least').toFixed(2)}–${read('share.most').toFixed(2)})`,
+};
+
+function throughputCells({ label, routes, target, results }: ThroughputRow): string[] {
+  const own = CONTENDERS.map((name) => results.find(({ contender }) => contender === name));
+  const [holdfast] = own;
+  const { values } = own.find((result) => result?.values) ?? {};
+  const read = (name: string): number => values?.[name] ?? NaN;
+  const share = holdfast?.values?.share ?? NaN;
+  // A third decimal shows why 0.596, which prints as 0.60, misses a target of 0.60.
+  const missed = `**missed**${share.toFixed(2) === target?.toFixed(2) ? ` (${share.toFixed(3)})` : ''}`;
+  return [
+    label,
+    values ? `${whole(routes)}; ${whole(read('hosts'))}` : whole(routes),
+    ...own.map((result) => cell(SHARE, result)),
+    target?.toFixed(2) ?? '',
+    target && holdfast ? (share >= target ? 'met' : missed) : '',
+    values ? `${read('bare.microseconds').toFixed(1)} µs` : '',
+    values ? `${whole(100 * read('busy'))}%` : '',
+  ];
 }
 
 function markdown(heading: readonly string[], body: readonly string[][]): string {
@@ -73,18 +80,50 @@ function markdown(heading: readonly string[], body: readonly string[][]): string
 export function tables({ machine, results }: Results): Record<string, string> {
   const rows = MEASURES.flatMap((measure) => rowsOf(measure, results));
   const heading = ['Measure', 'Among', 'Holdfast', 'Traefik'];
+  const versions = [...new Set(results.map(({ software }) => software))].sort();
+  const letter = (software: string): string => String.fromCharCode(65 + versions.indexOf(software));
+  /** One letter, or one for each figure if they were measured with different versions. */
+  const letters = (shown: readonly (Result | undefined)[]): string => {
+    const each = shown.flatMap((result) => (result ? letter(result.software) : []));
+    return new Set(each).size > 1 ? each.join(', ') : (each[0] ?? '');
+  };
+  const lettersOf = ({ holdfast, traefik }: Row): string => letters([holdfast, traefik]);
   return {
     machine: `${machine}.`,
+    versions: markdown(
+      ['Versions', 'Measured with'],
+      versions.map((software) => [letter(software), software]),
+    ),
+    throughput: markdown(
+      [
+        'Case',
+        'Routes; hosts asked',
+        ...CONTENDERS,
+        'Target',
+        '',
+        'Bare HAProxy',
+        'Core used',
+        'Versions',
+      ],
+      throughputRows(results).map((row) => [
+        ...throughputCells(row),
+        letters(CONTENDERS.map((name) => row.results.find(({ contender }) => contender === name))),
+      ]),
+    ),
     targets: markdown(
-      [...heading, 'Target', ''],
+      [...heading, 'Target', '', 'Versions'],
       rows
         .filter(({ judged }) => judged)
-        .map((row) => [...figures(row), row.measure.target?.text ?? '', verdict(row)]),
+        .map((row) => [
+          ...figures(row),
+          row.measure.target?.text ?? '',
+          verdict(row),
+          lettersOf(row),
+        ]),
     ),
-    others: markdown(heading, rows.filter(({ judged }) => !judged).map(figures)),
-    ceiling: markdown(
-      ['Load', 'Ceiling', 'Core used: ceiling', 'Holdfast', 'Traefik'],
-      ceilingRows(results),
+    others: markdown(
+      [...heading, 'Versions'],
+      rows.filter(({ judged }) => !judged).map((row) => [...figures(row), lettersOf(row)]),
     ),
   };
 }

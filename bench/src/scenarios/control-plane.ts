@@ -4,9 +4,10 @@ import { startClock } from '../clock.ts';
 import type { Site } from '../cluster/site.ts';
 import { startHoldfast, startManager } from '../contenders/holdfast.ts';
 import { Probe } from '../load/probe.ts';
-import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';
 import { untilIdle } from '../usage.ts';
+
+const REST_MINUTES = 1 / 3;
 
 /**
  * The clock starts as the leader is signalled. A route is created once it has exited, so that
@@ -49,7 +50,7 @@ export async function lateCrd(site: Site): Promise<Values> {
 }
 
 /** What one leader asks of the API server while nothing changes, counted on the link between them. */
-export async function atRest(site: Site, { seconds }: Options): Promise<Values> {
+export async function atRest(site: Site): Promise<Values> {
   const perMinute: Values = {};
   for (const mode of ['auto', 'watch', 'poll']) {
     await env.withCleanUp(async () => {
@@ -57,12 +58,11 @@ export async function atRest(site: Site, { seconds }: Options): Promise<Values> 
       const args = ['--sync-mode', mode];
       await untilIdle(await startHoldfast(site, { kubeconfig: link.kubeconfig(), args }));
       const before = link.requests.length;
-      const minutes = seconds / 6;
-      await sleep(minutes * 60_000);
+      await sleep(REST_MINUTES * 60_000);
       const requests = link.requests.slice(before);
       const leases = requests.filter(({ path }) => path.includes('/leases'));
-      perMinute[mode] = requests.length / minutes;
-      perMinute[`${mode}.lease`] = leases.length / minutes;
+      perMinute[mode] = requests.length / REST_MINUTES;
+      perMinute[`${mode}.lease`] = leases.length / REST_MINUTES;
     });
   }
   return perMinute;

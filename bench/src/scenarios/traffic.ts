@@ -1,113 +1,171 @@
+// Scenarios that compare the contenders with a bare HAProxy, all on one core.
+import { createHash } from 'node:crypto';
 import * as env from '@holdfast/envtest';
 import { startClock } from '../clock.ts';
-import { ADDED_HEADER } from '../cluster/routes.ts';
+import { hasTls } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import type { Running } from '../contenders/contender.ts';
-import { h2load, wrk, type Load } from '../load/closed-loop.ts';
-import { ECHO_PATH, startCeiling } from '../load/haproxy.ts';
+import { startHoldfast } from '../contenders/holdfast.ts';
+import { startNginx } from '../contenders/nginx.ts';
+import { startTraefikFromFile } from '../contenders/traefik.ts';
+import { h2load, wrk, type StartLoad } from '../load/closed-loop.ts';
+import { startBareHaproxy } from '../load/haproxy.ts';
 import { latenciesAtRate } from '../load/open-loop.ts';
-import { ask, requireServed } from '../load/probe.ts';
 import { divideCores } from '../machine.ts';
-import type { Options } from '../options.ts';
+import type { ContenderName, Options } from '../options.ts';
 import type { Values } from '../results.ts';
-import { evenly, median, medians, percentile } from '../statistics.ts';
-import { cpuOf, pidsOf, untilIdle } from '../usage.ts';
+import { evenly, median, medians, percentile, sum } from '../statistics.ts';
+import { pidsOf, runMicroseconds, untilIdle } from '../usage.ts';
+import { provePolicies } from './proofs.ts';
 
 const HOSTS = 100;
-const TLS_HOSTS = 8;
+/** Among more routes than this, `throughput` asks for every host. */
+const FEW_ROUTES = 1000;
+const HTTP2_HOSTS = 8;
+const PROVEN_ROUTES = 3;
 const FIXED_RATE = 1000;
 
-/** One spell of load on one proxy. */
-type Round = (site: Site, proxy: Running, seconds: number) => Promise<Values>;
+const STARTS = { Holdfast: startHoldfast, nginx: startNginx, Traefik: startTraefikFromFile };
 
-function saturate(load: Load, hosts: number): Round {
-  return async ({ routes, cluster: { backend } }, proxy, seconds) => {
-    const [seen, cpu] = [await backend.requestsSoFar(), cpuOf(pidsOf(proxy))];
-    const elapsed = startClock();
-    const { requests, perSecond } = await load(proxy.port, evenly(routes, hosts), seconds);
-    const busy = (cpuOf(pidsOf(proxy)) - cpu) / elapsed();
-    // wrk takes a redirect for a success, but the backend answers nothing but 200.
-    if (!((await backend.requestsSoFar()) - seen >= requests))
-      throw new Error('The proxy answered requests that the backend never saw.');
-    return { perSecond, busy };
+type Entrant = ContenderName | 'bare';
+type Proxies = ReadonlyMap<Entrant, Running>;
+type Scores = ReadonlyMap<Entrant, Values>;
+/** Gives the scores of one round for each length, which is in seconds. */
+type Method = (site: Site, proxies: Proxies, lengths: readonly number[]) => Promise<Scores[]>;
+
+/** Runs `work` for all at once, and lets each finish, so that clean-up finds all that was started. */
+async function forAll<T, R>(
+  items: Iterable<readonly [Entrant, T]>,
+  work: (item: T) => Promise<R>,
+): Promise<Map<Entrant, R>> {
+  const runs = [...items].map(async ([name, item]) => {
+    try {
+      return [name, await work(item)] as const;
+    } catch (cause) {
+      throw new Error(`${name}: ${String(cause)}${env.recentLogs()}`, { cause });
+    }
+  });
+  await Promise.allSettled(runs);
+  return new Map(await Promise.all(runs));
+}
+
+/** In a fixed, scattered order, so that a proxy too slow to get through them all has a fair sample. */
+function scattered(names: readonly string[]): string[] {
+  const keyed = names.map((name) => `${createHash('sha256').update(name).digest('hex')} ${name}`);
+  return keyed.sort().map((line) => line.slice(line.indexOf(' ') + 1));
+}
+
+/** Loads all proxies at the same time, so that a slow spell of the machine hits all alike. */
+function simultaneously(startLoad: StartLoad, hostsAmong: (routes: number) => number): Method {
+  return async ({ routes, cluster: { backend } }, proxies, lengths) => {
+    const names = scattered(evenly(routes, hostsAmong(routes.length)));
+    const seenBefore = await backend.requestsSoFar();
+    const loaded = await forAll(proxies, async (proxy) => ({
+      proxy,
+      pids: pidsOf(proxy),
+      load: await startLoad(proxy, names, sum(lengths)),
+    }));
+
+    const rounds: Scores[] = [];
+    for (const seconds of lengths) {
+      const elapsed = startClock();
+      const runs = await forAll(loaded, async ({ pids, load }) => {
+        const before = runMicroseconds(pids);
+        const requests = await load.round(seconds);
+        if (requests === 0) throw new Error('No request was answered in a whole round.');
+        return { requests, used: runMicroseconds(pids) - before };
+      });
+      const busy = sum([...runs.values()].map(({ used }) => used)) / 1000 / elapsed();
+      const hosts = names.length;
+      rounds.push(
+        new Map(
+          [...runs].map(([name, { requests, used }]) => [
+            name,
+            { microseconds: used / requests, busy, hosts },
+          ]),
+        ),
+      );
+    }
+
+    const totals = await forAll(loaded, ({ proxy, pids, load }) => {
+      // The time of a worker that a reload started would have gone uncounted.
+      if (pidsOf(proxy).join() !== pids.join())
+        throw new Error('Its processes changed under load.');
+      return load.stop();
+    });
+    if (!((await backend.requestsSoFar()) - seenBefore >= sum([...totals.values()])))
+      throw new Error('A proxy answered requests that the backend never saw.');
+    return rounds;
   };
 }
 
-const atFixedRate: Round = async ({ routes }, { port }, seconds) => {
-  const schedule = { perSecond: FIXED_RATE, seconds };
-  const latencies = await latenciesAtRate(port, evenly(routes, HOSTS), schedule);
-  return { rate: FIXED_RATE, median: median(latencies), p99: percentile(latencies, 99) };
-};
-
-export const ROUNDS = {
-  throughput: saturate(wrk, HOSTS),
-  'every-host': saturate(wrk, Infinity),
-  latency: atFixedRate,
-  headers: saturate(wrk, HOSTS),
-  tls: saturate(h2load('http/1.1'), TLS_HOSTS),
-  http2: saturate(h2load('h2'), TLS_HOSTS),
-};
-
-export interface Entrant {
-  readonly site: Site;
-  readonly proxy: Running;
-}
-
-/** Starts a site's contender, and checks that it does the work that is about to be timed. */
-export async function enter(site: Site): Promise<Entrant> {
-  const proxy = await site.contender.start(site, { oneCore: true });
-  await requireServed(proxy, evenly(site.routes, HOSTS));
-  if (site.shape === 'headers') {
-    const [name = ''] = site.routes;
-    const added = (await ask(proxy, name, { path: ECHO_PATH })).body;
-    const unmatched = (await ask(proxy, name, { headers: {} })).status;
-    if (added !== ADDED_HEADER.value || unmatched !== 404)
-      throw new Error(
-        `The backend saw "${added}", and a request without the header got ${unmatched}.`,
-      );
+/** One proxy after another, since on one core they would wait for each other. */
+const atFixedRate: Method = async ({ routes }, proxies, lengths) => {
+  const rounds: Scores[] = [];
+  for (const seconds of lengths) {
+    const scores = new Map<Entrant, Values>();
+    for (const [name, { port }] of proxies) {
+      const schedule = { perSecond: FIXED_RATE, seconds };
+      const latencies = await latenciesAtRate(port, evenly(routes, HOSTS), schedule);
+      scores.set(name, { median: median(latencies), p99: percentile(latencies, 99) });
+    }
+    rounds.push(scores);
   }
-  await untilIdle(proxy);
-  return { site, proxy };
+  return rounds;
+};
+
+/** Medians of a contender's rounds and of the bare HAProxy's, and shares taken round by round. */
+export function summarise(rounds: readonly { own: Values; bare: Values }[]): Values {
+  const bareMedians = Object.entries(medians(rounds.map(({ bare }) => bare)));
+  const shares = rounds.flatMap(({ own, bare }) =>
+    own.microseconds && bare.microseconds ? bare.microseconds / own.microseconds : [],
+  );
+  return {
+    ...medians(rounds.map(({ own }) => own)),
+    ...Object.fromEntries(bareMedians.map(([name, value]) => [`bare.${name}`, value])),
+    ...(shares.length > 0 && {
+      share: median(shares),
+      'share.least': Math.min(...shares),
+      'share.most': Math.max(...shares),
+    }),
+  };
 }
 
-function beside(own: Values, ceiling: Values): Values {
-  return Object.fromEntries(
-    Object.entries(own).flatMap(([name, value]) => [
-      [name, value],
-      [`ceiling.${name}`, ceiling[name] ?? NaN],
-      [`ratio.${name}`, value / (ceiling[name] ?? NaN)],
-    ]),
-  );
-}
+const METHODS = {
+  throughput: simultaneously(wrk, (routes) => (routes > FEW_ROUTES ? routes : HOSTS)),
+  http2: simultaneously(h2load, () => HTTP2_HOSTS),
+  latency: atFixedRate,
+};
+export type TrafficScenario = keyof typeof METHODS;
 
 /**
- * The ceiling and the entrants take turns, so that a slow spell of the machine hits all alike.
- * Gives for each entrant the medians of its rounds, or else why it dropped out.
+ * The site's routes must stand already. Holdfast then has every header name in its first program,
+ * as it has after any reload, and none waits in Lua.
  */
-export async function race(
-  entrants: readonly [Entrant, ...Entrant[]],
-  round: Round,
+export async function measureTraffic(
+  scenario: TrafficScenario,
+  site: Site,
+  contenders: readonly ContenderName[],
   { rounds, seconds }: Options,
-): Promise<Map<Entrant, Values | Error>> {
-  const [{ site, proxy }] = entrants;
+): Promise<(contender: ContenderName) => Values> {
   const { backend } = site.cluster;
-  const ceiling = await startCeiling(backend, proxy.tls);
-  divideCores([ceiling, ...entrants.map((each) => each.proxy)].flatMap(pidsOf), backend.pid);
+  const proxies = await forAll(
+    contenders.map((name) => [name, STARTS[name]] as const),
+    async (start): Promise<Running> => {
+      const proxy = await start(site);
+      for (const name of evenly(site.routes, PROVEN_ROUTES)) await provePolicies(site, proxy, name);
+      await untilIdle(proxy);
+      return proxy;
+    },
+  );
+  proxies.set('bare', await startBareHaproxy(backend, hasTls(site.shape)));
+  divideCores([...proxies.values()].flatMap(pidsOf), backend.pid);
 
-  const scores = new Map<Entrant, Values[] | Error>(entrants.map((entrant) => [entrant, []]));
-  // Round 0 is a short warm-up.
-  for (let turn = 0; turn <= rounds; turn++) {
-    const spell = turn === 0 ? 1 : seconds;
-    const best = await round(site, ceiling, spell);
-    for (const [entrant, score] of scores) {
-      if (score instanceof Error) continue;
-      try {
-        const own = await round(entrant.site, entrant.proxy, spell);
-        if (turn > 0) score.push(beside(own, best));
-      } catch (error) {
-        scores.set(entrant, new Error(`${String(error)}${env.recentLogs()}`, { cause: error }));
-      }
-    }
-  }
-  return new Map([...scores].map(([who, all]) => [who, all instanceof Error ? all : medians(all)]));
+  // The first round is a shorter one, to warm them up.
+  const lengths = [Math.ceil(seconds / 3), ...Array<number>(rounds).fill(seconds)];
+  const scores = (await METHODS[scenario](site, proxies, lengths)).slice(1);
+  return (name) =>
+    summarise(
+      scores.map((round) => ({ own: round.get(name) ?? {}, bare: round.get('bare') ?? {} })),
+    );
 }

@@ -1,0 +1,44 @@
+// The rows of the throughput table and chart, and their targets.
+import { CASES, type Case } from '../options.ts';
+import type { Result } from '../results.ts';
+
+/** Targets apply at this size only. */
+const TARGET_ROUTES = 1000;
+
+const MEASURES: Record<Case, { label: string; target: number }> = {
+  plain: { label: 'Host and path', target: 0.68 },
+  adopted: { label: 'Adopted class, no annotations', target: 0.6 },
+  tls: { label: 'Adopted, TLS, HSTS, allow-list', target: 0.6 },
+  rewrite: { label: 'Adopted, TLS, HSTS, regex rewrite', target: 0.4 },
+  headers: { label: 'Header match and change', target: 0.6 },
+  weights: { label: 'Two weighted backends', target: 0.6 },
+};
+
+/** One case among one number of routes. */
+export interface ThroughputRow {
+  readonly label: string;
+  readonly routes: number;
+  /** The least share that Holdfast should reach. */
+  readonly target: number | undefined;
+  /** One for each contender that was measured. */
+  readonly results: readonly Result[];
+}
+
+export function throughputRows(all: readonly Result[]): ThroughputRow[] {
+  const sizes = [...new Set(all.map(({ routes }) => routes))].sort((a, b) => a - b);
+  return (['throughput', 'http2'] as const).flatMap((scenario) =>
+    sizes.flatMap((routes) =>
+      CASES.flatMap((name) => {
+        const results = all.filter(
+          (result) =>
+            result.scenario === scenario && result.routes === routes && result.case === name,
+        );
+        if (results.length === 0) return [];
+        const { label, target } = MEASURES[name];
+        return scenario === 'http2'
+          ? { label: `${label}, HTTP/2`, routes, target: undefined, results }
+          : { label, routes, target: routes === TARGET_ROUTES ? target : undefined, results };
+      }),
+    ),
+  );
+}

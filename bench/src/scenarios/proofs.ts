@@ -1,0 +1,56 @@
+// Real requests that show a proxy to do the work that is about to be timed.
+import { Agent } from 'node:https';
+import * as routes from '../cluster/routes.ts';
+import type { Site } from '../cluster/site.ts';
+import type { Door } from '../contenders/contender.ts';
+import { ECHO_PATH } from '../load/haproxy.ts';
+import { ask } from '../load/probe.ts';
+
+/** At a weight of a fifth, all of these miss the second backend once in 10^19 runs. */
+const MOST_TRIES = 200;
+
+export function requireEqual(what: string, actual: unknown, expected: unknown): void {
+  if (actual !== expected)
+    throw new Error(`${what} is ${String(actual)}, not ${String(expected)}.`);
+}
+
+async function seenByBackend(door: Door, name: string): Promise<URLSearchParams> {
+  const { status, body } = await ask(door, name, { path: ECHO_PATH });
+  requireEqual("The route's status", status, 200);
+  return new URLSearchParams(body);
+}
+
+/** Throws unless the route of this name does all that the site's shape asks of it. */
+export async function provePolicies(
+  { shape, cluster }: Site,
+  door: Door,
+  name: string,
+): Promise<void> {
+  const statusOf = async (extras: Parameters<typeof ask>[2]): Promise<number> =>
+    (await ask(door, name, extras)).status;
+  requireEqual("Another path's status", await statusOf({ path: '/other' }), 404);
+  requireEqual("Another host's status", (await ask(door, 'other')).status, 404);
+
+  const seen = await seenByBackend(door, name);
+  const path = shape === 'rewrite' ? ECHO_PATH.slice(routes.PREFIX.length) : ECHO_PATH;
+  requireEqual("The backend's path", seen.get('path'), path);
+  if (routes.isAdopted(shape)) requireEqual('X-Real-IP', seen.get('realIp'), '127.0.0.1');
+  if (door.tls) {
+    const hsts = (await ask(door, name)).headers['strict-transport-security'];
+    requireEqual('HSTS', hsts, `max-age=${routes.HSTS_SECONDS}; includeSubDomains`);
+  }
+  if (shape === 'tls') {
+    const agent = new Agent({ localAddress: '127.0.0.2' });
+    requireEqual("An unlisted address's status", await statusOf({ agent }), 403);
+  }
+  if (shape === 'headers') {
+    requireEqual('The added header', seen.get('added'), routes.ADDED_HEADER.value);
+    requireEqual('The status without the matched header', await statusOf({ headers: {} }), 404);
+  }
+  if (shape === 'weights') {
+    const unseen = new Set([cluster.backend.address, cluster.backend.otherAddress]);
+    for (let tries = 0; tries < MOST_TRIES && unseen.size > 0; tries++)
+      unseen.delete((await seenByBackend(door, name)).get('address') ?? '');
+    requireEqual('The number of backends that got no request', unseen.size, 0);
+  }
+}
