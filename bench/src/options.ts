@@ -17,7 +17,7 @@ export type Case = (typeof CASES)[number];
 const GROUPS = {
   traffic: ['throughput', 'http2', 'latency'],
   changes: ['new-route', 'churn', 'cpu', 'cold-start'],
-  scale: ['growth', 'tenfold', 'certificates'],
+  scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
   operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check'],
 } as const;
 

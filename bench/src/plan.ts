@@ -18,6 +18,7 @@ import type { Outcome, Subject } from './results.ts';
 import { cpu, fanOut, growth, newRoute, newRouteInChurn, tenfold } from './scenarios/changes.ts';
 import { check } from './scenarios/check.ts';
 import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
+import { largeIngress } from './scenarios/large-ingress.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
 import { measureTraffic, type TrafficScenario } from './scenarios/traffic.ts';
@@ -40,6 +41,7 @@ const JOBS = {
   failover: giving(failover),
   growth: giving((site, { sizes }) => growth(site, Math.max(...sizes))),
   certificates: giving(certificates),
+  'large-ingress': giving(largeIngress),
   status: giving(status),
   tenfold: giving(tenfold),
   crd: giving(lateCrd),
@@ -101,6 +103,7 @@ function* stages(options: Options): Generator<Stage> {
     };
   }
   const contender = 'Holdfast';
+  yield { contender, kind: 'Ingress', routes: largest, scenarios: ['large-ingress'], seed: 'none' };
   const gateway = { contender, kind: 'HTTPRoute' } as const;
   yield { ...gateway, routes: options.statusRoutes, scenarios: ['status'], seed: 'without status' };
   const withoutRouteCrd = (): Promise<Cluster> =>

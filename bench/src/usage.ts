@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as env from '@holdfast/envtest';
 import { until } from './clock.ts';
-import type { Running } from './contenders/contender.ts';
+import type { Running } from './contenders/running.ts';
 import type { Values } from './results.ts';
 import { sum } from './statistics.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as env from '@holdfast/envtest';
 import { until } from '../clock.ts';
-import type { Contender } from '../contenders/contender.ts';
-import type { RouteKind } from '../options.ts';
+import type { Running } from '../contenders/running.ts';
+import type { ControllerName, RouteKind } from '../options.ts';
 import { selfSigned } from './certificates.ts';
 import type { Cluster } from './cluster.ts';
 import * as routes from './routes.ts';
@@ -25,6 +25,20 @@ interface Stored {
 
 function hasStatus({ status }: Stored): boolean {
   return Boolean((status?.parents ?? status?.loadBalancer?.ingress)?.length);
+}
+
+export interface StartOptions {
+  /** The route that tells when it serves. By default the site's last. */
+  readonly awaited?: string;
+}
+
+export interface Contender {
+  readonly name: ControllerName;
+  readonly controllers: Readonly<Record<RouteKind, string>>;
+  /** Set if each change takes it seconds: the most changes that a scenario may ask of it. */
+  readonly mostSamples?: number;
+  /** Starts it with nothing saved, and resolves once it serves the site. Clean-up stops it. */
+  start(site: Site, options?: StartOptions): Promise<Running>;
 }
 
 /** One contender's namespace, with routes of one kind. Each has its own host, Service and slice. */

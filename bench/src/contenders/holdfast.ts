@@ -7,8 +7,8 @@ import {
   hasTls,
   isAdopted,
 } from '../cluster/routes.ts';
-import type { Site } from '../cluster/site.ts';
-import type { Contender, Door, Running } from './contender.ts';
+import type { Contender, Site } from '../cluster/site.ts';
+import type { Door, Running } from './running.ts';
 
 export interface Product extends Running {
   readonly manager: env.Manager;

@@ -6,7 +6,7 @@ import { wildcardPemFile } from '../cluster/certificates.ts';
 import * as routes from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import { untilServes } from '../load/probe.ts';
-import type { Running } from './contender.ts';
+import type { Running } from './running.ts';
 
 const REQUEST_HEADERS = {
   Host: '$http_host',

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { wildcardPemFile } from '../cluster/certificates.ts';
 import * as routes from '../cluster/routes.ts';
-import type { Site } from '../cluster/site.ts';
+import type { Contender, Site, StartOptions } from '../cluster/site.ts';
 import { untilServes } from '../load/probe.ts';
-import type { Contender, Door, Running, StartOptions } from './contender.ts';
+import type { Door, Running } from './running.ts';
 
 /** One provider and one entry point, since it builds every router once for each entry point. */
 async function run(

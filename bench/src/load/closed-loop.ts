@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
 import { PATIENCE, until } from '../clock.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
-import type { Door } from '../contenders/contender.ts';
+import type { Door } from '../contenders/running.ts';
 import { sum } from '../statistics.ts';
 import { parseH2load, parseWrk } from './summaries.ts';
 

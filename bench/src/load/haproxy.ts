@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import * as env from '@holdfast/envtest';
 import { wildcardPemFile } from '../cluster/certificates.ts';
 import { ADDED_HEADER, PATH } from '../cluster/routes.ts';
-import type { Running } from '../contenders/contender.ts';
+import type { Running } from '../contenders/running.ts';
 
 /** The backend answers this path with the request as it saw it, in the form of a query string. */
 export const ECHO_PATH = `${PATH}/echo`;

@@ -4,7 +4,7 @@ import { connect, type Socket } from 'node:net';
 import * as env from '@holdfast/envtest';
 import { until } from '../clock.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
-import type { Door } from '../contenders/contender.ts';
+import type { Door } from '../contenders/running.ts';
 
 const SILENCE_MILLISECONDS = 60_000;
 

@@ -19,6 +19,8 @@ export interface Measure {
   readonly scenario: Scenario;
   show(read: Read, result: Result): string;
   readonly target?: Target;
+  /** What the scenario's size counts, if not objects of its kind. */
+  readonly unit?: string;
 }
 
 const ROUTES = 5000;
@@ -90,6 +92,16 @@ export const MEASURES: readonly Measure[] = [
   ...newRoute('New route in endpoint churn', 'churn', 2, ROUTES),
   time('CPU per new route and Service', 'cpu', 'each', 10),
   time('Cold start to all routes served', 'cold-start', 'start', 2000),
+  ...[
+    time('One Ingress with 4,096 allowed addresses, until live', 'large-ingress', 'live', 2000),
+    time('Editing that allow-list, until live', 'large-ingress', 'edit'),
+    {
+      label: 'Editing that allow-list, config entries sent',
+      scenario: 'large-ingress',
+      show: (read) => whole(read('entries')),
+      target: target('1', (read) => read('entries') === 1),
+    } satisfies Measure,
+  ].map((measure) => ({ ...measure, unit: 'paths' })),
   memory('Memory after a start', 'cold-start', 'rss', true),
   memory('Memory after growing', 'growth', 'rss', true),
   {

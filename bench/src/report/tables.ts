@@ -22,7 +22,7 @@ function rowsOf(measure: Measure, results: readonly Result[]): Row[] {
       if (here.length === 0) return [];
       return {
         measure,
-        among: `${whole(routes)} ${kind === 'Ingress' ? 'Ingresses' : 'HTTPRoutes'}`,
+        among: `${whole(routes)} ${measure.unit ?? (kind === 'Ingress' ? 'Ingresses' : 'HTTPRoutes')}`,
         judged: measure.target?.routes === routes,
         holdfast: here.find(({ contender }) => contender === 'Holdfast'),
         traefik: here.find(({ contender }) => contender === 'Traefik'),

@@ -2,7 +2,7 @@ import * as env from '@holdfast/envtest';
 import { startClock } from '../clock.ts';
 import { hostOf, PATH } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
-import type { Running } from '../contenders/contender.ts';
+import type { Running } from '../contenders/running.ts';
 import { doorOf, startHoldfast, startManager, untilReady } from '../contenders/holdfast.ts';
 import { churnEndpoints } from '../load/churn.ts';
 import { Probe } from '../load/probe.ts';

@@ -2,7 +2,7 @@
 import { Agent } from 'node:https';
 import * as routes from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
-import type { Door } from '../contenders/contender.ts';
+import type { Door } from '../contenders/running.ts';
 import { ECHO_PATH } from '../load/haproxy.ts';
 import { ask } from '../load/probe.ts';
 

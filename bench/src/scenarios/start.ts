@@ -3,7 +3,7 @@ import { startClock, until } from '../clock.ts';
 import { selfSigned } from '../cluster/certificates.ts';
 import { hostOf } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
-import type { Running } from '../contenders/contender.ts';
+import type { Running } from '../contenders/running.ts';
 import { ask, requireServed } from '../load/probe.ts';
 import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';

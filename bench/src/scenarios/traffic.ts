@@ -4,7 +4,7 @@ import * as env from '@holdfast/envtest';
 import { startClock } from '../clock.ts';
 import { hasTls } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
-import type { Running } from '../contenders/contender.ts';
+import type { Running } from '../contenders/running.ts';
 import { startHoldfast } from '../contenders/holdfast.ts';
 import { startNginx } from '../contenders/nginx.ts';
 import { startTraefikFromFile } from '../contenders/traefik.ts';
