@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { askAdmin } from '../../src/chaos/tap.ts';
 import * as env from '../../src/index.ts';
 
-const NEWER_FIELDS = ['cluster', 'origin', 'refusedList', 'unsaved', 'draining'];
+const NEWER_FIELDS = ['cluster', 'origin', 'refusedList', 'unsaved', 'draining', 'features'];
 
 function withoutNewerFields(json: string) {
   if (json === '') return json;

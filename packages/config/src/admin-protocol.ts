@@ -44,6 +44,8 @@ export type ConfigOrigin = z.infer<typeof configOrigin>;
 export const proxyState = z.object({
   /** The proxy's release. */
   version: z.string(),
+  /** The names of the rows of `FEATURES` that it can read. A manager sends it nothing else. */
+  features: z.array(z.string()).readonly().optional(),
   /** Of the config that is live; null before the first. */
   hash: configHash.nullable(),
   /** Changes with every claim and every start of the agent. */

@@ -4,7 +4,7 @@ import { listenerKey, type Listener } from './listener.ts';
 import { byPrecedence, type Match, type PathMatch, type ValueMatch } from './match.ts';
 import { comparablePath, normalisePath } from './path.ts';
 import type { ProxyConfig } from './proxy-config.ts';
-import type { Route } from './route.ts';
+import type { HostList, Route } from './route.ts';
 import { SETTINGS_KEY, settings } from './settings.ts';
 
 /** A name or an IP address, then perhaps a port. PCRE2 reads it the same way. */
@@ -112,12 +112,16 @@ function mayShareConnections(a: Listener, b: Listener | undefined): boolean {
 }
 
 function contenders(config: ProxyConfig, table: string, host: string): Contender[] {
-  return patternsMatching(host).flatMap((pattern) =>
-    [...config.table('routes')]
-      .filter(([, { hosts }]) => hosts.some((at) => at.table === table && at.pattern === pattern))
+  return patternsMatching(host).flatMap((pattern) => {
+    const hasPattern = ({ hosts }: HostList): boolean =>
+      hosts.some((at) => at.table === table && at.pattern === pattern);
+    const lists = new Set<string | undefined>();
+    for (const [key, list] of config.table('hostLists')) if (hasPattern(list)) lists.add(key);
+    return [...config.table('routes')]
+      .filter(([, route]) => hasPattern(route) || lists.has(route.hostList))
       .flatMap(([key, route]) => route.matches.map((match) => ({ key, route, pattern, match })))
-      .sort((a, b) => byPrecedence({ ...a, rank: a.route.rank }, { ...b, rank: b.route.rank })),
-  );
+      .sort((a, b) => byPrecedence({ ...a, rank: a.route.rank }, { ...b, rank: b.route.rank }));
+  });
 }
 
 /** The listener and the route that take a request, and why each other route of its host lost. */

@@ -131,7 +131,7 @@ export function journeyLines(journey: Journey): string[] {
     'Client certificate': clientCertificate,
     Path: path,
     Rule: rule && ruleLines(rule),
-    Filters: filterLines(journey.filters),
+    Filters: [journey.filters, ...(journey.moreFilters ?? [])].flatMap(filterLines),
     Backends: backends.flatMap(destinationLines),
     'Near misses': nearMissLines(journey.nearMisses),
     Problems: problems.flatMap(findingLines),

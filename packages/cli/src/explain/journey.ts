@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import {
   listenerKey,
   lookup,
+  mergePolicies,
   patternsMatching,
   SETTINGS_KEY,
   type Action,
@@ -12,6 +13,7 @@ import {
   type NearMiss,
   type Policies,
   type ProxyConfig,
+  type Route,
   type Share,
   type Source,
 } from '@holdfast/config';
@@ -53,7 +55,10 @@ export interface Journey {
   /** Normalised. */
   readonly path?: string;
   readonly rule?: Rule;
+  /** The route's policies, merged. */
   readonly filters?: Policies;
+  /** Policies that apply as well and cannot be merged with those, such as a second allow-list. */
+  readonly moreFilters?: readonly Policies[];
   readonly redirect?: Omit<Extract<Action, { type: 'redirect' }>, 'type' | 'status'>;
   /** Where the redirect leads, unless a template says. */
   readonly location?: string;
@@ -75,6 +80,20 @@ function refOf({ kind, namespace, name }: Source): ObjectRef | undefined {
 function withoutSecrets(policies: Policies): Policies {
   const hide = (key: string, value: unknown): unknown => (key === 'users' ? undefined : value);
   return JSON.parse(JSON.stringify(policies, hide)) as Policies;
+}
+
+function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'moreFilters'> {
+  const shared = (route.uses ?? []).map((key) => config.table('policies').get(key));
+  const [first, ...rest] = [...shared, route.policies].filter((one) => one !== undefined);
+  if (!first) return {};
+  let filters = first;
+  const moreFilters: Policies[] = [];
+  for (const policies of rest) {
+    const merged = mergePolicies([filters, policies]);
+    if (merged.refusal === undefined) filters = merged.value;
+    else moreFilters.push(withoutSecrets(policies));
+  }
+  return { filters: withoutSecrets(filters), ...(moreFilters.length > 0 && { moreFilters }) };
 }
 
 class Tracer {
@@ -152,12 +171,13 @@ class Tracer {
   }
 
   private handling(winner: Contender, arrival: Arrival, path: string): Omit<Leg, 'outcome'> {
-    const { action, policies, source } = winner.route;
+    const { action, source } = winner.route;
     const taken = {
       rule: this.rule(winner),
-      filters: policies && withoutSecrets(policies),
+      ...filtersOf(this.config, winner.route),
       problems: this.problemsOf(source),
     };
+    const policies = taken.filters;
     const target = { path, search: this.request.target.replace(/^[^?]*/, '') };
     if (policies?.httpsRedirect && arrival.scheme === 'http') {
       const { status } = policies.httpsRedirect;

@@ -92,7 +92,11 @@ export class Liveness {
     }
     const behind = proxies.filter(isBehind);
     const all = count(proxies.length, 'proxy', 'proxies');
-    if (behind.length === 0) return done(`live on ${all} of ${some(placement.fleets)}`);
+    if (behind.length === 0) {
+      const omissions = proxies.flatMap(({ omissions = [] }) => omissions);
+      const caveat = omissions.length > 0 ? `, but ${describeProblems(omissions)}` : '';
+      return done(`live on ${all} of ${some(placement.fleets)}${caveat}`);
+    }
     return waiting(
       `live on ${caughtUp.length} of ${all}; waiting for ${some(behind.map(describeLaggard))}`,
     );

@@ -1,4 +1,3 @@
-import type { RefusedEntry } from '@holdfast/config';
 import { firstOf, sleep, unlessAborted, type KubeObject } from '@holdfast/kube';
 import type { FleetId, ObjectRef, Problem } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
@@ -9,26 +8,23 @@ import type { Context } from '../context.ts';
 import type { Standing } from '../publishing/fleet-publisher.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Publisher } from '../publishing/publisher.ts';
-import { sourceOf } from '../publishing/refusals.ts';
 import { aborted } from '../task-group.ts';
 import { FleetEndpoints } from './fleet-endpoints.ts';
 import { closedListeners, neededEntries, type StreamRouteSpec } from './needed-entries.ts';
 import {
   MAX_PROBLEMS,
-  REFUSED_BY_PROXY,
   type FleetView,
   type KindView,
   type ManagerView,
-  type ObjectProblem,
   type ObjectView,
   type ProxyView,
 } from './pages.ts';
+import { fleetProblems, objectProblems } from './proxy-problems.ts';
 
 /** How long a page about an object waits for its proxies to answer afresh. */
 const CHECK_WAIT_MS = 500;
 /** A proxy is asked every second, so one that has been silent for this long is not known to be well. */
 const SILENCE_MS = 3_000;
-const MAX_REFUSALS_PER_PROXY = 10;
 
 const objectQuery = z.object({
   kind: z.enum(ALL_KINDS),
@@ -47,17 +43,6 @@ function readRef(query: unknown): ObjectRef {
 function readsKind(fleet: FleetId, kind: WatchedKind): boolean {
   const otherApi = KINDS[fleet.startsWith('ingress/') ? 'Gateway' : 'Ingress'].group;
   return isKind(kind) && KINDS[kind].group !== otherApi;
-}
-
-function refusalProblem(fleet: FleetId, { state }: ProxyLink, entry: RefusedEntry): Problem {
-  const version = state.type === 'connected' ? ` (version ${state.proxy.version})` : '';
-  return {
-    severity: 'error',
-    reason: REFUSED_BY_PROXY,
-    field: '',
-    message: `a proxy of ${fleet}${version} cannot serve ${entry.key}: ${entry.reason}`,
-    fix: 'Mend that cause, or upgrade the fleet if it is older than the manager.',
-  };
 }
 
 /** A read-only view of this manager. */
@@ -90,7 +75,8 @@ export class Inspection {
       outputs.problems(object).map((problem) => ({ object, ...problem })),
     );
     // Refusals come first, so that a list which is cut short still shows that there are some.
-    const problems = [...fleets.flatMap((id) => this.refusals(id)), ...ofObjects].sort(
+    const ofProxies = fleets.flatMap((id) => fleetProblems(id, outputs.fleet(id), this.links(id)));
+    const problems = [...ofProxies, ...ofObjects].sort(
       (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
     );
     return {
@@ -259,13 +245,12 @@ export class Inspection {
   ): FleetView {
     const { config } = this.context.translation.outputs.fleet(id);
     let needed: Set<string> | undefined;
-    return this.fleet(id, (link, standing) => {
-      const refusals = [...(link.acknowledgement?.refusals.entries ?? [])]
-        .filter(([entry]) => (needed ??= neededEntries(config, ref, streamRoute)).has(entry))
-        .slice(0, MAX_REFUSALS_PER_PROXY)
-        .map(([, entry]) => refusalProblem(id, link, entry));
-      return { ...this.proxy(link, standing, askedAt), refusals };
-    });
+    const isNeeded = (entry: string): boolean =>
+      (needed ??= neededEntries(config, ref, streamRoute)).has(entry);
+    return this.fleet(id, (link, standing) => ({
+      ...this.proxy(link, standing, askedAt),
+      ...objectProblems(id, link, isNeeded),
+    }));
   }
 
   /** A proxy counts as in sync only on its own word, given at `heardSince` or later. */
@@ -284,21 +269,5 @@ export class Inspection {
       unsaved: proxy?.unsaved === true ? true : undefined,
       refusesMore: acknowledgement?.refusals.complete === false ? true : undefined,
     };
-  }
-
-  /** As each proxy that answers last acknowledged them, since under churn none is ever in sync. */
-  private refusals(id: FleetId): ObjectProblem[] {
-    const { config, owner } = this.context.translation.outputs.fleet(id);
-    const found = new Map<string, ObjectProblem>();
-    for (const link of this.links(id)) {
-      if (link.state.type !== 'connected') continue;
-      for (const [entryId, entry] of link.acknowledgement?.refusals.entries ?? []) {
-        const { kind = '', namespace, name = '' } = sourceOf(config, entry) ?? owner ?? {};
-        if (!isKind(kind)) continue;
-        const object = { kind, namespace: namespace || undefined, name };
-        found.set(entryId, { object, ...refusalProblem(id, link, entry) });
-      }
-    }
-    return [...found.values()];
   }
 }

@@ -30,6 +30,9 @@ const REFERENCES: ReadonlyMap<string, Table> = new Map([
   ['certificates', 'certificates'],
   ['clientCertificate', 'certificates'],
   ['defaultCertificate', 'certificates'],
+  ['uses', 'policies'],
+  ['hostList', 'hostLists'],
+  ['secret', 'secrets'],
 ]);
 
 type EntryRef = readonly [table: Table, key: string];
@@ -65,10 +68,17 @@ function listenersFor(
   });
 }
 
+/** A list that many of the routes share is read once. */
+function hostsOf(config: ProxyConfig, routes: readonly Route[]): Route['hosts'] {
+  const keys = new Set(routes.flatMap(({ hostList }) => hostList ?? []));
+  const lists = [...keys].flatMap((key) => config.table('hostLists').get(key) ?? []);
+  return [...routes, ...lists].flatMap(({ hosts }) => hosts);
+}
+
 function listenersOfRoutes(config: ProxyConfig, routes: readonly Route[]): string[] {
   const listeners = [...config.table('listeners')];
   const hosts = new Map(
-    routes.flatMap((route) => route.hosts).map((host) => [`${host.table} ${host.pattern}`, host]),
+    hostsOf(config, routes).map((host) => [`${host.table} ${host.pattern}`, host]),
   );
   return [...hosts.values()].flatMap(({ table, pattern }) =>
     listenersFor(
@@ -117,9 +127,8 @@ export function closedListeners(
   }
   if (ref.kind !== 'HTTPRoute' && ref.kind !== 'GRPCRoute') return [];
   const open = new Set([...listeners.values()].flatMap((one) => ('table' in one ? one.table : [])));
-  const tables = [...config.table('routes').values()]
-    .filter(({ source }) => isFrom(source, ref))
-    .flatMap(({ hosts }) => hosts.map(({ table }) => table));
+  const routes = [...config.table('routes').values()].filter(({ source }) => isFrom(source, ref));
+  const tables = hostsOf(config, routes).map(({ table }) => table);
   return [...new Set(tables)].filter((table) => !open.has(table));
 }
 

@@ -33,6 +33,8 @@ export interface ProxyView {
   readonly refusesMore?: boolean;
   /** In an `ObjectView`: what it refused, as of `lagMs` ago, of the entries that the object needs. */
   readonly refusals?: readonly Problem[];
+  /** Likewise, what it serves without a convenience. */
+  readonly omissions?: readonly Problem[];
 }
 
 export interface FleetView {
@@ -80,3 +82,5 @@ export interface ObjectView extends Self {
 }
 
 export const REFUSED_BY_PROXY = 'RefusedByProxy';
+/** A warning: a proxy serves the object without a convenience that it is too old for. */
+export const OMITTED_BY_PROXY = 'OmittedByProxy';

@@ -8,6 +8,7 @@ import { runTogether, TaskGroup } from '../task-group.ts';
 import { describeAddress, type ProxyTarget } from './admin-client.ts';
 import type { ClusterGuard } from './cluster-guard.ts';
 import type { FleetObserver } from './fleet-observer.ts';
+import { Forms } from './forms.ts';
 import { ProxyLink, type LinkHost } from './proxy-link.ts';
 
 /** A fleet whose config no proxy has served for this long is no longer `Programmed`. */
@@ -26,6 +27,7 @@ export interface ProxyReport {
 
 /** Decides when one fleet's config may be published, and keeps a link to each of its proxies. */
 export class FleetPublisher implements LinkHost {
+  readonly forms = new Forms(() => this.context.translation.outputs.fleet(this.id).config);
   private readonly links = new Map<string, ProxyLink>();
   private readonly tasks = new TaskGroup();
   private readonly reporter: ProxyReporter;
@@ -73,7 +75,8 @@ export class FleetPublisher implements LinkHost {
   }
 
   fleetChanged(changes: readonly Change[]): void {
-    for (const link of this.links.values()) link.fleetChanged(changes);
+    this.forms.fleetChanged(changes);
+    for (const link of this.links.values()) link.fleetChanged();
   }
 
   /** By the proxy's name. */
@@ -87,10 +90,10 @@ export class FleetPublisher implements LinkHost {
   }
 
   standings(): Map<ProxyLink, Standing> {
-    const hash = this.publishable()?.config.hash;
-    const standingOf = ({ state }: ProxyLink): Standing => {
+    const isPublishable = this.publishable() !== undefined;
+    const standingOf = ({ state, hasLatest }: ProxyLink): Standing => {
       if (state.type === 'failing') return 'unreachable';
-      return state.type === 'connected' && state.proxy.hash === hash ? 'in_sync' : 'out_of_sync';
+      return isPublishable && hasLatest ? 'in_sync' : 'out_of_sync';
     };
     return new Map([...this.links.values()].map((link) => [link, standingOf(link)]));
   }

@@ -5,7 +5,8 @@ import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
 import type { ClusterGuard, Hold } from './cluster-guard.ts';
-import { readRefusals, type Refusals } from './refusals.ts';
+import type { Form, FormFollower, Forms } from './forms.ts';
+import { readRefusals, unserved, type Refusals, type Unserved } from './refusals.ts';
 
 /** How soon a proxy that restarted without its state is noticed. */
 const CHECK_INTERVAL_MS = 1_000;
@@ -21,7 +22,7 @@ export interface Acknowledgement extends Pick<Fleet, 'owner' | 'pending'> {
   /** The proxy served every change made before this time, and answered after it. */
   readonly asOf: number;
   /** What it could not serve of that config. */
-  readonly refusals: Refusals;
+  readonly refusals: Unserved;
 }
 
 interface Answer {
@@ -32,6 +33,7 @@ interface Answer {
 export interface LinkHost {
   readonly office: Office;
   readonly guard: ClusterGuard;
+  readonly forms: Forms;
   /** The fleet as it stands, or undefined while it must not be published. */
   publishable(): Fleet | undefined;
   /** Another leader may have published a newer Secret than the copy that a pending part keeps. */
@@ -39,14 +41,17 @@ export interface LinkHost {
   stateChanged(link: ProxyLink): void;
 }
 
-/** Keeps one proxy equal to its fleet's config, at that proxy's own pace. */
-export class ProxyLink {
+/** Keeps one proxy equal to the form of its fleet's config that it can read, at its own pace. */
+export class ProxyLink implements FormFollower {
   private endFirstAttempt = (): void => undefined;
   /** Resolves once the proxy has been brought up to date, or that has failed. */
   readonly firstAttempt = new Promise<void>((resolve) => (this.endFirstAttempt = resolve));
   private readonly bell: Doorbell;
   private current: LinkState = { type: 'connecting' };
   private acknowledged: Acknowledgement | undefined;
+  private form: Form | undefined;
+  /** The proxy's own list, as it was last read. */
+  private refusals: Refusals | undefined;
   private nextCheck = 0;
   /** Shared by those who wait for the next check to begin and end. */
   private checked: Promise<void> | undefined;
@@ -55,7 +60,7 @@ export class ProxyLink {
   private gapsAtLastClaim = 0;
   /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
   restartedAt: number | undefined;
-  /** What has changed since the config had the hash `base`. */
+  /** What has changed since the form had the hash `base`. */
   private delta: { readonly base: string; readonly changes: Map<string, Change> } | undefined;
 
   constructor(
@@ -79,10 +84,17 @@ export class ProxyLink {
     return this.acknowledged;
   }
 
-  /** Must be told of every change to the fleet's config, as it happens. */
-  fleetChanged(changes: readonly Change[]): void {
-    for (const change of changes) this.delta?.changes.set(entryId(change), change);
+  /** Whether the proxy's last answer had the hash that its form has now. */
+  get hasLatest(): boolean {
+    return this.current.type === 'connected' && this.current.proxy.hash === this.form?.hash;
+  }
+
+  fleetChanged(): void {
     this.bell.ring();
+  }
+
+  formChanged(changes: readonly Change[]): void {
+    for (const change of changes) this.delta?.changes.set(entryId(change), change);
   }
 
   /** Has the proxy asked for its state now, and resolves once it has answered or failed to. */
@@ -94,6 +106,7 @@ export class ProxyLink {
 
   async run(signal: AbortSignal): Promise<void> {
     using client = new AdminClient(this.target);
+    using _following = { [Symbol.dispose]: () => this.host.forms.leave(this) };
     const { clock, watchdog } = this.context;
     const backoff = new Backoff(50, CHECK_INTERVAL_MS);
     for (;;) {
@@ -106,7 +119,7 @@ export class ProxyLink {
         const hold = await this.host.guard.holdOn(
           this.target,
           answer.proxy,
-          this.host.publishable(),
+          this.fleetFor(answer.proxy),
           signal,
         );
         if (hold) {
@@ -146,13 +159,13 @@ export class ProxyLink {
     // Claimed even with nothing to push: that is what fences off the leader before us.
     const { session, challenge } = await this.holdSession(client, proxy, signal);
     const before: Answer = { proxy: { ...proxy, challenge }, askedAt };
-    const fleet = this.host.publishable();
+    const fleet = this.fleetFor(proxy);
     // An empty config would make a 0.1 proxy Ready, for a fleet that nothing asks for.
     if (!fleet || (!fleet.owner && proxy.hash === null)) return before;
     // The fleet may have become known only since the proxy's state was read.
     if (guard.forbids(this.target, proxy, fleet)) return before;
 
-    const { config, owner, pending } = fleet;
+    const { config, owner, pending, shortfall } = fleet;
     const { hash } = config;
     const cluster = this.context.client.cluster?.id;
     const delta = this.delta?.base === proxy.hash ? this.delta : undefined;
@@ -181,9 +194,21 @@ export class ProxyLink {
     guard.adopt(this.target);
     // HAProxy may have been lost between taking the change and the answer.
     if (after.proxy.hash !== hash) return after;
-    const refusals = await readRefusals(client, after.proxy, this.acknowledged?.refusals, signal);
+    this.refusals = await readRefusals(client, after.proxy, this.refusals, signal);
+    const refusals = unserved(this.refusals, shortfall, this.acknowledged?.refusals);
     this.acknowledged = { asOf: after.askedAt, owner, pending, refusals };
     return after;
+  }
+
+  /** The publishable fleet, in the proxy's form. Its agent may have been replaced by another release. */
+  private fleetFor({ features }: ProxyState): (Fleet & Pick<Form, 'shortfall'>) | undefined {
+    const fleet = this.host.publishable();
+    if (!fleet) return undefined;
+    const form = this.host.forms.follow(this, features);
+    if (form !== this.form) this.delta = undefined;
+    this.form = form;
+    const config = form.update();
+    return { ...fleet, config, shortfall: form.shortfall };
   }
 
   private async holdSession(

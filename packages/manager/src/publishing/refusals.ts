@@ -1,12 +1,6 @@
-import {
-  MAX_REFUSED_IN_STATE,
-  type ProxyConfig,
-  type ProxyState,
-  type RefusedEntry,
-  type Source,
-  type Table,
-} from '@holdfast/config';
+import { MAX_REFUSED_IN_STATE, type ProxyState, type RefusedEntry } from '@holdfast/config';
 import type { AdminClient } from './admin-client.ts';
+import type { Shortfall } from './forms.ts';
 
 /** Some 50,000 entries. A tenant can run code in its fleet's pods, so the list must have an end. */
 const MAX_PAGES = 16;
@@ -21,9 +15,13 @@ export interface Refusals {
   readonly revision: string | undefined;
 }
 
+function byId(list: readonly RefusedEntry[]): Map<string, RefusedEntry> {
+  return new Map(list.map((entry) => [`${entry.table}/${entry.key}`, entry]));
+}
+
 function collect(list: readonly RefusedEntry[], complete: boolean, revision?: string): Refusals {
   return {
-    entries: new Map(list.map((entry) => [`${entry.table}/${entry.key}`, entry])),
+    entries: byId(list),
     listeners: list.filter(({ table }) => table === 'listeners'),
     complete,
     revision,
@@ -50,8 +48,28 @@ export async function readRefusals(
   return collect(list, list.length >= length, revision);
 }
 
-/** The object that an entry was made from. Some entries name none. */
-export function sourceOf(config: ProxyConfig, { table, key }: RefusedEntry): Source | undefined {
-  const entry = config.table(table as Table).get(key);
-  return entry && 'source' in entry ? entry.source : undefined;
+/** All that a proxy does not serve as the fleet's config has it, by `table/key`. */
+export interface Unserved extends Omit<Refusals, 'revision'> {
+  /** Entries that it serves without a convenience. */
+  readonly omitted: ReadonlyMap<string, RefusedEntry>;
+  /** What this was made of, so that it is made again only when one of them has changed. */
+  readonly parts: readonly [Refusals, Shortfall];
+}
+
+/** Joins what a proxy refused with what its form of the config never asked of it. */
+export function unserved(
+  refusals: Refusals,
+  shortfall: Shortfall,
+  previous: Unserved | undefined,
+): Unserved {
+  if (previous?.parts[0] === refusals && previous.parts[1] === shortfall) return previous;
+  const { entries, listeners, complete } = refusals;
+  return {
+    entries:
+      shortfall.closed.length > 0 ? byId([...shortfall.closed, ...entries.values()]) : entries,
+    omitted: byId(shortfall.omitted),
+    listeners,
+    complete,
+    parts: [refusals, shortfall],
+  };
 }

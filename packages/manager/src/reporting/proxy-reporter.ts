@@ -2,12 +2,14 @@ import type { RefusedEntry } from '@holdfast/config';
 import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
+import { OMITTED_BY_PROXY, REFUSED_BY_PROXY } from '../inspection/pages.ts';
 import { isKind, resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import type { Hold } from '../publishing/cluster-guard.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
-import { sourceOf, type Refusals } from '../publishing/refusals.ts';
+import type { Unserved } from '../publishing/refusals.ts';
 import { announce, announceOn } from './announce.ts';
+import { complaintsAbout, describeComplaint, type Treatment } from './complaints.ts';
 
 /** A new pod has an address some seconds before its agent listens. */
 const PATIENCE_MS = 10_000;
@@ -15,7 +17,11 @@ const PATIENCE_MS = 10_000;
 interface Told {
   unreachable: boolean;
   held: boolean;
-  refusals: Refusals | undefined;
+  refusals: Unserved | undefined;
+}
+
+function newIn(now: Unserved['entries'], before: Unserved['entries'] | undefined): RefusedEntry[] {
+  return [...now].flatMap(([id, entry]) => (before?.get(id)?.reason === entry.reason ? [] : entry));
 }
 
 /** Tells, once each, of a fleet's proxies that are unreachable or held, and of what they refuse. */
@@ -50,9 +56,9 @@ export class ProxyReporter {
       told.held = false;
       const refusals = link.acknowledgement?.refusals;
       if (!refusals || refusals === told.refusals) return;
-      for (const [id, entry] of refusals.entries)
-        if (told.refusals?.entries.get(id)?.reason !== entry.reason)
-          this.tellSource(entry, state.proxy.version);
+      const { version } = state.proxy;
+      this.tellSources('refused', newIn(refusals.entries, told.refusals?.entries), version);
+      this.tellSources('omitted', newIn(refusals.omitted, told.refusals?.omitted), version);
       told.refusals = refusals;
     }
   }
@@ -78,20 +84,19 @@ export class ProxyReporter {
     else this.context.logger.warn(what.message, { fleet: this.fleet });
   }
 
-  private tellSource(entry: RefusedEntry, version: string): void {
-    const { key, reason } = entry;
+  private tellSources(treatment: Treatment, entries: RefusedEntry[], version: string): void {
     const { config } = this.context.translation.outputs.fleet(this.fleet);
-    const source = sourceOf(config, entry);
-    const what: Occurrence = {
-      type: 'Warning',
-      reason: 'RefusedByProxy',
-      message: `a proxy of ${this.fleet} (version ${version}) cannot serve ${source?.section ?? key}: ${reason}`,
-    };
-    if (!source || !isKind(source.kind)) {
-      this.tellOwner(what);
-      return;
+    for (const complaint of complaintsAbout(config, entries)) {
+      const { source } = complaint;
+      const what: Occurrence = {
+        type: 'Warning',
+        reason: treatment === 'refused' ? REFUSED_BY_PROXY : OMITTED_BY_PROXY,
+        message: `a proxy of ${this.fleet} (version ${version}) ${describeComplaint(complaint, treatment, source?.section)}`,
+      };
+      if (source && isKind(source.kind)) {
+        const { kind, namespace, name } = source;
+        announceOn(this.context, { kind, namespace: namespace || undefined, name }, what);
+      } else this.tellOwner(what);
     }
-    const { kind, namespace, name } = source;
-    announceOn(this.context, { kind, namespace: namespace || undefined, name }, what);
   }
 }

@@ -2,6 +2,7 @@ import type { Server } from 'node:http';
 import {
   ADMIN_ERROR_STATUS,
   ADMIN_PATHS,
+  FEATURE_NAMES,
   MAX_PUSH_BYTES,
   MAX_REFUSED_IN_STATE,
   type ProxyState,
@@ -86,6 +87,7 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
     refused.update(config.refused());
     return {
       version,
+      features: FEATURE_NAMES,
       hash: config.hash,
       challenge: sessions.challenge,
       refused: refused.page(0, MAX_REFUSED_IN_STATE),

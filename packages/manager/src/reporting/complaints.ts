@@ -1,0 +1,90 @@
+import {
+  SHARED_TABLES,
+  type ProxyConfig,
+  type RefusedEntry,
+  type Route,
+  type Source,
+  type Table,
+} from '@holdfast/config';
+
+/** The entries of one object that a proxy does not serve as they were made, for one reason. */
+export interface Complaint {
+  /** Undefined for entries that belong to no object but the fleet's owner. */
+  readonly source: Source | undefined;
+  readonly first: RefusedEntry;
+  /** How many more there are. */
+  readonly others: number;
+}
+
+const objectId = ({ kind, namespace, name }: Source): string => `${kind}/${namespace}/${name}`;
+
+/** The `table/key` of each shared entry that a route needs. */
+function sharedBy(config: ProxyConfig, { uses = [], hostList, policies }: Route): string[] {
+  const secrets = [policies, ...uses.map((key) => config.table('policies').get(key))].flatMap(
+    (each) => each?.access?.basicAuth?.secret ?? [],
+  );
+  return [
+    ...uses.map((key) => `policies/${key}`),
+    ...secrets.map((key) => `secrets/${key}`),
+    ...(hostList === undefined ? [] : [`hostLists/${hostList}`]),
+  ];
+}
+
+/** For each shared entry, the objects whose routes use it. */
+function usersOfSharedEntries(config: ProxyConfig): Map<string, Map<string, Source>> {
+  const users = new Map<string, Map<string, Source>>();
+  for (const route of config.table('routes').values()) {
+    const object = { ...route.source, section: undefined };
+    for (const id of sharedBy(config, route))
+      users.set(id, (users.get(id) ?? new Map<string, Source>()).set(objectId(object), object));
+  }
+  return users;
+}
+
+/** One complaint for each object and reason. */
+export function complaintsBy(
+  entries: Iterable<RefusedEntry>,
+  sourcesOf: (entry: RefusedEntry) => Iterable<Source | undefined>,
+): Complaint[] {
+  const complaints = new Map<string, Complaint>();
+  for (const entry of entries) {
+    for (const source of sourcesOf(entry)) {
+      const id = `${source ? objectId(source) : ''} ${entry.reason}`;
+      const known = complaints.get(id);
+      complaints.set(
+        id,
+        known ? { ...known, others: known.others + 1 } : { source, first: entry, others: 0 },
+      );
+    }
+  }
+  return [...complaints.values()];
+}
+
+/**
+ * Sorts entries by the object to tell: the one that an entry was made from or, for a shared entry,
+ * each one that uses it. An Ingress with 5,000 closed paths gets one complaint.
+ */
+export function complaintsAbout(config: ProxyConfig, entries: Iterable<RefusedEntry>): Complaint[] {
+  let users: ReturnType<typeof usersOfSharedEntries> | undefined;
+  const sourcesOf = ({ table, key }: RefusedEntry): Iterable<Source | undefined> => {
+    const entry = config.table(table as Table).get(key);
+    if (entry && 'source' in entry) return [entry.source];
+    if (!(SHARED_TABLES as readonly string[]).includes(table)) return [undefined];
+    return (users ??= usersOfSharedEntries(config)).get(`${table}/${key}`)?.values() ?? [undefined];
+  };
+  return complaintsBy(entries, sourcesOf);
+}
+
+/** Whether a proxy has closed an entry, or serves it without a convenience. */
+export type Treatment = 'refused' | 'omitted';
+
+/** Completes "A proxy …". `name` stands for the first entry. */
+export function describeComplaint(
+  { first, others }: Complaint,
+  treatment: Treatment,
+  name = first.key,
+): string {
+  const what = others > 0 ? `${name} and ${others} more` : name;
+  const verdict = treatment === 'refused' ? `cannot serve ${what}` : `serves ${what} only in part`;
+  return `${verdict}: ${first.reason}`;
+}
