@@ -6,14 +6,13 @@
 //
 // comes out as ['routes', 'r', { policies: { access: { basicAuth: { realm, users } } }, … }], and a
 // later change to `s` or `p` comes out as a change to `r`.
-import { hash } from 'node:crypto';
 import type { SecretEntry } from './access.ts';
 import type { RefusedEntry } from './admin-protocol.ts';
 import { CopyBudget } from './copy-budget.ts';
 import { mergePolicies, type Outcome } from './merge-policies.ts';
 import type { Policies } from './policies.ts';
 import { entryId, type Change } from './proxy-config.ts';
-import { closedRoute, WIDEST_PATH } from './read-entry.ts';
+import { closedHosts, closedRoute } from './read-entry.ts';
 import { References } from './references.ts';
 import type { HostList, Route } from './route.ts';
 
@@ -205,12 +204,8 @@ export class Inliner {
    */
   #standIn(id: string): Change[] {
     if (!id.startsWith(HOST_LIST_PREFIX)) return [];
-    const list = this.#hostLists.get(id.slice(HOST_LIST_PREFIX.length));
-    const key = hash('sha256', id);
-    if (!list || !this.#budget?.refusal(id)) return [['routes', key, null]];
-    const source = { kind: '', namespace: '', name: '' };
-    const claim = { source, hosts: list.hosts, matches: [{ path: WIDEST_PATH }], rank: key };
-    return [['routes', key, closedRoute(claim)]];
+    const key = id.slice(HOST_LIST_PREFIX.length);
+    return [closedHosts(key, this.#budget?.refusal(id) ? this.#hostLists.get(key) : null)];
   }
 
   #report(table: 'routes' | 'policies', key: string, reason: string | undefined): void {

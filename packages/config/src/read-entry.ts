@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { secretEntry } from './access.ts';
 import { backend } from './backend.ts';
@@ -6,7 +7,7 @@ import { listener, listenerKey } from './listener.ts';
 import { pathMatch, type PathMatch } from './match.ts';
 import { policies } from './policies.ts';
 import type { Change, RawChange, Table } from './proxy-config.ts';
-import { hostList, route, type Route } from './route.ts';
+import { hostList, route, type HostList, type Route } from './route.ts';
 import { settings } from './settings.ts';
 import { authority, certificate } from './tls.ts';
 import { entryKey, source } from './values.ts';
@@ -38,7 +39,7 @@ export function compileEntrySchemas(): void {
 }
 
 /** The widest path stands in for one that cannot be read, so no request slips past the route. */
-export const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
+const WIDEST_PATH: PathMatch = { type: 'regex', value: '' };
 
 const readableHosts = z
   .array(z.object({ table: entryKey, pattern: hostPattern }).nullable().catch(null))
@@ -69,6 +70,25 @@ export function closedRoute(open: Omit<Route, 'action'>): Route {
   const { source, hosts, hostList, matches, rank } = open;
   const action = { type: 'respond', status: 503 } as const;
   return { source, hosts, ...(hostList !== undefined && { hostList }), matches, rank, action };
+}
+
+/** Matches every path. Regexes are tried longest first and before prefixes, so it outranks them all. */
+const EVERY_PATH: PathMatch = { type: 'regex', value: '(?:)'.repeat(1024) };
+
+/** The key of the route that `closedHosts` makes. */
+export function closedHostsKey(listKey: string): string {
+  return `closed-hosts/${hash('sha256', listKey)}`;
+}
+
+/**
+ * One route that closes the hosts of a list, for a reader that is not told the hosts of the list's
+ * own routes. Without a list, the removal of that route.
+ */
+export function closedHosts(listKey: string, list: HostList | null | undefined): Change {
+  const key = closedHostsKey(listKey);
+  const source = { kind: '', namespace: '', name: '' };
+  const claim = { source, matches: [{ path: EVERY_PATH }], rank: key };
+  return ['routes', key, list ? closedRoute({ ...claim, hosts: list.hosts }) : null];
 }
 
 /** What keeps an unreadable entry's traffic from falling through to a broader entry. */

@@ -1,5 +1,6 @@
 // The bytes of the state file. docs/admin-protocol.md describes them; every release reads format 1.
 import { ProxyConfig, type RawChange } from '@holdfast/config';
+import { RollbackGuards } from './rollback-guards.ts';
 
 export const HEADER = 'holdfast-state 1\n';
 
@@ -15,6 +16,8 @@ export interface Commit {
 
 export interface DecodedState {
   readonly config: ProxyConfig<RawChange>;
+  /** Those that the file holds besides. */
+  readonly guards: RollbackGuards;
   /** Where the first commit ends. */
   readonly snapshotBytes: number;
   /** Where the last commit ends. Anything beyond is an append that a crash cut short. */
@@ -22,9 +25,13 @@ export interface DecodedState {
 }
 
 /** In chunks, so that a large config is never one string and never holds up the event loop. */
-export function* encodeCommits(commits: readonly Commit[]): Generator<string> {
+export function* encodeCommits(
+  commits: readonly Commit[],
+  guards = new RollbackGuards(),
+): Generator<string> {
   let chunk = '';
-  for (const { changes, hash } of commits) {
+  for (const commit of commits) {
+    const { changes, hash } = guards.addTo(commit.changes, commit.hash);
     for (const change of changes) {
       chunk += `${JSON.stringify(change)}\n`;
       if (chunk.length < CHUNK_LENGTH) continue;
@@ -85,5 +92,5 @@ export function decodeState(bytes: Buffer): DecodedState {
     }
   }
   if (snapshotBytes === undefined) throw new Error('it ends before its first commit');
-  return { config, snapshotBytes, committedBytes };
+  return { config, guards: RollbackGuards.takeFrom(config), snapshotBytes, committedBytes };
 }

@@ -1,6 +1,7 @@
 import { open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { encodeCommits, HEADER, type Commit, type DecodedState } from './format.ts';
+import { RollbackGuards } from './rollback-guards.ts';
 
 /** A small config is not worth rewriting every few changes. */
 const LEAST_GROWTH_BYTES = 1024 * 1024;
@@ -14,14 +15,16 @@ async function syncDirectory(path: string): Promise<void> {
 export class Journal {
   readonly #path: string;
   readonly #file: FileHandle;
+  readonly #guards: RollbackGuards;
   #bytes: number;
   #limit = 0;
 
-  private constructor(path: string, file: FileHandle, snapshotBytes: number, bytes: number) {
+  private constructor(path: string, file: FileHandle, state: Omit<DecodedState, 'config'>) {
     this.#path = path;
     this.#file = file;
-    this.#bytes = bytes;
-    this.#allowGrowthFrom(snapshotBytes);
+    this.#guards = state.guards;
+    this.#bytes = state.committedBytes;
+    this.#allowGrowthFrom(state.snapshotBytes);
   }
 
   /** Replaces the file at `path` in one step: a crash leaves either the old file or the new. */
@@ -30,12 +33,13 @@ export class Journal {
     await rm(draft, { force: true });
     const file = await open(draft, 'ax', 0o600);
     try {
+      const guards = new RollbackGuards();
       await writeFile(file, HEADER);
-      await writeFile(file, encodeCommits([snapshot]));
+      await writeFile(file, encodeCommits([snapshot], guards));
       await file.datasync();
       const { size } = await file.stat();
       await rename(draft, path);
-      return new Journal(path, file, size, size);
+      return new Journal(path, file, { guards, snapshotBytes: size, committedBytes: size });
     } catch (error) {
       await file.close();
       await rm(draft, { force: true });
@@ -52,7 +56,7 @@ export class Journal {
       // Truncating always sets the file's time, which should say when the config last changed.
       if ((await file.stat()).size > state.committedBytes)
         await file.truncate(state.committedBytes);
-      return new Journal(path, file, state.snapshotBytes, state.committedBytes);
+      return new Journal(path, file, state);
     } catch (error) {
       await file.close();
       throw error;
@@ -70,7 +74,7 @@ export class Journal {
 
   /** After a rejection the file may end in part of a commit, and must not be appended to. */
   async append(commits: readonly Commit[]): Promise<void> {
-    for (const chunk of encodeCommits(commits)) {
+    for (const chunk of encodeCommits(commits, this.#guards)) {
       await this.#file.appendFile(chunk);
       this.#bytes += Buffer.byteLength(chunk);
     }
