@@ -64,6 +64,7 @@ function joinTemplated(
 const MERGES: { [F in Feature]?: Merge<Value<F>> } = {
   access: mergeAccess,
   clientCertificate: (first, second) => (isDeepStrictEqual(first, second) ? first : undefined),
+  clientLimits: () => undefined,
   maxBodyBytes: Math.min,
   requestHeaders: mergeHeaderChanges,
   responseHeaders: mergeHeaderChanges,
@@ -97,6 +98,9 @@ export function mergePolicies(list: readonly Policies[]): Outcome<Policies> {
   if (list.length === 1 && list[0]) return { value: list[0] };
   const merged: Policies = {};
   for (const policies of list) {
+    // In a single `Policies`, limits are counted before anyone is asked to log in.
+    if (policies.clientLimits && (merged.access?.basicAuth ?? merged.access?.forwardAuth))
+      return { refusal: 'clientLimits: this release cannot apply a limit after authentication' };
     for (const feature of Object.keys(policies) as Feature[]) {
       const value = policies[feature];
       if (value === undefined || addFeature(merged, feature, value)) continue;

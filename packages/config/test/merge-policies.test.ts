@@ -41,10 +41,17 @@ test.each([
   ['access', { allow: A, basicAuth, satisfy: 'any' }, { forwardAuth: { backend: 'sso' } }],
   ['access', { deny: Array(4096).fill(A[0]) }, { deny: B }],
   ['clientCertificate', { authority: 'a', require: 'valid' }, { authority: 'b', require: 'valid' }],
+  ['clientLimits', { scope: 'a' }, { scope: 'b' }],
   ['rewrite', { path: prefix }, { path: prefix }],
   ['responseHeaders', { add: Array(64).fill(header('a')) }, { add: [header('b')] }],
 ])('two of %s that one cannot stand for are refused (%#)', (feature, first, second) => {
   expect(mergePolicies([{ [feature]: first }, { [feature]: second }])).toEqual({
     refusal: expect.stringContaining(feature),
   });
+});
+
+test('a limit can come before a login, but not after it', () => {
+  const [limit, login] = [{ clientLimits: { scope: 'a' } }, { access: { basicAuth } }];
+  expect(mergePolicies([limit, login])).toEqual({ value: { ...limit, ...login } });
+  expect(mergePolicies([login, limit]).refusal).toMatch('after authentication');
 });
