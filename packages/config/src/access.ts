@@ -1,5 +1,6 @@
 // Who may use a route. Whatever goes wrong in one of these checks refuses the request.
 import { z } from 'zod';
+import { redacted } from './redacted.ts';
 import { template, templatedHeaders } from './template.ts';
 import { cidr, entryKey, lineText, statusCode, token } from './values.ts';
 
@@ -15,8 +16,7 @@ export const passwordHash = z
   .max(256)
   .regex(/^(?:(?:\$(?:apr1|1|2[aby]|5|6)\$|\{S?SHA\})[!-~]+|\{PLAIN\}[ -~]+|[./\w]{13})$/);
 
-/** Hashes must never reach a log, an error message or a debug endpoint. */
-const user = z.strictObject({ name: lineText, hash: passwordHash });
+const user = z.strictObject({ name: lineText, hash: redacted(passwordHash) });
 export type User = z.infer<typeof user>;
 
 const users = z.array(user).max(MAX_USERS);

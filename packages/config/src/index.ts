@@ -18,6 +18,7 @@ export * from './policies.ts';
 export * from './pool-values.ts';
 export * from './proxy-config.ts';
 export * from './read-entry.ts';
+export * from './redacted.ts';
 export * from './route-limits.ts';
 export * from './route.ts';
 export * from './settings.ts';

@@ -119,6 +119,19 @@ function inItsPlace(change: Change): ReadEntry {
   return { change: [table, key, null], refusal: 'the key is not made of its port and hostname' };
 }
 
+function holdsSecrets([table, , entry]: Change): boolean {
+  if (entry === null) return false;
+  if (table === 'policies') return entry.access?.basicAuth?.users !== undefined;
+  if (table === 'routes') return entry.policies?.access?.basicAuth?.users !== undefined;
+  return table === 'certificates' || table === 'secrets';
+}
+
+/** Parsing wraps each secret as `Redacted`. It also copies the entry, which the others are spared. */
+function withSecretsWrapped(change: Change): Change {
+  const [table, key, entry] = change;
+  return holdsSecrets(change) ? ([table, key, schemaOf(table).parse(entry)] as Change) : change;
+}
+
 /**
  * Checks an entry from a manager that may be newer than this proxy. One that cannot be understood
  * in full is closed, alone: it is never applied in part, and never a reason to refuse the rest.
@@ -131,7 +144,7 @@ export function readEntry(raw: RawChange): ReadEntry {
   const table = name as Table;
   const valid = value === null || schemaOf(table).validate(value);
   const error = valid ? undefined : SCHEMAS[table].safeParse(value).error;
-  if (!error) return inItsPlace(raw as Change);
+  if (!error) return inItsPlace(withSecretsWrapped(raw as Change));
   const reasons = error.issues
     .slice(0, 3)
     .map(({ path, message }) => `${path.join('.') || table}: ${message}`);

@@ -2,6 +2,7 @@
 // parser asks the same function first, so that `check`, statuses and proxies agree.
 import { HASH_COST_LIMITS, isTooSlow } from './password-hashes.ts';
 import { RETRIABLE_CODES, type HeaderChanges, type Policies } from './policies.ts';
+import { reveal } from './redacted.ts';
 import type { Route } from './route.ts';
 
 /** Changing these would let one message be read as two on a connection that others share. */
@@ -45,7 +46,7 @@ function retryRefusal({ retry }: Policies): string | undefined {
 }
 
 function hashRefusal({ access }: Policies): string | undefined {
-  const slow = access?.basicAuth?.users?.findIndex(({ hash }) => isTooSlow(hash)) ?? -1;
+  const slow = access?.basicAuth?.users?.findIndex(({ hash }) => isTooSlow(reveal(hash))) ?? -1;
   if (slow < 0) return undefined;
   return `access.basicAuth.users.${slow}.hash: takes too long to check; use ${HASH_COST_LIMITS}`;
 }

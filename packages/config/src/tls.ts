@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { redacted } from './redacted.ts';
 import { source } from './values.ts';
 
 export const MIN_RSA_BITS = 2048;
@@ -10,8 +11,8 @@ export const certificate = z.strictObject({
   source,
   /** PEM, the leaf first. */
   chain: pem,
-  /** PEM. Must never reach a log, an error message or a debug endpoint. */
-  privateKey: pem,
+  /** PEM. */
+  privateKey: redacted(pem),
 });
 export type Certificate = z.infer<typeof certificate>;
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { closedRoute, readEntry, type RawChange } from '../src/index.ts';
+import { closedRoute, readEntry, Redacted, type RawChange } from '../src/index.ts';
 import { http, https, route, source } from './entries.ts';
 
 const admin = route({ path: { type: 'prefix', value: '/admin' } });
@@ -9,7 +9,7 @@ const VALID: RawChange[] = [
   ['backends', 'web', backend],
   ['listeners', '80/**', http],
   ['listeners', '443/shop.test', https('shop.test')],
-  ['certificates', 'shop', { source, chain: 'chain', privateKey: 'key' }],
+  ['certificates', 'shop', { source, chain: 'chain', privateKey: new Redacted('key') }],
   ['authorities', 'ca', { bundle: 'bundle' }],
   ['settings', 'fleet', {}],
 ];

@@ -76,12 +76,6 @@ function refOf({ kind, namespace, name }: Source): ObjectRef | undefined {
   return isKind(kind) ? { kind, namespace: namespace || undefined, name } : undefined;
 }
 
-/** Password hashes are as secret as the Secret that they came from. */
-function withoutSecrets(policies: Policies): Policies {
-  const hide = (key: string, value: unknown): unknown => (key === 'users' ? undefined : value);
-  return JSON.parse(JSON.stringify(policies, hide)) as Policies;
-}
-
 function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'moreFilters'> {
   const shared = (route.uses ?? []).map((key) => config.table('policies').get(key));
   const [first, ...rest] = [...shared, route.policies].filter((one) => one !== undefined);
@@ -91,9 +85,9 @@ function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'mo
   for (const policies of rest) {
     const merged = mergePolicies([filters, policies]);
     if (merged.refusal === undefined) filters = merged.value;
-    else moreFilters.push(withoutSecrets(policies));
+    else moreFilters.push(policies);
   }
-  return { filters: withoutSecrets(filters), ...(moreFilters.length > 0 && { moreFilters }) };
+  return { filters, ...(moreFilters.length > 0 && { moreFilters }) };
 }
 
 class Tracer {

@@ -3,6 +3,7 @@ import {
   adminError,
   proxyState,
   refusedPage,
+  revealedJson,
   session,
   type AdminAddress,
   type AdminErrorCode,
@@ -147,7 +148,7 @@ export class AdminClient implements Disposable {
         request
           .on('response', resolve)
           .on('error', reject)
-          .end(body && JSON.stringify(body));
+          .end(body && revealedJson(body));
       });
       const json = await readAnswer(response);
       if (response.statusCode === 200) return answer.parse(json);

@@ -1,5 +1,10 @@
 import type { KeyObject } from 'node:crypto';
-import { certificate as certificateSchema, MIN_RSA_BITS, type Certificate } from '@holdfast/config';
+import {
+  certificate as certificateSchema,
+  MIN_RSA_BITS,
+  Redacted,
+  type Certificate,
+} from '@holdfast/config';
 import { memo, type Reader } from '../engine/index.ts';
 import { fleetPart, objectKey } from '../translation/index.ts';
 import { hasWeakKey, parseCertificates, parsePrivateKey, toPem } from './pem.ts';
@@ -68,7 +73,7 @@ const load = memo(objectKey, (read, ref: SecretRef): Resolved<Loaded, Certificat
   const entry = {
     source: { kind: 'Secret', namespace: ref.namespace, name: ref.name },
     chain: toPem(chain),
-    privateKey: key.export({ type: 'pkcs8', format: 'pem' }).toString(),
+    privateKey: new Redacted(key.export({ type: 'pkcs8', format: 'pem' }).toString()),
   };
   if (!certificateSchema.validate(entry)) {
     return invalid('tls.crt is larger than 1 MiB', 'Keep only the leaf and its intermediates.');

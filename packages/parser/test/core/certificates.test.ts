@@ -1,3 +1,4 @@
+import { Redacted } from '@holdfast/config';
 import { execFileSync } from 'node:child_process';
 import { createPrivateKey } from 'node:crypto';
 import * as env from '@holdfast/envtest';
@@ -17,7 +18,7 @@ test('a chain and a key are written anew, without the text around them', () => {
   const pkcs1 = createPrivateKey(leaf.key).export({ type: 'pkcs1', format: 'pem' }).toString();
   const untidy = `subject=shop\n${leaf.cert}\n\n; show ssl cert\n${issuer.cert}${leaf.key}`;
   expect(load(untidy.replaceAll('\n', '\r\n'), `note\n${pkcs1}\n`)).toMatchObject({
-    entry: { chain: leaf.cert + issuer.cert, privateKey: leaf.key },
+    entry: { chain: leaf.cert + issuer.cert, privateKey: new Redacted(leaf.key) },
     problems: [],
   });
 });

@@ -1,3 +1,4 @@
+import { Redacted } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { ingressCluster, reasonsOf } from '../support/ingress.ts';
 import { annotated, isClosed, routeFor, waiving, type Given } from './objects.ts';
@@ -46,7 +47,7 @@ test('a protection that is added closes the route until its Secret is fetched', 
 
   cluster.fetching = true;
   expect(routeFor(cluster)?.policies?.access?.basicAuth?.users).toEqual([
-    { name: 'ann', hash: '{PLAIN}a' },
+    { name: 'ann', hash: new Redacted('{PLAIN}a') },
   ]);
   expect(cluster.fleet().pending).toBe(false);
 });

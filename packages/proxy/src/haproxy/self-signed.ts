@@ -1,6 +1,7 @@
 import { KeyObject, webcrypto } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { Redacted } from '@holdfast/config';
 import { InvalidPem, readKeyPair, type KeyPair } from './wanted/pem.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -26,7 +27,7 @@ async function generate(): Promise<string> {
 export async function selfSignedCertificate(path: string): Promise<KeyPair> {
   try {
     const stored = await readFile(path, 'utf8');
-    return readKeyPair({ chain: stored, privateKey: stored });
+    return readKeyPair({ chain: stored, privateKey: new Redacted(stored) });
   } catch (error) {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     if (!missing && !(error instanceof InvalidPem)) throw error;
@@ -34,5 +35,5 @@ export async function selfSignedCertificate(path: string): Promise<KeyPair> {
   const text = await generate();
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await writeFile(path, text, { mode: 0o600 });
-  return readKeyPair({ chain: text, privateKey: text });
+  return readKeyPair({ chain: text, privateKey: new Redacted(text) });
 }

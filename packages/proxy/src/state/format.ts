@@ -1,5 +1,5 @@
 // The bytes of the state file. docs/admin-protocol.md describes them; every release reads format 1.
-import { ProxyConfig, type RawChange } from '@holdfast/config';
+import { ProxyConfig, revealedJson, type RawChange } from '@holdfast/config';
 import { RollbackGuards } from './rollback-guards.ts';
 
 export const HEADER = 'holdfast-state 1\n';
@@ -33,7 +33,7 @@ export function* encodeCommits(
   for (const commit of commits) {
     const { changes, hash } = guards.addTo(commit.changes, commit.hash);
     for (const change of changes) {
-      chunk += `${JSON.stringify(change)}\n`;
+      chunk += `${revealedJson(change)}\n`;
       if (chunk.length < CHUNK_LENGTH) continue;
       yield chunk;
       chunk = '';

@@ -5,6 +5,7 @@ import {
   lineText,
   MAX_USERS,
   passwordHash,
+  Redacted,
   type User,
 } from '@holdfast/config';
 import {
@@ -82,9 +83,11 @@ export const usersOf = memo(
         `Hash that password again, with ${HASH_COST_LIMITS}.`,
       );
     }
-    const isReadable = ({ name, hash }: User): boolean =>
+    const isReadable = ({ name, hash }: { name: string; hash: string }): boolean =>
       lineText.validate(name) && passwordHash.validate(hash);
-    const users = all.filter(isReadable).map(({ name, hash }) => ({ name, hash }));
+    const users = all
+      .filter(isReadable)
+      .map(({ name, hash }) => ({ name, hash: new Redacted(hash) }));
     if (users.length === 0)
       return refuse('InvalidSecret', `${subject} has no user with a supported hash`, fix);
     const [first, ...others] = all.filter((user) => !isReadable(user) || !hashKind(user.hash));

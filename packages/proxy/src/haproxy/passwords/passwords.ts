@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Route } from '@holdfast/config';
+import { reveal, type Route } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import { hashId } from '../routing/index.ts';
 import { Uses } from '../wanted/collections.ts';
@@ -28,7 +28,7 @@ export class Passwords {
   setRoute(key: string, route: Route | null): void {
     const ids = (route?.policies?.access?.basicAuth?.users ?? []).map((user) => {
       const id = hashId(user);
-      this.#hashes.set(id, user.hash);
+      this.#hashes.set(id, reveal(user.hash));
       return id;
     });
     for (const id of this.#uses.record(key, ids)) this.#hashes.delete(id);

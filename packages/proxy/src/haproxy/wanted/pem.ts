@@ -1,5 +1,5 @@
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
-import { dnsName, MIN_RSA_BITS, type Authority, type Certificate } from '@holdfast/config';
+import { dnsName, MIN_RSA_BITS, reveal, type Authority, type Certificate } from '@holdfast/config';
 import { digest, pemPath } from '../names.ts';
 
 /** Certificates as HAProxy stores them: a chain with its key, or a bundle of authorities. */
@@ -69,7 +69,7 @@ export function altNames(certificate: X509Certificate, type: 'DNS' | 'URI'): str
 export function readKeyPair({ chain, privateKey }: Omit<Certificate, 'source'>): KeyPair {
   const certificates = readCertificates('chain', chain);
   const [leaf] = certificates;
-  const key = readKey(privateKey);
+  const key = readKey(reveal(privateKey));
   if (!leaf.checkPrivateKey(key)) {
     throw new InvalidPem('privateKey: is not the key of the first certificate in the chain');
   }
