@@ -9,7 +9,7 @@ JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
 # T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
 T ?=
 
-.PHONY: packages build tools test test-haproxies lint lint-imports format typecheck
+.PHONY: packages build tools generate test test-haproxies lint lint-imports format typecheck
 
 packages:
 	@scripts/setup.sh packages
@@ -19,6 +19,13 @@ build: packages
 
 tools:
 	@scripts/setup.sh control-plane haproxy gateway-api
+
+# After a change to the table of kinds, to the schema of one of ours, or to the version of
+# Kubernetes or the Gateway API. The last step reads the CRDs that the one before it writes.
+generate: packages tools
+	tsx scripts/generate-gateway-types.ts
+	tsx packages/manager/scripts/generate-chart.ts
+	scripts/isolated.sh node --import tsx packages/cli/scripts/generate-schemas.ts
 
 test: build tools
 	@scripts/setup.sh releases

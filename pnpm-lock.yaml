@@ -453,6 +453,9 @@ importers:
       '@types/luxon':
         specifier: ^3.7.6
         version: 3.7.6
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/parser:
     dependencies:

@@ -3,21 +3,15 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
 import { parse } from 'yaml';
+import { KINDS } from '../packages/parser/src/kinds.ts';
 
+const GROUP = KINDS.Gateway.group;
 /** The experimental channel is the standard one plus a few fields, `retry` among them. */
-const CRDS = '.tools/gateway-api/config/crd/experimental/gateway.networking.k8s.io';
+const CRDS = `.tools/gateway-api/config/crd/experimental/${GROUP}`;
 const OUTPUT = 'packages/parser/src/gateway/generated/api.ts';
-const PLURALS = [
-  'gatewayclasses',
-  'gateways',
-  'listenersets',
-  'httproutes',
-  'grpcroutes',
-  'tlsroutes',
-  'tcproutes',
-  'referencegrants',
-  'backendtlspolicies',
-];
+const PLURALS = Object.values(KINDS)
+  .filter(({ group }) => group === GROUP)
+  .map(({ plural }) => plural);
 
 interface Schema {
   type?: string;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { inRepository } from '@holdfast/envtest';
 import { parse, parseAllDocuments } from 'yaml';
+import { KINDS } from '../../packages/parser/src/kinds.ts';
 import { CHART, run } from '../src/index.ts';
 
 const EVERYTHING = [
@@ -64,6 +65,29 @@ test('no role holds a wildcard', async () => {
   const rules = (await render('holdfast', ...EVERYTHING)).flatMap((object) => object.rules ?? []);
   expect(rules.length).toBeGreaterThan(10);
   expect(JSON.stringify(rules)).not.toContain('*');
+});
+
+test('the manager may follow every watched kind, and write the statuses that are its own', async () => {
+  const granted = (await render('holdfast'))
+    .filter(({ kind, metadata }) => kind === 'ClusterRole' && metadata.name.includes('manager'))
+    .flatMap(({ rules }) => rules.filter(({ resourceNames }) => !resourceNames));
+  const verbsOn = (group, resource) =>
+    granted
+      .filter(
+        ({ apiGroups, resources }) => apiGroups.includes(group) && resources.includes(resource),
+      )
+      .flatMap(({ verbs }) => verbs);
+  for (const { group, plural, status } of Object.values(KINDS)) {
+    expect({
+      plural,
+      verbs: verbsOn(group, plural),
+      status: verbsOn(group, `${plural}/status`),
+    }).toEqual({
+      plural,
+      verbs: expect.arrayContaining(['list', 'watch']),
+      status: status ? ['patch'] : [],
+    });
+  }
 });
 
 test('with watchNamespaces, nothing is granted on Secrets outside them', async () => {

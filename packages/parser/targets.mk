@@ -1,8 +1,4 @@
-.PHONY: generate annotations-page
-
-generate: packages
-	@scripts/setup.sh gateway-api
-	tsx scripts/generate-gateway-types.ts
+.PHONY: annotations-page
 
 annotations-page: packages
 	tsx packages/parser/test/nginx/write-page.ts

@@ -15,6 +15,8 @@ const {
   INGRESS_CLASS,
   // An adopted class whose Ingresses carry ingress-nginx's addresses, not ours.
   CLASS_WITH_FOREIGN_STATUS,
+  // JSON: the kinds whose status has a list with an entry for each controller.
+  SHARED_STATUSES,
   API_SERVER = 'https://kubernetes.default.svc',
   TOKEN_FILE = '/var/run/secrets/kubernetes.io/serviceaccount/token',
 } = process.env;
@@ -32,13 +34,6 @@ const PARTS = {
   poddisruptionbudgets: 'apis/policy/v1',
   secrets: 'api/v1',
   deployments: 'apis/apps/v1',
-};
-const STATUS_LISTS = {
-  httproutes: 'parents',
-  grpcroutes: 'parents',
-  tlsroutes: 'parents',
-  tcproutes: 'parents',
-  backendtlspolicies: 'ancestors',
 };
 const REMOVED = { status: 'False', message: 'Holdfast was uninstalled, with its proxies.' };
 const UNMANAGED = {
@@ -174,8 +169,9 @@ async function withdrawGateways(classes, fleets) {
 }
 
 async function withdrawRoutes() {
-  for (const [plural, list] of Object.entries(STATUS_LISTS)) {
-    await each(GATEWAY_API, plural, async (route, path) => {
+  for (const { group, versions, plural, list } of JSON.parse(SHARED_STATUSES)) {
+    const apis = versions.map((version) => `apis/${group}/${version}`);
+    await each(apis, plural, async (route, path) => {
       const entries = route.status?.[list] ?? [];
       const others = entries.filter(({ controllerName }) => controllerName !== GATEWAY_CONTROLLER);
       if (others.length < entries.length) await patchStatus(route, path, { [list]: others });

@@ -1,5 +1,6 @@
 {{- $name := include "holdfast.manager" . }}
 {{- $instance := include "holdfast.instance" . }}
+{{- $kinds := .Files.Get "files/generated/kinds.yaml" | fromYaml }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -13,28 +14,17 @@ metadata:
   labels:
     {{- include "holdfast.labels" . | nindent 4 }}
 rules:
-  - apiGroups: ['']
-    resources: [namespaces]
-    verbs: [list, watch]
+  {{- toYaml $kinds.clusterRules | nindent 2 }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
-  - apiGroups: [networking.k8s.io]
-    resources: [ingressclasses]
-    verbs: [list, watch]
+  # For the finalizer, on each class that names this controller.
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
-    # patch is for the finalizer, on each class that names this controller.
-    verbs: [get, list, watch, patch]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses/status]
-    verbs: [patch]
+    verbs: [get, patch]
   - apiGroups: [holdfast.dev]
     resources: [upgradeplans]
-    verbs: [get, list, watch]
-  - apiGroups: [holdfast.dev]
-    resources: [upgradeplans/status]
-    verbs: [patch]
+    verbs: [get]
   {{- if .Values.gatewayClass.enabled }}
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]
@@ -55,30 +45,9 @@ metadata:
   labels:
     {{- include "holdfast.labels" . | nindent 4 }}
 rules:
-  - apiGroups: ['']
-    resources: [configmaps]
-    verbs: [get, list, watch]
+  {{- toYaml $kinds.namespacedRules | nindent 2 }}
   - apiGroups: ['']
     resources: [pods]
-    verbs: [list, watch]
-  - apiGroups: [discovery.k8s.io]
-    resources: [endpointslices]
-    verbs: [list, watch]
-  - apiGroups: [networking.k8s.io]
-    resources: [ingresses]
-    verbs: [list, watch]
-  - apiGroups: [networking.k8s.io]
-    resources: [ingresses/status]
-    verbs: [patch]
-  {{- $kinds := list "gateways" "listenersets" "httproutes" "grpcroutes" "tlsroutes" "tcproutes" "backendtlspolicies" }}
-  - apiGroups: [gateway.networking.k8s.io]
-    resources: [{{ join ", " $kinds }}, referencegrants]
-    verbs: [list, watch]
-  - apiGroups: [gateway.networking.k8s.io]
-    resources: [{{ join "/status, " $kinds }}/status]
-    verbs: [patch]
-  - apiGroups: [holdfast.dev]
-    resources: [fleetconfigs]
     verbs: [list, watch]
   - apiGroups: ['']
     resources: [events]

@@ -1,3 +1,5 @@
+import { KINDS } from '../../../packages/parser/src/kinds.ts';
+
 export interface Metadata {
   readonly name: string;
   readonly namespace?: string;
@@ -17,31 +19,29 @@ export interface KubeObject {
 /** An object, `Kind/name` or `Kind/namespace/name`. The namespace is `default` unless given. */
 export type ObjectRef = KubeObject | string;
 
-/** A star marks a kind that has no namespace. */
-const KINDS = {
-  v1: '*Namespace *Node ConfigMap Event Pod Secret Service ServiceAccount',
+/** The kinds that tests use and Holdfast does not watch. A star marks one that has no namespace. */
+const OTHER_KINDS = {
+  v1: '*Node Event Pod ServiceAccount',
   'apps/v1': 'Deployment',
   'apiextensions.k8s.io/v1': '*CustomResourceDefinition',
   'apiregistration.k8s.io/v1': '*APIService',
   'autoscaling/v2': 'HorizontalPodAutoscaler',
   'batch/v1': 'Job',
   'coordination.k8s.io/v1': 'Lease',
-  'discovery.k8s.io/v1': 'EndpointSlice',
-  'networking.k8s.io/v1': '*IngressClass Ingress NetworkPolicy',
+  'networking.k8s.io/v1': 'NetworkPolicy',
   'policy/v1': 'PodDisruptionBudget',
   'rbac.authorization.k8s.io/v1': '*ClusterRole *ClusterRoleBinding Role RoleBinding',
-  'gateway.networking.k8s.io/v1':
-    '*GatewayClass Gateway ListenerSet HTTPRoute GRPCRoute TLSRoute TCPRoute UDPRoute ReferenceGrant BackendTLSPolicy',
-  'holdfast.dev/v1alpha1': 'FleetConfig *UpgradePlan',
+  'gateway.networking.k8s.io/v1': 'UDPRoute',
 };
 
-const known = new Map(
-  Object.entries(KINDS).flatMap(([apiVersion, kinds]) =>
-    kinds
-      .split(' ')
-      .map((kind) => [kind.replace('*', ''), { apiVersion, namespaced: !kind.startsWith('*') }]),
-  ),
-);
+const known = new Map<string, { apiVersion: string; namespaced: boolean }>();
+for (const [kind, { group, versions, scope }] of Object.entries(KINDS)) {
+  const apiVersion = group ? `${group}/${versions[0]}` : versions[0];
+  known.set(kind, { apiVersion, namespaced: scope !== 'cluster' });
+}
+for (const [apiVersion, kinds] of Object.entries(OTHER_KINDS))
+  for (const kind of kinds.split(' '))
+    known.set(kind.replace('*', ''), { apiVersion, namespaced: !kind.startsWith('*') });
 
 export function apiVersionOf(kind: string): string {
   const apiVersion = known.get(kind)?.apiVersion;

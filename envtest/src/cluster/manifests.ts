@@ -65,9 +65,11 @@ export async function removeGatewayApi(api: Api, options: GatewayApiOptions = {}
   for (const crd of crds) await eventually(() => api.get(crd).then(() => false, isNotFound));
 }
 
-/** Installs the chart's CRDs, and resolves once they are Established. */
-export async function installHoldfastCrds(api: Api): Promise<void> {
-  const crds = readManifests(inRepository('charts/holdfast/crds'));
+/** Installs the chart's CRDs, or those of a release, and resolves once they are Established. */
+export async function installHoldfastCrds(
+  api: Api,
+  crds = readManifests(inRepository('charts/holdfast/crds')),
+): Promise<void> {
   await api.apply(crds);
   for (const { kind, metadata } of crds) await established(api, `${kind}/${metadata.name}`);
 }

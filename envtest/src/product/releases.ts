@@ -4,6 +4,7 @@ import { inRepository } from '../repository.ts';
 
 export interface Release {
   readonly version: string;
+  readonly commit: string;
   /** False in a shallow clone, or in a copy with no history: the release cannot be built there. */
   readonly inHistory: boolean;
   /** Its `holdfast` command, which `scripts/setup.sh releases` builds from its commit. */
@@ -16,6 +17,7 @@ export function releases(): Release[] {
   const commits = JSON.parse(listing) as Record<string, string>;
   return Object.entries(commits).map(([version, commit]) => ({
     version,
+    commit,
     inHistory:
       spawnSync('git', ['cat-file', '-e', commit], { cwd: inRepository('.') }).status === 0,
     program: inRepository(`.tools/releases/${version}/holdfast.js`),

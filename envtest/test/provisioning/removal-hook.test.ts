@@ -1,5 +1,6 @@
 // The script of the chart's uninstall hook, run on what a real manager leaves behind.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { Child } from '../../src/child.ts';
 import * as env from '../../src/index.ts';
 import { startProvisioning } from './fixture.ts';
@@ -30,6 +31,10 @@ async function runHook({ port, ca, token }) {
   writeFileSync(`${directory}/ca.crt`, ca);
   writeFileSync(`${directory}/token`, token);
   const script = env.inRepository('charts/holdfast/files/remove-fleets.js');
+  const kinds = readFileSync(
+    env.inRepository('charts/holdfast/files/generated/kinds.yaml'),
+    'utf8',
+  );
   const hook = new Child('hook', [process.execPath, script], {
     env: {
       API_SERVER: `https://127.0.0.1:${port}`,
@@ -41,6 +46,7 @@ async function runHook({ port, ca, token }) {
       GATEWAY_CONTROLLER: 'holdfast.dev/gateway-controller',
       GATEWAY_CLASS: 'holdfast',
       INGRESS_CLASS: 'holdfast',
+      SHARED_STATUSES: JSON.stringify(parse(kinds).sharedStatuses),
     },
   });
   expect({ exit: await hook.exited, output: hook.lines }).toMatchObject({ exit: 0 });

@@ -1,6 +1,6 @@
 import { apiVersionOf, CRDS, qualifiedName, type Resource } from '@holdfast/kube';
 import type { Kind } from '@holdfast/parser';
-import { KINDS, type WatchedKind } from './caches/kinds.ts';
+import { isKind, KINDS, WATCHED_KINDS, type WatchedKind } from './caches/kinds.ts';
 import { keepFinalizers } from './classes/finalizer.ts';
 import { keepGatewayClass } from './classes/own-class.ts';
 import { SavedClasses } from './classes/saved-classes.ts';
@@ -26,22 +26,19 @@ interface Controller {
   readonly duties: readonly Duty[];
 }
 
-const GATEWAYS: readonly Kind[] = ['GatewayClass', 'Gateway'];
+/** What some controllers do besides writing the statuses that the parser works out. */
+const OTHER_DUTIES: Partial<Record<WatchedKind, readonly Duty[]>> = {
+  GatewayClass: [keepGatewayClass, keepFinalizers],
+  UpgradePlan: [runUpgradePlans],
+};
 
-export const CONTROLLERS: readonly Controller[] = [
-  { kind: 'Ingress', needs: ['IngressClass'], duties: [writeStatuses] },
-  { kind: 'GatewayClass', needs: [], duties: [writeStatuses, keepGatewayClass, keepFinalizers] },
-  { kind: 'Gateway', needs: ['GatewayClass'], duties: [writeStatuses] },
-  { kind: 'ListenerSet', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'HTTPRoute', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'GRPCRoute', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'TLSRoute', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'TCPRoute', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'BackendTLSPolicy', needs: GATEWAYS, duties: [writeStatuses] },
-  { kind: 'ReferenceGrant', needs: GATEWAYS, duties: [] },
-  { kind: 'FleetConfig', needs: [], duties: [] },
-  { kind: 'UpgradePlan', needs: [], duties: [runUpgradePlans] },
-];
+/** One for each kind that comes with a CRD, or whose status we write. */
+export const CONTROLLERS: readonly Controller[] = WATCHED_KINDS.flatMap((kind) => {
+  const { source, status, needs = [] } = KINDS[kind];
+  if (source !== 'custom' && !status) return [];
+  const statuses = status && isKind(kind) ? [writeStatuses] : [];
+  return { kind, needs, duties: [...statuses, ...(OTHER_DUTIES[kind] ?? [])] };
+});
 
 function announceTransition(
   context: Context,

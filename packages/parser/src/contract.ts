@@ -1,25 +1,8 @@
 import type { Change, ProxyConfig, Source } from '@holdfast/config';
 import type { FleetDeployment } from './fleet-config/deployment.ts';
+import type { Kind } from './kinds.ts';
 
-/** Every kind that the parser reads. */
-export type Kind =
-  | 'Service'
-  | 'EndpointSlice'
-  | 'Namespace'
-  | 'Secret'
-  | 'ConfigMap'
-  | 'IngressClass'
-  | 'Ingress'
-  | 'GatewayClass'
-  | 'Gateway'
-  | 'ListenerSet'
-  | 'HTTPRoute'
-  | 'GRPCRoute'
-  | 'TLSRoute'
-  | 'TCPRoute'
-  | 'ReferenceGrant'
-  | 'BackendTLSPolicy'
-  | 'FleetConfig';
+export type { Kind };
 
 /** An object as the API server's JSON has it: defaults applied, timestamps as strings. */
 export interface RawObject {

@@ -9,6 +9,7 @@ annotations:
 {{- end }}
 {{- $instance := include "holdfast.instance" . }}
 {{- $name := printf "%s-remove-fleets" $instance }}
+{{- $kinds := .Files.Get "files/generated/kinds.yaml" | fromYaml }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -22,11 +23,7 @@ metadata:
   name: {{ $name }}
   {{- include "holdfast.afterUninstall" . | nindent 2 }}
 rules:
-  {{- $kinds := list "gateways" "listenersets" "httproutes" "grpcroutes" "tlsroutes" "tcproutes" "backendtlspolicies" }}
-  - { apiGroups: [gateway.networking.k8s.io], resources: [{{ join ", " $kinds }}], verbs: [list] }
-  - { apiGroups: [gateway.networking.k8s.io], resources: [{{ join "/status, " $kinds }}/status], verbs: [patch] }
-  - { apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list] }
-  - { apiGroups: [networking.k8s.io], resources: [ingresses/status], verbs: [patch] }
+  {{- toYaml $kinds.uninstallRules | nindent 2 }}
   - { apiGroups: [''], resources: [services, secrets], verbs: [deletecollection] }
   - { apiGroups: [apps], resources: [deployments], verbs: [list, deletecollection] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [deletecollection] }
@@ -94,4 +91,5 @@ spec:
             - { name: INGRESS_CLASS, value: {{ ternary (include "holdfast.ingressClass" .) "" .Values.ingressClass.enabled | quote }} }
             - { name: CLASS_WITH_FOREIGN_STATUS, value: {{ ternary "" .Values.adoptNginx.className .Values.adoptNginx.writeStatus | quote }} }
             - { name: NAMESPACES, value: {{ include "holdfast.watchedNamespaces" . | quote }} }
+            - { name: SHARED_STATUSES, value: {{ toJson $kinds.sharedStatuses | quote }} }
             - { name: NODE_EXTRA_CA_CERTS, value: /var/run/secrets/kubernetes.io/serviceaccount/ca.crt }

@@ -1,20 +1,13 @@
-import { KINDS } from '@holdfast/manager/kinds';
+import { ALL_KINDS, KINDS } from '@holdfast/manager/kinds';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import type { WaitFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { ROUTING_KINDS } from '../survey/classes.ts';
 
-const CAN_BE_LIVE: readonly Kind[] = ['IngressClass', ...ROUTING_KINDS];
-const HAVE_CONDITIONS: readonly Kind[] = [
-  'GatewayClass',
-  ...ROUTING_KINDS.filter((kind) => kind !== 'Ingress'),
-  'BackendTLSPolicy',
-];
-const SHORT_NAMES: Readonly<Record<string, Kind>> = {
-  ing: 'Ingress',
-  gtw: 'Gateway',
-  gc: 'GatewayClass',
-};
+const CAN_BE_LIVE = ALL_KINDS.filter((kind) => KINDS[kind].canBeLive);
+const HAVE_CONDITIONS = ALL_KINDS.filter((kind) => {
+  const { status } = KINDS[kind];
+  return status !== undefined && status !== 'loadBalancer';
+});
 
 /** As kubectl takes and prints it: `ing/shop`, `httproutes/shop`, `ingress.networking.k8s.io/shop`. */
 function parseTarget(text: string, kinds: readonly Kind[], namespace: string): ObjectRef {
@@ -22,8 +15,8 @@ function parseTarget(text: string, kinds: readonly Kind[], namespace: string): O
   if (!name)
     throw new ExitError(EXIT.usage, `"${text}" is not KIND/NAME; give a namespace with -n`);
   const word = written.toLowerCase();
-  const kind = kinds.find(
-    (one) => word === one.toLowerCase() || word === KINDS[one].plural || SHORT_NAMES[word] === one,
+  const kind = kinds.find((one) =>
+    [one.toLowerCase(), KINDS[one].plural, KINDS[one].shortName].includes(word),
   );
   if (!kind)
     throw new ExitError(

@@ -1,20 +1,13 @@
 // Which controller an object is for. The parser passes over another's in silence; a person who
 // asks about that object must be told.
+import { ALL_KINDS, KINDS } from '@holdfast/manager/kinds';
 import type { Kind, ObjectRef, RawObject, Translator } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { some } from '../output.ts';
 import type { Objects } from './survey.ts';
 
 /** The kinds that belong to a fleet by naming a class or a parent. */
-export const ROUTING_KINDS: readonly Kind[] = [
-  'Ingress',
-  'Gateway',
-  'ListenerSet',
-  'HTTPRoute',
-  'GRPCRoute',
-  'TLSRoute',
-  'TCPRoute',
-];
+export const ROUTING_KINDS = ALL_KINDS.filter((kind) => KINDS[kind].joinsFleet);
 
 interface Classed extends RawObject {
   readonly spec?: { readonly ingressClassName?: string; readonly gatewayClassName?: string };

@@ -100,7 +100,7 @@ export function describeAdmission(api: () => env.Api) {
   const admitted = (object: object) => admit(JSON.parse(JSON.stringify(object)), 'default')!;
   const contentOf = ({ metadata, status, ...content }: Record<string, unknown>) => content;
 
-  test('the schemas are as `make schemas` would write them, and all their rules compile', async () => {
+  test('the schemas are as `make generate` would write them, and all their rules compile', async () => {
     expect(SCHEMAS).toEqual(await deriveSchemas(api()));
     const rules: string[] = [];
     JSON.stringify(SCHEMAS, (key, value) => {

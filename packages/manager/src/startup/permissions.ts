@@ -6,7 +6,7 @@ import {
   type Resource,
   type Verb,
 } from '@holdfast/kube';
-import { KINDS, namespacesFor, resourceOf, WATCHED_KINDS } from '../caches/kinds.ts';
+import { KINDS, namespacesFor, readVerbs, resourceOf, WATCHED_KINDS } from '../caches/kinds.ts';
 import { savedClassesKey } from '../classes/saved-classes.ts';
 import { leaseKey, type ManagerOptions } from '../options.ts';
 import {
@@ -40,12 +40,17 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
   const own = namespacesFor('own', options);
   const { namespace, name } = leaseKey(options);
 
-  const reads = WATCHED_KINDS.flatMap((kind) => {
-    const { source, scope } = KINDS[kind];
+  const kinds = WATCHED_KINDS.flatMap((kind) => {
+    const { source, scope, status } = KINDS[kind];
     const required = options.requiredCrds.includes(qualifiedName(KINDS[kind]));
     if (source === 'custom' && !required) return [];
-    const verbs: Verb[] = source === 'referenced' ? ['get', ...follow] : follow;
-    return grants(verbs, resourceOf(kind), namespacesFor(scope, options));
+    const [resource, namespaces] = [resourceOf(kind), namespacesFor(scope, options)];
+    const verbs = readVerbs(kind).filter((verb) => verb !== 'watch' || options.syncMode !== 'poll');
+    const writes: Verb[] = status && source !== 'custom' ? ['patch'] : [];
+    return [
+      ...grants(verbs, resource, namespaces),
+      ...grants(writes, resource, namespaces, { subresource: 'status' }),
+    ];
   });
   const election = [
     ...grants(['get', 'update'], LEASES, [namespace], { name }),
@@ -58,8 +63,7 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
     ),
   ];
   return [
-    ...reads,
-    ...grants(['patch'], resourceOf('Ingress'), watched, { subresource: 'status' }),
+    ...kinds,
     ...grants(['create', 'patch'], EVENTS, watched),
     ...(options.election ? election : []),
     ...(options.provisioning ? provisioning : []),

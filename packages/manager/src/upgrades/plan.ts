@@ -1,21 +1,23 @@
 import type { KubeObject } from '@holdfast/kube';
-import type { FleetId } from '@holdfast/parser';
+import { conditions } from '@holdfast/parser/custom-resource';
 import type { V1LabelSelector } from '@kubernetes/client-node';
+import { z } from 'zod';
 
-/** One fleet's way through an upgrade. Its times are RFC 3339. */
-export interface Step {
+/** One fleet's way through an upgrade. */
+const step = z.object({
   /** Ties the step to the Deployment that it rolled and to its Job. */
-  readonly id: string;
-  readonly fleet: FleetId;
-  readonly version: string;
-  readonly phase: 'Rolling' | 'Verifying' | 'Soaking' | 'RollingBack';
-  readonly startedAt: string;
+  id: z.string(),
+  fleet: z.string(),
+  version: z.string(),
+  phase: z.enum(['Rolling', 'Verifying', 'Soaking', 'RollingBack']),
+  startedAt: z.iso.datetime(),
   /** When the phase began or, while rolling, when one more new proxy last came to serve. */
-  readonly since: string;
+  since: z.iso.datetime(),
   /** The most new proxies that have served at once while rolling. */
-  readonly serving: number;
-  readonly rolledOutAt?: string;
-}
+  serving: z.int(),
+  rolledOutAt: z.iso.datetime().optional(),
+});
+export type Step = Readonly<z.infer<typeof step>>;
 
 export interface Condition {
   readonly type: 'Validated' | 'Resolved' | 'Complete' | 'Halted' | 'Overlapping';
@@ -26,18 +28,27 @@ export interface Condition {
   readonly lastTransitionTime: string;
 }
 
-export interface PlanStatus {
-  /** The installation that carries the plan out. */
-  readonly instance?: string;
-  readonly observedGeneration?: number;
-  readonly latestVersion?: string;
-  readonly latestHash?: string;
-  /** The last version that every fleet reached, on which new fleets start. */
-  readonly completedVersion?: string;
-  readonly progress?: string;
-  readonly applying?: readonly FleetId[];
-  readonly steps?: readonly Step[];
-  readonly nextWindow?: string;
+export const planStatus = z
+  .object({
+    /** The installation that carries the plan out. */
+    instance: z.string(),
+    observedGeneration: z.int(),
+    latestVersion: z.string(),
+    latestHash: z
+      .string()
+      .describe('What the holdfast.dev/plan-hash label holds on a fleet that is done.'),
+    completedVersion: z
+      .string()
+      .describe('The last version that every fleet reached. New fleets start on it.'),
+    progress: z.string().describe('Fleets that are done, out of all.'),
+    applying: z.array(z.string()).readonly().describe('The fleets that are in a step.'),
+    steps: z.array(step).readonly(),
+    nextWindow: z.iso.datetime().describe('When the window next opens.'),
+    conditions,
+  })
+  .partial();
+
+export interface PlanStatus extends Readonly<Omit<z.infer<typeof planStatus>, 'conditions'>> {
   readonly conditions?: readonly Condition[];
 }
 

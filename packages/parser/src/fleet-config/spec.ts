@@ -1,82 +1,198 @@
-// Mirrors the CRD, which an object from a file has not been through, and which may be newer than us.
+// The FleetConfig's schema. Run `make generate` after a change, to make its CRD again.
 import { MAX_DURATION_MS, parseDuration, portNumber, settings } from '@holdfast/config';
 import { z } from 'zod';
-import type { Problem, RawObject } from '../contract.ts';
-import { resource } from '../translation/index.ts';
+import type { Problem } from '../contract.ts';
+import { AGE_COLUMN, cel, customResource, keyedBy } from '../custom-resource.ts';
 import type { Scheduling } from './deployment.ts';
 
 const MAX_PROBLEMS = 10;
 
-const strings = z.record(z.string(), z.string());
-const quantities = z.record(z.string(), z.union([z.string(), z.int()]).transform(String));
+const annotations = z.record(z.string(), z.string()).meta({ maxProperties: 64 });
+const cidrs = settings.shape.trustedProxies.unwrap();
+
+const quantity = z
+  .union([z.string(), z.int()])
+  .transform(String)
+  .meta({ pattern: String.raw`^[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$` });
+const quantities = z.record(z.string(), quantity).meta({ maxProperties: 16 });
 
 const duration = z
   .string()
+  .max(32)
   .transform((text) => parseDuration(text) ?? 0)
-  .refine((ms) => ms >= 1 && ms <= MAX_DURATION_MS, 'expected a duration from 1ms to 596h');
+  .refine((ms) => ms >= 1 && ms <= MAX_DURATION_MS, 'expected a duration from 1ms to 596h')
+  .meta({ pattern: String.raw`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$` })
+  .meta(
+    cel({
+      rule: "duration(self) >= duration('1ms') && duration(self) <= duration('596h')",
+      message: 'must be a duration from 1ms to 596h, such as 30s or 1m30s',
+    }),
+  );
 
 /** Passed on as it is: the API server judges it as part of the Deployment. */
-const podSpecPart = z.record(z.string(), z.unknown());
+const podSpecPart = z.looseObject({});
+
+const toleration = z
+  .strictObject({
+    key: z.string(),
+    operator: z.enum(['Equal', 'Exists']),
+    value: z.string(),
+    effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
+    // Kubernetes allows 64 bits, which is more than `z.int()` does.
+    tolerationSeconds: z.number().meta({ type: 'integer' }),
+  })
+  .partial();
+
+const spreadConstraint = z.looseObject({
+  maxSkew: z.number().min(1).meta({ type: 'integer' }),
+  topologyKey: z.string().min(1),
+  whenUnsatisfiable: z.enum(['DoNotSchedule', 'ScheduleAnyway']),
+});
 
 const scheduling = z
   .strictObject({
-    nodeSelector: strings,
-    affinity: podSpecPart,
-    tolerations: z.array(podSpecPart),
-    topologySpreadConstraints: z.array(podSpecPart),
-    priorityClassName: z.string(),
+    nodeSelector: z.record(z.string(), z.string().max(63)),
+    affinity: z
+      .strictObject({
+        nodeAffinity: podSpecPart,
+        podAffinity: podSpecPart,
+        podAntiAffinity: podSpecPart,
+      })
+      .partial(),
+    tolerations: z.array(toleration).max(64),
+    topologySpreadConstraints: z.array(spreadConstraint).max(16),
+    priorityClassName: z.string().max(253),
   })
   .partial()
-  .transform((parts) => parts as Scheduling);
+  .transform((parts): Scheduling => parts);
+
+const nodePorts = z
+  .array(z.strictObject({ port: portNumber, nodePort: portNumber }))
+  .max(64)
+  .meta(keyedBy('port'))
+  .meta(
+    cel({
+      rule: 'self.all(a, self.exists_one(b, a.nodePort == b.nodePort))',
+      message: 'each nodePort can be used once',
+    }),
+  );
 
 const service = z
   .strictObject({
-    type: z.enum(['LoadBalancer', 'NodePort', 'ClusterIP']),
-    annotations: strings,
-    externalTrafficPolicy: z.enum(['Cluster', 'Local']),
-    loadBalancerClass: z.string(),
-    loadBalancerSourceRanges: settings.shape.trustedProxies.unwrap(),
-    nodePorts: z.array(z.strictObject({ port: portNumber, nodePort: portNumber })),
+    type: z.enum(['LoadBalancer', 'NodePort', 'ClusterIP']).describe('LoadBalancer by default.'),
+    annotations,
+    externalTrafficPolicy: z
+      .enum(['Cluster', 'Local'])
+      .describe("Local keeps the client's address."),
+    loadBalancerClass: z.string().min(1).max(317),
+    loadBalancerSourceRanges: cidrs,
+    nodePorts: nodePorts.describe('Privileged. Fixed node ports, by listener port.'),
   })
-  .partial();
+  .partial()
+  .meta(
+    cel(
+      {
+        rule: "!has(self.type) || self.type != 'ClusterIP' || !(has(self.nodePorts) || has(self.externalTrafficPolicy))",
+        message: 'nodePorts and externalTrafficPolicy need the type LoadBalancer or NodePort',
+      },
+      {
+        rule: "!has(self.type) || self.type == 'LoadBalancer' || !(has(self.loadBalancerClass) || has(self.loadBalancerSourceRanges))",
+        message: 'loadBalancerClass and loadBalancerSourceRanges need the type LoadBalancer',
+      },
+    ),
+  );
+
+const defaultCertificate = z.strictObject({
+  name: z
+    .string()
+    .max(253)
+    .regex(/^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$/),
+  namespace: z
+    .string()
+    .max(63)
+    .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/)
+    .optional()
+    .describe("By default the FleetConfig's own. Any other is privileged."),
+});
 
 const timeouts = z
   .strictObject({
-    connect: duration,
-    requestHeaders: duration,
-    idle: duration,
-    keepAlive: duration,
-    tunnel: duration,
-    oldWorker: duration,
+    connect: duration.describe('To connect to an endpoint. 5s by default.'),
+    requestHeaders: duration.describe(
+      "For a client to send its request's headers. 10s by default.",
+    ),
+    idle: duration.describe('Silence from either side during a request. 60s by default.'),
+    keepAlive: duration.describe("Between a client's requests. 75s by default."),
+    tunnel: duration.describe('Silence on a WebSocket or a TCP stream. 1h by default.'),
+    oldWorker: duration.describe(
+      'How long connections outlive a reload of HAProxy. 1h by default.',
+    ),
   })
   .partial();
+
+const NOT_WITH_AUTOSCALED = 'cannot be set together with autoscaled';
 
 /** It has no defaults, so that whatever a Gateway's leaves out can come from its class's. */
 const fleetSpec = z
   .strictObject({
-    replicas: z.int().min(0).max(1000),
-    autoscaled: z.boolean(),
-    image: z.string().min(1),
-    resources: z.strictObject({ requests: quantities, limits: quantities }).partial(),
-    scheduling,
-    podAnnotations: strings,
-    hostPorts: z.boolean(),
-    service,
+    replicas: z.int().min(0).max(1000).describe('How many proxies run. 2 by default.'),
+    autoscaled: z.boolean().describe("Leaves the Deployment's replicas to an autoscaler."),
+    image: z
+      .string()
+      .max(512)
+      .refine((image) => image !== '', 'must not be empty')
+      .meta({ pattern: String.raw`^\S+$` })
+      .describe("Privileged. The proxies' image, in place of the manager's choice."),
+    resources: z
+      .strictObject({ requests: quantities, limits: quantities })
+      .partial()
+      .describe("The proxy container's resources."),
+    scheduling: scheduling.describe(
+      "As in a pod's spec. All but topologySpreadConstraints are privileged.",
+    ),
+    podAnnotations: annotations.describe("Privileged. Added to the proxies' pods."),
+    hostPorts: z.boolean().describe("Privileged. Opens each listener's port on the proxy's node."),
+    service: service.describe(
+      "The fleet's Service. A Gateway cannot change what its class sets, but for externalTrafficPolicy.",
+    ),
 
-    defaultCertificate: z.strictObject({ name: z.string(), namespace: z.string().optional() }),
-    trustedProxies: settings.shape.trustedProxies.unwrap(),
-    proxyProtocol: z.boolean(),
+    defaultCertificate: defaultCertificate.describe(
+      'The TLS Secret for names that have no certificate of their own.',
+    ),
+    trustedProxies: cidrs.describe(
+      'CIDRs of peers whose X-Forwarded-* and X-Request-ID headers are believed.',
+    ),
+    proxyProtocol: z
+      .boolean()
+      .describe(
+        'Expect a PROXY protocol header from the trusted proxies, or from all if there are none.',
+      ),
     timeouts,
-    headerBufferBytes: settings.shape.headerBufferBytes.unwrap(),
-    mergeSlashes: z.boolean(),
-    refuseAmbiguousSlashes: z.boolean(),
-    accessLog: z.boolean(),
+    headerBufferBytes: settings.shape.headerBufferBytes
+      .unwrap()
+      .describe("The room for a request's or a response's headers. 16384 by default."),
+    mergeSlashes: z
+      .boolean()
+      .describe("Merge repeated slashes in a request's path. True by default."),
+    refuseAmbiguousSlashes: z
+      .boolean()
+      .describe(
+        'Answer 400 to an encoded slash next to a dot segment or another slash. True by default.',
+      ),
+    accessLog: z.boolean().describe('Write a JSON line for each request to standard output.'),
   })
   .partial()
   .refine(({ autoscaled, replicas }) => !autoscaled || replicas === undefined, {
     path: ['replicas'],
-    error: 'cannot be set together with autoscaled',
-  });
+    error: NOT_WITH_AUTOSCALED,
+  })
+  .meta(
+    cel({
+      rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)',
+      fieldPath: '.replicas',
+      message: NOT_WITH_AUTOSCALED,
+    }),
+  );
 export type FleetSpec = z.output<typeof fleetSpec>;
 
 export interface FleetConfig {
@@ -95,11 +211,22 @@ function toProblem({ path, message }: z.core.$ZodIssue): Problem {
   };
 }
 
-export const fleetConfigs = resource(
-  'FleetConfig',
-  ({ spec }: RawObject & { spec?: unknown }): FleetConfig => {
-    const { data, error } = fleetSpec.safeParse(spec ?? {});
-    const problems = error?.issues.slice(0, MAX_PROBLEMS).map(toProblem) ?? [];
-    return { spec: data, problems };
+export const fleetConfigs = customResource(
+  {
+    kind: 'FleetConfig',
+    description:
+      'How the proxies of an IngressClass or a Gateway run and treat traffic. A field marked ' +
+      "privileged is accepted only in a class's FleetConfig in the manager's namespace.",
+    // Server-side apply leaves null here when it removes the last field.
+    spec: fleetSpec.prefault({}).meta({ nullable: true }),
+    columns: [
+      { name: 'Replicas', type: 'integer', jsonPath: '.spec.replicas' },
+      { name: 'Service', type: 'string', jsonPath: '.spec.service.type' },
+      AGE_COLUMN,
+    ],
   },
+  ({ data, error }): FleetConfig => ({
+    spec: data,
+    problems: error?.issues.slice(0, MAX_PROBLEMS).map(toProblem) ?? [],
+  }),
 );
