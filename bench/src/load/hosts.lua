@@ -1,6 +1,6 @@
 -- For wrk: asks for each host of a file in turn, with requests that are formatted beforehand.
 -- luacheck: globals wrk init request response
--- Its arguments are that file, a tally file, and how many responses each byte of the tally stands for.
+-- Its arguments: that file, a tally file, and the number of responses for each byte of the tally.
 local requests, at = {}, 0
 local tally, responses_per_byte
 local responses = 0
