@@ -99,7 +99,7 @@ export default defineConfig(
   pureWanted,
   {
     files: ['packages/*/src/**'],
-    ignores: ['packages/cli/src/main.ts'],
+    ignores: ['packages/cli/src/main.ts', 'packages/proxy/src/haproxy/helper/helper-main.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

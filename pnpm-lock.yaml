@@ -493,9 +493,6 @@ importers:
       fastify:
         specifier: 'catalog:'
         version: 5.12.10
-      p-retry:
-        specifier: 'catalog:'
-        version: 7.1.1
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

@@ -33,6 +33,7 @@ await build({
   entryPoints: [
     'packages/cli/src/holdfast.ts',
     'packages/cli/src/main.ts',
+    'packages/proxy/src/haproxy/helper/helper-main.ts',
     'packages/proxy/src/haproxy/passwords/password-hasher.ts',
   ],
   entryNames: '[name]',

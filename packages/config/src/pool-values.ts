@@ -3,8 +3,8 @@
 // so that tenants cannot invent pools without end. The parser uses them to say what a value became.
 
 const LONGEST_CONNECT_MS = 75_000;
-export const CONNECT_TIMEOUTS_MS: readonly number[] = [1_000, 5_000, 10_000, LONGEST_CONNECT_MS];
-export const RETRY_ATTEMPTS: readonly number[] = [0, 1, 2, 3, 5];
+const CONNECT_TIMEOUTS_MS: readonly number[] = [1_000, 5_000, 10_000, LONGEST_CONNECT_MS];
+const RETRY_ATTEMPTS: readonly number[] = [0, 1, 2, 3, 5];
 /** The statuses that a proxy retries. It ignores the other `RETRIABLE_CODES`. */
 export const RETRIED_CODES: readonly number[] = [404, 500, 502, 503, 504];
 

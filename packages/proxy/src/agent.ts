@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { compileEntrySchemas } from '@holdfast/config';
 import { createRegistry, serveHealth, type ListenAddress, type Logger } from '@holdfast/telemetry';
 import { Gauge, type Registry } from 'prom-client';
@@ -10,6 +9,7 @@ import { registerCertificateMetrics } from './metrics/certificate-metrics.ts';
 import { registerConfigMetrics } from './metrics/config-metrics.ts';
 import { TrafficMetrics } from './metrics/traffic-metrics.ts';
 import { lockStateDir } from './state/lock.ts';
+import { systemClock, type Clock } from './system.ts';
 
 export type { AdminEndpoint };
 
@@ -28,6 +28,7 @@ export interface AgentOptions {
   readonly maxMetricSeries: number;
   readonly version: string;
   readonly logger: Logger;
+  readonly clock?: Clock;
 }
 
 /** One proxy: an HAProxy, the config that it serves, and the endpoints that change and watch it. */
@@ -42,16 +43,18 @@ export class Agent {
     const registry = createRegistry('proxy', options.version);
     this.#options = options;
     this.#registry = registry;
-    const { stateDir, logger, maxMetricSeries: limit } = options;
+    const { stateDir, logger, maxMetricSeries: limit, clock = systemClock } = options;
     const dataPlane = new DataPlane({
       ...options,
       registry,
       onFinalCounters: (counters) => traffic.record(counters),
+      onFirstLive: () => traffic.begin(),
+      onLive: (before) => this.config.onLive(before),
+      onTick: () => this.config.retrySavingOrigin(),
     });
     const traffic: TrafficMetrics = new TrafficMetrics({ dataPlane, limit, logger, registry });
-    const onFirstLive = (): Promise<void> => traffic.begin();
     this.#dataPlane = dataPlane;
-    this.config = new LiveConfig({ dataPlane, stateDir, logger, registry, onFirstLive });
+    this.config = new LiveConfig({ dataPlane, stateDir, logger, registry, clock });
     registerCertificateMetrics(registry, this.config, limit);
     registerConfigMetrics(registry, this.config);
     const ready: Gauge = new Gauge({
@@ -69,7 +72,10 @@ export class Agent {
     return this.config.empty ? 'no config yet' : 'the first config is not live yet';
   }
 
-  /** Only `stop` ends HAProxy. After a rejection it serves on, for the next agent to adopt. */
+  /**
+   * An agent's life: lock the state directory, open the endpoints, serve the saved config, take
+   * updates until `stop`, drain. After a rejection HAProxy serves on, for the next agent to adopt.
+   */
   async run(stop: AbortSignal): Promise<void> {
     const { stateDir, admin, version, logger } = this.#options;
     const api = { config: this.config, registry: this.#registry, version, logger };
@@ -107,10 +113,10 @@ export class Agent {
 
   /** Changes still go live during the delay: backends may be rolling at the same time. */
   async #serveUntil(stop: AbortSignal): Promise<void> {
-    const { shutdownDelayMs, drainTimeoutMs, logger } = this.#options;
+    const { shutdownDelayMs, drainTimeoutMs, logger, clock = systemClock } = this.#options;
     if (!stop.aborted) await once(stop, 'abort');
     this.#stopping = true;
     logger.info('Shutting down', { shutdownDelayMs, drainTimeoutMs });
-    await sleep(shutdownDelayMs);
+    await clock.sleep(shutdownDelayMs);
   }
 }

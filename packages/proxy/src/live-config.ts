@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   entryId,
   ProxyConfig,
@@ -11,12 +12,12 @@ import {
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import type { DataPlane } from './haproxy/data-plane.ts';
+import { isEmpty, isLive, wasEverLive, type State } from './haproxy/state.ts';
 import { Refusal } from './refusal.ts';
 import { ClusterFile } from './state/cluster-file.ts';
 import { SavedConfig } from './state/saved-config.ts';
-import { atMost, everyInterval } from './system.ts';
+import { atMost, type Clock } from './system.ts';
 
-const RETRY_INTERVAL_MS = 1_000;
 const SETTLE_WAIT_MS = 1_000;
 const EMPTY_HASH = new ProxyConfig().hash;
 
@@ -26,12 +27,11 @@ export interface Update extends Pick<Push, 'base' | 'hash' | 'cluster'> {
 }
 
 export interface LiveConfigOptions {
-  readonly dataPlane: Pick<DataPlane, 'apply' | 'refused' | 'notReady'>;
+  readonly dataPlane: Pick<DataPlane, 'state' | 'apply' | 'idle' | 'refused' | 'notReady'>;
   readonly stateDir: string;
   readonly logger: Logger;
   readonly registry: Registry;
-  /** Awaited once HAProxy has been started or adopted, before anyone is told. */
-  readonly onFirstLive: () => Promise<void>;
+  readonly clock: Clock;
 }
 
 /**
@@ -41,52 +41,44 @@ export interface LiveConfigOptions {
 export class LiveConfig {
   readonly #dataPlane: LiveConfigOptions['dataPlane'];
   readonly #logger: Logger;
-  readonly #onFirstLive: () => Promise<void>;
+  readonly #clock: Clock;
   readonly #saved: SavedConfig;
   readonly #clusterFile: ClusterFile;
   readonly #unreadable = new Map<string, RefusedEntry>();
   #held = new ProxyConfig<RawChange>();
   #origin: ConfigOrigin | undefined;
-  #phase: 'empty' | 'applying' | 'failed' | 'live' = 'empty';
   /** Held but not live yet, and so not fit to be saved. */
   #unsaved = new Map<string, RawChange>();
-  #everLive = false;
-  #stop: AbortSignal | undefined;
   #start = (): void => undefined;
-  /** Shut until `run`, so that no update overtakes the config from disk. */
-  #queue: Promise<unknown> = new Promise<void>((resolve) => (this.#start = resolve));
-  readonly #loaded: Promise<void>;
-  readonly #restored: Promise<void>;
+  readonly #loaded = new Promise<void>((resolve) => (this.#start = resolve)).then(() =>
+    this.#load(),
+  );
+  /** Resolves once the config from disk is live, or has failed, or was found not to exist. */
+  readonly restored = this.#loaded.then(() => this.#restore());
 
-  constructor({ dataPlane, onFirstLive, ...rest }: LiveConfigOptions) {
+  constructor({ dataPlane, clock, ...rest }: LiveConfigOptions) {
     this.#dataPlane = dataPlane;
     this.#logger = rest.logger;
-    this.#onFirstLive = onFirstLive;
+    this.#clock = clock;
     this.#saved = new SavedConfig({
       ...rest,
       snapshot: () =>
-        this.#phase === 'live'
+        isLive(dataPlane.state)
           ? { changes: this.#held.snapshot(), hash: this.#held.hash }
           : undefined,
     });
     this.#clusterFile = new ClusterFile(rest.stateDir, rest.logger);
-    this.#loaded = this.#enqueue(() => this.#load());
-    this.#restored = this.#enqueue(() => this.#restore());
   }
 
-  /** Serves the config from disk, then takes updates and retries those that HAProxy refused. */
+  /** Serves the config from disk, and then looks after the state file. */
   async run(signal: AbortSignal): Promise<void> {
-    this.#stop = signal;
     this.#start();
-    await this.#restored;
-    const retrying = everyInterval(RETRY_INTERVAL_MS, signal, async () => {
-      if (this.#phase === 'failed') await this.#enqueue(() => this.#goLive([])).catch(tolerate);
-      if (this.#clusterFile.failing) await this.#enqueue(() => this.#saveOrigin());
-    });
-    // An update that is under way when the signal comes must still be saved.
+    await this.restored;
     const finished = new AbortController();
-    const updating = retrying.then(() => this.#queue).finally(() => finished.abort());
-    await Promise.all([updating, this.#saved.run(finished.signal)]);
+    await Promise.all([
+      this.#saved.run(finished.signal),
+      this.#lastUpdate(signal).then(() => finished.abort()),
+    ]);
   }
 
   /** Null unless HAProxy serves exactly what is held, so that a manager assumes nothing wrong. */
@@ -105,20 +97,15 @@ export class LiveConfig {
   }
 
   get draining(): boolean {
-    return this.#stop?.aborted ?? false;
+    return this.#dataPlane.state.phase === 'draining';
   }
 
   get empty(): boolean {
-    return this.#phase === 'empty';
+    return isEmpty(this.#dataPlane.state);
   }
 
   get everLive(): boolean {
-    return this.#everLive;
-  }
-
-  /** Resolves once the config from disk is live, or has failed, or was found not to exist. */
-  get restored(): Promise<void> {
-    return this.#restored;
+    return wasEverLive(this.#dataPlane.state);
   }
 
   table(name: string): ReadonlyMap<string, unknown> {
@@ -149,33 +136,54 @@ export class LiveConfig {
   async settled(): Promise<void> {
     // A proxy that looked empty meanwhile would be given any cluster's config.
     await this.#loaded;
-    await atMost(SETTLE_WAIT_MS, this.#queue);
+    const idle = this.restored.then(() => this.#dataPlane.idle());
+    await atMost(SETTLE_WAIT_MS, idle, this.#clock);
   }
 
   /** Resolves once the update is live. `admit` runs when its turn comes, and throws to refuse it. */
-  update(update: Update, admit?: () => void): Promise<void> {
-    return this.#enqueue(async () => {
+  async update(update: Update, admit?: () => void): Promise<void> {
+    // No update may overtake the config from disk.
+    await this.restored;
+    if (this.draining) throw new Refusal('not-applied', 'the proxy is draining');
+    let originSaved: Promise<void> | undefined;
+    await this.#apply(() => {
       admit?.();
-      if (this.draining) throw new Refusal('not-applied', 'the proxy is draining');
       const changes = this.#hold(update);
       this.#origin = { cluster: update.cluster };
-      if (changes.length === 0 && this.#isServed()) return this.#saveOrigin();
       for (const change of changes) this.#unsaved.set(entryId(change), change);
-      await this.#goLive(changes);
+      if (changes.length > 0 || !this.#isServed()) return changes;
+      originSaved = this.#saveOrigin();
+      return undefined;
     });
+    await originSaved;
   }
 
-  #enqueue(job: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(job);
-    // A failure is for the job's caller to handle, and must not fail the next job.
-    this.#queue = done.catch(() => undefined);
-    return done;
+  /** For the data plane to call whenever all that is held has gone live. */
+  async onLive(before: State): Promise<void> {
+    const { hash } = this.#held;
+    const isRoutine = before.phase !== 'failed' && wasEverLive(before);
+    this.#logger.log(isRoutine ? 'debug' : 'info', 'The config is live', { hash });
+    const unsaved = [...this.#unsaved.values()];
+    this.#unsaved = new Map();
+    await this.#saved.save({ changes: unsaved, hash });
+    await this.#saveOrigin();
+  }
+
+  /** For the data plane to call at each tick. */
+  retrySavingOrigin(): void {
+    if (this.#clusterFile.failing) void this.#saveOrigin();
+  }
+
+  /** An update that is under way when the signal comes must still be saved. */
+  async #lastUpdate(signal: AbortSignal): Promise<void> {
+    if (!signal.aborted) await once(signal, 'abort');
+    await this.#dataPlane.idle();
   }
 
   /** A draining proxy keeps its hash, or a manager would send it snapshots until it exits. */
   #isServed(): boolean {
-    if (this.#phase !== 'live') return false;
-    return this.#stop?.aborted === true || this.#dataPlane.notReady() === undefined;
+    if (!isLive(this.#dataPlane.state)) return false;
+    return this.draining || this.#dataPlane.notReady() === undefined;
   }
 
   async #load(): Promise<void> {
@@ -192,17 +200,16 @@ export class LiveConfig {
   }
 
   async #restore(): Promise<void> {
-    await this.#loaded;
-    if (!this.#origin) return;
+    if (!this.#origin || this.draining) return;
     const saved = this.#held;
     this.#logger.info('Serving the last good config from disk', { hash: saved.hash });
-    await this.#goLive(saved.snapshot()).catch(tolerate);
+    await this.#apply(() => saved.snapshot()).catch(tolerate);
   }
 
   /** Takes all of an update or none of it, and returns the changes that made a difference. */
   #hold({ base, hash, changes }: Update): RawChange[] {
     const held = this.#held;
-    if (base !== null && this.#phase === 'empty') {
+    if (base !== null && this.empty) {
       throw new Refusal('hash-mismatch', 'this proxy has no config yet; send a snapshot');
     }
     // A repeat, after a lost answer or a failure to apply, has an old base and the hash held. Its
@@ -223,26 +230,20 @@ export class LiveConfig {
     throw new Refusal('hash-mismatch', 'the changes do not lead to the hash that came with them');
   }
 
-  async #goLive(changes: readonly RawChange[]): Promise<void> {
-    const recovering = this.#phase === 'failed';
-    this.#phase = 'applying';
+  /** `take` runs in the data plane's queue. What it throws is passed on as it is. */
+  async #apply(take: () => readonly RawChange[] | undefined): Promise<void> {
+    let failureLevel: 'debug' | 'error' | undefined;
     try {
-      await this.#dataPlane.apply(changes.flatMap((change) => this.#read(change)));
+      await this.#dataPlane.apply(() => {
+        const changes = take()?.flatMap((change) => this.#read(change));
+        failureLevel = this.#dataPlane.state.phase === 'failed' ? 'debug' : 'error';
+        return changes;
+      });
     } catch (error) {
-      this.#phase = 'failed';
-      this.#logger.log(recovering ? 'debug' : 'error', 'The config is not live yet', { error });
+      if (!failureLevel) throw error;
+      this.#logger.log(failureLevel, 'The config is not live yet', { error });
       throw new Refusal('not-applied', 'HAProxy did not take the change', { cause: error });
     }
-    if (!this.#everLive) await this.#onFirstLive();
-    this.#phase = 'live';
-    const { hash } = this.#held;
-    const level = recovering || !this.#everLive ? 'info' : 'debug';
-    this.#logger.log(level, 'The config is live', { hash });
-    this.#everLive = true;
-    const unsaved = [...this.#unsaved.values()];
-    this.#unsaved = new Map();
-    await this.#saved.save({ changes: unsaved, hash });
-    await this.#saveOrigin();
   }
 
   #read(raw: RawChange): Change[] {

@@ -1,24 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 /** Whether a system call failed with this code. */
 export function hasCode(error: unknown, code: string): boolean {
   return typeof error === 'object' && error !== null && 'code' in error && error.code === code;
-}
-
-/** Waits for `work`, but no longer than `ms`. The work goes on either way. */
-export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
-  clearTimeout(timer);
-}
-
-/** Runs `step` after each pause of `ms`, and resolves when `signal` aborts. */
-export async function everyInterval(
-  ms: number,
-  signal: AbortSignal,
-  step: () => Promise<void>,
-): Promise<void> {
-  while (await sleep(ms, true, { signal }).catch(() => false)) await step();
 }
 
 /** Passed in, so that a test can see and skip every wait. */
@@ -31,5 +13,40 @@ export interface Clock {
 
 export const systemClock: Clock = {
   now: () => performance.now(),
-  sleep: (ms, signal) => sleep(ms, undefined, { signal }).catch(() => undefined),
+  sleep: (ms, signal) =>
+    new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, ms);
+      if (signal?.aborted) wake();
+      else signal?.addEventListener('abort', wake);
+    }),
 };
+
+/** Waits for `work`, but no longer than `ms`. The work goes on either way. */
+export async function atMost(
+  ms: number,
+  work: Promise<unknown>,
+  clock = systemClock,
+): Promise<void> {
+  const done = new AbortController();
+  // With a reason of its own, aborting builds no error; every change comes through here.
+  await Promise.race([work, clock.sleep(ms, done.signal)]).finally(() => done.abort('done'));
+}
+
+/** Runs `step` after each pause of `ms`, and resolves when `signal` aborts. */
+export async function everyInterval(
+  ms: number,
+  signal: AbortSignal,
+  step: () => Promise<void>,
+  clock = systemClock,
+): Promise<void> {
+  for (;;) {
+    await clock.sleep(ms, signal);
+    if (signal.aborted) return;
+    await step();
+  }
+}

@@ -1,24 +1,19 @@
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  entryId,
-  Inliner,
-  routeRefusal,
-  type Change,
-  type RefusedEntry,
-  type Source,
-} from '@holdfast/config';
+import type { Change, RefusedEntry, Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
-import { systemClock } from '../system.ts';
+import { everyInterval, systemClock, type Clock } from '../system.ts';
+import { Helper } from './helper/helper.ts';
+import { Intake } from './intake.ts';
 import type { BackendCounters } from './live/counters.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
-import { PASSWORD_SOCKET, SELF_SIGNED_FILE } from './names.ts';
-import { Passwords } from './passwords/passwords.ts';
-import { terminationOf } from './program/entrance.ts';
+import { PASSWORD_SOCKET } from './names.ts';
+import { CHECK_INTERVAL_MS } from './process/stalls.ts';
+import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
-import { selfSignedCertificate } from './self-signed.ts';
+import { isLive, step, wasEverLive, type Event, type State } from './state.ts';
+import { Supervisor } from './supervisor.ts';
 import { Wanted } from './wanted/wanted.ts';
 
 export type { BackendCounters };
@@ -31,80 +26,91 @@ export interface DataPlaneOptions {
   readonly portMap: ReadonlyMap<number, number>;
   readonly logger: Logger;
   readonly registry: Registry;
+  readonly clock?: Clock;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
   /** The pace of all periodic work, which is counted in ticks. One second by default. */
   readonly tickMs?: number;
   /** Gets a last reading of counters that are about to restart, or to pass to another backend. */
   readonly onFinalCounters?: (counters: BackendCounters[]) => void;
+  /** Awaited once HAProxy has been started or adopted, before the state says so. */
+  readonly onFirstLive?: () => Promise<void>;
+  /** Awaited in the queue whenever changes have gone live, at the first try or a later one. */
+  readonly onLive?: (before: State) => Promise<void>;
+  readonly onTick?: () => void;
 }
+
+/** Runs when its turn in the queue comes. It throws to refuse, or returns undefined to do nothing. */
+export type ChangesInTurn = () => readonly Change[] | undefined;
 
 const LOOKUP_TICKS = 5;
 const AUDIT_TICKS = 30;
 const MAX_BACKOFF_TICKS = 16;
 
-/** Keeps a live HAProxy equal to a config. docs/data-plane.md explains how. */
+/**
+ * Keeps a live HAProxy equal to a config; docs/data-plane.md explains how. It has the agent's one
+ * queue, its one retry loop and its one state. A round is a task that brings HAProxy up to date.
+ */
 export class DataPlane {
   readonly #options: DataPlaneOptions;
+  readonly #clock: Clock;
   readonly #metrics: DataPlaneMetrics;
-  readonly #inliner = new Inliner();
   readonly #wanted: Wanted;
-  readonly #reconciler: Reconciler;
   readonly #lookups: Lookups;
-  readonly #passwords: Passwords;
-  readonly #directory: string;
-  #phase: 'unconfigured' | 'serving' | 'stopping' = 'unconfigured';
-  /** Ends when the last task that was queued does. */
-  #queue: Promise<unknown> = Promise.resolve();
-  /** The round that has been queued and not begun. Changes that arrive meanwhile join it. */
+  readonly #helper: Helper;
+  readonly #intake: Intake;
+  readonly #supervisor: Supervisor;
+  readonly #reconciler: Reconciler;
+  readonly #queue = new Queue();
+  #state: State = { phase: 'empty' };
+  /** The round that has been queued and not begun. Changes that arrive meanwhile share it. */
   #nextRound: Promise<void> | undefined;
-  /** The latest change of each entry that no round has taken in yet. */
-  readonly #pending = new Map<string, Change>();
-  /** Whether the last round failed. */
-  #behind = false;
 
   constructor(options: DataPlaneOptions) {
-    const { threads, portMap, logger, onFinalCounters = () => undefined } = options;
+    const { logger, clock = systemClock, onFinalCounters = () => undefined } = options;
     const directory = resolve(options.stateDir, 'haproxy');
     const catchUp = (): void => void this.#attempt(() => this.#round());
+    const wanted = new Wanted(options);
     this.#options = options;
+    this.#clock = clock;
     this.#metrics = createMetrics(options.registry);
-    this.#wanted = new Wanted({ threads, portMap });
-    const { backends } = this.#wanted;
-    this.#lookups = new Lookups({ backends, clock: systemClock, logger, onNewAnswer: catchUp });
-    this.#passwords = new Passwords(join(directory, PASSWORD_SOCKET), logger);
-    this.#directory = directory;
+    this.#wanted = wanted;
+    this.#lookups = new Lookups({ backends: wanted.backends, clock, logger, onNewAnswer: catchUp });
+    this.#helper = new Helper({ socketPath: join(directory, PASSWORD_SOCKET), clock, logger });
+    this.#intake = new Intake({ directory, wanted, lookups: this.#lookups, helper: this.#helper });
+    this.#supervisor = new Supervisor({ directory, logger, onTrouble: catchUp });
     this.#reconciler = new Reconciler({
       directory,
-      wanted: this.#wanted,
+      wanted,
+      supervisor: this.#supervisor,
+      clock,
       logger,
       metrics: this.#metrics,
       onFinalCounters,
-      enqueue: (task) => this.#enqueue(task),
-      onTrouble: catchUp,
+      enqueue: this.#queue.enqueue,
     });
   }
 
-  /** Supervises HAProxy and repairs drift. On abort, drains HAProxy and stops it. */
+  get state(): State {
+    return this.#state;
+  }
+
+  /** A data plane's life: keep HAProxy up to date until the abort, finish the changes, drain. */
   async run(signal: AbortSignal): Promise<void> {
-    const { tickMs = 1000, drainTimeoutMs = 30_000 } = this.#options;
-    const stopped = new AbortController();
-    const watching = this.#reconciler.watch(stopped.signal);
+    const { drainTimeoutMs = 30_000 } = this.#options;
     // At once, so that an HAProxy which is lost during the last tick is not started again.
-    signal.addEventListener('abort', () => (this.#phase = 'stopping'));
-    let backoff = 1;
-    for (let tick = 1; !signal.aborted; tick++) {
-      await sleep(tickMs * backoff, undefined, { signal }).catch(() => undefined);
-      const done = await this.#attempt(() => this.#tick(tick));
-      backoff = done ? 1 : Math.min(2 * backoff, MAX_BACKOFF_TICKS);
-    }
-    this.#phase = 'stopping';
+    if (signal.aborted) this.#step('stopped');
+    signal.addEventListener('abort', () => this.#step('stopped'));
+    const drained = new AbortController();
+    const watching = this.#watchProcesses(drained.signal);
     try {
-      await this.#enqueue(() => this.#reconciler.stop(drainTimeoutMs));
+      await this.#keepUpToDate(signal);
+      await this.#queue.idle();
+      await this.#reconciler.stop(drainTimeoutMs);
     } finally {
-      this.#passwords.close();
-      stopped.abort();
+      drained.abort();
       await watching;
+      await this.#helper.stop();
     }
   }
 
@@ -112,39 +118,48 @@ export class DataPlane {
    * Resolves once the changes are live. The first call carries the whole config, and starts or
    * adopts HAProxy. After a rejection the changes are kept and retried, as `apply([])` does at once.
    */
-  async apply(changes: readonly Change[]): Promise<void> {
-    if (this.#phase === 'stopping') throw new Error('the proxy is shutting down');
-    this.#phase = 'serving';
-    for (const change of this.#inliner.apply(changes)) this.#pending.set(entryId(change), change);
+  async apply(changes: readonly Change[] | ChangesInTurn): Promise<void> {
+    if (this.#state.phase === 'draining') throw new Error('the proxy is shutting down');
     const stopTimer = this.#metrics.applySeconds.startTimer();
-    await this.#round();
-    stopTimer();
+    // In an object, since a task that waited for a round behind it would wait for ever.
+    const { round } = await this.#queue.enqueue(() => {
+      const taken = typeof changes === 'function' ? changes() : changes;
+      if (!taken) return {};
+      this.#step('changed');
+      this.#intake.add(taken);
+      return { round: this.#round() };
+    });
+    await round?.then(() => stopTimer());
+  }
+
+  /** Resolves once no change or upkeep is under way or waiting. */
+  idle(): Promise<void> {
+    return this.#queue.idle();
   }
 
   /** Does now what the first `apply` may have to. If it fails, that tries again and says why. */
   async prepare(): Promise<void> {
-    await this.#enqueue(() => this.#prepareSelfSigned()).catch(() => undefined);
+    await this.#queue.enqueue(() => this.#intake.prepareSelfSigned()).catch(() => undefined);
   }
 
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
-  *refused(): Iterable<RefusedEntry> {
-    yield* this.#inliner.refused();
-    yield* this.#wanted.refused();
+  refused(): Iterable<RefusedEntry> {
+    return this.#intake.refused();
   }
 
   /** Why traffic should not be sent here, or undefined if it may be. */
   notReady(): string | undefined {
-    return this.#phase === 'stopping' ? 'HAProxy is draining' : this.#reconciler.outage;
+    return this.#state.phase === 'draining' ? 'HAProxy is draining' : this.#supervisor.outage;
   }
 
   /** Empty while there is no worker to ask. */
   async counters(): Promise<BackendCounters[]> {
-    return (await this.#reconciler.worker?.counters()) ?? [];
+    return (await this.#supervisor.worker?.counters()) ?? [];
   }
 
   /** Runs one command of HAProxy's runtime API, outside the queue. It must change no routing. */
   async command(line: string): Promise<string> {
-    const { worker } = this.#reconciler;
+    const { worker } = this.#supervisor;
     if (!worker) throw new Error('HAProxy is not running');
     return worker.runtime.askAside(line);
   }
@@ -153,73 +168,96 @@ export class DataPlane {
     return this.#wanted.backends.targets.current.get(backendId)?.source;
   }
 
-  #round(): Promise<void> {
-    return (this.#nextRound ??= this.#enqueue(async () => {
-      this.#nextRound = undefined;
-      this.#behind = true;
-      const taken = [...this.#pending];
-      const changes = taken.map(([, change]) => change);
-      if (
-        changes.some(([table, , entry]) => table === 'listeners' && entry && terminationOf(entry))
-      )
-        await this.#prepareSelfSigned();
-      this.#wanted.update(changes);
-      await this.#lookups.askNew();
-      this.#wanted.updateRouting(changes);
-      for (const [table, key, entry] of changes) {
-        if (table === 'routes')
-          this.#passwords.setRoute(key, entry && routeRefusal(entry) ? null : entry);
+  /** The retry loop. Upkeep backs off while it fails, but a waiting change is tried at every tick. */
+  async #keepUpToDate(signal: AbortSignal): Promise<void> {
+    const { tickMs = 1000, onTick } = this.#options;
+    let backoff = 1;
+    for (let tick = 1, due = 1; ; tick++) {
+      await this.#clock.sleep(tickMs, signal);
+      if (signal.aborted) return;
+      onTick?.();
+      if (tick % LOOKUP_TICKS === 0) this.#lookups.refresh();
+      if (tick >= due) {
+        const done = await this.#attempt(() => this.#upkeep(tick));
+        backoff = done ? 1 : Math.min(2 * backoff, MAX_BACKOFF_TICKS);
+        due = tick + backoff;
+      } else if (this.#state.phase === 'failed') {
+        await this.#attempt(() => this.#round(), 'debug');
       }
-      for (const [id, change] of taken)
-        if (this.#pending.get(id) === change) this.#pending.delete(id);
-      await this.#passwords.listen();
-      await this.#reconciler.reconcile();
-      this.#behind = false;
+    }
+  }
+
+  async #upkeep(tick: number): Promise<void> {
+    const reconciler = this.#reconciler;
+    await reconciler.sweep();
+    if (await this.#queue.enqueue(() => this.#needsRound())) await this.#round();
+    if (tick % AUDIT_TICKS === 0) {
+      const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
+      await this.#whenLive(() => reconciler.audit(what));
+    }
+    await this.#whenLive(() => reconciler.growPools());
+  }
+
+  #needsRound(): boolean {
+    const { phase } = this.#state;
+    if (phase === 'draining') return false;
+    const released = this.#reconciler.forgetEndedWorkers();
+    const portsWait = this.#wanted.listeners.ports.retryRefused();
+    return released || portsWait || phase !== 'live' || !this.#supervisor.worker;
+  }
+
+  /** In any other phase HAProxy differs from what is wanted, and that is not drift. */
+  #whenLive(task: () => Promise<void>): Promise<void> {
+    return this.#queue.enqueue(() => (this.#state.phase === 'live' ? task() : undefined));
+  }
+
+  /** Stays out of the queue, which may be waiting for a frozen process, and goes on in the drain. */
+  #watchProcesses(signal: AbortSignal): Promise<void> {
+    const check = async (): Promise<void> => {
+      try {
+        this.#supervisor.checkForStalls();
+        await this.#helper.check();
+      } catch (error) {
+        this.#options.logger.error("Cannot check the proxy's processes", { error });
+      }
+    };
+    return everyInterval(CHECK_INTERVAL_MS, signal, check, this.#clock);
+  }
+
+  #round(): Promise<void> {
+    return (this.#nextRound ??= this.#queue.enqueue(async () => {
+      const { onFirstLive, onLive } = this.#options;
+      const before = this.#state;
+      this.#nextRound = undefined;
+      try {
+        await this.#intake.flush();
+        await this.#reconciler.reconcile();
+      } catch (error) {
+        this.#step('failed');
+        throw error;
+      }
+      this.#helper.removeUnused();
+      if (!wasEverLive(before)) await onFirstLive?.();
+      this.#step('converged');
+      if (!isLive(before)) await onLive?.(before);
     }));
   }
 
-  async #prepareSelfSigned(): Promise<void> {
-    if (this.#wanted.hasSelfSigned) return;
-    this.#wanted.setSelfSigned(
-      await selfSignedCertificate(join(this.#directory, SELF_SIGNED_FILE)),
-    );
-  }
-
-  async #tick(tick: number): Promise<void> {
-    const reconciler = this.#reconciler;
-    const { listeners } = this.#wanted;
-    if (tick % LOOKUP_TICKS === 0) this.#lookups.refresh();
-    await reconciler.sweep();
-    const released = await this.#enqueue(() => reconciler.forgetEndedWorkers());
-    const portsWait = await this.#enqueue(() => listeners.ports.retryRefused());
-    if (portsWait || released || this.#behind || !reconciler.worker) await this.#round();
-    if (tick % AUDIT_TICKS === 0) {
-      const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
-      await this.#enqueue(() => this.#whenLevel(() => reconciler.audit(what)));
-    }
-    await this.#enqueue(() => this.#whenLevel(() => reconciler.growPools()));
-  }
-
-  /** A round that failed since the tick began has left differences that are not drift. */
-  async #whenLevel(task: () => Promise<void>): Promise<void> {
-    if (!this.#behind) await task();
-  }
-
   /** Runs work that nobody waits for. A failure is logged, and a later tick makes up for it. */
-  async #attempt(work: () => Promise<void>): Promise<boolean> {
+  async #attempt(work: () => Promise<void>, level: 'error' | 'debug' = 'error'): Promise<boolean> {
+    const { phase } = this.#state;
     try {
-      if (this.#phase === 'serving') await work();
+      if (phase !== 'empty' && phase !== 'draining') await work();
       return true;
     } catch (error) {
-      this.#behind = true;
-      this.#options.logger.error('Cannot bring HAProxy up to date; trying again', { error });
+      // A change that is on its way has its own round, which says how that went.
+      if (isLive(this.#state)) this.#step('failed');
+      this.#options.logger.log(level, 'Cannot bring HAProxy up to date; trying again', { error });
       return false;
     }
   }
 
-  #enqueue<T>(task: () => T | Promise<T>): Promise<T> {
-    const done = this.#queue.then(task);
-    this.#queue = done.catch(() => undefined);
-    return done;
+  #step(event: Event): void {
+    this.#state = step(this.#state, event);
   }
 }

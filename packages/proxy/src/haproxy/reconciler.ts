@@ -1,78 +1,54 @@
-import { describeError, type Logger } from '@holdfast/telemetry';
-import { everyInterval } from '../system.ts';
+import type { Logger } from '@holdfast/telemetry';
+import type { Clock } from '../system.ts';
 import { CommandFailed } from './live/commands.ts';
 import type { BackendCounters } from './live/counters.ts';
-import { layOut, type Holdings } from './live/layout.ts';
-import { Runtime } from './live/runtime.ts';
+import { layOut } from './live/layout.ts';
 import { Targets } from './live/targets.ts';
-import { Worker, type Enqueue, type Outcome } from './live/worker.ts';
+import type { Outcome, Worker } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
-import { LoadRefused, Master } from './process/master.ts';
+import { LoadRefused, type Master } from './process/master.ts';
 import { poll, waitUntil } from './process/polling.ts';
 import { bindFailures } from './process/port-check.ts';
 import { ConnectionEnded } from './process/runtime-socket.ts';
-import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import { drainProgram, type Program } from './program/program.ts';
+import type { Enqueue } from './queue.ts';
+import type { Supervisor } from './supervisor.ts';
 import type { Wanted } from './wanted/wanted.ts';
 
 export interface ReconcilerOptions {
   readonly directory: string;
   readonly wanted: Wanted;
+  readonly supervisor: Supervisor;
+  readonly clock: Clock;
   readonly logger: Logger;
   readonly metrics: DataPlaneMetrics;
   readonly onFinalCounters: (counters: BackendCounters[]) => void;
   readonly enqueue: Enqueue;
-  /** Called when HAProxy needs a round though nothing changed: its worker is lost, or its master frozen. */
-  readonly onTrouble: () => void;
 }
 
 /**
  * Makes HAProxy hold what is wanted, by the cheapest means that works: sending what changed, then
- * reading back and repairing, then reloading. Its methods must be called from the queue, but
- * for `watch`, and for `sweep` and `seemsAdrift`, which join it themselves and must not overlap.
+ * reading back and repairing, then reloading. Its methods must be called from the queue, but for
+ * `sweep` and `seemsAdrift`, which join it themselves and must not overlap, and `stop`, which follows it.
  */
 export class Reconciler {
-  /** Undefined until HAProxy is found or started, and from losing it until it is found again. */
-  worker: Worker | undefined;
+  readonly #supervisor: Supervisor;
   readonly #master: Master;
   readonly #targets: Targets;
   readonly #options: ReconcilerOptions;
-  #outage: string | undefined = 'HAProxy has no config yet';
-  #hasRun = false;
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
-    this.#master = new Master(options.directory, options.logger);
+    this.#supervisor = options.supervisor;
+    this.#master = options.supervisor.master;
     this.#targets = new Targets(options.wanted);
-  }
-
-  /** Why HAProxy is not known to be serving. */
-  get outage(): string | undefined {
-    const { stalled } = this.#master;
-    return stalled ? `HAProxy's ${stalled} is frozen` : this.#outage;
-  }
-
-  /** Looks for frozen processes. It stays out of the queue, which may be waiting for one of them. */
-  watch(signal: AbortSignal): Promise<void> {
-    const { logger, onTrouble } = this.#options;
-    const master = this.#master;
-    return everyInterval(CHECK_INTERVAL_MS, signal, () => {
-      const wasFrozen = master.isFrozen;
-      try {
-        master.checkForStalls();
-      } catch (error) {
-        logger.error("Cannot check HAProxy's processes", { error });
-      }
-      if (master.isFrozen && !wasFrozen) onTrouble();
-      return Promise.resolve();
-    });
   }
 
   async reconcile(): Promise<void> {
     await this.#converge();
     await this.#answerProbes();
-    this.#outage = this.#whyNoPortIsOpen();
+    this.#supervisor.outage = this.#whyNoPortIsOpen();
   }
 
   /** The small chores, whose cost does not grow with the config. */
@@ -99,7 +75,7 @@ export class Reconciler {
   /** Reads back, repairs what differs, and deletes certificates that are out of use. */
   async audit(what: 'certificates' | 'everything'): Promise<void> {
     const { logger, metrics } = this.#options;
-    const { worker } = this;
+    const { worker } = this.#supervisor;
     if (!worker) return;
     worker.doubt(what);
     const outcome = await this.#update(worker);
@@ -112,19 +88,21 @@ export class Reconciler {
   }
 
   async growPools(): Promise<void> {
-    if (this.worker?.sparesAreLow) await this.#load('a pool is running out of spare backends');
+    if (this.#supervisor.worker?.sparesAreLow)
+      await this.#load('a pool is running out of spare backends');
   }
 
   /** Closes the ports, gives clients this long to finish, and ends HAProxy. */
   async stop(graceMs: number): Promise<void> {
-    const deadline = performance.now() + graceMs;
-    const timeLeft = (): number => deadline - performance.now();
+    const { clock } = this.#options;
+    const deadline = clock.now() + graceMs;
+    const timeLeft = (): number => deadline - clock.now();
     try {
       if (graceMs > 0) await this.#drain(timeLeft);
     } catch (error) {
       this.#options.logger.warn('Lost HAProxy while it was draining', { error });
     }
-    this.#release();
+    this.#supervisor.disconnect();
     await this.#master.stop(timeLeft());
     await this.#master.log.forward();
   }
@@ -134,7 +112,7 @@ export class Reconciler {
    * requests that need one. So it comes only after this, when the clients have left.
    */
   async #drain(timeLeft: () => number): Promise<void> {
-    const serving = this.worker ?? (await this.#attach());
+    const serving = this.#supervisor.worker ?? (await this.#supervisor.attach());
     if (!serving) return;
     try {
       // Only a worker that stops tells its idle HTTP/2 clients to leave, so a reload is the best way.
@@ -144,7 +122,7 @@ export class Reconciler {
         error,
       });
     }
-    const last = this.worker;
+    const last = this.#supervisor.worker;
     if (!last) return;
     await last.closePorts();
     const isAlone = (): boolean =>
@@ -153,7 +131,7 @@ export class Reconciler {
   }
 
   async #converge(): Promise<void> {
-    const worker = this.worker ?? (await this.#find());
+    const worker = this.#supervisor.worker ?? (await this.#supervisor.find());
     const outcome = worker && (await this.#update(worker));
     if (!outcome || 'reloadReason' in outcome) await this.#load(outcome?.reloadReason);
     else if (this.#master.isFrozen) await this.#load('the master is frozen');
@@ -161,18 +139,18 @@ export class Reconciler {
 
   /** One port that is taken hurts only its listeners. With every port taken, nothing is served. */
   #whyNoPortIsOpen(): string | undefined {
-    if (this.worker?.traits.ports.size !== 0) return undefined;
+    if (this.#supervisor.worker?.traits.ports.size !== 0) return undefined;
     const [refusal] = this.#options.wanted.listeners.ports.refusals();
     return refusal?.[1];
   }
 
   /** Work outside the queue may find that a reload has taken its worker away. That is no failure. */
   async #aside<T>(work: (worker: Worker) => Promise<T>): Promise<T | undefined> {
-    const { worker } = this;
+    const { worker } = this.#supervisor;
     try {
       return worker && (await work(worker));
     } catch (error) {
-      if (this.worker !== worker) return undefined;
+      if (this.#supervisor.worker !== worker) return undefined;
       await this.#options.enqueue(() => worker?.doubt('everything'));
       throw error;
     }
@@ -180,7 +158,7 @@ export class Reconciler {
 
   async #program(): Promise<Program> {
     const { wanted } = this.#options;
-    const held = this.worker?.traits.ports ?? new Set();
+    const held = this.#supervisor.worker?.traits.ports ?? new Set();
     return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
   }
 
@@ -203,15 +181,15 @@ export class Reconciler {
   async #load(reason: string | undefined): Promise<void> {
     const { wanted, logger, metrics } = this.#options;
     // The connection may have been lost since the round began, to an HAProxy that still serves.
-    const previous = this.worker ?? (await this.#attach());
-    const restarting = previous ? this.#master.isFrozen : this.#hasRun;
+    const previous = this.#supervisor.worker ?? (await this.#supervisor.attach());
+    const restarting = previous ? this.#master.isFrozen : this.#supervisor.hasRun;
     // What is left of an HAProxy that died may still hold its ports.
     if (!previous) await this.#master.stop(0);
     try {
       await this.#replace(previous, await this.#program());
     } catch (error) {
       if (previous) metrics.reloadFailures.inc();
-      if (!this.worker) this.#outage = 'HAProxy is not running';
+      if (!this.#supervisor.worker) this.#supervisor.outage = 'HAProxy is not running';
       if (!(error instanceof LoadRefused) || !wanted.blame(error.message)) throw error;
       logger.warn('HAProxy refused a certificate, and will do without it', { error });
       return this.#load(reason);
@@ -231,7 +209,7 @@ export class Reconciler {
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
-      this.worker = undefined;
+      this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
       // Until it stops, the old worker takes a share of new connections, and routes them the old way.
       if (previous)
@@ -241,8 +219,8 @@ export class Reconciler {
         );
     } catch (error) {
       this.#targets.release((pid) => pid === previousPid);
-      if (previous && error instanceof LoadRefused) this.#use(previous);
-      else if (!this.worker) previous?.runtime.socket.close();
+      if (previous && error instanceof LoadRefused) this.#supervisor.use(previous);
+      else if (!this.#supervisor.worker) previous?.runtime.socket.close();
       throw error;
     }
     // An open connection would keep the old worker alive.
@@ -250,56 +228,11 @@ export class Reconciler {
     this.#targets.takeChanged();
     this.#targets.settle();
     wanted.forgetChanges();
-    const worker = await this.#attach(holdings);
+    const worker = await this.#supervisor.attach(holdings);
     if (!worker) throw new Error('HAProxy ended right after it started');
     if (worker.traits.programId === program.id) return;
-    this.#release();
+    this.#supervisor.disconnect();
     throw new Error('HAProxy runs another config than it was given');
-  }
-
-  async #find(): Promise<Worker | undefined> {
-    const { logger } = this.#options;
-    const adopting = !this.#hasRun;
-    try {
-      const worker = await this.#attach();
-      if (worker && adopting) logger.info('Adopted a running HAProxy', { pid: worker.traits.pid });
-      if (!worker && !adopting) logger.error('HAProxy has died; starting it again');
-      if (!worker) this.#outage = 'HAProxy is not running';
-      return worker;
-    } catch (error) {
-      this.#outage = describeError(error);
-      throw error;
-    }
-  }
-
-  async #attach(holdings?: Holdings): Promise<Worker | undefined> {
-    const socket = await this.#master.connect();
-    if (!socket) return undefined;
-    try {
-      return this.#use(
-        await Worker.attach(new Runtime(socket, this.#master.workerSocket), holdings),
-      );
-    } catch (error) {
-      socket.close();
-      throw error;
-    }
-  }
-
-  #use(worker: Worker): Worker {
-    this.worker = worker;
-    this.#hasRun = true;
-    void worker.runtime.socket.closed.then(() => {
-      if (this.worker !== worker) return;
-      this.worker = undefined;
-      this.#outage = 'the connection to HAProxy ended';
-      this.#options.onTrouble();
-    });
-    return worker;
-  }
-
-  #release(): void {
-    this.worker?.runtime.socket.close();
-    this.worker = undefined;
   }
 
   /** A route is not acknowledged as served until HAProxy has said that it takes its regexes. */
@@ -307,7 +240,7 @@ export class Reconciler {
     const { routing } = this.#options.wanted;
     if (await this.#askProbes()) return;
     // HAProxy cannot judge a document that its map has lost.
-    this.worker?.doubt('everything');
+    this.#supervisor.worker?.doubt('everything');
     await this.#converge();
     if (await this.#askProbes()) return;
     for (const probe of routing.probes()) probe.answer('refused');
@@ -316,7 +249,7 @@ export class Reconciler {
   /** Returns whether every probe got a verdict. */
   async #askProbes(): Promise<boolean> {
     const { routing } = this.#options.wanted;
-    const socket = this.worker?.runtime.socket;
+    const socket = this.#supervisor.worker?.runtime.socket;
     if (!socket) throw new ConnectionEnded();
     const probes = routing.probes();
     await Promise.all(probes.map(async (probe) => probe.answer(await socket.ask(probe.command))));

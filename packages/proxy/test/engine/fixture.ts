@@ -18,7 +18,7 @@ import { askOnce } from '../../src/haproxy/process/runtime-socket.ts';
 const PORTS = [80, 443, 8443, 9000, 9001];
 
 /** Periodic work then never runs, so it cannot make up for a change that went wrong. */
-export const NO_TICKS = { tickMs: 3_600_000 };
+const NO_TICKS = { tickMs: 3_600_000 };
 export const FAST_TICKS = { tickMs: 10 };
 
 export async function freePortMap() {

@@ -1,6 +1,7 @@
 import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import type { Program } from '../program/program.ts';
+import type { Enqueue } from '../queue.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { BARRIER, closeFrontend } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
@@ -28,9 +29,6 @@ interface Traits {
 export type Outcome = { readonly commands: number } | { readonly reloadReason: string };
 
 type Doubt = 'nothing' | 'certificates' | 'everything';
-
-/** Puts a task in the queue that changes wait in. */
-export type Enqueue = <T>(task: () => T | Promise<T>) => Promise<T>;
 
 async function portFrontends(runtime: Runtime): Promise<Frontend[]> {
   return (await runtime.frontends()).filter(({ name }) => name.startsWith(PORT_FRONTEND_PREFIX));

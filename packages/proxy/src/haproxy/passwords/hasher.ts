@@ -1,7 +1,7 @@
-import { fork, type ChildProcess } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import type { Answerer } from '../helper/protocol.ts';
+import { findScript } from '../helper/scripts.ts';
 
-const IDLE_MS = 60_000;
 const MAX_WAITING_PER_HASH = 16;
 const MAX_WAITING = 1024;
 
@@ -15,32 +15,25 @@ interface Job extends Attempt {
   settle(right: boolean | undefined): void;
 }
 
-/** Its script is beside the bundle once built, and beside this file in the source. */
-function startProcess(): ChildProcess {
-  const cwd = import.meta.dirname;
-  const script = `${cwd}/password-hasher`;
-  const built = existsSync(`${script}.js`);
-  return fork(`${script}.${built ? 'js' : 'ts'}`, {
-    cwd,
-    execArgv: built ? [] : ['--import', 'tsx'],
-    // A library's error could quote a hash.
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
+function startThread(): Worker {
+  const { path, built } = findScript(import.meta.dirname, 'password-hasher');
+  if (built) return new Worker(path);
+  // A thread does not inherit the process's TypeScript loader.
+  return new Worker(`require('tsx/cjs'); require(${JSON.stringify(path)});`, { eval: true });
 }
 
 /**
- * Checks one password at a time, in a process of its own that lives only while it is needed. Hashes
- * take turns, so a flood of guesses at one user delays another by one check.
+ * Checks one password at a time, in a thread of its own, since a check can take seconds. Hashes take
+ * turns, so a flood of guesses at one user delays another by one check.
  */
-export class Hasher {
-  readonly #onFailure: (error: Error) => void;
+class Hasher {
+  readonly #onFailure: (problem: string) => void;
   /** By hash, in the order of their turns. The first job of the first lane is being checked. */
   readonly #lanes = new Map<string, Job[]>();
   #waiting = 0;
-  #process: ChildProcess | undefined;
-  #idle: NodeJS.Timeout | undefined;
+  #thread: Worker | undefined;
 
-  constructor(onFailure: (error: Error) => void) {
+  constructor(onFailure: (problem: string) => void) {
     this.#onFailure = onFailure;
   }
 
@@ -57,21 +50,10 @@ export class Hasher {
     return result;
   }
 
-  stop(): void {
-    clearTimeout(this.#idle);
-    for (const job of [...this.#lanes.values()].flat()) job.settle(undefined);
-    this.#lanes.clear();
-    this.#waiting = 0;
-    this.#process?.kill();
-    this.#process = undefined;
-  }
-
   #sendNext(): void {
-    clearTimeout(this.#idle);
     const [[job] = []] = this.#lanes.values();
-    if (job)
-      (this.#process ??= this.#start()).send({ hash: job.hash, passwordHex: job.passwordHex });
-    else this.#idle = setTimeout(() => this.stop(), IDLE_MS).unref();
+    if (!job) return;
+    (this.#thread ??= this.#start()).postMessage({ hash: job.hash, passwordHex: job.passwordHex });
   }
 
   #finish(right: boolean | undefined): void {
@@ -84,18 +66,22 @@ export class Hasher {
     this.#sendNext();
   }
 
-  #start(): ChildProcess {
-    const child = startProcess();
-    const fail = (error: Error): void => {
-      if (this.#process !== child) return;
-      this.#process = undefined;
-      child.kill();
-      this.#onFailure(error);
-      this.#finish(undefined);
-    };
-    return child
-      .on('message', (right) => this.#process === child && this.#finish(right === true))
-      .on('error', fail)
-      .on('exit', (code, signal) => fail(new Error(`its process ended with ${signal ?? code}`)));
+  #start(): Worker {
+    return startThread()
+      .on('message', (right) => this.#finish(right === true))
+      .once('error', ({ name }: Error) => {
+        this.#thread = undefined;
+        // A library's message could quote a hash.
+        this.#onFailure(`checking a password failed with ${name}`);
+        this.#finish(undefined);
+      });
   }
+}
+
+export function passwordAnswerer(onFailure: (problem: string) => void): Answerer<'password'> {
+  const hasher = new Hasher(onFailure);
+  return async ({ hash }, passwordHex) => {
+    const right = await hasher.check({ hash, passwordHex });
+    return right === undefined ? undefined : right ? 'right' : 'wrong';
+  };
 }

@@ -1,7 +1,8 @@
-// The process that Hasher starts. It ends when its parent disconnects or dies.
+// The thread that Hasher starts.
+import { parentPort } from 'node:worker_threads';
 import type { Attempt } from './hasher.ts';
 import { isPassword } from './htpasswd.ts';
 
-process.on('message', ({ passwordHex, hash }: Attempt) => {
-  process.send?.(isPassword(Buffer.from(passwordHex, 'hex'), hash));
+parentPort?.on('message', ({ passwordHex, hash }: Attempt) => {
+  parentPort?.postMessage(isPassword(Buffer.from(passwordHex, 'hex'), hash));
 });

@@ -158,7 +158,13 @@ export class Wanted {
         // The routing closes and reports such a route, which then needs no pool.
         const route = entry && routeRefusal(entry) ? null : entry;
         this.backends.setRoute(key, route);
+        break;
       }
+      case 'hostLists':
+      case 'policies':
+      case 'secrets':
+        // Folded into the entries that use them before they get here.
+        break;
     }
   }
 

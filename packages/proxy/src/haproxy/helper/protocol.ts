@@ -1,0 +1,35 @@
+// What the agent, the helper process and HAProxy say to each other.
+//
+// HAProxy connects to the helper's socket, sends one line, `ID QUESTION`, and gets one line back. The
+// id names some material that the agent has given to the helper, such as a password hash, so HAProxy
+// never holds that. The material's kind decides what the question and the answer mean.
+//
+// A new kind takes a field in `Materials`, a case in materials.ts, and an `Answerer` in helper-main.ts.
+
+export interface Materials {
+  /** The question is a password in hex, and the answer is `right` or `wrong`. */
+  password: { readonly hash: string };
+}
+
+export type Kind = keyof Materials;
+export type Material<K extends Kind = Kind> = {
+  [One in K]: { kind: One; data: Materials[One] };
+}[K];
+
+/** It must leave the helper's main thread free. Undefined, like a rejection, answers `UNSURE`. */
+export type Answerer<K extends Kind> = (
+  data: Materials[K],
+  question: string,
+) => Promise<string | undefined>;
+
+/** HAProxy answers its client 503, and does not cache this. */
+export const UNSURE = 'unsure';
+
+/** From the agent. The helper confirms each in turn, so an empty one tests that it is alive. */
+export interface Update {
+  readonly add?: readonly (readonly [id: string, material: Material])[];
+  readonly remove?: readonly string[];
+}
+
+/** From the helper. A problem never quotes material. */
+export type Report = { type: 'confirmed' } | { type: 'problem'; problem: string };
