@@ -1,48 +1,83 @@
 import { canonicalJson } from './canonical-json.ts';
 
-/** A copy of such an entry costs about as much as the route that holds it, and is not counted. */
+/** Up to this size, a copy of an entry costs about as much as the route that holds it. */
 const SMALL_ENTRY_BYTES = 4096;
+/** A large fleet has a copy of its class's defaults in every route, so small entries get more room. */
+const SMALL_ENTRIES_FACTOR = 4;
+
+interface Cost {
+  readonly bytes: number;
+  /** The highest is excluded first. */
+  readonly priority: number;
+}
+
+/** The copies that count against one limit. */
+class Account {
+  excluded: ReadonlySet<string> = new Set();
+  readonly #costs = new Map<string, Cost>();
+  #total = 0;
+
+  constructor(readonly limitBytes: number) {}
+
+  set(id: string, cost: Cost | undefined): void {
+    this.#total += (cost?.bytes ?? 0) - (this.#costs.get(id)?.bytes ?? 0);
+    if (cost?.bytes) this.#costs.set(id, cost);
+    else this.#costs.delete(id);
+  }
+
+  /** Excludes entries until the rest fit, and returns those whose verdict has changed. */
+  settle(): string[] {
+    const before = this.excluded;
+    const excluded = (this.excluded = new Set<string>());
+    let excess = this.#total - this.limitBytes;
+    const costs = excess > 0 ? [...this.#costs] : [];
+    costs.sort(([a, x], [b, y]) => y.priority - x.priority || (a < b ? -1 : 1));
+    for (const [id, { bytes }] of costs) {
+      if (excess <= 0) break;
+      excluded.add(id);
+      excess -= bytes;
+    }
+    return [...before, ...excluded].filter((id) => before.has(id) !== excluded.has(id));
+  }
+}
 
 /**
- * Bounds the bytes that inlining adds to a config. When the copies of large entries come to more
- * than the budget, those that take the most room are excluded until the rest fit. The verdict
- * depends only on the config, never on the order of changes, so all managers reach the same one.
+ * Bounds the bytes that inlining adds to a config. The verdict depends only on the config, never on
+ * the order of changes, so all managers reach the same one.
  */
 export class CopyBudget {
-  readonly #limit: number;
-  /** The size of each large entry, by `table/key`. */
+  /** By `table/key`. */
   readonly #sizes = new Map<string, number>();
-  /** The size of all its copies together. */
-  readonly #costs = new Map<string, number>();
-  #total = 0;
+  readonly #large: Account;
+  readonly #small: Account;
   #outdated = false;
-  #excluded = new Set<string>();
 
   constructor(limitBytes: number) {
-    this.#limit = limitBytes;
+    this.#large = new Account(limitBytes);
+    this.#small = new Account(SMALL_ENTRIES_FACTOR * limitBytes);
   }
 
   /** To be followed by `setCopies`. */
   setEntry(id: string, entry: object | null): void {
-    const size = canonicalJson(entry).length;
-    if (size > SMALL_ENTRY_BYTES) this.#sizes.set(id, size);
+    if (entry) this.#sizes.set(id, canonicalJson(entry).length);
     else this.#sizes.delete(id);
   }
 
   setCopies(id: string, copies: number): void {
-    const cost = copies * (this.#sizes.get(id) ?? 0);
-    const growth = cost - (this.#costs.get(id) ?? 0);
-    if (growth === 0) return;
-    this.#total += growth;
+    const size = this.#sizes.get(id) ?? 0;
+    const bytes = copies * size;
+    const isSmall = size <= SMALL_ENTRY_BYTES;
+    this.#large.set(id, isSmall ? undefined : { bytes, priority: bytes });
+    // By the size of one copy, or the first to go would be the defaults that every route uses.
+    this.#small.set(id, isSmall ? { bytes, priority: size } : undefined);
     this.#outdated = true;
-    if (cost > 0) this.#costs.set(id, cost);
-    else this.#costs.delete(id);
   }
 
   /** Why an entry may not be copied, as of the last `settle`. */
   refusal(id: string): string | undefined {
-    if (!this.#excluded.has(id)) return undefined;
-    const limit = `${this.#limit / 2 ** 20} MiB`;
+    const account = [this.#large, this.#small].find(({ excluded }) => excluded.has(id));
+    if (!account) return undefined;
+    const limit = `${account.limitBytes / 2 ** 20} MiB`;
     return `this release needs a copy of ${id} in each route, and the fleet's copies would pass ${limit}`;
   }
 
@@ -50,15 +85,6 @@ export class CopyBudget {
   settle(): string[] {
     if (!this.#outdated) return [];
     this.#outdated = false;
-    const before = this.#excluded;
-    const excluded = (this.#excluded = new Set<string>());
-    let excess = this.#total - this.#limit;
-    const costs = excess > 0 ? [...this.#costs] : [];
-    for (const [id, cost] of costs.sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1))) {
-      if (excess <= 0) break;
-      excluded.add(id);
-      excess -= cost;
-    }
-    return [...before, ...excluded].filter((id) => before.has(id) !== excluded.has(id));
+    return [...this.#large.settle(), ...this.#small.settle()];
   }
 }

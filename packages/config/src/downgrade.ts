@@ -5,7 +5,7 @@ import { entryId, type Change } from './proxy-config.ts';
 import { closedRoute } from './read-entry.ts';
 import type { Route } from './route.ts';
 
-/** Hashing and sending this much takes a manager about a second, and a proxy several. */
+/** For the copies of large entries. Hashing and writing out this much takes a manager under a second. */
 const MAX_COPIED_BYTES = 32 * 2 ** 20;
 
 /** A copy of `value` without the field at `path`, or `value` itself if it has no such field. */

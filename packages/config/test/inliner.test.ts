@@ -105,6 +105,18 @@ describe('with a budget for copies', () => {
     expect(closed()).toEqual([]);
   });
 
+  test('small entries are bounded too, and the defaults of all routes are the last to go', () => {
+    const inliner = new Inliner({ maxCopiedBytes: 2 ** 18 });
+    inliner.apply([
+      ['policies', 'defaults', { hsts: 'x'.repeat(600) }],
+      ['policies', 'list', { access: { allow: ranges(200) } }],
+      ...many('plain', 1000, { uses: ['defaults'] }),
+      ...many('list', 150, { uses: ['defaults', 'list'] }),
+    ]);
+    const closed = [...inliner.refused()].map(({ key }) => key);
+    expect(closed).toEqual(many('list', 150).map(([, key]) => key));
+  });
+
   test('the requests of routes whose hosts cannot be copied reach no broader route', () => {
     const hosts = on(...Array.from({ length: 500 }, (_, n) => `h${n}.test`));
     const config = new ProxyConfig(
@@ -143,7 +155,7 @@ test('any history of changes gives what the final config gives at once', () => {
   );
   const options = fc.record({
     fold: fc.oneof(fc.constant(SHARED_TABLES), fc.subarray([...SHARED_TABLES])),
-    maxCopiedBytes: fc.constantFrom(undefined, 10_000),
+    maxCopiedBytes: fc.constantFrom(undefined, 20, 10_000),
   });
   const history = fc.array(fc.array(change, { maxLength: 4 }), { minLength: 6, maxLength: 16 });
   const refusals = (inliner) => [...inliner.refused()].map((one) => JSON.stringify(one)).sort();
