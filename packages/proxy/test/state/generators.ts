@@ -15,9 +15,23 @@ const change = fc.tuple(
   ),
 );
 
+const hosts = fc.subarray(['a.test', 'b.test']).map((patterns) => ({
+  hosts: patterns.map((pattern) => ({ table: 'main', pattern })),
+}));
+const hostListChange = fc.tuple(
+  fc.constant('hostLists'),
+  fc.constantFrom('a', 'b'),
+  fc.option(hosts),
+);
+
 /** A run of commits, each leading on from the one before. */
 export const history = fc
-  .array(fc.array(change, { maxLength: 5 }), { minLength: 1, maxLength: 8 })
+  .array(
+    fc.array(fc.oneof({ arbitrary: change, weight: 3 }, { arbitrary: hostListChange, weight: 1 }), {
+      maxLength: 5,
+    }),
+    { minLength: 1, maxLength: 8 },
+  )
   .map((batches) => {
     const config = new ProxyConfig<RawChange>();
     return batches.map((batch) => ({ changes: config.apply(batch), hash: config.hash }));
