@@ -1,21 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { FEATURE_NAMES, missingFeatures } from '@holdfast/config';
 import * as env from '../../src/index.ts';
-import { site } from '../nginx/sites.ts';
-import { createSite, GATEWAY_FLEET, GATEWAY_PORTS } from './site.ts';
+import { inSync } from '../manager/fixture.ts';
+import { ADOPT, createSite, GATEWAY_FLEET, GATEWAY_PORTS, INGRESS_FLEET, site } from './site.ts';
 
 env.useCleanUp();
 
 let controlPlane, api, expectServed;
 beforeAll(async () => {
   ({ api } = controlPlane = await env.startControlPlane());
-  await env.installGatewayApi(api, { kinds: ['GatewayClass', 'Gateway', 'HTTPRoute', 'TCPRoute'] });
+  await env.installGatewayApi(api, {
+    channel: 'experimental',
+    kinds: ['GatewayClass', 'Gateway', 'HTTPRoute', 'TCPRoute'],
+  });
   await env.installHoldfastCrds(api);
   await api.apply(env.ingressClass(), env.gatewayClass());
   expectServed = await createSite(api);
 });
 
-function startManager(program, [ingresses, edge]: env.Proxy[], args: string[] = []) {
-  const proxies = ingresses && { [env.INGRESS_FLEET]: ingresses, [GATEWAY_FLEET]: edge };
+function startManager(program, [ingresses, edge]: env.Proxy[], args = ADOPT) {
+  const proxies = ingresses && { [INGRESS_FLEET]: ingresses, [GATEWAY_FLEET]: edge };
   return env.startManager({ kubeconfig: controlPlane.kubeconfig(), program, proxies, args });
+}
+
+/** The features of release 0.1 that none of these proxies has been sent. */
+function unusedFeatures(proxies: env.Proxy[]) {
+  const saved = proxies.map(({ stateDir }) => readFileSync(`${stateDir}/config.state`, 'utf8'));
+  return FEATURE_NAMES.filter((name) => !missingFeatures().includes(name)).filter(
+    (name) => !saved.join().includes(`"${name.split('.').at(-1)}":`),
+  );
 }
 
 for (const { version, inHistory, program: released } of env.releases()) {
@@ -34,6 +47,7 @@ for (const { version, inHistory, program: released } of env.releases()) {
       ]);
       const first = await startManager(before, proxies);
       await expectServed(proxies);
+      expect(unusedFeatures(proxies)).toEqual([]);
 
       const traffic = env.startTraffic(proxies[0].target('plain.test'));
       const second = await startManager(after, proxies);
@@ -47,6 +61,7 @@ for (const { version, inHistory, program: released } of env.releases()) {
       expect((await proxies[0].request('late.test')).backend).toBe('web');
       await api.delete('Ingress/late');
       await proxies[0].serves('late.test', 404);
+      await inSync(second, GATEWAY_FLEET);
       await expectServed(proxies);
       expect(await second.stop()).toBe(0);
 
