@@ -49,9 +49,11 @@ export class FleetState {
 
   /** Applies what was staged, and returns the net changes. */
   commit(): Change[] {
-    const changes = this.config.apply(this.#staged.values());
+    const staged = [...this.#staged.values()];
     this.#staged.clear();
-    return changes;
+    return this.config.apply(
+      staged.filter(([table, key, entry]) => entry !== this.config.table(table).get(key)),
+    );
   }
 
   #count(hold: Hold): number {

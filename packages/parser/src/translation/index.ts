@@ -1,6 +1,6 @@
 export { compact } from './compact.ts';
 export { fetchedResource } from './fetched-resource.ts';
-export type { FleetPart, FleetWriter, Writer } from './output.ts';
+export type { FleetPart, FleetWriter, Includer, Writer } from './output.ts';
 export { objectKey, resource, type Named, type Resource } from './resource.ts';
 export {
   fleetPart,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { closedRoute, type Change, type Table, type Tables } from '@holdfast/config';
 import type { Fleet, FleetId, Problem } from '../contract.ts';
 import { toError } from '../engine/computation.ts';
@@ -15,12 +16,15 @@ export interface FleetPart<A> {
   build(fleet: FleetWriter, argument: A, read: Reader): void;
 }
 
-export interface FleetWriter {
+export interface Includer {
+  /** Keeps a part in the fleet without depending on what it reads. Returns the part's key. */
+  include<A>(part: FleetPart<A>, argument: A): string;
+}
+
+export interface FleetWriter extends Includer {
   readonly id: FleetId;
   /** No two objects may set the same entry: what they share is a `FleetPart`. */
   set<T extends Table>(table: T, key: string, entry: Tables[T]): void;
-  /** Keeps a part in the fleet without depending on what it reads. Returns the part's key. */
-  include<A>(part: FleetPart<A>, argument: A): string;
   describe(facts: FleetFacts): void;
 }
 
@@ -161,16 +165,30 @@ export function collectOutput(
     onError(error);
     return failed(previous, draft, error);
   }
-  const output = finished(draft);
+  const output = finished(draft, previous);
   // Fit to serve, but a new leader's predecessor may have pushed something newer.
   return read.unconfirmed ? held(output ?? NO_OUTPUT, draft, read.unconfirmed) : output;
 }
 
-function finished(draft: Draft): Output | undefined {
+/**
+ * Keeps the previous object for what has not changed. All later comparisons of it are then by
+ * identity, so an edit to one part of a large object does not hash its other entries again.
+ */
+function reusing(
+  previous: readonly Contribution[],
+  items: readonly Contribution[],
+): Contribution[] {
+  return items.map((item, position) => {
+    const before = previous[position];
+    return before && isDeepStrictEqual(before, item) ? before : item;
+  });
+}
+
+function finished(draft: Draft, previous: Output): Output | undefined {
   const { contributions, problems, wanted: status } = draft;
   if (contributions.length + problems.length === 0 && status === undefined) return undefined;
   const output = {
-    contributions: compact(contributions),
+    contributions: compact(reusing(previous.contributions, contributions)),
     problems: compact(problems),
     status,
     judged: true,

@@ -8,7 +8,7 @@ const inclusions = input<Inclusion>();
 /** The output of every fleet part that is included somewhere. */
 export const partOutputs: Collection<Output> = outputsOf(
   inclusions,
-  'a backend, certificate or listener',
+  'a backend, certificate, listener or policy',
   ({ fleet, part, argument }, out, read) => part.build(out.fleet(fleet), argument, read),
 );
 

@@ -4,7 +4,7 @@ import { clusterOf, EDGE, edge, grant, relationOf, route, statusOf, WEB } from '
 function translate(rule: object, kind = 'HTTPRoute', ...others: object[]) {
   const object = route(kind, 'shop', { rules: [{ backendRefs: [WEB], ...rule }, ...others] });
   const cluster = clusterOf([edge(), object]);
-  const entry = cluster.fleet(EDGE).config.table('routes').get(`${kind}/default/shop/0`)!;
+  const entry = cluster.inlined(EDGE).table('routes').get(`${kind}/default/shop/0`)!;
   const fields = cluster.problems(object).map(({ field }) => field.replace('spec.rules[0].', ''));
   return { entry, fields, conditions: relationOf(cluster, object), cluster, object };
 }

@@ -33,6 +33,8 @@ const annotations = fc
       { 'backend-protocol': 'AUTO_HTTP', 'proxy-ssl-secret': 'one', 'proxy-ssl-verify': 'on' },
       { 'ssl-passthrough': 'true' },
       { 'server-snippet': 'deny all;' },
+      { 'server-snippet': 'add_header X-Service $service_name;' },
+      { 'allowlist-source-range': '10.0.0.1', satisfy: 'any' },
       { 'custom-headers': 'headers' },
       { 'default-backend': 'api', 'custom-http-errors': '404' },
       { canary: 'true', 'canary-weight': '10' },
@@ -48,6 +50,7 @@ const configMap = of(
     {},
     { 'whitelist-source-range': '10.0.0.0/8', 'use-forwarded-headers': 'true' },
     { 'add-headers': 'default/headers' },
+    { 'global-auth-url': 'https://$host/$namespace', 'block-cidrs': '10.1.0.0/16' },
     { 'block-user-agents': 'curl' },
   ].map((data) => env.object('ConfigMap', 'nginx', { data })),
 );

@@ -173,3 +173,36 @@ test.each([
   cluster.translator.observe(ADOPTED, { addresses: [{ type: 'IPAddress', value: '192.0.2.1' }] });
   expect(cluster.status(adopted())).toEqual(status);
 });
+
+const numbered = (count: number, write: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => write(n));
+const requestHeaders = (prefix: string, count: number) =>
+  numbered(count, (n) => `proxy_set_header ${prefix}-${n} x;`).join('');
+
+test.each<[string, Given, (count: number) => Given, number]>([
+  [
+    'denied ranges',
+    { 'block-cidrs': numbered(4000, (n) => `10.0.${n >> 8}.${n & 255}`).join() },
+    (count) => ({ 'denylist-source-range': numbered(count, (n) => `10.1.0.${n}`).join() }),
+    96,
+  ],
+  [
+    'request headers',
+    { 'location-snippet': requestHeaders('a', 40) },
+    (count) => ({ 'configuration-snippet': requestHeaders('b', count) }),
+    17,
+  ],
+  [
+    'hidden headers',
+    { 'hide-headers': numbered(32, (n) => `a-${n}`).join() },
+    (count) => ({
+      'configuration-snippet': numbered(count, (n) => `proxy_hide_header b-${n};`).join(''),
+    }),
+    32,
+  ],
+])("the class's %s and an Ingress's count towards one limit", (_, data, given, most) => {
+  const cluster = adoptingCluster([nginxConfig(data), adopted(given(most))]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
+  expect(isClosed(cluster.set(adopted(given(most + 1))), 'shop.test/', ADOPTED)).toBe(true);
+  expect(reasonsOf(cluster, adopted())).toEqual(['InvalidAnnotation']);
+});

@@ -110,7 +110,11 @@ describe('a canary', () => {
       const cluster = ingressCluster([next(), neighbours, annotated('shop', {}), canary(10)]);
       return cluster.cost(() => cluster.set(canary(20)).remove(neighbours.slice(0, 1)));
     });
-    expect(small?.changes).toHaveLength(2);
+    expect(small?.changes).toEqual([
+      'policies/Ingress/default/page-0/templatedPath',
+      'routes/Ingress/default/page-0/rules[0].http.paths[0]',
+      'routes/Ingress/default/shop/rules[0].http.paths[0]',
+    ]);
     expect(large).toEqual(small);
   });
 });

@@ -30,7 +30,7 @@ export function adoptingCluster(objects: Objects[], writeStatus = false) {
   return ingressCluster([nginxClass, ...objects], { adoptNginx });
 }
 
-/** The route that takes `host/path`. */
+/** The route that takes `host/path`, with its policies written into it. */
 export function routeFor(
   cluster: Cluster,
   url = 'shop.test/',
@@ -39,7 +39,7 @@ export function routeFor(
 ) {
   const [, host = '', target = ''] = /^([^/]*)(.*)$/.exec(url) ?? [];
   const request = { port: 80, method: 'GET', host, target, headers: Object.entries(headers) };
-  const result = lookup(cluster.fleet(fleet).config, request);
+  const result = lookup(cluster.inlined(fleet), request);
   return result.outcome === 'routed' ? result.winner.route : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { ProxyConfig, readEntry, type Change } from '@holdfast/config';
+import { Inliner, ProxyConfig, readEntry, type Change } from '@holdfast/config';
 import { APIS } from '../../src/apis.ts';
 import type { Kind, ObjectRef, ParserOptions, RawObject } from '../../src/index.ts';
 import { IncrementalTranslator } from '../../src/translation/incremental-translator.ts';
@@ -32,8 +32,9 @@ export interface ClusterOptions extends Partial<ParserOptions> {
 }
 
 /**
- * Drives a translator as a manager does. Each flush checks that all entries are valid, and that
- * what was reported as changed is enough to keep a copy of the configs and problems up to date.
+ * Drives a translator as a manager does. Each flush checks that all entries are valid, that every
+ * shared entry that a route names is there and can be given to a proxy of release 0.1, and that what
+ * was reported as changed is enough to keep a copy of the configs and problems up to date.
  */
 export class Cluster {
   readonly translator: IncrementalTranslator;
@@ -46,6 +47,7 @@ export class Cluster {
   nowMs: number | undefined;
   readonly #unanswered = new Map<string, ObjectRef>();
   readonly #configs = new Map<string, ProxyConfig>();
+  readonly #inliners = new Map<string, Inliner>();
   readonly #problems = new Map<string, unknown>();
   readonly #statuses = new Map<string, ObjectRef>();
 
@@ -101,6 +103,11 @@ export class Cluster {
   fleet(id = 'ingress/holdfast') {
     this.flush();
     return this.translator.fleet(id);
+  }
+
+  /** A fleet's config with the shared entries written into the routes that use them. */
+  inlined(id = 'ingress/holdfast') {
+    return new ProxyConfig(new Inliner().apply(this.fleet(id).config.snapshot()));
   }
 
   problems(object: TestObject) {
@@ -163,8 +170,18 @@ export class Cluster {
       const config = this.#configs.get(id) ?? new ProxyConfig();
       this.#configs.set(id, config);
       expect(config.apply(changes)).toHaveLength(changes.length);
+      this.#inline(id, changes);
     }
     return [...fleets.values()].flat();
+  }
+
+  #inline(id: string, changes: readonly Change[]) {
+    const inliner = this.#inliners.get(id) ?? new Inliner();
+    this.#inliners.set(id, inliner);
+    inliner.apply(changes);
+    // A fleet is not published while a kind is unknown.
+    if (this.translator.fleet(id).unknownKinds.length > 0) return;
+    expect([...inliner.refused()]).toEqual([]);
   }
 
   #store(object: TestObject): TestObject {

@@ -16,8 +16,7 @@ import {
   type RouteObject,
 } from './attachment.ts';
 import { BackendRefs, type Payload, type UsedBackend } from './backend-refs.ts';
-import type { RuleContext } from './filters.ts';
-import { grpcRule, httpRule, type Rule } from './rules.ts';
+import { grpcRule, httpRule, type RouteContext, type Rule } from './rules.ts';
 
 export interface Stream {
   readonly weight: number;
@@ -77,14 +76,14 @@ function isTaken(read: Reader, kind: RouteKind, binding: Binding): boolean {
 
 function attached<T extends RouteObject>(
   routes: Collection<T>,
-  readBody: (route: T, refs: BackendRefs, attachments: readonly Attachment[]) => Body,
+  readBody: (route: T, refs: BackendRefs, attachments: readonly Attachment[], read: Reader) => Body,
 ): Collection<AttachedRoute> {
   return derive(routes, (route, read): AttachedRoute | undefined => {
     const { kind, namespace, name, rank } = route;
     const attachments = attach(read, route, (binding) => isTaken(read, kind, binding));
     if (attachments.length === 0) return undefined;
     const refs = new BackendRefs(read, route);
-    const body = readBody(route, refs, attachments);
+    const body = readBody(route, refs, attachments, read);
     return {
       kind,
       namespace,
@@ -99,15 +98,21 @@ function attached<T extends RouteObject>(
 }
 
 function rulesOf<Spec>(
-  specs: readonly Spec[],
-  readRule: (spec: Spec, position: number, backend: RuleContext['backend']) => Rule,
+  read: Reader,
+  { kind, namespace, name }: RouteObject,
   refs: BackendRefs,
+  specs: readonly Spec[],
+  readRule: (spec: Spec, position: number, route: RouteContext) => Rule,
 ): Body {
-  const backend: RuleContext['backend'] = (ref, field) => {
-    const resolved = refs.resolve(ref, field, 'decrypted');
-    return resolved && policedBackendKey(resolved);
+  const route: RouteContext = {
+    read,
+    key: [kind, namespace, name].join('/'),
+    backend(ref, field) {
+      const resolved = refs.resolve(ref, field, 'decrypted');
+      return resolved && policedBackendKey(resolved);
+    },
   };
-  return { rules: specs.map((spec, position) => readRule(spec, position, backend)), streams: NONE };
+  return { rules: specs.map((spec, position) => readRule(spec, position, route)), streams: NONE };
 }
 
 export function payloadOf({ terminates }: Pick<Binding, 'terminates'>): Payload {
@@ -134,8 +139,12 @@ function streamsOf(
 }
 
 export const ATTACHED: Record<RouteKind, Collection<AttachedRoute>> = {
-  HTTPRoute: attached(httpRoutes, ({ spec }, refs) => rulesOf(spec.rules ?? [{}], httpRule, refs)),
-  GRPCRoute: attached(grpcRoutes, ({ spec }, refs) => rulesOf(spec.rules ?? [], grpcRule, refs)),
+  HTTPRoute: attached(httpRoutes, (route, refs, _attachments, read) =>
+    rulesOf(read, route, refs, route.spec.rules ?? [{}], httpRule),
+  ),
+  GRPCRoute: attached(grpcRoutes, (route, refs, _attachments, read) =>
+    rulesOf(read, route, refs, route.spec.rules ?? [], grpcRule),
+  ),
   TLSRoute: attached(tlsRoutes, streamsOf),
   TCPRoute: attached(tcpRoutes, streamsOf),
 };

@@ -8,8 +8,8 @@ import {
   type Match,
   type MessageChanges,
   type PathChange,
-  type Policies,
 } from '@holdfast/config';
+import type { PolicySpec } from '../../policies/index.ts';
 import type { BackendRef, HttpFilter } from '../api.ts';
 import type { Field } from '../field.ts';
 
@@ -23,7 +23,7 @@ export interface RuleContext {
 }
 
 export interface Filtered {
-  readonly policies: Policies;
+  readonly policies: PolicySpec;
   readonly redirect?: Action;
 }
 
@@ -99,7 +99,7 @@ function destination(
   return { host: hostname, path: pathChange(path, matches, field.at('path')) };
 }
 
-function cors(spec: Settings<'cors'>): Policies['cors'] {
+function cors(spec: Settings<'cors'>): PolicySpec['cors'] {
   return {
     origins: (spec.allowOrigins ?? []).map((origin) =>
       origin.toLowerCase().replace('://*', '://**'),
@@ -138,7 +138,7 @@ export function readFilters(
   field: Field,
 ): Filtered {
   checkCombination(filters, field);
-  const policies: Policies = {};
+  const policies: PolicySpec = {};
   let redirect: Action | undefined;
   for (const [index, filter] of filters.entries()) {
     const { type, requestHeaderModifier, responseHeaderModifier, urlRewrite } = filter;

@@ -3,26 +3,38 @@ import {
   MAX_RETRY_ATTEMPTS,
   parseDuration,
   RETRIABLE_CODES,
-  route as routeSchema,
-  routeRefusal,
   type Action,
   type Match,
-  type Policies,
   type Route,
   type Share,
 } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
+import type { Reader } from '../../engine/index.ts';
+import { buildPolicy, limitRefusal, type Policy, type PolicySpec } from '../../policies/index.ts';
+import { compact } from '../../translation/index.ts';
 import type { GrpcRule, HttpRule } from '../api.ts';
-import { Field, isError } from '../field.ts';
+import { Field, isError, problemAt } from '../field.ts';
 import { readBackendFilters, readFilters, type RuleContext } from './filters.ts';
 import { grpcMatch, httpMatch } from './matches.ts';
 
 /** One rule of an HTTPRoute or a GRPCRoute, wherever it is attached. */
-export interface Rule extends Pick<Route, 'matches' | 'action' | 'policies'> {
+export interface Rule extends Pick<Route, 'matches' | 'action'> {
   readonly name: string | undefined;
+  readonly policies: readonly Policy[];
+  /** What it answers if one of its policies closes it. */
+  readonly failure: Action;
   /** Any error among them closes the rule. */
   readonly problems: readonly Problem[];
 }
+
+/** What the rules of one route share. */
+export interface RouteContext extends Pick<RuleContext, 'backend'> {
+  readonly read: Reader;
+  /** What the keys of its policies begin with. */
+  readonly key: string;
+}
+
+type Context = RouteContext & RuleContext;
 
 /** How one kind of route answers for a backend that it cannot use. */
 interface Failure {
@@ -43,7 +55,7 @@ function milliseconds(text: string | undefined, field: Field): number | undefine
   return duration && Math.min(duration, MAX_DURATION_MS);
 }
 
-function readTimeouts(spec: HttpRule['timeouts'], field: Field): Policies {
+function readTimeouts(spec: HttpRule['timeouts'], field: Field): PolicySpec {
   if (!spec) return {};
   const request = milliseconds(spec.request, field.at('request'));
   const backendRequest = milliseconds(spec.backendRequest, field.at('backendRequest'));
@@ -51,7 +63,7 @@ function readTimeouts(spec: HttpRule['timeouts'], field: Field): Policies {
 }
 
 /** A retry protects nothing, so one that cannot be made is left out and the rule is still served. */
-function readRetry(spec: HttpRule['retry'], field: Field): Policies {
+function readRetry(spec: HttpRule['retry'], field: Field): PolicySpec {
   if (!spec) return {};
   const { attempts = DEFAULT_RETRY_ATTEMPTS, codes = [], backoff } = spec;
   if (milliseconds(backoff, field.at('backoff'))) {
@@ -80,24 +92,32 @@ function readRetry(spec: HttpRule['retry'], field: Field): Policies {
   };
 }
 
-const servingSchema = routeSchema.pick({ action: true, policies: true });
-
 /** The CRDs' own limits keep a rule within a proxy's, but other versions of them may allow more. */
-function checkLimits(serving: Pick<Rule, 'action' | 'policies'>, field: Field): void {
-  const [issue] = servingSchema.safeParse(serving).error?.issues ?? [];
-  const refusal = issue ? `${issue.path.join('.')}: ${issue.message}` : routeRefusal(serving);
-  if (refusal)
-    field.refuse(`it exceeds a limit of the proxy: ${refusal}`, 'Keep within that limit.');
+function overLimit({ path }: Field, detail: string): Problem {
+  return problemAt(path, {
+    reason: 'UnsupportedValue',
+    message: `it exceeds a limit of the proxy: ${detail}`,
+    fix: 'Keep within that limit.',
+  });
+}
+
+/** One for each feature, so that a change to one filter sends that filter alone. */
+function policiesOf({ read, key }: Context, spec: PolicySpec, field: Field): Policy[] {
+  return Object.entries<unknown>({ ...spec }).map(([feature, value]) =>
+    buildPolicy(read, `${key}/${feature}`, { [feature]: value }, (detail) =>
+      overLimit(field, detail),
+    ),
+  );
 }
 
 function readRule(
   spec: Omit<HttpRule, 'matches'>,
-  context: RuleContext,
+  context: Context,
   failure: Failure,
   field: Field,
 ): Rule {
   const filtered = readFilters(spec.filters ?? [], context, field.at('filters'));
-  const policies = {
+  const wanted = {
     ...filtered.policies,
     ...readTimeouts(spec.timeouts, field.at('timeouts')),
     ...readRetry(spec.retry, field.at('retry')),
@@ -123,13 +143,15 @@ function readRule(
   const { problems } = field;
   const matches = [...context.matches];
   const error: Action = { type: 'respond', status: failure.status };
-  const serving = {
-    action: filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error),
-    policies: Object.keys(policies).length > 0 ? policies : undefined,
-  } as const;
-  if (!problems.some(isError)) checkLimits(serving, field);
-  if (problems.some(isError)) return { name, matches, action: error, problems };
-  return { name, matches, action: serving.action, policies: serving.policies, problems };
+  const closed = { name, matches, action: error, failure: error, policies: [], problems };
+  if (problems.some(isError)) return closed;
+
+  const action = filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error);
+  const refusal = limitRefusal({ action });
+  if (refusal) problems.push(overLimit(field, refusal));
+  const policies = compact(policiesOf(context, wanted, field));
+  problems.push(...policies.flatMap((policy) => policy.problems));
+  return refusal ? closed : { ...closed, action, policies };
 }
 
 /** A rule with no matches takes every request. */
@@ -143,14 +165,14 @@ function readMatches<Spec>(
   );
 }
 
-export function httpRule(spec: HttpRule, index: number, backend: RuleContext['backend']): Rule {
+export function httpRule(spec: HttpRule, index: number, route: RouteContext): Rule {
   const field = new Field('spec').at('rules', index);
   const matches = readMatches(spec.matches, httpMatch, field);
-  return readRule(spec, { matches, backend }, HTTP_FAILURE, field);
+  return readRule(spec, { ...route, key: `${route.key}/${index}`, matches }, HTTP_FAILURE, field);
 }
 
-export function grpcRule(spec: GrpcRule, index: number, backend: RuleContext['backend']): Rule {
+export function grpcRule(spec: GrpcRule, index: number, route: RouteContext): Rule {
   const field = new Field('spec').at('rules', index);
   const matches = readMatches(spec.matches, grpcMatch, field);
-  return readRule(spec, { matches, backend }, GRPC_FAILURE, field);
+  return readRule(spec, { ...route, key: `${route.key}/${index}`, matches }, GRPC_FAILURE, field);
 }

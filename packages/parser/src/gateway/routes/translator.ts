@@ -2,6 +2,7 @@ import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
+import { PolicyStore } from '../../policies/index.ts';
 import {
   objectKey,
   translator,
@@ -33,31 +34,46 @@ import {
   type RouteObject,
 } from './attachment.ts';
 
+/** With more hosts than this, the rules of a route share one list of them. */
+const MAX_INLINE_HOSTS = 4;
+
+function placeOf(
+  fleet: FleetWriter,
+  key: string,
+  { rules }: AttachedRoute,
+  bindings: readonly Binding[],
+): Pick<Route, 'hosts' | 'hostList'> {
+  const hosts = bindings.map(({ listener, pattern }) => ({ table: listener, pattern }));
+  if (rules.length === 1 || hosts.length <= MAX_INLINE_HOSTS) return { hosts };
+  fleet.set('hostLists', key, { hosts });
+  return { hosts: [], hostList: key };
+}
+
 function serveRules(
   fleet: FleetWriter,
   gateway: string,
   route: AttachedRoute,
   bindings: readonly Binding[],
-  batch: number,
 ): void {
   const { kind, namespace, name } = route;
-  const hosts: Route['hosts'] = bindings.map(({ listener, pattern }) => ({
-    table: listener,
-    pattern,
-  }));
-  for (const [position, { name: section, matches, action, policies }] of route.rules.entries()) {
-    fleet.set(
-      'routes',
-      [kind, namespace, name, ...(batch > 0 ? [batch] : []), position].join('/'),
-      {
-        source: { kind, namespace, name, section },
-        hosts,
-        matches,
+  // A rule already has the problems of its filters, because they go into the route's status.
+  const store = new PolicyStore(fleet, () => undefined);
+  // Hostnames times listeners can be more than one entry holds.
+  for (let batch = 0; batch * MAX_ROUTE_HOSTS < bindings.length; batch++) {
+    const key = [kind, namespace, name, ...(batch > 0 ? [batch] : [])].join('/');
+    const some = bindings.slice(batch * MAX_ROUTE_HOSTS, (batch + 1) * MAX_ROUTE_HOSTS);
+    const place = placeOf(fleet, key, route, some);
+    for (const [position, rule] of route.rules.entries()) {
+      const uses = store.use(rule.policies);
+      fleet.set('routes', `${key}/${position}`, {
+        source: { kind, namespace, name, section: rule.name },
+        ...place,
+        matches: rule.matches,
         rank: partRank(route.rank, position),
-        action,
-        ...(policies && { policies }),
-      },
-    );
+        action: uses ? rule.action : rule.failure,
+        ...(uses && uses.length > 0 && { uses }),
+      });
+    }
   }
   for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
 }
@@ -72,12 +88,8 @@ function serve(out: Writer<Relations>, route: AttachedRoute): void {
     if (route.kind === 'TLSRoute') {
       for (const { port, pattern } of bindings)
         fleet.include(socket, { gateway, port, hostname: pattern });
-    } else if (route.rules.length > 0) {
-      // Hostnames times listeners can be more than one entry holds.
-      for (let start = 0; start < bindings.length; start += MAX_ROUTE_HOSTS) {
-        const some = bindings.slice(start, start + MAX_ROUTE_HOSTS);
-        serveRules(fleet, gateway, route, some, start / MAX_ROUTE_HOSTS);
-      }
+    } else if (route.rules.length > 0 && bindings.length > 0) {
+      serveRules(fleet, gateway, route, bindings);
     }
   }
 }

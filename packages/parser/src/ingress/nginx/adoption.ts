@@ -8,7 +8,8 @@ import { FLEET_PREFIX, ingressClasses, isAdopted } from '../classes.ts';
 import { closing, ignored, readKeys, toProblem, type Finding } from './findings.ts';
 import { readHeaderMap } from './header-maps.ts';
 import type { HeaderEdit } from './snippet.ts';
-import { GLOBALS, type Globals } from './table/globals.ts';
+import { DEFAULTS, GLOBAL_AUTH, GLOBALS, type Globals } from './table/globals.ts';
+import type { Values } from './table/index.ts';
 import { judged } from './waivers.ts';
 
 export interface Adoption {
@@ -99,6 +100,19 @@ const adoption = memo(String, (read, fleet: FleetId) => load(read, fleet).adopti
 /** Undefined for a class of our own. */
 export function adoptionOf(read: Reader, fleet: FleetId): Adoption | undefined {
   return isAdopted(read, fleet) ? adoption(read, fleet) : undefined;
+}
+
+/** An Ingress's annotations over the defaults of its class. */
+export function withDefaults(own: Values, adoption: Adoption | undefined): Values {
+  if (!adoption) return own;
+  const { globals } = adoption;
+  const values: Record<string, unknown> = { ...own };
+  for (const key of DEFAULTS) values[key] ??= globals[key];
+  if (globals['global-auth-url'] && !own['auth-url'] && own['enable-global-auth'] !== false) {
+    for (const key of GLOBAL_AUTH) values[key] = globals[`global-${key}`];
+    values['auth-proxy-set-headers'] = undefined;
+  }
+  return values;
 }
 
 export const adoptionProblems = translator(ingressClasses, ({ owner }, out, read) => {

@@ -1,4 +1,5 @@
 // An Ingress's annotations, read once for each version of it.
+import type { OverLimit } from '../../policies/index.ts';
 import { compact } from '../../translation/index.ts';
 import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
 import type { Ingress } from '../ingresses.ts';
@@ -27,6 +28,14 @@ const REQUEST_CHECKS = [
 export function annotationField(key: string): string {
   return `metadata.annotations[${PREFIX}${key}]`;
 }
+
+export const overLimit: OverLimit = (detail) => ({
+  severity: 'error',
+  reason: 'InvalidAnnotation',
+  field: 'metadata.annotations',
+  message: `closes the routes: together they exceed a limit: ${detail}`,
+  fix: 'Use fewer headers or ranges.',
+});
 
 function unknown(key: string): Finding {
   const fix = 'Correct its name, or remove it.';

@@ -1,38 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ANY_HOST, type ClientCertificate } from '@holdfast/config';
-import type { SecretRef } from '../../core/index.ts';
+import { ANY_HOST } from '@holdfast/config';
+import { closedAt, type PolicySpec } from '../../policies/index.ts';
 import { isCatchAll } from '../ingresses.ts';
-import { authority, resolveAuthority } from './authorities.ts';
-import { closed, fetched, orClosed, type Scope } from './scope.ts';
+import { annotationField } from './annotations.ts';
+import { clientCheck, hostWideOf, type ClientCheck } from './host-wide.ts';
+import type { PolicyScope, Scope } from './scope.ts';
 import type { HeaderEdit } from './snippet.ts';
-import type { Values } from './table/index.ts';
-import { bind, readText, type Text } from './variables.ts';
+import { bind, readText } from './variables.ts';
 
 const KEY = 'auth-tls-secret';
-
-export interface ClientCheck {
-  readonly demand: {
-    readonly secret: SecretRef;
-    readonly mode: NonNullable<Values['auth-tls-verify-client']>;
-    readonly subject: string | undefined;
-  };
-  readonly errorPage: Text | undefined;
-  readonly passCertificate: boolean;
-}
-
-export function clientCheck(namespace: string, values: Values): ClientCheck | undefined {
-  const ref = values[KEY];
-  if (!ref) return undefined;
-  return {
-    demand: {
-      secret: { namespace: ref.namespace ?? namespace, name: ref.name },
-      mode: values['auth-tls-verify-client'] ?? 'on',
-      subject: values['auth-tls-match-cn'],
-    },
-    errorPage: values['auth-tls-error-page'],
-    passCertificate: values['auth-tls-pass-certificate-to-upstream'] ?? false,
-  };
-}
+const FIELD = annotationField(KEY);
 
 const REQUIRED = {
   on: 'valid',
@@ -41,44 +18,53 @@ const REQUIRED = {
   off: 'nothing',
 } as const;
 
-function headers({ passCertificate }: ClientCheck): HeaderEdit[] {
+/** The Ingress's own check, or else that of its host. */
+function checkOf({ read, fleetId, values, facts }: PolicyScope): ClientCheck | undefined {
+  if (values[KEY]) return clientCheck(facts.namespace, values);
+  return hostWideOf(read, fleetId, facts.certificatesOf).client;
+}
+
+/** Throws `Closed` unless the listener of the rule's host asks for the certificates that it wants. */
+export function requireListener({ route, facts, effects, values }: Scope): void {
+  const own = clientCheck(facts.namespace, values);
+  if (!own) return;
+  if (route.host === ANY_HOST && !isCatchAll(route)) {
+    throw closedAt(FIELD, {
+      reason: 'InvalidAnnotation',
+      message: 'client certificates cannot be asked for without a host',
+      fix: 'Give the rule a host.',
+    });
+  }
+  if (effects.client && !isDeepStrictEqual(own.demand, effects.client.demand)) {
+    throw closedAt(FIELD, {
+      reason: 'AnnotationConflict',
+      message: `an older Ingress asks for other client certificates on ${route.host}`,
+      fix: 'Make them agree, or leave it to that Ingress.',
+    });
+  }
+}
+
+export function clientCertificate(scope: PolicyScope): PolicySpec['clientCertificate'] {
+  const check = checkOf(scope);
+  return (
+    check && {
+      field: FIELD,
+      authority: check.demand.secret,
+      require: REQUIRED[check.demand.mode],
+      subject: check.demand.subject,
+      errorPage: check.errorPage && bind(check.errorPage, scope.facts),
+    }
+  );
+}
+
+/** The headers that tell a backend, or an auth server, of the client's certificate. */
+export function certificateHeaders(scope: PolicyScope): HeaderEdit[] {
+  const check = checkOf(scope);
+  if (!check) return [];
   return Object.entries({
     'ssl-client-verify': '$ssl_client_verify',
     'ssl-client-subject-dn': '$ssl_client_s_dn',
     'ssl-client-issuer-dn': '$ssl_client_i_dn',
-    'ssl-client-cert': passCertificate ? '$ssl_client_escaped_cert' : '',
+    'ssl-client-cert': check.passCertificate ? '$ssl_client_escaped_cert' : '',
   }).map(([name, value]) => ({ action: 'request', name, value: readText(value) }));
-}
-
-/** The host's check, and the headers that tell of it. The host's listener asks for the certificate. */
-export function clientCertificate(scope: Scope): {
-  policy?: ClientCertificate;
-  told: HeaderEdit[];
-} {
-  const { read, fleet, route, facts, effects } = scope;
-  const own = clientCheck(facts.namespace, scope.values);
-  const check = own ?? effects.client;
-  if (!check) return { told: [] };
-  if (route.host === ANY_HOST && !isCatchAll(route)) {
-    const detail = 'client certificates cannot be asked for without a host';
-    throw closed(KEY, 'InvalidAnnotation', detail, 'Give the rule a host.');
-  }
-  if (effects.client && !isDeepStrictEqual(check.demand, effects.client.demand)) {
-    const detail = `an older Ingress asks for other client certificates on ${route.host}`;
-    throw closed(
-      KEY,
-      'AnnotationConflict',
-      detail,
-      'Make them agree, or leave it to that Ingress.',
-    );
-  }
-  const { secret, mode, subject } = check.demand;
-  orClosed(KEY, resolveAuthority(read, fetched(scope, 'Secret', secret)));
-  const policy: ClientCertificate = {
-    authority: fleet.include(authority, secret),
-    require: REQUIRED[mode],
-    subject,
-    errorPage: check.errorPage && bind(check.errorPage, facts),
-  };
-  return { policy, told: headers(check) };
 }

@@ -1,37 +1,11 @@
-import { isIP } from 'node:net';
-import type { ForwardAuth } from '@holdfast/config';
-import { quote, resolveServicePort } from '../../core/index.ts';
-import { externalBackend, includeBackend } from './backends.ts';
-import { requestEdits, templated } from './headers.ts';
-import { closed, headerMap, orClosed, type Scope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
-import type { AuthUrl } from './urls.ts';
+import { closedAt, type ForwardAuthSpec } from '../../policies/index.ts';
+import { annotationField } from './annotations.ts';
+import { certificateHeaders } from './client-certificates.ts';
+import { headerMap, requestEdits, snippetEdits, templated } from './headers.ts';
+import type { PolicyScope } from './scope.ts';
 import { bind, plainParts, readText, type Text } from './variables.ts';
 
-const KEY = 'auth-url';
-const SERVICE_NAME = /^([^.]+)\.([^.]+)\.svc(?:\.[^.]+\.local)?$/;
-
-function authBackend(scope: Scope, host: string, { secure, port }: AuthUrl): string {
-  const { read, fleet, adoption } = scope;
-  // ingress-nginx does not verify an auth server either.
-  const tls = secure
-    ? { serverName: isIP(host) ? undefined : host, verify: { by: 'nothing' } as const }
-    : undefined;
-  const [, name, namespace] = SERVICE_NAME.exec(host) ?? [];
-  if (name && namespace) {
-    orClosed(KEY, resolveServicePort(read, { namespace, name, port }));
-    const ref = { namespace, name, port, protocol: 'http1' } as const;
-    return includeBackend(fleet, { ref, tls, viaClusterIp: false });
-  }
-  if (adoption || read.options.allowExternalName)
-    return fleet.include(externalBackend, { host, port, tls });
-  throw closed(
-    KEY,
-    'ExternalNameNotAllowed',
-    `${quote(host)} is not a Service, and other hosts are switched off`,
-    'Use NAME.NAMESPACE.svc.cluster.local, or start the manager with --allow-external-name.',
-  );
-}
+const FIELD = annotationField('auth-url');
 
 const ORIGINAL_URL = readText('$scheme://$http_host$escaped_request_uri');
 
@@ -41,20 +15,23 @@ function signInUrl(url: Text, parameter = 'rd'): Text {
   return [...url, `${plain.includes('?') ? '&' : '?'}${parameter}=`, ...ORIGINAL_URL];
 }
 
-/** `told` is what the auth server is to see of the route's other changes to the request. */
-export function forwardAuth(scope: Scope, told: readonly HeaderEdit[]): ForwardAuth | undefined {
-  const { values, route, facts } = scope;
-  const url = values[KEY];
-  if (!url) return undefined;
-  const host = url.host ?? route.host;
+export function forwardAuth(scope: PolicyScope): ForwardAuthSpec | undefined {
+  const { values, facts, adoption } = scope;
+  const url = values['auth-url'];
+  if (!url || facts.skipsAuth) return undefined;
+  const host = url.host ?? facts.host;
   if (host.startsWith('*')) {
-    const detail = '$host is known only for a rule with an exact host';
-    throw closed(KEY, 'InvalidAnnotation', detail, 'Write the host of the auth server out.');
+    throw closedAt(FIELD, {
+      reason: 'InvalidAnnotation',
+      message: '$host is known only for a rule with an exact host',
+      fix: 'Write the host of the auth server out.',
+    });
   }
   const method = values['auth-method'];
   const signIn = values['auth-signin'];
   const headers = [
-    ...told,
+    ...snippetEdits(scope).filter(({ action }) => action === 'input'),
+    ...certificateHeaders(scope),
     ...requestEdits({
       host: [host],
       'x-original-url': '$scheme://$http_host$request_uri',
@@ -72,7 +49,8 @@ export function forwardAuth(scope: Scope, told: readonly HeaderEdit[]): ForwardA
     ...(values['auth-snippet'] ?? []),
   ];
   return {
-    backend: authBackend(scope, host, url),
+    field: FIELD,
+    server: { host, port: url.port, secure: url.secure, mayBeExternal: adoption !== undefined },
     method: method ?? 'GET',
     target: bind(url.target, facts),
     headers: templated(headers, facts),

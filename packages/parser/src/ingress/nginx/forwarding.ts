@@ -1,12 +1,9 @@
 // The policies that shape the way to the backend, and back.
 import { RETRIABLE_CODES, type Affinity, type Policies } from '@holdfast/config';
-import { plainBackend } from '../../core/index.ts';
-import { isCatchAll } from '../ingresses.ts';
+import type { PolicySpec } from '../../policies/index.ts';
 import { errorService } from './backends.ts';
-import { requestEdits, templated } from './headers.ts';
-import { rewrites } from './matches.ts';
-import type { Scope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
+import { errorHeaders, requestEdits, templated } from './headers.ts';
+import type { PolicyRows, PolicyScope } from './scope.ts';
 import { retryCodes, type Replacement } from './table/backends.ts';
 import type { Values } from './table/index.ts';
 import { bind } from './variables.ts';
@@ -32,14 +29,13 @@ function retry(values: Values): Policies['retry'] {
   };
 }
 
-function affinity({ values, route, facts, effects }: Scope): Affinity | undefined {
+function affinity({ values, facts }: PolicyScope): Affinity | undefined {
   const key = values['upstream-hash-by'];
   if (!values.affinity) return key && { type: 'hash', key: bind(key, facts) };
-  const ofRule = 'value' in route.path && !effects.regex ? route.path.value : '/';
   return {
     type: 'cookie',
     name: values['session-cookie-name'] ?? 'INGRESSCOOKIE',
-    path: values['session-cookie-path'] ?? (/^[^;]{1,1024}$/.test(ofRule) ? ofRule : '/'),
+    path: values['session-cookie-path'] ?? (facts.cookiePath || '/'),
     domain: values['session-cookie-domain'],
     maxAgeSeconds: values['session-cookie-max-age'] ?? values['session-cookie-expires'],
     sameSite: values['session-cookie-samesite'],
@@ -49,7 +45,7 @@ function affinity({ values, route, facts, effects }: Scope): Affinity | undefine
 
 type Rewrites = NonNullable<Policies['responseRewrites']>;
 
-function responseRewrites({ values, facts }: Scope): Rewrites | undefined {
+function responseRewrites({ values, facts }: PolicyScope): Rewrites | undefined {
   const cookie = (given: Replacement | 'off' = 'off'): Rewrites['cookiePath'] =>
     given === 'off' ? undefined : { from: given.from, to: [given.to] };
   const { 'proxy-redirect-from': from = 'off', 'proxy-redirect-to': to = ['off'] } = values;
@@ -63,43 +59,30 @@ function responseRewrites({ values, facts }: Scope): Rewrites | undefined {
   return Object.values(all).some(Boolean) ? all : undefined;
 }
 
-/** What the Service of `default-backend` is told. */
-export function errorHeaders(status: string): HeaderEdit[] {
-  return requestEdits({
-    'x-code': status,
-    'x-format': '$http_accept',
-    'x-original-uri': '$request_uri',
-    'x-namespace': '$namespace',
-    'x-ingress-name': '$ingress_name',
-    'x-service-name': '$service_name',
-    'x-service-port': '$service_port',
-    'x-request-id': '$req_id',
-  });
-}
-
-function errorPages(scope: Scope): Policies['errorPages'] {
+function errorPages(scope: PolicyScope): PolicySpec['errorPages'] {
   const statuses = scope.values['custom-http-errors'];
-  const service = errorService(scope);
-  if (!statuses || !service) return undefined;
-  const headers = templated(
-    [...requestEdits({ host: '$http_host' }), ...errorHeaders('$status')],
-    scope.facts,
-  );
-  return { statuses, backend: scope.fleet.include(plainBackend, service), headers };
+  const service = statuses && errorService(scope).service;
+  if (!service) return undefined;
+  const edits = [...requestEdits({ host: '$http_host' }), ...errorHeaders('$status')];
+  return { statuses, service, headers: templated(edits, scope.facts) };
 }
 
-export function forwarding(scope: Scope): Policies {
-  const { values, route, facts } = scope;
-  const target =
-    rewrites(values, route) && !isCatchAll(route) ? values['rewrite-target'] : undefined;
-  const connect = values['proxy-connect-timeout'];
-  return {
-    templatedPath: target && !target.redirects ? bind(target.text, facts) : undefined,
-    responseRewrites: responseRewrites(scope),
-    errorPages: errorPages(scope),
-    idleTimeout: idleTimeout(values),
-    connectTimeout: connect && connect * 1000,
-    retry: retry(values),
-    affinity: affinity(scope),
-  };
+function templatedPath({ values, facts }: PolicyScope): Policies['templatedPath'] {
+  const target = values['rewrite-target'];
+  if (!target || target.redirects || facts.keepsPath || facts.isCatchAll) return undefined;
+  return bind(target.text, facts);
 }
+
+function connectTimeout({ 'proxy-connect-timeout': seconds }: Values): number | undefined {
+  return seconds && seconds * 1000;
+}
+
+export const FORWARDING = {
+  templatedPath: (scope) => ({ templatedPath: templatedPath(scope) }),
+  responseRewrites: (scope) => ({ responseRewrites: responseRewrites(scope) }),
+  errorPages: (scope) => ({ errorPages: errorPages(scope) }),
+  idleTimeout: ({ values }) => ({ idleTimeout: idleTimeout(values) }),
+  connectTimeout: ({ values }) => ({ connectTimeout: connectTimeout(values) }),
+  retry: ({ values }) => ({ retry: retry(values) }),
+  affinity: (scope) => ({ affinity: affinity(scope) }),
+} satisfies PolicyRows;

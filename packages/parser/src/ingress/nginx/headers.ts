@@ -1,6 +1,21 @@
+// The policies that change headers.
 import type { Policies, TemplatedHeaders } from '@holdfast/config';
-import { rewrites } from './matches.ts';
-import { headerMap, type Scope } from './scope.ts';
+import { configMaps } from '../../core/index.ts';
+import {
+  Closed,
+  headersBeyond,
+  lastOfEachName,
+  limitRefusal,
+  orClosed,
+  requireFetched,
+  type PolicySpec,
+} from '../../policies/index.ts';
+import { objectKey } from '../../translation/index.ts';
+import { annotationField, overLimit } from './annotations.ts';
+import { certificateHeaders } from './client-certificates.ts';
+import { readHeaderMap } from './header-maps.ts';
+import { hostWideOf } from './host-wide.ts';
+import { referent, type PolicyScope } from './scope.ts';
 import type { HeaderEdit } from './snippet.ts';
 import { bind, plainParts, readText, type RouteFacts, type Text } from './variables.ts';
 
@@ -17,8 +32,35 @@ export function requestEdits(
 
 /** Of two edits of one header, the later counts. */
 export function templated(edits: readonly HeaderEdit[], facts: RouteFacts): TemplatedHeaders {
-  const byName = new Map(edits.map(({ name, value }) => [name, bind(value, facts)]));
-  return [...byName].map(([name, value]) => ({ name, value }));
+  return lastOfEachName(edits.map(({ name, value }) => ({ name, value: bind(value, facts) })));
+}
+
+/** The edits in the ConfigMap that an annotation names. */
+export function headerMap(
+  { read, values, facts }: PolicyScope,
+  key: 'auth-proxy-set-headers' | 'custom-headers',
+  options: Parameters<typeof readHeaderMap>[2],
+): HeaderEdit[] {
+  const reference = values[key];
+  if (!reference) return [];
+  const ref = referent(reference, facts);
+  requireFetched(read, 'ConfigMap', ref);
+  const name = objectKey(ref);
+  return orClosed(annotationField(key), readHeaderMap(name, read.get(configMaps, name), options));
+}
+
+/** What the Service of `default-backend` is told. */
+export function errorHeaders(status: string): HeaderEdit[] {
+  return requestEdits({
+    'x-code': status,
+    'x-format': '$http_accept',
+    'x-original-uri': '$request_uri',
+    'x-namespace': '$namespace',
+    'x-ingress-name': '$ingress_name',
+    'x-service-name': '$service_name',
+    'x-service-port': '$service_port',
+    'x-request-id': '$req_id',
+  });
 }
 
 /** Backends trust these because ingress-nginx overwrites them. */
@@ -34,58 +76,118 @@ const NGINX_HEADERS = requestEdits({
 /** A trusted proxy only appends, so the start of its list is whatever the client wrote. */
 const CLIENT_ALONE = requestEdits({ 'x-forwarded-for': '$remote_addr' });
 
-/** Every edit of a route's headers, from the most general to the most specific. */
-export function headerEdits(scope: Scope): HeaderEdit[] {
-  const { adoption, values, effects, route } = scope;
-  const globals = adoption?.globals ?? {};
+/** What every route of an adopted class sets. */
+function classEdits({ adoption }: PolicyScope): HeaderEdit[] {
+  if (!adoption) return [];
+  const forwardedFor = adoption.globals['compute-full-forwarded-for'] ? [] : CLIENT_ALONE;
+  return [...forwardedFor, ...NGINX_HEADERS, ...adoption.headers];
+}
+
+/** Those of all snippets, from the most general to the most specific. */
+export function snippetEdits({
+  read,
+  fleetId,
+  adoption,
+  values,
+  facts,
+}: PolicyScope): HeaderEdit[] {
   const ofServer = [
-    ...(globals['server-snippet'] ?? []),
-    ...(effects.snippet ?? []),
+    ...(adoption?.globals['server-snippet'] ?? []),
+    ...(hostWideOf(read, fleetId, facts.snippetOf).snippet ?? []),
     ...(values['server-snippet'] ?? []),
   ];
   return [
-    ...(adoption && !globals['compute-full-forwarded-for'] ? CLIENT_ALONE : []),
-    ...(adoption ? [...NGINX_HEADERS, ...adoption.headers] : []),
-    ...(globals['hide-headers'] ?? []).map((name): HeaderEdit => ({
-      action: 'hide',
-      name,
-      value: [],
-    })),
     // In nginx, a location's own proxy_set_header directives hide all of its server's.
     ...ofServer.filter(({ action }) => action !== 'request'),
+    ...(values['configuration-snippet'] ?? []),
+    ...(adoption?.globals['location-snippet'] ?? []),
+  ];
+}
+
+/** The headers that an auth server vouches for, and the client's headers that must not pass. */
+function identityHeaders({ values, facts }: PolicyScope): { vouched: string[]; dropped: string[] } {
+  const vouched = values['auth-url'] ? (values['auth-response-headers'] ?? []) : [];
+  const hasPassword = values['auth-type'] && values['auth-secret'];
+  if (vouched.length === 0 && !hasPassword) return { vouched, dropped: [] };
+  // On a path that skips authentication, the client's own must not pass for the auth server's.
+  if (facts.skipsAuth) return { vouched, dropped: vouched };
+  return {
+    vouched,
+    dropped: hasPassword && !vouched.includes('authorization') ? ['authorization'] : [],
+  };
+}
+
+/** Every edit of a route's headers, from the most general to the most specific. */
+function allEdits(scope: PolicyScope): HeaderEdit[] {
+  const { values, facts } = scope;
+  const { vouched, dropped } = identityHeaders(scope);
+  const prefix = values['x-forwarded-prefix'];
+  return [
+    ...requestEdits(Object.fromEntries(dropped.map((name) => [name, '']))),
+    ...classEdits(scope),
     ...requestEdits({
       host: values['upstream-vhost'],
-      'x-forwarded-prefix': rewrites(values, route) ? values['x-forwarded-prefix'] : undefined,
+      'x-forwarded-prefix':
+        prefix && values['rewrite-target'] && !facts.keepsPath ? prefix : undefined,
     }),
-    ...(values['configuration-snippet'] ?? []),
-    ...(globals['location-snippet'] ?? []),
+    ...snippetEdits(scope).filter(
+      ({ action, name }) => action !== 'input' || !vouched.includes(name),
+    ),
     ...headerMap(scope, 'custom-headers', { action: 'response', literal: true }),
+    ...certificateHeaders(scope),
+    ...(facts.backendIsDown ? errorHeaders('503') : []),
   ];
 }
 
 const isPlain = ({ value }: HeaderEdit): boolean => value.every((part) => typeof part === 'string');
 const orNone = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+const only = (edits: readonly HeaderEdit[], action: HeaderEdit['action']): HeaderEdit[] =>
+  edits.filter((edit) => edit.action === action);
 
-export function headerPolicies(
+function toTemplated(
   edits: readonly HeaderEdit[],
   facts: RouteFacts,
-): Pick<Policies, 'responseHeaders' | 'templatedHeaders'> {
-  const of = (action: HeaderEdit['action']): HeaderEdit[] =>
-    edits.filter((edit) => edit.action === action);
-  const remove = orNone([...new Set(of('hide').map(({ name }) => name))]);
-  const added = of('add')
+): Policies['templatedHeaders'] {
+  const added = only(edits, 'add').filter((edit) => !isPlain(edit));
+  const request = orNone(templated([...only(edits, 'input'), ...only(edits, 'request')], facts));
+  const response = orNone(templated([...added, ...only(edits, 'response')], facts));
+  return (request ?? response) && { request, response };
+}
+
+function defaultHeaders(scope: PolicyScope): PolicySpec {
+  return { templatedHeaders: toTemplated(classEdits(scope), scope.facts) };
+}
+
+/** Only what differs from `defaultHeaders`, which is applied first. */
+function headers(scope: PolicyScope): PolicySpec {
+  const whole = toTemplated(allEdits(scope), scope.facts);
+  const templatedHeaders = headersBeyond(defaultHeaders(scope).templatedHeaders, whole);
+  // A proxy of release 0.1 gets the two as one list.
+  const refusal = templatedHeaders && limitRefusal({ policies: { templatedHeaders: whole } });
+  if (refusal) throw new Closed({ problem: overLimit(refusal) });
+  return { templatedHeaders };
+}
+
+function hiddenHeaders({ adoption }: PolicyScope): PolicySpec {
+  const hidden = adoption?.globals['hide-headers'];
+  return { responseHeaders: hidden && { remove: [...new Set(hidden)] } };
+}
+
+function responseHeaders(scope: PolicyScope): PolicySpec {
+  const edits = snippetEdits(scope);
+  const remove = orNone([...new Set(only(edits, 'hide').map(({ name }) => name))]);
+  const added = only(edits, 'add')
     .filter(isPlain)
     .map(({ name, value }) => ({ name, value: plainParts(value) }));
-  // An Ingress's own server-snippet may also be its host's.
+  // The snippets of a class, a host and an Ingress may well add the same header.
   const add = orNone([
     ...new Map(added.map((each) => [`${each.name}:${each.value}`, each])).values(),
   ]);
-  const request = orNone(templated([...of('input'), ...of('request')], facts));
-  const response = orNone(
-    templated([...of('add').filter((edit) => !isPlain(edit)), ...of('response')], facts),
-  );
-  return {
-    responseHeaders: (remove ?? add) && { remove, add },
-    templatedHeaders: (request ?? response) && { request, response },
-  };
+  // A proxy of release 0.1 gets these and `hiddenHeaders` as one list.
+  const hidden = [...(hiddenHeaders(scope).responseHeaders?.remove ?? []), ...(remove ?? [])];
+  const refusal = remove && limitRefusal({ policies: { responseHeaders: { remove: hidden } } });
+  if (refusal) throw new Closed({ problem: overLimit(refusal) });
+  return { responseHeaders: (remove ?? add) && { remove, add } };
 }
+
+export const HEADER_POLICIES = { hiddenHeaders, responseHeaders, defaultHeaders, headers };

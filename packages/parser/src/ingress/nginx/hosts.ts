@@ -16,9 +16,8 @@ import {
 import { admit } from './admission.ts';
 import { adoptionOf } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
-import { clientCheck, type ClientCheck } from './client-certificates.ts';
+import { clientCheck, type ClientCheck } from './host-wide.ts';
 import { isRegexPath } from './matches.ts';
-import type { HeaderEdit } from './snippet.ts';
 import { hostName } from './syntax.ts';
 import { ANNOTATIONS } from './table/index.ts';
 
@@ -27,8 +26,10 @@ export interface HostEffects {
   readonly regex?: true;
   /** The Ingress and key of a host-wide protection that cannot be applied. */
   readonly closedBy?: string;
-  readonly client?: ClientCheck;
-  readonly snippet?: readonly HeaderEdit[];
+  /** The client certificates that the Ingress `owner` asks for. */
+  readonly client?: { readonly owner: string; readonly demand: ClientCheck['demand'] };
+  /** The Ingress whose `server-snippet` applies. */
+  readonly snippetOf?: string;
   readonly aliases?: readonly HostPattern[];
   readonly appRoot?: { readonly owner: string };
   /** With no `service`, connections are closed. */
@@ -41,7 +42,7 @@ const CLAIMS = [
   'regex',
   'closedBy',
   'client',
-  'snippet',
+  'snippetOf',
   'aliases',
   'appRoot',
   'passthrough',
@@ -88,6 +89,8 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   const isRegex = (route: IngressRoute): boolean =>
     isRegexPath(values, route) ||
     (closedBy.includes('rewrite-target') && /[*([]/.test(writtenPath(route)));
+  const demand = clientCheck(source.namespace, values)?.demand;
+  const snippetOf = values['server-snippet'] && owner;
   const hosts = hostsOf(ingress);
   const first = hosts.find((host) => host !== ANY_HOST);
 
@@ -99,8 +102,8 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
     const claims: HostEffects = {
       regex: routes.some((route) => route.host === host && isRegex(route)) || undefined,
       closedBy: hostWide && `${hostWide} of Ingress ${owner}`,
-      client: named ? clientCheck(source.namespace, values) : undefined,
-      snippet: values['server-snippet'],
+      client: named ? demand && { owner, demand } : undefined,
+      snippetOf,
       aliases,
       appRoot: values['app-root'] && values['app-root'] !== '/' ? { owner } : undefined,
       passthrough:
@@ -121,7 +124,7 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   });
   // ingress-nginx applies the snippet of a rule that has no paths, but not its client certificates.
   const ofBareHost: HostEffects = {
-    snippet: values['server-snippet'],
+    snippetOf,
     closedBy: closedBy.includes('server-snippet')
       ? `server-snippet of Ingress ${owner}`
       : undefined,

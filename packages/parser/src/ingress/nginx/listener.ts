@@ -1,10 +1,10 @@
 import type { HostPattern } from '@holdfast/config';
 import { certificate, plainBackend, resolveServicePort, type SecretRef } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
+import { authority, resolveAuthority } from '../../policies/index.ts';
 import { fleetPart, type FleetWriter } from '../../translation/index.ts';
-import { addHttpsListener, addPassthroughListener } from '../listeners.ts';
+import { addHttpsListener, addPassthroughListener, ROUTE_TABLE } from '../listeners.ts';
 import { addCertifiedListener, servedSecret } from '../tls.ts';
-import { authority, resolveAuthority } from './authorities.ts';
 import { effectsOn, type HostEffects } from './hosts.ts';
 
 function streamBackend(
@@ -58,3 +58,13 @@ export const tlsListener = fleetPart(
     if (!addAnnotatedListener(read, fleet, hostname)) addCertifiedListener(read, fleet, hostname);
   },
 );
+
+const aliasesKey = (host: HostPattern): string => `aliases/${host}`;
+
+/** The aliases of a host, as one list for all its routes, and their listeners. */
+export const aliasList = fleetPart('ingress-aliases', aliasesKey, (fleet, host, read) => {
+  const { aliases = [] } = effectsOn(read, fleet.id, host);
+  const hosts = aliases.map((pattern) => ({ table: ROUTE_TABLE, pattern }));
+  fleet.set('hostLists', aliasesKey(host), { hosts });
+  for (const alias of aliases) fleet.include(tlsListener, alias);
+});

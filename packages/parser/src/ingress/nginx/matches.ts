@@ -14,7 +14,7 @@ export interface Matching {
   readonly flaw: Problem | undefined;
 }
 
-export function rewrites(values: Values, route: IngressRoute): boolean {
+function rewrites(values: Values, route: IngressRoute): boolean {
   const target = values['rewrite-target'];
   return target !== undefined && target.written !== writtenPath(route);
 }

@@ -1,55 +1,61 @@
 // The policies that decide whether a request gets through.
-import type { Access, BasicAuth, ClientLimits, Policies } from '@holdfast/config';
-import { writtenPath } from '../ingresses.ts';
-import { annotationField } from './annotations.ts';
+import { MAX_RANGES, type ClientLimits, type Policies } from '@holdfast/config';
+import { Closed, type BasicAuthSpec, type PolicySpec } from '../../policies/index.ts';
+import { annotationField, overLimit } from './annotations.ts';
 import { clientCertificate } from './client-certificates.ts';
 import { forwardAuth } from './forward-auth.ts';
-import { requestEdits } from './headers.ts';
-import { hasTls } from './hosts.ts';
-import { usersOf } from './passwords.ts';
-import { fetched, orClosed, type Scope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
+import { referent, type PolicyRows, type PolicyScope } from './scope.ts';
 import type { Values } from './table/index.ts';
 
-const ACME = ['/.well-known/acme-challenge'];
-
-function isExempt(scope: Scope, list: 'no-auth-locations' | 'no-tls-redirect-locations'): boolean {
-  const path = writtenPath(scope.route);
-  return (scope.adoption?.globals[list] ?? ACME).some((start) => path.startsWith(start));
+function denylist({ values, adoption }: PolicyScope): PolicySpec | undefined {
+  const deny = values['denylist-source-range'];
+  if (!deny) return undefined;
+  // A proxy of release 0.1 gets the two as one list.
+  if (deny.length + (adoption?.globals['block-cidrs']?.length ?? 0) <= MAX_RANGES)
+    return { access: { deny } };
+  const detail = `the denylist and block-cidrs have more than ${MAX_RANGES} ranges`;
+  throw new Closed({ problem: overLimit(detail) });
 }
 
-function basicAuth(scope: Scope): BasicAuth | undefined {
-  const { read, values } = scope;
-  const { 'auth-secret': secret, 'auth-secret-type': format = 'auth-file' } = values;
-  if (!values['auth-type'] || !secret) return undefined;
-  const { users, warning } = orClosed(
-    'auth-secret',
-    usersOf(read, { ...fetched(scope, 'Secret', secret), format }),
-  );
-  if (warning)
-    scope.report({ ...warning, severity: 'warning', field: annotationField('auth-secret') });
-  return { realm: values['auth-realm'] ?? '', users };
+function allowlist({ values }: PolicyScope): string[] | undefined {
+  return values['allowlist-source-range'] ?? values['whitelist-source-range'];
 }
 
-function access(scope: Scope, told: readonly HeaderEdit[]): Access | undefined {
-  const { values, adoption } = scope;
-  const authenticates = !isExempt(scope, 'no-auth-locations');
-  const deny = [
-    ...(adoption?.globals['block-cidrs'] ?? []),
-    ...(values['denylist-source-range'] ?? []),
-  ];
-  const checks: Access = {
-    deny: deny.length > 0 ? deny : undefined,
-    allow: values['allowlist-source-range'] ?? values['whitelist-source-range'],
-    basicAuth: authenticates ? basicAuth(scope) : undefined,
-    forwardAuth: authenticates ? forwardAuth(scope, told) : undefined,
+function basicAuth({ values, facts }: PolicyScope): BasicAuthSpec | undefined {
+  const secret = values['auth-secret'];
+  if (!values['auth-type'] || !secret || facts.skipsAuth) return undefined;
+  const fileKeys = values['auth-secret-type'] === 'auth-map' ? [] : ['auth'];
+  return {
+    field: annotationField('auth-secret'),
+    realm: values['auth-realm'] ?? '',
+    users: { ...referent(secret, facts), fileKeys },
   };
-  const choices = [checks.allow, checks.basicAuth, checks.forwardAuth].filter(Boolean).length;
-  if (values.satisfy === 'any' && choices > 1) checks.satisfy = 'any';
-  return choices > 0 || checks.deny ? checks : undefined;
 }
 
-function clientLimits({ values, facts, adoption }: Scope): ClientLimits | undefined {
+type Access = NonNullable<PolicySpec['access']>;
+
+/** Each check is a policy of its own, unless passing any one of them is enough. */
+function oneCheck(describe: (scope: PolicyScope) => Access): PolicyRows[string] {
+  return (scope) => {
+    const access = describe(scope);
+    const applies = Object.values(access).some(Boolean) && scope.values.satisfy !== 'any';
+    return applies ? { access } : undefined;
+  };
+}
+
+function anyCheck(scope: PolicyScope): PolicySpec | undefined {
+  if (scope.values.satisfy !== 'any') return undefined;
+  const checks = {
+    allow: allowlist(scope),
+    basicAuth: basicAuth(scope),
+    forwardAuth: forwardAuth(scope),
+  };
+  const choices = Object.values(checks).filter(Boolean).length;
+  if (choices === 0) return undefined;
+  return { access: choices > 1 ? { ...checks, satisfy: 'any' } : checks };
+}
+
+function clientLimits({ values, facts, adoption }: PolicyScope): ClientLimits | undefined {
   const { 'limit-rps': second, 'limit-rpm': minute, 'limit-connections': concurrent } = values;
   const multiplier = values['limit-burst-multiplier'] ?? 5;
   const rates = (
@@ -88,18 +94,17 @@ function cors(values: Values): Policies['cors'] {
   };
 }
 
-function httpsRedirect(scope: Scope): Policies['httpsRedirect'] {
-  const { read, fleet, route, values, adoption } = scope;
-  if (isExempt(scope, 'no-tls-redirect-locations')) return undefined;
-  const forced = values['force-ssl-redirect'] === true;
-  if (!forced && !(values['ssl-redirect'] && hasTls(read, fleet.id, route.host))) return undefined;
+function httpsRedirect({ values, facts, adoption }: PolicyScope): Policies['httpsRedirect'] {
+  const wanted =
+    values['force-ssl-redirect'] === true || (values['ssl-redirect'] && !facts.lacksTls);
+  if (!wanted || facts.skipsRedirect) return undefined;
   return {
     status: Number(adoption?.globals['http-redirect-code'] ?? 308),
     dropFinalSlash: values['preserve-trailing-slash'] ? undefined : true,
   };
 }
 
-function hsts({ adoption }: Scope): string | undefined {
+function hsts({ adoption }: PolicyScope): string | undefined {
   if (!adoption || adoption.globals.hsts === false) return undefined;
   const { globals } = adoption;
   return [
@@ -109,33 +114,34 @@ function hsts({ adoption }: Scope): string | undefined {
   ].join('; ');
 }
 
-/** Also gives the route's header edits, with those that its protections call for. */
-export function protections(
-  scope: Scope,
-  edits: readonly HeaderEdit[],
-): { policies: Policies; edits: HeaderEdit[] } {
-  const { values, adoption } = scope;
-  const client = clientCertificate(scope);
-  const checks = access(scope, [
-    ...edits.filter(({ action }) => action === 'input'),
-    ...client.told,
-  ]);
-  const keepsUnderscores = !adoption || adoption.globals['enable-underscores-in-headers'];
-  const policies: Policies = {
-    dropUnderscoreHeaders: keepsUnderscores ? undefined : true,
-    hsts: hsts(scope),
-    httpsRedirect: httpsRedirect(scope),
-    clientCertificate: client.policy,
-    cors: cors(values),
-    maxBodyBytes: values['proxy-body-size'] === 0 ? undefined : values['proxy-body-size'],
-    clientLimits: clientLimits(scope),
-    access: checks,
-  };
-  const vouched = values['auth-url'] ? (values['auth-response-headers'] ?? []) : [];
-  // On a path that skips authentication, the client's own must not pass for the auth server's.
-  const dropped = checks?.forwardAuth ? [] : [...vouched];
-  if (checks?.basicAuth && !vouched.includes('authorization')) dropped.push('authorization');
-  const removals = requestEdits(Object.fromEntries(dropped.map((name) => [name, ''])));
-  const kept = edits.filter(({ action, name }) => action !== 'input' || !vouched.includes(name));
-  return { policies, edits: [...removals, ...kept, ...client.told] };
+function dropUnderscoreHeaders({ adoption }: PolicyScope): true | undefined {
+  return adoption && !adoption.globals['enable-underscores-in-headers'] ? true : undefined;
 }
+
+function maxBodyBytes({ 'proxy-body-size': bytes }: Values): number | undefined {
+  return bytes === 0 ? undefined : bytes;
+}
+
+/** These admit some clients and refuse others. A limit comes first, so that it covers failed logins. */
+export const GUARDS = {
+  clientLimits: (scope) => ({ clientLimits: clientLimits(scope) }),
+  blocklist({ adoption }) {
+    const deny = adoption?.globals['block-cidrs'];
+    return deny && { access: { deny } };
+  },
+  denylist,
+  allowlist: oneCheck((scope) => ({ allow: allowlist(scope) })),
+  basicAuth: oneCheck((scope) => ({ basicAuth: basicAuth(scope) })),
+  forwardAuth: oneCheck((scope) => ({ forwardAuth: forwardAuth(scope) })),
+  anyCheck,
+} satisfies PolicyRows;
+
+export const PROTECTIONS = {
+  dropUnderscoreHeaders: (scope) => ({ dropUnderscoreHeaders: dropUnderscoreHeaders(scope) }),
+  hsts: (scope) => ({ hsts: hsts(scope) }),
+  httpsRedirect: (scope) => ({ httpsRedirect: httpsRedirect(scope) }),
+  clientCertificate: (scope) => ({ clientCertificate: clientCertificate(scope) }),
+  cors: ({ values }) => ({ cors: cors(values) }),
+  maxBodyBytes: ({ values }) => ({ maxBodyBytes: maxBodyBytes(values) }),
+  ...GUARDS,
+} satisfies PolicyRows;

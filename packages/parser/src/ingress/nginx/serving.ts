@@ -1,36 +1,53 @@
 // What one rule does with the requests that it takes.
-import {
-  policies as policiesSchema,
-  policyRefusal,
-  type Action,
-  type Match,
-  type Policies,
-} from '@holdfast/config';
-import { hasEndpoints, plainBackend } from '../../core/index.ts';
+import type { Action, Match } from '@holdfast/config';
+import type { Problem } from '../../contract.ts';
+import { hasEndpoints, plainBackend, type BackendRef } from '../../core/index.ts';
+import { attempt, Closed, type PolicyStore } from '../../policies/index.ts';
 import type { Ingress } from '../ingresses.ts';
 import { resolveBackend, UNAVAILABLE } from '../rules.ts';
 import { errorService, ruleBackend } from './backends.ts';
 import { branches } from './canaries.ts';
-import { errorHeaders, forwarding } from './forwarding.ts';
-import { headerEdits, headerPolicies } from './headers.ts';
-import { protections } from './protections.ts';
+import { requireListener } from './client-certificates.ts';
 import { ruleRedirect } from './redirects.ts';
-import { Closed, type Scope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
+import { factsOfRule } from './rule-facts.ts';
+import type { RulePolicies } from './rule-policies.ts';
+import type { Scope } from './scope.ts';
 
 /** For the requests that have these headers. The last of a rule's ways has none. */
-export interface Way {
+interface Way {
   readonly headers: NonNullable<Match['headers']>;
   readonly action: Action;
 }
 
 const OVER_HTTPS = { name: 'x-forwarded-proto', type: 'exact', value: 'https' } as const;
 
-function waysOf(scope: Scope, ingress: Ingress): { ways: Way[]; told?: HeaderEdit[] } {
-  const { read, fleet, route, values } = scope;
-  const only = (action: Action): { ways: Way[] } => ({ ways: [{ headers: [], action }] });
+export interface Served {
+  readonly ways: readonly Way[];
+  readonly uses: string[];
+  /** Whether its policies admit some clients and refuse others. */
+  readonly guarded: boolean;
+}
+
+/** What all rules of an Ingress are served with. */
+export interface Serving {
+  readonly ingress: Ingress;
+  readonly policies: RulePolicies;
+  readonly store: PolicyStore;
+}
+
+interface Destination {
+  readonly redirect?: Action;
+  readonly backend?: BackendRef;
+  /** The Service of `default-backend`, if `backend` is missing or has no endpoint. */
+  readonly standIn?: BackendRef;
+  readonly problems: (Problem | undefined)[];
+}
+
+function destinationOf(scope: Scope): Destination {
+  const { read, route, values, facts } = scope;
+  const fallback = errorService(scope);
   const redirect = ruleRedirect(scope);
-  if (redirect) return only(redirect);
+  if (redirect) return { redirect, problems: [fallback.problem] };
 
   // In these cases `ruleBackend` does not go by the port's appProtocol.
   const protocolIsSet = !!(
@@ -38,19 +55,28 @@ function waysOf(scope: Scope, ingress: Ingress): { ways: Way[]; told?: HeaderEdi
     values['backend-protocol'] ??
     values['ssl-passthrough']
   );
-  const { namespace } = ingress.source;
-  const { backend, problem } = resolveBackend(read, namespace, route, { protocolIsSet });
-  if (problem) scope.report(problem);
-  const standIn = !(backend && hasEndpoints(read, backend)) && errorService(scope);
+  const { backend, problem } = resolveBackend(read, facts.namespace, route, { protocolIsSet });
+  const standIn = backend && hasEndpoints(read, backend) ? undefined : fallback.service;
+  return { backend, standIn, problems: [problem, fallback.problem] };
+}
+
+function waysOf(
+  scope: Scope,
+  ingress: Ingress,
+  { redirect, backend, standIn }: Destination,
+): Way[] {
+  const { read, fleet, route, values } = scope;
+  const only = (action: Action): Way[] => [{ headers: [], action }];
+  if (redirect) return only(redirect);
   if (standIn) {
     const shares = [{ weight: 1, backend: fleet.include(plainBackend, standIn) }];
-    return { ...only({ type: 'forward', shares }), told: errorHeaders('503') };
+    return only({ type: 'forward', shares });
   }
   if (!backend) return only(UNAVAILABLE);
 
   const schemes = values['backend-protocol'] === 'AUTO_HTTP' ? [true, false] : [false];
   const all = branches(read, fleet.id, ingress, route, backend);
-  const ways = schemes.flatMap((overHttps) =>
+  return schemes.flatMap((overHttps) =>
     all.map(({ condition, shares }): Way => ({
       headers: [...(overHttps ? [OVER_HTTPS] : []), ...(condition ? [condition] : [])],
       action: {
@@ -62,37 +88,32 @@ function waysOf(scope: Scope, ingress: Ingress): { ways: Way[]; told?: HeaderEdi
       },
     })),
   );
-  return { ways };
 }
 
-/** Each annotation has its limits, but several together can still be more than a proxy takes. */
-function checked(all: Policies): Policies | undefined {
-  const given = Object.entries<unknown>(all).filter(([, policy]) => policy !== undefined);
-  if (given.length === 0) return undefined;
-  const policies: Policies = Object.fromEntries(given);
-  const [issue] = policiesSchema.safeParse(policies).error?.issues ?? [];
-  const refusal = issue ? `${issue.path.join('.')}: ${issue.message}` : policyRefusal(policies);
-  if (!refusal) return policies;
-  throw new Closed({
+function closedByAnother(cause: string): Problem {
+  return {
     severity: 'error',
-    reason: 'InvalidAnnotation',
-    field: 'metadata.annotations',
-    message: `closes the routes: together they exceed a limit: ${refusal}`,
-    fix: 'Use fewer headers or ranges.',
-  });
+    reason: 'ProtectionNotApplied',
+    field: 'spec',
+    message: `its routes are closed, because ${cause} would protect them and cannot be applied`,
+    fix: 'See the Events of that Ingress, or of the IngressClass.',
+  };
 }
 
-/** Throws `Closed` if a protection cannot be applied. */
-export function serve(
-  scope: Scope,
-  ingress: Ingress,
-): { ways: Way[]; policies: Policies | undefined } {
-  const guarded = protections(scope, headerEdits(scope));
-  const { ways, told = [] } = waysOf(scope, ingress);
-  const policies = checked({
-    ...guarded.policies,
-    ...headerPolicies([...guarded.edits, ...told], scope.facts),
-    ...forwarding(scope),
+/** Undefined for a rule that is closed, because one of its protections cannot be applied. */
+export function serve(scope: Scope, { ingress, policies, store }: Serving): Served | undefined {
+  const served = attempt(() => {
+    const cause = scope.adoption?.closedBy ?? scope.effects.closedBy;
+    if (cause) throw new Closed({ problem: closedByAnother(cause) });
+    requireListener(scope);
+    const destination = destinationOf(scope);
+    const wanted = policies.of(factsOfRule(scope, destination.standIn !== undefined));
+    const uses = store.use(wanted.policies);
+    if (!uses) return undefined;
+    for (const problem of destination.problems) if (problem) scope.report(problem);
+    return { ways: waysOf(scope, ingress, destination), uses, guarded: wanted.guarded };
   });
-  return { ways, policies };
+  if (!(served instanceof Closed)) return served;
+  store.close(served);
+  return undefined;
 }

@@ -8,9 +8,10 @@ import {
   toPem,
   type Resolved,
   type SecretRef,
-} from '../../core/index.ts';
-import { memo } from '../../engine/index.ts';
-import { fleetPart, objectKey } from '../../translation/index.ts';
+} from '../core/index.ts';
+import { memo, type Reader } from '../engine/index.ts';
+import { fleetPart, objectKey } from '../translation/index.ts';
+import { orClosed, requireFetched } from './closing.ts';
 
 type Refused = 'SecretNotFound' | 'InvalidCertificate';
 
@@ -41,11 +42,13 @@ export const resolveAuthority = memo(
   },
 );
 
-export const authority = fleetPart(
-  'ingress-authority',
-  objectKey,
-  (fleet, ref: SecretRef, read) => {
-    const { value: bundle } = bundleOf(read, ref);
-    if (bundle) fleet.set('authorities', objectKey(ref), { bundle });
-  },
-);
+/** Throws `Closed` unless the Secret has been fetched and its CAs can be used. */
+export function requireAuthority(read: Reader, field: string, ref: SecretRef): void {
+  requireFetched(read, 'Secret', ref);
+  orClosed(field, resolveAuthority(read, ref));
+}
+
+export const authority = fleetPart('secret-authority', objectKey, (fleet, ref: SecretRef, read) => {
+  const { value: bundle } = bundleOf(read, ref);
+  if (bundle) fleet.set('authorities', objectKey(ref), { bundle });
+});

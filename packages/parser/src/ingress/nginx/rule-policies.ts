@@ -1,0 +1,153 @@
+// Gives each rule of an Ingress its policies, and builds each of them once.
+//
+// A row of `POLICIES` describes one policy from annotations and from facts of the rule. What it
+// reads is recorded, and decides which rules share the result and what its key is:
+//
+//   read                                   shared by                 key
+//   an annotation of the Ingress           all its rules             Ingress/shop/web/allowlist
+//   that, and the fact `service_name`      its rules of a Service    Ingress/shop/web/headers/service_name=cart
+//   only defaults of the class             the whole fleet           IngressClass/nginx/hsts
+//
+// A row has no other way to learn of a rule, so it cannot give one rule what was meant for another.
+import { hash } from 'node:crypto';
+import type { FleetId } from '../../contract.ts';
+import type { Reader } from '../../engine/index.ts';
+import {
+  attempt,
+  buildPolicy,
+  sharedPolicy,
+  type Policy,
+  type PolicySpec,
+} from '../../policies/index.ts';
+import { FLEET_PREFIX } from '../classes.ts';
+import type { Ingress } from '../ingresses.ts';
+import { adoptionOf, withDefaults } from './adoption.ts';
+import { overLimit } from './annotations.ts';
+import { FORWARDING } from './forwarding.ts';
+import { HEADER_POLICIES } from './headers.ts';
+import { GUARDS, PROTECTIONS } from './protections.ts';
+import { NO_FACTS, type AskFact } from './rule-facts.ts';
+import type { PolicyScope, RuleFacts } from './scope.ts';
+import type { Values } from './table/index.ts';
+
+const POLICIES = { ...PROTECTIONS, ...HEADER_POLICIES, ...FORWARDING };
+type Name = keyof typeof POLICIES;
+const NAMES = Object.keys(POLICIES) as Name[];
+
+/** A row may leave a feature undefined, to say that it has no such policy. */
+function describe(name: Name, scope: PolicyScope): PolicySpec | undefined {
+  const spec: PolicySpec | undefined = POLICIES[name](scope);
+  return spec && Object.values(spec).some((value) => value !== undefined) ? spec : undefined;
+}
+
+/** The facts that a row has read, without those that are empty or false. */
+type Variant = Partial<RuleFacts>;
+
+/** Keys are short and plain, whatever a path or a regex holds. */
+function label([fact, value]: [string, string | boolean | undefined]): string {
+  if (typeof value !== 'string') return fact;
+  return `${fact}=${/^[\w./*-]{1,100}$/.test(value) ? value : `~${hash('sha256', value).slice(0, 32)}`}`;
+}
+
+function policyKey(origin: string, name: Name, variant: Variant): string {
+  const labels = Object.entries(variant).map(label).sort().join(',');
+  return labels ? `${origin}/${name}/${labels}` : `${origin}/${name}`;
+}
+
+interface Inherited {
+  readonly fleetId: FleetId;
+  readonly name: Name;
+  readonly variant: Variant;
+}
+
+const inheritedPolicy = sharedPolicy(
+  'ingress-class-policy',
+  ({ fleetId, name, variant }: Inherited) =>
+    policyKey(`IngressClass/${fleetId.slice(FLEET_PREFIX.length)}`, name, variant),
+  (read, { fleetId, name, variant }) => {
+    const adoption = adoptionOf(read, fleetId);
+    const values = withDefaults({}, adoption);
+    return describe(name, { read, fleetId, adoption, values, facts: { ...NO_FACTS, ...variant } });
+  },
+  overLimit,
+);
+
+/** The results of one row. It asks the same questions again for as long as it gets the same answers. */
+type Results =
+  { policy: Policy | undefined } | { fact: keyof RuleFacts; next: Map<unknown, Results> };
+
+function recall(results: Results | undefined, ask: AskFact): { policy?: Policy } | undefined {
+  let at = results;
+  while (at && 'fact' in at) at = at.next.get(ask(at.fact));
+  return at;
+}
+
+function remember(
+  results: Results | undefined,
+  [first, ...rest]: [keyof RuleFacts, unknown][],
+  policy: Policy | undefined,
+): Results {
+  if (!first) return { policy };
+  const [fact, answer] = first;
+  const next = results && 'fact' in results ? results.next : new Map<unknown, Results>();
+  return { fact, next: next.set(answer, remember(next.get(answer), rest, policy)) };
+}
+
+/** The policies of one Ingress. */
+export class RulePolicies {
+  readonly #results = new Map<Name, Results>();
+  readonly #scope: Omit<PolicyScope, 'facts'>;
+  readonly #origin: string;
+  #readOwnAnnotation = false;
+
+  /** `own` are the Ingress's annotations, without its class's defaults. */
+  constructor(read: Reader, fleetId: FleetId, { source }: Ingress, own: Values) {
+    const adoption = adoptionOf(read, fleetId);
+    const inherited = withDefaults({}, adoption);
+    const values = new Proxy(withDefaults(own, adoption), {
+      get: (all, key: keyof Values) => {
+        this.#readOwnAnnotation ||= key in own || all[key] !== inherited[key];
+        return all[key];
+      },
+    });
+    this.#scope = { read, fleetId, adoption, values };
+    this.#origin = [source.kind, source.namespace, source.name].join('/');
+  }
+
+  of(ask: AskFact): { policies: Policy[]; guarded: boolean } {
+    const policies: Policy[] = [];
+    let guarded = false;
+    for (const name of NAMES) {
+      const { policy } = recall(this.#results.get(name), ask) ?? this.#build(name, ask);
+      if (!policy) continue;
+      policies.push(policy);
+      guarded ||= name in GUARDS;
+    }
+    return { policies, guarded };
+  }
+
+  #build(name: Name, ask: AskFact): { policy?: Policy } {
+    const answers = new Map<keyof RuleFacts, ReturnType<AskFact>>();
+    const facts = new Proxy(NO_FACTS, {
+      get: (_none, fact: keyof RuleFacts) => answers.set(fact, ask(fact)).get(fact),
+    });
+    this.#readOwnAnnotation = false;
+    const spec = attempt(() => describe(name, { ...this.#scope, facts }));
+    const policy = spec && this.#policy(name, spec, [...answers]);
+    this.#results.set(name, remember(this.#results.get(name), [...answers], policy));
+    return { policy };
+  }
+
+  #policy(
+    name: Name,
+    spec: Parameters<typeof buildPolicy>[2],
+    answers: [keyof RuleFacts, unknown][],
+  ): Policy | undefined {
+    const { read, fleetId } = this.#scope;
+    const variant: Variant = Object.fromEntries(answers.filter(([, answer]) => answer));
+    if (!this.#readOwnAnnotation) return inheritedPolicy(read, { fleetId, name, variant });
+    // The origin already says which Ingress it is.
+    const { namespace: _namespace, ingress_name: _name, ...ofRule } = variant;
+    return buildPolicy(read, policyKey(this.#origin, name, ofRule), spec, overLimit);
+  }
+}

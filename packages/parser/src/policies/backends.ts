@@ -1,0 +1,99 @@
+// The backends that policies ask for: with TLS, at a cluster IP, or outside the cluster.
+import { hash } from 'node:crypto';
+import { isIP } from 'node:net';
+import { canonicalJson, type Backend } from '@holdfast/config';
+import {
+  backendEntry,
+  backendKey,
+  plainBackend,
+  quote,
+  refuse,
+  resolveServicePort,
+  services,
+  type BackendRef,
+  type Resolved,
+} from '../core/index.ts';
+import type { Reader } from '../engine/index.ts';
+import { fleetPart, objectKey, type Includer } from '../translation/index.ts';
+
+export type BackendTls = NonNullable<Backend['tls']>;
+
+interface Variant {
+  readonly ref: BackendRef;
+  readonly tls: BackendTls | undefined;
+  readonly viaClusterIp: boolean;
+}
+
+const digest = (value: unknown): string => hash('sha256', canonicalJson(value)).slice(0, 32);
+const variantKey = ({ ref, ...rest }: Variant): string => `${backendKey(ref)}/${digest(rest)}`;
+
+const variantBackend = fleetPart('variant-backend', variantKey, (fleet, variant: Variant, read) => {
+  const { ref, tls, viaClusterIp } = variant;
+  const host = viaClusterIp ? read.get(services, objectKey(ref))?.clusterIp : undefined;
+  fleet.set('backends', variantKey(variant), {
+    ...backendEntry(read, ref),
+    ...(host && { endpoints: [{ host, port: ref.port }] }),
+    ...(tls && { tls }),
+  });
+});
+
+export function includeBackend(fleet: Includer, variant: Variant): string {
+  const plain = !variant.tls && !variant.viaClusterIp;
+  return plain ? fleet.include(plainBackend, variant.ref) : fleet.include(variantBackend, variant);
+}
+
+interface External {
+  readonly host: string;
+  readonly port: number;
+  readonly tls: BackendTls | undefined;
+}
+
+// No namespace has a colon, so this is no Service's key.
+const externalKey = ({ host, port, tls }: External): string =>
+  `${tls ? 'https' : 'http'}://${host}:${port}`;
+
+const externalBackend = fleetPart('external-backend', externalKey, (fleet, external: External) => {
+  const { host, port, tls } = external;
+  fleet.set('backends', externalKey(external), {
+    source: { kind: 'Host', namespace: '', name: host, section: String(port) },
+    protocol: 'http1',
+    endpoints: [{ host, port }],
+    ...(tls && { tls }),
+  });
+});
+
+/** A server that a proxy calls for a policy, as a URL names it. Its certificate is not verified. */
+export interface Server {
+  readonly host: string;
+  readonly port: number;
+  readonly secure: boolean;
+  /** Lets it be outside the cluster even without `--allow-external-name`. */
+  readonly mayBeExternal: boolean;
+}
+
+const SERVICE_NAME = /^([^.]+)\.([^.]+)\.svc(?:\.[^.]+\.local)?$/;
+
+/** Returns the key of its backend. The DNS name of a Service stands for that Service's endpoints. */
+export function includeServer(
+  read: Reader,
+  fleet: Includer,
+  { host, port, secure, mayBeExternal }: Server,
+): Resolved<string, string> {
+  const tls = secure
+    ? { serverName: isIP(host) ? undefined : host, verify: { by: 'nothing' } as const }
+    : undefined;
+  const [, name, namespace] = SERVICE_NAME.exec(host) ?? [];
+  if (name && namespace) {
+    const { refusal } = resolveServicePort(read, { namespace, name, port });
+    if (refusal) return { refusal };
+    const ref = { namespace, name, port, protocol: 'http1' } as const;
+    return { value: includeBackend(fleet, { ref, tls, viaClusterIp: false }) };
+  }
+  if (mayBeExternal || read.options.allowExternalName)
+    return { value: fleet.include(externalBackend, { host, port, tls }) };
+  return refuse(
+    'ExternalNameNotAllowed',
+    `${quote(host)} is not a Service, and other hosts are switched off`,
+    'Use NAME.NAMESPACE.svc.cluster.local, or start the manager with --allow-external-name.',
+  );
+}

@@ -1,0 +1,14 @@
+ingress/holdfast:
+  routes:
+    Ingress/default/shop/rules[0].http.paths[0]:
+      hosts: [{ table: ingress, pattern: shop.test }]
+      matches: [{ path: { type: prefix, value: / } }]
+      rank: 9999 default/shop Ingress 000000
+      action: { type: respond, status: 503 }
+problems:
+  Ingress/default/shop:
+    - severity: error
+      reason: SecretNotFound
+      field: metadata.annotations[nginx.ingress.kubernetes.io/auth-secret]
+      message: 'closes the routes: Secret "default/gone" does not exist'
+      fix: Put the output of htpasswd under its key auth.
