@@ -100,7 +100,7 @@ const SPECS = [
         annotations: labels(64),
         loadBalancerClass: text(317),
         loadBalancerSourceRanges: times(1024, () => '192.0.2.1/24'),
-        nodePorts: times(64, (index) => ({ port: index + 1, nodePort: 65_535 - index })),
+        nodePorts: times(64, (index) => ({ port: 64 - index, nodePort: 65_535 - index })),
       },
       defaultCertificate: { name: `a..${text(250)}`, namespace: text(63) },
       trustedProxies: ['0.0.0.0/0', '::/0'],
