@@ -5,7 +5,6 @@ import { z } from 'zod';
 import type { Caches } from '../caches/caches.ts';
 import { ALL_KINDS, isKind, KINDS, type WatchedKind } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
-import type { Standing } from '../publishing/fleet-publisher.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Publisher } from '../publishing/publisher.ts';
 import { aborted } from '../task-group.ts';
@@ -18,6 +17,7 @@ import {
   type ManagerView,
   type ObjectView,
   type ProxyView,
+  type Standing,
 } from './pages.ts';
 import { fleetProblems, objectProblems } from './proxy-problems.ts';
 

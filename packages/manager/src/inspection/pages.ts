@@ -1,7 +1,6 @@
 // What a manager tells `holdfast status` and `holdfast wait`. No entry of a config is ever in it.
 import type { FleetId, ObjectRef, Placement, Problem } from '@holdfast/parser';
 import type { WatchedKind } from '../caches/kinds.ts';
-import type { Standing } from '../publishing/fleet-publisher.ts';
 
 export const INSPECTION_PATHS = {
   /** Answers a `ManagerView`. */
@@ -17,6 +16,8 @@ export interface KindView {
   /** Set while changes may be going unseen. */
   readonly stale?: { readonly forMs: number; readonly error: string };
 }
+
+export type Standing = 'in_sync' | 'out_of_sync' | 'unreachable';
 
 export interface ProxyView {
   readonly name: string;

@@ -3,6 +3,7 @@ import { sleep } from '@holdfast/kube';
 import type { Fleet, FleetId, FleetObservation } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
+import type { Standing } from '../inspection/pages.ts';
 import { ProxyReporter } from '../reporting/proxy-reporter.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
 import { describeAddress, type ProxyTarget } from './admin-client.ts';
@@ -16,8 +17,6 @@ const PROGRAMMED_GRACE_MS = 15_000;
 const REVIEW_INTERVAL_MS = 2_000;
 /** Enough for the 64 listeners of a Gateway, and for ListenerSets besides. */
 const MAX_REFUSED_LISTENERS = 1_000;
-
-export type Standing = 'in_sync' | 'out_of_sync' | 'unreachable';
 
 export interface ProxyReport {
   /** It answers, and has taken a config. */

@@ -2,11 +2,12 @@ import { firstOf, sleep, unlessAborted } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
+import type { Standing } from '../inspection/pages.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
 import { ClusterGuard } from './cluster-guard.ts';
 import type { FleetObserver } from './fleet-observer.ts';
-import { FleetPublisher, type ProxyReport, type Standing } from './fleet-publisher.ts';
+import { FleetPublisher, type ProxyReport } from './fleet-publisher.ts';
 import type { ProxyLink } from './proxy-link.ts';
 
 const STANDINGS: readonly Standing[] = ['in_sync', 'out_of_sync', 'unreachable'];
