@@ -34,7 +34,7 @@ const basicAuth = z
     secret: entryKey.optional(),
   })
   .refine((auth) => (auth.users === undefined) !== (auth.secret === undefined), {
-    message: 'Expected either users or secret',
+    error: 'Expected either users or secret',
   });
 export type BasicAuth = z.infer<typeof basicAuth>;
 
