@@ -61,7 +61,12 @@ const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).p
 const bundle = await readFile('dist/main.js', 'utf8');
 await writeFile('dist/main.js', bundle.replace(/[\u0080-\uffff]/g, escape));
 await writeFile('dist/package.json', '{ "type": "commonjs" }\n');
-await cp('packages/proxy/src/haproxy/lua', 'dist/lua', { recursive: true });
+for (const folder of ['lua', 'policies']) {
+  await cp(`packages/proxy/src/haproxy/${folder}`, `dist/haproxy/${folder}`, {
+    recursive: true,
+    filter: (path) => !path.endsWith('.ts'),
+  });
+}
 
 /** Each loads all that its subcommand needs, and then fails on a path that cannot exist. */
 const REHEARSALS = [

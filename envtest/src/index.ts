@@ -14,6 +14,7 @@ export * from './cluster/objects.ts';
 export * from './eventually.ts';
 export * from './fuzzing.ts';
 export * from './listening.ts';
+export * from './product/haproxy-version.ts';
 export * from './product/holdfast-process.ts';
 export * from './product/manager.ts';
 export * from './product/proxy.ts';

@@ -45,6 +45,9 @@ export type ChangesInTurn = () => readonly Change[] | undefined;
 
 const LOOKUP_TICKS = 5;
 const AUDIT_TICKS = 30;
+/** A header name gets a reload of its own at 100 requests a second, and at most every 5 minutes. */
+const BUSY_NAME_TICKS = 300;
+const BUSY_NAME_REQUESTS = 100 * BUSY_NAME_TICKS;
 const MAX_BACKOFF_TICKS = 16;
 
 /**
@@ -196,6 +199,8 @@ export class DataPlane {
       await this.#whenLive(() => reconciler.audit(what));
     }
     await this.#whenLive(() => reconciler.growPools());
+    if (tick % BUSY_NAME_TICKS === 0)
+      await this.#whenLive(() => reconciler.listBusyNames(BUSY_NAME_REQUESTS));
   }
 
   #needsRound(): boolean {

@@ -21,7 +21,7 @@ function terminatesTls([table, , entry]: Change): boolean {
 /** Takes changes into `Wanted`, and does the I/O that they need before HAProxy may have them. */
 export class Intake {
   readonly #options: IntakeOptions;
-  readonly #inliner = new Inliner();
+  readonly #inliner = new Inliner({ fold: ['secrets', 'hostLists'] });
   /** The latest change of each entry that `Wanted` does not have yet. */
   readonly #pending = new Map<string, Change>();
 
@@ -40,7 +40,7 @@ export class Intake {
     if (changes.some(terminatesTls)) await this.prepareSelfSigned();
     wanted.update(changes);
     await Promise.all([lookups.askNew(), helper.add(changes)]);
-    wanted.updateRouting(changes);
+    wanted.finishUpdate();
     this.#pending.clear();
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from '@holdfast/telemetry';
 import type { Clock } from '../system.ts';
 import { CommandFailed } from './live/commands.ts';
@@ -90,6 +91,14 @@ export class Reconciler {
   async growPools(): Promise<void> {
     if (this.#supervisor.worker?.sparesAreLow)
       await this.#load('a pool is running out of spare backends');
+  }
+
+  /** Reloads if this many requests have lacked a rule for a header's name, and a reload may add it. */
+  async listBusyNames(requests: number): Promise<void> {
+    const { worker } = this.#supervisor;
+    if (!worker || (await worker.takeUnlistedCount()) < requests) return;
+    if (isDeepStrictEqual(worker.holdings?.names, this.#options.wanted.routing.listedNames())) return;
+    await this.#load('a header name that has no rule yet carries much traffic');
   }
 
   /** Closes the ports, gives clients this long to finish, and ends HAProxy. */

@@ -1,12 +1,8 @@
 import type { Logger } from '@holdfast/telemetry';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { BackendCounters, DataPlane } from '../haproxy/data-plane.ts';
-import {
-  CLEAR_LATENCY,
-  readLatency,
-  SAMPLE_ONE_IN,
-  SHOW_LATENCY,
-} from '../haproxy/latency-sample.ts';
+import { CLEAR_LATENCY, readLatency, SHOW_LATENCY } from '../haproxy/latency-sample.ts';
+import { SAMPLE_ONE_IN } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
 import { Increments } from './increments.ts';
 import { LabelledServices, SERVICE_LABELS, type ServiceLabels } from './service-labels.ts';

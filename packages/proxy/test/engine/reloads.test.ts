@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
@@ -165,4 +165,26 @@ test('growing from none to 5,000 backends takes at most 8 reloads and fails no r
   expect((await traffic.stop()).failures).toEqual([]);
   expect(await proxy.count('reloads')).toBeLessThanOrEqual(8);
   expect(await proxy.count('drift_repairs')).toBe(0);
+});
+
+test('a new header name works at once, and gets a rule and one reload once it is busy', async () => {
+  const proxy = await startDataPlane(site(), { tickMs: 1 });
+  const unlisted = async () => /<(\d+)>/.exec(await proxy.ask('get var proc.unlisted'))?.[1];
+  const sent = async () => (await proxy.request('http://web.test/')).echo?.headers['x-team'];
+  const requestHeaders = { set: [{ name: 'x-team', value: 'red' }] };
+  await proxy.apply(route('web.test', 'web', { policies: { requestHeaders } }));
+  await env.eventually(async () => (await sent()) === 'red' && Number(await unlisted()) > 0);
+  await env.eventually(async () => (await unlisted()) === '0');
+  expect(await proxy.count('reloads')).toBe(0);
+
+  await env.eventually(async () => {
+    await proxy.ask('set var proc.unlisted int(30000)').catch(String);
+    return proxy.count('reloads');
+  });
+  expect(readFileSync(join(proxy.directory, 'haproxy.cfg'), 'utf8')).toContain('set-header x-team');
+  expect(await sent()).toBe('red');
+  await proxy.ask('set var proc.unlisted int(30000)');
+  await env.eventually(async () => (await unlisted()) === '0');
+  await proxy.plane.idle();
+  expect(await proxy.count('reloads')).toBe(1);
 });

@@ -1,6 +1,5 @@
 // Every exchange here pauses for longer than the fleet's timeouts. SILENCE=66 makes that pause 66 s,
 // under the default timeouts.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as nodeHttp from 'node:http';
 import * as http2 from 'node:http2';
@@ -17,7 +16,7 @@ const PAUSE_MS = Number(process.env.SILENCE ?? 4) * 1000;
 const timeouts = process.env.SILENCE ? { tunnel: 60_000 } : { idle: 1500, tunnel: 1500 };
 
 /** Before 2.9, HAProxy cannot give one request a client timeout of its own. */
-const SETS_CLIENT_TIMEOUT = !/version 2\.[0-8]\./.test(String(execFileSync('haproxy', ['-v'])));
+const SETS_CLIENT_TIMEOUT = env.haproxyAtLeast('2.9');
 
 const HOUR: Policies = { idleTimeout: 3_600_000 };
 const PATIENT: Record<string, Policies> = {

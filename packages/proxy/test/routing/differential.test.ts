@@ -16,7 +16,8 @@ let router: Router;
 let backends: Record<string, env.Backend>;
 beforeAll(async () => {
   backends = await startBackends(...generate.BACKENDS);
-  router = await startRouter({ backends });
+  // Matches on `p` are then native, and those on `q` are left to Lua.
+  router = await startRouter({ backends, names: { matches: ['p'] } });
 });
 beforeEach(() => router.serve());
 

@@ -44,6 +44,19 @@ const match: fc.Arbitrary<Match> = fc.record({
       value: fc.constantFrom('^/a', 'b$', '^/A/.', '%2F'),
       ignoreCase: fc.boolean(),
     }),
+    fc.record({
+      type: fc.constant('regex'),
+      value: fc.constantFrom(
+        '^/',
+        '^/A',
+        '^/a/b',
+        '^/a(/|$)(.*)',
+        '^/a/?(.*)',
+        '^/a/(.*)',
+        '^/ab.*',
+      ),
+      ignoreCase: fc.constant(true),
+    }),
     fc.constant({ type: 'fallback' as const }),
   ),
   method: sometimes(fc.constantFrom('GET', 'POST')),
@@ -56,6 +69,7 @@ const routeChange = fc
     key: fc.nat(11),
     hosts: fc.array(fc.record({ table, pattern }), { minLength: 1, maxLength: 3 }),
     matches: fc.array(match, { minLength: 1, maxLength: 3 }),
+    policies: sometimes(fc.constantFrom({ idleTimeout: 60_000 }, { hsts: 'max-age=1' })),
     action: fc.oneof(
       fc.constantFrom(...BACKENDS).map(forward),
       fc.record({
@@ -106,7 +120,7 @@ export const request: fc.Arbitrary<LookupRequest> = fc
     otherName: sometimes(host),
     method: fc.constantFrom('GET', 'POST'),
     path: fc.oneof(
-      fc.constantFrom('/', '/a', '/a/', '/ab', '/a/b', '/a/b/c', '/a%2Fb', '/a%2fb', '/b'),
+      fc.constantFrom('/', '/a', '/a/', '/ab', '/a/b', '/a/b/c', '/a%2Fb', '/a%2fb', '/b', '/A/B'),
       join(fc.constantFrom('a', 'b', '/'), 4),
       oddPath,
     ),

@@ -8,6 +8,12 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { ProxyConfig, settings, type Change, type SettingsEntry } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
+import { POLICIES } from '../../src/haproxy/policies/index.ts';
+import { LUA_DIR, type RoutingContext } from '../../src/haproxy/program/http/context.ts';
+import { COUNT_SECTIONS } from '../../src/haproxy/program/http/count.ts';
+import { backendLines, frontendLines } from '../../src/haproxy/program/http/frontend.ts';
+import { globalLines } from '../../src/haproxy/program/http/lua.ts';
+import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
 import * as routing from '../../src/haproxy/routing/index.ts';
 import { listener, source } from './routes.ts';
 
@@ -15,9 +21,14 @@ export interface RouterOptions {
   readonly settings?: SettingsEntry;
   /** By key. Those whose key starts with `h2` are spoken to in HTTP/2. */
   readonly backends?: Record<string, env.Endpoint>;
+  readonly names?: routing.ListedNames;
 }
 
 export type Router = Awaited<ReturnType<typeof startRouter>>;
+
+/** `lua` in a request has it skip the native rules. `native` in a response shows that they did it all. */
+export const TIER_HEADER = 'x-tier';
+const MARK_LUA = 'http-request set-var(txn.lua) int(1)';
 
 function configFile(context, directory, ports, backends: Record<string, env.Endpoint>) {
   const choose = ['use_backend %[var(txn.backend)]', 'default_backend none'];
@@ -25,7 +36,15 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     `frontend port${port}`,
     `bind 127.0.0.1:${ports[port]} ${bind}`,
     ...(context.settings.accessLog ? ['log stdout len 8192 format raw local0'] : []),
-    ...routing.frontendLines(context, { port, sni: bind ? 'ssl_fc_sni' : undefined }),
+    `http-after-response set-header ${TIER_HEADER} native unless { var(txn.lua) -m found }`,
+    ...frontendLines(context, {
+      port,
+      sni: bind ? 'ssl_fc_sni' : undefined,
+      first: {
+        inspect: [`tcp-request content accept if { req.fhdr(${TIER_HEADER}) lua }`],
+        request: [],
+      },
+    }).flatMap((line) => (line.includes('lua.route') ? [MARK_LUA, line] : line)),
     ...choose,
   ];
   return [
@@ -33,22 +52,22 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     'nbthread 2',
     'maxconn 500',
     `stats socket ${directory}/runtime level admin`,
-    ...routing.globalLines(context),
-    'defaults',
+    ...globalLines(context),
+    'defaults base',
     'mode http',
     ...['connect', 'client', 'server'].map((name) => `timeout ${name} 60s`),
     ...frontend(80, ''),
     ...frontend(8080, ''),
     ...frontend(443, `ssl crt ${directory}/tls.pem alpn h2,http/1.1`),
     'frontend relay',
-    ...routing.relayFrontendLines(context),
+    ...relayFrontendLines(context),
     ...choose,
-    `backend ${routing.CLIENT_TABLE}`,
-    ...routing.CLIENT_TABLE_LINES,
+    ...POLICIES.flatMap(({ support }) => support?.sections ?? []),
+    ...COUNT_SECTIONS,
     'backend none',
     ...Object.entries(backends).flatMap(([key, { address, port }]) => [
       `backend ${routing.backendId(key)}`,
-      ...routing.backendLines(),
+      ...backendLines(),
       `server only ${address}:${port} ${key.startsWith('h2') ? 'proto h2' : ''}`,
     ]),
     '',
@@ -56,11 +75,16 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
 }
 
 /** Listens for ports 80, 8080 and 443, each with one listener for any host on the table `main`. */
-export async function startRouter({ settings: entry = {}, backends = {} }: RouterOptions = {}) {
+export async function startRouter({
+  settings: entry = {},
+  backends = {},
+  names = {},
+}: RouterOptions = {}) {
   const directory = env.scratchDirectory('routing');
-  const context: routing.RoutingContext = {
+  const context: RoutingContext = {
     settings: settings.parse(entry),
-    luaDir: routing.LUA_DIR,
+    names,
+    luaDir: LUA_DIR,
     relaySocket: join(directory, 'relay'),
     passwordSocket: join(directory, 'passwords'),
     mapPath: (name) => join(directory, `the ${name}, (a map)`),

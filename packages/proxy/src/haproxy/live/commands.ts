@@ -68,6 +68,14 @@ export function closeFrontend(name: string): Command[] {
   ];
 }
 
+/** Reads a variable that rules count in, and resets it. It does not exist until they first do. */
+export function takeCounter(variable: string): Command[] {
+  return [
+    { line: `get var ${variable}`, success: /value=<\d+>|Variable not found/ },
+    { line: `set var ${variable} int(0)`, success: SILENCE },
+  ];
+}
+
 export function addServer(server: string, settings: string): Command {
   return {
     line: `add server ${server} ${settings}`,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CONFIG_FILE, SLOT_MAP } from '../names.ts';
 import { configFile, mapFile } from '../program/files.ts';
 import type { Program } from '../program/program.ts';
+import type { ListedNames } from '../routing/index.ts';
 import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { CrtLists } from './crt-lists.ts';
@@ -15,6 +16,8 @@ export interface Holdings {
   readonly slots: Slots;
   readonly crtLists: CrtLists;
   readonly pems: PemStore;
+  /** The header names that its program has rules for. Unknown for a worker that was adopted. */
+  readonly names?: ListedNames | undefined;
 }
 
 /** The files that start a worker with all that is wanted, and what that worker will then hold. */
@@ -27,9 +30,10 @@ export function layOut(
   const { slots, pools, map } = Slots.layOut(targets.all(), before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...targets.pems(program).values()];
-  files.set(CONFIG_FILE, configFile(program, pools, randomUUID()));
+  const names = wanted.routing.listedNames();
+  files.set(CONFIG_FILE, configFile(program, names, pools, randomUUID()));
   files.set(SLOT_MAP, mapFile(map));
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));
   for (const pem of pems) if (pem !== SYSTEM_AUTHORITIES) files.set(pem.path, pem.text);
-  return { files, holdings: { slots, crtLists: lists, pems: new PemStore(pems) } };
+  return { files, holdings: { slots, crtLists: lists, pems: new PemStore(pems), names } };
 }

@@ -47,6 +47,7 @@ export class Maps {
   planChanges(plan: Plan, wanted: Wanted): void {
     for (const edit of wanted.takeEdits()) {
       const value = edit.op === 'del' ? undefined : edit.value;
+      if (edit.waits) plan.awaitLookups();
       this.#edit(plan, edit.op, routingMapPath(edit.map), edit.key, value);
     }
     const { connections } = wanted.listeners;

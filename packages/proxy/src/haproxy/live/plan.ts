@@ -21,9 +21,15 @@ export class Plan {
 
   /** Appends a map edit to `move`, keeping removals clear of requests that began before it. */
   edit(command: Command, removes: boolean): void {
-    if (removes && this.#adding) this.move.push(BARRIER);
+    if (removes && this.#adding) this.awaitLookups();
     this.#adding = !removes;
     this.move.push(command);
+  }
+
+  /** The next edit is made only once every lookup that began before the last one has ended. */
+  awaitLookups(): void {
+    this.move.push(BARRIER);
+    this.#adding = false;
   }
 
   get size(): number {

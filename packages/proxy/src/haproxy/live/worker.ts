@@ -1,9 +1,10 @@
 import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
+import { UNLISTED_COUNTER } from '../policies/policy.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import type { Program } from '../program/program.ts';
 import type { Enqueue } from '../queue.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { BARRIER, closeFrontend } from './commands.ts';
+import { BARRIER, closeFrontend, takeCounter } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
 import { CrtLists } from './crt-lists.ts';
 import type { Holdings } from './layout.ts';
@@ -161,6 +162,12 @@ export class Worker {
     await this.#trusted?.pems.collect(this.runtime, targets.pems(program));
   }
 
+  /** How many requests have gone to Lua, since the last call, only for want of a rule for a name. */
+  async takeUnlistedCount(): Promise<number> {
+    const [reply = ''] = await this.runtime.run(takeCounter(UNLISTED_COUNTER));
+    return Number(/value=<(\d+)>/.exec(reply)?.[1] ?? 0);
+  }
+
   counters(): Promise<BackendCounters[]> {
     return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
   }
@@ -182,6 +189,7 @@ export class Worker {
       slots,
       crtLists: await CrtLists.read(runtime, program),
       pems: await PemStore.read(runtime, targets.pems(program), before?.pems),
+      names: before?.names,
     };
   }
 

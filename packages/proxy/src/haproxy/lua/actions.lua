@@ -1,5 +1,4 @@
--- What ends a plan. Each returns a backend's id, or nil and a reply.
-local affinity = require("policies.affinity")
+-- What ends a request that its policies have let through. Each returns a backend's id, or nil and a reply.
 local Original = require("original")
 local paths = require("paths")
 local policies = require("policies")
@@ -21,8 +20,8 @@ end
 
 function actions.forward(exchange, action)
   local share = action.shares[2] and pick_share(action) or action.shares[1]
-  if exchange.affinity then
-    share = affinity.steer(exchange, action.shares, share)
+  if exchange.steer then
+    share = exchange.steer(action.shares, share)
   end
   if not share.backend then
     return nil, { status = 500 }

@@ -116,16 +116,4 @@ function headers.remove_lookalikes(request, sent, names)
   end
 end
 
-function headers.change(message, changes)
-  for _, name in ipairs(changes.remove) do
-    message:remove(name)
-  end
-  for _, header in ipairs(changes.set) do
-    message:set(header.name, header.value)
-  end
-  for _, header in ipairs(changes.add) do
-    message:add(header.name, header.value)
-  end
-end
-
 return headers

@@ -1,56 +1,109 @@
--- The whole search for a request's route. The config's rules are its shortcuts.
+-- The whole search for a request's route. The native rules are its shortcuts.
+--
+-- For GET a.shop.test/cart, it finds the port's listener for that host, which names a table. It then
+-- tries the table's sites `a.shop.test`, `*.shop.test`, `**.shop.test`, `**.test` and `**` in turn.
+-- In each, it walks the chain of the exact path, that of the regexes, and those of ever shorter
+-- prefixes, until a link's conditions hold.
 local Cache = require("cache")
 local conditions = require("conditions")
+local constants = require("constants")
 local documents = require("documents")
 local maps = require("maps")
 
 local lookup = {}
 
-local ASK_LUA, REGEX_KEY, VERSION_KEY = "!", "~", "version"
+local ASK_LUA, LUA_LINK = constants.text("ASK_LUA"), constants.text("LUA_LINK")
+local REGEX_KEY, VERSION_KEY = constants.text("REGEX_KEY"), constants.text("VERSION_KEY")
+local LINK_FIELDS = constants.list("LINK_FIELDS")
+local PLAN_IN_RECORD = "^" .. ("[^:]*:"):rep(constants.number("PLAN_POSITION") - 1) .. "([^:]*)"
 local NOT_FOUND, MISDIRECTED = { status = 404 }, { status = 421 }
 
 -- An edit has deleted what the search was about to read, so it starts again.
 local STALE = {}
 local REPEATS = 3
 
-local function winner(route, plan_id)
-  local plan = documents.get(plan_id)
-  if not plan then
-    return STALE
-  end
-  for _, id in ipairs(plan.regexes) do
-    local match = documents.get(id)
-    if not match then
-      return STALE
-    elseif not conditions.compile(match) then
-      return { route = route, closed = true }
+local NO_POLICIES = { steps = {}, regexes = {}, documents = {} }
+
+-- The documents with these ids, or nil if one has been deleted.
+local function read_all(ids)
+  local all = {}
+  for index, id in ipairs(ids) do
+    all[index] = documents.get(id)
+    if not all[index] then
+      return nil
     end
   end
-  return { route = route, plan = plan }
+  return all
+end
+
+-- The steps are read now, since an edit may delete them while one of them pauses.
+local function plan_of(link)
+  if link.policies == "" then
+    return NO_POLICIES
+  end
+  local record = maps.policies:lookup(link.policies)
+  local plan = record and documents.get(record:match(PLAN_IN_RECORD))
+  if plan and not plan.documents then
+    plan.documents = read_all(plan.steps)
+  end
+  return plan and plan.documents and plan
+end
+
+local function action_of(link)
+  if link.action ~= "" then
+    return documents.get(link.action)
+  end
+  local share = { backend = link.plain .. link.backends, steps = {} }
+  return { type = "forward", shares = { share }, regexes = {} }
+end
+
+-- Whether PCRE2 takes all the regexes of a plan or an action. Nil if it cannot be told.
+local function compiles(owner)
+  if owner.compiles == nil then
+    local matches = read_all(owner.regexes)
+    owner.compiles = matches and true
+    for _, match in ipairs(matches or {}) do
+      owner.compiles = conditions.compile(match) and owner.compiles
+    end
+  end
+  return owner.compiles
+end
+
+local function winner(link)
+  link.decoded_action = link.decoded_action or action_of(link)
+  local plan, action = plan_of(link), link.decoded_action
+  if not plan or not action or compiles(plan) == nil or compiles(action) == nil then
+    return STALE
+  elseif plan.closed or not plan.compiles or not action.compiles then
+    return { route = link.route, status = 503 }
+  end
+  return { route = link.route, plan = plan, action = action }
 end
 
 -- Splitting a link takes longer than all else that is done with it.
 local split_links = Cache.new(2048)
 
-local function split(link)
-  return { link:match("^([^:]*):([^:]*):([^:]*):([^:]*):([^:]*)") }
+local function split(text)
+  local link, next_field = {}, (text .. ":"):gmatch("([^:]*):")
+  for _, name in ipairs(LINK_FIELDS) do
+    link[name] = next_field() or ""
+  end
+  return link
 end
 
 -- Returns what the link leads to, or else nil and the next link's id.
-local function try_link(exchange, link)
-  local backend, route, plan_id, match_id, next_id = table.unpack(split_links:get(link, split))
-  if backend ~= "" then
-    return { route = route, backend = backend }
-  elseif match_id == "" then
-    return winner(route, plan_id)
+local function try_link(exchange, text)
+  local link = split_links:get(text, split)
+  if link.conditions == "" then
+    return winner(link)
   end
-  local match = documents.get(match_id)
+  local match = documents.get(link.conditions)
   if not match then
     return STALE
   elseif conditions.hold(match, exchange) then
-    return winner(route, plan_id)
+    return winner(link)
   end
-  return nil, next_id
+  return nil, link.next
 end
 
 local function follow_chain(exchange, found, next_id)
@@ -81,7 +134,7 @@ end
 
 -- Exact paths, then regexes, then ever shorter prefixes.
 local function search_site(exchange, entry, key)
-  local site = entry:match("[^!]+")
+  local site = entry:match("[^" .. ASK_LUA .. "]+")
   local found = search_key(exchange, site, key)
     or site ~= entry and search_key(exchange, site, REGEX_KEY)
   local length = #key
@@ -143,11 +196,12 @@ local function search(exchange)
   return NOT_FOUND
 end
 
--- Returns a status, or a route with its backend, its plan, or `closed`.
+-- Returns a route with its plan and its action, or else a status and perhaps a route.
 function lookup.find(exchange)
   local link = exchange.txn:get_var("txn.link")
   local found, next_id = nil, ""
-  if link ~= ASK_LUA then
+  -- The link that native rules got to is the first that may take the request.
+  if link and link ~= LUA_LINK then
     found, next_id = try_link(exchange, link)
     if found and found ~= STALE then
       return found

@@ -1,18 +1,14 @@
--- Loaded once per thread. Only requests whose link needs more than a backend come here.
+-- Loaded once per thread. Only requests that native rules have found no backend for come here.
 local actions = require("actions")
-local BodyMeter = require("body_meter")
 local conditions = require("conditions")
+local constants = require("constants")
 local documents = require("documents")
 local Exchange = require("exchange")
 local lookup = require("lookup")
+local Original = require("original")
 local policies = require("policies")
 
-local DETOUR_BACKEND = "detour"
-local CLOSED = { steps = {}, action = { type = "respond", status = 503 } }
-
-local function answer(exchange, reply)
-  exchange:answer(policies.on_reply(exchange, reply))
-end
+local DETOUR_BACKEND = constants.text("DETOUR_BACKEND")
 
 local function send(exchange, backend)
   local txn = exchange.txn
@@ -28,7 +24,7 @@ local function send(exchange, backend)
   txn:set_var("txn.backend", exchange.detour and DETOUR_BACKEND or backend)
 end
 
--- Leaves the request to the rules of routing/limits.ts, which end by resuming it.
+-- Leaves the request to rules that look for these variables, and end by calling Lua again.
 local function pause(exchange, variables)
   exchange.txn:set_priv(exchange)
   for name, value in pairs(variables) do
@@ -36,14 +32,19 @@ local function pause(exchange, variables)
   end
 end
 
+local function answer(exchange, reply)
+  exchange.reply = policies.on_reply(exchange, reply)
+  pause(exchange, { ["txn.has_reply"] = 1 })
+end
+
 local function follow_plan(exchange)
-  local plan, backend = exchange.plan, nil
-  local reply, next_step = policies.on_request(exchange, plan.steps, exchange.next_step)
+  local action, backend = exchange.action, nil
+  local reply, next_step = policies.on_request(exchange, exchange.steps, exchange.next_step)
   if reply and reply.pause then
     exchange.next_step = next_step
     return pause(exchange, reply.pause)
   elseif not reply then
-    backend, reply = actions[plan.action.type](exchange, plan.action)
+    backend, reply = actions[action.type](exchange, action)
   end
   if reply then
     return answer(exchange, reply)
@@ -60,16 +61,23 @@ end
 core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)
   local exchange = Exchange.new(txn, port, scheme, authority)
   local found = lookup.find(exchange)
+  if found.route then
+    txn:set_var("txn.route", found.route)
+  end
   if found.status then
-    return answer(exchange, found)
+    return answer(exchange, { status = found.status })
   end
-  txn:set_var("txn.route", found.route, true)
-  if found.backend then
-    return send(exchange, found.backend)
+  if found.plan.readsOriginal or found.action.readsOriginal then
+    exchange.original = Original.of(exchange)
   end
-  exchange.plan = found.closed and CLOSED or found.plan
+  exchange.steps, exchange.action = found.plan.documents, found.action
   follow_plan(exchange)
 end, 3)
+
+core.register_action("answer", { "http-req" }, function(txn)
+  local exchange = exchange_of(txn)
+  exchange:answer(exchange.reply)
+end)
 
 core.register_action("resume", { "http-req" }, function(txn)
   follow_plan(exchange_of(txn))
@@ -79,13 +87,9 @@ core.register_action("finish", { "http-res" }, function(txn)
   local exchange = exchange_of(txn)
   local reply = policies.on_response(exchange)
   if reply then
-    return answer(exchange, reply)
+    return exchange:answer(policies.on_reply(exchange, reply))
   end
   txn:unset_var("txn.unfinished")
-end)
-
-core.register_filter("body_meter", BodyMeter, function(class)
-  return class
 end)
 
 core.register_cli({ "holdfast", "check-regexes" }, "holdfast check-regexes <document>",

@@ -1,6 +1,8 @@
 -- The same maps that the config's rules read and the runtime socket edits.
+local constants = require("constants")
+
 local function open(name, method)
-  return Map.new(assert(os.getenv("HAPROXY_MAP_" .. name)), method)
+  return Map.new(constants.text("MAP_" .. name), method)
 end
 
 return {
@@ -8,6 +10,7 @@ return {
   endpoints = open("ENDPOINTS", Map._str),
   links = open("LINKS", Map._str),
   paths = open("PATHS", Map._beg),
+  policies = open("POLICIES", Map._str),
   sites = open("SITES", Map._str),
   listeners = open("LISTENERS", Map._str),
 }

@@ -1,10 +1,8 @@
 -- The request as it was matched, and who sent it. It outlasts rewrites and the request's buffer.
 local addresses = require("addresses")
+local constants = require("constants")
 
-local TRUSTED = {}
-for key in os.getenv("HAPROXY_TRUSTED_PROXIES"):gmatch("%x+") do
-  TRUSTED[#TRUSTED + 1] = key
-end
+local TRUSTED = constants.list("TRUSTED_PROXIES")
 
 local Original = {}
 Original.__index = Original

@@ -1,32 +1,17 @@
--- Runs a plan's steps. A policy is a module with either or both of:
+-- Runs policies' steps. Each policy's `policy.lua` returns either or both of:
 --   on_request(exchange, step), which may return a reply to end the request, or a pause;
 --   on_response(exchange, step, headers), which may return a reply to replace the backend's.
+-- A step may also set these on the exchange:
+--   steer(shares, picked) returns the share to use in place of the one that the weights picked;
+--   replace_reply(reply) returns what to send in place of a reply of our own;
+--   detour sends the request through the relay.
+local constants = require("constants")
 local headers = require("headers")
 
-local MODULES = {
-  access = require("policies.access"),
-  affinity = require("policies.affinity"),
-  body_limit = require("policies.body_limit"),
-  client_certificate = require("policies.client_certificate"),
-  client_limits = require("policies.client_limits"),
-  client_tracking = require("policies.client_tracking"),
-  cors = require("policies.cors"),
-  error_pages = require("policies.error_pages"),
-  hsts = require("policies.hsts"),
-  https_redirect = require("policies.https_redirect"),
-  idle_timeout = require("policies.idle_timeout"),
-  mirrors = require("policies.mirrors"),
-  original = require("policies.original"),
-  request_headers = require("policies.request_headers"),
-  response_headers = require("policies.response_headers"),
-  response_rewrites = require("policies.response_rewrites"),
-  rewrite = require("policies.rewrite"),
-  templated_path = require("policies.templated_path"),
-  templated_request_headers = require("policies.templated_request_headers"),
-  templated_response_headers = require("policies.templated_response_headers"),
-  timeouts = require("policies.timeouts"),
-  underscore_headers = require("policies.underscore_headers"),
-}
+local MODULES = {}
+for _, name in ipairs(constants.list("POLICIES")) do
+  MODULES[name] = require("policies." .. name .. ".policy")
+end
 
 local policies = {}
 
@@ -48,7 +33,7 @@ end
 
 -- Returns a reply of our own as the policies so far would have left a backend's response.
 function policies.on_reply(exchange, decided)
-  local reply = MODULES.error_pages.replace(exchange, decided)
+  local reply = exchange.replace_reply and exchange.replace_reply(decided) or decided
   exchange.status = reply.status
   for _, step in ipairs(exchange.pending or {}) do
     MODULES[step.module].on_response(exchange, step, headers.of_reply(reply))

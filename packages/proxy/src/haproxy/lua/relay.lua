@@ -1,16 +1,17 @@
 -- Requests of our own go to the relay frontend, which hands them to the backend that they name.
+local constants = require("constants")
 local headers = require("headers")
 local sockets = require("sockets")
 
 local relay = {}
 
-local SOCKET = assert(os.getenv("HAPROXY_RELAY_SOCKET"))
--- Tells the relay whether a request is from its own worker or an old one. See routing/relay.ts.
-local GENERATION = os.getenv("HAPROXY_GENERATION") or ""
+local SOCKET = constants.text("RELAY_SOCKET")
+-- Tells the relay whether a request is from its own worker or an old one. See http/relay.ts.
+local GENERATION = os.getenv(constants.text("GENERATION_VARIABLE")) or ""
 local TIMEOUT_SECONDS = 60
 
 -- Names the backend in a request, and marks a response as a backend's rather than HAProxy's.
-local RELAY_HEADER = "x-holdfast-relay"
+local RELAY_HEADER = constants.text("RELAY_HEADER")
 
 -- These describe one message on one connection.
 local NOT_COPIED = {

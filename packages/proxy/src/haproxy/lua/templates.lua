@@ -97,13 +97,25 @@ function templates.redirect(exchange, status, url)
   return { status = status, headers = { { name = "location", value = location } } }
 end
 
-function templates.set_headers(exchange, message, templated)
-  for _, header in ipairs(templated) do
-    local value = templates.line(exchange, header.value)
-    if value == "" then
-      message:remove(header.name)
+-- A template that comes out empty only removes its header.
+local function set_header(exchange, message, name, value)
+  local line = type(value) == "string" and value or templates.line(exchange, value)
+  if line == "" and line ~= value then
+    message:remove(name)
+  else
+    message:set(name, line)
+  end
+end
+
+-- Makes the edits of policies/header-edits.ts. One with no `op` sets its header.
+function templates.edit_headers(exchange, message, edits)
+  for _, edit in ipairs(edits) do
+    if edit.op == "del" then
+      message:remove(edit.name)
+    elseif edit.op == "add" then
+      message:add(edit.name, edit.value)
     else
-      message:set(header.name, value)
+      set_header(exchange, message, edit.name, edit.value)
     end
   end
 end

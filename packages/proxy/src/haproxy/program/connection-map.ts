@@ -2,11 +2,12 @@
 // `entrance/bound/id/bound/id…`, and a stream goes to the first id whose bound is above its roll.
 import { ANY_HOST, type Listener } from '@holdfast/config';
 import { CONNECTION_MAP, STREAM_SUFFIX } from '../names.ts';
-import { backendId } from '../routing/index.ts';
+import { backendId } from '../routing/ids.ts';
+import { splitValue } from '../routing/link-format.ts';
 import type { Entrance, Port } from './entrance.ts';
+import { splitLines } from './split.ts';
 
 const MAX_SHARES = 64;
-const ROLLS = 2 ** 30;
 
 /** Every key ends in the kind of its pattern, so no SNI can pose as a pattern. */
 export function connectionKey({ port, hostname }: Listener): string {
@@ -18,34 +19,25 @@ export function connectionKey({ port, hostname }: Listener): string {
 
 export function connectionValue(listener: Listener, entrance: Entrance): string {
   const streams = 'streams' in listener ? listener.streams : [];
-  const total = streams.reduce((sum, { weight }) => sum + weight, 0);
-  let covered = 0;
-  const shares = streams.flatMap(({ weight, backend }) => {
-    covered += weight;
-    return [
-      Math.round((covered / total) * ROLLS),
-      backend === undefined ? '-' : backendId(backend) + STREAM_SUFFIX,
-    ];
-  });
-  return [entrance.name, ...shares].join('/');
+  const shares = streams.map(({ weight, backend }) => ({
+    weight,
+    id: backend === undefined ? '-' : backendId(backend) + STREAM_SUFFIX,
+  }));
+  return entrance.name + splitValue(shares);
 }
 
 /** Sets `txn.connection` to the entry of the port's most specific listener for the SNI, if any. */
-export function findListenerLines(
-  { entrances }: Port,
-  sni?: string,
-  ruleSet: 'tcp-request content' | 'http-request' = 'tcp-request content',
-): string[] {
+export function findListenerLines({ entrances }: Port, sni?: string): string[] {
   const { port } = entrances[0];
   const lookUp = (key: string): string =>
-    `${ruleSet} set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;
+    `tcp-request content set-var(txn.connection,ifnotset) ${key},map_str(${CONNECTION_MAP})`;
   const anyHost = lookUp(`str(any/${port})`);
   if (!sni) return [anyHost];
   const longest = Math.max(...entrances.map(({ suffixLabels }) => suffixLabels));
   const lengths = Array.from({ length: longest }, (_, index) => longest - index);
   return [
-    `${ruleSet} set-var(txn.server_name) ${sni},lower`,
-    `${ruleSet} set-var(txn.server_domain,ifnotempty) var(txn.server_name),field(2,.,0)`,
+    `tcp-request content set-var(txn.server_name) ${sni},lower`,
+    `tcp-request content set-var(txn.server_domain,ifnotempty) var(txn.server_name),field(2,.,0)`,
     lookUp(`var(txn.server_name),concat(/exact/${port})`),
     lookUp(`var(txn.server_domain),concat(/child/${port})`),
     ...lengths.map((labels) =>
@@ -62,12 +54,5 @@ export function isAt({ name }: Entrance): string {
 
 /** Sets `txn.backend` to one of the listener's shares, by weight. */
 export function pickShareLines(): string[] {
-  const shares = Array.from({ length: MAX_SHARES }, (_, index) => {
-    const field = (offset: number): string => `var(txn.connection),field(${2 * index + offset},/)`;
-    return (
-      `tcp-request content set-var(txn.backend) ${field(3)} ` +
-      `if !{ var(txn.backend) -m found } { ${field(2)},sub(txn.roll) -m int gt 0 }`
-    );
-  });
-  return [`tcp-request content set-var(txn.roll) rand(${ROLLS})`, ...shares];
+  return splitLines('var(txn.connection)', MAX_SHARES);
 }

@@ -1,5 +1,6 @@
 // The text of the files that a worker starts from: the program with its pools, maps and crt-lists.
 import { GENERATION_VARIABLE } from '../names.ts';
+import type { ListedNames } from '../routing/index.ts';
 import { defaultCertificatePath, type Entrance } from './entrance.ts';
 import type { Profile } from './profile.ts';
 import { profileSection, type Program } from './program.ts';
@@ -23,12 +24,13 @@ function slotSections({ profile, slots }: PoolContents): string[] {
 /** `generation` tells the worker that starts from this file from every other. */
 export function configFile(
   program: Program,
+  names: ListedNames,
   pools: readonly PoolContents[],
   generation: string,
 ): string {
   return [
     section('global', [`setenv ${GENERATION_VARIABLE} ${generation}`]),
-    program.text,
+    program.text(names),
     ...pools.map(
       (pool) => profileSection(pool.profile, program.settings) + slotSections(pool).join(''),
     ),

@@ -1,18 +1,19 @@
 import type { Settings } from '@holdfast/config';
-import { LATENCY_LINES } from '../latency-sample.ts';
 import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
-import {
-  DETOUR_BACKEND,
-  detourBackendLines,
-  frontendLines,
-  NO_LIMIT_MS,
-  relayFrontendLines,
-  type RoutingContext,
-} from '../routing/index.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
-import { HANDED_OVER_SNI, handOverLines, handOverSection, takeOverSection } from './handover.ts';
+import {
+  HANDED_OVER_SNI,
+  handOverRules,
+  handOverSection,
+  takeOverBind,
+  takeOverRules,
+} from './handover.ts';
+import type { FirstRules, RoutingContext } from './http/context.ts';
+import { frontendLines } from './http/frontend.ts';
+import { DETOUR_BACKEND, detourBackendLines, relayFrontendLines } from './http/relay.ts';
+import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { section } from './section.ts';
 
 /** It has no servers, so it answers 503. */
@@ -66,33 +67,34 @@ function routingLines(
   { port, kind, validation }: Entrance,
   context: RoutingContext,
   sniSample: string,
+  first: FirstRules,
 ): string[] {
   const sni = kind === 'https' ? sniSample : undefined;
   return [
     ...logLines(context.settings),
-    ...LATENCY_LINES,
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
-    ...frontendLines(context, { port, sni, authority: validation?.authority }),
+    ...frontendLines(context, { port, sni, authority: validation?.authority, first }),
     ...TO_HTTP_SLOT,
   ];
 }
 
-function httpLines(entrance: Entrance, context: RoutingContext): string[] {
-  return [...handOverLines(entrance), ...routingLines(entrance, context, 'ssl_fc_sni')];
+/** `checks` are `tcp-request content` rules that come before all others. */
+function httpLines(entrance: Entrance, context: RoutingContext, checks: string[] = []): string[] {
+  const { inspect, request } = handOverRules(entrance);
+  return routingLines(entrance, context, 'ssl_fc_sni', {
+    inspect: [...checks, ...inspect],
+    request,
+  });
 }
 
 function handoverSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
-  // Since the connection was made, its SNI may have moved to an entrance that asks more of it.
-  const stillBelongs = [
-    ...findListenerLines(port, HANDED_OVER_SNI, 'http-request'),
-    `http-request deny deny_status 421 unless ${isAt(entrance)}`,
-  ];
   return [
     handOverSection(entrance),
-    takeOverSection(entrance, [
-      ...(port.entrances.length > 1 ? stillBelongs : []),
-      ...routingLines(entrance, context, HANDED_OVER_SNI),
+    section(`frontend handed_over_${entrance.name} from base`, [
+      'mode http',
+      takeOverBind(entrance),
+      ...routingLines(entrance, context, HANDED_OVER_SNI, takeOverRules(port, entrance)),
     ]),
   ];
 }
@@ -115,6 +117,11 @@ function isHttp({ kind }: Entrance): boolean {
 /** Terminates TLS for the connections that a shared port hands to it. */
 function innerSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
   const socket = `unix@${entrance.name}.sock`;
+  // The name that counts is the one that TLS settled on, not the one that was glimpsed outside.
+  const checks = [
+    ...findListenerLines(port, 'ssl_fc_sni'),
+    `tcp-request content reject unless ${isAt(entrance)}`,
+  ];
   return [
     section(`backend to_${entrance.name} from base`, [
       'mode tcp',
@@ -125,10 +132,9 @@ function innerSections(port: Port, entrance: Entrance, context: RoutingContext):
     section(`frontend ${entrance.name} from base`, [
       `mode ${isHttp(entrance) ? 'http' : 'tcp'}`,
       `bind ${socket} mode 600 accept-proxy${tlsOptions(entrance)}`,
-      // The name that counts is the one that TLS settled on, not the one that was glimpsed outside.
-      ...findListenerLines(port, 'ssl_fc_sni'),
-      `tcp-request content reject unless ${isAt(entrance)}`,
-      ...(isHttp(entrance) ? httpLines(entrance, context) : streamLines(context.settings)),
+      ...(isHttp(entrance)
+        ? httpLines(entrance, context, checks)
+        : [...checks, ...streamLines(context.settings)]),
     ]),
   ];
 }

@@ -5,9 +5,11 @@
 //
 // Each HTTP entrance has a Unix socket for this, which every new worker takes over as it does the
 // ports. The PROXY protocol carries the client's address, and headers carry what TLS has shown.
-import { NO_LIMIT_MS } from '../routing/index.ts';
-import type { Entrance } from './entrance.ts';
-import { section } from './section.ts';
+import { findListenerLines, isAt } from './connection-map.ts';
+import type { Entrance, Port } from './entrance.ts';
+import type { FirstRules } from './http/context.ts';
+import { NO_LIMIT_MS } from './http/timeouts.ts';
+import { fromVersion, section } from './section.ts';
 
 const HEADER_PREFIX = 'x-holdfast-tls-';
 
@@ -36,16 +38,20 @@ function socketOf({ name }: Entrance): string {
   return `unix@${name}.handover.sock`;
 }
 
-/** The first rules of a frontend that clients connect to. */
-export function handOverLines({ name }: Entrance): string[] {
-  return [
-    // The current worker keeps the time, since only it knows the route.
-    '.if version_atleast(2.9)',
-    `http-request set-timeout client ${NO_LIMIT_MS} if { stopping }`,
-    '.endif',
+/** For a frontend that clients connect to. */
+export function handOverRules({ name }: Entrance): FirstRules {
+  const handedOver = 'if { var(txn.detour) -m found }';
+  return {
     // One rule both names the backend and ends the list, since `stopping` may change between two.
-    `http-request allow if { stopping } { str(hand_over_${name}),set-var(txn.detour) -m found }`,
-  ];
+    inspect: [
+      `tcp-request content accept if { stopping } { str(hand_over_${name}),set-var(txn.detour) -m found }`,
+    ],
+    request: [
+      // The current worker keeps the time, since only it knows the route.
+      ...fromVersion('2.9', [`http-request set-timeout client ${NO_LIMIT_MS} ${handedOver}`]),
+      `http-request allow ${handedOver}`,
+    ],
+  };
 }
 
 /** The old worker's side. */
@@ -74,16 +80,25 @@ export function handOverSection(entrance: Entrance): string {
   ]);
 }
 
-/** The current worker's side: `rules` are the entrance's own. */
-export function takeOverSection(entrance: Entrance, rules: readonly string[]): string {
-  return section(`frontend handed_over_${entrance.name} from base`, [
-    'mode http',
-    `bind ${socketOf(entrance)} mode 600 accept-proxy`,
-    ...factsOf(entrance).map(
-      ([name]) =>
-        `http-request set-var(txn.tls_${name},ifnotempty) req.fhdr(${HEADER_PREFIX}${name}),b64dec`,
-    ),
-    `http-request del-header ${HEADER_PREFIX} -m beg`,
-    ...rules,
-  ]);
+/** The current worker's side is a frontend with this `bind` and `takeOverRules`. */
+export function takeOverBind(entrance: Entrance): string {
+  return `bind ${socketOf(entrance)} mode 600 accept-proxy`;
+}
+
+export function takeOverRules(port: Port, entrance: Entrance): FirstRules {
+  const isShared = port.entrances.length > 1;
+  return {
+    inspect: [
+      ...factsOf(entrance).map(
+        ([name]) =>
+          `tcp-request content set-var(txn.tls_${name},ifnotempty) req.fhdr(${HEADER_PREFIX}${name}),b64dec`,
+      ),
+      ...(isShared ? findListenerLines(port, HANDED_OVER_SNI) : []),
+    ],
+    request: [
+      // Since the client connected, its SNI may have moved to an entrance that asks more of it.
+      ...(isShared ? [`http-request deny deny_status 421 unless ${isAt(entrance)}`] : []),
+      `http-request del-header ${HEADER_PREFIX} -m beg`,
+    ],
+  };
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '@holdfast/config';
-import { backendLines, NO_LIMIT_MS, type PoolTerms } from '../routing/index.ts';
-import type { Retry } from '../routing/pool-terms.ts';
+import type { PoolTerms, Retry } from '../routing/pool-terms.ts';
+import { backendLines } from './http/frontend.ts';
+import { NO_LIMIT_MS } from './http/timeouts.ts';
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
 export interface Profile {

@@ -1,5 +1,4 @@
 import type { Settings } from '@holdfast/config';
-import { LATENCY_SECTION } from '../latency-sample.ts';
 import {
   digest,
   PASSWORD_SOCKET,
@@ -9,18 +8,16 @@ import {
   SLOT_MAP,
   WORKER_SOCKET,
 } from '../names.ts';
-import {
-  CLIENT_TABLE,
-  CLIENT_TABLE_LINES,
-  globalLines,
-  LUA_DIR,
-  type RoutingContext,
-} from '../routing/index.ts';
-import type { RelayContext } from '../routing/relay.ts';
+import { POLICIES } from '../policies/index.ts';
+import type { ListedNames } from '../routing/index.ts';
 import type { Port } from './entrance.ts';
 import { portSections, relaySections, UNAVAILABLE_BACKEND } from './frontends.ts';
+import { LUA_DIR, type RoutingContext } from './http/context.ts';
+import { COUNT_SECTIONS } from './http/count.ts';
+import { globalLines } from './http/lua.ts';
+import type { RelayContext } from './http/relay.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
-import { section } from './section.ts';
+import { fromVersion, section } from './section.ts';
 
 /** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
 const MAX_FILE_DESCRIPTORS = 262_144;
@@ -32,7 +29,8 @@ const TLS_1_2_CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
 export interface Program {
   /** HAProxy reports this as its description, which tells a new agent what it is running. */
   readonly id: string;
-  readonly text: string;
+  /** The names only make it faster, so they are no part of `id` and no cause of a reload. */
+  text(names: ListedNames): string;
   readonly settings: Settings;
   readonly ports: readonly Port[];
   readonly threads: number;
@@ -60,9 +58,7 @@ function globalSection(context: RoutingContext, threads: number): string {
     // HAProxy's own HTTP client is never used, and would read all the system's CAs at each start.
     'httpclient.ssl.verify none',
     // Lua gets boolean samples as numbers on every version. Newer ones warn unless told so.
-    '.if version_atleast(3.1.1)',
-    'tune.lua.bool-sample-conversion pre-3.1-bug',
-    '.endif',
+    ...fromVersion('3.1.1', ['tune.lua.bool-sample-conversion pre-3.1-bug']),
     ...globalLines(context),
   ]);
 }
@@ -87,7 +83,7 @@ export function profileSection(profile: Profile, settings: Settings): string {
 }
 
 export function buildProgram(settings: Settings, ports: readonly Port[], threads: number): Program {
-  return assemble(settings, ports, threads, 'serving');
+  return assemble({ settings, ports, threads }, 'serving');
 }
 
 /**
@@ -95,29 +91,31 @@ export function buildProgram(settings: Settings, ports: readonly Port[], threads
  * a drain a worker that runs this one takes its relayed requests and its SNI hand-overs.
  */
 export function drainProgram({ settings, ports, threads }: Program): Program {
-  return assemble(settings, ports, threads, 'draining');
+  return assemble({ settings, ports, threads }, 'draining');
 }
 
 function isPortFrontend(text: string): boolean {
   return text.startsWith(`frontend ${PORT_FRONTEND_PREFIX}`);
 }
 
-function assemble(
-  settings: Settings,
-  ports: readonly Port[],
-  threads: number,
-  purpose: 'serving' | 'draining',
-): Program {
+type Purpose = 'serving' | 'draining';
+
+function body(
+  { settings, ports, threads }: Omit<Program, 'id' | 'text'>,
+  purpose: Purpose,
+  names: ListedNames,
+): string {
   const draining = purpose === 'draining';
   const context: RelayContext = {
     settings,
+    names,
     mapPath: routingMapPath,
     luaDir: LUA_DIR,
     slotMap: SLOT_MAP,
     relaySocket: RELAY_SOCKET,
     passwordSocket: PASSWORD_SOCKET,
   };
-  const body = [
+  return [
     globalSection(context, threads),
     section('defaults base', [
       ...timeoutLines(settings),
@@ -127,17 +125,18 @@ function assemble(
       .flatMap((port) => portSections(port, context))
       .filter((text) => !(draining && isPortFrontend(text))),
     ...relaySections(context),
-    section(`backend ${CLIENT_TABLE} from base`, CLIENT_TABLE_LINES),
-    LATENCY_SECTION,
+    ...POLICIES.flatMap(({ support }) => support?.sections ?? []),
+    ...COUNT_SECTIONS,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');
-  const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, settings));
-  const id = digest(body + profiles.join(''));
+}
+
+function assemble(inputs: Omit<Program, 'id' | 'text'>, purpose: Purpose): Program {
+  const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, inputs.settings));
+  const id = digest(body(inputs, purpose, {}) + profiles.join(''));
   return {
+    ...inputs,
     id,
-    text: `${section('global', [`description ${id}`])}\n${body}`,
-    settings,
-    ports,
-    threads,
+    text: (names) => `${section('global', [`description ${id}`])}\n${body(inputs, purpose, names)}`,
   };
 }

@@ -1,3 +1,8 @@
 export function section(heading: string, lines: readonly string[]): string {
   return `${heading}\n${lines.map((line) => `  ${line}\n`).join('')}`;
 }
+
+/** Lines that an older HAProxy skips. */
+export function fromVersion(version: string, lines: readonly string[]): string[] {
+  return [`.if version_atleast(${version})`, ...lines, '.endif'];
+}

@@ -1,19 +1,24 @@
 // The links that share a site and a path key form a chain: its head in `paths`, the rest in
 // `links`, each naming the next. Adding or removing one takes a few edits however long the chain
 // is, and exactly one of those edits makes the change visible.
+//
+// For example, two routes take the prefix `/` of shop.test, the first only with `x-beta: 1`:
+//   sites  shop.test//TABLE  SITE
+//   paths  SITE2F            (the first route, its test, and the id NEXT)
+//   links  NEXT              (the second route, and no further id)
+// Deleting the first route overwrites the head with the second, and then removes NEXT.
 import { byTurn, identity, type Link } from './compile.ts';
 import { idOf } from './ids.ts';
+import { ASK_LUA, LUA_LINK } from './link-format.ts';
 import type { Maps } from './maps.ts';
 import { REGEX_KEY } from './path-keys.ts';
 
-/** In place of a link: only Lua can tell where this request goes. */
-export const ASK_LUA = '!';
-
-const VERSION_KEY = 'version';
+export const VERSION_KEY = 'version';
 
 interface Site {
   readonly id: string;
   links: number;
+  exactLinks: number;
 }
 
 /** The index of the first link that is not tried before `link`. */
@@ -26,6 +31,10 @@ function position(chain: readonly Link[], link: Link): number {
     else high = middle;
   }
   return low;
+}
+
+export function siteId(site: string): string {
+  return idOf('site', site);
 }
 
 function linkId(link: Link): string {
@@ -41,18 +50,26 @@ export class Chains {
 
   constructor(maps: Maps) {
     this.#maps = maps;
-    maps.write('paths', ASK_LUA, ASK_LUA);
-    this.advanceVersion([]);
+    maps.write('paths', ASK_LUA, LUA_LINK);
+    this.advanceVersion([], []);
   }
 
   /**
-   * Makes searches that are under way start again: do it between inserting and removing. The
-   * version is the XOR of the links' digests, so it depends on nothing but the config.
+   * Do this between inserting and removing. Searches in Lua that are under way then start again, and
+   * native ones end first. The version is the XOR of the links' digests, so it depends on nothing
+   * but the config.
    */
-  advanceVersion(changed: readonly Link[]): void {
-    for (const link of changed)
+  advanceVersion(inserted: readonly Link[], leaving: readonly Link[]): void {
+    for (const link of [...inserted, ...leaving])
       this.#version ^= Buffer.from(linkId(link), 'base64url').readBigUInt64BE();
+    if (inserted.length > 0 && leaving.length > 0) this.#maps.awaitLookups();
     this.#maps.write('links', VERSION_KEY, this.#version.toString(16));
+  }
+
+  /** A site's regexes in the order in which they are tried, unless an exact path outranks them. */
+  leadingRegexes(key: string): readonly Link[] {
+    const site = this.#sites.get(key);
+    return (site?.exactLinks === 0 && this.#chains.get(site.id + REGEX_KEY)) || [];
   }
 
   insert(link: Link): void {
@@ -63,6 +80,7 @@ export class Chains {
     if (this.#chains.has(key)) chain.splice(index, 0, link);
     else this.#chains.set(key, chain);
     site.links++;
+    if (link.match.path.type === 'exact') site.exactLinks++;
     this.#write(key, chain, Math.max(index, 1));
     this.#write(key, chain, Math.max(index - 1, 0));
     this.#publish(link.site, site);
@@ -77,6 +95,7 @@ export class Chains {
     const unlisted = chain[Math.max(index, 1)];
     chain.splice(index, 1);
     site.links--;
+    if (link.match.path.type === 'exact') site.exactLinks--;
     this.#write(key, chain, Math.max(index - 1, 0));
     if (unlisted) this.#maps.write('links', linkId(unlisted), undefined);
     if (chain.length > 0) return;
@@ -86,7 +105,7 @@ export class Chains {
   }
 
   #siteOf(link: Link): Site {
-    const site = this.#sites.get(link.site) ?? { id: idOf('site', link.site), links: 0 };
+    const site = this.#sites.get(link.site) ?? { id: siteId(link.site), links: 0, exactLinks: 0 };
     this.#sites.set(link.site, site);
     return site;
   }
@@ -101,7 +120,7 @@ export class Chains {
     else this.#maps.write('paths', key, [...fields, link.pathKey.length].join(':'));
   }
 
-  /** Regexes outrank prefixes, so a site that has any sends its requests to Lua. */
+  /** Regexes outrank prefixes, so a site that has any leads to Lua, or else to its shortcuts. */
   #publish(key: string, { id, links }: Site): void {
     if (links === 0) this.#sites.delete(key);
     const value = this.#chains.has(id + REGEX_KEY) ? ASK_LUA + id : id;

@@ -8,29 +8,46 @@ import {
   type PathMatch,
   type Route,
 } from '@holdfast/config';
-import { document, type Document, type Fields } from './documents.ts';
+import { actionFields, nativeBackends } from './actions.ts';
+import type { Content } from './contents.ts';
+import { document, type Fields } from './documents.ts';
 import { breadth, hostKey, idOf, tableId } from './ids.ts';
+import { ASK_LUA, linkTarget, METHOD_NAME, testValue, type LinkFields } from './link-format.ts';
+import { isListable } from './listed-names.ts';
 import { outgrowsKey, pathKeys } from './path-keys.ts';
-import { plan, soleBackend } from './plan.ts';
-import { hasRegex, literalStart, planRegexes } from './regex-checks.ts';
+import type { PoolTerms } from './pool-terms.ts';
+import { hasDoubtfulRegex, literalStart, regexDocument, regexesIn } from './regex-checks.ts';
 
 /** One match of one route, under one path key of one site (a table's host pattern). */
 export interface Link extends Candidate {
   readonly site: string;
   readonly breadth: number;
   readonly pathKey: string;
-  /** `backend:route:plan:conditions`. A backend is given only when nothing else is left to do. */
+  /** See link-format.ts. */
   readonly target: string;
+  /** For a match that is a path regex and no more: the target once that is known to hold. */
+  readonly matchedTarget: string | undefined;
 }
 
 export interface CompiledRoute {
   readonly links: readonly Link[];
-  readonly documents: readonly Document[];
-  /** The ids of the documents that hold regexes. */
+  readonly contents: readonly Content[];
+  /** The ids of the documents whose regexes HAProxy must judge. */
   readonly regexes: readonly string[];
   /** Why the route was closed. */
   readonly refusal?: string;
 }
+
+/** What a route's links must know of its policies. */
+export interface PolicyReference {
+  /** A key of the `policies` map. */
+  readonly id: string;
+  readonly terms: PoolTerms | undefined;
+}
+
+/** Native rules see a request before the `sanitise` phase has changed these. */
+const SANITISED = /^(?:x-forwarded-.*|forwarded|x-real-ip|x-request-id|upgrade)$/;
+const MAX_TESTED_LENGTH = 128;
 
 export function routeId(key: string): string {
   return idOf('route', key);
@@ -62,49 +79,84 @@ function conditions({ path, method, headers = [], query = [] }: Match): Fields |
   return unconditional ? undefined : { path: pathCondition(path), method, headers, query };
 }
 
-function compileServable(key: string, route: Route): CompiledRoute {
-  const id = routeId(key);
+/** The one exact header, or the method, if the match asks for nothing else that a key cannot tell. */
+export function nativeTest(match: Match): { name: string; value: string } | undefined {
+  const { path, method, headers = [], query = [] } = match;
+  const [header, ...more] = headers;
+  if (outgrowsKey(path) || query.length + more.length > 0) return undefined;
+  if (method) return header ? undefined : { name: METHOD_NAME, value: method };
+  if (header?.type !== 'exact' || !isListable(header.name) || SANITISED.test(header.name)) return;
+  // A value with a comma could also be met by a repeated header.
+  return header.value.length > MAX_TESTED_LENGTH || header.value.includes(',') ? undefined : header;
+}
+
+function targets(
+  match: Match,
+  check: Content | undefined,
+  fields: LinkFields,
+): Pick<Link, 'target' | 'matchedTarget'> {
+  if (!check) {
+    const isPlain = !fields.policies && !fields.action;
+    const plain = { plain: fields.backends, route: fields.route };
+    return { target: linkTarget(isPlain ? plain : fields), matchedTarget: undefined };
+  }
+  const tested = nativeTest(match);
+  const test = tested ? testValue(tested.name, tested.value) : ASK_LUA;
+  const isPathAlone = !conditions({ ...match, path: { type: 'fallback' } });
+  return {
+    target: linkTarget({ ...fields, conditions: check.id, test }),
+    matchedTarget: isPathAlone ? linkTarget(fields) : undefined,
+  };
+}
+
+function compileServable(key: string, route: Route, policies?: PolicyReference): CompiledRoute {
   const checks = route.matches.map((match) => {
     const fields = conditions(match);
     return { match, check: fields && document(fields) };
   });
   const matchRegexes = checks.flatMap(({ match, check }) =>
-    check && hasRegex(match) ? check.id : [],
+    check && hasDoubtfulRegex(match) ? check.id : [],
   );
-  // A plan lists its route's regexes, so that one that PCRE2 refuses closes every match.
-  const backend = matchRegexes.length === 0 ? soleBackend(route) : undefined;
-  const needsPlan = backend === undefined || checks.some(({ check }) => check);
-  const fields = needsPlan ? plan(route) : undefined;
-  const ownRegexes = fields && planRegexes(fields);
-  const regexes = [...matchRegexes, ...(ownRegexes ? [ownRegexes.id] : [])];
-  const planned = fields && document({ ...fields, regexes });
+  // The action lists its route's regexes, so that one that PCRE2 refuses closes every match.
+  const native =
+    matchRegexes.length === 0 ? nativeBackends(route.action, policies?.terms) : undefined;
+  const sole = native && 'sole' in native ? native.sole : undefined;
+  const fields = sole ? undefined : actionFields(route.action, policies?.terms);
+  const ownRegexes = regexDocument(regexesIn(fields));
+  const regexes = [...matchRegexes, ...ownRegexes.map(({ id }) => id)];
+  const action = fields && document({ ...fields, regexes });
+  const common: LinkFields = {
+    backends: native && 'split' in native ? native.split : (sole ?? ASK_LUA),
+    route: routeId(key),
+    policies: policies?.id,
+    action: action?.id,
+  };
 
+  const matches = checks.map(({ match, check }) => ({ match, ...targets(match, check, common) }));
   const links = route.hosts.flatMap(({ table, pattern }) => {
     const site = hostKey(pattern, tableId(table));
-    return checks.flatMap(({ match, check }) => {
-      const target = (
-        backend && !check ? [backend, id, '', ''] : ['', id, planned?.id, check?.id]
-      ).join(':');
-      return pathKeys(match.path).map((pathKey) => ({
+    return matches.flatMap(({ match, target, matchedTarget }) =>
+      pathKeys(match.path).map((pathKey) => ({
         site,
         breadth: breadth(pattern),
         pathKey,
         match,
         rank: route.rank,
         target,
-      }));
-    });
+        matchedTarget,
+      })),
+    );
   });
-  const documents = [ownRegexes, planned, ...checks.map(({ check }) => check)].filter(
+  const contents = [...ownRegexes, action, ...checks.map(({ check }) => check)].filter(
     (each) => !!each,
   );
   // `flatMap` leaves room for 16 more, which a copy does not.
-  return { links: links.slice(), documents, regexes };
+  return { links: links.slice(), contents, regexes };
 }
 
-export function compileRoute(key: string, route: Route): CompiledRoute {
-  const refusal = routeRefusal(route);
+export function compileRoute(key: string, route: Route, policies?: PolicyReference): CompiledRoute {
+  const refusal = routeRefusal({ action: route.action });
   return refusal
     ? { ...compileServable(key, closedRoute(route)), refusal }
-    : compileServable(key, route);
+    : compileServable(key, route, policies);
 }

@@ -1,16 +1,11 @@
-// Documents carry matches and plans to lua/documents.lua. They are named after their content and
+// Documents carry matches, actions and policies' steps to lua/documents.lua. They are named after their content and
 // never change, so each thread may cache what it has decoded.
+import type { Content } from './contents.ts';
 import { hex, idOf } from './ids.ts';
-import type { Maps } from './maps.ts';
 
 export type Value = string | number | boolean | readonly Value[] | Fields;
 export interface Fields {
   readonly [name: string]: Value | undefined;
-}
-
-export interface Document {
-  readonly id: string;
-  readonly text: string;
 }
 
 /** Far below the smallest runtime buffer, which a command must fit in. */
@@ -28,13 +23,8 @@ function encode(value: Value): string {
   return `d!${fields.join('')}e!`;
 }
 
-export function document(fields: Fields): Document {
-  const text = encode(fields);
-  return { id: idOf('document', text), text };
-}
-
 /** Each chunk but the last ends in `~`. */
-function chunks({ id, text }: Document): [key: string, value: string][] {
+function chunks(id: string, text: string): [key: string, value: string][] {
   const count = Math.ceil(text.length / CHUNK_LENGTH);
   return Array.from({ length: count }, (_, index) => [
     `${id}.${index + 1}`,
@@ -42,27 +32,8 @@ function chunks({ id, text }: Document): [key: string, value: string][] {
   ]);
 }
 
-/** Keeps a document in its map for as long as any route holds it. */
-export class Documents {
-  readonly #maps: Maps;
-  readonly #holders = new Map<string, number>();
-
-  constructor(maps: Maps) {
-    this.#maps = maps;
-  }
-
-  hold(held: Document): void {
-    const holders = this.#holders.get(held.id) ?? 0;
-    this.#holders.set(held.id, holders + 1);
-    if (holders > 0) return;
-    for (const [key, value] of chunks(held)) this.#maps.write('documents', key, value);
-  }
-
-  release(held: Document): void {
-    const holders = (this.#holders.get(held.id) ?? 0) - 1;
-    this.#holders.set(held.id, holders);
-    if (holders > 0) return;
-    this.#holders.delete(held.id);
-    for (const [key] of chunks(held)) this.#maps.write('documents', key, undefined);
-  }
+export function document(fields: Fields): Content {
+  const text = encode(fields);
+  const id = idOf('document', text);
+  return { id, map: 'documents', entries: () => chunks(id, text) };
 }

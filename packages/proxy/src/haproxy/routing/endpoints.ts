@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import { document, type Document, type Documents, type Fields } from './documents.ts';
+import type { Content, Contents } from './contents.ts';
+import { document, type Fields } from './documents.ts';
 import { ID_LENGTH, idOf } from './ids.ts';
 import type { Maps } from './maps.ts';
 
@@ -9,15 +10,15 @@ function endpoint(backend: string, server: string): Fields {
   return { server, token, seed: hash('sha256', token, 'buffer').readUIntBE(0, 6) };
 }
 
-/** Tells lua/policies/affinity.lua the servers of each backend that it steers requests within. */
+/** Tells policies/affinity the servers of each backend that it steers requests within. */
 export class Endpoints {
   readonly #maps: Maps;
-  readonly #documents: Documents;
-  readonly #lists = new Map<string, Document>();
+  readonly #contents: Contents;
+  readonly #lists = new Map<string, Content>();
 
-  constructor(maps: Maps, documents: Documents) {
+  constructor(maps: Maps, contents: Contents) {
     this.#maps = maps;
-    this.#documents = documents;
+    this.#contents = contents;
   }
 
   set(backend: string, servers: readonly string[] | undefined): void {
@@ -25,12 +26,12 @@ export class Endpoints {
     const list =
       servers && document({ endpoints: servers.toSorted().map((name) => endpoint(backend, name)) });
     if (list) {
-      this.#documents.hold(list);
+      this.#contents.hold([list]);
       this.#lists.set(backend, list);
     } else {
       this.#lists.delete(backend);
     }
     this.#maps.write('endpoints', backend, list?.id);
-    if (previous) this.#documents.release(previous);
+    if (previous) this.#contents.release([previous]);
   }
 }

@@ -3,7 +3,9 @@ export const MAP_NAMES = [
   'sources',
   'protocols',
   'documents',
+  'values',
   'endpoints',
+  'policies',
   'links',
   'paths',
   'sites',
@@ -12,14 +14,12 @@ export const MAP_NAMES = [
 export type MapName = (typeof MAP_NAMES)[number];
 
 /** Keys and values need no escaping, and together fit in the smallest runtime buffer. */
-export type MapEdit =
-  | {
-      readonly op: 'add' | 'set';
-      readonly map: MapName;
-      readonly key: string;
-      readonly value: string;
-    }
-  | { readonly op: 'del'; readonly map: MapName; readonly key: string };
+export type MapEdit = {
+  readonly map: MapName;
+  readonly key: string;
+  /** Whether every lookup that began before the earlier edits must end before this one is made. */
+  readonly waits: boolean;
+} & ({ readonly op: 'add' | 'set'; readonly value: string } | { readonly op: 'del' });
 
 /** What the maps should hold, and the edits that led there, in order. */
 export class Maps {
@@ -28,6 +28,8 @@ export class Maps {
     Map<string, string>
   >;
   #edits: MapEdit[] = [];
+  #nextWaits = false;
+  #referencesEdited = false;
 
   entries(map: MapName): ReadonlyMap<string, string> {
     return this.#contents[map];
@@ -38,13 +40,24 @@ export class Maps {
     const entries = this.#contents[map];
     const previous = entries.get(key);
     if (previous === value) return;
+    // Lua starts again if a document has gone, but a native rule would go on without its value.
+    if (map === 'values' && value === undefined && this.#referencesEdited) this.awaitLookups();
+    this.#referencesEdited ||= map !== 'values' && map !== 'documents';
+    const waits = this.#nextWaits;
+    this.#nextWaits = false;
     if (value === undefined) {
       entries.delete(key);
-      this.#edits.push({ op: 'del', map, key });
+      this.#edits.push({ op: 'del', map, key, waits });
     } else {
       entries.set(key, value);
-      this.#edits.push({ op: previous === undefined ? 'add' : 'set', map, key, value });
+      this.#edits.push({ op: previous === undefined ? 'add' : 'set', map, key, value, waits });
     }
+  }
+
+  /** Makes the next edit one that `waits`. */
+  awaitLookups(): void {
+    this.#nextWaits = true;
+    this.#referencesEdited = false;
   }
 
   takeEdits(): MapEdit[] {

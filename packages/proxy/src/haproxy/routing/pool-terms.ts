@@ -4,6 +4,7 @@ import {
   roundRetryAttempts,
   type Policies,
 } from '@holdfast/config';
+import { last } from '../policies/policy.ts';
 
 export type Retry = NonNullable<Policies['retry']>;
 
@@ -24,9 +25,11 @@ function roundRetry(retry: Retry): Retry {
   };
 }
 
-/** Undefined for a route that the plain pool can serve. */
-export function poolTerms({ retry, connectTimeout, affinity }: Policies = {}):
-  PoolTerms | undefined {
+/** Of a route's policy entries. Undefined if the plain pool can serve it. */
+export function poolTerms(...entries: readonly Policies[]): PoolTerms | undefined {
+  const [retry] = last(entries, 'retry');
+  const [connectTimeout] = last(entries, 'connectTimeout');
+  const [affinity] = last(entries, 'affinity');
   if (!retry && !connectTimeout && !affinity) return undefined;
   return {
     ...(retry && { retry: roundRetry(retry) }),

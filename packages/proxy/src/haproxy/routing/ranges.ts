@@ -1,4 +1,4 @@
-// Address ranges as lua/addresses.lua searches them.
+// Address ranges as lua/addresses.lua searches them, and as native rules do.
 import { isIPv4 } from 'node:net';
 
 const IPV4_MAPPED = 0xffffn;
@@ -37,4 +37,27 @@ export function rangeBounds(cidrs: readonly string[]): string[] {
     else if (previous[1] < range[1]) previous[1] = range[1];
   }
   return merged.flat();
+}
+
+export const EVERY_ADDRESS = ['0.0.0.0/0', '::/0'];
+export const IPV4_MAPPED_PREFIX = `32/${'FFFF'.padStart(24, '0')}`;
+
+/** A format string for an address's key: how many hex digits it has, a slash, and those digits. */
+export function addressKeyFormat(address: string): string {
+  return `%[${address},hex,length]/%[${address},hex]`;
+}
+
+/** The keys in a range begin with one of these. There are up to 8, since a digit is four bits. */
+export function addressPrefixes(cidr: string): string[] {
+  const [first = '', last = ''] = ends(cidr).map((key) => key.slice(1).toUpperCase());
+  let length = first.length;
+  while (first[length - 1] === '0' && last[length - 1] === 'F') length--;
+  const family = `${first.length}/`;
+  if (length === 0) return [family];
+  const digitOf = (key: string): number => Number.parseInt(key.charAt(length - 1), 16);
+  return Array.from(
+    { length: digitOf(last) - digitOf(first) + 1 },
+    (_, index) =>
+      family + first.slice(0, length - 1) + (digitOf(first) + index).toString(16).toUpperCase(),
+  );
 }

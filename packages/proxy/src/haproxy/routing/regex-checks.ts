@@ -1,7 +1,9 @@
 // Only HAProxy's own PCRE2 can say whether it takes a regex. Lua closes the route of one that it
 // refuses without being told; asking it is how the refusal comes to be reported.
-import type { Match, RefusedEntry } from '@holdfast/config';
-import { document, type Document, type Value } from './documents.ts';
+import type { Match } from '@holdfast/config';
+import type { Content } from './contents.ts';
+import { document, type Value } from './documents.ts';
+import { literalRegex } from './literal-regex.ts';
 
 /** A runtime command, and what to do with its reply. */
 export interface Probe {
@@ -9,21 +11,26 @@ export interface Probe {
   answer(reply: string): void;
 }
 
-export function hasRegex({ path, headers = [], query = [] }: Match): boolean {
-  return [path, ...headers, ...query].some(({ type }) => type === 'regex');
-}
-
-function regexesIn(value: Value | undefined): string[] {
-  if (typeof value !== 'object') return [];
-  return Object.entries(value).flatMap(([name, inner]: [string, Value | undefined]) =>
-    name === 'regex' && typeof inner === 'string' ? inner : regexesIn(inner),
+/** Whether a match has a regex that PCRE2 might refuse. It takes every literal one. */
+export function hasDoubtfulRegex({ path, headers = [], query = [] }: Match): boolean {
+  return [path, ...headers, ...query].some(
+    (part) => part.type === 'regex' && !literalRegex(part.value),
   );
 }
 
-/** The regexes of a plan's policies and templates, in the shape of a match so that they are judged. */
-export function planRegexes(plan: Value): Document | undefined {
-  const headers = [...new Set(regexesIn(plan))].map((value) => ({ type: 'regex', value }));
-  return headers.length > 0 ? document({ headers, query: [] }) : undefined;
+/** Those regexes of a policy's steps and templates that PCRE2 might refuse. */
+export function regexesIn(value: Value | undefined): string[] {
+  if (typeof value !== 'object') return [];
+  return Object.entries(value).flatMap(([name, inner]: [string, Value | undefined]) => {
+    if (name !== 'regex' || typeof inner !== 'string') return regexesIn(inner);
+    return literalRegex(inner) ? [] : inner;
+  });
+}
+
+/** The regexes in the shape of a match, so that they are judged. Empty if there are none. */
+export function regexDocument(regexes: readonly string[]): Content[] {
+  const headers = [...new Set(regexes)].map((value) => ({ type: 'regex', value }));
+  return headers.length > 0 ? [document({ headers, query: [] })] : [];
 }
 
 /**
@@ -36,39 +43,35 @@ export function literalStart(regex: string): string | undefined {
   return /^\/./.test(text) ? text : undefined;
 }
 
+/** An owner is a route, or a set of policies. */
 export class RegexChecks {
-  /** By route, the documents that HAProxy has not judged yet. */
+  /** By owner, the documents that HAProxy has not judged yet. */
   readonly #unanswered = new Map<string, Set<string>>();
   readonly #refused = new Set<string>();
 
-  /** Forgets what was known of the route. */
-  expect(route: string, documents: readonly string[]): void {
-    this.#refused.delete(route);
-    if (documents.length > 0) this.#unanswered.set(route, new Set(documents));
-    else this.#unanswered.delete(route);
+  /** Forgets what was known of the owner. */
+  expect(owner: string, documents: readonly string[]): void {
+    this.#refused.delete(owner);
+    if (documents.length > 0) this.#unanswered.set(owner, new Set(documents));
+    else this.#unanswered.delete(owner);
   }
 
   probes(): Probe[] {
-    return [...this.#unanswered].flatMap(([route, documents]) =>
+    return [...this.#unanswered].flatMap(([owner, documents]) =>
       [...documents].map((id) => ({
         command: `holdfast check-regexes ${id}`,
         answer: (reply: string): void => {
           const verdict = reply.trim();
-          if (this.#unanswered.get(route) !== documents) return;
-          if (verdict === 'refused') this.#refused.add(route);
+          if (this.#unanswered.get(owner) !== documents) return;
+          if (verdict === 'refused') this.#refused.add(owner);
           if (verdict === 'refused' || verdict === 'accepted') documents.delete(id);
-          if (documents.size === 0) this.#unanswered.delete(route);
+          if (documents.size === 0) this.#unanswered.delete(owner);
         },
       })),
     );
   }
 
-  *refused(): Iterable<RefusedEntry> {
-    for (const key of this.#refused)
-      yield {
-        table: 'routes',
-        key,
-        reason: 'matches or policies: PCRE2 refuses a regular expression',
-      };
+  get refused(): ReadonlySet<string> {
+    return this.#refused;
   }
 }

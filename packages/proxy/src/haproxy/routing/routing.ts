@@ -1,22 +1,36 @@
-import type { Backend, Change, Listener, RefusedEntry, Route } from '@holdfast/config';
-import { Sources } from './access-log.ts';
+import type { Backend, Change, Listener, Policies, RefusedEntry, Route } from '@holdfast/config';
+import { put } from '../wanted/collections.ts';
 import { Chains } from './chains.ts';
 import {
   byTurn,
   compileRoute,
   identity,
+  nativeTest,
   routeId,
   type CompiledRoute,
   type Link,
 } from './compile.ts';
-import { Documents } from './documents.ts';
+import { Contents } from './contents.ts';
 import { Endpoints } from './endpoints.ts';
 import { backendId } from './ids.ts';
+import { METHOD_NAME } from './link-format.ts';
+import { MATCHED_NAMES, mostUsed, type ListedNames, type NameUse } from './listed-names.ts';
 import { Listeners } from './listeners.ts';
 import { Maps, type MapEdit, type MapName } from './maps.ts';
+import { PolicySets } from './policy-sets.ts';
+import type { PoolTerms } from './pool-terms.ts';
 import { RegexChecks, type Probe } from './regex-checks.ts';
+import { Shortcuts } from './shortcuts.ts';
+import { Sources } from './sources.ts';
 
-const NO_ROUTE: CompiledRoute = { links: [], documents: [], regexes: [] };
+const NO_ROUTE: CompiledRoute = { links: [], contents: [], regexes: [] };
+const REFUSED_REGEX = 'matches or policies: PCRE2 refuses a regular expression';
+
+/** The backends that a route needs in another pool than the plain one. */
+export interface PoolUse {
+  readonly terms: PoolTerms;
+  readonly backends: readonly string[];
+}
 
 /** Those of a route's links that the other lacks, each once. */
 function missingFrom(other: CompiledRoute, { links }: CompiledRoute): readonly Link[] {
@@ -28,49 +42,61 @@ function missingFrom(other: CompiledRoute, { links }: CompiledRoute): readonly L
   });
 }
 
+function poolUse({ action }: Route, terms: PoolTerms | undefined): PoolUse | undefined {
+  if (!terms || action.type !== 'forward') return undefined;
+  return { terms, backends: action.shares.flatMap(({ backend }) => backend ?? []) };
+}
+
 /** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
 export class Routing {
   readonly #maps = new Maps();
   readonly #routeSources = new Sources(this.#maps, routeId);
   readonly #backendSources = new Sources(this.#maps, backendId);
-  readonly #documents = new Documents(this.#maps);
-  readonly #endpoints = new Endpoints(this.#maps, this.#documents);
+  readonly #contents = new Contents(this.#maps);
+  readonly #endpoints = new Endpoints(this.#maps, this.#contents);
+  readonly #policySets = new PolicySets(this.#maps, this.#contents);
   readonly #chains = new Chains(this.#maps);
+  readonly #shortcuts = new Shortcuts(this.#maps, this.#contents, this.#chains);
   readonly #listeners = new Listeners(this.#maps);
   readonly #regexChecks = new RegexChecks();
-  readonly #routes = new Map<string, CompiledRoute>();
+  readonly #routes = new Map<string, Route>();
+  readonly #compiled = new Map<string, CompiledRoute>();
   readonly #refusals = new Map<string, string>();
+  #poolUses = new Map<string, PoolUse | undefined>();
 
-  /**
-   * Run in order, the edits give every request its old answer or its new one at every step. New
-   * links go in from the first tried to the last, so one that wins has no better one still to come.
-   * Old links go out from the last to the first, so one that wins has won all along.
-   */
+  /** Run in order, the edits give every request its old answer or its new one at every step. */
   apply(changes: readonly Change[]): MapEdit[] {
-    const routes = new Map<string, Route | null>();
+    const routes = new Set<string>();
+    const policies = new Map<string, Policies | null>();
     const listeners = new Map<string, Listener | null>();
     for (const [table, key, value] of changes) {
-      if (table === 'routes') routes.set(key, value);
+      if (table === 'routes') {
+        put(this.#routes, key, value);
+        routes.add(key);
+      } else if (table === 'policies') policies.set(key, value);
       else if (table === 'listeners') listeners.set(key, value);
       else if (table === 'backends') this.#setBackend(key, value);
       else if (table === 'settings') this.#setLogging(value?.accessLog ?? false);
     }
-    const replaced = [...routes].map(([key, route]) => this.#replace(key, route));
-    const added = replaced.flatMap((route) => route.added).sort(byTurn);
-    const removed = replaced.flatMap((route) => route.removed).sort(byTurn);
-
-    for (const link of added) this.#chains.insert(link);
-    this.#listeners.apply(listeners);
-    this.#chains.advanceVersion([...added, ...removed]);
-    for (const link of removed.reverse()) this.#chains.remove(link);
-    for (const held of replaced.flatMap(({ previous }) => previous.documents))
-      this.#documents.release(held);
+    for (const key of this.#policySets.edit(policies)) routes.add(key);
+    const onInterimPolicies = this.#relink(routes, listeners);
+    this.#policySets.publish();
+    this.#relink(onInterimPolicies, new Map());
+    this.#policySets.cleanUp();
     return this.#maps.takeEdits();
   }
 
-  /** Names the servers of a backend in a sticky pool. The next `apply` returns the edits. */
-  setServers(backend: string, servers: readonly string[] | undefined): void {
+  /** By route, what has been compiled since the last call. */
+  takePoolUses(): ReadonlyMap<string, PoolUse | undefined> {
+    const uses = this.#poolUses;
+    this.#poolUses = new Map();
+    return uses;
+  }
+
+  /** Names the servers of a backend in a sticky pool, and returns the edits. */
+  setServers(backend: string, servers: readonly string[] | undefined): MapEdit[] {
     this.#endpoints.set(backend, servers);
+    return this.#maps.takeEdits();
   }
 
   /** The whole content of a map, once every edit so far has been made. */
@@ -78,15 +104,33 @@ export class Routing {
     return this.#maps.entries(map);
   }
 
+  /** The header names that a program made now should have rules for. This visits every route. */
+  listedNames(): ListedNames {
+    return mostUsed([...this.#policySets.nameUses(), ...this.#matchedNames()]);
+  }
+
   /** Questions for a HAProxy that has every edit so far. Each is listed until it is answered. */
   probes(): Probe[] {
-    return this.#regexChecks.probes();
+    return [...this.#regexChecks.probes(), ...this.#policySets.regexChecks.probes()];
   }
 
   /** The routes that answer 503 because they cannot be served as written. */
   *refused(): Iterable<RefusedEntry> {
-    for (const [key, reason] of this.#refusals) yield { table: 'routes', key, reason };
-    yield* this.#regexChecks.refused();
+    const reasons = new Map([
+      ...[...this.#regexChecks.refused].map((key) => [key, undefined] as const),
+      ...this.#policySets.closedRoutes(),
+      ...this.#refusals,
+    ]);
+    for (const [key, reason = REFUSED_REGEX] of reasons) yield { table: 'routes', key, reason };
+  }
+
+  *#matchedNames(): Iterable<[NameUse, routes: number]> {
+    for (const { matches } of this.#routes.values()) {
+      for (const match of matches) {
+        const name = nativeTest(match)?.name;
+        if (name && name !== METHOD_NAME) yield [{ list: MATCHED_NAMES, name }, 1];
+      }
+    }
   }
 
   #setBackend(key: string, backend: Backend | null): void {
@@ -100,19 +144,50 @@ export class Routing {
     this.#backendSources.logging = logging;
   }
 
-  #replace(
-    key: string,
-    route: Route | null,
-  ): { previous: CompiledRoute; added: readonly Link[]; removed: readonly Link[] } {
-    const previous = this.#routes.get(key) ?? NO_ROUTE;
-    const next = route ? compileRoute(key, route) : NO_ROUTE;
-    if (route) this.#routes.set(key, next);
-    else this.#routes.delete(key);
-    if (next.refusal) this.#refusals.set(key, next.refusal);
-    else this.#refusals.delete(key);
+  /**
+   * New links go in from the first tried to the last, so one that wins has no better one still to
+   * come. Old links go out from the last to the first, so one that wins has won all along. Returns
+   * the routes that now refer to interim policies.
+   */
+  #relink(routes: Iterable<string>, listeners: ReadonlyMap<string, Listener | null>): string[] {
+    const replaced = [...routes].map((key) => this.#replace(key));
+    const added = replaced.flatMap((route) => route.added).sort(byTurn);
+    const removed = replaced.flatMap((route) => route.removed).sort(byTurn);
+    const sites = new Set([...added, ...removed].map(({ site }) => site));
+
+    for (const site of sites) this.#shortcuts.suspend(site);
+    for (const link of added) this.#chains.insert(link);
+    this.#listeners.apply(listeners);
+    this.#chains.advanceVersion(added, removed);
+    for (const link of removed.reverse()) this.#chains.remove(link);
+    for (const site of sites) this.#shortcuts.renew(site);
+    for (const { previous } of replaced) this.#contents.release(previous.contents);
+    return replaced.flatMap(({ key, interim }) => (interim ? key : []));
+  }
+
+  #replace(key: string): {
+    key: string;
+    interim: boolean;
+    previous: CompiledRoute;
+    added: readonly Link[];
+    removed: readonly Link[];
+  } {
+    const route = this.#routes.get(key);
+    const policies = this.#policySets.assign(key, route ?? null);
+    const previous = this.#compiled.get(key) ?? NO_ROUTE;
+    const next = route ? compileRoute(key, route, policies) : NO_ROUTE;
+    put(this.#compiled, key, route && next);
+    put(this.#refusals, key, next.refusal);
+    this.#poolUses.set(key, route && !next.refusal ? poolUse(route, policies?.terms) : undefined);
     this.#regexChecks.expect(key, next.regexes);
     this.#routeSources.set(key, route?.source);
-    for (const held of next.documents) this.#documents.hold(held);
-    return { previous, added: missingFrom(previous, next), removed: missingFrom(next, previous) };
+    this.#contents.hold(next.contents);
+    return {
+      key,
+      interim: policies?.interim ?? false,
+      previous,
+      added: missingFrom(previous, next),
+      removed: missingFrom(next, previous),
+    };
   }
 }

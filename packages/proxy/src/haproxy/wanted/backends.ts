@@ -1,7 +1,7 @@
-import type { Backend, Route, Source } from '@holdfast/config';
+import type { Backend, Source } from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
 import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
-import { backendId, poolTerms } from '../routing/index.ts';
+import { backendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Pem } from './pem.ts';
@@ -51,11 +51,11 @@ export class Backends {
     this.#stale.add(key);
   }
 
-  setRoute(routeKey: string, route: Route | null): void {
-    const terms = poolTerms(route?.policies);
+  setRoute(routeKey: string, use: PoolUse | undefined): void {
     const ids: string[] = [];
-    if (terms && route?.action.type === 'forward') {
-      for (const key of route.action.shares.flatMap(({ backend }) => backend ?? [])) {
+    if (use) {
+      const { terms, backends } = use;
+      for (const key of backends) {
         const id = backendId(key, terms);
         ids.push(id);
         if (this.#variants.has(id)) continue;

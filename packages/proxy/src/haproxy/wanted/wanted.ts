@@ -1,6 +1,5 @@
 import {
   DEFAULT_SETTINGS,
-  routeRefusal,
   settings as settingsSchema,
   SETTINGS_KEY,
   type Change,
@@ -35,6 +34,8 @@ export class Wanted {
   #settings: Settings = DEFAULT_SETTINGS;
   #program: Program | undefined;
   #edits: MapEdit[] = [];
+  /** Those of the latest `update`, which wait for `finishUpdate`. */
+  #routeEdits: MapEdit[] = [];
 
   constructor(options: WantedOptions) {
     this.#options = options;
@@ -51,19 +52,22 @@ export class Wanted {
     this.#credentials.selfSigned = certificate;
   }
 
-  /** The first half of taking in changes: all but the routing maps. It may raise questions. */
+  /** The first half of taking in changes. It may raise questions. */
   update(changes: readonly Change[]): void {
     for (const change of changes) this.#set(change);
+    this.#routeEdits = this.#routeEdits.concat(this.routing.apply(changes));
+    for (const [key, use] of this.routing.takePoolUses()) this.backends.setRoute(key, use);
     this.listeners.settle();
     this.backends.settle();
   }
 
   /** The second half. It follows the first answers, since affinity's maps name the servers. */
-  updateRouting(changes: readonly Change[]): void {
+  finishUpdate(): void {
     const { stickyServers } = this.backends;
-    for (const id of stickyServers.takeChanged().keys())
-      this.routing.setServers(id, stickyServers.current.get(id));
-    this.#edits = this.#edits.concat(this.routing.apply(changes));
+    const serverEdits = [...stickyServers.takeChanged().keys()].flatMap((id) =>
+      this.routing.setServers(id, stickyServers.current.get(id)),
+    );
+    this.#edits = this.#edits.concat(serverEdits, this.#routeEdits.splice(0));
   }
 
   /** The edits of the routing maps since the last call, in the order in which to make them. */
@@ -154,17 +158,8 @@ export class Wanted {
       case 'listeners':
         this.listeners.set(key, entry);
         break;
-      case 'routes': {
-        // The routing closes and reports such a route, which then needs no pool.
-        const route = entry && routeRefusal(entry) ? null : entry;
-        this.backends.setRoute(key, route);
-        break;
-      }
-      case 'hostLists':
-      case 'policies':
-      case 'secrets':
-        // Folded into the entries that use them before they get here.
-        break;
+      default:
+      // The other tables are the routing's.
     }
   }
 

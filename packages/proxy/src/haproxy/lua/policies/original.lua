@@ -1,7 +1,0 @@
-local Original = require("original")
-
-return {
-  on_request = function(exchange)
-    exchange.original = Original.of(exchange)
-  end,
-}

@@ -1,0 +1,49 @@
+// Any number of allow- and deny-lists, as one table of address prefixes in the `values` map. The
+// longest prefix of the client's address has the verdict: 1 admits, and 0 or none leaves it to Lua.
+import type { Access } from '@holdfast/config';
+import type { Content } from '../../routing/contents.ts';
+import { idOf } from '../../routing/ids.ts';
+import { addressPrefixes, EVERY_ADDRESS, IPV4_MAPPED_PREFIX } from '../../routing/ranges.ts';
+
+type List = readonly string[];
+
+/** A list that thousands of routes share is hashed once. */
+const listIds = new WeakMap<List, string>();
+
+function listId(list: List): string {
+  const id = listIds.get(list) ?? idOf('addresses', ...list);
+  listIds.set(list, id);
+  return id;
+}
+
+function covers(list: ReadonlySet<string>, prefix: string): boolean {
+  for (let length = prefix.length; length > 0; length--) {
+    if (list.has(prefix.slice(0, length))) return true;
+  }
+  return false;
+}
+
+function verdictsByPrefix(allow: readonly List[], deny: readonly List[]): Map<string, boolean> {
+  const prefixesOf = (list: List): Set<string> => new Set(list.flatMap(addressPrefixes));
+  const [allowed, denied] = [[EVERY_ADDRESS, ...allow].map(prefixesOf), deny.map(prefixesOf)];
+  const admits = (prefix: string): boolean =>
+    allowed.every((list) => covers(list, prefix)) && !denied.some((list) => covers(list, prefix));
+  const prefixes = [...allowed, ...denied].flatMap((list) => [...list]);
+  // Lua judges an IPv4-mapped address as the IPv4 address that it stands for.
+  return new Map(prefixes.map((each) => [each, admits(each)])).set(IPV4_MAPPED_PREFIX, false);
+}
+
+export function verdicts(settings: readonly Access[]): Content {
+  const allow = settings.map((setting) => setting.allow).filter((list) => !!list);
+  const deny = settings.map((setting) => setting.deny).filter((list) => !!list);
+  const id = idOf('verdicts', allow.map(listId), deny.map(listId));
+  return {
+    id,
+    map: 'values',
+    entries: () =>
+      [...verdictsByPrefix(allow, deny)].map(([prefix, admits]) => [
+        `${id}/${prefix}`,
+        admits ? '1' : '0',
+      ]),
+  };
+}

@@ -1,0 +1,15 @@
+import type { ClientCertificate } from '@holdfast/config';
+import { authorityId } from '../../routing/ids.ts';
+import { every, type Policy } from '../policy.ts';
+
+export const clientCertificate: Policy<ClientCertificate> = {
+  name: 'client-certificate',
+  phase: 'admit',
+  select: (entries) => every(entries, 'clientCertificate'),
+  step: ({ authority, subject, ...rest }) => ({
+    ...rest,
+    authority: authorityId(authority),
+    regex: subject,
+  }),
+  readsOriginal: () => true,
+};

@@ -1,0 +1,42 @@
+local constants = require("constants")
+local headers = require("headers")
+local relay = require("relay")
+local templates = require("templates")
+
+local error_pages = {}
+
+-- A reply of our own must fit in one buffer, with its headers.
+local MAX_PAGE_BYTES = constants.number("BUFFER_BYTES") - 4096
+
+local function page_for(exchange, step, reply)
+  exchange.status = reply.status
+  local request = { method = "GET", target = "/", headers = headers.list() }
+  request.headers:add("host", exchange.original.authority)
+  templates.edit_headers(exchange, request.headers, step.headers)
+  local page = relay.ask(step.backend, request, MAX_PAGE_BYTES)
+    or { status = reply.status, headers = headers.list() }
+  -- Without its challenge, a browser would never ask for the password.
+  for _, challenge in ipairs(headers.of_reply(reply):values("www-authenticate")) do
+    page.headers:add("www-authenticate", challenge)
+  end
+  return page
+end
+
+function error_pages.on_request(exchange, step)
+  local statuses = step.statuses
+  function exchange.replace_reply(reply)
+    return statuses[tostring(reply.status)] and page_for(exchange, step, reply)
+  end
+  -- No rule can replace HAProxy's own 502, 503 or 504. After a detour, they are a backend's.
+  if (statuses["502"] or statuses["503"] or statuses["504"]) and not exchange:header("upgrade") then
+    exchange.detour = true
+  end
+end
+
+-- Turns a backend's response into a reply, which is then replaced as any other is.
+function error_pages.on_response(exchange, step, response)
+  return step.statuses[tostring(exchange.status)]
+    and { status = exchange.status, headers = headers.only(response, "www-authenticate") } or nil
+end
+
+return error_pages

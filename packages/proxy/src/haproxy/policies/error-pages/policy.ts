@@ -1,0 +1,15 @@
+import type { Policies } from '@holdfast/config';
+import { backendId } from '../../routing/ids.ts';
+import { last, type Policy } from '../policy.ts';
+
+export const errorPages: Policy<NonNullable<Policies['errorPages']>> = {
+  name: 'error-pages',
+  phase: 'respond',
+  select: (entries) => last(entries, 'errorPages'),
+  step: ({ statuses, backend, headers }) => ({
+    statuses: Object.fromEntries(statuses.map((status) => [status, true])),
+    backend: backendId(backend),
+    headers,
+  }),
+  readsOriginal: () => true,
+};

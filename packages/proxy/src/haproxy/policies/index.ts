@@ -1,0 +1,43 @@
+// The one list of policies. Within a phase, they run in the order of this list.
+import { access } from './access/policy.ts';
+import { affinity } from './affinity/policy.ts';
+import { bodyLimit } from './body-limit/policy.ts';
+import { clientCertificate } from './client-certificate/policy.ts';
+import { limitsAfterLogin, limitsBeforeLogin } from './client-limits/policy.ts';
+import { cors } from './cors/policy.ts';
+import { errorPages } from './error-pages/policy.ts';
+import { hsts } from './hsts/policy.ts';
+import { httpsRedirect } from './https-redirect/policy.ts';
+import { mirrors } from './mirrors/policy.ts';
+import { path } from './path/policy.ts';
+import { POLICY_PHASES, type Policy } from './policy.ts';
+import { requestHeaders } from './request-headers/policy.ts';
+import { responseHeaders } from './response-headers/policy.ts';
+import { responseRewrites } from './response-rewrites/policy.ts';
+import { timeouts } from './timeouts/policy.ts';
+import { underscoreHeaders } from './underscore-headers/policy.ts';
+
+const ALL: readonly Policy[] = [
+  errorPages,
+  hsts,
+  underscoreHeaders,
+  httpsRedirect,
+  clientCertificate,
+  cors,
+  bodyLimit,
+  limitsBeforeLogin,
+  access,
+  limitsAfterLogin,
+  path,
+  responseHeaders,
+  responseRewrites,
+  timeouts,
+  // Last of its phase, so that a request can skip its many native rules.
+  requestHeaders,
+  mirrors,
+  affinity,
+];
+
+export const POLICIES = POLICY_PHASES.flatMap((phase) =>
+  ALL.filter((policy) => policy.phase === phase),
+);

@@ -1,0 +1,59 @@
+// The relay is a frontend on a Unix socket that hands each request to the backend that it names.
+// Lua's own requests go there, and so do those clients' requests that take the detour.
+import { GENERATION_VARIABLE, RETIRED_SUFFIX } from '../../names.ts';
+import { POLICIES } from '../../policies/index.ts';
+import { quotable, type RoutingContext } from './context.ts';
+
+/** Its value is `backend/timeout/server/generation`, the last being that of the worker that sent it. */
+export const RELAY_HEADER = 'x-holdfast-relay';
+const PASSED_ON = ['timeout', 'server'];
+const GENERATION = `\${${GENERATION_VARIABLE}}`;
+
+/** Lua puts this name in `txn.detour`. */
+export const DETOUR_BACKEND = 'detour';
+
+export interface RelayContext extends RoutingContext {
+  /** The path of the slot map, in a program that has one. */
+  readonly slotMap?: string;
+}
+
+/** An old worker's request may name a backend that has left the config; see live/targets.ts. */
+function retiredBackendLines({ slotMap }: RelayContext): string[] {
+  if (slotMap === undefined) return [];
+  const isOurs = `{ req.fhdr(${RELAY_HEADER},1),field(${PASSED_ON.length + 2},/) -m str "${GENERATION}" }`;
+  const hasSlot = `{ var(txn.backend),map_str(${slotMap}) -m found }`;
+  return [
+    `http-request set-var(txn.backend) var(txn.backend),concat(${RETIRED_SUFFIX}) if !${isOurs} !${hasSlot}`,
+  ];
+}
+
+export function relayFrontendLines(context: RelayContext): string[] {
+  return [
+    `bind 'unix@${quotable(context.relaySocket)}' mode 600`,
+    'no log',
+    ...['backend', ...PASSED_ON].map(
+      (name, index) =>
+        `http-request set-var(txn.${name},ifnotempty) req.fhdr(${RELAY_HEADER},1),field(${index + 1},/)`,
+    ),
+    ...retiredBackendLines(context),
+    `http-request del-header ${RELAY_HEADER}`,
+    `http-response set-header ${RELAY_HEADER} answered`,
+  ];
+}
+
+/** A filter costs every request of its backend, so only the few that need one come this way. */
+export function detourBackendLines(context: RoutingContext): string[] {
+  const variables = ['relayed', ...PASSED_ON].map((name) => `%[var(txn.${name})]`);
+  return [
+    ...POLICIES.flatMap(({ support }) => support?.detour ?? []),
+    // The backend behind the relay keeps the time.
+    'timeout server 24d',
+    `http-request set-header ${RELAY_HEADER} "${[...variables, GENERATION].join('/')}"`,
+    // For the access log and the latency sample.
+    'http-request set-var(txn.backend) var(txn.relayed)',
+    `http-response del-header ${RELAY_HEADER}`,
+    // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
+    `server relay 'unix@${quotable(context.relaySocket)}'`,
+    'option http-server-close',
+  ];
+}

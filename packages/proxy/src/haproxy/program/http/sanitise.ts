@@ -1,0 +1,86 @@
+// The `sanitise` phase makes a request fit to forward: a valid Host, one form of its path, and
+// forwarded headers that can be believed.
+import { AMBIGUOUS_SLASH, VALID_HOST, type Settings } from '@holdfast/config';
+import { END_OF_PATH, KEY_BYTES } from '../../routing/path-keys.ts';
+import { PEER, TRUSTED_PEER } from './client.ts';
+import type { Frontend } from './context.ts';
+import { trackRoute } from './count.ts';
+
+export const HOST_NAME = 'req.fhdr(host),lower,field(1,:),rtrim(.)';
+
+/** The converters that turn a path into its key; see routing/path-keys.ts. */
+export const TO_PATH_KEY = `bytes(0,${KEY_BYTES}),hex,concat(${END_OF_PATH})`;
+
+/** Upper-case escapes, but for those of unreserved characters, the slash and the backslash. */
+const KEPT_ESCAPE = '%(?:[0189A-F][0-9A-F]|2[0-9A-C]|3[A-F]|40|5[BDE]|60|7[BCDF])';
+
+/** A path that normalising would leave as it is, and that no backend reads as another. */
+const PLAIN_PATH = String.raw`^(?:/(?!/|\.\.?(?:/|$))(?:[!"$&-.0-\[\]-~]++|${KEPT_ESCAPE})*+)++$`;
+
+export const REQUEST_ACLS = [
+  `acl valid_host req.fhdr(host) -m reg '${VALID_HOST.source}'`,
+  `acl plain_path path -m reg '${PLAIN_PATH}'`,
+];
+
+function refuse(condition: string): string[] {
+  return [`${trackRoute()} if ${condition}`, `http-request deny deny_status 400 if ${condition}`];
+}
+
+/**
+ * For the requests that the `route` phase found no backend for. This does what `normalisePath`
+ * does. The normalisers would touch the query, so it is set aside.
+ */
+export function normaliseLines(settings: Settings): string[] {
+  const change = (action: string): string => `http-request ${action} if !has_key`;
+  return [
+    ...refuse('!valid_host'),
+    ...refuse(`!has_key !{ path -m reg '^(?!.*%(?![0-9A-Fa-f]{2}))/[!"$-~]*$' }`),
+    change('set-var(txn.query) pathq,regsub(^[^?]*,)'),
+    change('set-pathq %[path]'),
+    change('normalize-uri percent-decode-unreserved strict'),
+    ...(settings.refuseAmbiguousSlashes
+      ? refuse(`!has_key { path -m reg -i '${AMBIGUOUS_SLASH.source}' }`)
+      : []),
+    ...(settings.mergeSlashes ? [change('normalize-uri path-merge-slashes')] : []),
+    change('normalize-uri path-strip-dot'),
+    change('normalize-uri path-strip-dotdot full'),
+    change('set-var(txn.path) path'),
+    // Escapes are compared in upper case, but forwarded as they came.
+    // Without `strict`, HAProxy 2.6 runs another normaliser when the rule has a condition.
+    change('normalize-uri percent-to-uppercase strict'),
+    change(`set-var(txn.normalised_key) path,${TO_PATH_KEY}`),
+    change('set-pathq %[var(txn.path)]%[var(txn.query)]'),
+  ];
+}
+
+export function forwardedHeaderLines(
+  { trustedProxies }: Settings,
+  { port, sni }: Frontend,
+): string[] {
+  const forged = ['x-forwarded- -m beg', 'forwarded', 'x-real-ip', 'x-request-id'];
+  const told = Object.entries({
+    'x-forwarded-for': `%[var(${PEER})]`,
+    'x-forwarded-proto': sni ? 'https' : 'http',
+    'x-forwarded-host': '%[req.fhdr(host)]',
+    'x-forwarded-port': String(port),
+    'x-request-id': '%[uuid]',
+  });
+  if (trustedProxies.length === 0)
+    return [
+      ...forged.map((name) => `http-request del-header ${name}`),
+      ...told.map(([name, value]) => `http-request add-header ${name} ${value}`),
+    ];
+
+  const hops = 'req.fhdr_cnt(x-forwarded-for)';
+  return [
+    ...forged.map((name) => `http-request del-header ${name} unless ${TRUSTED_PEER}`),
+    // Read by lua/original.lua, which must not take the port that is added below for the proxy's.
+    'http-request set-var(txn.told_port) req.hdr(x-forwarded-port,-1)',
+    `http-request replace-header x-forwarded-for .+ '\\0, %[src]' if { ${hops} eq 1 }`,
+    `http-request add-header x-forwarded-for %[src] if { ${hops} gt 1 }`,
+    ...told.map(
+      ([name, value]) =>
+        `http-request add-header ${name} ${value} if { req.fhdr_cnt(${name}) eq 0 }`,
+    ),
+  ];
+}

@@ -1,0 +1,13 @@
+import { ROLLS } from '../routing/link-format.ts';
+
+/** Sets `txn.backend` to one of the shares of a `splitValue`, which may follow a name in `sample`. */
+export function splitLines(sample: string, mostShares: number): string[] {
+  const shares = Array.from({ length: mostShares }, (_, index) => {
+    const field = (offset: number): string => `${sample},field(${2 * index + offset},/)`;
+    return (
+      `tcp-request content set-var(txn.backend) ${field(3)} ` +
+      `if !{ var(txn.backend) -m found } { ${field(2)},sub(txn.roll) -m int gt 0 }`
+    );
+  });
+  return [`tcp-request content set-var(txn.roll) rand(${ROLLS})`, ...shares];
+}

@@ -1,0 +1,40 @@
+// HAProxy's program, written out for review. To write it anew: UPDATE=1 make test T=proxy/test/program
+import { readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { settings, type SettingsEntry } from '@holdfast/config';
+import { entranceOf } from '../../src/haproxy/program/entrance.ts';
+import { configFile } from '../../src/haproxy/program/files.ts';
+import { LUA_DIR } from '../../src/haproxy/program/http/context.ts';
+import { STANDING_PROFILES } from '../../src/haproxy/program/profile.ts';
+import { buildProgram } from '../../src/haproxy/program/program.ts';
+import { http, https } from '../engine/entries.ts';
+
+const NAMES = {
+  matches: ['x-canary'],
+  'request-headers': ['set.x-team'],
+  'response-headers': ['del.server'],
+};
+
+/** Leaves out what depends on the machine, and what repeats the rules of the frontend above. */
+function abridge(text: string): string {
+  return text
+    .replaceAll(LUA_DIR, 'LUA_DIR')
+    .replace(/description \w+/, 'description ID')
+    .replace(/,ipv6@\S+ v6only/g, '')
+    .replace(/(^frontend handed_over_.*\n(?:.+\n)*? {2}bind .*\n)(?:.+\n)+/gm, '$1  …\n')
+    .replace(/((?:.*\{ status \d+ \} \{ sc_inc_gpc.*\n){2})(?:.*sc_inc_gpc.*\n)+/g, '$1  …\n');
+}
+
+test.each<[string, ReturnType<typeof http>, SettingsEntry]>([
+  ['http', http(), {}],
+  ['https-behind-proxies', https('**'), { trustedProxies: ['10.0.0.0/8'], accessLog: true }],
+])('the program for %s', (name, [, , listener], entry) => {
+  const entrance = entranceOf(listener);
+  const ports = [{ bound: entrance.port, entrances: [entrance] }] as const;
+  const pools = STANDING_PROFILES.map((profile) => ({ profile, slots: new Map() }));
+  const program = buildProgram(settings.parse(entry), ports, 2);
+  const actual = abridge(configFile(program, NAMES, pools, 'GENERATION'));
+  const file = fileURLToPath(new URL(`${name}.cfg`, import.meta.url));
+  if (process.env.UPDATE) writeFileSync(file, actual);
+  expect(actual).toBe(readFileSync(file, 'utf8'));
+});
