@@ -97,7 +97,8 @@ export class Reconciler {
   async listBusyNames(requests: number): Promise<void> {
     const { worker } = this.#supervisor;
     if (!worker || (await worker.takeUnlistedCount()) < requests) return;
-    if (isDeepStrictEqual(worker.holdings?.names, this.#options.wanted.routing.listedNames())) return;
+    if (isDeepStrictEqual(worker.holdings?.names, this.#options.wanted.routing.listedNames()))
+      return;
     await this.#load('a header name that has no rule yet carries much traffic');
   }
 
@@ -218,6 +219,7 @@ export class Reconciler {
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
+      await previous?.expectSuccessor();
       this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
       // Until it stops, the old worker takes a share of new connections, and routes them the old way.

@@ -170,6 +170,7 @@ test('growing from none to 5,000 backends takes at most 8 reloads and fails no r
 test('a new header name works at once, and gets a rule and one reload once it is busy', async () => {
   const proxy = await startDataPlane(site(), { tickMs: 1 });
   const unlisted = async () => /<(\d+)>/.exec(await proxy.ask('get var proc.unlisted'))?.[1];
+  const makeBusy = () => proxy.ask('experimental-mode on; set var proc.unlisted int(30000)');
   const sent = async () => (await proxy.request('http://web.test/')).echo?.headers['x-team'];
   const requestHeaders = { set: [{ name: 'x-team', value: 'red' }] };
   await proxy.apply(route('web.test', 'web', { policies: { requestHeaders } }));
@@ -178,12 +179,12 @@ test('a new header name works at once, and gets a rule and one reload once it is
   expect(await proxy.count('reloads')).toBe(0);
 
   await env.eventually(async () => {
-    await proxy.ask('set var proc.unlisted int(30000)').catch(String);
+    await makeBusy().catch(String);
     return proxy.count('reloads');
   });
   expect(readFileSync(join(proxy.directory, 'haproxy.cfg'), 'utf8')).toContain('set-header x-team');
   expect(await sent()).toBe('red');
-  await proxy.ask('set var proc.unlisted int(30000)');
+  await makeBusy();
   await env.eventually(async () => (await unlisted()) === '0');
   await proxy.plane.idle();
   expect(await proxy.count('reloads')).toBe(1);

@@ -68,11 +68,15 @@ export function closeFrontend(name: string): Command[] {
   ];
 }
 
-/** Reads a variable that rules count in, and resets it. It does not exist until they first do. */
-export function takeCounter(variable: string): Command[] {
+/** Reads a variable that rules count in. It does not exist until they first do. */
+export function readCounter(variable: string): Command {
+  return { line: `get var ${variable}`, success: /value=<\d+>|Variable not found/ };
+}
+
+export function setVariable(variable: string, value: number): Command[] {
   return [
-    { line: `get var ${variable}`, success: /value=<\d+>|Variable not found/ },
-    { line: `set var ${variable} int(0)`, success: SILENCE },
+    { line: 'experimental-mode on', success: SILENCE },
+    { line: `set var ${variable} int(${value})`, success: SILENCE },
   ];
 }
 

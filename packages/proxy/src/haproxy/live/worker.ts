@@ -1,10 +1,11 @@
 import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
 import { UNLISTED_COUNTER } from '../policies/policy.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
+import { HAS_SUCCESSOR } from '../program/handover.ts';
 import type { Program } from '../program/program.ts';
 import type { Enqueue } from '../queue.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { BARRIER, closeFrontend, takeCounter } from './commands.ts';
+import { BARRIER, closeFrontend, readCounter, setVariable } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
 import { CrtLists } from './crt-lists.ts';
 import type { Holdings } from './layout.ts';
@@ -76,6 +77,11 @@ export class Worker {
   /** True once HAProxy has been reloaded or stopped, and this worker takes no new connections. */
   async isStopping(): Promise<boolean> {
     return (await this.runtime.info('Stopping').catch(ignoreReset))?.Stopping !== '0';
+  }
+
+  /** To be called before a reload; see program/handover.ts. */
+  async expectSuccessor(): Promise<void> {
+    await this.runtime.run(setVariable(HAS_SUCCESSOR, 1));
   }
 
   /** Closes the ports for good, and leaves the internal listeners open. */
@@ -164,7 +170,10 @@ export class Worker {
 
   /** How many requests have gone to Lua, since the last call, only for want of a rule for a name. */
   async takeUnlistedCount(): Promise<number> {
-    const [reply = ''] = await this.runtime.run(takeCounter(UNLISTED_COUNTER));
+    const [reply = ''] = await this.runtime.run([
+      readCounter(UNLISTED_COUNTER),
+      ...setVariable(UNLISTED_COUNTER, 0),
+    ]);
     return Number(/value=<(\d+)>/.exec(reply)?.[1] ?? 0);
   }
 

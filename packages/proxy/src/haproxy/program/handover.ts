@@ -11,6 +11,12 @@ import type { FirstRules } from './http/context.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { fromVersion, section } from './section.ts';
 
+/**
+ * The agent sets this before it reloads. Without it a stopping worker routes on by itself, since
+ * its successor may take no hand-overs: that of release 0.1 does not, after a rollback.
+ */
+export const HAS_SUCCESSOR = 'proc.has_successor';
+
 const HEADER_PREFIX = 'x-holdfast-tls-';
 
 /** The sample behind each fact. lua/exchange.lua reads them, as `txn.tls_<name>`. */
@@ -44,7 +50,7 @@ export function handOverRules({ name }: Entrance): FirstRules {
   return {
     // One rule both names the backend and ends the list, since `stopping` may change between two.
     inspect: [
-      `tcp-request content accept if { stopping } { str(hand_over_${name}),set-var(txn.detour) -m found }`,
+      `tcp-request content accept if { stopping } { var(${HAS_SUCCESSOR}) -m found } { str(hand_over_${name}),set-var(txn.detour) -m found }`,
     ],
     request: [
       // The current worker keeps the time, since only it knows the route.
