@@ -165,7 +165,9 @@ test.each([
   ['sessionPersistence', { sessionPersistence: { type: 'Cookie' } }, undefined],
   ['retry.backoff', { retry: { codes: [500], backoff: '100ms' } }, undefined],
   ['retry.codes', { retry: { codes: [429, 503] } }, { retry: { attempts: 2, codes: [503] } }],
-])('an unsupported %s is reported, and its rule served without it', (field, rule, policies) => {
+  ['retry.codes', { retry: { codes: [408] } }, { retry: { attempts: 2, codes: [408] } }],
+  ['retry.attempts', { retry: { attempts: 4 } }, { retry: { attempts: 4, codes: [] } }],
+])('an unsupported %s is reported, and its rule is served', (field, rule, policies) => {
   const { entry, fields, conditions } = translate(rule);
   expect([entry.action.type, entry.policies, fields]).toEqual(['forward', policies, [field]]);
   expect(conditions).toEqual({ Accepted: 'True Accepted', ResolvedRefs: 'True ResolvedRefs' });

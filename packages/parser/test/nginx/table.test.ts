@@ -28,6 +28,18 @@ test.each(Object.entries(ANNOTATIONS))(
   },
 );
 
+test.each([
+  ['proxy-connect-timeout', '75', ''],
+  ['proxy-connect-timeout', '76', 'a connection is given up after 75 s'],
+  ['proxy-next-upstream-tries', '4', ''],
+  ['proxy-next-upstream-tries', '5', 'at most 4 attempts are made'],
+  ['proxy-next-upstream-tries', '0', 'at most 6 attempts are made'],
+  ['proxy-next-upstream', 'http_403', 'the status 403 is not retried'],
+])('%s: %s is reported if proxies do less than it asks', (key, value, detail) => {
+  const { findings } = migrationReport(annotated('shop', { [key]: value }));
+  expect(findings).toMatchObject([{ key, detail }]);
+});
+
 test('a key that ingress-nginx never read only warns', () => {
   const ingress = annotated('shop', { 'secure-backends': 'true', constructor: 'x' });
   const cluster = ingressCluster([ingress]);

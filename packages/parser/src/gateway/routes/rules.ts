@@ -3,6 +3,8 @@ import {
   MAX_RETRY_ATTEMPTS,
   parseDuration,
   RETRIABLE_CODES,
+  RETRIED_CODES,
+  roundRetryAttempts,
   type Action,
   type Match,
   type Route,
@@ -75,14 +77,18 @@ function readRetry(spec: HttpRule['retry'], field: Field): PolicySpec {
       );
     return {};
   }
-  const others = codes.filter((code) => !RETRIABLE_CODES.includes(code));
+  const others = codes.filter((code) => !RETRIED_CODES.includes(code));
   if (others.length > 0) {
     field
       .at('codes')
       .warn(
-        `HAProxy cannot retry on ${others.join(', ')}`,
-        `Choose from ${RETRIABLE_CODES.join(', ')}.`,
+        `proxies do not retry on ${others.join(', ')}`,
+        `Choose from ${RETRIED_CODES.join(', ')}.`,
       );
+  }
+  const made = roundRetryAttempts(attempts);
+  if (made < attempts) {
+    field.at('attempts').warn(`proxies round this down to ${made}`, `Set it to ${made}.`);
   }
   return {
     retry: {

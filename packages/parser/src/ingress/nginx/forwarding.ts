@@ -4,7 +4,7 @@ import type { PolicySpec } from '../../policies/index.ts';
 import { errorService } from './backends.ts';
 import { errorHeaders, requestEdits, templated } from './headers.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
-import { retryCodes, type Replacement } from './table/backends.ts';
+import { retriesOf, retryCodes, type Replacement } from './table/backends.ts';
 import type { Values } from './table/index.ts';
 import { bind } from './variables.ts';
 
@@ -23,7 +23,7 @@ function retry(values: Values): Policies['retry'] {
   if (!conditions && tries === undefined) return undefined;
   if (conditions?.includes('off')) return { attempts: 0, codes: [] };
   return {
-    attempts: (tries === 0 ? 10 : (tries ?? 3)) - 1,
+    attempts: retriesOf(tries),
     codes: RETRIABLE_CODES.filter((code) => retryCodes(conditions ?? []).includes(code)),
     idempotentOnly: conditions?.includes('non_idempotent') ? undefined : true,
   };

@@ -1,4 +1,10 @@
-import { cookieAttribute, DEFAULT_SETTINGS, RETRIABLE_CODES } from '@holdfast/config';
+import {
+  cookieAttribute,
+  DEFAULT_SETTINGS,
+  RETRIED_CODES,
+  roundConnectTimeout,
+  roundRetryAttempts,
+} from '@holdfast/config';
 import {
   bool,
   bytes,
@@ -50,12 +56,22 @@ export function retryCodes(conditions: readonly string[]): number[] {
   return conditions.flatMap((word) => (word.startsWith('http_') ? Number(word.slice(5)) : []));
 }
 
+/** nginx counts the first attempt too, and takes 0 for no limit. */
+export function retriesOf(tries = 3): number {
+  return (tries === 0 ? 10 : tries) - 1;
+}
+
 export const TRANSFERS = {
   'proxy-body-size': protection(
     bytes,
     'A longer body gets 413. `0` is no limit, the default; in an adopted class that is `1m`.',
   ),
-  'proxy-connect-timeout': setting(seconds, "Replaces the fleet's."),
+  'proxy-connect-timeout': setting(seconds, "Replaces the fleet's, rounded up to 1, 5, 10 or 75.", {
+    caveat(limit) {
+      const longest = roundConnectTimeout(limit * 1000) / 1000;
+      return longest < limit ? `a connection is given up after ${longest} s` : undefined;
+    },
+  }),
   'proxy-read-timeout': setting(seconds, 'The longest silence, of WebSockets too.'),
   'proxy-send-timeout': setting(seconds, 'Lengthens the same limit.', {
     differs: 'one limit covers both directions, the longer of the two',
@@ -66,12 +82,21 @@ export const TRANSFERS = {
     {
       differs: 'a failed connection is always retried, and a slow response never is',
       caveat(conditions) {
-        const code = retryCodes(conditions).find((each) => !RETRIABLE_CODES.includes(each));
+        const code = retryCodes(conditions).find((each) => !RETRIED_CODES.includes(each));
         return code === undefined ? undefined : `the status ${code} is not retried`;
       },
     },
   ),
-  'proxy-next-upstream-tries': setting(integer(0, 100), 'Attempts in all. `0` stands for 10.'),
+  'proxy-next-upstream-tries': setting(
+    integer(0, 100),
+    'Attempts in all, rounded down to 1, 2, 3, 4 or 6. `0` stands for 6.',
+    {
+      caveat(tries) {
+        const made = roundRetryAttempts(retriesOf(tries)) + 1;
+        return made === tries ? undefined : `at most ${made} attempts are made`;
+      },
+    },
+  ),
   'proxy-next-upstream-timeout': setting(integer(0, 2_000_000), 'Only `0` is honoured.', {
     caveat: (limit) => (limit > 0 ? 'retries are limited by their number alone' : undefined),
   }),
