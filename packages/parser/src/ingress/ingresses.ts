@@ -150,10 +150,11 @@ export const ingresses = resource(
       source: { kind: 'Ingress', namespace, name },
       rank: objectRank('Ingress', metadata),
       className: annotations?.['kubernetes.io/ingress.class'] ?? spec.ingressClassName,
+      // Before the routes, so that comparing two versions finds an edited annotation at once.
+      annotations: writtenAnnotations(metadata),
       routes: compact(routes),
       bareHosts: compact(reader.bareHosts()),
       tls: compact(tls),
-      annotations: writtenAnnotations(metadata),
       flaws: compact(flaws),
     };
   },

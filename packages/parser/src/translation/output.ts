@@ -72,11 +72,17 @@ export function isHeld({ judged, problems }: Output): boolean {
 
 const NO_OUTPUT: Output = { contributions: NONE, problems: NONE, status: undefined, judged: true };
 
+function partId(fleet: FleetId, { name }: Pick<FleetPart<unknown>, 'name'>, key: string): string {
+  return [fleet, name, key].join(' ');
+}
+
 class Draft implements Writer<unknown> {
   readonly fleets = new Set<FleetId>();
   readonly contributions: Contribution[] = [];
   readonly problems: Problem[] = [];
   wanted: unknown;
+  /** Thousands of paths may include one backend. */
+  readonly #included = new Set<string>();
 
   fleet(fleet: FleetId): FleetWriter {
     this.fleets.add(fleet);
@@ -86,8 +92,12 @@ class Draft implements Writer<unknown> {
         this.contributions.push({ type: 'entry', fleet, change: [table, key, entry] as Change });
       },
       include: (part, argument) => {
-        this.contributions.push({ type: 'part', fleet, part, argument });
-        return part.keyOf(argument);
+        const key = part.keyOf(argument);
+        const id = partId(fleet, part, key);
+        if (!this.#included.has(id))
+          this.contributions.push({ type: 'part', fleet, part, argument });
+        this.#included.add(id);
+        return key;
       },
       describe: (facts) => {
         this.contributions.push({ type: 'facts', fleet, facts });
@@ -144,7 +154,7 @@ export function translationFailed(error: Error): Problem {
 }
 
 export function inclusionKey({ fleet, part, argument }: Inclusion): string {
-  return [fleet, part.name, part.keyOf(argument)].join(' ');
+  return partId(fleet, part, part.keyOf(argument));
 }
 
 /** Runs a translation. Whatever cuts it short, the result is an output that is safe to serve. */

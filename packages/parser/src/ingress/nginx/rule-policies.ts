@@ -16,6 +16,7 @@ import {
   attempt,
   buildPolicy,
   sharedPolicy,
+  type Closed,
   type Policy,
   type PolicySpec,
 } from '../../policies/index.ts';
@@ -46,7 +47,8 @@ type Variant = Partial<RuleFacts>;
 /** Keys are short and plain, whatever a path or a regex holds. */
 function label([fact, value]: [string, string | boolean | undefined]): string {
   if (typeof value !== 'string') return fact;
-  return `${fact}=${/^[\w./*-]{1,100}$/.test(value) ? value : `~${hash('sha256', value).slice(0, 32)}`}`;
+  const isPlain = /^[\w./*-]{1,100}$/.test(value);
+  return isPlain ? `${fact}=${value}` : `${fact}=~${hash('sha256', value).slice(0, 32)}`;
 }
 
 function policyKey(origin: string, name: Name, variant: Variant): string {
@@ -72,7 +74,10 @@ const inheritedPolicy = sharedPolicy(
   overLimit,
 );
 
-/** The results of one row. It asks the same questions again for as long as it gets the same answers. */
+/**
+ * The results of one row, as a decision tree: the first fact that it asked for, and for each answer
+ * what it did next. A rule that gives the same answers as an earlier one gets that rule's result.
+ */
 type Results =
   { policy: Policy | undefined } | { fact: keyof RuleFacts; next: Map<unknown, Results> };
 
@@ -93,12 +98,20 @@ function remember(
   return { fact, next: next.set(answer, remember(next.get(answer), rest, policy)) };
 }
 
+/** What a row has read, while it describes the policy of one rule. */
+interface Run {
+  readonly ask: AskFact;
+  readonly answers: Map<keyof RuleFacts, unknown>;
+  readOwnAnnotation: boolean;
+}
+
 /** The policies of one Ingress. */
 export class RulePolicies {
   readonly #results = new Map<Name, Results>();
-  readonly #scope: Omit<PolicyScope, 'facts'>;
   readonly #origin: string;
-  #readOwnAnnotation = false;
+  /** It notes in `#run` all that is read of its `values` and `facts`. */
+  readonly #scope: PolicyScope;
+  #run: Run = { ask: () => undefined, answers: new Map(), readOwnAnnotation: false };
 
   /** `own` are the Ingress's annotations, without its class's defaults. */
   constructor(read: Reader, fleetId: FleetId, { source }: Ingress, own: Values) {
@@ -106,14 +119,23 @@ export class RulePolicies {
     const inherited = withDefaults({}, adoption);
     const values = new Proxy(withDefaults(own, adoption), {
       get: (all, key: keyof Values) => {
-        this.#readOwnAnnotation ||= key in own || all[key] !== inherited[key];
+        // An annotation can also take a default away, as `enable-global-auth: false` does.
+        this.#run.readOwnAnnotation ||= key in own || all[key] !== inherited[key];
         return all[key];
       },
     });
-    this.#scope = { read, fleetId, adoption, values };
+    const facts = new Proxy(NO_FACTS, {
+      get: (_none, fact: keyof RuleFacts) => {
+        const answer = this.#run.ask(fact);
+        this.#run.answers.set(fact, answer);
+        return answer;
+      },
+    });
+    this.#scope = { read, fleetId, adoption, values, facts };
     this.#origin = [source.kind, source.namespace, source.name].join('/');
   }
 
+  /** The policies of one rule, and whether they admit some clients and refuse others. */
   of(ask: AskFact): { policies: Policy[]; guarded: boolean } {
     const policies: Policy[] = [];
     let guarded = false;
@@ -127,27 +149,23 @@ export class RulePolicies {
   }
 
   #build(name: Name, ask: AskFact): { policy?: Policy } {
-    const answers = new Map<keyof RuleFacts, ReturnType<AskFact>>();
-    const facts = new Proxy(NO_FACTS, {
-      get: (_none, fact: keyof RuleFacts) => answers.set(fact, ask(fact)).get(fact),
-    });
-    this.#readOwnAnnotation = false;
-    const spec = attempt(() => describe(name, { ...this.#scope, facts }));
-    const policy = spec && this.#policy(name, spec, [...answers]);
-    this.#results.set(name, remember(this.#results.get(name), [...answers], policy));
+    this.#run = { ask, answers: new Map(), readOwnAnnotation: false };
+    const spec = attempt(() => describe(name, this.#scope));
+    const policy = spec && this.#toPolicy(name, spec);
+    this.#results.set(name, remember(this.#results.get(name), [...this.#run.answers], policy));
     return { policy };
   }
 
-  #policy(
-    name: Name,
-    spec: Parameters<typeof buildPolicy>[2],
-    answers: [keyof RuleFacts, unknown][],
-  ): Policy | undefined {
+  #toPolicy(name: Name, spec: PolicySpec | Closed): Policy | undefined {
     const { read, fleetId } = this.#scope;
-    const variant: Variant = Object.fromEntries(answers.filter(([, answer]) => answer));
-    if (!this.#readOwnAnnotation) return inheritedPolicy(read, { fleetId, name, variant });
-    // The origin already says which Ingress it is.
-    const { namespace: _namespace, ingress_name: _name, ...ofRule } = variant;
-    return buildPolicy(read, policyKey(this.#origin, name, ofRule), spec, overLimit);
+    const { answers, readOwnAnnotation } = this.#run;
+    // The origin of an Ingress's own policy already says which Ingress it is.
+    const implied = readOwnAnnotation ? ['namespace', 'ingress_name'] : [];
+    const variant: Variant = Object.fromEntries(
+      [...answers].filter(([fact, answer]) => answer && !implied.includes(fact)),
+    );
+    return readOwnAnnotation
+      ? buildPolicy(read, policyKey(this.#origin, name, variant), spec, overLimit)
+      : inheritedPolicy(read, { fleetId, name, variant });
   }
 }
