@@ -13,7 +13,7 @@ class Call<A, T> extends Computation<T> {
   }
 }
 
-export class MemoTable<A, T> extends Table implements ComputedTable {
+class MemoTable<A, T> extends Table implements ComputedTable {
   readonly stale = new Set<string>();
   readonly #calls = new Map<string, Call<A, T>>();
 

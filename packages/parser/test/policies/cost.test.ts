@@ -12,10 +12,10 @@ const times = <T>(length: number, make: (n: number) => T) =>
   Array.from({ length }, (_, n) => make(n));
 const ranges = (net: number) => times(MAX_RANGES, (n) => `10.${net}.${n >> 8}.${n & 255}`).join();
 
-const withPaths = (count: number, given: Given, host = (_n: number) => 'shop.test') =>
+const withPaths = (count: number, given: Given, host?: (n: number) => string) =>
   env.ingress(
     'shop',
-    times(count, (n) => ({ host: host(n), path: `/${n}`, service: 'web' })),
+    times(count, (n) => ({ host: host?.(n) ?? 'shop.test', path: `/${n}`, service: 'web' })),
     { annotations: env.nginxAnnotations(given) },
   );
 

@@ -51,10 +51,10 @@ function addAnnotatedListener(read: Reader, fleet: FleetWriter, hostname: HostPa
   return true;
 }
 
-export const tlsListener = fleetPart(
+export const tlsListener = fleetPart<HostPattern>(
   'ingress-tls',
   String,
-  (fleet, hostname: HostPattern, read) => {
+  (fleet, hostname, read) => {
     if (!addAnnotatedListener(read, fleet, hostname)) addCertifiedListener(read, fleet, hostname);
   },
 );
