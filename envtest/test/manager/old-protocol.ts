@@ -6,14 +6,16 @@ import * as env from '../../src/index.ts';
 
 const NEWER_FIELDS = ['cluster', 'origin', 'refusedList', 'unsaved', 'draining', 'features'];
 
-function withoutNewerFields(json: string) {
-  if (json === '') return json;
-  const fields = Object.entries(JSON.parse(json)).filter(([name]) => !NEWER_FIELDS.includes(name));
-  return JSON.stringify(Object.fromEntries(fields));
+/** An admin address at which the proxy knows only what release 0.1 did of the protocol. */
+export function withOldProtocol(proxy: env.Proxy) {
+  return startRelay(proxy, (message) =>
+    Object.fromEntries(Object.entries(message).filter(([name]) => !NEWER_FIELDS.includes(name))),
+  );
 }
 
-/** An admin address at which the proxy knows only what release 0.1 did of the protocol. */
-export async function withOldProtocol(proxy: env.Proxy) {
+/** Another admin address for a proxy. Every request's and answer's body passes through `edit`. */
+export async function startRelay(proxy: env.Proxy, edit) {
+  const edited = (json: string) => json && JSON.stringify(edit(JSON.parse(json)));
   const path = `${env.scratchDirectory('relay')}/admin.sock`;
   const relay = {
     admin: `unix:${path}`,
@@ -24,12 +26,12 @@ export async function withOldProtocol(proxy: env.Proxy) {
   };
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     text(request)
-      .then((body) => askAdmin(proxy, request.url!, withoutNewerFields(body)))
+      .then((body) => askAdmin(proxy, request.url!, edited(body)))
       .then(async ({ status, body }) => {
         if (request.url === '/v1/config') await relay.afterPush?.();
         if (relay.busy && request.url === '/v1/state')
           body = JSON.stringify({ ...JSON.parse(body), hash: null });
-        response.writeHead(status).end(withoutNewerFields(body));
+        response.writeHead(status).end(edited(body));
       })
       .catch(() => response.destroy());
   });
