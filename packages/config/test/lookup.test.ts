@@ -49,3 +49,16 @@ test.each([
 ])('%j gives %s', (change, outcome) => {
   expect(lookup(config, { ...request, ...change }).outcome).toBe(outcome);
 });
+
+test('a route is found on the hosts of its list, and on its own', () => {
+  const [, , own] = route('listed', { path: root }, 'own.test');
+  const listed = new ProxyConfig([
+    ...config.snapshot(),
+    ['hostLists', 'aliases', { hosts: [{ table: 't', pattern: 'alias.test' }] }],
+    ['routes', 'listed', { ...own, hostList: 'aliases' }],
+  ]);
+  const winners = ['own.test', 'alias.test', 'third.test'].map(
+    (host) => lookup(listed, { ...request, host }).winner.key,
+  );
+  expect(winners).toEqual(['listed', 'listed', 'wide']);
+});

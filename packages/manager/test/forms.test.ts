@@ -1,4 +1,5 @@
 import { FEATURE_NAMES, ProxyConfig, readEntry } from '@holdfast/config';
+import { neededEntries } from '../src/inspection/needed-entries.ts';
 import { Forms } from '../src/publishing/forms.ts';
 import { complaintsAbout } from '../src/reporting/complaints.ts';
 
@@ -99,4 +100,20 @@ test.each([
   );
   const complaints = complaintsAbout(config, [{ table, key, reason: 'no' }]);
   expect(complaints.map(({ source }) => source?.name)).toEqual(names);
+});
+
+test('an object needs its shared entries, and what those lead to', () => {
+  const access = { basicAuth: { realm: 'r', secret: 's' }, forwardAuth: { backend: 'sso' } };
+  const source = { kind: 'Gateway', namespace: 'default', name: 'edge' };
+  const { config } = fleet(
+    ['listeners', '80/**', { source, port: 80, hostname: '**', protocol: 'http', table: 'main' }],
+    ['hostLists', 'h', { hosts: [{ table: 'main', pattern: 'a.test' }] }],
+    ['policies', 'p', { access }],
+    ['policies', 'other', {}],
+    ['routes', 'a', route('a', { hosts: [], hostList: 'h', uses: ['p'] })],
+  );
+  const needed = neededEntries(config, { kind: 'Ingress', namespace: 'default', name: 'a' });
+  expect([...needed].sort().join(' ')).toBe(
+    'backends/sso backends/web hostLists/h listeners/80/** policies/p routes/a secrets/s',
+  );
 });
