@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from '@holdfast/telemetry';
 import { CONFIG_FILE, LOG_FILE, MASTER_SOCKET, WORKER_SOCKET } from '../names.ts';
-import { GLIBC_TUNABLES } from './glibc.ts';
+import { ALLOCATOR_SETTINGS } from './allocators.ts';
 import { poll, waitUntil } from './polling.ts';
 import { ProcessLog } from './process-log.ts';
 import { Processes, signal, type Process } from './processes.ts';
@@ -167,7 +167,7 @@ export class Master {
       // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
       detached: true,
       stdio: ['ignore', 'inherit', stderr.fd],
-      env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, GLIBC_TUNABLES },
+      env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, ...ALLOCATOR_SETTINGS },
     });
     child.unref();
     try {

@@ -22,6 +22,9 @@ import { fromVersion, section } from './section.ts';
 /** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
 const MAX_FILE_DESCRIPTORS = 262_144;
 
+/** For each thread. */
+const HOT_MEMORY_BYTES = 4 * 1024 * 1024;
+
 /** Forward secrecy and AEAD only. TLS 1.3 has nothing else. */
 const TLS_1_2_CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
 
@@ -49,6 +52,9 @@ function globalSection(context: RoutingContext, threads: number): string {
     `tune.bufsize ${headerBufferBytes}`,
     // The maps are trees and the regexes short, so looking in this cache costs more than it saves.
     'tune.pattern.cache-size 0',
+    // A request in flight holds several buffers. The default cache of freed memory fits those of a
+    // dozen, and every other allocation then goes to the slower pool that threads share.
+    ...fromVersion('2.8', [`tune.memory.hot-size ${HOT_MEMORY_BYTES}`]),
     'ssl-default-bind-options ssl-min-ver TLSv1.2',
     `ssl-default-bind-ciphers ${TLS_1_2_CIPHERS}`,
     'ssl-load-extra-files none',

@@ -6,7 +6,7 @@
 // sent, whichever native rule gave up on it.
 import { NEEDS_LUA, placeOf, READS_CLIENT } from '../../policies/compile.ts';
 import { POLICIES } from '../../policies/index.ts';
-import { LEAVE_TO_LUA, type Client, type Rules } from '../../policies/policy.ts';
+import { LEAVE_TO_LUA, type Client, type Policy, type Rules } from '../../policies/policy.ts';
 import { linkField } from '../../routing/link-format.ts';
 import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
@@ -24,15 +24,26 @@ const STATE_ACLS = ['key', 'table', 'backend', 'flags', 'answer']
 
 const ROUTE_OF_LINK = `var(txn.link),${linkField('route')}`;
 
-function hasFlag(bit: number): string {
-  return `{ var(txn.flags),and(${bit}) -m bool }`;
+function flagName(policy: Policy, field: string): string {
+  return `${policy.name}.${field}`;
 }
+
+const FLAG_ACLS = [
+  ['needs_lua', NEEDS_LUA],
+  ['reads_client', READS_CLIENT],
+  ...POLICIES.flatMap((policy) =>
+    (policy.native?.fields ?? []).map((field) => [
+      flagName(policy, field),
+      placeOf(policy, field).bit,
+    ]),
+  ),
+].map(([name, bit]) => `acl ${name} var(txn.flags),and(${bit}) -m bool`);
 
 function policyRules(context: RoutingContext, client: Client): Rules[] {
   return POLICIES.flatMap(
     (policy) =>
       policy.native?.rules({
-        has: (field) => hasFlag(placeOf(policy, field).bit),
+        has: (field) => flagName(policy, field),
         value: (field) => `var(txn.record),field(${placeOf(policy, field).position},:)`,
         inValues: `map_beg(${mapArgument(context, 'values')})`,
         names: context.names[policy.name] ?? [],
@@ -47,20 +58,21 @@ function readRecordLines(context: RoutingContext): string[] {
   const id = `var(txn.link),${linkField('policies')}`;
   return [
     `tcp-request content set-var(txn.flags) '${id},${record},field(1,:),add(0)' if { ${id},length -m bool }`,
-    `${LEAVE_TO_LUA} if ${hasFlag(NEEDS_LUA)}`,
+    `${LEAVE_TO_LUA} if needs_lua`,
   ];
 }
 
 /** These rules may end each of the frontend's lists of rules early: put none after them. */
 export function frontendLines(context: RoutingContext, frontend: Frontend): string[] {
   const { settings } = context;
-  const client = clientOf(settings, frontend, hasFlag(READS_CLIENT));
+  const client = clientOf(settings, frontend, 'reads_client');
   const rules = policyRules(context, client);
   const ofPolicies = (part: keyof Rules): string[] => rules.flatMap((each) => each[part] ?? []);
   const ifRouted = 'if has_backend || has_answer';
   return [
     ...(settings.accessLog ? logFormatLines(context, frontend) : []),
     ...STATE_ACLS,
+    ...FLAG_ACLS,
     ...REQUEST_ACLS,
     ...peerLines(settings),
     ...(frontend.first?.inspect ?? []),
@@ -83,7 +95,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
       ? [...LOG_CAPTURES, `http-request set-var(txn.route) ${ROUTE_OF_LINK} ${ifRouted}`]
       : []),
     '# transform',
-    'http-request allow if has_backend !has_flags',
+    'http-request allow if !has_flags has_backend',
     'http-request unset-var(txn.flags) if !has_backend',
     ...ofPolicies('transform'),
     'http-request allow if has_backend',

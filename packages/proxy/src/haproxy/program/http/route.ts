@@ -78,27 +78,28 @@ function shortcutLines(context: RoutingContext): string[] {
   ];
 }
 
-/** Walks a chain until a link's test holds. `txn.test` is set for as long as none has. */
+/** Walks a chain until a link's test holds. */
 function chainLines(context: RoutingContext): string[] {
   const names = context.names[MATCHED_NAMES] ?? [];
   const equalsTest = (sample: string, name: string): string =>
-    `acl holds ${sample},hex,concat(.${name}),strcmp(txn.test) eq 0`;
+    `acl holds ${sample},hex,concat(.${name}),strcmp(txn.test),not -m bool`;
   const next = `var(txn.link),${linkField('next')},map_str(${mapArgument(context, 'links')})`;
-  const test = 'tcp-request content unset-var(txn.test) if has_test holds !repeated';
-  const advance = `${LEAVE_TO_LUA} unless !has_test || has_rule !repeated advances`;
+  // Each alternative goes on from where the one before it stopped.
+  const steps = [
+    'reads_test holds !repeated',
+    ...Array<string>(UNROLLED_LINKS - 1).fill('has_rule !repeated advances holds'),
+  ];
   return [
-    'acl has_test var(txn.test) -m found',
+    `acl has_test var(txn.link),${linkField('test')},length -m bool`,
+    finds('reads_test', `var(txn.link),${linkField('test')}`, 'test'),
+    finds('advances', `${next},set-var(txn.link),${linkField('test')}`, 'test'),
     `acl has_rule var(txn.test) -m end ${[METHOD_NAME, ...names].map((name) => `.${name}`).join(' ')}`,
-    'acl holds var(txn.test) -m len 0',
     ...names.map((name) => equalsTest(`req.fhdr(${name})`, name)),
     equalsTest('method,concat(,)', METHOD_NAME),
-    'acl repeated always_false',
+    'acl holds var(txn.test) -m len 0',
     ...names.map((name) => `acl repeated req.fhdr(${name},2) -m found`),
-    finds('advances', `${next},set-var(txn.link),${linkField('test')}`, 'test'),
-    `tcp-request content set-var(txn.test,ifnotempty) var(txn.link),${linkField('test')}`,
-    ...Array.from({ length: UNROLLED_LINKS - 1 }, () => [test, advance]).flat(),
-    test,
-    `${LEAVE_TO_LUA} if has_test || { var(txn.link) -m beg ${LUA_LINK} }`,
+    ...(names.length === 0 ? ['acl repeated always_false'] : []),
+    `${LEAVE_TO_LUA} unless !has_test || ${steps.join(' || ')}`,
   ];
 }
 
@@ -106,8 +107,7 @@ function chainLines(context: RoutingContext): string[] {
 export function routeLines(context: RoutingContext, frontend: Frontend): string[] {
   return [
     ...lookupLines(context, frontend),
-    `tcp-request content set-var(txn.backend,ifnotempty) var(txn.link),${linkField('plain')}`,
-    `${DONE} if has_backend`,
+    `${DONE} if { var(txn.link),${linkField('plain')},set-var(txn.backend,ifnotempty),length -m bool }`,
     ...shortcutLines(context),
     ...chainLines(context),
   ];
@@ -118,8 +118,7 @@ export const COUNT_UNLISTED_MATCH = `${COUNT_UNLISTED} if { var(txn.test) -m len
 /** A request has been admitted once it has a backend. */
 export const CHOOSE_LINES = [
   // The first of a link's fields that is not empty is `plain` or `backends`.
-  'tcp-request content set-var(txn.backend) var(txn.link),word(1,:) unless { var(txn.link) -m beg :/ }',
-  `${DONE} if has_backend`,
-  `tcp-request content set-var(txn.split) var(txn.link),${linkField('backends')}`,
-  ...splitLines('var(txn.split)', MAX_NATIVE_SHARES),
+  finds('takes_backend', 'var(txn.link),word(1,:)', 'backend'),
+  `${DONE} if !{ var(txn.link) -m beg :/ ${LUA_LINK} } takes_backend || { var(txn.link) -m beg ${LUA_LINK} }`,
+  ...splitLines(`var(txn.link),${linkField('backends')}`, MAX_NATIVE_SHARES),
 ];

@@ -2,7 +2,7 @@
  * How glibc should serve HAProxy. Another C library, or another CPU, ignores what it lacks. The
  * `malloc` ones act on Debian's 2.6, and not on its later builds, which link jemalloc.
  */
-export const GLIBC_TUNABLES = [
+const GLIBC_TUNABLES = [
   // Variables and Lua free many small blocks per request. The default cache holds seven of a size,
   // and the rest are merged again whenever a buffer is freed.
   'glibc.malloc.tcache_count=1024',
@@ -14,3 +14,6 @@ export const GLIBC_TUNABLES = [
   // HAProxy copies a whole buffer of each request that it may retry. Vector moves do that faster.
   'glibc.cpu.x86_rep_movsb_threshold=1048576',
 ].join(':');
+
+/** HAProxy's environment. `MALLOC_CONF` asks jemalloc for huge pages, as `hugetlb` does glibc. */
+export const ALLOCATOR_SETTINGS = { GLIBC_TUNABLES, MALLOC_CONF: 'thp:always' };
