@@ -4,7 +4,7 @@ import { createServer as createHttp2Server } from 'node:http2';
 import { createServer } from 'node:net';
 import type { Template } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
-import { backend } from '../engine/entries.ts';
+import { backend, settings } from '../engine/entries.ts';
 import { startSite, type Site } from './site.ts';
 
 env.useCleanUp();
@@ -246,7 +246,8 @@ describe('an idle timeout', () => {
     expect(await site.status('/', { method: 'POST', body: 'x'.repeat(50_000), headers })).toBe(504);
   });
 
-  test('ends a silent WebSocket', async () => {
+  test.each([60_000, 1000])("ends a silent WebSocket, where the fleet's is %d ms", async (idle) => {
+    const site = await startSite(settings({ timeouts: { idle } }));
     await site.serve({ idleTimeout: 1000 });
     const upgrade =
       'GET / HTTP/1.1\r\nhost: shop.test\r\nconnection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n';

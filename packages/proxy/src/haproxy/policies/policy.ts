@@ -3,7 +3,7 @@
 // A policy always has a Lua step, which is the reference for what it means. It may also have native
 // rules, which HAProxy runs several times faster. Those need to handle only the common case: they
 // leave every other request, untouched, to Lua. That includes most requests that are to be refused.
-import type { Policies } from '@holdfast/config';
+import type { Policies, Settings } from '@holdfast/config';
 import type { Content } from '../routing/contents.ts';
 import type { Fields } from '../routing/documents.ts';
 
@@ -77,6 +77,7 @@ export interface RuleContext<Field extends string = string> {
    */
   readonly names: readonly string[];
   readonly client: Client;
+  readonly settings: Settings;
 }
 
 /** Begins the rule that ends native handling of a request. */

@@ -1,6 +1,6 @@
 // `timeouts` and `idleTimeout`. HAProxy has no deadlines, only limits on silence, which the rules of
 // program/http/timeouts.ts apply. So a deadline is checked when the response comes.
-import { CLIENT_TIMEOUT_LINES, NO_LIMIT_MS } from '../../program/http/timeouts.ts';
+import { CLIENT_TIMEOUT_LINES, HAS_TIMEOUT, NO_LIMIT_MS } from '../../program/http/timeouts.ts';
 import { last, type Policy } from '../policy.ts';
 
 /** In milliseconds. */
@@ -23,10 +23,13 @@ export const timeouts: Policy<Timeouts, keyof Timeouts> = {
   native: {
     fields: ['silence', 'tunnel', 'deadline'],
     compile: ([fields]) => fields && { fields, ...(fields.deadline && { response: 'replaces' }) },
-    rules: ({ has, value }) => ({
+    rules: ({ has, value, settings }) => ({
       transform: [
-        `http-request set-var(txn.timeout) ${value('silence')} if ${has('silence')}`,
-        `http-request set-var(txn.tunnel_timeout) ${value('tunnel')} if ${has('tunnel')}`,
+        // Most routes ask for the fleet's own timeout, which then matters only to an upgrade.
+        `acl changes_timeouts ${value('silence')},sub(${settings.timeouts.idle}) -m bool`,
+        'acl changes_timeouts req.fhdr(upgrade) -m found',
+        `http-request set-var(txn.timeout) ${value('silence')} if ${has('silence')} changes_timeouts`,
+        `http-request set-var(txn.tunnel_timeout) ${value('tunnel')} if ${HAS_TIMEOUT} ${has('tunnel')}`,
         `http-request set-var(txn.began) date(0,ms) if ${has('deadline')}`,
         ...CLIENT_TIMEOUT_LINES,
       ],

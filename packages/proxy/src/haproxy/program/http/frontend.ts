@@ -48,6 +48,7 @@ function policyRules(context: RoutingContext, client: Client): Rules[] {
         inValues: `map_beg(${mapArgument(context, 'values')})`,
         names: context.names[policy.name] ?? [],
         client,
+        settings: context.settings,
       }) ?? [],
   );
 }
