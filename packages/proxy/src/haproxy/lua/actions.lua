@@ -1,4 +1,5 @@
--- What ends a request that its policies have let through. Each returns a backend's id, or nil and a reply.
+-- What ends a request that its policies have let through.
+-- Each returns a backend's id, or nil and a reply.
 local Original = require("original")
 local paths = require("paths")
 local policies = require("policies")

@@ -1,7 +1,7 @@
 -- The whole search for a request's route. The native rules are its shortcuts.
 --
--- For GET a.shop.test/cart, it finds the port's listener for that host, which names a table. It then
--- tries the table's sites `a.shop.test`, `*.shop.test`, `**.shop.test`, `**.test` and `**` in turn.
+-- For GET a.shop.test/cart, it finds the port's listener for that host, which names a table. It
+-- then tries its sites `a.shop.test`, `*.shop.test`, `**.shop.test`, `**.test` and `**` in turn.
 -- In each, it walks the chain of the exact path, that of the regexes, and those of ever shorter
 -- prefixes, until a link's conditions hold.
 local Cache = require("cache")

@@ -66,9 +66,9 @@ export interface Client {
 
 export interface RuleContext<Field extends string = string> {
   /** A condition that holds if the request's route has this field. */
-  has(field: Field): string;
+  readonly has: (field: Field) => string;
   /** A sample that gives the field's value. */
-  value(field: Field): string;
+  readonly value: (field: Field) => string;
   /** The converter that finds the longest key of the `values` map that its input begins with. */
   readonly inValues: string;
   /**

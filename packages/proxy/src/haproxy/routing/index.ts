@@ -2,5 +2,4 @@
 export { backendId, hashId } from './ids.ts';
 export type { ListedNames } from './listed-names.ts';
 export { MAP_NAMES, type MapEdit } from './maps.ts';
-export type { PoolTerms } from './pool-terms.ts';
 export { Routing, type PoolUse } from './routing.ts';

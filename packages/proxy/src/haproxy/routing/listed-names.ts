@@ -2,7 +2,7 @@
 // the fleet uses most, as of its last reload, and requests that need another name go to Lua.
 
 /** Each rule costs every request of its list that does not need it, so a list is short. */
-export const MAX_LISTED_NAMES = 16;
+const MAX_LISTED_NAMES = 16;
 
 /** The list of the headers that matches read. A policy's list has the policy's name. */
 export const MATCHED_NAMES = 'matches';
