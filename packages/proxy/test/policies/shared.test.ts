@@ -60,6 +60,27 @@ test('protections of one kind add up', async () => {
   expect(await site.status('/', { method: 'POST', body: 'abc' })).toBe(413);
 });
 
+test("each auth server's cookies and headers arrive once, beside other access policies", async () => {
+  const asking = (name: string): Policies => ({
+    access: {
+      forwardAuth: {
+        backend: 'helper',
+        method: 'GET',
+        target: [`/${name}`],
+        headers: [],
+        copyHeaders: [`x-${name}`],
+      },
+    },
+  });
+  site.helper.behaviour = ({ path }) => ({
+    headers: { 'set-cookie': `${path.slice(1)}=1`, 'x-a': path, 'x-b': path },
+  });
+  await serve(allow('127.0.0.0/8'), asking('a'), asking('b'));
+  const { headers, echo } = await site.get();
+  expect(headers['set-cookie']).toEqual(['a=1', 'b=1']);
+  expect(echo?.headers).toMatchObject({ 'x-a': '/a', 'x-b': '/b' });
+});
+
 describe('limits', () => {
   const limit = (scope: string, burst: number, status: number): Policies => ({
     clientLimits: { scope, rates: [{ requests: 1, per: 'minute', burst }], status },

@@ -17,15 +17,25 @@ local function ask(exchange, check)
   return relay.ask(check.backend, question)
 end
 
+-- A route may ask several servers, so what each answered is kept under its own check.
+local function keep(exchange, check, answer)
+  exchange.auth_headers = exchange.auth_headers or {}
+  exchange.auth_headers[check] = answer.headers
+end
+
+function forward_auth.answered(exchange, check, name)
+  local kept = exchange.auth_headers and exchange.auth_headers[check]
+  return kept and kept:values(name) or {}
+end
+
 function forward_auth.refusal(exchange, check)
   local answer = ask(exchange, check)
   local status = answer and answer.status or 500
   if status < 300 then
-    exchange.auth_headers = answer.headers
-    exchange.auth_cookies = answer.headers:values("set-cookie")
+    keep(exchange, check, answer)
     return nil
   elseif status == 401 and check.signIn then
-    exchange.auth_cookies = answer.headers:values("set-cookie")
+    keep(exchange, check, answer)
     return templates.redirect(exchange, 302, check.signIn)
   elseif status == 401 then
     return { status = 401, headers = headers.only(answer.headers, "www-authenticate") }
@@ -38,7 +48,7 @@ function forward_auth.copy_headers(exchange, check)
   local request = headers.of_request(exchange.txn)
   headers.remove_lookalikes(request, exchange.original.headers, check.copyHeaders)
   for _, name in ipairs(check.copyHeaders) do
-    headers.replace(request, name, (exchange.auth_headers or headers.list()):values(name))
+    headers.replace(request, name, forward_auth.answered(exchange, check, name))
   end
 end
 

@@ -45,8 +45,8 @@ function access.on_request(exchange, step)
   return refusal
 end
 
-function access.on_response(exchange, _, response)
-  for _, cookie in ipairs(exchange.auth_cookies or {}) do
+function access.on_response(exchange, step, response)
+  for _, cookie in ipairs(forward_auth.answered(exchange, step.forwardAuth, "set-cookie")) do
     response:add("set-cookie", cookie)
   end
 end
