@@ -2,7 +2,7 @@
 import { policies as schema, type Change, type Policies } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { Routing } from '../../src/haproxy/routing/index.ts';
-import { removed, route } from '../engine/entries.ts';
+import { removed, route, settings } from '../engine/entries.ts';
 import { startBackends, startRouter } from '../routing/router.ts';
 import { forward, prefix, route as rule } from '../routing/routes.ts';
 import { login, startSite, type Site } from './site.ts';
@@ -143,4 +143,24 @@ test('a route never has its new backend with its old policy, or the reverse', as
   for (const changes of [guarded, open])
     await router.apply(changes, async () => void seen.add(await router.outcome('shop.test/')));
   expect(seen).toEqual(new Set(['open', 403]));
+});
+
+test('an IPv6 address never passes for the IPv4 address inside it', async () => {
+  const behind = await startSite(
+    settings({ proxyProtocol: true, trustedProxies: ['127.0.0.1/32'] }),
+  );
+  await behind.serve(allow('192.0.2.0/24'));
+  async function status(peer: string, forwardedFor: string) {
+    const addresses = peer.includes(':') ? `TCP6 ${peer} ::1` : `TCP4 ${peer} 127.0.0.1`;
+    const head = `GET / HTTP/1.1\r\nhost: shop.test\r\nx-forwarded-for: ${forwardedFor}`;
+    const bytes = `PROXY ${addresses} 1 80\r\n${head}\r\n\r\n`;
+    return (await env.sendRaw({ port: behind.port(80) }, bytes, /\r\n/)).split(' ')[1];
+  }
+  expect(await status('127.0.0.1', '192.0.2.7')).toBe('200');
+  expect(await status('::ffff:192.0.2.7', 'ignored')).toBe('200');
+  for (const address of ['2002:c000:207::', '::192.0.2.7']) {
+    expect(await status('127.0.0.1', address)).toBe('403');
+    expect(await status(address, '192.0.2.7')).toBe('403');
+  }
+  expect(await status('2002:7f00:1::', '192.0.2.7')).toBe('403');
 });

@@ -13,8 +13,8 @@ const PEER_KEY = 'sess.peer_key';
 export const TRUSTED_PEER = 'trusted_peer';
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
-/** The spellings that HAProxy and Lua are sure to read alike: IPv4, and IPv6 that holds no IPv4. */
-const ADDRESS = String.raw`^(?:(?:${OCTET}\.){3}${OCTET}|[2-9a-f][0-9a-f]{3}:[0-9a-f:]+)$`;
+/** What HAProxy and Lua read alike. `ipmask` would take `::1.2.3.4` and `2002:102:304::` for IPv4. */
+const ADDRESS = String.raw`^(?:(?:${OCTET}\.){3}${OCTET}|(?!2002)[2-9a-f][0-9a-f]{3}:[0-9a-f:]+)$`;
 
 /** By prefixes, since HAProxy's own match would take 2002:a00:1:: for the IPv4 address 10.0.0.1. */
 function trustedAcl(name: string, key: string, ranges: readonly string[]): string[] {
@@ -77,10 +77,11 @@ export function clientOf(
       "acl unclear var(txn.scheme) -m reg '^(?!https?$)'",
       ...trustedAcl('unclear', addressKey, trustedProxies),
       set(address, `var(${PEER})`),
+      set(addressKey, `var(${PEER_KEY})`, `!${TRUSTED_PEER}`),
       set('txn.scheme', `str(${ownScheme})`),
       set(address, `'req.fhdr(x-forwarded-for),field(-1,","),ltrim(" ")'`, 'trusted_peer'),
       set('txn.scheme', 'req.fhdr(x-forwarded-proto)', 'trusted_peer'),
-      `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed}`,
+      `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} trusted_peer`,
       `${LEAVE_TO_LUA} if ${needed} trusted_peer tells_twice || ${needed} trusted_peer unclear`,
     ],
   };
