@@ -9,7 +9,7 @@ JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
 # T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
 T ?=
 
-.PHONY: packages build tools generate test test-haproxies lint lint-imports format typecheck
+.PHONY: packages build tools generate test test-haproxies lint lint-code lint-text lint-imports format typecheck
 
 packages:
 	@scripts/setup.sh packages
@@ -36,9 +36,15 @@ test-haproxies:
 	@$(MAKE) --no-print-directory test HAPROXY=2.6 T='$(or $(T),packages/proxy)'
 	@$(MAKE) --no-print-directory test HAPROXY=3.2 T='$(or $(T),packages/proxy)'
 
+# ESLint takes longer than the rest together, and uses one core, so they run beside it.
 lint: packages
-	@scripts/setup.sh linters
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync lint-code lint-imports lint-text
+
+lint-code: packages
 	eslint --max-warnings 0 .
+
+lint-text: packages
+	@scripts/setup.sh linters
 	prettier --log-level warn --check .
 	git ls-files -z '*.lua' | xargs -0r luacheck --quiet
 	git ls-files -z '*.sh' .ci/run | xargs -0r shellcheck --external-sources
