@@ -3,9 +3,8 @@ import type { Action } from '@holdfast/config';
 import { shareSteps } from '../policies/compile.ts';
 import { plainChange } from '../policies/path/change.ts';
 import type { Fields } from './documents.ts';
-import { backendId } from './ids.ts';
 import { MAX_NATIVE_SHARES, splitValue } from './link-format.ts';
-import type { PoolTerms } from './pool-terms.ts';
+import { pooledBackendId, type PoolTerms } from './pool-terms.ts';
 
 /** For lua/actions.lua. */
 export function actionFields(action: Action, terms: PoolTerms | undefined): Fields {
@@ -20,7 +19,7 @@ export function actionFields(action: Action, terms: PoolTerms | undefined): Fiel
         totalWeight: action.shares.reduce((sum, { weight }) => sum + weight, 0),
         shares: action.shares.map(({ weight, backend, changes }) => ({
           weight,
-          backend: backend === undefined ? undefined : backendId(backend, terms),
+          backend: backend === undefined ? undefined : pooledBackendId(backend, terms),
           steps: shareSteps(changes),
         })),
       };
@@ -36,7 +35,7 @@ export function nativeBackends(
   const shares = [];
   for (const { weight, backend, changes } of action.shares) {
     if (backend === undefined || (changes && shareSteps(changes).length > 0)) return undefined;
-    shares.push({ weight, id: backendId(backend, terms) });
+    shares.push({ weight, id: pooledBackendId(backend, terms) });
   }
   return shares.length === 1 && shares[0] ? { sole: shares[0].id } : { split: splitValue(shares) };
 }

@@ -3,7 +3,6 @@
 import { hash } from 'node:crypto';
 import { canonicalJson, type User } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
-import type { PoolTerms } from './pool-terms.ts';
 
 /** 132 bits of SHA-256. */
 export const ID_LENGTH = 22;
@@ -19,9 +18,9 @@ export function hex(text: string): string {
   return Buffer.from(text).toString('hex').toUpperCase();
 }
 
-/** What `txn.backend` holds for a backend, in the pool with these terms. */
-export function backendId(key: string, terms?: PoolTerms): string {
-  return idOf('backend', key) + (terms ? idOf('terms', terms) : '');
+/** What `txn.backend` holds for a backend in its plain pool. */
+export function backendId(key: string): string {
+  return idOf('backend', key);
 }
 
 export function authorityId(key: string): string {

@@ -2,4 +2,5 @@
 export { backendId, hashId } from './ids.ts';
 export type { ListedNames } from './listed-names.ts';
 export { MAP_NAMES, type MapEdit } from './maps.ts';
+export { pooledBackendId } from './pool-terms.ts';
 export { Routing, type PoolUse } from './routing.ts';

@@ -5,6 +5,7 @@ import {
   type Policies,
 } from '@holdfast/config';
 import { last } from '../policies/policy.ts';
+import { backendId, idOf } from './ids.ts';
 
 export type Retry = NonNullable<Policies['retry']>;
 
@@ -12,6 +13,11 @@ export type Retry = NonNullable<Policies['retry']>;
 export interface PoolTerms extends Pick<Policies, 'retry' | 'connectTimeout'> {
   /** Lua may name the server, in `txn.server`. */
   readonly sticky: boolean;
+}
+
+/** What `txn.backend` holds for a backend, in the pool with these terms. */
+export function pooledBackendId(key: string, terms: PoolTerms | undefined): string {
+  return backendId(key) + (terms ? idOf('terms', terms) : '');
 }
 
 /** The result never retries a status or a method that `retry` does not, nor more often. */

@@ -1,7 +1,7 @@
 import type { Backend, Source } from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
 import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
-import { backendId, type PoolUse } from '../routing/index.ts';
+import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Pem } from './pem.ts';
@@ -56,7 +56,7 @@ export class Backends {
     if (use) {
       const { terms, backends } = use;
       for (const key of backends) {
-        const id = backendId(key, terms);
+        const id = pooledBackendId(key, terms);
         ids.push(id);
         if (this.#variants.has(id)) continue;
         this.#variants.set(id, { key, profile: httpProfile(terms), sticky: terms.sticky });
