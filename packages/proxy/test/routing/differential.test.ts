@@ -59,6 +59,21 @@ test('after any run of changes, HAProxy routes as the reference does', async () 
   expect([...seen]).toEqual(expect.arrayContaining([400, 404, 421, 'b0']));
 }, 300_000);
 
+test('on a host of literal regexes, the shortcuts give what trying each in turn would', async () => {
+  const hosts = fc.uniqueArray(generate.literalRegex, { minLength: 2, maxLength: 5 });
+  for (const paths of sample(hosts, 25)) {
+    await router.serve(...paths.map((path, index) => route(`b${index}`, { path })));
+    for (const target of ['/', '/a', '/a/', '/ab', '/abc', '/a/b', '/A/B/c', '/a/c', '/b']) {
+      const request = { port: 80, host: 'shop.test', method: 'GET', target };
+      expect([paths, target, await actual(request)]).toEqual([
+        paths,
+        target,
+        expected(router.config, request),
+      ]);
+    }
+  }
+});
+
 test('between any two edits, a request gets its old answer or its new one', async () => {
   let moved = 0;
   for (const [round, changes] of sample(generate.routeChanges, 12).entries()) {

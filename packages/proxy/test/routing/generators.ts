@@ -28,6 +28,12 @@ const valueMatches = fc.array(
   { minLength: 1, maxLength: 2 },
 );
 
+export const literalRegex = fc.record({
+  type: fc.constant('regex'),
+  value: fc.constantFrom('^/', '^/A', '^/a/b', '^/a(/|$)(.*)', '^/a/?(.*)', '^/a/(.*)', '^/ab.*'),
+  ignoreCase: fc.constant(true),
+});
+
 const match: fc.Arbitrary<Match> = fc.record({
   path: fc.oneof(
     fc.record({
@@ -44,19 +50,7 @@ const match: fc.Arbitrary<Match> = fc.record({
       value: fc.constantFrom('^/a', 'b$', '^/A/.', '%2F'),
       ignoreCase: fc.boolean(),
     }),
-    fc.record({
-      type: fc.constant('regex'),
-      value: fc.constantFrom(
-        '^/',
-        '^/A',
-        '^/a/b',
-        '^/a(/|$)(.*)',
-        '^/a/?(.*)',
-        '^/a/(.*)',
-        '^/ab.*',
-      ),
-      ignoreCase: fc.constant(true),
-    }),
+    literalRegex,
     fc.constant({ type: 'fallback' as const }),
   ),
   method: sometimes(fc.constantFrom('GET', 'POST')),

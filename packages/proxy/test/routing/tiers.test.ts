@@ -49,20 +49,19 @@ const NGINX_HEADERS = [
     value: [],
   })),
 ];
-const captured = fc
-  .tuple(
-    oneOf('', '/', '/v2', '/v2/', '/v2/.', 'v2/', '/v2?x=1'),
-    oneOf<[string, number][]>(
-      ['^/a(/|$)(.*)', 2],
-      ['^/a(/|$)(.*)', 1],
-      ['^/a/(.*)', 1],
-      ['^/a/?(.*)', 1],
-      ['^/a(.*)', 1],
-      ['^/(.*)$', 1],
-      ['^(.*)', 1],
-    ),
-  )
-  .map(([start, [regex, group]]): Template => [start, { from: 'capture', regex, group }]);
+const REGEXES: [string, number][] = [
+  ['^/a(/|$)(.*)', 2],
+  ['^/a(/|$)(.*)', 1],
+  ['^/a/(.*)', 1],
+  ['^/a/?(.*)', 1],
+  ['^/a(.*)', 1],
+  ['^/(.*)$', 1],
+  ['^(.*)', 1],
+];
+const CAPTURES = ['', '/', '/v2', '/v2/', '/v2/.', 'v2/', '/v2?x=1'].flatMap((start) =>
+  REGEXES.map(([regex, group]): Template => [start, { from: 'capture', regex, group }]),
+);
+const PATHS = ['/', '/a', '/a/', '/a/b/', '/ab', '/b', '/a%20b/c', '/a/.b', '/a..', '/A/b'];
 
 const FEATURES: Record<string, fc.Arbitrary<Policies>> = {
   underscores: oneOf({ dropUnderscoreHeaders: true }),
@@ -100,17 +99,16 @@ const FEATURES: Record<string, fc.Arbitrary<Policies>> = {
       }),
     }),
   }),
-  captures: fc.record({ templatedPath: usually(captured, oneOf(['/'], [], ['/new'], ['/a/..'])) }),
+  captures: fc.record({
+    templatedPath: usually(oneOf(...CAPTURES), oneOf(['/'], [], ['/new'], ['/a/..'])),
+  }),
   timeouts: oneOf({ idleTimeout: 90_000 }, { timeouts: { request: 90_000 } }),
 };
 
 const request = fc.record({
   port: oneOf(80, 443),
   host: usually(oneOf('shop.test'), oneOf('Shop.test.:81')),
-  path: usually(
-    oneOf('/', '/a', '/a/', '/a/b/', '/ab', '/b', '/a%20b/c', '/a/.b', '/a..', '/A/b'),
-    oneOf('/a/b\\..\\c', '/a/%5C..', '/a//b', '/a/%c3%a9'),
-  ),
+  path: usually(oneOf(...PATHS), oneOf('/a/b\\..\\c', '/a/%5C..', '/a//b', '/a/%c3%a9')),
   query: oneOf('', '', '?', '?q=/'),
   body: oneOf(undefined, undefined, 'abc', 'abcd'),
   peer: oneOf('127.0.0.1', '127.0.0.3', '127.0.0.9', '127.31.0.1', '127.32.0.1'),
@@ -205,6 +203,21 @@ test.each([
   }
   const needs29 = env.haproxyAtLeast('2.9') ? [] : ['captures'];
   expect([...servedNatively, ...needs29].sort()).toEqual(Object.keys(FEATURES).sort());
+});
+
+test('both tiers rewrite every path alike, by every shape of regex and target', async () => {
+  const router = await startRouter({ backends });
+  const forwarded = async (path: string, tier: string) => {
+    const { echo, status } = await router.request(`shop.test${path}`, {
+      headers: { [TIER_HEADER]: tier },
+    });
+    return { [path]: echo?.path ?? status };
+  };
+  for (const templatedPath of CAPTURES) {
+    await router.serve(route('a', { policies: { templatedPath } }));
+    const by = (tier: string) => Promise.all(PATHS.map((path) => forwarded(path, tier)));
+    expect([templatedPath, await by('native')]).toEqual([templatedPath, await by('lua')]);
+  }
 });
 
 describe('what is common never enters Lua', () => {
