@@ -26,7 +26,7 @@ const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
 };
 
 const oneLine = (value: unknown): string =>
-  dump(value, { flowLevel: 0, lineWidth: -1, skipInvalid: true }).trim();
+  dump(value, { flowLevel: 0, lineWidth: -1, noRefs: true, skipInvalid: true }).trim();
 
 function filterLines(filters: object = {}): string[] {
   return Object.entries(filters).flatMap(([name, value]) =>

@@ -81,6 +81,17 @@ test("each auth server's cookies and headers arrive once, beside other access po
   expect(echo?.headers).toMatchObject({ 'x-a': '/a', 'x-b': '/b' });
 });
 
+test('a list too irregular for native rules still holds, and takes few edits', async () => {
+  const odd = Array.from({ length: 4095 }, (_, index) => `2001:db8:${index}::/49`);
+  expect(
+    new Routing().apply([policy('p', allow(...odd)), rule('r', { uses: ['p'] })]).length,
+  ).toBeLessThan(200);
+  await serve(allow(...odd));
+  expect(await site.status()).toBe(403);
+  await serve(allow(...odd, '127.0.0.0/9'));
+  expect(await site.status()).toBe(200);
+});
+
 describe('limits', () => {
   const limit = (scope: string, burst: number, status: number): Policies => ({
     clientLimits: { scope, rates: [{ requests: 1, per: 'minute', burst }], status },

@@ -38,3 +38,13 @@ test.each<[string, ReturnType<typeof http>, SettingsEntry]>([
   if (process.env.UPDATE) writeFileSync(file, actual);
   expect(actual).toBe(readFileSync(file, 'utf8'));
 });
+
+test('trusted proxies add nothing to a frontend, however many there are', () => {
+  const entrances = [entranceOf(http()[2])] as const;
+  const lines = (count: number) => {
+    const trustedProxies = Array.from({ length: count }, (_, index) => `2001:db8:${index}::/49`);
+    const program = buildProgram(settings.parse({ trustedProxies }), [{ bound: 80, entrances }], 2);
+    return program.text({}).split('\n').length;
+  };
+  expect(lines(1024)).toBe(lines(1));
+});

@@ -72,6 +72,15 @@ describe.each([false, true])('paths (HTTP/2: %s)', (http2) => {
   );
 });
 
+test.each(['/b', '//b'])('%s, with no route, gets 404 and says so', async (path) => {
+  await router.serve(route('admin', { path: prefix('/admin') }));
+  expect(await router.request(`shop.test${path}`)).toMatchObject({
+    status: 404,
+    headers: { 'content-type': 'text/plain' },
+    body: '404 Not Found\n',
+  });
+});
+
 test('the case of an escape does not decide the route', async () => {
   await router.apply([route('admin', { path: prefix('/caf%c3%A9') })]);
   expect(await router.outcome('shop.test/caf%C3%a9')).toBe('admin');

@@ -9,6 +9,11 @@ local Original = require("original")
 local policies = require("policies")
 
 local DETOUR_BACKEND = constants.text("DETOUR_BACKEND")
+local NOT_FOUND = {
+  status = 404,
+  headers = { { name = "content-type", value = "text/plain" } },
+  body = constants.text("NOT_FOUND_TEXT") .. "\n",
+}
 
 local function send(exchange, backend)
   local txn = exchange.txn
@@ -64,7 +69,9 @@ core.register_action("route", { "http-req" }, function(txn, port, scheme, author
   if found.route then
     txn:set_var("txn.route", found.route)
   end
-  if found.status then
+  if found.status == 404 then
+    return answer(exchange, NOT_FOUND)
+  elseif found.status then
     return answer(exchange, { status = found.status })
   end
   if found.plan.readsOriginal or found.action.readsOriginal then

@@ -17,10 +17,14 @@ const FIELDS = POLICIES.flatMap((policy) =>
   (policy.native?.fields ?? []).map((field) => ({ policy, field })),
 );
 
+function bitAt(index: number): number {
+  return READS_CLIENT * 2 ** (index + 1);
+}
+
 /** The field's bit in `flags`, and its position in the record as HAProxy counts, from 1. */
 export function placeOf(policy: Policy, field: string): { bit: number; position: number } {
   const index = FIELDS.findIndex((each) => each.policy === policy && each.field === field);
-  return { bit: READS_CLIENT * 2 ** (index + 1), position: PLAN_POSITION + index + 1 };
+  return { bit: bitAt(index), position: PLAN_POSITION + index + 1 };
 }
 
 export interface CompiledPolicies {
@@ -31,49 +35,64 @@ export interface CompiledPolicies {
   readonly names: readonly NameUse[];
 }
 
-interface Steps {
-  readonly documents: readonly Content[];
+/** What one policy adds to a route. */
+interface Part {
+  readonly policy: Policy;
+  readonly steps: readonly Content[];
   readonly regexes: readonly string[];
+  readonly readsOriginal: boolean;
+  readonly form: NativeForm | undefined;
 }
 
-/** By setting, so that an entry is compiled once however many routes combine it with others. */
-const compiledSteps = new WeakMap<object, Steps>();
-
-function fieldsOf(policy: Policy, setting: unknown): Fields[] {
-  return [policy.step(setting)].flat().map((step) => ({ ...step, module: policy.name }));
+function stepFields(policy: Policy, settings: readonly unknown[]): Fields[] {
+  return settings
+    .flatMap<Fields>((setting) => policy.step(setting))
+    .map((step) => ({ ...step, module: policy.name }));
 }
 
-function stepsOf(policy: Policy, setting: unknown): Steps {
-  const key = typeof setting === 'object' && setting !== null ? setting : {};
-  let steps = compiledSteps.get(key);
-  if (!steps) {
-    const fields = fieldsOf(policy, setting);
-    steps = { documents: fields.map(document), regexes: regexesIn(fields) };
-    compiledSteps.set(key, steps);
+function compilePart(policy: Policy, entries: readonly Policies[]): Part | null {
+  const settings = policy.select(entries);
+  if (settings.length === 0) return null;
+  const fields = stepFields(policy, settings);
+  return {
+    policy,
+    steps: fields.map(document),
+    regexes: regexesIn(fields),
+    readsOriginal: settings.some((setting) => policy.readsOriginal(setting)),
+    form: policy.native?.compile(settings, entries),
+  };
+}
+
+/** A tree whose branches are a policy and then each entry that it reads. It goes with the entries. */
+interface Cache {
+  next?: WeakMap<object, Cache>;
+  part?: Part | null;
+}
+const cache: Cache = {};
+
+/** So a long list that thousands of routes combine with policies of their own is compiled once. */
+function partOf(policy: Policy, all: readonly Policies[]): Part | null {
+  const entries = all.filter((entry) => policy.features.some((name) => entry[name] !== undefined));
+  let node = cache;
+  for (const key of [policy, ...entries]) {
+    node.next ??= new WeakMap();
+    const child = node.next.get(key) ?? {};
+    node.next.set(key, child);
+    node = child;
   }
-  return steps;
+  if (node.part === undefined) node.part = compilePart(policy, entries);
+  return node.part;
 }
 
 /** The steps of a share's own changes, which have no templates and no native form. */
 export function shareSteps(changes: Policies | undefined): Fields[] {
-  return POLICIES.flatMap((policy) =>
-    policy.select(changes ? [changes] : []).flatMap((setting) => fieldsOf(policy, setting)),
-  );
+  return changes ? POLICIES.flatMap((policy) => stepFields(policy, policy.select([changes]))) : [];
 }
 
-interface Selected {
-  readonly policy: Policy;
-  readonly settings: readonly unknown[];
-}
-
-/** Undefined unless every policy has one. */
-function nativeForms(
-  selected: readonly Selected[],
-  entries: readonly Policies[],
-): Map<Policy, NativeForm> | undefined {
+/** Undefined unless every part has one. */
+function nativeForms(parts: readonly Part[]): Map<Policy, NativeForm> | undefined {
   const forms = new Map<Policy, NativeForm>();
-  for (const { policy, settings } of selected) {
-    const form = policy.native?.compile(settings, entries);
+  for (const { policy, form } of parts) {
     if (!form) return undefined;
     forms.set(policy, form);
   }
@@ -84,31 +103,24 @@ function nativeForms(
 function record(plan: string, forms: ReadonlyMap<Policy, NativeForm> | undefined): string {
   if (!forms) return `${NEEDS_LUA}:${plan}`;
   let flags = [...forms.values()].some(({ readsClient }) => readsClient) ? READS_CLIENT : 0;
-  const values = FIELDS.map(({ policy, field }) => {
+  const values = FIELDS.map(({ policy, field }, index) => {
     const value = forms.get(policy)?.fields[field];
-    if (value !== undefined) flags += placeOf(policy, field).bit;
+    if (value !== undefined) flags += bitAt(index);
     return value;
   });
   return [flags, plan, ...values].join(':');
 }
 
 export function compilePolicies(entries: readonly Policies[]): CompiledPolicies {
-  const selected = POLICIES.map((policy) => ({ policy, settings: policy.select(entries) })).filter(
-    ({ settings }) => settings.length > 0,
-  );
-  const steps = selected.flatMap(({ policy, settings }) =>
-    settings.map((setting) => stepsOf(policy, setting)),
-  );
-  const documents = steps.flatMap((each) => each.documents);
-  const regexes = regexDocument(steps.flatMap((each) => each.regexes));
+  const parts = POLICIES.map((policy) => partOf(policy, entries)).filter((part) => !!part);
+  const documents = parts.flatMap(({ steps }) => steps);
+  const regexes = regexDocument(parts.flatMap((part) => part.regexes));
   const plan = document({
     steps: documents.map(({ id }) => id),
     regexes: regexes.map(({ id }) => id),
-    readsOriginal: selected.some(({ policy, settings }) =>
-      settings.some((setting) => policy.readsOriginal(setting)),
-    ),
+    readsOriginal: parts.some(({ readsOriginal }) => readsOriginal),
   });
-  const forms = nativeForms(selected, entries);
+  const forms = nativeForms(parts);
   const natives = [...(forms ?? [])];
   return {
     record: record(plan.id, forms),

@@ -17,6 +17,8 @@ export interface Policy<Setting = unknown, Field extends string = string> {
   /** Its folder, which holds `policy.lua`. */
   readonly name: string;
   readonly phase: (typeof POLICY_PHASES)[number];
+  /** It is shown only the entries that have one of these, and is compiled once for each list of them. */
+  readonly features: readonly Feature[];
   /** What a route's policy entries ask of it, in the order in which that applies. */
   select(entries: readonly Policies[]): readonly Setting[];
   /** What `policy.lua` is given as `step`. A list is several steps. */

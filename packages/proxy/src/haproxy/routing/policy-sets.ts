@@ -151,13 +151,20 @@ export class PolicySets {
   }
 }
 
+const entryRefusals = new WeakMap<Policies, string | undefined>();
+
+function entryRefusal(entry: Policies): string | undefined {
+  if (!entryRefusals.has(entry)) entryRefusals.set(entry, policyRefusal(entry));
+  return entryRefusals.get(entry);
+}
+
 function refusalOf(entries: readonly (Policies | undefined)[]): string | undefined {
   const missing = entries.indexOf(undefined);
   if (missing >= 0) return `uses.${missing}: that policy is missing, or was refused`;
   if (entries.filter((entry) => entry?.clientLimits).length > MAX_LIMITS)
     return `uses: a route can have at most ${MAX_LIMITS} clientLimits`;
   return entries.reduce<string | undefined>(
-    (found, each) => found ?? policyRefusal(each),
+    (found, each) => found ?? (each && entryRefusal(each)),
     undefined,
   );
 }

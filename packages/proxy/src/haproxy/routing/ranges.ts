@@ -47,7 +47,12 @@ export function addressKeyFormat(address: string): string {
   return `%[${address},hex,length]/%[${address},hex]`;
 }
 
-/** The keys in a range begin with one of these. There are up to 8, since a digit is four bits. */
+/** A digit is four bits, so a range that ends within one takes 2, 4 or 8 `addressPrefixes`. */
+export function prefixCount(cidr: string): number {
+  return 2 ** (-Number(cidr.split('/')[1]) & 3);
+}
+
+/** The keys in a range begin with one of these. */
 export function addressPrefixes(cidr: string): string[] {
   const [first = '', last = ''] = ends(cidr).map((key) => key.slice(1).toUpperCase());
   let length = first.length;

@@ -1,4 +1,12 @@
-import type { Backend, Change, Listener, Policies, RefusedEntry, Route } from '@holdfast/config';
+import type {
+  Backend,
+  Change,
+  Listener,
+  Policies,
+  RefusedEntry,
+  Route,
+  SettingsEntry,
+} from '@holdfast/config';
 import { put } from '../wanted/collections.ts';
 import { Chains } from './chains.ts';
 import {
@@ -10,7 +18,7 @@ import {
   type CompiledRoute,
   type Link,
 } from './compile.ts';
-import { Contents } from './contents.ts';
+import { Contents, type Content } from './contents.ts';
 import { Endpoints } from './endpoints.ts';
 import { backendId } from './ids.ts';
 import { METHOD_NAME } from './link-format.ts';
@@ -22,6 +30,7 @@ import type { PoolTerms } from './pool-terms.ts';
 import { RegexChecks, type Probe } from './regex-checks.ts';
 import { Shortcuts } from './shortcuts.ts';
 import { Sources } from './sources.ts';
+import { trustedProxyTable } from './trusted-proxies.ts';
 
 const NO_ROUTE: CompiledRoute = { links: [], contents: [], regexes: [] };
 const REFUSED_REGEX = 'matches or policies: PCRE2 refuses a regular expression';
@@ -62,6 +71,7 @@ export class Routing {
   readonly #routes = new Map<string, Route>();
   readonly #compiled = new Map<string, CompiledRoute>();
   readonly #refusals = new Map<string, string>();
+  #trustedProxies: Content[] = [];
   #poolUses = new Map<string, PoolUse | undefined>();
 
   /** Run in order, the edits give every request its old answer or its new one at every step. */
@@ -76,7 +86,7 @@ export class Routing {
       } else if (table === 'policies') policies.set(key, value);
       else if (table === 'listeners') listeners.set(key, value);
       else if (table === 'backends') this.#setBackend(key, value);
-      else if (table === 'settings') this.#setLogging(value?.accessLog ?? false);
+      else if (table === 'settings') this.#setSettings(value ?? {});
     }
     for (const key of this.#policySets.edit(policies)) routes.add(key);
     const onInterimPolicies = this.#relink(routes, listeners);
@@ -139,9 +149,13 @@ export class Routing {
     this.#maps.write('protocols', backendId(key), protocol);
   }
 
-  #setLogging(logging: boolean): void {
-    this.#routeSources.logging = logging;
-    this.#backendSources.logging = logging;
+  #setSettings({ accessLog = false, trustedProxies = [] }: SettingsEntry): void {
+    this.#routeSources.logging = accessLog;
+    this.#backendSources.logging = accessLog;
+    const previous = this.#trustedProxies;
+    this.#trustedProxies = [trustedProxyTable(trustedProxies)];
+    this.#contents.hold(this.#trustedProxies);
+    this.#contents.release(previous);
   }
 
   /**

@@ -32,6 +32,7 @@ export function authenticates(setting: Access | undefined): boolean {
 export const access: Policy<Access, 'verdicts'> = {
   name: 'access',
   phase: 'admit',
+  features: ['access'],
   select: (entries) => every(entries, 'access'),
   step: (setting) => ({
     deny: setting.deny && rangeBounds(setting.deny),
@@ -46,7 +47,7 @@ export const access: Policy<Access, 'verdicts'> = {
     compile(settings) {
       if (settings.some(authenticates)) return undefined;
       const table = verdicts(settings);
-      return { fields: { verdicts: table.id }, contents: [table], readsClient: true };
+      return table && { fields: { verdicts: table.id }, contents: [table], readsClient: true };
     },
     rules: ({ has, value, inValues, client }) => ({
       admit: [

@@ -3,18 +3,17 @@
 import type { Access } from '@holdfast/config';
 import type { Content } from '../../routing/contents.ts';
 import { idOf } from '../../routing/ids.ts';
-import { addressPrefixes, EVERY_ADDRESS, IPV4_MAPPED_PREFIX } from '../../routing/ranges.ts';
+import {
+  addressPrefixes,
+  EVERY_ADDRESS,
+  IPV4_MAPPED_PREFIX,
+  prefixCount,
+} from '../../routing/ranges.ts';
 
 type List = readonly string[];
 
-/** A list that thousands of routes share is hashed once. */
-const listIds = new WeakMap<List, string>();
-
-function listId(list: List): string {
-  const id = listIds.get(list) ?? idOf('addresses', ...list);
-  listIds.set(list, id);
-  return id;
-}
+/** An edit writes the whole table again, so one that would be larger is left to Lua. */
+const MAX_PREFIXES = 8192;
 
 function covers(list: ReadonlySet<string>, prefix: string): boolean {
   for (let length = prefix.length; length > 0; length--) {
@@ -33,10 +32,12 @@ function verdictsByPrefix(allow: readonly List[], deny: readonly List[]): Map<st
   return new Map(prefixes.map((each) => [each, admits(each)])).set(IPV4_MAPPED_PREFIX, false);
 }
 
-export function verdicts(settings: readonly Access[]): Content {
+export function verdicts(settings: readonly Access[]): Content | undefined {
   const allow = settings.map((setting) => setting.allow).filter((list) => !!list);
   const deny = settings.map((setting) => setting.deny).filter((list) => !!list);
-  const id = idOf('verdicts', allow.map(listId), deny.map(listId));
+  const size = [...allow, ...deny].flat().reduce((sum, range) => sum + prefixCount(range), 0);
+  if (size > MAX_PREFIXES) return undefined;
+  const id = idOf('verdicts', allow, deny);
   return {
     id,
     map: 'values',

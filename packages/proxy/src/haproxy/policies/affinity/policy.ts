@@ -4,6 +4,7 @@ import { last, type Policy } from '../policy.ts';
 export const affinity: Policy<Affinity> = {
   name: 'affinity',
   phase: 'choose',
+  features: ['affinity'],
   select: (entries) => last(entries, 'affinity'),
   step(setting) {
     if (setting.type === 'hash') return { key: setting.key };

@@ -5,6 +5,7 @@ import { every, LEAVE_TO_LUA, type Policy } from '../policy.ts';
 export const bodyLimit: Policy<number, 'bytes'> = {
   name: 'body-limit',
   phase: 'admit',
+  features: ['maxBodyBytes'],
   select(entries) {
     const limits = every(entries, 'maxBodyBytes');
     return limits.length > 0 ? [Math.min(...limits)] : [];

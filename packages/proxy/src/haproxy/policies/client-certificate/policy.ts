@@ -5,6 +5,7 @@ import { every, type Policy } from '../policy.ts';
 export const clientCertificate: Policy<ClientCertificate> = {
   name: 'client-certificate',
   phase: 'admit',
+  features: ['clientCertificate'],
   select: (entries) => every(entries, 'clientCertificate'),
   step: ({ authority, subject, ...rest }) => ({
     ...rest,

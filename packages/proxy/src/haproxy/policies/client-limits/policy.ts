@@ -51,6 +51,7 @@ function untilLogin(entries: readonly Policies[]): number {
 export const limitsAfterLogin: Policy<ClientLimits> = {
   name: 'client-limits',
   phase: 'admit',
+  features: ['clientLimits', 'access'],
   select: (entries) => every(entries.slice(untilLogin(entries)), 'clientLimits'),
   step: ({ scope, rates, exempt = [], concurrent, status }) => [
     // A bucket's counters mean nothing at another rate.

@@ -5,6 +5,7 @@ import { last, type Policy } from '../policy.ts';
 export const cors: Policy<NonNullable<Policies['cors']>> = {
   name: 'cors',
   phase: 'admit',
+  features: ['cors'],
   select: (entries) => last(entries, 'cors'),
   step: (setting) => setting,
   readsOriginal: () => false,

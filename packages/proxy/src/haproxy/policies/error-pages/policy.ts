@@ -5,6 +5,7 @@ import { last, type Policy } from '../policy.ts';
 export const errorPages: Policy<NonNullable<Policies['errorPages']>> = {
   name: 'error-pages',
   phase: 'respond',
+  features: ['errorPages'],
   select: (entries) => last(entries, 'errorPages'),
   step: ({ statuses, backend, headers }) => ({
     statuses: Object.fromEntries(statuses.map((status) => [status, true])),

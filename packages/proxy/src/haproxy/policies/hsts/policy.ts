@@ -4,6 +4,7 @@ import { last, type Policy } from '../policy.ts';
 export const hsts: Policy<string, 'header'> = {
   name: 'hsts',
   phase: 'respond',
+  features: ['hsts'],
   select: (entries) => last(entries, 'hsts'),
   step: (value) => ({ value }),
   readsOriginal: () => true,

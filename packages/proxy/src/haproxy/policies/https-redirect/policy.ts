@@ -25,6 +25,7 @@ function answerLine(variant: Redirect): string {
 export const httpsRedirect: Policy<Redirect, 'variant'> = {
   name: 'https-redirect',
   phase: 'admit',
+  features: ['httpsRedirect'],
   select: (entries) => last(entries, 'httpsRedirect'),
   step: (redirect) => redirect,
   readsOriginal: () => true,

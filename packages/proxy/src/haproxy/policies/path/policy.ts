@@ -26,6 +26,7 @@ function entry({ start, rest, to }: Swap): [key: string, value: string] {
 export const path: Policy<Rewrite, 'swaps'> = {
   name: 'path',
   phase: 'transform',
+  features: ['rewrite', 'templatedPath'],
   select: (entries) => [
     ...every(entries, 'rewrite').flatMap((each) =>
       each.path ? { change: plainChange(each.path) } : [],

@@ -37,10 +37,9 @@ export function swapsOfTemplate(template: Template): Swap[] | undefined {
   const regex = end.from === 'capture' && !end.escape ? literalRegex(end.regex) : undefined;
   if (!regex || !('group' in end) || end.group !== regex.restGroup) return undefined;
   const { literal, skipsSlash } = regex;
-  // Each swap must cut at a slash. Anywhere else, text and rest could join into a dot segment.
+  // Each swap must cut at a slash. Anywhere else, the rest could begin with a dot segment.
   if (!skipsSlash && !literal.endsWith('/'))
     return [{ start: `${literal}/`, rest: 'kept', to: `${text}/` }];
-  if (!to.endsWith('/')) return undefined;
   if (!skipsSlash) return [{ start: literal, rest: 'kept', to }];
   return [
     { start: `${literal}/`, rest: 'kept', to },

@@ -47,6 +47,7 @@ function standingLine(edit: HeaderEdit, { address, scheme }: Client): string {
 export const requestHeaders: Policy<readonly HeaderEdit[], Field> = {
   name: 'request-headers',
   phase: 'transform',
+  features: ['requestHeaders', 'rewrite', 'templatedHeaders', 'dropUnderscoreHeaders'],
   select(entries) {
     const edits = [
       ...every(entries, 'requestHeaders').flatMap(plainEdits),

@@ -13,6 +13,7 @@ import { every, type Policy } from '../policy.ts';
 export const responseHeaders: Policy<readonly HeaderEdit[], 'edits'> = {
   name: 'response-headers',
   phase: 'transform',
+  features: ['responseHeaders', 'templatedHeaders'],
   select(entries) {
     const edits = [
       ...every(entries, 'responseHeaders').flatMap(plainEdits),

@@ -9,6 +9,7 @@ type Timeouts = Readonly<Record<'silence' | 'tunnel' | 'deadline', number | unde
 export const timeouts: Policy<Timeouts, keyof Timeouts> = {
   name: 'timeouts',
   phase: 'transform',
+  features: ['timeouts', 'idleTimeout'],
   select(entries) {
     const [idle] = last(entries, 'idleTimeout');
     const [{ request, backendRequest } = {}] = last(entries, 'timeouts');

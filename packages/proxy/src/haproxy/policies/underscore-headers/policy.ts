@@ -3,6 +3,7 @@ import { last, type Policy } from '../policy.ts';
 export const underscoreHeaders: Policy<true, 'drop'> = {
   name: 'underscore-headers',
   phase: 'sanitise',
+  features: ['dropUnderscoreHeaders'],
   select: (entries) => last(entries, 'dropUnderscoreHeaders'),
   step: () => ({}),
   readsOriginal: () => true,

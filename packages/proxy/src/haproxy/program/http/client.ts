@@ -1,12 +1,9 @@
 // Who sent a request, as lua/original.lua finds it. Native rules can tell that for a client that
 // connects itself, or through one trusted proxy. A longer chain of proxies is left to Lua.
-import type { Settings } from '@holdfast/config';
 import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
-import { addressKeyFormat, addressPrefixes, IPV4_MAPPED_PREFIX } from '../../routing/ranges.ts';
-import type { Frontend } from './context.ts';
-
-/** A config line holds at most 64 words. */
-const PREFIXES_PER_LINE = 32;
+import { addressKeyFormat } from '../../routing/ranges.ts';
+import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
+import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
 
 export const PEER = 'sess.peer';
 const PEER_KEY = 'sess.peer_key';
@@ -16,28 +13,20 @@ const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 /** What HAProxy and Lua read alike. `ipmask` would take `::1.2.3.4` and `2002:102:304::` for IPv4. */
 const ADDRESS = String.raw`^(?:(?:${OCTET}\.){3}${OCTET}|(?!2002)[2-9a-f][0-9a-f]{3}:[0-9a-f:]+)$`;
 
-/** By prefixes, since HAProxy's own match would take 2002:a00:1:: for the IPv4 address 10.0.0.1. */
-function trustedAcl(name: string, key: string, ranges: readonly string[]): string[] {
-  const prefixes = ranges.flatMap(addressPrefixes);
-  const mapped = prefixes.flatMap((prefix) =>
-    prefix.startsWith('8/') ? IPV4_MAPPED_PREFIX + prefix.slice('8/'.length) : [],
-  );
-  const all = [...prefixes, ...mapped];
-  return Array.from({ length: Math.ceil(all.length / PREFIXES_PER_LINE) }, (_, line) => {
-    const some = all.slice(line * PREFIXES_PER_LINE, (line + 1) * PREFIXES_PER_LINE);
-    return `acl ${name} var(${key}) -m beg ${some.join(' ')}`;
-  });
+/** A sample that is found if the address with this key is one of the trusted proxies. */
+function inTrusted(context: RoutingContext, key: string): string {
+  const { id } = trustedProxyTable(context.settings.trustedProxies);
+  return `'str(${id}),concat(,${key}),map_beg(${mapArgument(context, 'values')})'`;
 }
 
 /** Once for each connection. */
-export function peerLines({ trustedProxies }: Settings): string[] {
+export function peerLines(context: RoutingContext): string[] {
   return [
     `tcp-request session set-var-fmt(${PEER}) %[src]`,
     `tcp-request session set-var-fmt(${PEER_KEY}) ${addressKeyFormat('src')}`,
-    ...trustedAcl('trusts_peer', PEER_KEY, trustedProxies),
-    ...(trustedProxies.length > 0
+    ...(context.settings.trustedProxies.length > 0
       ? [
-          'tcp-request session set-var(sess.trusted) int(1) if trusts_peer',
+          `tcp-request session set-var(sess.trusted) ${inTrusted(context, PEER_KEY)}`,
           `acl ${TRUSTED_PEER} var(sess.trusted) -m found`,
         ]
       : []),
@@ -46,12 +35,12 @@ export function peerLines({ trustedProxies }: Settings): string[] {
 
 /** `lines` find the client of each request for which `needed` holds. */
 export function clientOf(
-  { trustedProxies }: Settings,
+  context: RoutingContext,
   { sni }: Frontend,
   needed: string,
 ): Client & { lines: string[] } {
   const ownScheme = sni ? 'https' : 'http';
-  if (trustedProxies.length === 0) {
+  if (context.settings.trustedProxies.length === 0) {
     return {
       mayBeForwarded: false,
       address: PEER,
@@ -75,7 +64,7 @@ export function clientOf(
       'acl tells_twice req.fhdr(x-forwarded-proto,2) -m found',
       `acl unclear var(${address}) -m reg '^(?!${ADDRESS})'`,
       "acl unclear var(txn.scheme) -m reg '^(?!https?$)'",
-      ...trustedAcl('unclear', addressKey, trustedProxies),
+      `acl unclear ${inTrusted(context, addressKey)} -m found`,
       set(address, `var(${PEER})`),
       set(addressKey, `var(${PEER_KEY})`, `!${TRUSTED_PEER}`),
       set('txn.scheme', `str(${ownScheme})`),

@@ -12,7 +12,7 @@ import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
 import { COUNT_STATUS_LINES, END_SAMPLE, START_SAMPLE, trackRoute } from './count.ts';
-import { LUA_RESPONSE_LINES, luaRequestLines } from './lua.ts';
+import { LUA_RESPONSE_LINES, luaRequestLines, NOT_FOUND_TEXT } from './lua.ts';
 import { CHOOSE_LINES, COUNT_UNLISTED_MATCH, NO_LINK, routeLines } from './route.ts';
 import { forwardedHeaderLines, normaliseLines, REQUEST_ACLS } from './sanitise.ts';
 import { BACKEND_TIMEOUT_LINES, HAS_TIMEOUT } from './timeouts.ts';
@@ -66,7 +66,7 @@ function readRecordLines(context: RoutingContext): string[] {
 /** These rules may end each of the frontend's lists of rules early: put none after them. */
 export function frontendLines(context: RoutingContext, frontend: Frontend): string[] {
   const { settings } = context;
-  const client = clientOf(settings, frontend, 'reads_client');
+  const client = clientOf(context, frontend, 'reads_client');
   const rules = policyRules(context, client);
   const ofPolicies = (part: keyof Rules): string[] => rules.flatMap((each) => each[part] ?? []);
   const ifRouted = 'if has_backend || has_answer';
@@ -75,7 +75,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...STATE_ACLS,
     ...FLAG_ACLS,
     ...REQUEST_ACLS,
-    ...peerLines(settings),
+    ...peerLines(context),
     ...(frontend.first?.inspect ?? []),
     '# route',
     ...routeLines(context, frontend),
@@ -105,7 +105,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     COUNT_UNLISTED_MATCH,
     ...normaliseLines(settings),
     `${trackRoute()} if ${NO_LINK}`,
-    `http-request return status 404 content-type text/plain string "404 Not Found\\n" if ${NO_LINK}`,
+    `http-request return status 404 content-type text/plain string "${NOT_FOUND_TEXT}\\n" if ${NO_LINK}`,
     ...luaRequestLines(frontend),
     '# respond',
     END_SAMPLE,

@@ -14,11 +14,14 @@ import { DETOUR_BACKEND, RELAY_HEADER } from './relay.ts';
 import { HOST_NAME } from './sanitise.ts';
 import { CLIENT_TIMEOUT_LINES } from './timeouts.ts';
 
+export const NOT_FOUND_TEXT = '404 Not Found';
+
 /** All that Lua and TypeScript must agree on. lua/constants.lua reads them from the environment. */
 function constants(context: RoutingContext): [name: string, value: string | number][] {
   const { settings } = context;
   return [
     ...Object.entries({
+      NOT_FOUND_TEXT,
       ASK_LUA,
       LUA_LINK,
       REGEX_KEY,
