@@ -238,23 +238,6 @@ describe('a body limit', () => {
   });
 });
 
-describe.each([{}, { errorPages: { statuses: [503], backend: 'helper', headers: [] } }])(
-  'with the policies %j',
-  (policies) => {
-    test.each([false, true])(
-      'a body that does not wait for 100 Continue is answered (HTTP/2: %s)',
-      async (http2) => {
-        await site.serve(policies);
-        const headers = { expect: '100-continue', 'content-length': 20_000 };
-        const post = () =>
-          site.status('/', { method: 'POST', body: 'x'.repeat(20_000), headers, http2 });
-        for (let round = 0; round < 25; round++)
-          expect(await Promise.all([post(), post(), post(), post()])).toEqual([200, 200, 200, 200]);
-      },
-    );
-  },
-);
-
 describe('an idle timeout', () => {
   test('holds for a body that is metered too', async () => {
     await site.serve({ idleTimeout: 100, maxBodyBytes: 1e6 });

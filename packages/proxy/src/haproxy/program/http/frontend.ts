@@ -12,7 +12,6 @@ import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
 import { COUNT_STATUS_LINES, END_SAMPLE, START_SAMPLE, trackRoute } from './count.ts';
-import { EXPECTS_CONTINUE, SEND_CONTINUE } from './expect.ts';
 import { LUA_RESPONSE_LINES, luaRequestLines, NOT_FOUND_TEXT } from './lua.ts';
 import { CHOOSE_LINES, COUNT_UNLISTED_MATCH, NO_LINK, routeLines } from './route.ts';
 import { forwardedHeaderLines, normaliseLines, REQUEST_ACLS } from './sanitise.ts';
@@ -121,8 +120,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
 /** These rules may end the backend's `http-request` rules early: put none after them. */
 export function backendLines(): string[] {
   return [
-    `http-request allow unless ${HAS_TIMEOUT} || ${HAS_CONNECTION_HEADER} || ${EXPECTS_CONTINUE}`,
-    SEND_CONTINUE,
+    `http-request allow unless ${HAS_TIMEOUT} || ${HAS_CONNECTION_HEADER}`,
     ...BACKEND_TIMEOUT_LINES,
     ...UPGRADE_LINES,
   ];

@@ -3,7 +3,6 @@
 import { GENERATION_VARIABLE, RETIRED_SUFFIX } from '../../names.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { quotable, type RoutingContext } from './context.ts';
-import { SEND_CONTINUE } from './expect.ts';
 
 /** Its value is `backend/timeout/server/generation`, the last being that of the worker that sent it. */
 export const RELAY_HEADER = 'x-holdfast-relay';
@@ -49,7 +48,6 @@ export function detourBackendLines(context: RoutingContext): string[] {
     ...POLICIES.flatMap(({ support }) => support?.detour ?? []),
     // The backend behind the relay keeps the time.
     'timeout server 24d',
-    SEND_CONTINUE,
     `http-request set-header ${RELAY_HEADER} "${[...variables, GENERATION].join('/')}"`,
     // For the access log and the latency sample.
     'http-request set-var(txn.backend) var(txn.relayed)',
