@@ -197,11 +197,12 @@ test.each([
       ]);
       expect({ entries, sent, ...native.seen }).toEqual({ entries, sent, ...lua.seen });
       expect(lua.isNative && lua.seen.status !== 400).toBe(false);
-      if (native.isNative && native.seen.status !== 400)
-        for (const feature of features) servedNatively.add(feature);
+      if (!native.isNative) continue;
+      if (native.seen.echo) for (const feature of features) servedNatively.add(feature);
+      else if (native.seen.headers.location) servedNatively.add('redirect');
     }
   }
-  const needs29 = env.haproxyAtLeast('2.9') ? [] : ['captures'];
+  const needs29 = env.haproxyAtLeast('2.9') ? [] : ['captures', 'rewrite'];
   expect([...servedNatively, ...needs29].sort()).toEqual(Object.keys(FEATURES).sort());
 });
 
