@@ -169,7 +169,9 @@ test('growing from none to 5,000 backends takes at most 8 reloads and fails no r
 
 test('a new header name works at once, and gets a rule and one reload once it is busy', async () => {
   const proxy = await startDataPlane(site(), { tickMs: 1 });
-  const unlisted = async () => /<(\d+)>/.exec(await proxy.ask('get var proc.unlisted'))?.[1];
+  // HAProxy 2.6 does not end the first reply's line, so by itself it would seem cut short.
+  const unlisted = async () =>
+    /<(\d+)>/.exec(await proxy.ask('get var proc.unlisted; show version'))?.[1];
   const makeBusy = () => proxy.ask('experimental-mode on; set var proc.unlisted int(30000)');
   const sent = async () => (await proxy.request('http://web.test/')).echo?.headers['x-team'];
   const requestHeaders = { set: [{ name: 'x-team', value: 'red' }] };
