@@ -11,8 +11,11 @@ import * as env from '@holdfast/envtest';
 import { POLICIES } from '../../src/haproxy/policies/index.ts';
 import { LUA_DIR, type RoutingContext } from '../../src/haproxy/program/http/context.ts';
 import { COUNT_SECTIONS } from '../../src/haproxy/program/http/count.ts';
-import { backendLines, frontendLines } from '../../src/haproxy/program/http/frontend.ts';
-import { globalLines } from '../../src/haproxy/program/http/lua.ts';
+import {
+  backendLines,
+  frontendLines,
+  globalLines,
+} from '../../src/haproxy/program/http/frontend.ts';
 import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
 import * as routing from '../../src/haproxy/routing/index.ts';
 import { listener, source } from './routes.ts';
@@ -52,7 +55,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     'nbthread 2',
     'maxconn 500',
     `stats socket ${directory}/runtime level admin`,
-    ...globalLines(context),
+    ...globalLines(context, Object.keys(ports).map(Number)),
     'defaults base',
     'mode http',
     ...['connect', 'client', 'server'].map((name) => `timeout ${name} 60s`),
@@ -123,6 +126,8 @@ export async function startRouter({
     const value = change.op === 'del' ? '' : change.value;
     const reply = await command(`${change.op} map ${map} ${change.key} ${value}`);
     if (reply.trim() !== '') throw new Error(`HAProxy refused ${JSON.stringify(change)}: ${reply}`);
+    const copy = change.map === 'listeners' && routing.copyOfEntry(change.key, value || undefined);
+    if (copy) await command(`experimental-mode on; set var ${copy.join(' ')}`);
   }
 
   async function apply(changes: Change[], afterEachEdit?: () => Promise<void>) {

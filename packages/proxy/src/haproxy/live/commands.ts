@@ -73,10 +73,10 @@ export function readCounter(variable: string): Command {
   return { line: `get var ${variable}`, success: /value=<\d+>|Variable not found/ };
 }
 
-export function setVariable(variable: string, value: number): Command[] {
+export function setVariable(variable: string, sample: string): Command[] {
   return [
     { line: 'experimental-mode on', success: SILENCE },
-    { line: `set var ${variable} int(${value})`, success: SILENCE },
+    { line: `set var ${variable} ${sample}`, success: SILENCE },
   ];
 }
 

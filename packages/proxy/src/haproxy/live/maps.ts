@@ -1,7 +1,9 @@
 import { CONNECTION_MAP, routingMapPath } from '../names.ts';
-import { MAP_NAMES } from '../routing/index.ts';
+import { listenerPorts } from '../program/entrance.ts';
+import type { Program } from '../program/program.ts';
+import { copyOfEntry, MAP_NAMES } from '../routing/index.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { editMap, NO_SUCH_MAP, probeMap } from './commands.ts';
+import { editMap, NO_SUCH_MAP, probeMap, setVariable } from './commands.ts';
 import { mapEntries } from './listings.ts';
 import type { Plan } from './plan.ts';
 import type { Runtime } from './runtime.ts';
@@ -27,6 +29,11 @@ export async function readMap(runtime: Runtime, path: string): Promise<Entries> 
   return entries;
 }
 
+function copyEntry(plan: Plan, key: string, value: string | undefined): void {
+  const copy = copyOfEntry(key, value);
+  for (const command of copy ? setVariable(...copy) : []) plan.edit(command, false);
+}
+
 /** A worker's maps. Their entries are not mirrored here: edits follow on from what is wanted. */
 export class Maps {
   /** The maps that no rule of the program reads. HAProxy does not load them, so they take no edits. */
@@ -49,6 +56,7 @@ export class Maps {
       const value = edit.op === 'del' ? undefined : edit.value;
       if (edit.waits) plan.awaitLookups();
       this.#edit(plan, edit.op, routingMapPath(edit.map), edit.key, value);
+      if (edit.map === 'listeners') copyEntry(plan, edit.key, value);
     }
     const { connections } = wanted.listeners;
     const changed = [...connections.takeChanged()];
@@ -71,7 +79,7 @@ export class Maps {
   }
 
   /** Plans whatever makes the worker's maps equal the wanted ones, by reading them all. */
-  async planRepairs(plan: Plan, runtime: Runtime, wanted: Wanted): Promise<void> {
+  async planRepairs(plan: Plan, runtime: Runtime, wanted: Wanted, program: Program): Promise<void> {
     const strays: [string, string][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
       if (this.#unused.has(path)) continue;
@@ -79,6 +87,8 @@ export class Maps {
       for (const [key, value] of entries) this.#write(plan, path, key, live.get(key), value);
       for (const key of live.keys()) if (!entries.has(key)) strays.push([path, key]);
     }
+    for (const port of listenerPorts(program.ports).map(String))
+      copyEntry(plan, port, wanted.routing.entries('listeners').get(port));
     for (const [path, key] of strays.reverse()) this.#edit(plan, 'del', path, key);
   }
 

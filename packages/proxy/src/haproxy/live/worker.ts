@@ -81,7 +81,7 @@ export class Worker {
 
   /** To be called before a reload; see program/handover.ts. */
   async expectSuccessor(): Promise<void> {
-    await this.runtime.run(setVariable(HAS_SUCCESSOR, 1));
+    await this.runtime.run(setVariable(HAS_SUCCESSOR, 'int(1)'));
   }
 
   /** Closes the ports for good, and leaves the internal listeners open. */
@@ -134,7 +134,7 @@ export class Worker {
         ? trusted
         : await this.#readBack(targets, program, trusted?.slots);
     if (trusted) this.#planChanges(plan, wanted, targets, holdings);
-    else await this.#planRepairs(plan, wanted, targets, holdings);
+    else await this.#planRepairs(plan, wanted, targets, holdings, program);
     this.#planCrtLines(plan, wanted, holdings, doubted);
     if (doubted !== 'nothing') plan.needs(wanted.pems(program).values());
     plan.needs(wanted.bindPems(program));
@@ -172,7 +172,7 @@ export class Worker {
   async takeUnlistedCount(): Promise<number> {
     const [reply = ''] = await this.runtime.run([
       readCounter(UNLISTED_COUNTER),
-      ...setVariable(UNLISTED_COUNTER, 0),
+      ...setVariable(UNLISTED_COUNTER, 'int(0)'),
     ]);
     return Number(/value=<(\d+)>/.exec(reply)?.[1] ?? 0);
   }
@@ -219,13 +219,14 @@ export class Worker {
     wanted: Wanted,
     targets: Targets,
     { slots }: Holdings,
+    program: Program,
   ): Promise<void> {
     targets.takeChanged();
     wanted.forgetChanges();
     slots.planStrays(plan);
     const all = targets.all();
     for (const id of new Set([...all.keys(), ...slots.ids()])) slots.plan(plan, id, all.get(id));
-    await this.traits.maps.planRepairs(plan, this.runtime, wanted);
+    await this.traits.maps.planRepairs(plan, this.runtime, wanted, program);
   }
 
   #planCrtLines(plan: Plan, wanted: Wanted, { crtLists }: Holdings, doubted: Doubt): void {

@@ -15,7 +15,6 @@ local lookup = {}
 local ASK_LUA, LUA_LINK = constants.text("ASK_LUA"), constants.text("LUA_LINK")
 local REGEX_KEY, VERSION_KEY = constants.text("REGEX_KEY"), constants.text("VERSION_KEY")
 local LINK_FIELDS = constants.list("LINK_FIELDS")
-local PLAN_IN_RECORD = "^" .. ("[^:]*:"):rep(constants.number("PLAN_POSITION") - 1) .. "([^:]*)"
 local NOT_FOUND, MISDIRECTED = { status = 404 }, { status = 421 }
 
 -- An edit has deleted what the search was about to read, so it starts again.
@@ -42,7 +41,7 @@ local function plan_of(link)
     return NO_POLICIES
   end
   local record = maps.policies:lookup(link.policies)
-  local plan = record and documents.get(record:match(PLAN_IN_RECORD))
+  local plan = record and documents.get(record:match(".*:(.*)"))
   if plan and not plan.documents then
     plan.documents = read_all(plan.steps)
   end

@@ -1,5 +1,5 @@
 // Turns a route's policy entries into what HAProxy holds for them: a plan of steps for Lua, and a
-// record for the native rules. The record is `flags:plan:value:value…`, with one bit of `flags` and
+// record for the native rules. The record is `flags:value:value…:plan`, with one bit of `flags` and
 // one place for each field of each policy.
 import type { Policies } from '@holdfast/config';
 import type { Content } from '../routing/contents.ts';
@@ -11,20 +11,22 @@ import type { NativeForm, Policy } from './policy.ts';
 
 export const NEEDS_LUA = 1;
 export const READS_CLIENT = 2;
-export const PLAN_POSITION = 2;
+/** In no record. The program sets it for a request whose response Lua or the latency sample awaits. */
+export const AWAITS_RESPONSE = 4;
 
+/** HAProxy finds a field by reading up to it, and the first policy's, HSTS, is long. So it goes last. */
 const FIELDS = POLICIES.flatMap((policy) =>
   (policy.native?.fields ?? []).map((field) => ({ policy, field })),
-);
+).reverse();
 
 function bitAt(index: number): number {
-  return READS_CLIENT * 2 ** (index + 1);
+  return AWAITS_RESPONSE * 2 ** (index + 1);
 }
 
 /** The field's bit in `flags`, and its position in the record as HAProxy counts, from 1. */
 export function placeOf(policy: Policy, field: string): { bit: number; position: number } {
   const index = FIELDS.findIndex((each) => each.policy === policy && each.field === field);
-  return { bit: bitAt(index), position: PLAN_POSITION + index + 1 };
+  return { bit: bitAt(index), position: index + 2 };
 }
 
 export interface CompiledPolicies {
@@ -108,7 +110,7 @@ function record(plan: string, forms: ReadonlyMap<Policy, NativeForm> | undefined
     if (value !== undefined) flags += bitAt(index);
     return value;
   });
-  return [flags, plan, ...values].join(':');
+  return [flags, ...values, plan].join(':');
 }
 
 export function compilePolicies(entries: readonly Policies[]): CompiledPolicies {

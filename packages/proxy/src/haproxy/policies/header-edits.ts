@@ -85,7 +85,9 @@ export function namedEditRules(
   const rules = names.map((name) => name.replace('.', '[.]')).join('|');
   return {
     admit: [
-      `acl ${listed} ${value('edits')},set-var(${variable}) -m reg '^[^/]*/(?:(?:${rules})/)*$'`,
+      // Most routes have one edit, which needs no regex.
+      `acl ${listed} ${value('edits')},set-var(${variable}),field(2,/,0) -m str ${['none', ...names].map((name) => `${name}/`).join(' ')}`,
+      `acl ${listed} var(${variable}) -m reg '^[^/]*/(?:(?:${rules})/)*$'`,
       `${LEAVE_TO_LUA} if ${has('edits')} !${listed}`,
     ],
     fallback: [`${COUNT_UNLISTED} if { var(${variable}) -m found } !${listed}`],

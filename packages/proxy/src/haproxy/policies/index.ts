@@ -32,7 +32,6 @@ const ALL: readonly Policy[] = [
   responseHeaders,
   responseRewrites,
   timeouts,
-  // Last of its phase, so that a request can skip its many native rules.
   requestHeaders,
   mirrors,
   affinity,

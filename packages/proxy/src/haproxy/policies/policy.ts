@@ -37,7 +37,7 @@ export interface NativeTier<Setting, Field extends string> {
     settings: readonly Setting[],
     entries: readonly Policies[],
   ): NativeForm<Field> | undefined;
-  rules(context: RuleContext<Field>): Rules;
+  rules(context: RuleContext<Field>): Rules | readonly Rules[];
 }
 
 export interface NativeForm<Field extends string = string> {
@@ -82,14 +82,23 @@ export interface RuleContext<Field extends string = string> {
   readonly settings: Settings;
 }
 
-/** Begins the rule that ends native handling of a request. */
-export const LEAVE_TO_LUA = 'tcp-request content accept';
+/** Begins the rule that leaves a request to Lua. Later `admit` rules still run, but cannot undo that. */
+export const LEAVE_TO_LUA = 'tcp-request content unset-var(txn.backend)';
 
 /** Counts a request that went to Lua only for want of a rule for a name. Takes a condition. */
 export const UNLISTED_COUNTER = 'proc.unlisted';
 export const COUNT_UNLISTED = `http-request set-var(${UNLISTED_COUNTER}) var(${UNLISTED_COUNTER},0),add(1)`;
 
+/**
+ * Rules are written in these groups, and a request leaves a phase once no later group concerns it:
+ * `named` header edits, what every route of an `adopted` class has, and the `other` policies.
+ */
+export const RULE_GROUPS = ['named', 'adopted', 'other'] as const;
+
+/** Each must act only where `has` holds, and must not depend on the order of the policies. */
 export interface Rules {
+  /** By default `other`. */
+  readonly group?: (typeof RULE_GROUPS)[number];
   /**
    * `tcp-request content` rules, which see the request as it was sent and change nothing. They may
    * leave it to Lua, or set `txn.answer` and then leave, to answer it in `fallback`.

@@ -11,8 +11,6 @@ const GLIBC_TUNABLES = [
   'glibc.malloc.trim_threshold=8388608',
   // Backends and servers are spread over tens of MiB, far more than small pages keep in the TLB.
   'glibc.malloc.hugetlb=1',
-  // HAProxy copies a whole buffer of each request that it may retry. Vector moves do that faster.
-  'glibc.cpu.x86_rep_movsb_threshold=1048576',
 ].join(':');
 
 /** HAProxy's environment. `MALLOC_CONF` asks jemalloc for huge pages, as `hugetlb` does glibc. */

@@ -5,7 +5,7 @@ import { CONNECTION_MAP, STREAM_SUFFIX } from '../names.ts';
 import { backendId } from '../routing/ids.ts';
 import { splitValue } from '../routing/link-format.ts';
 import type { Entrance, Port } from './entrance.ts';
-import { splitLines } from './split.ts';
+import { ROLL, shareConditions } from './split.ts';
 
 const MAX_SHARES = 64;
 
@@ -52,7 +52,11 @@ export function isAt({ name }: Entrance): string {
   return `{ var(txn.connection),field(1,/) -m str ${name} }`;
 }
 
-/** Sets `txn.backend` to one of the listener's shares, by weight. */
+/** Sets `txn.backend` to one of the listener's shares, by weight. These rules end their list. */
 export function pickShareLines(): string[] {
-  return splitLines('var(txn.connection)', MAX_SHARES);
+  const shares = shareConditions('var(txn.connection)', MAX_SHARES);
+  return [
+    `tcp-request content set-var(txn.roll) ${ROLL}`,
+    ...shares.map((condition) => `tcp-request content accept if ${condition}`),
+  ];
 }

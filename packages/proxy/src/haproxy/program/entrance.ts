@@ -65,3 +65,8 @@ export function defaultCertificatePath({ name }: Entrance): string {
 export function clientAuthorityPath({ name }: Entrance): string {
   return pemPath(`${name}.clients`);
 }
+
+/** As the listeners name them, whichever ports are bound. */
+export function listenerPorts(ports: readonly Port[]): number[] {
+  return ports.map(({ entrances }) => entrances[0].port);
+}

@@ -10,11 +10,11 @@ import {
 } from '../names.ts';
 import { POLICIES } from '../policies/index.ts';
 import type { ListedNames } from '../routing/index.ts';
-import type { Port } from './entrance.ts';
+import { listenerPorts, type Port } from './entrance.ts';
 import { portSections, relaySections, UNAVAILABLE_BACKEND } from './frontends.ts';
 import { LUA_DIR, type RoutingContext } from './http/context.ts';
 import { COUNT_SECTIONS } from './http/count.ts';
-import { globalLines } from './http/lua.ts';
+import { globalLines } from './http/frontend.ts';
 import type { RelayContext } from './http/relay.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
 import { fromVersion, section } from './section.ts';
@@ -39,7 +39,7 @@ export interface Program {
   readonly threads: number;
 }
 
-function globalSection(context: RoutingContext, threads: number): string {
+function globalSection(context: RoutingContext, ports: readonly Port[], threads: number): string {
   const { headerBufferBytes, timeouts } = context.settings;
   return section('global', [
     `nbthread ${threads}`,
@@ -65,7 +65,7 @@ function globalSection(context: RoutingContext, threads: number): string {
     'httpclient.ssl.verify none',
     // Lua gets boolean samples as numbers on every version. Newer ones warn unless told so.
     ...fromVersion('3.1.1', ['tune.lua.bool-sample-conversion pre-3.1-bug']),
-    ...globalLines(context),
+    ...globalLines(context, listenerPorts(ports)),
   ]);
 }
 
@@ -122,7 +122,7 @@ function body(
     passwordSocket: PASSWORD_SOCKET,
   };
   return [
-    globalSection(context, threads),
+    globalSection(context, ports, threads),
     section('defaults base', [
       ...timeoutLines(settings),
       ...(draining ? ['option httpclose'] : []),

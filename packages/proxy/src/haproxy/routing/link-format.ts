@@ -17,14 +17,15 @@ export interface LinkFields {
   readonly test?: string | undefined;
 }
 
+/** HAProxy finds a field by reading up to it, so those of its own rules come first. */
 const TARGET_FIELDS = [
   'plain',
-  'backends',
-  'route',
+  'test',
   'policies',
+  'route',
+  'backends',
   'action',
   'conditions',
-  'test',
 ] as const;
 
 /** `next` is the id of the chain's next link. A chain's head ends with the length of its path key. */

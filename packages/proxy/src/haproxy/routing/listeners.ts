@@ -10,6 +10,22 @@ function realm(listener: Listener): string {
   return tableId(listener.table) + (validates ? `/${own}` : '');
 }
 
+/** No table has this id. */
+export const NO_TABLE = 'none';
+
+/** It holds a copy of the port's own entry in the `listeners` map, and spares each request a lookup. */
+export function tableVariable(port: number | string): string {
+  return `proc.table_${port}`;
+}
+
+/** The variable that copies an entry of the `listeners` map, if any does, and its new value. */
+export function copyOfEntry(
+  key: string,
+  value = NO_TABLE,
+): [variable: string, sample: string] | undefined {
+  return /^\d+$/.test(key) ? [tableVariable(key), `str(${value})`] : undefined;
+}
+
 /**
  * Keeps the `listeners` map. A port on which every host leads to the same realm also gets an entry
  * under its bare number, which spares its requests the search by Host and the 421 check.

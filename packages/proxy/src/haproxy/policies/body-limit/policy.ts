@@ -16,6 +16,7 @@ export const bodyLimit: Policy<number, 'bytes'> = {
     fields: ['bytes'],
     compile: ([bytes]) => ({ fields: { bytes } }),
     rules: ({ has, value }) => ({
+      group: 'adopted',
       admit: [
         'acl request_ended internal.htx.has_eom',
         'acl has_body req.body_size -m bool',

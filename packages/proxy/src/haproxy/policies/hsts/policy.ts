@@ -15,6 +15,7 @@ export const hsts: Policy<string, 'header'> = {
         ? { fields: { header: encodeValue(value) }, readsClient: true, response: 'edits' }
         : undefined,
     rules: ({ has, value, client }) => ({
+      group: 'adopted',
       respond: client.over('https', (overHttps) => [
         `http-response set-header strict-transport-security %[${value('header')},${DECODE}] if ${has('header')}${overHttps}`,
       ]),

@@ -82,19 +82,20 @@ export const requestHeaders: Policy<readonly HeaderEdit[], Field> = {
     rules(context) {
       const { has, client } = context;
       const { admit, fallback, edit } = namedEditRules('request', context);
-      return {
-        admit: [...admit, `${LEAVE_TO_LUA} if ${has('lookalikes')} { req.hdr_names -m sub _ }`],
-        fallback,
-        transform: [
-          ...NGINX_EDITS.map((each) => `${standingLine(each, client)} if ${has('nginx')}`),
-          // With no trusted proxies, the `sanitise` phase has already set it so.
-          ...(client.mayBeForwarded
-            ? [`${standingLine(FORWARDED_FOR, client)} if ${has('forwardedFor')}`]
-            : []),
-          ...(edit.length > 0 ? [`http-request allow if has_backend !${has('edits')}`] : []),
-          ...edit,
-        ],
-      };
+      return [
+        { group: 'named', admit, fallback, transform: edit },
+        {
+          group: 'adopted',
+          transform: [
+            ...NGINX_EDITS.map((each) => `${standingLine(each, client)} if ${has('nginx')}`),
+            // With no trusted proxies, the `sanitise` phase has already set it so.
+            ...(client.mayBeForwarded
+              ? [`${standingLine(FORWARDED_FOR, client)} if ${has('forwardedFor')}`]
+              : []),
+          ],
+        },
+        { admit: [`${LEAVE_TO_LUA} if ${has('lookalikes')} { req.hdr_names -m sub _ }`] },
+      ];
     },
   },
 };

@@ -25,6 +25,7 @@ export const timeouts: Policy<Timeouts, keyof Timeouts> = {
     fields: ['silence', 'tunnel', 'deadline'],
     compile: ([fields]) => fields && { fields, ...(fields.deadline && { response: 'replaces' }) },
     rules: ({ has, value, settings }) => ({
+      group: 'adopted',
       transform: [
         // Most routes ask for the fleet's own timeout, which then matters only to an upgrade.
         `acl changes_timeouts ${value('silence')},sub(${settings.timeouts.idle}) -m bool`,

@@ -10,6 +10,9 @@ export const underscoreHeaders: Policy<true, 'drop'> = {
   native: {
     fields: ['drop'],
     compile: () => ({ fields: { drop: '' } }),
-    rules: ({ has }) => ({ transform: [`http-request del-header _ -m sub if ${has('drop')}`] }),
+    rules: ({ has }) => ({
+      group: 'adopted',
+      transform: [`http-request del-header _ -m sub if ${has('drop')}`],
+    }),
   },
 };

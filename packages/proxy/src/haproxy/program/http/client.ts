@@ -1,9 +1,9 @@
 // Who sent a request, as lua/original.lua finds it. Native rules can tell that for a client that
 // connects itself, or through one trusted proxy. A longer chain of proxies is left to Lua.
-import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
+import { type Client } from '../../policies/policy.ts';
 import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
-import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
+import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
 
 export const PEER = 'sess.peer';
 const PEER_KEY = 'sess.peer_key';
@@ -68,10 +68,10 @@ export function clientOf(
       set(address, `var(${PEER})`),
       set(addressKey, `var(${PEER_KEY})`, `!${TRUSTED_PEER}`),
       set('txn.scheme', `str(${ownScheme})`),
-      set(address, `'req.fhdr(x-forwarded-for),field(-1,","),ltrim(" ")'`, 'trusted_peer'),
-      set('txn.scheme', 'req.fhdr(x-forwarded-proto)', 'trusted_peer'),
-      `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} trusted_peer`,
-      `${LEAVE_TO_LUA} if ${needed} trusted_peer tells_twice || ${needed} trusted_peer unclear`,
+      set(address, `'req.fhdr(x-forwarded-for),field(-1,","),ltrim(" ")'`, TRUSTED_PEER),
+      set('txn.scheme', 'req.fhdr(x-forwarded-proto)', TRUSTED_PEER),
+      `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} ${TRUSTED_PEER}`,
+      `${STOP} if ${needed} ${TRUSTED_PEER} tells_twice || ${needed} ${TRUSTED_PEER} unclear`,
     ],
   };
 }

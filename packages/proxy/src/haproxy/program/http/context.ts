@@ -20,6 +20,9 @@ export interface RoutingContext {
   mapPath(name: MapName): string;
 }
 
+/** Begins a rule that ends the `tcp-request content` rules. Lua gets a request that has no backend by then. */
+export const STOP = 'tcp-request content accept';
+
 /** Rules that come before all others of their kind. HAProxy wants the kinds written in order. */
 export interface FirstRules {
   /** `tcp-request content` rules. */

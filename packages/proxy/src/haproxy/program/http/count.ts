@@ -1,5 +1,6 @@
 // The `count` phase. HAProxy tallies requests in stick tables, where a log line for each would
 // halve the throughput.
+import { AWAITS_RESPONSE } from '../../policies/compile.ts';
 import { fromVersion, section } from '../section.ts';
 
 export const LATENCY_TABLE = 'latency';
@@ -43,7 +44,7 @@ export function trackRoute(sample = `str(${NO_ROUTE})`): string {
 
 const STARTED = 'txn.sampled_at';
 
-export const START_SAMPLE = `http-request set-var(${STARTED}) date(0,us) unless { rand(${SAMPLE_ONE_IN}) -m bool }`;
+export const START_SAMPLE = `http-request set-var(txn.flags) var(txn.flags,0),or(${AWAITS_RESPONSE}) if !{ rand(${SAMPLE_ONE_IN}) -m bool } { date(0,us),set-var(${STARTED}) -m found }`;
 export const END_SAMPLE = `http-response track-sc2 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if { var(${STARTED}) -m found }`;
 
 /** They end the list of `http-after-response` rules, which cannot count before HAProxy 2.8. */

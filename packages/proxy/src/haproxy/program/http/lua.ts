@@ -1,6 +1,5 @@
 // The Lua tier takes every request that native rules have found no backend for.
 import { GENERATION_VARIABLE } from '../../names.ts';
-import { PLAN_POSITION } from '../../policies/compile.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { VERSION_KEY } from '../../routing/chains.ts';
 import { authorityId } from '../../routing/ids.ts';
@@ -26,7 +25,6 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       LUA_LINK,
       REGEX_KEY,
       VERSION_KEY,
-      PLAN_POSITION,
       DETOUR_BACKEND,
       RELAY_HEADER,
       GENERATION_VARIABLE,
@@ -46,7 +44,7 @@ function constants(context: RoutingContext): [name: string, value: string | numb
   ];
 }
 
-export function globalLines(context: RoutingContext): string[] {
+export function luaGlobalLines(context: RoutingContext): string[] {
   const luaDir = quotable(context.luaDir);
   return [
     'expose-experimental-directives',

@@ -3,7 +3,7 @@
 // HAProxy's rules cannot jump, so each costs every request that passes it. Alternatives are therefore
 // lines of one ACL, of which HAProxy tries only those up to the first that holds. A line that ends
 // in `set-var` and `-m found` holds if its lookups succeeded, and keeps what they found.
-import { COUNT_UNLISTED, LEAVE_TO_LUA } from '../../policies/policy.ts';
+import { COUNT_UNLISTED } from '../../policies/policy.ts';
 import {
   ASK_LUA,
   linkField,
@@ -13,9 +13,10 @@ import {
   SHORTCUT_MARK,
 } from '../../routing/link-format.ts';
 import { MATCHED_NAMES } from '../../routing/listed-names.ts';
+import { NO_TABLE, tableVariable } from '../../routing/listeners.ts';
 import type { MapName } from '../../routing/maps.ts';
-import { splitLines } from '../split.ts';
-import { mapArgument, type Frontend, type RoutingContext } from './context.ts';
+import { ROLL, shareConditions } from '../split.ts';
+import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
 import { HOST_NAME, TO_PATH_KEY } from './sanitise.ts';
 
 /** Rules cannot loop, so wildcards for hosts with more labels than this are left to Lua. */
@@ -23,7 +24,8 @@ const UNROLLED_LABELS = 8;
 /** The same for chains: a request that none of this many links takes is left to Lua. */
 const UNROLLED_LINKS = 3;
 
-const DONE = 'tcp-request content accept';
+/** Converters that make a plain link's backend the request's, and give 0 for any other link. */
+const TAKE_PLAIN = `${linkField('plain')},set-var(txn.backend,ifnotempty),length`;
 
 function finds(acl: string, sample: string, variable: string): string {
   return `acl ${acl} '${sample},set-var(txn.${variable})' -m found`;
@@ -49,7 +51,9 @@ function lookupLines(context: RoutingContext, { port, sni }: Frontend): string[]
   const searchable = 'has_key valid_host reads_host !deep_host';
   return [
     // A Host that is a key of the map as it stands needs no checking.
-    finds('finds_at_once', `req.fhdr(host),concat(//,txn.table),${toLink}`, 'link'),
+    `acl finds_plain 'req.fhdr(host),concat(//,${tableVariable(port)}),${toLink},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
+    `acl is_plain var(txn.link),${TAKE_PLAIN} -m bool`,
+    finds('reads_table', `str(${port}),map_str(${map('listeners')})`, 'table'),
     finds('reads_host', HOST_NAME, 'host'),
     `acl deep_host var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0`,
     // Where the SNI is another name than Host, Lua decides whether the request is misdirected.
@@ -61,14 +65,19 @@ function lookupLines(context: RoutingContext, { port, sni }: Frontend): string[]
       finds('finds_link', `${key},${toLink}`, 'link'),
     ),
     `tcp-request content set-var(txn.key) path,${TO_PATH_KEY} if plain_path`,
-    `tcp-request content set-var(txn.table) 'str(${port}),map_str(${map('listeners')})'`,
-    `${LEAVE_TO_LUA} unless has_key finds_at_once || has_table ${searchable} finds_link || ` +
-      `!has_table ${searchable} host_is_sni finds_table finds_link`,
+    `${STOP} if has_key finds_plain`,
+    `${STOP} unless has_link || reads_table ${searchable} finds_link !is_plain || ` +
+      `!has_table ${searchable} host_is_sni finds_table finds_link !is_plain`,
   ];
 }
 
+/** For the `global` section. The agent keeps the variable equal to the map's entry from then on. */
+export function readTableLine(context: RoutingContext, port: number): string {
+  return `set-var ${tableVariable(port)} 'str(${port}),map_str(${mapArgument(context, 'listeners')},${NO_TABLE})'`;
+}
+
 /** Holds, after the `route` phase, if its search was complete and found nothing. */
-export const NO_LINK = 'has_key has_table !deep_host !{ var(txn.link) -m found }';
+export const NO_LINK = 'has_key has_table !deep_host !has_link';
 
 function shortcutLines(context: RoutingContext): string[] {
   const shortcut = `var(txn.link),bytes(${SHORTCUT_MARK.length}),concat(,txn.lower_key),map_beg(${mapArgument(context, 'values')},${LUA_LINK})`;
@@ -90,7 +99,8 @@ function chainLines(context: RoutingContext): string[] {
     ...Array<string>(UNROLLED_LINKS - 1).fill('has_rule !repeated advances holds'),
   ];
   return [
-    `acl has_test var(txn.link),${linkField('test')},length -m bool`,
+    // `plain` and `test` are a link's first fields.
+    'acl untested var(txn.link) -m beg ::',
     finds('reads_test', `var(txn.link),${linkField('test')}`, 'test'),
     finds('advances', `${next},set-var(txn.link),${linkField('test')}`, 'test'),
     `acl has_rule var(txn.test) -m end ${[METHOD_NAME, ...names].map((name) => `.${name}`).join(' ')}`,
@@ -99,26 +109,24 @@ function chainLines(context: RoutingContext): string[] {
     'acl holds var(txn.test) -m len 0',
     ...names.map((name) => `acl repeated req.fhdr(${name},2) -m found`),
     ...(names.length === 0 ? ['acl repeated always_false'] : []),
-    `${LEAVE_TO_LUA} unless !has_test || ${steps.join(' || ')}`,
+    `${STOP} unless untested || ${steps.join(' || ')}`,
   ];
 }
 
 /** Only a request whose link needs more than a backend, and no Lua so far, gets past these. */
 export function routeLines(context: RoutingContext, frontend: Frontend): string[] {
-  return [
-    ...lookupLines(context, frontend),
-    `${DONE} if { var(txn.link),${linkField('plain')},set-var(txn.backend,ifnotempty),length -m bool }`,
-    ...shortcutLines(context),
-    ...chainLines(context),
-  ];
+  return [...lookupLines(context, frontend), ...shortcutLines(context), ...chainLines(context)];
 }
 
 export const COUNT_UNLISTED_MATCH = `${COUNT_UNLISTED} if { var(txn.test) -m len gt ${ASK_LUA.length} } !has_rule`;
 
-/** A request has been admitted once it has a backend. */
+const BACKENDS = `var(txn.link),${linkField('backends')}`;
+
+/** Only a request that has a backend gets past these. It keeps that unless a policy objects. */
 export const CHOOSE_LINES = [
-  // The first of a link's fields that is not empty is `plain` or `backends`.
-  finds('takes_backend', 'var(txn.link),word(1,:)', 'backend'),
-  `${DONE} if !{ var(txn.link) -m beg :/ ${LUA_LINK} } takes_backend || { var(txn.link) -m beg ${LUA_LINK} }`,
-  ...splitLines(`var(txn.link),${linkField('backends')}`, MAX_NATIVE_SHARES),
+  `acl takes_sole ${BACKENDS},field(1,/${ASK_LUA}),set-var(txn.backend,ifnotempty),length -m bool`,
+  // A chain may have led to a plain link.
+  `acl takes_sole var(txn.link),${TAKE_PLAIN} -m bool`,
+  finds('rolls', ROLL, 'roll'),
+  `${STOP} unless takes_sole || rolls ${shareConditions(BACKENDS, MAX_NATIVE_SHARES).join(' || ')}`,
 ];

@@ -1,0 +1,96 @@
+// The policies' native rules. `txn.flags` has a bit for each field in the record of a request's
+// route. Rules cannot jump, so groups of them stand behind exits that test all later bits at once.
+import { AWAITS_RESPONSE, NEEDS_LUA, placeOf, READS_CLIENT } from '../../policies/compile.ts';
+import { POLICIES } from '../../policies/index.ts';
+import { RULE_GROUPS, type Client, type Policy, type Rules } from '../../policies/policy.ts';
+import { linkField } from '../../routing/link-format.ts';
+import { mapArgument, STOP, type RoutingContext } from './context.ts';
+
+export const READS_CLIENT_ACL = 'reads_client';
+
+function flagName(policy: Policy, field: string): string {
+  return `${policy.name}.${field}`;
+}
+
+/** Each is also the name of an ACL. */
+const FLAGS = new Map([
+  [READS_CLIENT_ACL, READS_CLIENT],
+  ...POLICIES.flatMap((policy) =>
+    (policy.native?.fields ?? []).map(
+      (field) => [flagName(policy, field), placeOf(policy, field).bit] as const,
+    ),
+  ),
+]);
+
+function hasAnyOf(bits: number): string {
+  return `var(txn.flags),and(${bits}) -m bool`;
+}
+
+/** The bits of the flags that these rules ask about. */
+function bitsIn(lines: readonly string[]): number {
+  const words = lines.flatMap((line) => line.split(/[ !]+/));
+  return words.reduce((bits, word) => bits | (FLAGS.get(word) ?? 0), 0);
+}
+
+/** A record that is missing counts as one that needs Lua, which then fails the request. */
+export function readRecordLines(context: RoutingContext): string[] {
+  const id = `var(txn.link),${linkField('policies')}`;
+  const record = `${id},map_str(${mapArgument(context, 'policies')},${NEEDS_LUA}),set-var(txn.record)`;
+  return [
+    ...[...FLAGS].map(([name, bit]) => `acl ${name} ${hasAnyOf(bit)}`),
+    `acl has_policies ${id},length -m bool`,
+    `acl runs_natively '${record},field(1,:),add(0),set-var(txn.flags),and(${NEEDS_LUA}),not' -m bool`,
+    `${STOP} if has_policies !runs_natively`,
+  ];
+}
+
+type Phase = Exclude<keyof Rules, 'group'>;
+
+/** `exit` makes a rule from a condition that holds if no later rule concerns the request. */
+function behindExits(groups: readonly string[][], exit: (done: string) => string): string[] {
+  return groups.flatMap((lines, index) =>
+    lines.length > 0
+      ? [exit(`!{ ${hasAnyOf(bitsIn(groups.slice(index).flat()))} }`), ...lines]
+      : [],
+  );
+}
+
+export function policyLines(context: RoutingContext, client: Client): Record<Phase, string[]> {
+  const rules = POLICIES.flatMap(
+    (policy) =>
+      policy.native?.rules({
+        has: (field) => flagName(policy, field),
+        value: (field) => `var(txn.record),field(${placeOf(policy, field).position},:)`,
+        inValues: `map_beg(${mapArgument(context, 'values')})`,
+        names: context.names[policy.name] ?? [],
+        client,
+        settings: context.settings,
+      }) ?? [],
+  );
+  const inOrder = (phase: Phase): string[] => rules.flatMap((each) => each[phase] ?? []);
+  const grouped = (phase: Phase): string[][] =>
+    RULE_GROUPS.map((name) =>
+      rules.flatMap(({ group = 'other', [phase]: lines = [] }) => (group === name ? lines : [])),
+    );
+  const [firstExit = '', ...transform] = behindExits(
+    grouped('transform'),
+    (done) => `http-request allow if ${done} has_backend`,
+  );
+  return {
+    admit: behindExits(grouped('admit'), (done) => `${STOP} if ${done}`),
+    transform: [
+      firstExit,
+      // Lua does all of it for a request that was not admitted.
+      `http-request set-var(txn.flags) int(${AWAITS_RESPONSE}) if !has_backend`,
+      ...transform,
+      'http-request allow if has_backend',
+    ],
+    fallback: inOrder('fallback'),
+    respond: inOrder('respond'),
+  };
+}
+
+/** The first `http-response` rule. */
+export function responseExit(respond: readonly string[]): string {
+  return `http-response allow unless { ${hasAnyOf(bitsIn(respond) | AWAITS_RESPONSE)} }`;
+}
