@@ -24,4 +24,5 @@ export * from './route.ts';
 export * from './settings.ts';
 export * from './template.ts';
 export * from './tls.ts';
+export * from './turns.ts';
 export * from './values.ts';
