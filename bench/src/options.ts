@@ -10,12 +10,12 @@ export type ContenderName = (typeof CONTENDERS)[number];
 export const CONTROLLERS = ['Holdfast', 'Traefik'] as const;
 export type ControllerName = (typeof CONTROLLERS)[number];
 
-/** What the routes do in the `throughput` scenario. */
+/** What the routes do in the `throughput` and `one-host` scenarios. */
 export const CASES = ['plain', 'adopted', 'tls', 'rewrite', 'headers', 'weights'] as const;
 export type Case = (typeof CASES)[number];
 
 const GROUPS = {
-  traffic: ['throughput', 'http2', 'latency'],
+  traffic: ['throughput', 'one-host', 'http2', 'latency'],
   changes: ['new-route', 'churn', 'cpu', 'cold-start'],
   scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
   operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check'],

@@ -21,7 +21,7 @@ import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
 import { largeIngress } from './scenarios/large-ingress.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
-import { measureTraffic, type TrafficScenario } from './scenarios/traffic.ts';
+import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
 
 const CONTENDERS = { Holdfast: holdfast, Traefik: traefik };
 
@@ -59,20 +59,24 @@ interface Stage extends Omit<Subject, 'scenario'> {
   readonly cluster?: () => Promise<Cluster>;
 }
 
-/** A scenario in which the contenders run side by side, with the same routes. */
+/** Scenarios in which the same processes of all contenders run side by side, with the same routes. */
 interface Race {
-  readonly scenario: TrafficScenario;
+  readonly scenarios: readonly TrafficScenario[];
   readonly shape: Case;
   readonly routes: number;
   readonly contenders: readonly ContenderName[];
 }
 
 function* races({ cases, contenders, sizes, throughputSizes }: Options): Generator<Race> {
-  for (const routes of throughputSizes)
-    for (const shape of cases) yield { scenario: 'throughput', shape, routes, contenders };
-  yield { scenario: 'http2', shape: 'tls', routes: Math.min(...throughputSizes), contenders };
+  const fewest = Math.min(...throughputSizes);
+  for (const routes of throughputSizes) {
+    const scenarios: Race['scenarios'] =
+      routes === fewest ? ['throughput', 'one-host'] : ['throughput'];
+    for (const shape of cases) yield { scenarios, shape, routes, contenders };
+  }
+  yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };
   yield {
-    scenario: 'latency',
+    scenarios: ['latency'],
     shape: 'plain',
     routes: Math.max(...sizes),
     contenders: CONTROLLERS,
@@ -157,11 +161,11 @@ export class Plan {
     return this.#subjects(stage.scenarios, [stage.contender], stage.kind, stage.routes);
   }
 
-  #raceSubjects({ scenario, shape, routes, contenders }: Race): Subject[] {
-    const subjects = this.#subjects([scenario], contenders, kindOf(shape), routes);
-    return scenario === 'latency'
-      ? subjects
-      : subjects.map((subject) => ({ ...subject, case: shape }));
+  #raceSubjects(race: Race): (Subject & { scenario: TrafficScenario })[] {
+    const { scenarios, shape, routes, contenders } = race;
+    return this.#subjects(scenarios, contenders, kindOf(shape), routes).map((subject) =>
+      subject.scenario === 'latency' ? subject : { ...subject, case: shape },
+    );
   }
 
   async #runStage(stage: Stage, cluster: () => Promise<Cluster>): Promise<void> {
@@ -185,10 +189,13 @@ export class Plan {
       const site = await Site.open(cluster, holdfast, kindOf(race.shape), race.shape);
       site.leaveNoTrace();
       await site.seed(race.routes);
-      const contenders = subjects.map(({ contender }) => contender);
-      const valuesOf = await measureTraffic(race.scenario, site, contenders, this.options);
-      for (const subject of subjects)
-        await this.recorder.record(subject, { values: valuesOf(subject.contender) });
+      const contenders = new Set(subjects.map(({ contender }) => contender));
+      const proxies = await startContenders(site, [...contenders]);
+      for (const scenario of new Set(subjects.map((subject) => subject.scenario))) {
+        const valuesOf = await measureTraffic(scenario, site, proxies, this.options);
+        for (const subject of subjects.filter((each) => each.scenario === scenario))
+          await this.recorder.record(subject, { values: valuesOf(subject.contender) });
+      }
     });
   }
 

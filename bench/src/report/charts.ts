@@ -126,7 +126,7 @@ export function charts(results: readonly Result[]): Record<string, string | unde
     ...lines(results, 'Cold start', 'cold-start', 'start'),
   ];
   const ratios = throughputRows(results).map((row): Line => ({
-    label: `${row.label}\n${whole(row.routes)} routes${row.target ? `, target ${row.target.toFixed(2)}` : ''}`,
+    label: `${row.label}\n${whole(row.hosts ?? 0)} of ${whole(row.routes)} hosts${row.target ? `, target ${row.target.toFixed(2)}` : ''}`,
     of: (who) => row.results.find(({ contender }) => contender === who)?.values?.share,
   }));
   return {

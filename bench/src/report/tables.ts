@@ -51,7 +51,7 @@ const SHARE: Pick<Measure, 'show'> = {
     `${read('share').toFixed(2)} (${read('share.least').toFixed(2)}–${read('share.most').toFixed(2)})`,
 };
 
-function throughputCells({ label, routes, target, results }: ThroughputRow): string[] {
+function throughputCells({ label, routes, hosts, target, results }: ThroughputRow): string[] {
   const own = CONTENDERS.map((name) => results.find(({ contender }) => contender === name));
   const [holdfast] = own;
   const { values } = own.find((result) => result?.values) ?? {};
@@ -61,7 +61,7 @@ function throughputCells({ label, routes, target, results }: ThroughputRow): str
   const missed = `**missed**${share.toFixed(2) === target?.toFixed(2) ? ` (${share.toFixed(3)})` : ''}`;
   return [
     label,
-    values ? `${whole(routes)}; ${whole(read('hosts'))}` : whole(routes),
+    hosts ? `${whole(routes)}; ${whole(hosts)}` : whole(routes),
     ...own.map((result) => cell(SHARE, result)),
     target?.toFixed(2) ?? '',
     target && holdfast ? (share >= target ? 'met' : missed) : '',

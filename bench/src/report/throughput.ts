@@ -2,7 +2,7 @@
 import { CASES, type Case } from '../options.ts';
 import type { Result } from '../results.ts';
 
-/** Targets apply at this size only. */
+/** Targets apply at this size only, and to the load that they were set by: that of `one-host`. */
 const TARGET_ROUTES = 1000;
 
 const MEASURES: Record<Case, { label: string; target: number }> = {
@@ -18,6 +18,8 @@ const MEASURES: Record<Case, { label: string; target: number }> = {
 export interface ThroughputRow {
   readonly label: string;
   readonly routes: number;
+  /** How many of them the load asked for. */
+  readonly hosts: number | undefined;
   /** The least share that Holdfast should reach. */
   readonly target: number | undefined;
   /** One for each contender that was measured. */
@@ -26,7 +28,7 @@ export interface ThroughputRow {
 
 export function throughputRows(all: readonly Result[]): ThroughputRow[] {
   const sizes = [...new Set(all.map(({ routes }) => routes))].sort((a, b) => a - b);
-  return (['throughput', 'http2'] as const).flatMap((scenario) =>
+  return (['one-host', 'throughput', 'http2'] as const).flatMap((scenario) =>
     sizes.flatMap((routes) =>
       CASES.flatMap((name) => {
         const results = all.filter(
@@ -35,9 +37,14 @@ export function throughputRows(all: readonly Result[]): ThroughputRow[] {
         );
         if (results.length === 0) return [];
         const { label, target } = MEASURES[name];
-        return scenario === 'http2'
-          ? { label: `${label}, HTTP/2`, routes, target: undefined, results }
-          : { label, routes, target: routes === TARGET_ROUTES ? target : undefined, results };
+        const judged = scenario === 'one-host' && routes === TARGET_ROUTES;
+        return {
+          label: scenario === 'http2' ? `${label}, HTTP/2` : label,
+          routes,
+          hosts: results.find(({ values }) => values)?.values?.hosts,
+          target: judged ? target : undefined,
+          results,
+        };
       }),
     ),
   );

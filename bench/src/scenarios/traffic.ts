@@ -133,6 +133,7 @@ export function summarise(rounds: readonly { own: Values; bare: Values }[]): Val
 
 const METHODS = {
   throughput: simultaneously(wrk, (routes) => (routes > FEW_ROUTES ? routes : HOSTS)),
+  'one-host': simultaneously(wrk, () => 1),
   http2: simultaneously(h2load, () => HTTP2_HOSTS),
   latency: atFixedRate,
 };
@@ -142,12 +143,10 @@ export type TrafficScenario = keyof typeof METHODS;
  * The site's routes must stand already. Holdfast then has every header name in its first program,
  * as it has after any reload, and none waits in Lua.
  */
-export async function measureTraffic(
-  scenario: TrafficScenario,
+export async function startContenders(
   site: Site,
   contenders: readonly ContenderName[],
-  { rounds, seconds }: Options,
-): Promise<(contender: ContenderName) => Values> {
+): Promise<Proxies> {
   const { backend } = site.cluster;
   const proxies = await forAll(
     contenders.map((name) => [name, STARTS[name]] as const),
@@ -160,7 +159,15 @@ export async function measureTraffic(
   );
   proxies.set('bare', await startBareHaproxy(backend, hasTls(site.shape)));
   divideCores([...proxies.values()].flatMap(pidsOf), backend.pid);
+  return proxies;
+}
 
+export async function measureTraffic(
+  scenario: TrafficScenario,
+  site: Site,
+  proxies: Proxies,
+  { rounds, seconds }: Options,
+): Promise<(contender: ContenderName) => Values> {
   // The first round is a shorter one, to warm them up.
   const lengths = [Math.ceil(seconds / 3), ...Array<number>(rounds).fill(seconds)];
   const scores = (await METHODS[scenario](site, proxies, lengths)).slice(1);

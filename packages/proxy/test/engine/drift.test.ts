@@ -28,6 +28,11 @@ const LIST = 'tls/https_443.list';
 test.each<[string, () => Promise<string> | string]>([
   ['a lost route', () => 'clear map maps/routing-paths.map'],
   ['a lost slot', () => 'clear map maps/slots.map'],
+  [
+    "a port's route table, with its copy",
+    () =>
+      'experimental-mode on; set var proc.table_80 str(x); clear map maps/routing-listeners.map',
+  ],
   ['a disabled server', async () => `disable server ${await serverOf(proxy)}`],
   [
     'a server that nobody asked for',
@@ -50,9 +55,25 @@ test.each<[string, () => Promise<string> | string]>([
       const reply = await proxy.request('https://web.test/');
       expect([reply.backend, reply.certificate?.fingerprint256]).toEqual(['web', pair.fingerprint]);
     }
+    const table = /value="(.+?)"/.exec(
+      await proxy.ask('get map maps/routing-listeners.map 80'),
+    )![1];
+    expect(await proxy.ask('get var proc.table_80')).toContain(`<${table}>`);
     expect((await proxy.ask('show servers state')).match(/ http_\d+ /g)).toHaveLength(1);
   });
   expect(await proxy.count('reloads')).toBe(0);
+});
+
+test('a port that moves to another route table leaves the old one at once', async () => {
+  const own = await startDataPlane([...site(), backend('stranger', [stranger])]);
+  const [table, key, listener] = http();
+  const hosts = [{ table: 'other', pattern: 'web.test' }];
+  const [, , moved] = route('web.test', 'stranger', { hosts });
+  await own.apply(['routes', 'moved', moved]);
+  expect(await own.answer('http://web.test/')).toBe('web');
+  await own.apply([table, key, { ...listener, table: 'other' }]);
+  expect(await own.answer('http://web.test/')).toBe('stranger');
+  expect(await own.count('reloads')).toBe(0);
 });
 
 test('an HAProxy that has not drifted is left alone', async () => {
