@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Engine } from './engine.ts';
+import { equal } from './equal.ts';
 import { Tracker, type Reader } from './reader.ts';
 import { Hold, type Table } from './table.ts';
 import type { Watch, Watcher } from './watchers.ts';
@@ -57,7 +57,7 @@ export class Computation<T> implements Watcher {
     const watches = read.close(this.#watches);
     this.#watches = watches.length > 0 ? watches : NO_WATCHES;
     const sameStanding = fault === this.fault && read.unconfirmed === this.unconfirmed;
-    if (sameStanding && isDeepStrictEqual(value, this.value)) return false;
+    if (sameStanding && equal(value, this.value)) return false;
     this.unconfirmed = read.unconfirmed;
     this.value = value;
     this.fault = fault;

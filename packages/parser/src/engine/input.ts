@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from './engine.ts';
+import { equal } from './equal.ts';
 import { KeyedTable } from './table.ts';
 
 /** Values that are put in from outside. */
@@ -22,7 +22,7 @@ export class InputTable<T> extends KeyedTable<T> {
   /** Undefined removes the key. */
   put(key: string, value: T | undefined): void {
     const before = this.#values.get(key);
-    if (isDeepStrictEqual(before, value)) return;
+    if (equal(before, value)) return;
     if (value === undefined) this.#values.delete(key);
     else this.#values.set(key, value);
     this.changed(key, before, value);

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { entryId, ProxyConfig, type Change } from '@holdfast/config';
 import type { FleetId } from '../contract.ts';
+import { equal } from '../engine/equal.ts';
 import type { Hold } from '../engine/table.ts';
 import type { Contribution, FleetFacts } from './output.ts';
 
@@ -36,7 +36,7 @@ export class FleetState {
     if (item.type === 'entry') {
       const [table, key, entry] = item.change;
       // An entry can pass from one object to another, and the new holder may have come first.
-      if (isDeepStrictEqual(this.#current(item.change), entry)) {
+      if (equal(this.#current(item.change), entry)) {
         this.#staged.set(entryId(item.change), [table, key, null]);
       }
     } else if (item.type === 'facts') {
@@ -89,7 +89,7 @@ export class Fleets {
     for (const [id, before] of this.#touched) {
       const state = this.touch(id);
       const changes = state.commit();
-      if (changes.length > 0 || !isDeepStrictEqual(before, this.summarise(id))) {
+      if (changes.length > 0 || !equal(before, this.summarise(id))) {
         changed.set(id, changes);
       }
       if (state.unused) this.states.delete(id);

@@ -138,11 +138,14 @@ export class IncrementalTranslator implements Translator {
   }
 
   #exchange(before: Output | undefined, after: Output | undefined): void {
-    for (const item of before?.contributions ?? []) {
+    const [old, fresh] = [before?.contributions ?? [], after?.contributions ?? []];
+    for (const [at, item] of old.entries()) {
+      if (item === fresh[at]) continue;
       this.#fleets.touch(item.fleet).withdraw(item);
       if (item.type === 'part') this.#parts.count(item, -1);
     }
-    for (const item of after?.contributions ?? []) {
+    for (const [at, item] of fresh.entries()) {
+      if (item === old[at]) continue;
       this.#fleets.touch(item.fleet).add(item);
       if (item.type === 'part') this.#parts.count(item, 1);
     }

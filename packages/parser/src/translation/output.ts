@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { closedRoute, type Change, type Table, type Tables } from '@holdfast/config';
 import type { Fleet, FleetId, Problem } from '../contract.ts';
 import { toError } from '../engine/computation.ts';
+import { equal } from '../engine/equal.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { Hold } from '../engine/table.ts';
 import { compact, NONE } from './compact.ts';
@@ -190,7 +190,7 @@ function reusing(
 ): Contribution[] {
   return items.map((item, position) => {
     const before = previous[position];
-    return before && isDeepStrictEqual(before, item) ? before : item;
+    return before && equal(before, item) ? before : item;
   });
 }
 

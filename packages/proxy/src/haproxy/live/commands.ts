@@ -8,6 +8,8 @@ export interface Command {
   readonly success: RegExp;
   /** The map entry or the server that it changes. */
   readonly subject?: string;
+  /** For `add map`: the map's path, and the key and the value as a line of a payload. */
+  readonly addition?: { readonly path: string; readonly row: string };
 }
 
 export class CommandFailed extends Error {
@@ -20,7 +22,9 @@ const SILENCE = /^$/;
 /** No semicolon, backslash, `<` or control character: nothing that could start another command. */
 const PLAIN_LINE = /^[-\w .,:*/!~+@()=]+$/;
 /** No empty line, which would end the payload. */
-const PLAIN_PAYLOAD = /^(?:[-\w .*/!+=]+\n)+$/;
+const PLAIN_PAYLOAD = /^(?:[-\w .,:*/!~+@()=]+\n)+$/;
+/** A command must fit in HAProxy's buffer with its payload, and that has at least 16 KiB. */
+const MAX_PAYLOAD_LENGTH = 12_000;
 
 /** Nothing that a tenant wrote gets this far. If a bug let it, it would stop here. */
 export function encode({ line, payload }: Command): string {
@@ -41,7 +45,27 @@ export function editMap(op: 'add' | 'set' | 'del', path: string, key: string, va
     line: `${op} map ${path} ${key} ${value}`,
     success: SILENCE,
     subject: entrySubject(path, key),
+    addition: op === 'add' ? { path, row: `${key} ${value}\n` } : undefined,
   };
+}
+
+/** Joins each run of additions to one map into a few commands. HAProxy adds a payload's rows in order. */
+export function joinAdditions(commands: readonly Command[]): Command[] {
+  const joined: Command[] = [];
+  let run: { path: string; payload: string } | undefined;
+  for (const command of commands) {
+    const { addition } = command;
+    const fits = run && addition && run.payload.length + addition.row.length <= MAX_PAYLOAD_LENGTH;
+    if (fits && run?.path === addition.path) {
+      run.payload += addition.row;
+      const { path, payload } = run;
+      joined[joined.length - 1] = { line: `add map ${path}`, payload, success: SILENCE };
+    } else {
+      run = addition && { path: addition.path, payload: addition.row };
+      joined.push(command);
+    }
+  }
+  return joined;
 }
 
 /**

@@ -4,7 +4,7 @@ import {
   scanOnce,
   type RuntimeSocket,
 } from '../process/runtime-socket.ts';
-import { CommandFailed, encode, type Command } from './commands.ts';
+import { CommandFailed, encode, joinAdditions, type Command } from './commands.ts';
 import type { Listing } from './listings.ts';
 
 export interface Frontend {
@@ -25,9 +25,13 @@ export class Runtime {
     this.#path = path;
   }
 
-  /** Pipelines the commands and returns their replies. Rejects, once all are in, if any failed. */
-  async run(commands: readonly Command[]): Promise<string[]> {
-    for (const { subject } of commands) if (subject) this.touched?.add(subject);
+  /**
+   * Pipelines the commands and returns their replies, of which additions to a map may share one.
+   * Rejects, once all are in, if any failed.
+   */
+  async run(given: readonly Command[]): Promise<string[]> {
+    for (const { subject } of given) if (subject) this.touched?.add(subject);
+    const commands = joinAdditions(given);
     const replies = await Promise.all(commands.map(encode).map((text) => this.socket.ask(text)));
     commands.forEach((command, index) => {
       const reply = replies[index] ?? '';

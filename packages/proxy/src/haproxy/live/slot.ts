@@ -16,6 +16,8 @@ export class Slot {
   readonly servers = new Map<string, ServerState>();
   /** Whose counters these are. It outlasts the backend until the slot is free. */
   source: Source | undefined;
+  /** The highest id of any server so far. HAProxy would search all of them for a free one. */
+  lastId = 0;
 
   constructor(pool: string, index: number) {
     this.pool = pool;
@@ -37,7 +39,7 @@ export class Slot {
     for (const [name, settings] of wanted?.byName ?? []) {
       const state = this.servers.get(name);
       const server = `${this.name}/${name}`;
-      if (state === undefined) plan.make.push(addServer(server, settings));
+      if (state === undefined) plan.make.push(addServer(server, `${settings} id ${++this.lastId}`));
       if (typeof state !== 'string') plan.make.push(setServerState(server, 'ready'));
       this.servers.set(name, 'ready');
     }

@@ -70,6 +70,7 @@ export class Slots {
         contents.set(slot.name, target?.servers.byName);
         for (const name of target?.servers.byName.keys() ?? []) slot.servers.set(name, 'ready');
         slot.source = target?.source;
+        slot.lastId = slot.servers.size;
         slots.#add(slot, id);
         if (id !== undefined) map.set(id, slot.name);
       }
@@ -84,8 +85,10 @@ export class Slots {
       if (slot) found.set(name, slot);
     }
     for (const row of await runtime.list(SERVERS)) {
-      const [, backend = '', , server = '', , , adminState] = row;
-      found.get(backend)?.servers.set(server, adminState === '0' ? 'found' : 0);
+      const [, backend = '', id, server = '', , , adminState] = row;
+      const slot = found.get(backend);
+      slot?.servers.set(server, adminState === '0' ? 'found' : 0);
+      if (slot) slot.lastId = Math.max(slot.lastId, Number(id));
     }
     const slots = new Slots();
     const holders = new Map<Slot, string>();

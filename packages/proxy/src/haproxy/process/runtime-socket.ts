@@ -104,6 +104,7 @@ export class RuntimeSocket {
   #answered = 0;
   #received: string[] = [];
   #tail = '';
+  #unsent = '';
 
   /** `onDialled` gets the connection before the worker has answered anything. */
   static async open(
@@ -147,11 +148,13 @@ export class RuntimeSocket {
     const socket = this.#socket;
     if (socket.destroyed) return Promise.reject(new ConnectionEnded());
     if (this.#waiters.length === 0) socket.setTimeout(REPLY_DEADLINE_MS);
-    if (socket.writableCorked === 0) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
+    if (this.#unsent === '') {
+      process.nextTick(() => {
+        socket.write(this.#unsent);
+        this.#unsent = '';
+      });
     }
-    socket.write(`${command}\n`);
+    this.#unsent += `${command}\n`;
     return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
   }
 

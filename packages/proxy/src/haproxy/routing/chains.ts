@@ -7,6 +7,7 @@
 //   paths  SITE2F            (the first route, its test, and the id NEXT)
 //   links  NEXT              (the second route, and no further id)
 // Deleting the first route overwrites the head with the second, and then removes NEXT.
+import { hash } from 'node:crypto';
 import { byTurn, identity, type Link } from './compile.ts';
 import { idOf } from './ids.ts';
 import { ASK_LUA, LUA_LINK } from './link-format.ts';
@@ -51,18 +52,20 @@ export class Chains {
   constructor(maps: Maps) {
     this.#maps = maps;
     maps.write('paths', ASK_LUA, LUA_LINK);
-    this.advanceVersion([], []);
+    this.advanceVersion([], false);
   }
 
   /**
    * Do this between inserting and removing. Searches in Lua that are under way then start again, and
-   * native ones end first. The version is the XOR of the links' digests, so it depends on nothing
-   * but the config.
+   * native ones end first. The version is the XOR of one digest for each route's links, so it depends
+   * on nothing but the config. `routes` has the old and the new links of each route that changes.
    */
-  advanceVersion(inserted: readonly Link[], leaving: readonly Link[]): void {
-    for (const link of [...inserted, ...leaving])
-      this.#version ^= Buffer.from(linkId(link), 'base64url').readBigUInt64BE();
-    if (inserted.length > 0 && leaving.length > 0) this.#maps.awaitLookups();
+  advanceVersion(routes: readonly (readonly Link[])[], insertsAndRemoves: boolean): void {
+    for (const links of routes) {
+      if (links.length === 0) continue;
+      this.#version ^= BigInt(`0x${hash('sha256', links.map(identity).join()).slice(0, 16)}`);
+    }
+    if (insertsAndRemoves) this.#maps.awaitLookups();
     this.#maps.write('links', VERSION_KEY, this.#version.toString(16));
   }
 

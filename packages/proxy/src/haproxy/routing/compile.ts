@@ -30,6 +30,7 @@ export interface Link extends Candidate {
 }
 
 export interface CompiledRoute {
+  /** No two have the same `identity`. */
   readonly links: readonly Link[];
   readonly contents: readonly Content[];
   /** The ids of the documents whose regexes HAProxy must judge. */
@@ -65,6 +66,10 @@ export function byTurn(a: Link, b: Link): number {
 /** The same for two links of one chain exactly when `byTurn` cannot tell them apart. */
 export function identity({ site, pathKey, target, rank, match: { path } }: Link): string {
   return `${site} ${pathKey} ${target} ${'value' in path ? path.value.length : 0} ${rank}`;
+}
+
+function distinct(links: readonly Link[]): Link[] {
+  return [...new Map(links.map((link) => [identity(link), link])).values()];
 }
 
 function pathCondition(path: PathMatch): Fields | undefined {
@@ -132,26 +137,23 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
     action: action?.id,
   };
 
-  const matches = checks.map(({ match, check }) => ({ match, ...targets(match, check, common) }));
-  const links = route.hosts.flatMap(({ table, pattern }) => {
-    const site = hostKey(pattern, tableId(table));
-    return matches.flatMap(({ match, target, matchedTarget }) =>
-      pathKeys(match.path).map((pathKey) => ({
-        site,
-        breadth: breadth(pattern),
-        pathKey,
-        match,
-        rank: route.rank,
-        target,
-        matchedTarget,
-      })),
-    );
-  });
+  const { hosts, rank } = route;
+  const links: Link[] = [];
+  for (const { match, check } of checks) {
+    const { target, matchedTarget } = targets(match, check, common);
+    const keys = pathKeys(match.path);
+    for (const { table, pattern } of hosts) {
+      const [site, width] = [hostKey(pattern, tableId(table)), breadth(pattern)];
+      for (const pathKey of keys)
+        links.push({ site, breadth: width, pathKey, match, rank, target, matchedTarget });
+    }
+  }
   const contents = [...ownRegexes, action, ...checks.map(({ check }) => check)].filter(
     (each) => !!each,
   );
-  // `flatMap` leaves room for 16 more, which a copy does not.
-  return { links: links.slice(), contents, regexes };
+  // `push` leaves room for 16 more, which a copy does not.
+  const mayRepeat = hosts.length * checks.length > 1;
+  return { links: mayRepeat ? distinct(links) : links.slice(), contents, regexes };
 }
 
 export function compileRoute(key: string, route: Route, policies?: PolicyReference): CompiledRoute {

@@ -1,5 +1,6 @@
 // Documents carry matches, actions and policies' steps to lua/documents.lua. They are named after their content and
 // never change, so each thread may cache what it has decoded.
+import { rememberingLast } from '../names.ts';
 import type { Content } from './contents.ts';
 import { hex, idOf } from './ids.ts';
 
@@ -32,8 +33,10 @@ function chunks(id: string, text: string): [key: string, value: string][] {
   ]);
 }
 
+const documentId = rememberingLast((text) => idOf('document', text));
+
 export function document(fields: Fields): Content {
   const text = encode(fields);
-  const id = idOf('document', text);
+  const id = documentId(text);
   return { id, map: 'documents', entries: () => chunks(id, text) };
 }

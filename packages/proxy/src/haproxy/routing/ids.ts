@@ -19,9 +19,7 @@ export function hex(text: string): string {
 }
 
 /** What `txn.backend` holds for a backend in its plain pool. */
-export function backendId(key: string): string {
-  return idOf('backend', key);
-}
+export const backendId = rememberingLast((key) => idOf('backend', key));
 
 export function authorityId(key: string): string {
   return idOf('authority', key);

@@ -2,6 +2,7 @@
 // set, and the `policies` map gives its record. The set's id comes from the entries' keys, so editing
 // an entry changes one record for each set that has it, and no link.
 import { canonicalJson, policyRefusal, type Policies, type Route } from '@holdfast/config';
+import { rememberingLast } from '../names.ts';
 import { CLOSED, compilePolicies, type CompiledPolicies } from '../policies/compile.ts';
 import { put, Uses } from '../wanted/collections.ts';
 import type { PolicyReference } from './compile.ts';
@@ -14,6 +15,9 @@ import { RegexChecks } from './regex-checks.ts';
 
 /** One for each tracker of policies/client-limits. */
 const MAX_LIMITS = 3;
+
+/** Takes the keys as JSON. The paths of an Ingress come one after another, mostly with the same. */
+const usesId = rememberingLast((keys) => idOf('uses', ...(JSON.parse(keys) as string[])));
 
 interface Version {
   readonly compiled: CompiledPolicies;
@@ -126,7 +130,7 @@ export class PolicySets {
   #setFor({ uses = [], policies = {} }: Route): PolicySet | undefined {
     const hasInline = Object.values<unknown>(policies).some((policy) => policy !== undefined);
     if (uses.length === 0 && !hasInline) return undefined;
-    const id = hasInline ? idOf('policies', uses, policies) : idOf('uses', ...uses);
+    const id = hasInline ? idOf('policies', uses, policies) : usesId(JSON.stringify(uses));
     let set = this.#sets.get(id);
     if (!set) {
       const source = { uses, policies };

@@ -3,8 +3,14 @@ import { isIPv4 } from 'node:net';
 
 const IPV4_MAPPED = 0xffffn;
 
-function ipv4Number(address: string): bigint {
-  return address.split('.').reduce((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+/** Without BigInts, which would take most of the time for a long list. */
+function ipv4Ends(address: string, length: number): [first: string, last: string] {
+  const value = address.split('.').reduce((sum, byte) => sum * 256 + Number(byte), 0);
+  const size = 2 ** (32 - length);
+  const first = value - (value % size);
+  const digits = (half: number): string => half.toString(16).padStart(4, '0');
+  const key = (number: number): string => `4${digits(number >>> 16)}${digits(number & 0xffff)}`;
+  return [key(first), key(first + size - 1)];
 }
 
 function ipv6Number(address: string): bigint {
@@ -17,9 +23,10 @@ function ipv6Number(address: string): bigint {
 
 function ends(cidr: string): [first: string, last: string] {
   const [address = '', length] = cidr.split('/');
-  const value = isIPv4(address) ? ipv4Number(address) : ipv6Number(address);
-  const hostBits = (isIPv4(address) ? 32 : 128) - Number(length);
-  const ipv4 = isIPv4(address) || (value >> 32n === IPV4_MAPPED && hostBits <= 32);
+  if (isIPv4(address)) return ipv4Ends(address, Number(length));
+  const value = ipv6Number(address);
+  const hostBits = 128 - Number(length);
+  const ipv4 = value >> 32n === IPV4_MAPPED && hostBits <= 32;
   const key = (number: bigint): string => {
     const digits = number.toString(16).padStart(32, '0');
     return ipv4 ? `4${digits.slice(-8)}` : `6${digits}`;

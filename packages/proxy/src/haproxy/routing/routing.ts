@@ -41,14 +41,11 @@ export interface PoolUse {
   readonly backends: readonly string[];
 }
 
-/** Those of a route's links that the other lacks, each once. */
+/** Those of a route's links that the other lacks. */
 function missingFrom(other: CompiledRoute, { links }: CompiledRoute): readonly Link[] {
-  if (links.length === 0 || (links.length === 1 && other.links.length === 0)) return links;
-  const seen = new Set(other.links.map(identity));
-  return links.filter((link) => {
-    const name = identity(link);
-    return !seen.has(name) && seen.add(name);
-  });
+  if (links.length === 0 || other.links.length === 0) return links;
+  const kept = new Set(other.links.map(identity));
+  return links.filter((link) => !kept.has(identity(link)));
 }
 
 function poolUse({ action }: Route, terms: PoolTerms | undefined): PoolUse | undefined {
@@ -165,14 +162,21 @@ export class Routing {
    */
   #relink(routes: Iterable<string>, listeners: ReadonlyMap<string, Listener | null>): string[] {
     const replaced = [...routes].map((key) => this.#replace(key));
-    const added = replaced.flatMap((route) => route.added).sort(byTurn);
-    const removed = replaced.flatMap((route) => route.removed).sort(byTurn);
-    const sites = new Set([...added, ...removed].map(({ site }) => site));
+    const [added, removed]: [Link[], Link[]] = [[], []];
+    const versions: (readonly Link[])[] = [];
+    for (const { previous, next } of replaced) {
+      for (const link of missingFrom(previous, next)) added.push(link);
+      for (const link of missingFrom(next, previous)) removed.push(link);
+      versions.push(previous.links, next.links);
+    }
+    const sites = new Set<string>();
+    for (const links of [added, removed])
+      for (const { site } of links.sort(byTurn)) sites.add(site);
 
     for (const site of sites) this.#shortcuts.suspend(site);
     for (const link of added) this.#chains.insert(link);
     this.#listeners.apply(listeners);
-    this.#chains.advanceVersion(added, removed);
+    this.#chains.advanceVersion(versions, added.length > 0 && removed.length > 0);
     for (const link of removed.reverse()) this.#chains.remove(link);
     for (const site of sites) this.#shortcuts.renew(site);
     for (const { previous } of replaced) this.#contents.release(previous.contents);
@@ -183,8 +187,7 @@ export class Routing {
     key: string;
     interim: boolean;
     previous: CompiledRoute;
-    added: readonly Link[];
-    removed: readonly Link[];
+    next: CompiledRoute;
   } {
     const route = this.#routes.get(key);
     const policies = this.#policySets.assign(key, route ?? null);
@@ -196,12 +199,6 @@ export class Routing {
     this.#regexChecks.expect(key, next.regexes);
     this.#routeSources.set(key, route?.source);
     this.#contents.hold(next.contents);
-    return {
-      key,
-      interim: policies?.interim ?? false,
-      previous,
-      added: missingFrom(previous, next),
-      removed: missingFrom(next, previous),
-    };
+    return { key, interim: policies?.interim ?? false, previous, next };
   }
 }

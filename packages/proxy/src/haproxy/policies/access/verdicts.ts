@@ -15,19 +15,26 @@ type List = readonly string[];
 /** An edit writes the whole table again, so one that would be larger is left to Lua. */
 const MAX_PREFIXES = 8192;
 
-function covers(list: ReadonlySet<string>, prefix: string): boolean {
-  for (let length = prefix.length; length > 0; length--) {
-    if (list.has(prefix.slice(0, length))) return true;
-  }
-  return false;
+interface Prefixes {
+  readonly all: ReadonlySet<string>;
+  /** The few lengths that they have. */
+  readonly lengths: readonly number[];
+}
+
+function prefixesOf(list: List): Prefixes {
+  const all = list.flatMap(addressPrefixes);
+  return { all: new Set(all), lengths: [...new Set(all.map(({ length }) => length))] };
+}
+
+function covers({ all, lengths }: Prefixes, prefix: string): boolean {
+  return lengths.some((length) => all.has(prefix.slice(0, length)));
 }
 
 function verdictsByPrefix(allow: readonly List[], deny: readonly List[]): Map<string, boolean> {
-  const prefixesOf = (list: List): Set<string> => new Set(list.flatMap(addressPrefixes));
   const [allowed, denied] = [[EVERY_ADDRESS, ...allow].map(prefixesOf), deny.map(prefixesOf)];
   const admits = (prefix: string): boolean =>
     allowed.every((list) => covers(list, prefix)) && !denied.some((list) => covers(list, prefix));
-  const prefixes = [...allowed, ...denied].flatMap((list) => [...list]);
+  const prefixes = [...allowed, ...denied].flatMap(({ all }) => [...all]);
   // Lua judges an IPv4-mapped address as the IPv4 address that it stands for.
   return new Map(prefixes.map((each) => [each, admits(each)])).set(IPV4_MAPPED_PREFIX, false);
 }
