@@ -70,7 +70,10 @@ export class Reconciler {
   /** Whether a map or a server seems to differ from what is wanted. Changes go on meanwhile. */
   async seemsAdrift(): Promise<boolean> {
     const { wanted, enqueue } = this.#options;
-    return (await this.#aside((worker) => worker.seemsAdrift(wanted, enqueue))) ?? false;
+    const surveyed = this.#supervisor.worker;
+    const adrift = await this.#aside((worker) => worker.seemsAdrift(wanted, enqueue));
+    // A change that went in by a reload meanwhile is missing from the old worker, and is not drift.
+    return adrift === true && this.#supervisor.worker === surveyed;
   }
 
   /** Reads back, repairs what differs, and deletes certificates that are out of use. */
