@@ -285,6 +285,13 @@ spec:
                 refuseAmbiguousSlashes:
                   description: Answer 400 to an encoded slash next to a dot segment or another slash. True by default.
                   type: boolean
+                ejection:
+                  description: Takes out endpoints that keep failing while their siblings succeed.
+                  type: object
+                  properties:
+                    enabled:
+                      description: True by default.
+                      type: boolean
                 accessLog:
                   description: Write a JSON line for each request to standard output.
                   type: boolean

@@ -33,6 +33,8 @@ export const settings = z.object({
   mergeSlashes: z.boolean().default(true),
   /** Answer 400 to an encoded slash next to a dot segment or another slash. */
   refuseAmbiguousSlashes: z.boolean().default(true),
+  /** Take out endpoints that keep failing while their siblings succeed. */
+  ejection: z.object({ enabled: z.boolean().default(true) }).prefault({}),
   accessLog: z.boolean().default(false),
 });
 export type Settings = z.output<typeof settings>;

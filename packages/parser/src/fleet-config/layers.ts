@@ -15,6 +15,7 @@ export function overlay(base: FleetSpec, top: FleetSpec): FleetSpec {
     ...top,
     scheduling: { ...base.scheduling, ...top.scheduling },
     timeouts: { ...base.timeouts, ...top.timeouts },
+    ejection: { ...base.ejection, ...top.ejection },
     service: {
       ...base.service,
       ...top.service,
@@ -33,6 +34,7 @@ export function toSettings(spec: FleetSpec): SettingsEntry {
     headerBufferBytes: spec.headerBufferBytes,
     mergeSlashes: spec.mergeSlashes,
     refuseAmbiguousSlashes: spec.refuseAmbiguousSlashes,
+    ejection: spec.ejection?.enabled === undefined ? undefined : spec.ejection,
     accessLog: spec.accessLog,
   });
 }

@@ -179,6 +179,10 @@ const fleetSpec = z
       .describe(
         'Answer 400 to an encoded slash next to a dot segment or another slash. True by default.',
       ),
+    ejection: z
+      .strictObject({ enabled: z.boolean().describe('True by default.') })
+      .partial()
+      .describe('Takes out endpoints that keep failing while their siblings succeed.'),
     accessLog: z.boolean().describe('Write a JSON line for each request to standard output.'),
   })
   .partial()

@@ -23,6 +23,7 @@ const OPEN = {
     'headerBufferBytes',
     'mergeSlashes',
     'refuseAmbiguousSlashes',
+    'ejection',
     'accessLog',
   ],
   scheduling: ['topologySpreadConstraints'],

@@ -25,10 +25,12 @@ test("a Gateway's FleetConfig is laid over its class's", () => {
       service: { annotations: { internal: 'true' } },
       timeouts: { connect: '1s', idle: '2s' },
       trustedProxies: ['10.0.0.0/8'],
+      ejection: { enabled: false },
       accessLog: true,
     },
     {
       replicas: 4,
+      ejection: {},
       service: { annotations: { team: 'shop' } },
       timeouts: { idle: '3s' },
       trustedProxies: ['192.0.2.0/24'],
@@ -43,6 +45,7 @@ test("a Gateway's FleetConfig is laid over its class's", () => {
   expect(settingsOf(cluster.fleet(FLEET))).toEqual({
     timeouts: { connect: 1000, idle: 3000 },
     trustedProxies: ['192.0.2.0/24'],
+    ejection: { enabled: false },
     accessLog: true,
     defaultCertificate: 'shop/fallback',
   });

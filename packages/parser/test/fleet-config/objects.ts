@@ -70,5 +70,6 @@ export const FULL_SPEC = {
   headerBufferBytes: 32_768,
   mergeSlashes: false,
   refuseAmbiguousSlashes: false,
+  ejection: { enabled: false },
   accessLog: true,
 };

@@ -2,7 +2,9 @@ import { join, resolve } from 'node:path';
 import type { Change, RefusedEntry, Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
+import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
 import { everyInterval, systemClock, type Clock } from '../system.ts';
+import { Ejector } from './ejection/ejector.ts';
 import { Helper } from './helper/helper.ts';
 import { Intake } from './intake.ts';
 import type { BackendCounters } from './live/counters.ts';
@@ -27,6 +29,8 @@ export interface DataPlaneOptions {
   readonly logger: Logger;
   readonly registry: Registry;
   readonly clock?: Clock;
+  /** How many Service ports get series of their own. All of them by default. */
+  readonly maxMetricSeries?: number;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
   /** The pace of all periodic work, which is counted in ticks. One second by default. */
@@ -64,6 +68,7 @@ export class DataPlane {
   readonly #intake: Intake;
   readonly #supervisor: Supervisor;
   readonly #reconciler: Reconciler;
+  readonly #ejector: Ejector;
   readonly #queue = new Queue();
   #state: State = { phase: 'empty' };
   /** The round that has been queued and not begun. Changes that arrive meanwhile share it. */
@@ -91,6 +96,16 @@ export class DataPlane {
       metrics: this.#metrics,
       onFinalCounters,
       enqueue: this.#queue.enqueue,
+    });
+    const { registry, maxMetricSeries = Infinity } = options;
+    this.#ejector = new Ejector({
+      worker: () => (this.#state.phase === 'draining' ? undefined : this.#supervisor.worker),
+      targetOf: (id) => wanted.backends.targets.current.get(id),
+      isEnabled: () => wanted.settings.ejection.enabled,
+      onEjected: registerEjectionMetrics(registry, maxMetricSeries, () => this.#ejector.ejected()),
+      enqueue: this.#queue.enqueue,
+      clock,
+      logger,
     });
   }
 
@@ -179,6 +194,7 @@ export class DataPlane {
       await this.#clock.sleep(tickMs, signal);
       if (signal.aborted) return;
       onTick?.();
+      this.#ejector.tick();
       if (tick % LOOKUP_TICKS === 0) this.#lookups.refresh();
       if (tick >= due) {
         const done = await this.#attempt(() => this.#upkeep(tick));

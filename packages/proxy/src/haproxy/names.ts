@@ -14,6 +14,8 @@ export const TLS_DIRECTORY = 'tls';
 
 /** From a backend's id to the slot that holds its servers. */
 export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
+/** HAProxy writes this one: the ids of backends that have answered lately; see ejection/rules.ts. */
+export const BUSY_MAP = `${MAP_DIRECTORY}/busy.map`;
 /** From a port and an SNI pattern to what is done with the connection. */
 export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
 

@@ -83,6 +83,7 @@ export async function startDataPlane(
     directory,
     portMap,
     log,
+    registry,
     stop,
     port,
     target,

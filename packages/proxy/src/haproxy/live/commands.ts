@@ -117,6 +117,11 @@ export function setServerState(server: string, state: 'ready' | 'maint'): Comman
   return { line: `set server ${server} state ${state}`, success: SILENCE, subject: server };
 }
 
+/** An ejected server has a weight of 0. It too gets nothing new, and keeps what it has. */
+export function setEjected(server: string, ejected: boolean): Command {
+  return { line: `set weight ${server} ${ejected ? 0 : 1}`, success: SILENCE, subject: server };
+}
+
 export const SERVER_DELETED = /Server deleted/;
 
 export function deleteServerIfIdle(server: string): Command {

@@ -1,6 +1,6 @@
 import type { Source } from '@holdfast/config';
 import type { Servers } from '../wanted/servers.ts';
-import { addServer, setServerState } from './commands.ts';
+import { addServer, setEjected, setServerState, type Command } from './commands.ts';
 import type { Plan } from './plan.ts';
 
 /**
@@ -9,11 +9,15 @@ import type { Plan } from './plan.ts';
  */
 type ServerState = 'ready' | 'found' | number;
 
+const NONE: ReadonlySet<string> = new Set();
+
 /** One backend of a pool, and the servers that it holds. */
 export class Slot {
   readonly name: string;
   readonly pool: string;
   readonly servers = new Map<string, ServerState>();
+  /** The servers whose weight is 0. One that leaves while it is ejected keeps that until it is deleted. */
+  ejected = NONE;
   /** Whose counters these are. It outlasts the backend until the slot is free. */
   source: Source | undefined;
   /** The highest id of any server so far. HAProxy would search all of them for a free one. */
@@ -34,6 +38,32 @@ export class Slot {
     return [...this.servers.values()].some((state) => typeof state === 'number');
   }
 
+  takesRequests(server: string): boolean {
+    return this.#isReady(server) && !this.ejected.has(server);
+  }
+
+  /** Ejects these servers and no others, but never more than half of those that are ready. */
+  eject(servers: readonly string[]): Command[] {
+    if (servers.length + this.ejected.size === 0) return [];
+    const ready = [...this.servers.keys()].filter((name) => this.#isReady(name));
+    const out = new Set(servers.filter((name) => this.#isReady(name)).slice(0, ready.length >> 1));
+    const before = this.ejected;
+    const draining = [...before].filter((name) => typeof this.servers.get(name) === 'number');
+    this.ejected = new Set([...out, ...draining]);
+    const returning = ready.filter((name) => before.has(name) && !out.has(name));
+    const leaving = [...out].filter((name) => !before.has(name));
+    return [...returning, ...leaving].map((name) =>
+      setEjected(`${this.name}/${name}`, out.has(name)),
+    );
+  }
+
+  /** For a server that HAProxy has deleted. */
+  forget(server: string): void {
+    this.servers.delete(server);
+    if (this.ejected.has(server))
+      this.ejected = new Set([...this.ejected].filter((name) => name !== server));
+  }
+
   plan(plan: Plan, wanted: Servers | undefined): void {
     plan.needs(wanted?.pems ?? []);
     for (const [name, settings] of wanted?.byName ?? []) {
@@ -50,5 +80,9 @@ export class Slot {
       plan.retire.push(setServerState(`${this.name}/${name}`, 'maint'));
       this.servers.set(name, 0);
     }
+  }
+
+  #isReady(server: string): boolean {
+    return typeof this.servers.get(server) === 'string';
   }
 }

@@ -1,15 +1,17 @@
 import { SLOT_MAP } from '../names.ts';
 import type { PoolContents } from '../program/files.ts';
 import { STANDING_PROFILES, type Profile } from '../program/profile.ts';
+import { ID_LENGTH } from '../routing/ids.ts';
 import type { Target } from '../wanted/backends.ts';
-import { deleteServerIfIdle, editMap, SERVER_DELETED } from './commands.ts';
+import { Groups, put } from '../wanted/collections.ts';
+import { deleteServerIfIdle, editMap, SERVER_DELETED, type Command } from './commands.ts';
 import { BACKENDS, SERVERS } from './listings.ts';
 import { readMap } from './maps.ts';
 import type { Plan } from './plan.ts';
 import { Pool, poolSize } from './pool.ts';
 import type { Runtime } from './runtime.ts';
 import { Slot } from './slot.ts';
-import { surveyMap, surveyServers, type Expected } from './survey.ts';
+import { serverOfRow, surveyMap, surveyServers, type Expected } from './survey.ts';
 
 /** A request that waits to retry holds on to its server, though HAProxy counts that server idle. */
 const SWEEPS_BEFORE_DELETION = 3;
@@ -18,12 +20,24 @@ const SWEEPS_BETWEEN_BATCHES = 30;
 /** A reload keeps this many unused pools, so that a route which flips between them reloads once. */
 const MAX_UNUSED_POOLS = 16;
 
+/** A slot's servers as the config file has them, so that a reload returns none that is ejected. */
+function serverSettings(slot: Slot, { servers }: Target): ReadonlyMap<string, string> {
+  if (slot.ejected.size === 0) return servers.byName;
+  const settings = new Map(servers.byName);
+  for (const name of slot.ejected) settings.set(name, `${settings.get(name)} weight 0`);
+  return settings;
+}
+
 /** Which of a worker's slots holds which backend. */
 export class Slots {
   readonly #byName = new Map<string, Slot>();
   readonly #pools = new Map<string, Pool>();
   /** The slot map. An id with no slot has an entry there that is of no use. */
   readonly #assigned = new Map<string, Slot | undefined>();
+  /** The ids of the slot map that are longer than their backend's own, by that. */
+  readonly #longIds = new Groups();
+  /** By a backend's id, the servers that are to be ejected from each of its slots. */
+  #ejections = new Map<string, readonly string[]>();
   readonly #draining = new Set<Slot>();
   /**
    * Slots that no id leads to. Each is free once its last server is gone, and not before: a
@@ -54,6 +68,7 @@ export class Slots {
     for (const profile of unused.slice(0, MAX_UNUSED_POOLS))
       groups.set(profile.name, { profile, members: [] });
     const slots = new Slots();
+    if (before) slots.#ejections = before.#ejections;
     slots.#profiles = [...groups.values()].map(({ profile }) => profile);
     const map = new Map<string, string>();
     const pools: PoolContents[] = [];
@@ -67,8 +82,9 @@ export class Slots {
       for (let index = 0; index < size; index++) {
         const slot = new Slot(profile.name, index);
         const [id, target] = members[index] ?? [];
-        contents.set(slot.name, target?.servers.byName);
         for (const name of target?.servers.byName.keys() ?? []) slot.servers.set(name, 'ready');
+        if (id !== undefined) slot.eject(slots.ejectedFrom(id));
+        contents.set(slot.name, target && serverSettings(slot, target));
         slot.source = target?.source;
         slot.lastId = slot.servers.size;
         slots.#add(slot, id);
@@ -85,10 +101,12 @@ export class Slots {
       if (slot) found.set(name, slot);
     }
     for (const row of await runtime.list(SERVERS)) {
-      const [, backend = '', id, server = '', , , adminState] = row;
+      const { backend, id, server, ready, ejected } = serverOfRow(row);
       const slot = found.get(backend);
-      slot?.servers.set(server, adminState === '0' ? 'found' : 0);
-      if (slot) slot.lastId = Math.max(slot.lastId, Number(id));
+      if (!slot) continue;
+      slot.servers.set(server, ready ? 'found' : 0);
+      slot.lastId = Math.max(slot.lastId, id);
+      if (ejected) slot.ejected = new Set(slot.ejected).add(server);
     }
     const slots = new Slots();
     const holders = new Map<Slot, string>();
@@ -110,8 +128,29 @@ export class Slots {
     return [...this.#byName.values()];
   }
 
-  /** Keeps what a read-back cannot show: the profiles, and whose counters the vacated slots hold. */
+  /** The ids under which a backend is in the slot map. It has one for each pool that it uses. */
+  idsOf(backend: string): string[] {
+    return [backend, ...this.#longIds.of(backend)].filter((id) => this.#assigned.get(id));
+  }
+
+  slotsOf(backend: string): Slot[] {
+    return [...new Set(this.idsOf(backend).flatMap((id) => this.#assigned.get(id) ?? []))];
+  }
+
+  /** Takes a backend's id, or any id of the slot map that begins with it. */
+  ejectedFrom(id: string): readonly string[] {
+    return this.#ejections.get(id.slice(0, ID_LENGTH)) ?? [];
+  }
+
+  /** Ejects these servers, and no others, from all slots that the backend has or will have. */
+  eject(backend: string, servers: readonly string[]): Command[] {
+    put(this.#ejections, backend, servers.length > 0 ? servers : undefined);
+    return this.slotsOf(backend).flatMap((slot) => slot.eject(servers));
+  }
+
+  /** Keeps what a read-back cannot show: the profiles, the ejections, and whose counters vacated slots hold. */
   carryOver(before: Slots): void {
+    this.#ejections = before.#ejections;
     this.#profiles = before.#profiles;
     for (const { name, source } of before.#vacated) {
       const slot = this.#byName.get(name);
@@ -126,7 +165,7 @@ export class Slots {
   plan(plan: Plan, id: string, target: Target | undefined): void {
     const held = this.#assigned.get(id);
     if (!target) {
-      if (this.#assigned.delete(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
+      if (this.#unassign(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
       if (held) this.#vacated.add(held);
       if (held) this.#fill(plan, held, undefined);
       return;
@@ -138,9 +177,11 @@ export class Slots {
     }
     slot.source = target.source;
     this.#fill(plan, slot, target);
+    // Before any server is retired, so that a backend which shrinks is never left with none.
+    for (const command of slot.eject(this.ejectedFrom(id))) plan.make.push(command);
     if (held) return;
     plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
-    this.#assigned.set(id, slot);
+    this.#assign(id, slot);
   }
 
   /** Has another id lead to the slot in place of this one. Its servers stay as they are. */
@@ -149,7 +190,8 @@ export class Slots {
     if (!slot || this.#assigned.has(to)) return;
     plan.make.push(editMap('add', SLOT_MAP, to, slot.name));
     plan.retire.push(editMap('del', SLOT_MAP, from));
-    this.#assigned.set(to, slot).delete(from);
+    this.#assign(to, slot);
+    this.#unassign(from);
   }
 
   /** Drains the servers that were found in slots which no id leads to. */
@@ -177,7 +219,7 @@ export class Slots {
       due.map(([slot, name]) => deleteServerIfIdle(`${slot.name}/${name}`)),
     );
     due.forEach(([slot, name], index) => {
-      if (SERVER_DELETED.test(replies[index] ?? '')) slot.servers.delete(name);
+      if (SERVER_DELETED.test(replies[index] ?? '')) slot.forget(name);
     });
     const emptied = [...this.#vacated].filter(({ servers }) => servers.size === 0);
     const missed = emptied.some(({ pool }) => this.#pools.get(pool)?.misses(emptied.length));
@@ -197,11 +239,22 @@ export class Slots {
   }
 
   *#serverStates(): Expected {
-    for (const { name, servers } of this.#byName.values()) {
+    for (const { name, servers, ejected } of this.#byName.values()) {
       for (const [server, state] of servers) {
-        yield [`${name}/${server}`, typeof state === 'number' ? 'maint' : 'ready'];
+        const ready = ejected.has(server) ? 'ejected' : 'ready';
+        yield [`${name}/${server}`, typeof state === 'number' ? 'maint' : ready];
       }
     }
+  }
+
+  #assign(id: string, slot: Slot): void {
+    this.#assigned.set(id, slot);
+    if (id.length > ID_LENGTH) this.#longIds.add(id.slice(0, ID_LENGTH), id);
+  }
+
+  #unassign(id: string): boolean {
+    this.#longIds.delete(id.slice(0, ID_LENGTH), id);
+    return this.#assigned.delete(id);
   }
 
   #fill(plan: Plan, slot: Slot, target: Target | undefined): void {
@@ -214,7 +267,7 @@ export class Slots {
     this.#pools.set(slot.pool, pool);
     this.#byName.set(slot.name, slot);
     pool.size++;
-    if (id !== undefined) this.#assigned.set(id, slot);
+    if (id !== undefined) this.#assign(id, slot);
     else if (slot.servers.size > 0) this.#vacated.add(slot);
     else pool.free.add(slot);
   }

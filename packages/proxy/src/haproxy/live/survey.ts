@@ -44,11 +44,23 @@ export async function surveyMap(
   return keys.map((key) => entrySubject(path, key));
 }
 
+/** What a row of `SERVERS` says of its server. */
+export function serverOfRow(row: readonly string[]): {
+  backend: string;
+  id: number;
+  server: string;
+  ready: boolean;
+  ejected: boolean;
+} {
+  const [, backend = '', id, server = '', , , adminState, weight] = row;
+  return { backend, id: Number(id), server, ready: adminState === '0', ejected: weight === '0' };
+}
+
 /** The servers that differ. None may be deleted meanwhile: HAProxy 2.6 would list freed memory. */
 export function surveyServers(runtime: Runtime, expected: Expected): Promise<string[]> {
   return differences(runtime, SERVERS, expected, (row) => {
-    const [, backend = '', , server = '', , , adminState] = row;
+    const { backend, server, ready, ejected } = serverOfRow(row);
     if (!Slot.named(backend)) return undefined;
-    return [`${backend}/${server}`, adminState === '0' ? 'ready' : 'maint'];
+    return [`${backend}/${server}`, ready ? (ejected ? 'ejected' : 'ready') : 'maint'];
   });
 }

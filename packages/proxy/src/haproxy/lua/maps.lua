@@ -13,4 +13,6 @@ return {
   policies = open("POLICIES", Map._str),
   sites = open("SITES", Map._str),
   listeners = open("LISTENERS", Map._str),
+  -- The routing rules also run in programs that have no slots.
+  slots = os.getenv("HAPROXY_MAP_SLOTS") and open("SLOTS", Map._str),
 }

@@ -1,4 +1,5 @@
 import type { Settings } from '@holdfast/config';
+import { noteResponse } from '../ejection/rules.ts';
 import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
@@ -12,6 +13,7 @@ import {
 } from './handover.ts';
 import type { FirstRules, RoutingContext } from './http/context.ts';
 import { frontendLines } from './http/frontend.ts';
+import { IS_SAMPLED } from './http/count.ts';
 import { DETOUR_BACKEND, detourBackendLines, relayFrontendLines } from './http/relay.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { section } from './section.ts';
@@ -75,6 +77,7 @@ function routingLines(
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
     ...frontendLines(context, { port, sni, authority: validation?.authority, first }),
+    noteResponse(IS_SAMPLED),
     ...TO_HTTP_SLOT,
   ];
 }
@@ -196,6 +199,7 @@ export function relaySections(context: RoutingContext): string[] {
       // Its clients are HAProxy's own streams, which keep the time themselves.
       `timeout client ${NO_LIMIT_MS}`,
       ...relayFrontendLines(context),
+      noteResponse(),
       ...TO_HTTP_SLOT,
     ]),
     section(`backend ${DETOUR_BACKEND} from base`, ['mode http', ...detourBackendLines(context)]),

@@ -1,4 +1,5 @@
 import type { Settings } from '@holdfast/config';
+import { NOTE_STREAM } from '../ejection/rules.ts';
 import type { PoolTerms, Retry } from '../routing/pool-terms.ts';
 import { backendLines } from './http/frontend.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
@@ -67,7 +68,7 @@ export const HTTP_PROFILE = httpProfile({ sticky: false });
 export const TCP_PROFILE: Profile = {
   name: 'tcp',
   minSpares: 32,
-  lines: () => ['mode tcp', ...balancing(3, [])],
+  lines: () => ['mode tcp', ...balancing(3, []), NOTE_STREAM],
 };
 
 /** These pools exist before anything needs them, so their first use reloads nothing. */

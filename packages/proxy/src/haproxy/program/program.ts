@@ -1,4 +1,5 @@
 import type { Settings } from '@holdfast/config';
+import { BUSY_TABLE_SECTION } from '../ejection/rules.ts';
 import {
   digest,
   PASSWORD_SOCKET,
@@ -65,6 +66,8 @@ function globalSection(context: RoutingContext, ports: readonly Port[], threads:
     'httpclient.ssl.verify none',
     // Lua gets boolean samples as numbers on every version. Newer ones warn unless told so.
     ...fromVersion('3.1.1', ['tune.lua.bool-sample-conversion pre-3.1-bug']),
+    // For lua/maps.lua.
+    `setenv HAPROXY_MAP_SLOTS ${SLOT_MAP}`,
     ...globalLines(context, listenerPorts(ports)),
   ]);
 }
@@ -133,6 +136,7 @@ function body(
     ...relaySections(context),
     ...POLICIES.flatMap(({ support }) => support?.sections ?? []),
     ...COUNT_SECTIONS,
+    BUSY_TABLE_SECTION,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');
 }

@@ -43,6 +43,10 @@ export class Wanted {
     this.listeners = new Listeners(this.#credentials, options.portMap);
   }
 
+  get settings(): Settings {
+    return this.#settings;
+  }
+
   get hasSelfSigned(): boolean {
     return this.#credentials.selfSigned !== undefined;
   }

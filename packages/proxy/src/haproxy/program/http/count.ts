@@ -44,8 +44,10 @@ export function trackRoute(sample = `str(${NO_ROUTE})`): string {
 
 const STARTED = 'txn.sampled_at';
 
+export const IS_SAMPLED = `{ var(${STARTED}) -m found }`;
+
 export const START_SAMPLE = `http-request set-var(txn.flags) var(txn.flags,0),or(${AWAITS_RESPONSE}) if !{ rand(${SAMPLE_ONE_IN}) -m bool } { date(0,us),set-var(${STARTED}) -m found }`;
-export const END_SAMPLE = `http-response track-sc2 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if { var(${STARTED}) -m found }`;
+export const END_SAMPLE = `http-response track-sc2 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if ${IS_SAMPLED}`;
 
 /** They end the list of `http-after-response` rules, which cannot count before HAProxy 2.8. */
 export const COUNT_STATUS_LINES = fromVersion('2.8', [

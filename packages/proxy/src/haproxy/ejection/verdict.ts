@@ -1,0 +1,43 @@
+// Whether an endpoint fails while its siblings succeed.
+import { NOTHING, sum, type Tally } from './readings.ts';
+
+const MIN_FAILURES = 5;
+/** Siblings that fail more often than this point to a cause that ejection cannot mend. */
+const MAX_SIBLING_FAILURE_SHARE = 0.2;
+/** Endpoints that are alike differ this much by chance about once in 10,000 comparisons. */
+const MIN_CHI_SQUARED = 15;
+/** Clients also leave long polls, so it takes this many, and no answer at all, to blame the endpoint. */
+const MIN_ABANDONED = 20;
+
+export function failures({ attempts, answered, failed, abandoned }: Tally): number {
+  const givenUp = answered === 0 ? Math.min(attempts, abandoned) : 0;
+  return failed + (givenUp >= MIN_ABANDONED ? givenUp : 0);
+}
+
+/** At least half of what it has finished has failed. */
+export function isFailing(tally: Tally): boolean {
+  return failures(tally) > 0 && failures(tally) >= tally.succeeded;
+}
+
+/** The sum of those that are not failing, to which each that is failing is compared. */
+export function soundSiblings(tallies: readonly Tally[]): Tally {
+  return tallies.filter((tally) => !isFailing(tally)).reduce(sum, NOTHING);
+}
+
+/** Pearson's statistic for the two rows `a b` and `c d`. */
+function chiSquared(a: number, b: number, c: number, d: number): number {
+  return ((a + b + c + d) * (a * d - b * c) ** 2) / ((a + b) * (c + d) * (a + c) * (b + d));
+}
+
+/** Both tallies cover the same time. One failure is enough for an endpoint that is on probation. */
+export function standsOut(own: Tally, siblings: Tally, onProbation: boolean): boolean {
+  const { succeeded, failed } = siblings;
+  const siblingsSucceed =
+    succeeded > 0 && failed <= MAX_SIBLING_FAILURE_SHARE * (succeeded + failed);
+  if (!isFailing(own) || !siblingsSucceed) return false;
+  if (onProbation) return true;
+  return (
+    failures(own) >= MIN_FAILURES &&
+    chiSquared(failures(own), own.succeeded, failed, succeeded) >= MIN_CHI_SQUARED
+  );
+}

@@ -1,0 +1,181 @@
+import type { Source } from '@holdfast/config';
+import type { Logger } from '@holdfast/telemetry';
+import type { Clock } from '../../system.ts';
+import type { Slot } from '../live/slot.ts';
+import type { Worker } from '../live/worker.ts';
+import { TCP_PROFILE } from '../program/profile.ts';
+import type { Enqueue } from '../queue.ts';
+import type { Target } from '../wanted/backends.ts';
+import { responds } from './probe.ts';
+import { isUneven, readTallies, type Reading } from './readings.ts';
+import { runTrial, TRIAL_REQUESTS } from './trial.ts';
+import { Watch, type Reason } from './watch.ts';
+
+const MAX_PROBED_AT_ONCE = 8;
+
+export interface Surroundings {
+  /** Undefined while HAProxy is being started or reloaded, and once it drains. */
+  worker(): Worker | undefined;
+  readonly enqueue: Enqueue;
+  readonly clock: Clock;
+  readonly logger: Logger;
+  onEjected(source: Source, reason: Reason): void;
+}
+
+/** Reads one backend's counters, probes and tries its endpoints, and carries out what its `Watch` decides. */
+export class WatchedBackend {
+  readonly id: string;
+  readonly #around: Surroundings;
+  readonly #watch = new Watch();
+  #target: Target;
+
+  constructor(id: string, target: Target, around: Surroundings) {
+    this.id = id;
+    this.#target = target;
+    this.#around = around;
+    this.#watch.setServers(target.servers.byName);
+  }
+
+  get source(): Source {
+    return this.#target.source;
+  }
+
+  get endpoints(): number {
+    return this.#target.servers.byName.size;
+  }
+
+  get ejected(): number {
+    return this.#watch.ejections.size;
+  }
+
+  get hasSuspects(): boolean {
+    return this.#watch.hasSuspects;
+  }
+
+  get slots(): Slot[] {
+    return this.#around.worker()?.holdings?.slots.slotsOf(this.id) ?? [];
+  }
+
+  /** Follows a change of the endpoints. It also tells an HAProxy that was started anew who is out. */
+  update(target: Target): Promise<void> {
+    this.#target = target;
+    for (const server of this.#watch.setServers(target.servers.byName))
+      this.#restore(server, 'more than half of the endpoints would be out');
+    return this.#enforce();
+  }
+
+  /** Returns every endpoint, for a backend that has gone or is no longer to be watched. */
+  release(): Promise<void> {
+    for (const server of this.#watch.ejections.keys())
+      this.#restore(server, 'ejection no longer applies to the Service');
+    this.#watch.setServers(new Map());
+    return this.#enforce();
+  }
+
+  async isUneven(): Promise<boolean> {
+    const runtime = this.#around.worker()?.runtime;
+    if (!runtime) return false;
+    return (await Promise.all(this.slots.map((slot) => isUneven(runtime, slot)))).includes(true);
+  }
+
+  /** Reads the counters, and ejects those that keep failing. */
+  async examine(): Promise<void> {
+    const reading = await this.#read();
+    if (!reading) return;
+    for (const server of this.#watch.observe(reading)) this.#eject(server, 'failing');
+    await this.#enforce();
+  }
+
+  /** The probes or the trial that are due, if any are. They take seconds. */
+  dueCheck(): (() => Promise<void>) | undefined {
+    const now = this.#around.clock.now();
+    const silent = this.#watch.silentServers(now).slice(0, MAX_PROBED_AT_ONCE);
+    if (silent.length > 0) return () => this.#probeSilent(silent);
+    const server = this.#watch.dueForTrial(now);
+    return server === undefined ? undefined : () => this.#tryAgain(server);
+  }
+
+  /** A sibling is probed with them, so that what silences all endpoints ejects none. */
+  async #probeSilent(silent: readonly string[]): Promise<void> {
+    const servers = [...silent, ...this.#watch.soundServers().slice(0, 1)];
+    const responded = await Promise.all(servers.map((server) => this.#responds(server)));
+    silent.forEach((server, index) => {
+      this.#watch.recordProbe(server, responded[index] === true, this.#around.clock.now());
+      if (!responded[index] && responded.includes(true)) this.#eject(server, 'silent');
+    });
+    await this.#enforce();
+  }
+
+  async #tryAgain(server: string): Promise<void> {
+    const { clock } = this.#around;
+    const ejection = this.#watch.ejections.get(server);
+    if (!ejection) return;
+    // No client's request is spent on an endpoint that does not even answer the agent.
+    if (!(await this.#responds(server)))
+      return this.#watch.recordFailedTrial(server, 0, clock.now());
+    const isCurrent = (): boolean => this.#watch.ejections.get(server) === ejection;
+    const read = async (): Promise<Reading | undefined> => (isCurrent() ? this.#read() : undefined);
+    const admit = (admitted: boolean): Promise<void> => {
+      ejection.admitted = admitted;
+      return this.#enforce();
+    };
+    try {
+      const tally = await runTrial({ server, read, admit }, clock);
+      if (!tally || !isCurrent()) return;
+      const { attempts, succeeded, failed } = tally;
+      if (failed > 0 || (succeeded === 0 && attempts >= TRIAL_REQUESTS))
+        this.#watch.recordFailedTrial(server, Math.max(1, attempts - succeeded), clock.now());
+      else if (succeeded > 0) this.#restore(server, 'it passed its trial');
+      else this.#restore(server, 'it responds, and there were no requests to try it on', true);
+    } finally {
+      await admit(false);
+    }
+  }
+
+  async #responds(server: string): Promise<boolean> {
+    const settings = this.#target.servers.byName.get(server);
+    const isStream = this.#target.profile === TCP_PROFILE;
+    return settings !== undefined && responds({ settings, isStream }, this.#around.clock);
+  }
+
+  async #read(): Promise<Reading | undefined> {
+    const { slots } = this;
+    const worker = this.#around.worker();
+    if (!worker) return undefined;
+    const tallies = await readTallies(worker.runtime, slots);
+    const origin = [worker.traits.pid, ...slots.map(({ name }) => name)].join();
+    return { at: this.#around.clock.now(), origin, tallies };
+  }
+
+  #eject(server: string, reason: Reason): void {
+    const { clock, logger } = this.#around;
+    if (!this.#watch.eject(server, reason, clock.now())) return;
+    this.#around.onEjected(this.source, reason);
+    logger.warn('Ejected an endpoint', { ...this.#describe(server), reason });
+  }
+
+  #restore(server: string, reason: string, onProbation = false): void {
+    this.#watch.restore(server, onProbation);
+    this.#around.logger.info('Returned an endpoint', { ...this.#describe(server), reason });
+  }
+
+  #describe(server: string): Record<string, string | undefined> {
+    const { namespace, name, section } = this.source;
+    return { service: `${namespace}/${name}`, port: section, endpoint: server.split('_')[0] };
+  }
+
+  /** Makes HAProxy shut out just those that the watch does. */
+  async #enforce(): Promise<void> {
+    const held = this.#around.worker()?.holdings?.slots.ejectedFrom(this.id) ?? [];
+    if (held.join() === this.#watch.shutOut.join()) return;
+    await this.#around.enqueue(async () => {
+      const worker = this.#around.worker();
+      const commands = worker?.holdings?.slots.eject(this.id, this.#watch.shutOut);
+      if (!worker || !commands) return;
+      await worker.runtime.run(commands).catch((error: unknown) => {
+        worker.doubt('everything');
+        throw error;
+      });
+    });
+  }
+}

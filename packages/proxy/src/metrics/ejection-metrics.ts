@@ -1,0 +1,46 @@
+import type { Source } from '@holdfast/config';
+import { Counter, Gauge, type Registry } from 'prom-client';
+import type { Reason } from '../haproxy/ejection/watch.ts';
+import { LabelledServices, SERVICE_LABELS } from './service-labels.ts';
+
+const REASONS: readonly Reason[] = ['failing', 'silent'];
+
+/** Returns the function that counts an ejection. At most `limit` Service ports get series of their own. */
+export function registerEjectionMetrics(
+  registry: Registry,
+  limit: number,
+  ejected: () => Iterable<[Source, number]>,
+): (source: Source, reason: Reason) => void {
+  const services = new LabelledServices(limit);
+  const ejections = new Counter({
+    name: 'holdfast_proxy_ejections_total',
+    help: 'Times that an endpoint of a Service was taken out.',
+    labelNames: [...SERVICE_LABELS, 'reason'],
+    registers: [registry],
+  });
+  /** A Service keeps its series for a while after it last had an endpoint out. */
+  const keepSeries = (sources: Source[], now: number): void => {
+    for (const labels of services.retire(sources, now)) {
+      for (const reason of REASONS) ejections.remove({ ...labels, reason });
+    }
+  };
+  const out: Gauge = new Gauge({
+    name: 'holdfast_proxy_ejected_endpoints',
+    help: 'Endpoints of a Service that are out now.',
+    labelNames: SERVICE_LABELS,
+    registers: [registry],
+    collect() {
+      const now = performance.now();
+      const counts = [...ejected()];
+      const sources = counts.map(([source]) => source);
+      keepSeries(sources, now);
+      out.reset();
+      for (const [source, count] of counts) out.inc(services.labelsFor(source, now), count);
+    },
+  });
+  return (source, reason) => {
+    const now = performance.now();
+    keepSeries([source], now);
+    ejections.inc({ ...services.labelsFor(source, now), reason });
+  };
+}
