@@ -136,6 +136,47 @@ test('a killed HAProxy is restarted with the changes that it took at run time', 
   await proxy.serves(`${HOST}/edit-latest`, 'side');
 });
 
+describe('beside a hostile namespace', () => {
+  const times = (length, make) => Array.from({ length }, (_, n) => make(n));
+  const pushes = (type) => proxy.metric('holdfast_proxy_pushes_total', { type, result: 'applied' });
+  beforeAll(() =>
+    api.apply(env.object('Namespace', 'hostile'), env.serviceFor('hostile/web', pods[1])),
+  );
+
+  test.each([100, 1000, 5000])(
+    'an allow-list of 4,096 entries on %i paths goes live in steps, between which others have their turn',
+    async (count) => {
+      const host = `large-${count}.test`;
+      const ranges = [...times(4095, (n) => `172.16.${n >> 7}.${(n % 128) * 2}`), '127.0.0.1'];
+      const annotations = env.nginxAnnotations({ 'allowlist-source-range': ranges.join() });
+      const rules = times(count, (n) => ({ host, path: `/path-${n}`, service: 'web' }));
+      const [deltas, snapshots] = [await pushes('delta'), await pushes('snapshot')];
+      await api.create(env.ingress(`hostile/large-${count}`, rules, { annotations }));
+      await api.apply(
+        env.ingress(`small-${count}`, { host: `small-${count}.test`, service: 'side' }),
+      );
+      await proxy.serves(`small-${count}.test`, 'side');
+      // The shortest path of the last rule is the last to be tried, and so to go in.
+      for (const path of [`/path-${count - 1}`, '/path-9']) await proxy.serves(host + path, 'p1');
+      expect((await pushes('delta')) - deltas).toBeGreaterThanOrEqual(count / 500);
+      expect(await pushes('snapshot')).toBe(snapshots);
+    },
+  );
+
+  test("90 Ingresses with 50 broken paths each do not hold back a bystander's Event", async () => {
+    const rules = times(50, (n) => ({
+      host: 'broken.test',
+      path: `/${n}`,
+      service: `missing-${n}`,
+    }));
+    await Promise.all(times(90, (n) => api.create(env.ingress(`hostile/broken-${n}`, rules))));
+    await api.apply(env.ingress('mistaken', { host: 'mistaken.test', service: 'missing' }));
+    await env.eventually(() => api.events('mistaken'));
+    // Of their 1,890 and more, which take a minute and a half.
+    expect((await api.list('Event', 'hostile')).length).toBeLessThan(900);
+  });
+});
+
 test('on SIGTERM a proxy finishes its requests, stops HAProxy and exits with 0', async () => {
   const slow = proxy.request(`${HOST}/slow`, { headers: { 'x-echo-delay': 1500 } });
   await env.eventually(() => pods.some((pod) => pod.requests.at(-1)?.path === '/slow'));

@@ -21,3 +21,9 @@ export function patternsMatching(host: string): HostPattern[] {
     ANY_HOST,
   ];
 }
+
+/** Of two patterns that match one host, the more specific has the lower breadth. */
+export function hostBreadth(pattern: HostPattern): number {
+  if (pattern.startsWith('**')) return 1000 - pattern.length;
+  return pattern.startsWith('*') ? 1 : 0;
+}

@@ -37,6 +37,11 @@ function formatHash(sum: bigint): string {
   return sum.toString(16).padStart(64, '0');
 }
 
+/** The hash of two configs' entries together, where an entry that both have cancels out. */
+export function combineHashes(a: string, b: string): string {
+  return formatHash(BigInt(`0x${a}`) ^ BigInt(`0x${b}`));
+}
+
 function byKey([a]: readonly [string, unknown], [b]: readonly [string, unknown]): number {
   return a < b ? -1 : 1;
 }

@@ -36,6 +36,8 @@ interface StoredEvent extends KubeObject {
 /** Occurrences of one Event that are not written yet. */
 interface Unwritten extends Occurrence {
   readonly subject: EventSubject;
+  /** Its subject and reason. */
+  readonly budgetKey: string;
   readonly first: Date;
   last: Date;
   count: number;
@@ -53,10 +55,19 @@ function subjectKey({ kind, namespace, name, uid }: EventSubject): string {
   return JSON.stringify([kind, namespace, name, uid]);
 }
 
-/** Writes Events in the background. Repeats raise one Event's count, across restarts too. */
+/** The API server keeps the Events of cluster-scoped objects in `default`, but they take their own turn. */
+function turnOf({ namespace = '' }: EventSubject): string {
+  return namespace;
+}
+
+/**
+ * Writes Events in the background, one for each namespace in turn. Repeats raise one Event's count,
+ * across restarts too.
+ */
 export class EventRecorder {
-  /** By the Event's name, oldest first. */
-  private readonly unwritten = new Map<string, Unwritten>();
+  /** By namespace, the next to be served first. Within each, by the Event's name, oldest first. */
+  private readonly unwritten = new Map<string, Map<string, Unwritten>>();
+  private unwrittenCount = 0;
   /** The same names, by subject. */
   private readonly backlogs = new Map<string, Set<string>>();
   /** By subject and reason, least recently used first. */
@@ -82,12 +93,22 @@ export class EventRecorder {
       .digest('hex');
     const name = `${subject.name.slice(0, 200).replace(/[.-]+$/, '')}.${digest.slice(0, 16)}`;
     const now = this.client.clock.date();
-    const event = this.unwritten.get(name);
+    const event = this.unwritten.get(turnOf(subject))?.get(name);
     if (event) {
       event.count++;
       event.last = now;
-    } else if (this.unwritten.size < MOST_UNWRITTEN) {
-      this.enqueue(name, { subject, type, reason, message, first: now, last: now, count: 1 });
+    } else if (this.unwrittenCount < MOST_UNWRITTEN || this.makeRoomFor(subject)) {
+      const budgetKey = subjectKey(subject) + reason;
+      this.enqueue(name, {
+        subject,
+        budgetKey,
+        type,
+        reason,
+        message,
+        first: now,
+        last: now,
+        count: 1,
+      });
     } else this.dropped++;
   }
 
@@ -98,11 +119,26 @@ export class EventRecorder {
     });
   }
 
+  /** Drops the oldest Event of the namespace that has the most, unless that is the subject's own. */
+  private makeRoomFor(subject: EventSubject): boolean {
+    const own = this.unwritten.get(turnOf(subject));
+    let largest = own;
+    for (const events of this.unwritten.values())
+      if (events.size > (largest?.size ?? 0)) largest = events;
+    const [oldest] = largest === own ? [] : (largest ?? []);
+    if (!oldest) return false;
+    this.dequeue(oldest[0], oldest[1].subject);
+    this.dropped++;
+    return true;
+  }
+
   private enqueue(name: string, event: Unwritten): void {
     const key = subjectKey(event.subject);
     const backlog = this.backlogs.get(key) ?? new Set();
     this.backlogs.set(key, backlog.add(name));
-    this.unwritten.set(name, event);
+    const events = this.unwritten.get(turnOf(event.subject)) ?? new Map<string, Unwritten>();
+    this.unwritten.set(turnOf(event.subject), events.set(name, event));
+    this.unwrittenCount++;
     const [oldest = name] = backlog;
     if (backlog.size > MOST_UNWRITTEN_PER_OBJECT) {
       this.dequeue(oldest, event.subject);
@@ -116,26 +152,41 @@ export class EventRecorder {
     const backlog = this.backlogs.get(key);
     backlog?.delete(name);
     if (backlog?.size === 0) this.backlogs.delete(key);
-    this.unwritten.delete(name);
+    const events = this.unwritten.get(turnOf(subject));
+    if (events?.delete(name)) this.unwrittenCount--;
+    if (events?.size === 0) this.unwritten.delete(turnOf(subject));
   }
 
   /** Writes what the budgets allow, and says how long until there is more to write. */
   private async writeDue(signal: AbortSignal): Promise<number | undefined> {
     const { clock, logger } = this.client;
-    let soonest: number | undefined;
-    for (const [name, event] of this.unwritten) {
-      const budget = this.budgetOf(event);
-      let wait = budget.waitMs();
-      if (wait === 0) {
-        await sleep(clock, this.overall.take(), signal);
-        if (await this.tryWrite(name, event, signal)) budget.take();
-        if (event.count === 0) this.dequeue(name, event.subject);
-        wait = budget.waitMs();
-      }
-      if (event.count > 0) soonest = Math.min(soonest ?? wait, wait);
+    for (;;) {
+      if (this.dropped > 0) logger.warn('too many Events; dropped some', { count: this.dropped });
+      this.dropped = 0;
+      const next = this.nextDue();
+      if (typeof next !== 'object') return next;
+      const [name, event] = next;
+      await sleep(clock, this.overall.take(), signal);
+      if (await this.tryWrite(name, event, signal)) this.budgetOf(event).take();
+      if (event.count === 0) this.dequeue(name, event.subject);
     }
-    if (this.dropped > 0) logger.warn('too many Events; dropped some', { count: this.dropped });
-    this.dropped = 0;
+  }
+
+  /** The Event whose turn it is, or else how long until one is within its budget. */
+  private nextDue(): [name: string, event: Unwritten] | number | undefined {
+    let soonest: number | undefined;
+    for (const [namespace, events] of this.unwritten) {
+      for (const [name, event] of events) {
+        const wait = this.budgets.get(event.budgetKey)?.waitMs() ?? 0;
+        soonest = Math.min(soonest ?? wait, wait);
+        if (wait > 0) continue;
+        // Both go to the back, so that neither a namespace nor an Event that fails holds up the rest.
+        events.delete(name);
+        this.unwritten.delete(namespace);
+        this.unwritten.set(namespace, events.set(name, event));
+        return [name, event];
+      }
+    }
     return soonest;
   }
 
@@ -209,8 +260,7 @@ export class EventRecorder {
     }
   }
 
-  private budgetOf({ subject, reason }: Unwritten): TokenBucket {
-    const key = subjectKey(subject) + reason;
+  private budgetOf({ budgetKey: key }: Unwritten): TokenBucket {
     const budget =
       this.budgets.get(key) ?? new TokenBucket(this.client.clock, PER_OBJECT_AND_REASON);
     this.budgets.delete(key);

@@ -119,3 +119,13 @@ test("a reason that is repeated does not hold back its object's other news", asy
     expect(await plane.api.events('busy')).toContain('Recovered: all is well'),
   );
 });
+
+test("a namespace with more Events than there is room for holds back no other's", async () => {
+  await plane.api.apply(env.object('Namespace', 'hostile'));
+  // With the clock stopped, only the first 100 are written.
+  const recorder = startRecorder({ clock: manualClock() });
+  for (let n = 0; n < 90 * 50; n++)
+    recorder.record(service(`broken-${n % 90}`, 'hostile'), { ...PROBLEM, message: `${n}` });
+  recorder.record(service('bystander'), PROBLEM);
+  await counted('bystander', 1);
+});

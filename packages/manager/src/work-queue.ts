@@ -1,3 +1,4 @@
+import { Turns } from '@holdfast/config';
 import { Backoff, isApiError } from '@holdfast/kube';
 import type { Context } from './context.ts';
 import { aborted } from './task-group.ts';
@@ -7,13 +8,22 @@ export interface Work<T> {
   readonly name: string;
   readonly concurrency: number;
   key(item: T): string;
+  /** Whose turn an item takes. Items without a namespace share one turn. */
+  namespace?(item: T): string | undefined;
   /** May resolve with the milliseconds after which the item is to be handled again. */
   handle(item: T, signal: AbortSignal): Promise<number | undefined>;
 }
 
-/** Handles each item soon, once however often it was added, and again after a failure. */
+/**
+ * Handles each item soon, once however often it was added, and again after a failure. Namespaces
+ * take turns. One whose items are slow may fill the `concurrency`, so as many workers again are
+ * kept for namespaces that have none.
+ */
 export class WorkQueue<T> {
-  private readonly waiting = new Map<string, T>();
+  private readonly waiting = new Map<string, { readonly item: T; readonly namespace: string }>();
+  private readonly turns = new Turns<string>();
+  /** The namespace of each item that is being handled. */
+  private readonly served: string[] = [];
   /** The items being handled, and whether each was added again meanwhile. */
   private readonly active = new Map<string, boolean>();
   private readonly timers = new Map<string, () => void>();
@@ -28,7 +38,7 @@ export class WorkQueue<T> {
   add(item: T): void {
     const key = this.work.key(item);
     if (this.active.has(key)) this.active.set(key, true);
-    else this.waiting.set(key, item);
+    else this.enqueue(key, item);
     this.dispatch();
   }
 
@@ -39,29 +49,47 @@ export class WorkQueue<T> {
     for (const cancel of this.timers.values()) cancel();
   }
 
+  private enqueue(key: string, item: T): void {
+    const namespace = this.waiting.get(key)?.namespace ?? this.work.namespace?.(item) ?? '';
+    this.waiting.set(key, { item, namespace });
+    this.turns.push(namespace, key);
+  }
+
   private dispatch(): void {
     const { signal } = this;
     if (!signal || signal.aborted) return;
-    for (const [key, item] of this.waiting) {
-      if (this.active.size >= this.work.concurrency) return;
+    const { concurrency } = this.work;
+    while (this.active.size < 2 * concurrency) {
+      const key = this.turns.take(
+        (namespace) => this.active.size < concurrency || !this.served.includes(namespace),
+      );
+      const next = key === undefined ? undefined : this.waiting.get(key);
+      if (key === undefined || !next) return;
       this.waiting.delete(key);
       this.active.set(key, false);
+      this.served.push(next.namespace);
       // Not on the caller's stack: whoever adds an item is on the way to a proxy.
-      setImmediate(() => void this.handle(key, item, signal));
+      setImmediate(() => void this.handle(key, next.item, next.namespace, signal));
     }
   }
 
-  private async handle(key: string, item: T, signal: AbortSignal): Promise<void> {
+  private async handle(
+    key: string,
+    item: T,
+    namespace: string,
+    signal: AbortSignal,
+  ): Promise<void> {
     this.timers.get(key)?.();
     this.timers.delete(key);
     const againInMs = await this.attempt(key, item, signal);
-    if (this.active.get(key)) this.waiting.set(key, item);
+    if (this.active.get(key)) this.enqueue(key, item);
     else if (againInMs !== undefined && !signal.aborted)
       this.timers.set(
         key,
         this.context.clock.after(againInMs, () => this.add(item)),
       );
     this.active.delete(key);
+    this.served.splice(this.served.indexOf(namespace), 1);
     this.dispatch();
   }
 

@@ -18,10 +18,10 @@ function fleet(...changes) {
   const config = new ProxyConfig(changes);
   const forms = new Forms(() => config);
   const follow = (features?) => {
-    const follower = { told: [], formChanged: (changes) => follower.told.push(...changes) };
+    const follower = { told: [], formChanged: ({ changes }) => follower.told.push(...changes) };
     return { follower, form: forms.follow(follower, features) };
   };
-  const edit = (...changes) => forms.fleetChanged(config.apply(changes));
+  const edit = (...changes) => forms.fleetChanged(config.apply(changes), { replaced: new Map() });
   return { config, forms, follow, edit };
 }
 

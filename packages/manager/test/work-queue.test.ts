@@ -31,6 +31,7 @@ function startQueue(concurrency: number) {
       name: 'testing',
       concurrency,
       key: (item) => item,
+      namespace: (item) => /^(.*)\//.exec(item)?.[1],
       handle: (item) => new Promise((resolve, reject) => steps.push({ item, resolve, reject })),
     },
   );
@@ -78,4 +79,14 @@ test('a step that never ends is named as stuck, and an idle queue is not', async
   steps[0]!.resolve();
   await advance(600_000);
   expect(watchdog.stuck()).toBeUndefined();
+});
+
+test('namespaces take turns, and one whose steps hang keeps no other waiting', async () => {
+  const { queue, steps, advance } = startQueue(1);
+  for (const item of ['a/1', 'a/2', 'a/3', 'b/1', 'b/2', 'c/1']) queue.add(item);
+  expect(await advance()).toEqual(['a/1', 'b/1']);
+  steps[1]!.resolve();
+  await advance();
+  steps[2]!.resolve();
+  expect((await advance()).slice(2).sort()).toEqual(['b/2', 'c/1']);
 });

@@ -123,9 +123,13 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     else this.#drop(kind, name);
   }
 
-  override flush(...args: Parameters<IncrementalTranslator['flush']>): Translation {
+  override prepare(...args: Parameters<IncrementalTranslator['prepare']>): boolean {
     // Before the recall it cannot be told whether a missing ConfigMap is kept.
     if (this.#listIsStale && this.#recalled !== 'no') this.#answerForMissingConfigMaps();
+    return super.prepare(...args);
+  }
+
+  override flush(...args: Parameters<IncrementalTranslator['flush']>): Translation {
     const translation = super.flush(...args);
     for (const id of translation.fleets.keys()) this.#noteClassOf(id);
     if (this.#listIsStale) this.#relist();

@@ -160,6 +160,8 @@ export interface FleetObservation {
 export interface Translation {
   /** Fleets of which anything changed, with the changes to their configs, if any. */
   readonly fleets: ReadonlyMap<FleetId, readonly Change[]>;
+  /** For each of those changes, the entry that it replaced or removed, if there was one. */
+  readonly replaced: ReadonlyMap<Change, Change[2]>;
   /** Objects whose wanted or stored status changed, so that `statusUpdate` is worth asking. */
   readonly statuses: readonly ObjectRef[];
   /** Objects whose problems changed. */
@@ -208,6 +210,11 @@ export interface Translator {
   set(kind: Kind, object: RawObject): void;
   remove(ref: ObjectRef): void;
   observe(fleet: FleetId, observation: FleetObservation): void;
+  /**
+   * Does work of the next `flush` until `shouldPause` says to stop, and returns whether it is all
+   * done. Fleets stay as they were until that flush. Statuses must not be asked for meanwhile.
+   */
+  prepare(nowMs: number, shouldPause: () => boolean): boolean;
   /** `nowMs` is from any steady clock. Without it, nothing is kept for a grace period. */
   flush(nowMs?: number): Translation;
 

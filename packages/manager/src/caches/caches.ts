@@ -1,5 +1,5 @@
-import { Doorbell, RestoreDetector } from '@holdfast/kube';
-import type { Kind } from '@holdfast/parser';
+import { Doorbell, RestoreDetector, type KubeObject } from '@holdfast/kube';
+import type { Kind, ObjectRef } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { aborted, TaskGroup } from '../task-group.ts';
 import { Plans } from '../upgrades/plans.ts';
@@ -12,11 +12,15 @@ import { ReferencedObjects } from './referenced-objects.ts';
 const CATCH_UP_MS = 2_000;
 
 function parserSink({ translation }: Context, kind: Kind): KindSink {
+  const refOf = ({ metadata: { namespace, name } }: KubeObject): ObjectRef => ({
+    kind,
+    namespace,
+    name,
+  });
   return {
-    replace: (objects) => translation.change((inputs) => inputs.replace(kind, objects)),
-    set: (object) => translation.change((inputs) => inputs.set(kind, object)),
-    remove: ({ metadata: { namespace, name } }) =>
-      translation.change((inputs) => inputs.remove({ kind, namespace, name })),
+    replace: (objects) => translation.replace(kind, objects),
+    set: (object) => translation.changeInTurn({ ref: refOf(object), object }),
+    remove: (object) => translation.changeInTurn({ ref: refOf(object), object: undefined }),
     suspend: () => translation.change((inputs) => inputs.suspend(kind)),
   };
 }

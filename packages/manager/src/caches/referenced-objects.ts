@@ -28,6 +28,7 @@ export class ReferencedObjects {
       name: 'fetching a referenced object',
       concurrency: 16,
       key: describeRef,
+      namespace: ({ namespace }) => namespace,
       handle: (ref, signal) => this.fetch(ref, signal),
     });
   }
@@ -101,22 +102,27 @@ export class ReferencedObjects {
   private owe(reference: Reference): void {
     if (reference.version === null) return;
     reference.version = null;
-    this.context.translation.change((inputs) => inputs.doubt(reference.ref));
+    const { ref } = reference;
+    this.context.translation.change((inputs) => inputs.doubt(ref), ref.namespace);
   }
 
-  private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<undefined> {
+  private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<number | undefined> {
     const { client, options, translation } = this.context;
     const reference = this.references.get(describeRef(ref));
-    if (!reference) return;
+    if (!reference) return undefined;
+    const restMs = translation.restMs(ref.namespace ?? '');
+    if (restMs > 0) return restMs;
     this.owe(reference);
     const watched = namespacesFor(KINDS[ref.kind].scope, options);
     const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
     const object = visible ? await client.get(resourceOf(ref.kind), ref, signal) : undefined;
-    if (this.references.get(describeRef(ref)) !== reference) return;
+    if (this.references.get(describeRef(ref)) !== reference) return undefined;
     reference.version = object && fingerprint(object);
-    translation.change((inputs) =>
-      object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref),
+    translation.change(
+      (inputs) => (object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref)),
+      ref.namespace,
     );
     this.fetched.ring();
+    return undefined;
   }
 }

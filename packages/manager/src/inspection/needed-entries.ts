@@ -37,7 +37,7 @@ const REFERENCES: ReadonlyMap<string, Table> = new Map([
 
 type EntryRef = readonly [table: Table, key: string];
 
-function* referencesIn(value: unknown, field = ''): Generator<EntryRef> {
+export function* referencesIn(value: unknown, field = ''): Generator<EntryRef> {
   const table = REFERENCES.get(field);
   if (typeof value === 'string' && table) yield [table, value];
   else if (Array.isArray(value)) for (const item of value) yield* referencesIn(item, field);

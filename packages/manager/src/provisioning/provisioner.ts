@@ -60,6 +60,7 @@ export class Provisioner {
       name: 'provisioning',
       concurrency: 4,
       key: (id) => id,
+      namespace: (id) => context.translation.outputs.fleet(id).owner?.namespace,
       handle: (id, signal) => this.reconcile(id, signal),
     });
   }

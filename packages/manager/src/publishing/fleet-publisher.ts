@@ -9,7 +9,7 @@ import { runTogether, TaskGroup } from '../task-group.ts';
 import { describeAddress, type ProxyTarget } from './admin-client.ts';
 import type { ClusterGuard } from './cluster-guard.ts';
 import type { FleetObserver } from './fleet-observer.ts';
-import { Forms } from './forms.ts';
+import { Forms, type Origin } from './forms.ts';
 import { ProxyLink, type LinkHost } from './proxy-link.ts';
 
 /** A fleet whose config no proxy has served for this long is no longer `Programmed`. */
@@ -73,8 +73,8 @@ export class FleetPublisher implements LinkHost {
     return [...this.links.values()].map((link) => link.firstAttempt);
   }
 
-  fleetChanged(changes: readonly Change[]): void {
-    this.forms.fleetChanged(changes);
+  fleetChanged(changes: readonly Change[], origin: Origin): void {
+    this.forms.fleetChanged(changes, origin);
     for (const link of this.links.values()) link.fleetChanged();
   }
 

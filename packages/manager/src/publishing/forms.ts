@@ -9,6 +9,7 @@ import {
   type Feature,
   type RefusedEntry,
 } from '@holdfast/config';
+import { batchOf, type Batch } from './batch.ts';
 
 /** Changes wait for a proxy to ask for them. One that is unreachable must not make them pile up. */
 const MAX_WAITING_CHANGES = 100_000;
@@ -22,7 +23,13 @@ export interface Shortfall {
 const NO_SHORTFALL: Shortfall = { closed: [], omitted: [] };
 
 export interface FormFollower {
-  formChanged(changes: readonly Change[]): void;
+  formChanged(batch: Batch): void;
+}
+
+/** What is known of a fleet's changes besides the changes themselves. */
+export interface Origin {
+  readonly replaced: ReadonlyMap<Change, Change[2]>;
+  readonly namespace?: string | undefined;
 }
 
 export abstract class Form {
@@ -32,12 +39,14 @@ export abstract class Form {
 
   /** Undefined while changes wait for an `update`. */
   abstract get hash(): string | undefined;
-  abstract fleetChanged(changes: readonly Change[]): void;
+  abstract fleetChanged(changes: readonly Change[], origin: Origin): void;
   /** The config in this form, with every change so far. Followers have been told of them all. */
   abstract update(): ProxyConfig;
 
-  protected tell(changes: readonly Change[]): void {
-    for (const follower of this.followers) follower.formChanged(changes);
+  /** `config` already has the changes. */
+  protected tell(config: ProxyConfig, changes: readonly Change[], origin: Origin): void {
+    const batch = batchOf(config, changes, origin.replaced, origin.namespace);
+    for (const follower of this.followers) follower.formChanged(batch);
   }
 }
 
@@ -50,8 +59,8 @@ class OriginalForm extends Form {
     return this.original().hash;
   }
 
-  fleetChanged(changes: readonly Change[]): void {
-    this.tell(changes);
+  fleetChanged(changes: readonly Change[], origin: Origin): void {
+    this.tell(this.original(), changes, origin);
   }
 
   update(): ProxyConfig {
@@ -85,11 +94,15 @@ class DowngradedForm extends Form {
 
   update(): ProxyConfig {
     if (this.waiting.size === 0) return this.config;
-    const changes = this.config.apply(this.downgrade.apply(this.waiting.values()));
+    const downgraded = this.downgrade.apply(this.waiting.values());
+    const replaced = new Map(
+      downgraded.map((change) => [change, this.config.table(change[0]).get(change[1]) ?? null]),
+    );
+    const changes = this.config.apply(downgraded);
     this.waiting.clear();
     const [closed, omitted] = [this.downgrade.closed(), this.downgrade.omitted()];
     this.shortfall = closed.length + omitted.length > 0 ? { closed, omitted } : NO_SHORTFALL;
-    this.tell(changes);
+    this.tell(this.config, changes, { replaced });
     return this.config;
   }
 }
@@ -101,8 +114,8 @@ export class Forms {
 
   constructor(private readonly original: () => ProxyConfig) {}
 
-  fleetChanged(changes: readonly Change[]): void {
-    for (const form of this.forms.values()) form.fleetChanged(changes);
+  fleetChanged(changes: readonly Change[], origin: Origin): void {
+    for (const form of this.forms.values()) form.fleetChanged(changes, origin);
   }
 
   /** The form for a proxy with these features, in place of any that `follower` had. */

@@ -1,11 +1,13 @@
-import { entryId, type Change, type ProxyState, type Session } from '@holdfast/config';
+import type { ProxyState, Session } from '@holdfast/config';
 import { Backoff, Doorbell, sleep, unlessAborted } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
+import type { Batch } from './batch.ts';
 import type { ClusterGuard, Hold } from './cluster-guard.ts';
 import type { Form, FormFollower, Forms } from './forms.ts';
+import { Outbox } from './outbox.ts';
 import { readRefusals, unserved, type Refusals, type Unserved } from './refusals.ts';
 
 /** How soon a proxy that restarted without its state is noticed. */
@@ -60,8 +62,8 @@ export class ProxyLink implements FormFollower {
   private gapsAtLastClaim = 0;
   /** When, by the wall clock, the agent was last found to have lost our session by restarting. */
   restartedAt: number | undefined;
-  /** What has changed since the form had the hash `base`. */
-  private delta: { readonly base: string; readonly changes: Map<string, Change> } | undefined;
+  /** Undefined while it is not known what the proxy holds. */
+  private outbox: Outbox | undefined;
 
   constructor(
     private readonly context: Context,
@@ -93,8 +95,8 @@ export class ProxyLink implements FormFollower {
     this.bell.ring();
   }
 
-  formChanged(changes: readonly Change[]): void {
-    for (const change of changes) this.delta?.changes.set(entryId(change), change);
+  formChanged(batch: Batch): void {
+    this.outbox?.add(batch);
   }
 
   /** Has the proxy asked for its state now, and resolves once it has answered or failed to. */
@@ -123,7 +125,7 @@ export class ProxyLink implements FormFollower {
           signal,
         );
         if (hold) {
-          this.delta = undefined;
+          this.outbox = undefined;
           this.acknowledged = undefined;
           this.enter({ type: 'held', proxy: answer.proxy, hold });
           endCheck();
@@ -141,7 +143,7 @@ export class ProxyLink implements FormFollower {
         } while (clock.now() < this.nextCheck);
       } catch (error) {
         signal.throwIfAborted();
-        this.delta = undefined;
+        this.outbox = undefined;
         const since = this.current.type === 'failing' ? this.current.since : clock.now();
         this.enter({ type: 'failing', error, since });
         endCheck();
@@ -166,17 +168,20 @@ export class ProxyLink implements FormFollower {
     if (guard.forbids(this.target, proxy, fleet)) return before;
 
     const { config, owner, pending, shortfall } = fleet;
-    const { hash } = config;
     const cluster = this.context.client.cluster?.id;
-    const delta = this.delta?.base === proxy.hash ? this.delta : undefined;
-    this.delta = { base: hash, changes: new Map() };
+    const now = this.context.clock.now();
+    const known = this.outbox?.base === proxy.hash ? this.outbox : undefined;
+    const delta = known?.take(config.hash, now);
+    const { hash } = delta ?? config;
+    const { behindSince, midway } = (this.outbox = known ?? new Outbox(hash, now));
+    if (behindSince !== undefined) this.bell.ring();
     // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
-    const differs = proxy.hash !== hash || Boolean(delta?.changes.size);
+    const differs = proxy.hash !== hash || Boolean(delta?.changes.length);
     const lacksCluster = proxy.origin !== undefined && proxy.origin.cluster !== cluster;
     let after = before;
     if (differs || lacksCluster) {
       const base = differs && !delta ? null : proxy.hash;
-      const changes = base === null ? config.snapshot() : [...(delta?.changes.values() ?? [])];
+      const changes = base === null ? config.snapshot() : (delta?.changes ?? []);
       const sentAt = this.context.clock.now();
       const timed = this.context.metrics.pushSeconds.startTimer({
         type: base === null ? 'snapshot' : 'delta',
@@ -187,16 +192,19 @@ export class ProxyLink implements FormFollower {
         timed();
       } catch (error) {
         if (base === null || !differs || !isRefusal(error, 'hash-mismatch')) throw error;
-        this.delta = undefined;
+        this.outbox = undefined;
         return this.bringUpToDate(client, before, signal);
       }
     }
     guard.adopt(this.target);
     // HAProxy may have been lost between taking the change and the answer.
-    if (after.proxy.hash !== hash) return after;
+    if (after.proxy.hash !== hash || midway) return after;
     this.refusals = await readRefusals(client, after.proxy, this.refusals, signal);
     const refusals = unserved(this.refusals, shortfall, this.acknowledged?.refusals);
-    this.acknowledged = { asOf: after.askedAt, owner, pending, refusals };
+    this.acknowledged =
+      behindSince === undefined
+        ? { asOf: after.askedAt, owner, pending, refusals }
+        : this.acknowledged && { ...this.acknowledged, asOf: behindSince, refusals };
     return after;
   }
 
@@ -205,7 +213,7 @@ export class ProxyLink implements FormFollower {
     const fleet = this.host.publishable();
     if (!fleet) return undefined;
     const form = this.host.forms.follow(this, features);
-    if (form !== this.form) this.delta = undefined;
+    if (form !== this.form) this.outbox = undefined;
     this.form = form;
     const config = form.update();
     return { ...fleet, config, shortfall: form.shortfall };

@@ -55,8 +55,9 @@ export class Publisher {
     // Apart from the fleets' tasks, whose names come from objects that tenants can write.
     return runTogether(signal, {
       changes: (signal) =>
-        this.context.translation.follow(signal, ({ fleets }) => {
-          for (const [id, changes] of fleets) this.fleets.get(id)?.fleetChanged(changes);
+        this.context.translation.follow(signal, ({ fleets, replaced }, namespace) => {
+          for (const [id, changes] of fleets)
+            this.fleets.get(id)?.fleetChanged(changes, { replaced, namespace });
         }),
       fleets: (signal) => this.tasks.run(signal),
     });

@@ -1,7 +1,11 @@
+import type { Occurrence } from '@holdfast/kube';
 import type { ObjectRef, Problem } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
 import { announceOn } from './announce.ts';
+
+/** The Events of one object and reason are slowed down after about this many anyway. */
+const MAX_TOLD = 20;
 
 interface Reported {
   readonly messages: ReadonlySet<string>;
@@ -10,6 +14,22 @@ interface Reported {
 
 function describeProblem({ field, message, fix }: Problem): string {
   return `${field}: ${message.replace(/\.$/, '')}. ${fix}`;
+}
+
+/** What to tell an object: its first problems, errors before warnings, and how many more it has. */
+function occurrencesOf(problems: readonly Problem[]): Occurrence[] {
+  const errors = problems.filter(({ severity }) => severity === 'error');
+  const warnings = problems.filter(({ severity }) => severity !== 'error');
+  const told = (
+    problems.length > MAX_TOLD ? [...errors, ...warnings].slice(0, MAX_TOLD) : problems
+  ).map((problem): Occurrence => ({
+    type: 'Warning',
+    reason: problem.reason,
+    message: describeProblem(problem),
+  }));
+  if (problems.length <= MAX_TOLD) return told;
+  const message = `there are ${problems.length - MAX_TOLD} more problems. \`holdfast check\` lists them all.`;
+  return [...told, { type: 'Warning', reason: 'MoreProblems', message }];
 }
 
 /** Tells each object of its new problems, and of their end. */
@@ -21,11 +41,9 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
     const key = describeRef(ref);
     const before = reported.get(key);
     const problems = translation.outputs.problems(ref);
-    for (const problem of problems) {
-      const message = describeProblem(problem);
-      if (!before?.messages.has(message))
-        announceOn(context, ref, { type: 'Warning', reason: problem.reason, message });
-    }
+    const occurrences = occurrencesOf(problems);
+    for (const what of occurrences)
+      if (!before?.messages.has(what.message)) announceOn(context, ref, what);
     const rejected = problems.some(({ severity }) => severity === 'error');
     metrics.rejectedObjects.inc(
       { kind: ref.kind },
@@ -33,7 +51,7 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
     );
 
     if (problems.length > 0)
-      reported.set(key, { messages: new Set(problems.map(describeProblem)), rejected });
+      reported.set(key, { messages: new Set(occurrences.map(({ message }) => message)), rejected });
     else if (reported.delete(key))
       announceOn(context, ref, {
         type: 'Normal',

@@ -35,6 +35,7 @@ export function writeStatuses(
     const last = lastWrites.get(key);
     const restLeftMs = last ? last.at + REST_MS - clock.now() : 0;
     if (restLeftMs > 0) return restLeftMs;
+    if (translation.busy) return RIGHT_OF_WAY_MS;
     const now = clock
       .date()
       .toISOString()
@@ -59,6 +60,7 @@ export function writeStatuses(
     name: 'writing status',
     concurrency: 8,
     key: describeRef,
+    namespace: ({ namespace }) => namespace,
     handle: write,
   });
   const enqueue = (refs: readonly ObjectRef[]): void => {

@@ -10,6 +10,18 @@ export interface ComputedTable extends Table {
   readonly stale: Set<string>;
 }
 
+/** Brings each stale key up to date, unless the round is paused first. */
+export function refreshStale(
+  { engine, stale }: ComputedTable,
+  refresh: (key: string) => void,
+): void {
+  for (const key of stale) {
+    refresh(key);
+    stale.delete(key);
+    if (stale.size > 0) engine.pauseIfDue();
+  }
+}
+
 export function toError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown));
 }
@@ -46,6 +58,7 @@ export class Computation<T> implements Watcher {
     let { value } = this;
     let fault: Error | undefined;
     engine.evaluations++;
+    engine.depth++;
     try {
       const result = compute(read);
       if (read.hold && !recovers) fault = read.hold;
@@ -54,6 +67,7 @@ export class Computation<T> implements Watcher {
       fault = read.hold ?? toError(thrown);
       if (!(fault instanceof Hold)) engine.report(this.key, fault);
     }
+    engine.depth--;
     const watches = read.close(this.#watches);
     this.#watches = watches.length > 0 ? watches : NO_WATCHES;
     const sameStanding = fault === this.fault && read.unconfirmed === this.unconfirmed;

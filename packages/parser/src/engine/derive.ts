@@ -1,4 +1,4 @@
-import { Computation, type ComputedTable } from './computation.ts';
+import { Computation, refreshStale, type ComputedTable } from './computation.ts';
 import type { Collection, Engine } from './engine.ts';
 import type { Reader } from './reader.ts';
 import { Hold, KeyedTable } from './table.ts';
@@ -50,14 +50,13 @@ export class DerivedTable<S, T> extends KeyedTable<T> implements ComputedTable {
   protected override refresh(): void {
     this.setGap(this.#source.gap);
     if (this.gap) return;
-    for (const key of this.stale) {
+    refreshStale(this, (key) => {
       const { value, fault } = this.#computations.get(key) ?? {};
-      if (!this.#update(key)) continue;
+      if (!this.#update(key)) return;
       this.#countHeld(fault, -1);
       this.#countHeld(this.fault(key), 1);
       this.changed(key, value, this.peek(key));
-    }
-    this.stale.clear();
+    });
   }
 
   #update(key: string): boolean {

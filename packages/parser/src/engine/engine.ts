@@ -9,10 +9,16 @@ export interface Definition<S extends Table> {
 /** Values by key. */
 export type Collection<T> = Definition<KeyedTable<T>>;
 
+/** Unwinds a round between two keys. What is left stays marked as stale, for the next round. */
+export class Paused extends Error {}
+
 /** Holds the table of each definition, made when it is first needed. */
 export class Engine {
   /** How many times a function has been run on a key: the measure of work done. */
   evaluations = 0;
+  /** How many functions are running, one within the other. */
+  depth = 0;
+  #shouldPause: (() => boolean) | undefined;
   readonly #tables = new Map<Definition<Table>, Table>();
   readonly #cleanups: (() => void)[] = [];
   #errors: Error[] = [];
@@ -33,8 +39,14 @@ export class Engine {
     return table;
   }
 
-  beginRound(): void {
+  beginRound(shouldPause?: () => boolean): void {
     this.#round++;
+    this.#shouldPause = shouldPause;
+  }
+
+  /** A table calls this between two keys. A function that is running cannot be left half way. */
+  pauseIfDue(): void {
+    if (this.depth === 0 && this.#shouldPause?.()) throw new Paused();
   }
 
   /** Puts a clean-up off until `finish`, since what is unused now may be used again by then. */

@@ -1,4 +1,4 @@
-import { Computation, type ComputedTable } from './computation.ts';
+import { Computation, refreshStale, type ComputedTable } from './computation.ts';
 import type { Definition, Engine } from './engine.ts';
 import type { Reader } from './reader.ts';
 import { Table } from './table.ts';
@@ -34,11 +34,10 @@ class MemoTable<A, T> extends Table implements ComputedTable {
   }
 
   protected override refresh(): void {
-    for (const key of this.stale) {
+    refreshStale(this, (key) => {
       const call = this.#calls.get(key);
       if (call && this.#run(call)) this.watchers.wake(key);
-    }
-    this.stale.clear();
+    });
   }
 
   protected override onInterest(key: string, watched: boolean): void {

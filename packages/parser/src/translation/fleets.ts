@@ -1,8 +1,10 @@
 import { entryId, ProxyConfig, type Change } from '@holdfast/config';
-import type { FleetId } from '../contract.ts';
+import type { Fleet, FleetId, Translation } from '../contract.ts';
 import { equal } from '../engine/equal.ts';
 import type { Hold } from '../engine/table.ts';
 import type { Contribution, FleetFacts } from './output.ts';
+
+export type Summary = Omit<Fleet, 'config'>;
 
 /** The sum of all contributions to one fleet. */
 export class FleetState {
@@ -47,13 +49,17 @@ export class FleetState {
     }
   }
 
-  /** Applies what was staged, and returns the net changes. */
-  commit(): Change[] {
-    const staged = [...this.#staged.values()];
+  /** Applies what was staged, and returns the net changes. `replaced` gets what they replace. */
+  commit(replaced: Map<Change, Change[2]>): Change[] {
+    const changes: Change[] = [];
+    for (const change of this.#staged.values()) {
+      const before = this.config.table(change[0]).get(change[1]);
+      if (before === change[2]) continue;
+      changes.push(change);
+      if (before) replaced.set(change, before);
+    }
     this.#staged.clear();
-    return this.config.apply(
-      staged.filter(([table, key, entry]) => entry !== this.config.table(table).get(key)),
-    );
+    return this.config.apply(changes);
   }
 
   #count(hold: Hold): number {
@@ -70,10 +76,15 @@ export class FleetState {
 export class Fleets {
   readonly states = new Map<FleetId, FleetState>();
   /** The fleets touched since the last commit, as they were before. */
-  readonly #touched = new Map<FleetId, unknown>();
+  readonly #touched = new Map<FleetId, Summary>();
 
   /** `summarise` gives all that is reported of a fleet apart from its config. */
-  constructor(private readonly summarise: (id: FleetId) => unknown) {}
+  constructor(private readonly summarise: (id: FleetId) => Summary) {}
+
+  /** As of the last commit, like the fleet's config. */
+  summary(id: FleetId): Summary {
+    return this.#touched.get(id) ?? this.summarise(id);
+  }
 
   /** Must be called before anything that may change a fleet's summary. */
   touch(id: FleetId): FleetState {
@@ -84,17 +95,18 @@ export class Fleets {
   }
 
   /** Returns the fleets that changed in any way, with the changes to their configs. */
-  commit(): Map<FleetId, Change[]> {
+  commit(): Pick<Translation, 'fleets' | 'replaced'> {
+    const replaced = new Map<Change, Change[2]>();
     const changed = new Map<FleetId, Change[]>();
     for (const [id, before] of this.#touched) {
       const state = this.touch(id);
-      const changes = state.commit();
+      const changes = state.commit(replaced);
       if (changes.length > 0 || !equal(before, this.summarise(id))) {
         changed.set(id, changes);
       }
       if (state.unused) this.states.delete(id);
     }
     this.#touched.clear();
-    return changed;
+    return { fleets: changed, replaced };
   }
 }

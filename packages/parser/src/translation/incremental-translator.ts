@@ -14,9 +14,9 @@ import type {
   Translator,
 } from '../contract.ts';
 import { deadlines } from '../engine/deadlines.ts';
-import { Engine, type Collection } from '../engine/engine.ts';
+import { Engine, Paused, type Collection } from '../engine/engine.ts';
 import { FetchedTable } from './fetched-resource.ts';
-import { Fleets } from './fleets.ts';
+import { Fleets, type Summary } from './fleets.ts';
 import type { Output } from './output.ts';
 import { PartCounts, partOutputs } from './parts.ts';
 import { Reports } from './reports.ts';
@@ -83,33 +83,42 @@ export class IncrementalTranslator implements Translator {
     this.#engine.table(observations).put(fleet, empty ? undefined : observation);
   }
 
-  flush(nowMs?: number): Translation {
-    const time = this.#engine.table(deadlines);
-    if (nowMs !== undefined) time.advance(nowMs);
+  prepare(nowMs: number | undefined, shouldPause?: () => boolean): boolean {
+    if (nowMs !== undefined) this.#engine.table(deadlines).advance(nowMs);
     this.#noteKnownKinds();
-    do {
-      this.#engine.beginRound();
-      for (const outputs of this.#outputs) this.#engine.settled(outputs);
-    } while (this.#parts.commit());
+    try {
+      do {
+        this.#engine.beginRound(shouldPause);
+        for (const outputs of this.#outputs) this.#engine.settled(outputs);
+      } while (this.#parts.commit());
+      return true;
+    } catch (error) {
+      if (error instanceof Paused) return false;
+      throw error;
+    }
+  }
+
+  flush(nowMs?: number): Translation {
+    this.prepare(nowMs);
     const errors = this.#engine.finish();
     const kinds = [...this.#kinds.values()];
     return {
-      fleets: this.#fleets.commit(),
+      ...this.#fleets.commit(),
       ...this.#reviewReferences(),
       statuses: kinds.flatMap((kind) => kind.takeChangedStatuses()),
       problems: kinds.flatMap((kind) => kind.takeChangedProblems()),
       errors,
-      nextDeadline: time.next,
+      nextDeadline: this.#engine.table(deadlines).next,
     };
   }
 
   fleetIds(): FleetId[] {
-    return [...this.#fleets.states].filter(([, state]) => state.facts.owner).map(([id]) => id);
+    return [...this.#fleets.states.keys()].filter((id) => this.#fleets.summary(id).owner);
   }
 
   fleet(id: FleetId): Fleet {
     const config = this.#fleets.states.get(id)?.config ?? new ProxyConfig();
-    return { ...this.#summary(id), config };
+    return { ...this.#fleets.summary(id), config };
   }
 
   identify(ref: ObjectRef): { apiVersion: string; uid: string } | undefined {
@@ -151,7 +160,7 @@ export class IncrementalTranslator implements Translator {
     }
   }
 
-  #summary(id: FleetId): Omit<Fleet, 'config'> {
+  #summary(id: FleetId): Summary {
     const { facts, holds = [] } = this.#fleets.states.get(id) ?? {};
     const needed = this.apis.flatMap(({ fleets }) =>
       fleets && id.startsWith(fleets.prefix) ? fleets.kinds : [],

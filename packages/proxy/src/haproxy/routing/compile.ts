@@ -2,6 +2,7 @@ import {
   byPrecedence,
   closedRoute,
   comparablePath,
+  hostBreadth,
   routeRefusal,
   type Candidate,
   type Match,
@@ -11,7 +12,7 @@ import {
 import { actionFields, nativeBackends } from './actions.ts';
 import type { Content } from './contents.ts';
 import { document, type Fields } from './documents.ts';
-import { breadth, hostKey, idOf, tableId } from './ids.ts';
+import { hostKey, idOf, tableId } from './ids.ts';
 import { ASK_LUA, linkTarget, METHOD_NAME, testValue, type LinkFields } from './link-format.ts';
 import { isListable } from './listed-names.ts';
 import { outgrowsKey, pathKeys } from './path-keys.ts';
@@ -143,9 +144,9 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
     const { target, matchedTarget } = targets(match, check, common);
     const keys = pathKeys(match.path);
     for (const { table, pattern } of hosts) {
-      const [site, width] = [hostKey(pattern, tableId(table)), breadth(pattern)];
+      const [site, breadth] = [hostKey(pattern, tableId(table)), hostBreadth(pattern)];
       for (const pathKey of keys)
-        links.push({ site, breadth: width, pathKey, match, rank, target, matchedTarget });
+        links.push({ site, breadth, pathKey, match, rank, target, matchedTarget });
     }
   }
   const contents = [...ownRegexes, action, ...checks.map(({ check }) => check)].filter(

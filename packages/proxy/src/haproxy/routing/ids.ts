@@ -36,9 +36,3 @@ export function hostKey(pattern: string, scope: string | number): string {
   const [, stars = '', name = ''] = /^(\**)\.?(.*)$/.exec(pattern) ?? [];
   return `${name}/${stars}/${scope}`;
 }
-
-/** Of two patterns that match one host, the more specific has the lower breadth. */
-export function breadth(pattern: string): number {
-  if (pattern.startsWith('**')) return 1000 - pattern.length;
-  return pattern.startsWith('*') ? 1 : 0;
-}

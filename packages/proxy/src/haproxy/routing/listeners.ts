@@ -1,5 +1,5 @@
-import { ANY_HOST, type Listener } from '@holdfast/config';
-import { breadth, hostKey, idOf, tableId } from './ids.ts';
+import { ANY_HOST, hostBreadth, type Listener } from '@holdfast/config';
+import { hostKey, idOf, tableId } from './ids.ts';
 import type { Maps } from './maps.ts';
 
 /** A listener's table and, unless it may share connections with others, its own name. */
@@ -55,8 +55,8 @@ export class Listeners {
         removed.push(previous);
       }
     }
-    set.sort((a, b) => breadth(a.hostname) - breadth(b.hostname));
-    removed.sort((a, b) => breadth(b.hostname) - breadth(a.hostname));
+    set.sort((a, b) => hostBreadth(a.hostname) - hostBreadth(b.hostname));
+    removed.sort((a, b) => hostBreadth(b.hostname) - hostBreadth(a.hostname));
     for (const listener of set) this.#write(listener, realm(listener));
     for (const listener of removed) this.#write(listener, undefined);
     // Until now a port's old shortcut has hidden these edits, so its requests switch all at once.

@@ -1,0 +1,148 @@
+// Changes to a config, with what each replaces and roughly what it costs a proxy to apply. The unit
+// of cost is one match of a route on one host, which takes a proxy about a tenth of a millisecond.
+import {
+  entryId,
+  hostBreadth,
+  type Backend,
+  type Change,
+  type Endpoint,
+  type ProxyConfig,
+  type Route,
+  type Table,
+  type Tables,
+} from '@holdfast/config';
+
+type Entry = Tables[Table];
+
+/** An entry on one side of an edit. */
+export interface Version<E = Entry> {
+  readonly entry: E;
+  /** For a route: how many hosts it has with those of its list, and the breadth of the narrowest. */
+  readonly hosts: number;
+  readonly breadth: number;
+}
+
+export interface Edit<E = Entry> {
+  readonly table: Table;
+  readonly key: string;
+  readonly before: Version<E> | undefined;
+  readonly after: Version<E> | undefined;
+}
+
+export const COST_OF_NEW_ENDPOINT = 2.5;
+
+export function idOf({ table, key }: Pick<Edit, 'table' | 'key'>): string {
+  return entryId([table, key, null]);
+}
+
+export function changeOf({ table, key, after }: Edit): Change {
+  return [table, key, after?.entry ?? null] as Change;
+}
+
+/** Those of `endpoints` that `others` lacks. */
+export function endpointsNotIn(
+  others: readonly Endpoint[],
+  endpoints: readonly Endpoint[],
+): Endpoint[] {
+  const known = new Set(others.map(({ host, port }) => `${host} ${port}`));
+  return endpoints.filter(({ host, port }) => !known.has(`${host} ${port}`));
+}
+
+function costOfVersion(table: Table, version: Version | undefined): number {
+  if (!version) return 0;
+  const { entry, hosts } = version;
+  if (table === 'routes') return Math.max(hosts, 1) * (entry as Route).matches.length;
+  if (table === 'policies') {
+    const { allow = [], deny = [] } = (entry as Tables['policies']).access ?? {};
+    return 1 + (allow.length + deny.length) / 10;
+  }
+  if (table === 'secrets') return 1 + (entry as Tables['secrets']).users.length / 10;
+  return table === 'certificates' || table === 'authorities' ? 10 : 2;
+}
+
+export function costOf({ table, before, after }: Edit): number {
+  if (table !== 'backends') return costOfVersion(table, before) + costOfVersion(table, after);
+  const [old = [], fresh = []] = [before, after].map(
+    (one) => (one?.entry as Backend | undefined)?.endpoints,
+  );
+  return (
+    1 + (old.length + fresh.length) / 50 + COST_OF_NEW_ENDPOINT * endpointsNotIn(old, fresh).length
+  );
+}
+
+/** Edits that are applied as one. It has at most one for each entry. */
+export class Batch {
+  readonly edits = new Map<string, Edit>();
+  /** The namespaces whose objects led to it, as far as that is known. */
+  readonly namespaces = new Set<string>();
+  /** Edits of one entry that were merged count in full. */
+  cost = 0;
+
+  /** Without the routes that are only there because their host list is edited. */
+  get changes(): Change[] {
+    return [...this.edits.values()]
+      .filter(({ before, after }) => before?.entry !== after?.entry)
+      .map(changeOf);
+  }
+
+  add(edit: Edit, cost = costOf(edit)): void {
+    const id = idOf(edit);
+    const earlier = this.edits.get(id);
+    this.edits.set(id, earlier ? { ...edit, before: earlier.before } : edit);
+    this.cost += cost;
+  }
+
+  append({ edits, namespaces, cost }: Batch): this {
+    for (const edit of edits.values()) this.add(edit, 0);
+    for (const namespace of namespaces) this.namespaces.add(namespace);
+    this.cost += cost;
+    return this;
+  }
+}
+
+/** `config` already has the changes, and `replaced` has what they replaced. */
+export function batchOf(
+  config: ProxyConfig,
+  changes: readonly Change[],
+  replaced: ReadonlyMap<Change, Change[2]>,
+  namespace?: string,
+): Batch {
+  const batch = new Batch();
+  if (namespace !== undefined) batch.namespaces.add(namespace);
+  const oldLists = new Map<string, Tables['hostLists'] | undefined>();
+  for (const change of changes) {
+    if (change[0] === 'hostLists')
+      oldLists.set(change[1], replaced.get(change) as Tables['hostLists'] | undefined);
+  }
+  const versionOf = (
+    entry: Entry | null | undefined,
+    side: 'before' | 'after',
+  ): Version | undefined => {
+    if (!entry) return undefined;
+    if (!('matches' in entry)) return { entry, hosts: 0, breadth: 0 };
+    const { hosts, hostList: key = '' } = entry;
+    const lists = side === 'before' && oldLists.has(key) ? oldLists : config.table('hostLists');
+    const listed = lists.get(key)?.hosts ?? [];
+    const breadth = Math.min(narrowest(hosts), narrowest(listed));
+    return { entry, hosts: hosts.length + listed.length, breadth };
+  };
+  const add = (table: Table, key: string, old: Change[2] | undefined, fresh: Change[2]): void =>
+    batch.add({ table, key, before: versionOf(old, 'before'), after: versionOf(fresh, 'after') });
+
+  for (const change of changes) add(change[0], change[1], replaced.get(change), change[2]);
+  // A proxy makes every route of an edited list anew.
+  if ([...oldLists.values()].some(Boolean)) {
+    for (const [key, route] of config.table('routes')) {
+      if (oldLists.get(route.hostList ?? '') && !batch.edits.has(idOf({ table: 'routes', key })))
+        add('routes', key, route, route);
+    }
+  }
+  return batch;
+}
+
+function narrowest(hosts: Route['hosts']): number {
+  return hosts.reduce(
+    (least, { pattern }) => Math.min(least, hostBreadth(pattern)),
+    Number.MAX_SAFE_INTEGER,
+  );
+}

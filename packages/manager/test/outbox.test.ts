@@ -1,0 +1,179 @@
+import { Inliner, lookup, ProxyConfig, readEntry } from '@holdfast/config';
+import fc from 'fast-check';
+import { batchOf } from '../src/publishing/batch.ts';
+import { Outbox } from '../src/publishing/outbox.ts';
+
+const times = (length, make) => Array.from({ length }, (_, n) => make(n));
+const source = { kind: 'Ingress', namespace: 'default', name: 'shop' };
+const HTTP = [
+  'listeners',
+  '80/**',
+  { source, port: 80, hostname: '**', protocol: 'http', table: 'main' },
+];
+
+const hosts = (...patterns) => patterns.map((pattern) => ({ table: 'main', pattern }));
+const route = (key, paths, backend, more = {}) => [
+  'routes',
+  key,
+  {
+    source,
+    hosts: hosts('a.test'),
+    matches: paths.map((value) => ({ path: { type: 'prefix', value } })),
+    rank: key,
+    action: { type: 'forward', shares: [{ weight: 1, backend }] },
+    ...more,
+  },
+];
+const backend = (key, net, count = 1) => [
+  'backends',
+  key,
+  {
+    source,
+    protocol: 'http1',
+    endpoints: times(count, (n) => ({ host: `10.${net}.${n >> 8}.${n & 255}`, port: 80 })),
+  },
+];
+const manyPaths = (name, count = 5000) =>
+  times(count, (n) => route(`${name}-${n}`, [`/${name}-${n}`], 'web'));
+
+/** A fleet's config, one proxy's copy of it, and the outbox between them. */
+function link(initial, stepCost?) {
+  const [config, proxy] = [new ProxyConfig(initial), new ProxyConfig(initial)];
+  const outbox = new Outbox(config.hash, 0, stepCost);
+  let now = 0;
+  const edit = (namespace, changes) => {
+    const replaced = new Map(
+      changes.map((change) => [change, config.table(change[0]).get(change[1])]),
+    );
+    outbox.add(batchOf(config, config.apply(changes), replaced, namespace));
+  };
+  const push = () => {
+    const { changes, hash } = outbox.take(config.hash, ++now);
+    proxy.apply(changes);
+    expect(proxy.hash).toBe(hash);
+    return changes;
+  };
+  const drain = (afterEach = (_changes) => undefined) => {
+    do afterEach(push());
+    while (outbox.behindSince !== undefined);
+    expect(proxy.hash).toBe(config.hash);
+  };
+  return { config, proxy, outbox, edit, push, drain };
+}
+
+test("a small change goes with the next push, however much of another namespace's is still to come", () => {
+  const { edit, push, drain, proxy, outbox } = link([HTTP]);
+  edit('hostile', manyPaths('first'));
+  push();
+  edit('hostile', manyPaths('second', 1000));
+  edit('bystander', [route('small', ['/small'], 'web')]);
+  expect(push().length).toBeLessThanOrEqual(501);
+  expect(proxy.table('routes').has('small')).toBe(true);
+  expect(proxy.table('routes').size).toBeLessThan(1100);
+  expect(outbox.behindSince).toBe(0);
+  drain();
+});
+
+test("many small changes of one namespace count as a large one, and another's goes first", () => {
+  const { edit, push, drain } = link([HTTP]);
+  for (let n = 0; n < 50; n++) edit('hostile', manyPaths(`ingress-${n}`, 100));
+  edit('bystander', [route('small', ['/small'], 'web')]);
+  const keys = push().map(([, key]) => key);
+  expect(keys).toContain('small');
+  expect(keys.length).toBeLessThan(1600);
+  drain();
+});
+
+test.each([
+  ['refers to an entry that is still to come', 'other', route('small', ['/'], 'new')],
+  ['removes an entry that old routes still need', 'other', ['backends', 'web', null]],
+  ['is of the same namespace', 'shop', route('small', ['/'], 'web')],
+])('a small change waits for a large one if it %s', (_, namespace, change) => {
+  const old = manyPaths('old', 20);
+  const { edit, push, drain } = link([backend('web', 1), ...old], 2);
+  edit('shop', [backend('new', 2), ...old.map(([table, key]) => [table, key, null])]);
+  edit(namespace, [change]);
+  edit('shop', [backend('side', 3)]);
+  expect(push()).not.toContainEqual(change);
+  drain();
+});
+
+test("a namespace's endpoints do not wait for its routes", () => {
+  const { edit, push } = link([backend('web', 1)], 10);
+  edit('shop', manyPaths('new', 100));
+  edit('shop', [backend('web', 2)]);
+  expect(push()).toContainEqual(backend('web', 2));
+});
+
+test('a backend whose endpoints are all replaced takes 200 at a time, and never has fewer', () => {
+  const { edit, drain, proxy } = link([backend('web', 1, 1000)]);
+  edit('shop', [backend('web', 2, 1000)]);
+  const counts = [];
+  drain(() => {
+    const { endpoints } = proxy.table('backends').get('web');
+    expect(endpoints).toHaveLength(1000);
+    counts.push(endpoints.filter(({ host }) => host.startsWith('10.2.')).length);
+  });
+  expect(counts).toEqual([200, 400, 600, 800, 1000]);
+});
+
+test('after every step of a change, each request has its old backend and policy, or its new ones', () => {
+  const PATHS = ['/', '/a', '/a/b', '/a/b/c', '/d'];
+  const place = fc.constantFrom(
+    { hosts: hosts('a.test') },
+    { hosts: hosts('**') },
+    { hosts: [], hostList: 'list' },
+  );
+  const rule = fc.tuple(
+    fc.subarray(PATHS, { minLength: 1, maxLength: 2 }),
+    fc.constantFrom('x', 'y', 'z'),
+    place,
+    fc.constantFrom({}, { uses: ['guard'] }),
+  );
+  const version = fc
+    .tuple(
+      fc.array(rule, { maxLength: 6 }),
+      fc.nat(1),
+      fc.subarray(['a.test', 'b.test'], { minLength: 1 }),
+    )
+    .map(([rules, net, listed]) => [
+      HTTP,
+      ['policies', 'guard', { access: { allow: [`10.${net}.0.0/16`] } }],
+      ['hostLists', 'list', { hosts: hosts(...listed) }],
+      ...rules.map(([paths, to, where, uses], n) =>
+        route(String(n), paths, to, { ...where, ...uses }),
+      ),
+    ]);
+  const answers = (config) => {
+    const inlined = new ProxyConfig(new Inliner().apply(config.snapshot()));
+    return ['a.test', 'b.test'].flatMap((host) =>
+      PATHS.map((target) => {
+        const { action, policies } =
+          lookup(inlined, { port: 80, method: 'GET', host, target }).winner?.route ?? {};
+        return JSON.stringify([host, target, action, policies]);
+      }),
+    );
+  };
+  // A policy's edit alone reaches the routes that stay as they are, so each version has routes of its own.
+  const marked = (changes, mark) =>
+    changes.map(([table, key, entry]) =>
+      table === 'routes'
+        ? [table, key, { ...entry, source: { ...source, section: mark } }]
+        : [table, key, entry],
+    );
+
+  const property = fc.property(version, version, (first, second) => {
+    const [before, after] = [marked(first, 'old'), marked(second, 'new')];
+    const { config, proxy, edit, drain } = link(before, 0.5);
+    const allowed = [...answers(config), ...answers(new ProxyConfig(after))];
+    edit('shop', [...after, ...config.removalsFor(after)]);
+    drain((changes) => {
+      expect(changes.flatMap((change) => readEntry(change).refusal ?? [])).toEqual([]);
+      expect(answers(proxy).filter((answer) => !allowed.includes(answer))).toEqual([]);
+    });
+  });
+  fc.assert(property, {
+    seed: Number(process.env.SEED ?? 1),
+    numRuns: Number(process.env.RUNS ?? 150),
+  });
+});
