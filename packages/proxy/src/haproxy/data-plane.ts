@@ -14,6 +14,7 @@ import { PASSWORD_SOCKET } from './names.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
+import type { ReloadLimits } from './reload-budget.ts';
 import { isLive, step, wasEverLive, type Event, type State } from './state.ts';
 import { Supervisor } from './supervisor.ts';
 import { Wanted } from './wanted/wanted.ts';
@@ -33,6 +34,8 @@ export interface DataPlaneOptions {
   readonly maxMetricSeries?: number;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
+  /** In place of the defaults, which docs/data-plane.md states. */
+  readonly reloadLimits?: Partial<ReloadLimits>;
   /** The pace of all periodic work, which is counted in ticks. One second by default. */
   readonly tickMs?: number;
   /** Gets a last reading of counters that are about to restart, or to pass to another backend. */
@@ -94,6 +97,7 @@ export class DataPlane {
       clock,
       logger,
       metrics: this.#metrics,
+      limits: options.reloadLimits,
       onFinalCounters,
       enqueue: this.#queue.enqueue,
     });
@@ -161,8 +165,9 @@ export class DataPlane {
   }
 
   /** Entries that HAProxy cannot serve. Each hurts only itself. */
-  refused(): Iterable<RefusedEntry> {
-    return this.#intake.refused();
+  *refused(): Iterable<RefusedEntry> {
+    yield* this.#reconciler.waiting();
+    yield* this.#intake.refused();
   }
 
   /** Why traffic should not be sent here, or undefined if it may be. */
@@ -224,7 +229,8 @@ export class DataPlane {
     if (phase === 'draining') return false;
     const released = this.#reconciler.forgetEndedWorkers();
     const portsWait = this.#wanted.listeners.ports.retryRefused();
-    return released || portsWait || phase !== 'live' || !this.#supervisor.worker;
+    const waits = portsWait || this.#reconciler.hasNeeds;
+    return released || waits || phase !== 'live' || !this.#supervisor.worker;
   }
 
   /** In any other phase HAProxy differs from what is wanted, and that is not drift. */

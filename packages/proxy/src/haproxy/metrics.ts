@@ -1,10 +1,12 @@
-import { Counter, Histogram, type Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
 export interface DataPlaneMetrics {
   readonly reloads: Counter;
   readonly reloadFailures: Counter;
   readonly restarts: Counter;
   readonly driftRepairs: Counter;
+  readonly oldWorkersEnded: Counter;
+  readonly oldWorkers: Gauge;
   readonly applySeconds: Histogram;
 }
 
@@ -25,6 +27,15 @@ export function createMetrics(registry: Registry): DataPlaneMetrics {
       'drift_repairs',
       'Times that HAProxy differed from its config and was repaired.',
     ),
+    oldWorkersEnded: counter(
+      'old_workers_ended',
+      'Old workers that were ended, with their connections, to keep within the cap.',
+    ),
+    oldWorkers: new Gauge({
+      name: 'holdfast_proxy_old_workers',
+      help: 'Workers that a reload has replaced, and that still have connections.',
+      registers: [registry],
+    }),
     applySeconds: new Histogram({
       name: 'holdfast_proxy_apply_duration_seconds',
       help: 'Time from receiving a change to its being live in HAProxy.',

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { RefusedEntry } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Clock } from '../system.ts';
 import { CommandFailed } from './live/commands.ts';
@@ -9,13 +10,26 @@ import type { Outcome, Worker } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, type Master } from './process/master.ts';
+import { OldWorkers } from './process/old-workers.ts';
 import { poll, waitUntil } from './process/polling.ts';
 import { bindFailures } from './process/port-check.ts';
-import { ConnectionEnded } from './process/runtime-socket.ts';
+import { ConnectionEnded, ignoreReset } from './process/runtime-socket.ts';
 import { drainProgram, type Program } from './program/program.ts';
 import type { Enqueue } from './queue.ts';
+import {
+  defaultReloadLimits,
+  HEADER_NAMES,
+  ReloadBudget,
+  waitingEntries,
+  type Reload,
+  type ReloadLimits,
+} from './reload-budget.ts';
 import type { Supervisor } from './supervisor.ts';
+import type { Need } from './wanted/deferrals.ts';
 import type { Wanted } from './wanted/wanted.ts';
+
+/** How long a reload waits for the old worker to hand over its stick tables. */
+const TABLES_WAIT_MS = 2_000;
 
 export interface ReconcilerOptions {
   readonly directory: string;
@@ -24,6 +38,7 @@ export interface ReconcilerOptions {
   readonly clock: Clock;
   readonly logger: Logger;
   readonly metrics: DataPlaneMetrics;
+  readonly limits: Partial<ReloadLimits> | undefined;
   readonly onFinalCounters: (counters: BackendCounters[]) => void;
   readonly enqueue: Enqueue;
 }
@@ -37,13 +52,29 @@ export class Reconciler {
   readonly #supervisor: Supervisor;
   readonly #master: Master;
   readonly #targets: Targets;
+  readonly #oldWorkers: OldWorkers;
+  readonly #budget: ReloadBudget;
   readonly #options: ReconcilerOptions;
+  /** What the last round left waiting for a reload. */
+  #needs: readonly Need[] = [];
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
     this.#supervisor = options.supervisor;
     this.#master = options.supervisor.master;
     this.#targets = new Targets(options.wanted);
+    const limits = { ...defaultReloadLimits(), ...options.limits };
+    this.#oldWorkers = new OldWorkers(this.#master, limits.oldWorkers);
+    this.#budget = new ReloadBudget(limits, this.#oldWorkers, options.clock);
+  }
+
+  get hasNeeds(): boolean {
+    return this.#needs.length > 0;
+  }
+
+  /** The entries that wait for a reload. */
+  waiting(): Iterable<RefusedEntry> {
+    return waitingEntries(this.#needs);
   }
 
   async reconcile(): Promise<void> {
@@ -56,6 +87,7 @@ export class Reconciler {
   async sweep(): Promise<void> {
     const { enqueue, onFinalCounters } = this.#options;
     await enqueue(() => this.#master.log.forward());
+    await enqueue(() => this.#capOldWorkers());
     await this.#aside(async (worker) => {
       if (await worker.isStopping()) worker.runtime.socket.close();
       else await worker.sweep(onFinalCounters, enqueue);
@@ -81,19 +113,25 @@ export class Reconciler {
     const { logger, metrics } = this.#options;
     const { worker } = this.#supervisor;
     if (!worker) return;
+    const waited = this.hasNeeds;
     worker.doubt(what);
     const outcome = await this.#update(worker);
-    if ('reloadReason' in outcome || outcome.commands > 0) {
+    // What has been waiting for a reload, or for a slot, may get it now. That is not drift.
+    if (!waited && ('reloadReason' in outcome || outcome.commands > 0)) {
       metrics.driftRepairs.inc();
       logger.warn('HAProxy had drifted from its config', outcome);
     }
-    if ('reloadReason' in outcome) await this.#load(outcome.reloadReason);
-    else await worker.collectPems(this.#targets, await this.#program());
+    if ('reloadReason' in outcome) await this.#load(outcome);
+    else await worker.collectPems(this.#targets, await this.#runnableProgram());
   }
 
   async growPools(): Promise<void> {
-    if (this.#supervisor.worker?.sparesAreLow)
-      await this.#load('a pool is running out of spare backends');
+    const drainers = this.#supervisor.worker?.holdings?.slots.drainers() ?? [];
+    if (drainers.length === 0) return;
+    const reloadReason = 'a pool is running out of spare backends';
+    if (this.#budget.isGrowth(this.#slotsInUse)) return this.#load({ reloadReason });
+    const payers = [...new Set(drainers)].filter((namespace) => this.#budget.allows(namespace));
+    if (payers.length > 0) await this.#load({ reloadReason, payers });
   }
 
   /** Reloads if this many requests have lacked a rule for a header's name, and a reload may add it. */
@@ -102,7 +140,9 @@ export class Reconciler {
     if (!worker || (await worker.takeUnlistedCount()) < requests) return;
     if (isDeepStrictEqual(worker.holdings?.names, this.#options.wanted.routing.listedNames()))
       return;
-    await this.#load('a header name that has no rule yet carries much traffic');
+    if (!this.#budget.allows(HEADER_NAMES)) return;
+    const reloadReason = 'a header name that has no rule yet carries much traffic';
+    await this.#load({ reloadReason, payers: [HEADER_NAMES] });
   }
 
   /** Closes the ports, gives clients this long to finish, and ends HAProxy. */
@@ -146,8 +186,33 @@ export class Reconciler {
   async #converge(): Promise<void> {
     const worker = this.#supervisor.worker ?? (await this.#supervisor.find());
     const outcome = worker && (await this.#update(worker));
-    if (!outcome || 'reloadReason' in outcome) await this.#load(outcome?.reloadReason);
-    else if (this.#master.isFrozen) await this.#load('the master is frozen');
+    if (!outcome || 'reloadReason' in outcome) await this.#load(outcome);
+    else if (this.#master.isFrozen) await this.#load({ reloadReason: 'the master is frozen' });
+  }
+
+  get #slotsInUse(): number {
+    return this.#options.wanted.backends.targets.current.size;
+  }
+
+  /** A worker that has become old since the last call goes on the account of `payers`. */
+  #capOldWorkers(payers?: readonly string[]): void {
+    const { clock, logger, metrics } = this.#options;
+    const { worker } = this.#supervisor;
+    if (!worker) return;
+    this.#oldWorkers.refresh(Number(worker.traits.pid), clock.now(), payers);
+    for (const pid of this.#oldWorkers.enforceCap(clock.now())) {
+      metrics.oldWorkersEnded.inc();
+      logger.warn('Ended an old worker, since there are too many or they are too large', { pid });
+    }
+    metrics.oldWorkers.set(this.#oldWorkers.usage.workers);
+  }
+
+  /** Has later changes deferred if this worker cannot take them at run time. */
+  #limitWantedTo(worker: Worker, program: Program): void {
+    const { headerBufferBytes } = program.settings;
+    this.#options.wanted.limitTo(program, (pem) =>
+      worker.holdings?.pems.whyReload(pem, headerBufferBytes),
+    );
   }
 
   /** One port that is taken hurts only its listeners. With every port taken, nothing is served. */
@@ -175,11 +240,20 @@ export class Reconciler {
     return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
   }
 
+  async #runnableProgram(): Promise<Program> {
+    return this.#options.wanted.withoutReload(await this.#program()).program;
+  }
+
   async #update(worker: Worker): Promise<Outcome> {
     const { wanted, logger, metrics } = this.#options;
     for (let readBack = false; ; readBack = true) {
       try {
-        return await worker.update(wanted, this.#targets, await this.#program());
+        const program = await this.#program();
+        const outcome = await worker.update(wanted, this.#targets, program, this.#budget);
+        if ('reloadReason' in outcome) return outcome;
+        this.#needs = outcome.needs;
+        this.#limitWantedTo(worker, program);
+        return outcome;
       } catch (error) {
         if (!(error instanceof CommandFailed)) throw error;
         logger.warn('HAProxy refused a command', { error });
@@ -191,7 +265,8 @@ export class Reconciler {
   }
 
   /** Reloads for a reason, or starts HAProxy when there is none. */
-  async #load(reason: string | undefined): Promise<void> {
+  async #load(reload: Reload | undefined): Promise<void> {
+    const { reloadReason: reason, payers = [] } = reload ?? {};
     const { wanted, logger, metrics } = this.#options;
     // The connection may have been lost since the round began, to an HAProxy that still serves.
     const previous = this.#supervisor.worker ?? (await this.#supervisor.attach());
@@ -205,23 +280,28 @@ export class Reconciler {
       if (!this.#supervisor.worker) this.#supervisor.outage = 'HAProxy is not running';
       if (!(error instanceof LoadRefused) || !wanted.blame(error.message)) throw error;
       logger.warn('HAProxy refused a certificate, and will do without it', { error });
-      return this.#load(reason);
+      return this.#load(reload);
     }
+    this.#budget.charge(payers, this.#slotsInUse);
+    this.#capOldWorkers(payers);
     if (restarting) metrics.restarts.inc();
     else if (previous) metrics.reloads.inc();
-    logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason });
+    logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason, payers });
   }
 
   /** Starts a worker that holds all that is wanted, in place of `previous` if there is one. */
   async #replace(previous: Worker | undefined, program: Program): Promise<void> {
     const { directory, wanted, onFinalCounters } = this.#options;
     const previousPid = Number(previous?.traits.pid);
+    wanted.liftLimits();
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);
     const { files, holdings } = layOut(wanted, this.#targets, program, previous?.holdings);
+    let passesTablesOn: boolean | undefined;
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
+      passesTablesOn = await previous?.hasTables();
       await previous?.expectSuccessor();
       this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
@@ -237,6 +317,8 @@ export class Reconciler {
       else if (!this.#supervisor.worker) previous?.runtime.socket.close();
       throw error;
     }
+    // It has served on while the new worker was loading, which can take seconds.
+    onFinalCounters((await previous?.lastCounters().catch(ignoreReset)) ?? []);
     // An open connection would keep the old worker alive.
     previous?.runtime.socket.close();
     this.#targets.takeChanged();
@@ -244,9 +326,14 @@ export class Reconciler {
     wanted.forgetChanges();
     const worker = await this.#supervisor.attach(holdings);
     if (!worker) throw new Error('HAProxy ended right after it started');
-    if (worker.traits.programId === program.id) return;
-    this.#supervisor.disconnect();
-    throw new Error('HAProxy runs another config than it was given');
+    if (worker.traits.programId !== program.id) {
+      this.#supervisor.disconnect();
+      throw new Error('HAProxy runs another config than it was given');
+    }
+    this.#needs = [];
+    this.#limitWantedTo(worker, program);
+    // A worker that is replaced before it has the tables passes none on, not even its own.
+    if (passesTablesOn) await waitUntil(() => worker.hasTables(), TABLES_WAIT_MS);
   }
 
   /** A route is not acknowledged as served until HAProxy has said that it takes its regexes. */

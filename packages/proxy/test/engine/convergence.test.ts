@@ -1,5 +1,6 @@
 import { ProxyConfig, type Change } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
+import { systemClock } from '../../src/system.ts';
 import fc from 'fast-check';
 import {
   backend,
@@ -78,11 +79,12 @@ async function behaviour(proxy: Fixture) {
 }
 
 test.each([
-  ['with no periodic work', 3_600_000],
-  ['between sweeps and audits', 2],
+  ['with no periodic work', 3_600_000, 0],
+  ['between sweeps and audits', 2, 0],
+  ['that wait for their reloads', 3_600_001, 60_000],
 ])(
   'after any run of deltas %s, HAProxy acts as one started from the final snapshot',
-  async (_, tickMs) => {
+  async (_, tickMs, intervalMs) => {
     const servers = await Promise.all(
       ['one', 'two', 'three'].map((name) => env.startBackend(name)),
     );
@@ -94,14 +96,19 @@ test.each([
     const delta = fc.array(arbitraryChange(servers, pairs), { minLength: 1, maxLength: 5 });
     const runs = fc.sample(fc.array(delta, { minLength: 4, maxLength: 12 }), {
       seed: 20_260 + tickMs,
-      numRuns: 15,
+      numRuns: intervalMs ? 6 : 15,
     });
 
     // Each run carries on from the last, so the live proxy's history keeps growing.
     const config = new ProxyConfig([http()]);
-    const live = await startDataPlane(config.snapshot(), { tickMs });
+    let skipped = 0;
+    const clock = { ...systemClock, now: () => systemClock.now() + skipped };
+    const reloadLimits = { namespace: { burst: 1, intervalMs }, fleet: { burst: 1, intervalMs } };
+    const live = await startDataPlane(config.snapshot(), { tickMs, clock, reloadLimits });
     for (const deltas of runs) {
       for (const changes of deltas) await live.apply(...config.apply(changes));
+      skipped += intervalMs;
+      if (intervalMs) await live.apply();
       const expected = await env.withCleanUp(async () =>
         behaviour(await startDataPlane(config.snapshot())),
       );

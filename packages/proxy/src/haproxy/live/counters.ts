@@ -47,7 +47,7 @@ function fromRow(cell: StatisticsRow, worker: string, source: Source): BackendCo
 
 /** Of those slots that hold a backend, or did until lately. */
 export async function readCounters(
-  runtime: Runtime,
+  runtime: Pick<Runtime, 'statistics'>,
   worker: string,
   slots: readonly Slot[],
 ): Promise<BackendCounters[]> {

@@ -54,6 +54,11 @@ export class PemStore {
     return this.#stored.get(path)?.text === text;
   }
 
+  /** Why it would take a reload to give the worker this PEM, if it would. */
+  whyReload(pem: Pem, bufferBytes: number): string | undefined {
+    return this.has(pem) ? undefined : whyNotAtRunTime(pem, bufferBytes);
+  }
+
   /** The commands that load what the plan needs and the worker lacks. */
   provide(plan: Plan, bufferBytes: number): Command[] {
     const missing = [...plan.pems.values()].filter((pem) => !this.has(pem));

@@ -13,7 +13,13 @@ export class Plan {
   readonly retire: Command[] = [];
   /** Set when the runtime API cannot do all of it. */
   reloadReason: string | undefined;
+  /** Whether a namespace may take the last spares of a pool. */
+  readonly mayUseReserve: (namespace: string) => boolean;
   #adding = false;
+
+  constructor(mayUseReserve: (namespace: string) => boolean = () => true) {
+    this.mayUseReserve = mayUseReserve;
+  }
 
   needs(pems: Iterable<Pem>): void {
     for (const pem of pems) this.pems.set(pem.path, pem);

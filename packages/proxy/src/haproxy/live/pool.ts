@@ -17,10 +17,21 @@ export class Pool {
   /** The slot that has been free the longest comes first. */
   readonly free = new Set<Slot>();
 
-  take(): Slot | undefined {
+  /** By namespace, how many slots it has taken since the worker started. */
+  readonly #taken = new Map<string, number>();
+
+  take(namespace: string): Slot | undefined {
     const [slot] = this.free;
-    if (slot) this.free.delete(slot);
+    if (!slot) return undefined;
+    this.free.delete(slot);
+    this.#taken.set(namespace, (this.#taken.get(namespace) ?? 0) + 1);
     return slot;
+  }
+
+  /** The namespace that has taken the most, and so pays for the reload when the pool runs low. */
+  get busiest(): string {
+    const [first] = [...this.#taken].sort(([, a], [, b]) => b - a);
+    return first?.[0] ?? '';
   }
 
   /** Whether this many more spares would make a difference. */

@@ -65,18 +65,21 @@ export class Runtime {
   }
 
   async frontends(): Promise<Frontend[]> {
-    const line = 'show stat -1 1 -1';
     const frontends: Frontend[] = [];
-    const read = statisticsReader(line, (cell) =>
+    await this.statisticsInLine('-1 1 -1', (cell) =>
       frontends.push({
         name: cell('pxname'),
         status: cell('status'),
         connections: Number(cell('scur')),
       }),
     );
-    // On the lasting connection: around a reload, a new one may reach another worker.
-    (await this.socket.ask(line)).split('\n').forEach(read);
     return frontends;
+  }
+
+  /** As `statistics`, on the lasting connection: around a reload, a new one may reach another worker. */
+  async statisticsInLine(filter: string, onRow: (cell: StatisticsRow) => void): Promise<void> {
+    const line = `show stat ${filter}`;
+    (await this.socket.ask(line)).split('\n').forEach(statisticsReader(line, onRow));
   }
 
   /** For a reply that quotes a tenant. */

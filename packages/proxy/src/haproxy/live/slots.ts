@@ -1,4 +1,4 @@
-import { SLOT_MAP } from '../names.ts';
+import { RETIRED_SUFFIX, SLOT_MAP } from '../names.ts';
 import type { PoolContents } from '../program/files.ts';
 import { STANDING_PROFILES, type Profile } from '../program/profile.ts';
 import { ID_LENGTH } from '../routing/ids.ts';
@@ -7,7 +7,8 @@ import { Groups, put } from '../wanted/collections.ts';
 import { deleteServerIfIdle, editMap, SERVER_DELETED, type Command } from './commands.ts';
 import { BACKENDS, SERVERS } from './listings.ts';
 import { readMap } from './maps.ts';
-import type { Plan } from './plan.ts';
+import { Loans } from './loans.ts';
+import { Plan } from './plan.ts';
 import { Pool, poolSize } from './pool.ts';
 import type { Runtime } from './runtime.ts';
 import { Slot } from './slot.ts';
@@ -30,9 +31,10 @@ function serverSettings(slot: Slot, { servers }: Target): ReadonlyMap<string, st
 
 /** Which of a worker's slots holds which backend. */
 export class Slots {
+  readonly #loans = new Loans();
   readonly #byName = new Map<string, Slot>();
   readonly #pools = new Map<string, Pool>();
-  /** The slot map. An id with no slot has an entry there that is of no use. */
+  /** The slot map. An id with no slot has an entry there that is a loan, or of no use. */
   readonly #assigned = new Map<string, Slot | undefined>();
   /** The ids of the slot map that are longer than their backend's own, by that. */
   readonly #longIds = new Groups();
@@ -60,6 +62,7 @@ export class Slots {
       STANDING_PROFILES.map((profile) => [profile.name, { profile, members: [] }]),
     );
     for (const [id, target] of targets) {
+      if (target.overLimit) continue;
       const group = groups.get(target.profile.name) ?? { profile: target.profile, members: [] };
       groups.set(target.profile.name, group);
       group.members.push([id, target]);
@@ -70,7 +73,6 @@ export class Slots {
     const slots = new Slots();
     if (before) slots.#ejections = before.#ejections;
     slots.#profiles = [...groups.values()].map(({ profile }) => profile);
-    const map = new Map<string, string>();
     const pools: PoolContents[] = [];
     for (const { profile, members } of groups.values()) {
       const contents = new Map<string, ReadonlyMap<string, string> | undefined>();
@@ -88,10 +90,12 @@ export class Slots {
         slot.source = target?.source;
         slot.lastId = slot.servers.size;
         slots.#add(slot, id);
-        if (id !== undefined) map.set(id, slot.name);
       }
     }
-    return { slots, pools, map };
+    const plan = new Plan();
+    for (const [id, target] of targets) if (target.overLimit) slots.plan(plan, id, target);
+    slots.planLoans(plan);
+    return { slots, pools, map: new Map(slots.#mapEntries()) };
   }
 
   static async read(runtime: Runtime, targets: ReadonlyMap<string, Target>): Promise<Slots> {
@@ -112,9 +116,10 @@ export class Slots {
     const holders = new Map<Slot, string>();
     for (const [id, name] of await readMap(runtime, SLOT_MAP)) {
       const slot = found.get(name);
-      const fits = slot && slot.pool === (targets.get(id)?.profile.name ?? slot.pool);
+      const target = targets.get(id);
+      const fits = slot && !target?.overLimit && slot.pool === (target?.profile.name ?? slot.pool);
       if (fits && !holders.has(slot)) holders.set(slot, id);
-      else slots.#assigned.set(id, undefined);
+      else slots.#lend(id, name);
     }
     for (const slot of found.values()) slots.#add(slot, holders.get(slot));
     return slots;
@@ -158,21 +163,31 @@ export class Slots {
     }
   }
 
-  get low(): boolean {
-    return [...this.#pools.values()].some((pool) => pool.low);
+  /** For each pool that is running out of spares, the namespace that has taken most of them. */
+  drainers(): string[] {
+    return [...this.#pools.values()].flatMap((pool) => (pool.low ? pool.busiest : []));
+  }
+
+  hasPool({ name }: Profile): boolean {
+    return this.#pools.has(name);
+  }
+
+  /** By id, the targets that have found no spare slot. */
+  get unplaced(): ReadonlyMap<string, Target> {
+    return this.#loans.unplaced;
   }
 
   plan(plan: Plan, id: string, target: Target | undefined): void {
     const held = this.#assigned.get(id);
-    if (!target) {
-      if (this.#unassign(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
+    const slot = target && !target.overLimit ? (held ?? this.#take(plan, target)) : undefined;
+    // A backend that only old workers use neither borrows a slot nor asks for a reload.
+    const borrows = !slot && !id.endsWith(RETIRED_SUFFIX);
+    this.#loans.set(id, borrows ? target : undefined);
+    if (!target || !slot) {
       if (held) this.#vacated.add(held);
       if (held) this.#fill(plan, held, undefined);
-      return;
-    }
-    const slot = held ?? this.#pools.get(target.profile.name)?.take();
-    if (!slot) {
-      plan.reloadReason = `the ${target.profile.name} pool has no spare backend`;
+      if (!target || !borrows) this.#remove(plan, id);
+      else if (held) this.#lend(id, held.name);
       return;
     }
     slot.source = target.source;
@@ -182,6 +197,17 @@ export class Slots {
     if (held) return;
     plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
     this.#assign(id, slot);
+  }
+
+  /** Has the targets that have no slot lead to those of their stand-ins. It follows every `plan`. */
+  planLoans(plan: Plan): void {
+    for (const [id, { standIns = [] }] of this.#loans.takeUnsettled()) {
+      const slot = standIns.map((other) => this.#assigned.get(other)).find(Boolean);
+      if (!slot) this.#remove(plan, id);
+      if (!slot || slot.name === this.#loans.slotNames.get(id)) continue;
+      plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
+      this.#lend(id, slot.name);
+    }
   }
 
   /** Has another id lead to the slot in place of this one. Its servers stay as they are. */
@@ -234,8 +260,9 @@ export class Slots {
     }
   }
 
-  *#mapEntries(): Expected {
-    for (const [id, slot] of this.#assigned) yield [id, slot?.name ?? ''];
+  *#mapEntries(): Iterable<[string, string]> {
+    for (const [id, slot] of this.#assigned)
+      yield [id, slot?.name ?? this.#loans.slotNames.get(id) ?? ''];
   }
 
   *#serverStates(): Expected {
@@ -247,12 +274,30 @@ export class Slots {
     }
   }
 
+  /** The last spares are kept from a namespace that could not pay for the reload which adds more. */
+  #take(plan: Plan, { profile, source }: Target): Slot | undefined {
+    const pool = this.#pools.get(profile.name);
+    const isKept = pool?.low && !plan.mayUseReserve(source.namespace);
+    return isKept ? undefined : pool?.take(source.namespace);
+  }
+
+  #lend(id: string, slotName: string): void {
+    this.#assigned.set(id, undefined);
+    this.#loans.slotNames.set(id, slotName);
+  }
+
+  #remove(plan: Plan, id: string): void {
+    if (this.#unassign(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
+  }
+
   #assign(id: string, slot: Slot): void {
+    this.#loans.slotNames.delete(id);
     this.#assigned.set(id, slot);
     if (id.length > ID_LENGTH) this.#longIds.add(id.slice(0, ID_LENGTH), id);
   }
 
   #unassign(id: string): boolean {
+    this.#loans.slotNames.delete(id);
     this.#longIds.delete(id.slice(0, ID_LENGTH), id);
     return this.#assigned.delete(id);
   }

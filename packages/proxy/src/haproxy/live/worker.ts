@@ -4,6 +4,8 @@ import { ignoreReset } from '../process/runtime-socket.ts';
 import { HAS_SUCCESSOR } from '../program/handover.ts';
 import type { Program } from '../program/program.ts';
 import type { Enqueue } from '../queue.ts';
+import type { Reload, ReloadBudget } from '../reload-budget.ts';
+import type { Need } from '../wanted/deferrals.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { BARRIER, closeFrontend, readCounter, setVariable } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
@@ -19,6 +21,9 @@ import type { Targets } from './targets.ts';
 /** A frontend in any other state refuses connections. */
 const LISTENING = ['OPEN', 'FULL'];
 
+/** The flags of a `peers` section that awaits no more tables, from a local peer or a remote one. */
+const RESYNC_FINISHED = 0b11;
+
 /** What a worker was started with, and so keeps for life. */
 interface Traits {
   readonly pid: string;
@@ -28,7 +33,7 @@ interface Traits {
 }
 
 /** How an attempt to bring a worker up to date ended. */
-export type Outcome = { readonly commands: number } | { readonly reloadReason: string };
+export type Outcome = { readonly commands: number; readonly needs: readonly Need[] } | Reload;
 
 type Doubt = 'nothing' | 'certificates' | 'everything';
 
@@ -70,8 +75,10 @@ export class Worker {
     return this.#holdings;
   }
 
-  get sparesAreLow(): boolean {
-    return this.#holdings?.slots.low ?? false;
+  /** Whether it has its predecessor's stick tables, or has given up on them. Only then will it pass its own on. */
+  async hasTables(): Promise<boolean> {
+    const flags = / flags=(0x[\da-f]+)/.exec(await this.runtime.socket.ask('show peers'))?.[1];
+    return (Number(flags ?? 0) & RESYNC_FINISHED) === RESYNC_FINISHED;
   }
 
   /** True once HAProxy has been reloaded or stopped, and this worker takes no new connections. */
@@ -117,8 +124,15 @@ export class Worker {
     }
   }
 
-  /** Makes the worker hold what is wanted, unless only a reload can. */
-  async update(wanted: Wanted, targets: Targets, program: Program): Promise<Outcome> {
+  /** Makes the worker hold what is wanted. What takes a reload gets one if the budget allows, or waits. */
+  async update(
+    wanted: Wanted,
+    targets: Targets,
+    wantedProgram: Program,
+    budget: ReloadBudget,
+  ): Promise<Outcome> {
+    const { program, needs } = wanted.withoutReload(wantedProgram);
+    const slotsInUse = wanted.backends.targets.current.size;
     const doubted = this.#doubted;
     const trusted = doubted === 'everything' ? undefined : this.#holdings;
     this.#doubted = 'everything';
@@ -128,13 +142,18 @@ export class Worker {
     if (doubted !== 'nothing' && !(await this.#listensEverywhere())) {
       return { reloadReason: 'HAProxy has stopped listening on a port' };
     }
-    const plan = new Plan();
+    const plan = new Plan((namespace) => budget.isGrowth(slotsInUse) || !budget.isSpent(namespace));
     const holdings =
       trusted && doubted === 'nothing'
         ? trusted
         : await this.#readBack(targets, program, trusted?.slots);
     if (trusted) this.#planChanges(plan, wanted, targets, holdings);
     else await this.#planRepairs(plan, wanted, targets, holdings, program);
+    holdings.slots.planLoans(plan);
+    for (const [id, target] of holdings.slots.unplaced)
+      needs.push(wanted.backends.needOfSlot(id, target, holdings.slots.hasPool(target.profile)));
+    const reload = budget.reloadFor(needs, slotsInUse);
+    if (reload) return reload;
     this.#planCrtLines(plan, wanted, holdings, doubted);
     if (doubted !== 'nothing') plan.needs(wanted.pems(program).values());
     plan.needs(wanted.bindPems(program));
@@ -149,7 +168,7 @@ export class Worker {
     await holdings.crtLists.learnNumbers(this.runtime);
     this.#doubted = 'nothing';
     targets.settle();
-    return { commands: loading.length + plan.size };
+    return { commands: loading.length + plan.size, needs };
   }
 
   /** Deletes what has drained. `onFreed` gets the last counters of each slot that becomes free. */
@@ -181,6 +200,13 @@ export class Worker {
     return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
   }
 
+  /** For a worker that has been replaced, which only its lasting connection still reaches. */
+  lastCounters(): Promise<BackendCounters[]> {
+    const statistics: Runtime['statistics'] = (filter, onRow) =>
+      this.runtime.statisticsInLine(filter, onRow);
+    return readCounters({ statistics }, this.traits.pid, this.#holdings?.slots.all() ?? []);
+  }
+
   get #trusted(): Holdings | undefined {
     return this.#doubted === 'nothing' ? this.#holdings : undefined;
   }
@@ -203,7 +229,7 @@ export class Worker {
   }
 
   #planChanges(plan: Plan, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
-    for (const id of targets.takeChanged()) {
+    for (const id of new Set([...slots.unplaced.keys(), ...targets.takeChanged()])) {
       const retiredId = id + RETIRED_SUFFIX;
       const [target, retired] = [wanted.backends.targets.current.get(id), targets.retired(id)];
       if (target) slots.rename(plan, retiredId, id);

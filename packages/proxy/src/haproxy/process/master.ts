@@ -70,7 +70,12 @@ export class Master {
 
   /** The pids of the workers that still run, old ones included. */
   workers(): number[] {
-    return this.#processes.list().flatMap(({ pid, role }) => (role === 'worker' ? [pid] : []));
+    return this.workerProcesses().map(({ pid }) => pid);
+  }
+
+  /** The oldest first. */
+  workerProcesses(): Process[] {
+    return this.#processes.list().filter(({ role }) => role === 'worker');
   }
 
   /** Connects to the current worker. Undefined if HAProxy is not running. */

@@ -70,6 +70,11 @@ export function contextSwitches({ pid }: Process): string {
   return [...readProc(`${pid}/status`).matchAll(/ctxt_switches:\s+\d+/g)].join();
 }
 
+/** In bytes, without the program and the libraries that processes share. 0 once it has ended. */
+export function privateMemory({ pid }: Process): number {
+  return Number(/^RssAnon:\s+(\d+) kB/m.exec(readProc(`${pid}/status`))?.[1] ?? 0) * 1024;
+}
+
 /** Does nothing if the process has ended, even if another has its pid by now. */
 export function signal(target: Process, name: NodeJS.Signals): void {
   if (reread(target)) ifVisible(() => process.kill(target.pid, name));

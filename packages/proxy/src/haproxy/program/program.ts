@@ -17,6 +17,7 @@ import { LUA_DIR, type RoutingContext } from './http/context.ts';
 import { COUNT_SECTIONS } from './http/count.ts';
 import { globalLines } from './http/frontend.ts';
 import type { RelayContext } from './http/relay.ts';
+import { LOCAL_PEER_LINE, PEERS_SECTION } from './peers.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
 import { fromVersion, section } from './section.ts';
 
@@ -48,6 +49,7 @@ function globalSection(context: RoutingContext, ports: readonly Port[], threads:
     `hard-stop-after ${timeouts.oldWorker}`,
     // A new master asks for the listening sockets here, when it replaces a frozen one.
     `stats socket unix@${WORKER_SOCKET} mode 600 level admin expose-fd listeners`,
+    LOCAL_PEER_LINE,
     'stats timeout 1h',
     'stats maxconn 64',
     `tune.bufsize ${headerBufferBytes}`,
@@ -135,6 +137,7 @@ function body(
       .filter((text) => !(draining && isPortFrontend(text))),
     ...relaySections(context),
     ...POLICIES.flatMap(({ support }) => support?.sections ?? []),
+    PEERS_SECTION,
     ...COUNT_SECTIONS,
     BUSY_TABLE_SECTION,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),

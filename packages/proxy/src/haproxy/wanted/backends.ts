@@ -1,18 +1,29 @@
-import type { Backend, Source } from '@holdfast/config';
+import type { Backend, RefusedEntry, Source } from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
 import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
 import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
+import type { Need } from './deferrals.ts';
 import type { Pem } from './pem.ts';
 import { Questions, type Answer, type OpenQuestion } from './questions.ts';
 import { serversOf, type Servers } from './servers.ts';
+import { VariantLimits, type PlacedVariant, type Variant } from './variants.ts';
+
+const POOL_FIELDS = 'policies.connectTimeout, retry or affinity';
+const NEAREST_POOL = 'the route is served with the nearest that its backend has, or with none';
 
 /** A backend under one profile: what fills a slot. */
 export interface Target {
+  /** The backend's key in the config. */
+  readonly key: string;
   readonly source: Source;
   readonly profile: Profile;
   readonly servers: Servers;
+  /** For a variant, the ids whose slots may serve it while it has none, the best first. */
+  readonly standIns?: readonly string[];
+  /** Set on a variant that is past a limit, and never gets a slot. */
+  readonly overLimit?: boolean;
 }
 
 function dependenciesOf({ tls }: Backend): string[] {
@@ -31,13 +42,17 @@ export class Backends {
   /** What each backend's servers need, for the few that need any. */
   readonly pems = new Map<string, readonly Pem[]>();
   readonly refusals = new Map<string, string>();
+  /** By backend, for those with a PEM that the running worker cannot be given. */
+  readonly needs = new Map<string, Need>();
   readonly questions = new Questions();
   readonly #credentials: Credentials;
   readonly #entries = new Map<string, Backend>();
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
-  /** A variant is a backend under a profile that some route asks for. */
-  readonly #variants = new Map<string, { key: string; profile: Profile; sticky: boolean }>();
+  readonly #variants = new Map<string, Variant>();
+  readonly #limits = new VariantLimits();
+  /** By variant, the limit that it is past. */
+  readonly #overLimit = new Map<string, string>();
   readonly #variantsOfBackend = new Groups();
   readonly #variantsOfRoutes = new Uses();
 
@@ -59,7 +74,7 @@ export class Backends {
         const id = pooledBackendId(key, terms);
         ids.push(id);
         if (this.#variants.has(id)) continue;
-        this.#variants.set(id, { key, profile: httpProfile(terms), sticky: terms.sticky });
+        this.#variants.set(id, { id, key, terms, profile: httpProfile(terms) });
         this.#variantsOfBackend.add(key, id);
         this.#stale.add(key);
       }
@@ -67,8 +82,11 @@ export class Backends {
     for (const id of this.#variantsOfRoutes.record(routeKey, ids)) {
       const variant = this.#variants.get(id);
       if (variant) this.#variantsOfBackend.delete(variant.key, id);
-      if (variant?.sticky) this.stickyServers.put(id, undefined);
+      // Another variant may get its slot, or have been served from it.
+      if (variant) this.#stale.add(variant.key);
+      if (variant?.terms.sticky) this.stickyServers.put(id, undefined);
       this.#variants.delete(id);
+      this.#overLimit.delete(id);
       this.targets.put(id, undefined);
     }
   }
@@ -82,25 +100,53 @@ export class Backends {
     for (const key of this.questions.backendsThatAsk(question)) this.#stale.add(key);
   }
 
+  /** For when a worker is about to start, which can be given any PEM. */
+  retryNeeds(): void {
+    for (const key of this.needs.keys()) this.#stale.add(key);
+  }
+
+  /** What it means for the config that a target has found no slot. */
+  needOfSlot(id: string, { key, source, standIns }: Target, poolExists: boolean): Need {
+    const cause = poolExists ? 'a pool has no spare backend' : 'a kind of pool is new';
+    const keys = this.#variantsOfRoutes.usersOf(id);
+    const waiting: Need['waiting'] = standIns
+      ? { table: 'routes', keys, field: POOL_FIELDS, meanwhile: NEAREST_POOL }
+      : { table: 'backends', keys: [key], field: 'endpoints', meanwhile: 'it answers 503' };
+    return { source, cause, growsPool: poolExists, waiting };
+  }
+
+  /** The routes that ask for a variant which is past a limit. */
+  *routesOverLimit(): Iterable<RefusedEntry> {
+    for (const [id, limit] of this.#overLimit) {
+      const reason = `${POOL_FIELDS}: ${limit} combinations of these, so ${NEAREST_POOL}; give more routes the same values`;
+      for (const key of this.#variantsOfRoutes.usersOf(id)) yield { table: 'routes', key, reason };
+    }
+  }
+
   /** Brings `targets` up to date. */
   settle(): void {
-    for (const key of this.#stale) this.#derive(key);
-    this.#stale.clear();
+    // Deriving one backend can make another stale again, which this loop then visits too.
+    for (const key of this.#stale) {
+      this.#stale.delete(key);
+      this.#derive(key);
+    }
   }
 
   #derive(key: string): void {
     const backend = this.#entries.get(key);
-    const servers = this.questions.track(
+    const wanted = this.questions.track(
       key,
       (ask) => backend && serversOf(backend, this.#credentials, ask),
     );
+    this.needs.delete(key);
+    const servers = backend && wanted && this.#loadable(key, backend, wanted);
     put(this.pems, key, servers?.pems.length ? servers.pems : undefined);
     put(this.refusals, key, servers?.refusal);
 
-    const offer = (id: string, profile: Profile | undefined): void => {
-      const fits = profile && (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
+    const offer = (id: string, profile: Profile, more?: Partial<Target>): void => {
+      const fits = (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
       if (backend && servers && fits) {
-        this.targets.put(id, { source: backend.source, profile, servers });
+        this.targets.put(id, { key, source: backend.source, profile, servers, ...more });
       } else if (this.targets.current.has(id)) {
         this.targets.put(id, undefined);
       }
@@ -108,10 +154,31 @@ export class Backends {
     const plainId = backendId(key);
     offer(plainId, HTTP_PROFILE);
     offer(plainId + STREAM_SUFFIX, TCP_PROFILE);
-    for (const id of this.#variantsOfBackend.of(key)) {
-      const variant = this.#variants.get(id);
-      offer(id, variant?.profile);
-      if (variant?.sticky) this.stickyServers.put(id, servers && [...servers.byName.keys()]);
+    for (const { id, profile, terms, nearest, refusal } of this.#place(key, backend, wanted)) {
+      offer(id, profile, { standIns: [...nearest, plainId], overLimit: refusal !== undefined });
+      put(this.#overLimit, id, refusal);
+      if (terms.sticky) this.stickyServers.put(id, servers && [...servers.byName.keys()]);
     }
+  }
+
+  /** A backend is not reached at all until HAProxy has the PEMs with which it is to be checked. */
+  #loadable(key: string, { source }: Backend, servers: Servers): Servers {
+    const cause = servers.pems.map((pem) => this.#credentials.whyNotAtRunTime(pem)).find(Boolean);
+    if (!cause) return servers;
+    const meanwhile = 'it answers 503';
+    const waiting = { table: 'backends', keys: [key], field: 'tls', meanwhile } as const;
+    this.needs.set(key, { source, cause, waiting });
+    return { byName: new Map(), pems: [], complete: true };
+  }
+
+  #place(key: string, backend: Backend | undefined, servers: Servers | undefined): PlacedVariant[] {
+    const variants = [...this.#variantsOfBackend.of(key)].flatMap(
+      (id) => this.#variants.get(id) ?? [],
+    );
+    const { namespace = '' } = backend?.source ?? {};
+    const size = servers && { namespace, servers: servers.byName.size };
+    const { placed, retry } = this.#limits.place(key, size, variants);
+    for (const other of retry) this.#stale.add(other);
+    return size ? placed : variants.map((one) => ({ ...one, nearest: [], refusal: undefined }));
   }
 }

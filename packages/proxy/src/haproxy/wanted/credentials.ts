@@ -16,6 +16,11 @@ export class Credentials {
   defaultKey: string | undefined;
   /** Must be set before a listener that terminates TLS is configured. */
   selfSigned: KeyPair | undefined;
+  /** By entrance, the clients' authority that the running worker was started with. */
+  readonly boundAuthorities = new Map<string, Pem>();
+  /** Why it would take a reload to give the running worker this PEM, if it would. */
+  whyNotAtRunTime: (pem: Pem) => string | undefined = () => undefined;
+  #nobodysAuthority: Pem | undefined;
 
   get defaultCertificate(): KeyPair {
     const chosen =
@@ -23,9 +28,12 @@ export class Credentials {
     return chosen ?? this.#lastResort;
   }
 
-  /** Stands in for an authority that cannot be used. It has signed nothing, so it admits nobody. */
-  get nobodysAuthority(): Pem {
-    return readBundle({ bundle: this.#lastResort.text });
+  /** If the entry cannot be used, this is an authority that has signed nothing, and admits nobody. */
+  clientAuthority(key: string): Pem {
+    return (
+      this.authorities.get(key) ??
+      (this.#nobodysAuthority ??= readBundle({ bundle: this.#lastResort.text }))
+    );
   }
 
   get #lastResort(): KeyPair {

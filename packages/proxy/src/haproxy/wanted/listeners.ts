@@ -11,6 +11,7 @@ import {
 } from '../program/entrance.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
+import type { Need } from './deferrals.ts';
 import type { KeyPair, Pem } from './pem.ts';
 import { Ports } from './ports.ts';
 import { certificatesFor, filterLines, isEcdsa, wildcardOver } from './sni-filters.ts';
@@ -32,7 +33,11 @@ export class Listeners {
   readonly crtLines = new TrackedMap<CrtLine>();
   readonly connections = new TrackedMap<string>();
   readonly refusals = new Map<string, string>();
+  /** By listener, for those with a certificate that the running worker cannot be given. */
+  readonly needs = new Map<string, Need>();
   readonly #credentials: Credentials;
+  /** Each listener's own certificates, as HAProxy has them. */
+  readonly #presented = new Map<string, readonly KeyPair[]>();
   readonly #entries = new Map<string, Listener>();
   readonly #linesOf = new Map<string, string[]>();
   /** Exact hostnames, by the key that a listener for the wildcard over them would have. */
@@ -53,7 +58,6 @@ export class Listeners {
       this.#withoutEcdsa.delete(wildcardKey(before), before.hostname);
     }
     put(this.#entries, key, listener);
-    this.ports.set(key, listener ? entranceOf(listener) : undefined);
     this.#stale.add(key);
     if (!listener) return;
     this.#revisit(listener);
@@ -72,6 +76,11 @@ export class Listeners {
     }
   }
 
+  /** For when a worker is about to start, which can be given any certificate. */
+  retryNeeds(): void {
+    for (const key of this.needs.keys()) this.#stale.add(key);
+  }
+
   /** Brings `crtLines` up to date. */
   settle(): void {
     // A line can pass from one listener to another, and a wildcard's depends on the names under it.
@@ -87,16 +96,17 @@ export class Listeners {
 
   /** What the `bind` of an entrance that terminates TLS names, under the paths that it names. */
   bindPems(entrance: Entrance): Pem[] {
-    const catchAll = this.#entries.get(listenerKey({ port: entrance.port, hostname: ANY_HOST }));
+    const key = listenerKey({ port: entrance.port, hostname: ANY_HOST });
+    const catchAll = this.#entries.get(key);
     const here = catchAll && entranceOf(catchAll).name === entrance.name;
-    const [certificate] = this.#certificates(here ? terminationOf(catchAll) : undefined);
-    const pems: Pem[] = [
-      { ...certificate, path: defaultCertificatePath(entrance), refilled: true },
-    ];
+    const [certificate] = this.#orDefault(here ? this.#presented.get(key) : undefined);
+    const pems = [asDefaultOf(entrance, certificate)];
     if (entrance.validation) {
-      const authority = this.#credentials.authorities.get(entrance.validation.authority);
+      const authority =
+        this.#credentials.boundAuthorities.get(entrance.name) ??
+        this.#credentials.clientAuthority(entrance.validation.authority);
       const path = clientAuthorityPath(entrance);
-      pems.push({ ...(authority ?? this.#credentials.nobodysAuthority), path, refilled: true });
+      pems.push({ ...authority, path, refilled: true });
     }
     return pems;
   }
@@ -114,20 +124,47 @@ export class Listeners {
     return keys.flatMap((key) => this.#credentials.certificates.get(key) ?? []);
   }
 
-  #certificates(termination: Termination | undefined): [KeyPair, ...KeyPair[]] {
-    const [first = this.#credentials.defaultCertificate, ...rest] = this.#usable(termination);
+  #orDefault(certificates: readonly KeyPair[] = []): [KeyPair, ...KeyPair[]] {
+    const [first = this.#credentials.defaultCertificate, ...rest] = certificates;
     return [first, ...rest];
+  }
+
+  /** Why it would take a reload for the listener to present these, if it would. */
+  #whyNotNow(listener: Listener, certificates: readonly KeyPair[]): string | undefined {
+    const [first] = certificates;
+    const isDefault = first && listener.hostname === ANY_HOST;
+    const pems = [
+      ...(isDefault ? [asDefaultOf(entranceOf(listener), first)] : []),
+      ...(isDefault && certificates.length === 1 ? [] : certificates),
+    ];
+    return pems.map((pem) => this.#credentials.whyNotAtRunTime(pem)).find(Boolean);
+  }
+
+  /** Its own certificates or, while one of them waits for a reload, those that it had. */
+  #present(key: string, listener: Listener): readonly KeyPair[] {
+    const wanted = this.#usable(terminationOf(listener));
+    const cause = this.#whyNotNow(listener, wanted);
+    if (!cause) return wanted;
+    const field = 'termination.certificates';
+    const meanwhile = 'the listener presents the certificates that it had, or the default one';
+    const waiting = { table: 'listeners', keys: [key], field, meanwhile } as const;
+    this.needs.set(key, { source: listener.source, cause, waiting });
+    const before = this.#presented.get(key) ?? [];
+    return this.#whyNotNow(listener, before) ? [] : before;
   }
 
   #derive(key: string): void {
     const listener = this.#entries.get(key);
     const termination = listener && terminationOf(listener);
     put(this.refusals, key, listener && this.#refusal(listener));
-    this.#dependencies.record(key, termination ? this.#dependenciesOf(termination) : []);
-    if (!termination) return;
+    this.needs.delete(key);
+    const presented = termination && this.#present(key, listener);
+    put(this.#presented, key, presented);
+    this.#dependencies.record(key, presented ? this.#dependenciesOf(termination, presented) : []);
+    if (!presented) return;
 
     const { port, hostname } = listener;
-    const certificates = this.#certificates(termination);
+    const certificates = this.#orDefault(presented);
     if (hostname.startsWith('*') || certificatesFor(hostname, certificates).some(isEcdsa)) {
       this.#withoutEcdsa.delete(wildcardKey(listener), hostname);
     } else {
@@ -149,11 +186,11 @@ export class Listeners {
     this.#linesOf.set(key, lineKeys);
   }
 
-  #dependenciesOf(termination: Termination): string[] {
+  #dependenciesOf(termination: Termination, presented: readonly KeyPair[]): string[] {
     const { certificates, clientValidation } = termination;
     return [
       ...certificates.map(dependency.certificate),
-      ...(this.#usable(termination).length === 0 ? [dependency.defaultCertificate] : []),
+      ...(presented.length === 0 ? [dependency.defaultCertificate] : []),
       ...(clientValidation ? [dependency.authority(clientValidation.authority)] : []),
     ];
   }
@@ -168,6 +205,10 @@ export class Listeners {
     }
     return undefined;
   }
+}
+
+function asDefaultOf(entrance: Entrance, certificate: KeyPair): Pem {
+  return { ...certificate, path: defaultCertificatePath(entrance), refilled: true };
 }
 
 function wildcardKey({ port, hostname }: Listener): string {

@@ -32,6 +32,10 @@ export class Ports {
     if (isNew || unused.length > 0) this.#open = undefined;
   }
 
+  listenersAt(entranceName: string): ReadonlySet<string> {
+    return this.#uses.usersOf(entranceName);
+  }
+
   /** Has the refused ports checked again. Returns whether there are any. */
   retryRefused(): boolean {
     if (this.#refusals.size > 0) this.#open = undefined;

@@ -13,6 +13,7 @@ import { buildProgram, type Program } from '../program/program.ts';
 import { Routing, type MapEdit } from '../routing/index.ts';
 import { Backends } from './backends.ts';
 import { Credentials, dependency } from './credentials.ts';
+import { Deferrals, type Need } from './deferrals.ts';
 import { Listeners } from './listeners.ts';
 import type { KeyPair, Pem } from './pem.ts';
 
@@ -30,6 +31,7 @@ export class Wanted {
   readonly backends: Backends;
   readonly listeners: Listeners;
   readonly #credentials = new Credentials();
+  readonly #deferrals: Deferrals;
   readonly #options: WantedOptions;
   #settings: Settings = DEFAULT_SETTINGS;
   #program: Program | undefined;
@@ -41,6 +43,7 @@ export class Wanted {
     this.#options = options;
     this.backends = new Backends(this.#credentials);
     this.listeners = new Listeners(this.#credentials, options.portMap);
+    this.#deferrals = new Deferrals(this.#credentials, this.listeners.ports);
   }
 
   get settings(): Settings {
@@ -59,7 +62,10 @@ export class Wanted {
   /** The first half of taking in changes. It may raise questions. */
   update(changes: readonly Change[]): void {
     for (const change of changes) this.#set(change);
-    this.#routeEdits = this.#routeEdits.concat(this.routing.apply(changes));
+    const listeners = this.#deferrals.takeListeners();
+    for (const [, key, listener] of listeners) this.listeners.set(key, listener);
+    const taken = changes.filter(([table]) => table !== 'listeners').concat(listeners);
+    this.#routeEdits = this.#routeEdits.concat(this.routing.apply(taken));
     for (const [key, use] of this.routing.takePoolUses()) this.backends.setRoute(key, use);
     this.listeners.settle();
     this.backends.settle();
@@ -94,6 +100,35 @@ export class Wanted {
       this.#program = buildProgram(this.#settings, ports, this.#options.threads);
     }
     return this.#program;
+  }
+
+  /** From now on, what this worker cannot be given at run time is deferred; see deferrals.ts. */
+  limitTo(program: Program, whyNotAtRunTime: (pem: Pem) => string | undefined): void {
+    this.#deferrals.limitTo(program);
+    this.#credentials.whyNotAtRunTime = whyNotAtRunTime;
+  }
+
+  /** Takes in all that was deferred, for a worker that is about to start. */
+  liftLimits(): void {
+    this.#deferrals.lift();
+    this.#credentials.whyNotAtRunTime = () => undefined;
+    this.listeners.retryNeeds();
+    this.backends.retryNeeds();
+    this.update([]);
+    this.finishUpdate();
+  }
+
+  /** Given the result of `program`: the one that a worker can go on with, and what is deferred. */
+  withoutReload(program: Program): { program: Program; needs: Need[] } {
+    const { listeners, backends } = this;
+    return {
+      program: this.#deferrals.runnable(program),
+      needs: [
+        ...this.#deferrals.needs(program),
+        ...listeners.needs.values(),
+        ...backends.needs.values(),
+      ],
+    };
   }
 
   /** The PEMs that a program names itself. */
@@ -140,6 +175,7 @@ export class Wanted {
     for (const [table, reasons] of refusals) {
       for (const [key, reason] of reasons) yield { table, key, reason };
     }
+    yield* this.backends.routesOverLimit();
     yield* this.routing.refused();
   }
 
@@ -160,7 +196,7 @@ export class Wanted {
         this.backends.set(key, entry);
         break;
       case 'listeners':
-        this.listeners.set(key, entry);
+        this.#deferrals.set(key, entry);
         break;
       default:
       // The other tables are the routing's.

@@ -1,6 +1,7 @@
 // Rate and connection limits. Their counters are in a stick table, which all threads share but only
 // rules can write. So each limit is two steps, and Lua pauses after each for the rules below.
 import type { ClientLimits, Policies } from '@holdfast/config';
+import { KEPT_ON_RELOAD } from '../../program/peers.ts';
 import { fromVersion, section } from '../../program/section.ts';
 import type { Fields } from '../../routing/documents.ts';
 import { idOf } from '../../routing/ids.ts';
@@ -17,7 +18,7 @@ const MORE_TRACKERS = [3, 4];
 
 /** When the table is full, the clients that have rested longest make room. */
 const TABLE_SECTION = section(`backend ${TABLE} from base`, [
-  `stick-table type string len 56 size 128k expire 1h store conn_cur,gpc(${BUCKETS.length}),gpt(${BUCKETS.length})`,
+  `stick-table type string len 56 size 128k expire 1h ${KEPT_ON_RELOAD} store conn_cur,gpc(${BUCKETS.length}),gpt(${BUCKETS.length})`,
 ]);
 
 function trackerLines(tracker: number): string[] {

@@ -1,6 +1,7 @@
 // The `count` phase. HAProxy tallies requests in stick tables, where a log line for each would
 // halve the throughput.
 import { AWAITS_RESPONSE } from '../../policies/compile.ts';
+import { KEPT_ON_RELOAD } from '../peers.ts';
 import { fromVersion, section } from '../section.ts';
 
 export const LATENCY_TABLE = 'latency';
@@ -33,7 +34,7 @@ export const COUNT_SECTIONS = [
     'stick-table type string len 64 size 16k expire 5m store conn_cnt',
   ]),
   section(`backend ${ROUTE_TABLE} from base`, [
-    `stick-table type string len 24 size 128k expire 1h store gpc(${COUNTED_STATUSES.length + 1})`,
+    `stick-table type string len 24 size 128k expire 1h ${KEPT_ON_RELOAD} store gpc(${COUNTED_STATUSES.length + 1})`,
   ]),
 ];
 
