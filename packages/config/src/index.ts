@@ -2,6 +2,7 @@ export * from './access.ts';
 export * from './admin-protocol.ts';
 export * from './affinity.ts';
 export * from './backend.ts';
+export * from './bounded-regex.ts';
 export * from './canonical-json.ts';
 export * from './downgrade.ts';
 export * from './duration.ts';

@@ -1,10 +1,13 @@
 // HAProxy runs a tenant's regex with PCRE2 and `holdfast explain` with JavaScript, so only the
 // syntax that both read alike is let in.
+import { boundedRegex, MAX_REGEX_WIDTH } from '@holdfast/config';
 
 const MAX_DEPTH = 32;
 const MAX_REPEAT = 1000;
 /** PCRE2 copies a group for each counted repeat, and gives up at 64 KiB of compiled code. */
 const MAX_SIZE = 30_000;
+/** A gRPC match joins two regexes into one, and anchors go around them. */
+const MAX_WIDTH = MAX_REGEX_WIDTH / 3;
 const SIZE = { atom: 6, group: 12, class: 40 };
 
 const ESCAPE = String.raw`\\(?:[tnrf]|x[0-7][0-9A-Fa-f]|[^0-9A-Za-z])`;
@@ -53,6 +56,13 @@ function portabilityFault(source: string): string | undefined {
   return size > MAX_SIZE ? 'it is too large once its repeats are written out' : undefined;
 }
 
+function workFault(source: string): string | undefined {
+  const bounded = boundedRegex(source);
+  if ('fault' in bounded) return bounded.fault;
+  if (bounded.width <= MAX_WIDTH) return undefined;
+  return 'its repeats are so many or so long that its work for a request cannot be bounded';
+}
+
 /** Why a regex cannot be used, as a clause; undefined when it can. */
 export function regexFault(source: string): string | undefined {
   if (source.length > 1024) return 'it is longer than 1024 characters';
@@ -62,7 +72,7 @@ export function regexFault(source: string): string | undefined {
   } catch (error) {
     return (error as SyntaxError).message.replace(/^.*: /, '').toLowerCase();
   }
-  return portabilityFault(source);
+  return portabilityFault(source) ?? workFault(source);
 }
 
 /** The literal text that every match of a regex, even of a broken one, would begin with. */

@@ -29,6 +29,7 @@ test.each([
   ['an open lower bound', 'a{,3}'],
   ['a huge repeat', 'a{5000}'],
   ['repeats that multiply', '((a{9}){900}){900}'],
+  ['repeats whose work cannot be bounded', '(?:[a-z]{1000}){20}'],
   ['a line break', 'a\nb'],
 ])('refuses %s', (_, source) => {
   expect(regexFault(source)).toEqual(expect.any(String));

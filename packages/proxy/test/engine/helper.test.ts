@@ -93,7 +93,7 @@ describe('by itself', () => {
       socket.write(`${hashId(user(name))} ${Buffer.from(name).toString('hex')}\n`);
       return (await text(socket)).trim();
     };
-    return { stateDir, helper, ask };
+    return { stateDir, socketPath, helper, ask };
   }
 
   test('holds a hash until no route and no shared policy has it', async () => {
@@ -108,6 +108,21 @@ describe('by itself', () => {
     helper.removeUnused();
     await env.eventually(async () => (await ask('ann')) === 'unsure');
     expect(await ask('bob')).toBe('right');
+  });
+
+  test("a tenant's connections past 256 are turned away, and another's are not", async () => {
+    const { helper, ask, socketPath } = start();
+    const slow = { name: 'slow', hash: new Redacted(`$2b$14$${'a'.repeat(53)}`) };
+    const users = [slow, user('ann')];
+    await helper.add([['policies', 'all', { access: { basicAuth: { realm: 'Shop', users } } }]]);
+    const answers: string[] = [];
+    for (let each = 0; each < 300; each++) {
+      const socket = connect(socketPath).on('data', (line) => answers.push(String(line)));
+      socket.on('error', () => undefined).write(`${hashId(slow)} 00 greedy\n`);
+    }
+    await env.eventually(() => answers.length >= 44);
+    expect(await ask('ann')).toBe('right');
+    expect(answers.filter((line) => line === 'unsure\n')).toHaveLength(44);
   });
 
   test('is replaced once it has been frozen for 15 checks', async () => {

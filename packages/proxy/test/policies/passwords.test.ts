@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { connect as connectHttp2, constants } from 'node:http2';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { isPassword } from '../../src/haproxy/passwords/htpasswd.ts';
@@ -31,15 +33,12 @@ test.each([
   ['{SHA}i69eePmkar6dL/jZzqrSAvOgn7E=', PASSWORD],
   ['{SSHA}yoEoJLVjKy406sp0BIUH6SeSIchzYWx0', PASSWORD],
   ['{PLAIN}a: b', 'a: b'],
-])('%s takes its password alone, and none once it is cut short', (hash, password) => {
+])('%s takes its password alone, and none once it is cut short', async (hash, password) => {
   const takes = (text: string, stored = hash) => isPassword(Buffer.from(text), stored);
-  expect([password, password.slice(1), '', hash].map((text) => takes(text))).toEqual([
-    true,
-    false,
-    false,
-    false,
-  ]);
-  expect(takes(password, hash.slice(0, 8))).toBe(false);
+  expect(
+    await Promise.all([password, password.slice(1), '', hash].map((text) => takes(text))),
+  ).toEqual([true, false, false, false]);
+  expect(await takes(password, hash.slice(0, 8))).toBe(false);
 });
 
 describe('through HAProxy', () => {
@@ -98,6 +97,60 @@ describe('through HAProxy', () => {
     await serve({ ann: BCRYPT.replace('$05$', '$20$') });
     expect(await attempt('ann', PASSWORD)).toBe(503);
     expect(site.refused()[0]?.reason).toMatch('users.0.hash: takes too long');
+  });
+
+  describe('with a second namespace', () => {
+    const serveBystander = (hash: string) =>
+      site.apply(
+        route('other.test', 'app', {
+          source: { kind: 'Test', namespace: 'other', name: 'other' },
+          policies: { access: { basicAuth: { realm: 'Other', users: [{ name: 'eve', hash }] } } },
+        }),
+      );
+    const bystander = () => site.answer('http://other.test/', login('eve', PASSWORD));
+    // The helper's own end of each is listed with the socket's path, and so is the listener.
+    const helperConnections = () =>
+      readFileSync('/proc/net/unix', 'utf8').split(join(site.directory, 'auth.sock')).length - 2;
+
+    const GUESSERS = {
+      async 'HTTP/1'(authorization: string, onAnswer: () => void) {
+        const client = await env.connect({ port: site.port(80) });
+        client.write(
+          `GET / HTTP/1.1\r\nhost: shop.test\r\nauthorization: ${authorization}\r\n\r\n`,
+        );
+        client.on('data', onAnswer);
+        return () => client.destroy();
+      },
+      async 'HTTP/2'(authorization: string, onAnswer: () => void) {
+        const session = connectHttp2(`http://127.0.0.1:${site.port(80)}`);
+        const stream = session.request({ ':authority': 'shop.test', authorization });
+        await once(session, 'connect');
+        stream.on('response', onAnswer).on('close', () => session.close());
+        return () => stream.close(constants.NGHTTP2_CANCEL);
+      },
+    };
+
+    test('40 guesses at costly hashes delay no other namespace, and go with their clients', async () => {
+      const names = Array.from({ length: 40 }, (_, index) => `user${index}`);
+      const costly = names.map((name, index) => [name, SLOW.replace('12$ab', `14$${index + 10}`)]);
+      await serve({ ...Object.fromEntries(costly), ann: BCRYPT });
+      await serveBystander(BCRYPT);
+      let answered = 0;
+      const leavers = await Promise.all(
+        names.map((name, index) => {
+          const guess = GUESSERS[index % 2 ? 'HTTP/1' : 'HTTP/2'];
+          return guess(login(name, 'guess').headers.authorization, () => answered++);
+        }),
+      );
+      await env.eventually(() => helperConnections() + answered === 40);
+      expect(await bystander()).toBe('app');
+      expect(answered).toBeLessThan(3);
+
+      for (const leave of leavers) leave();
+      // Checking either half of them would take longer than this.
+      await env.eventually(() => helperConnections() === 0, { timeout: 10_000 });
+      expect(await attempt('ann', PASSWORD)).toBe(200);
+    });
   });
 
   test('guesses at one user hold up neither other users nor changes, and are shed', async () => {

@@ -121,10 +121,13 @@ export async function startRouter({
     return command('show info');
   });
 
+  const valueOf = (change: routing.MapEdit) => (change.op === 'del' ? '' : change.value);
+  const lineOf = (change: routing.MapEdit) =>
+    `${change.op} map ${context.mapPath(change.map).replaceAll(' ', '\\ ')} ${change.key} ${valueOf(change)}`;
+
   async function edit(change: routing.MapEdit) {
-    const map = context.mapPath(change.map).replaceAll(' ', '\\ ');
-    const value = change.op === 'del' ? '' : change.value;
-    const reply = await command(`${change.op} map ${map} ${change.key} ${value}`);
+    const value = valueOf(change);
+    const reply = await command(lineOf(change));
     if (reply.trim() !== '') throw new Error(`HAProxy refused ${JSON.stringify(change)}: ${reply}`);
     const copy = change.map === 'listeners' && routing.copyOfEntry(change.key, value || undefined);
     if (copy) await command(`experimental-mode on; set var ${copy.join(' ')}`);
@@ -148,6 +151,12 @@ export async function startRouter({
     ports,
     edit,
     apply,
+    /** Adds thousands of routes over one connection, and asks nothing about their regexes. */
+    async load(changes: Change[]) {
+      const lines = state.apply(config.apply(changes)).map(lineOf);
+      const replies = await command(['prompt', ...lines, 'quit'].join('\n'));
+      expect(replies).toMatch(/^[>\s]*$/);
+    },
     /** Makes these the only routes, and adds these listeners to the first three. */
     serve(...changes: Change[]) {
       const wanted = new ProxyConfig([...base, ...changes]).snapshot();

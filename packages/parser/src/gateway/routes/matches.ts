@@ -22,7 +22,7 @@ function isUsableRegex(source: string, field: Field): boolean {
   if (why === undefined) return true;
   field.refuse(
     `the regular expression cannot be used: ${why}`,
-    'Keep to the syntax that PCRE2 and JavaScript share, without flags, look-behind or back-references.',
+    'Keep to the syntax that PCRE2 and JavaScript share, without flags, look-behind, back-references or large repeats.',
   );
   return false;
 }

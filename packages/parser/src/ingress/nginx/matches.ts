@@ -57,7 +57,7 @@ function broken(route: IngressRoute, fault: string): Matching {
     reason: 'InvalidPath',
     field: `spec.${route.section}.path`,
     message: `${quote(written)} cannot be used as a regex: ${fault}`,
-    fix: 'Use syntax that PCRE2 and JavaScript read alike.',
+    fix: 'Use syntax that PCRE2 and JavaScript read alike, without large repeats.',
   };
   return { matches: regexMatches(...guesses), regex: undefined, flaw };
 }

@@ -5,9 +5,11 @@ import { createServer, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { passwordAnswerer } from '../passwords/hasher.ts';
+import { ClosedClients } from './closed-clients.ts';
 import {
   UNSURE,
   type Answerer,
+  type Asker,
   type Kind,
   type Material,
   type Report,
@@ -18,38 +20,54 @@ const ANSWERERS: { readonly [K in Kind]: Answerer<K> } = {
   password: passwordAnswerer(reportProblem),
 };
 
+/** Each holds a connection here, and a client's in HAProxy. */
+const MAX_ASKERS_PER_TENANT = 256;
+/** So that one tenant's burst leaves room for others to connect. The kernel may allow fewer. */
+const BACKLOG = 65_535;
+
 const materials = new Map<string, Material>();
+const closedClients = new ClosedClients();
+const askersByTenant = new Map<string, number>();
 
 function reportProblem(problem: string): void {
   process.send?.({ type: 'problem', problem } satisfies Report);
 }
 
-function ask<K extends Kind>(
-  { kind, data }: Material<K>,
-  question: string,
-): ReturnType<Answerer<K>> {
-  return ANSWERERS[kind](data, question);
+function ask<K extends Kind>({ kind, data }: Material<K>, asker: Asker): ReturnType<Answerer<K>> {
+  return ANSWERERS[kind](data, asker);
 }
 
-async function answer(line: string): Promise<string> {
-  const [id = ''] = line.split(' ', 1);
+function countAsker(tenant: string, change: 1 | -1): void {
+  const count = (askersByTenant.get(tenant) ?? 0) + change;
+  if (count > 0) askersByTenant.set(tenant, count);
+  else askersByTenant.delete(tenant);
+}
+
+async function answer(line: string, gone: AbortController): Promise<string> {
+  const [id = '', question = '', tenant = '', client] = line.split(' ');
   const material = materials.get(id);
-  const answered = material && ask(material, line.slice(id.length + 1)).catch(() => undefined);
-  return (await answered) ?? UNSURE;
+  if (!material || (askersByTenant.get(tenant) ?? 0) >= MAX_ASKERS_PER_TENANT) return UNSURE;
+  countAsker(tenant, 1);
+  if (client) closedClients.watch(client, gone);
+  const asker = { tenant, material: id, question, gone: gone.signal };
+  const text = await ask(material, asker).catch(() => undefined);
+  countAsker(tenant, -1);
+  return text ?? UNSURE;
 }
 
 function serve(socket: Socket): void {
-  // HAProxy hangs up when its client does.
+  const gone = new AbortController();
   const hangUp = (): void => void socket.destroy();
-  createInterface(socket.on('error', hangUp))
+  socket.on('error', hangUp).on('close', () => gone.abort());
+  createInterface(socket)
     .on('error', hangUp)
-    .once('line', (line) => void answer(line).then((text) => socket.end(`${text}\n`)));
+    .once('line', (line) => void answer(line, gone).then((text) => socket.end(`${text}\n`)));
 }
 
 async function listen(path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await rm(path, { force: true });
-  await once(createServer(serve).listen(path), 'listening');
+  await once(createServer(serve).listen({ path, backlog: BACKLOG }), 'listening');
 }
 
 let listening: Promise<void> | undefined;

@@ -1,10 +1,13 @@
 // What the agent, the helper process and HAProxy say to each other.
 //
-// HAProxy connects to the helper's socket, sends one line, `ID QUESTION`, and gets one line back. The
-// id names some material that the agent has given to the helper, such as a password hash, so HAProxy
-// never holds that. The material's kind decides what the question and the answer mean.
+// HAProxy connects to the helper's socket, sends one line, `ID QUESTION TENANT CLIENT`, and gets one
+// line back. The id names some material that the agent has given to the helper, such as a password
+// hash, so HAProxy never holds that. The material's kind decides what the question and the answer
+// mean. The tenant stands for the namespace of the request's route. HAProxy hangs up when an HTTP/2
+// client does; `CLIENT` names any other's connection, for closed-clients.ts, and may be empty.
 //
 // A new kind takes a field in `Materials`, a case in materials.ts, and an `Answerer` in helper-main.ts.
+// Its policy asks through lua/helper.lua, and its answerer does slow work in a `FairQueue`.
 
 export interface Materials {
   /** The question is a password in hex, and the answer is `right` or `wrong`. */
@@ -16,10 +19,19 @@ export type Material<K extends Kind = Kind> = {
   [One in K]: { kind: One; data: Materials[One] };
 }[K];
 
+export interface Asker {
+  readonly tenant: string;
+  /** The material's id. */
+  readonly material: string;
+  readonly question: string;
+  /** Aborted once nobody waits for the answer. */
+  readonly gone: AbortSignal;
+}
+
 /** It must leave the helper's main thread free. Undefined, like a rejection, answers `UNSURE`. */
 export type Answerer<K extends Kind> = (
   data: Materials[K],
-  question: string,
+  asker: Asker,
 ) => Promise<string | undefined>;
 
 /** HAProxy answers its client 503, and does not cache this. */

@@ -4,25 +4,20 @@ local text = require("text")
 
 local conditions = {}
 
-local REGEX_WORK = 16
-
-local function compile(match, part)
-  if part.type ~= "regex" then
-    return true
+local function compile(exchange, part)
+  if part.type == "regex" then
+    part.search = part.search or regex.compile(exchange, part.program, part.ignoreCase)
   end
-  match.work = match.work + REGEX_WORK
-  part.search = regex.compile(part.value, part.ignoreCase)
-  return part.search ~= nil
+  return part.type ~= "regex" or part.search ~= nil
 end
 
--- Whether PCRE2 takes every regex of the match.
-function conditions.compile(match)
+-- Whether PCRE2 takes every regex of the match. It may pause.
+function conditions.compile(exchange, match)
   if match.accepted == nil then
-    match.work = 1
-    local accepted = not match.path or compile(match, match.path)
+    local accepted = not match.path or compile(exchange, match.path)
     for _, parts in ipairs({ match.headers, match.query }) do
       for _, part in ipairs(parts) do
-        accepted = compile(match, part) and accepted
+        accepted = compile(exchange, part) and accepted
       end
     end
     match.accepted = accepted
@@ -30,43 +25,50 @@ function conditions.compile(match)
   return match.accepted
 end
 
-local function path_holds(part, path)
+local function path_holds(exchange, part, path)
   if part.search then
-    return part.search(path)
+    return part.search(exchange, path)
   elseif part.type == "exact" then
     return path == part.value
-  elseif part.type == "prefix" then
-    return text.starts_with(path .. "/", part.value .. "/")
-  elseif part.type == "begins" then
-    return text.starts_with(path, part.value)
   end
   -- A refused regex takes what it may have been meant for, which its closed route then answers.
-  return part.literalStart ~= nil and text.starts_with(path:lower(), part.literalStart:lower())
+  local start = part.value or part.literalStart
+  if not start then
+    return false
+  end
+  exchange:spend(0, #start)
+  if part.type == "regex" then
+    return path:sub(1, #start):lower() == start:lower()
+  end
+  local following = path:sub(#start + 1, #start + 1)
+  return text.starts_with(path, start)
+    and (part.type == "begins" or following == "" or following == "/")
 end
 
-local function value_holds(part, value)
+local function value_holds(exchange, part, value)
+  exchange:spend(1)
   if value == nil or part.type == "exact" then
-    return value == part.value
+    return value ~= nil and value == part.value
   end
-  return not part.search or part.search(value)
+  return not part.search or part.search(exchange, value)
 end
 
 function conditions.hold(match, exchange)
-  conditions.compile(match)
-  exchange:spend(match.work)
+  conditions.compile(exchange, match)
+  exchange:spend(1)
   if match.method and match.method ~= exchange:method() then
     return false
   end
-  if match.path and not path_holds(match.path, exchange:comparable_path()) then
+  if match.path and not path_holds(exchange, match.path, exchange:comparable_path()) then
     return false
   end
   for _, part in ipairs(match.headers) do
-    if not value_holds(part, exchange:header(part.name)) then
+    if not value_holds(exchange, part, exchange:matched_header(part.name)) then
       return false
     end
   end
   for _, part in ipairs(match.query) do
-    if not value_holds(part, exchange:parameter(part.name)) then
+    if not value_holds(exchange, part, exchange:parameter(part.name)) then
       return false
     end
   end

@@ -5,7 +5,7 @@ local text = require("text")
 
 local documents = {}
 
-local decoded = Cache.new(4096)
+local decoded = Cache.of_config(4096)
 
 local function decode(next_token)
   local kind, payload = next_token()

@@ -1,25 +1,17 @@
 -- One request, as matches and policies see it.
+local budget = require("budget")
 local text = require("text")
-
-local WORK_BETWEEN_PAUSES = 512
 
 local Exchange = {}
 Exchange.__index = Exchange
 
 -- `authority` is the id of the one that the connection's listener checks clients against.
 function Exchange.new(txn, port, scheme, authority)
-  local exchange = { txn = txn, port = port, scheme = scheme, authority = authority, work = 0 }
+  local exchange = { txn = txn, port = port, scheme = scheme, authority = authority }
   return setmetatable(exchange, Exchange)
 end
 
--- Lets other requests run now and then. One unit is about the work of trying one link.
-function Exchange:spend(units)
-  self.work = self.work + units
-  if self.work > WORK_BETWEEN_PAUSES then
-    self.work = 0
-    core.msleep(1)
-  end
-end
+Exchange.spend = budget.spend
 
 -- HAProxy gives a boolean sample as a number, or as a boolean, depending on its version.
 function Exchange:is_true(fetch_name)
@@ -71,6 +63,17 @@ function Exchange:header(name)
   end
   local values = self.txn.http:req_get_headers()[name:lower()]
   return table.concat(values, ",", 0, count - 1)
+end
+
+-- The same for matches, any number of which may ask for one header before a policy changes it.
+function Exchange:matched_header(name)
+  self.matched_headers = self.matched_headers or {}
+  if self.matched_headers[name] == nil then
+    local value = self:header(name)
+    self:spend(2, value and #value)
+    self.matched_headers[name] = value or false
+  end
+  return self.matched_headers[name] or nil
 end
 
 function Exchange:parameter(name)

@@ -106,12 +106,16 @@ end
 
 -- Some backends read `_` as `-`, so a client could forge one of `names` under another spelling.
 function headers.remove_lookalikes(request, sent, names)
+  -- By spelling, the one name that has it, or true if several do.
+  local guarded = {}
+  for _, name in ipairs(names) do
+    local spelling = name:gsub("_", "-")
+    guarded[spelling] = (guarded[spelling] or name) ~= name or name
+  end
   for sent_name in pairs(sent) do
-    local spelling = sent_name:gsub("_", "-")
-    for _, name in ipairs(names) do
-      if sent_name ~= name and spelling == name:gsub("_", "-") then
-        request:remove(sent_name)
-      end
+    local name = guarded[sent_name:gsub("_", "-")]
+    if name and name ~= sent_name then
+      request:remove(sent_name)
     end
   end
 end

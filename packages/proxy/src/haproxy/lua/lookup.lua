@@ -57,30 +57,34 @@ local function action_of(link)
 end
 
 -- Whether PCRE2 takes all the regexes of a plan or an action. Nil if it cannot be told.
-local function compiles(owner)
+local function compiles(exchange, owner)
   if owner.compiles == nil then
     local matches = read_all(owner.regexes)
-    owner.compiles = matches and true
+    local verdict = matches and true
     for _, match in ipairs(matches or {}) do
-      owner.compiles = conditions.compile(match) and owner.compiles
+      verdict = conditions.compile(exchange, match) and verdict
     end
+    -- Not before, since compiling may pause and let another request read it.
+    owner.compiles = verdict
   end
   return owner.compiles
 end
 
-local function winner(link)
+local function winner(exchange, link)
   link.decoded_action = link.decoded_action or action_of(link)
   local plan, action = plan_of(link), link.decoded_action
-  if not plan or not action or compiles(plan) == nil or compiles(action) == nil then
+  if not plan or not action or compiles(exchange, plan) == nil
+    or compiles(exchange, action) == nil
+  then
     return STALE
   elseif plan.closed or not plan.compiles or not action.compiles then
     return { route = link.route, status = 503 }
   end
-  return { route = link.route, plan = plan, action = action }
+  return { route = link.route, tenant = link.tenant, plan = plan, action = action }
 end
 
 -- Splitting a link takes longer than all else that is done with it.
-local split_links = Cache.new(2048)
+local split_links = Cache.of_config(2048)
 
 local function split(text)
   local link, next_field = {}, (text .. ":"):gmatch("([^:]*):")
@@ -94,13 +98,14 @@ end
 local function try_link(exchange, text)
   local link = split_links:get(text, split)
   if link.conditions == "" then
-    return winner(link)
+    return winner(exchange, link)
   end
+  exchange.tried_route = link.route
   local match = documents.get(link.conditions)
   if not match then
     return STALE
   elseif conditions.hold(match, exchange) then
-    return winner(link)
+    return winner(exchange, link)
   end
   return nil, link.next
 end

@@ -66,6 +66,7 @@ end
 core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)
   local exchange = Exchange.new(txn, port, scheme, authority)
   local found = lookup.find(exchange)
+  exchange.tried_route = nil
   if found.route then
     txn:set_var("txn.route", found.route)
   end
@@ -78,6 +79,7 @@ core.register_action("route", { "http-req" }, function(txn, port, scheme, author
     exchange.original = Original.of(exchange)
   end
   exchange.steps, exchange.action = found.plan.documents, found.action
+  exchange.tenant = found.tenant
   follow_plan(exchange)
 end, 3)
 
@@ -88,6 +90,10 @@ end)
 
 core.register_action("resume", { "http-req" }, function(txn)
   follow_plan(exchange_of(txn))
+end)
+
+core.register_action("hang_up", { "http-req" }, function(txn)
+  exchange_of(txn).socket:close()
 end)
 
 core.register_action("finish", { "http-res" }, function(txn)
@@ -102,6 +108,6 @@ end)
 core.register_cli({ "holdfast", "check-regexes" }, "holdfast check-regexes <document>",
   function(applet, _, _, id)
     local match = documents.get(id or "")
-    applet:send(not match and "unknown\n" or conditions.compile(match) and "accepted\n"
-      or "refused\n")
+    applet:send(not match and "unknown\n"
+      or conditions.compile(Exchange.new(), match) and "accepted\n" or "refused\n")
   end)

@@ -45,21 +45,26 @@ function Original:header(name, separator)
   return values and table.concat(values, separator or ",", 0, #values)
 end
 
--- The value of the first `name=value` in a list, as it was sent.
-local function named(list, item_pattern, name)
+-- By name, the value of the first `name=value` in a list, as it was sent.
+local function by_name(list, item_pattern)
+  local values = {}
   for item in list:gmatch(item_pattern) do
-    if item:sub(1, #name + 1) == name .. "=" then
-      return item:sub(#name + 2)
+    local name, value = item:match("^([^=]*)=(.*)")
+    if name and not values[name] then
+      values[name] = value
     end
   end
+  return values
 end
 
 function Original:cookie(name)
-  return named(self:header("cookie", ";") or "", "[^;%s][^;]*", name)
+  self.cookies = self.cookies or by_name(self:header("cookie", ";") or "", "[^;%s][^;]*")
+  return self.cookies[name]
 end
 
 function Original:parameter(name)
-  return named(self.search:sub(2), "[^&]+", name)
+  self.parameters = self.parameters or by_name(self.search:sub(2), "[^&]+")
+  return self.parameters[name]
 end
 
 local function hop(text)

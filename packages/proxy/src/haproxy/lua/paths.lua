@@ -11,7 +11,8 @@ function paths.changed(path, change)
     return path
   end
   local rest = path:sub(#change.prefix + 1)
-  return rest == "" and change.value or change.value:gsub("/+$", "") .. rest
+  -- The frontier keeps a run of slashes from being read again from each of them.
+  return rest == "" and change.value or change.value:gsub("%f[/]/+$", "") .. rest
 end
 
 return paths

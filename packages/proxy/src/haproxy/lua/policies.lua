@@ -20,6 +20,7 @@ function policies.on_request(exchange, steps, first)
   for number = first or 1, #steps do
     local step = steps[number]
     local module = MODULES[step.module]
+    exchange:spend(2)
     if module.on_response then
       exchange.pending = exchange.pending or {}
       table.insert(exchange.pending, step)

@@ -98,7 +98,7 @@ function relay.send(message, timeout_seconds)
 end
 
 -- `{ status, headers }`, or nil if the backend did not answer. With `body_limit`, also `body`.
-function relay.ask(backend, request, body_limit)
+function relay.ask(exchange, backend, request, body_limit)
   return sockets.ask(SOCKET, TIMEOUT_SECONDS, relay.message(backend, request), function(socket)
     local response = read_head(socket)
     if response and body_limit then
@@ -106,7 +106,7 @@ function relay.ask(backend, request, body_limit)
       return response.body and response
     end
     return response
-  end)
+  end, exchange)
 end
 
 return relay

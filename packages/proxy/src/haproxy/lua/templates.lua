@@ -1,10 +1,11 @@
 -- Fills in templates. Whatever a client sent stays inside the place that it is put in.
+local constants = require("constants")
 local regex = require("regex")
 local text = require("text")
 
 local templates = {}
 
-local CAPTURE_WORK = 16
+local BUFFER_BYTES = constants.number("BUFFER_BYTES")
 
 local function original_field(exchange, part)
   return exchange.original[part.from]
@@ -61,18 +62,26 @@ function VALUES.certificatePem(exchange)
 end
 
 function VALUES.capture(exchange, part)
-  exchange:spend(CAPTURE_WORK)
-  part.groups = part.groups or regex.compile_groups(part.regex)
-  return part.groups(exchange.original.path)[part.group]
+  exchange.captures = exchange.captures or {}
+  local groups = exchange.captures[part.regex]
+  if not groups then
+    part.groups = part.groups or regex.compile_groups(exchange, part.program)
+    groups = part.groups(exchange, exchange.original.path)
+    exchange.captures[part.regex] = groups
+  end
+  return groups[part.group]
 end
 
 -- Escapes the `unsafe` characters, a Lua set, in all of the result.
 local function render(exchange, template, unsafe)
-  local pieces = {}
+  local pieces, length = {}, 0
   for index, part in ipairs(template) do
     local value = type(part) == "string" and part or VALUES[part.from](exchange, part) or ""
     local escapes = type(part) == "table" and part.escape
     pieces[index] = text.percent_encoded(value, escapes and "[^%w._~-]" or unsafe)
+    length = length + #pieces[index]
+    assert(length <= BUFFER_BYTES, "a template's result does not fit in the buffer")
+    exchange:spend(1, #pieces[index])
   end
   return table.concat(pieces)
 end
@@ -110,6 +119,7 @@ end
 -- Makes the edits of policies/header-edits.ts. One with no `op` sets its header.
 function templates.edit_headers(exchange, message, edits)
   for _, edit in ipairs(edits) do
+    exchange:spend(2)
     if edit.op == "del" then
       message:remove(edit.name)
     elseif edit.op == "add" then

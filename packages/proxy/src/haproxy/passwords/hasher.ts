@@ -1,19 +1,19 @@
 import { Worker } from 'node:worker_threads';
+import { FairQueue, type QueueLimits } from '../helper/fair-queue.ts';
 import type { Answerer } from '../helper/protocol.ts';
 import { findScript } from '../helper/scripts.ts';
 
-const MAX_WAITING_PER_HASH = 16;
-const MAX_WAITING = 1024;
+/** A tenant has one check running, so however many it has waiting, it takes one share of the thread. */
+const LIMITS: QueueLimits = { running: 32, runningPerTenant: 1, openPerMaterial: 16 };
 
 export interface Attempt {
+  readonly id: number;
   readonly hash: string;
   readonly passwordHex: string;
 }
 
-interface Job extends Attempt {
-  readonly result: Promise<boolean | undefined>;
-  settle(right: boolean | undefined): void;
-}
+/** A library's message could quote a hash, so of an error there is only the name. */
+export type Outcome = { readonly right: boolean } | { readonly errorName: string };
 
 function startThread(): Worker {
   const { path, built } = findScript(import.meta.dirname, 'password-hasher');
@@ -23,65 +23,43 @@ function startThread(): Worker {
 }
 
 /**
- * Checks one password at a time, in a thread of its own, since a check can take seconds. Hashes take
- * turns, so a flood of guesses at one user delays another by one check.
+ * Checks passwords in one thread of its own, since a check can take seconds. The checks that run at
+ * once share it in slices of at most 100 ms, so a quick one does not wait for a slow one to end.
  */
 class Hasher {
-  readonly #onFailure: (problem: string) => void;
-  /** By hash, in the order of their turns. The first job of the first lane is being checked. */
-  readonly #lanes = new Map<string, Job[]>();
-  #waiting = 0;
+  readonly #running = new Map<number, (outcome: Outcome) => void>();
+  #lastId = 0;
   #thread: Worker | undefined;
 
-  constructor(onFailure: (problem: string) => void) {
-    this.#onFailure = onFailure;
+  check(hash: string, passwordHex: string): Promise<Outcome> {
+    const id = ++this.#lastId;
+    (this.#thread ??= this.#start()).postMessage({ id, hash, passwordHex } satisfies Attempt);
+    return new Promise((resolve) => this.#running.set(id, resolve));
   }
 
-  /** Undefined if too many checks are waiting, or if this one failed. */
-  async check(attempt: Attempt): Promise<boolean | undefined> {
-    const lane = this.#lanes.get(attempt.hash) ?? [];
-    const same = lane.find(({ passwordHex }) => passwordHex === attempt.passwordHex);
-    if (same) return same.result;
-    if (lane.length >= MAX_WAITING_PER_HASH || this.#waiting >= MAX_WAITING) return undefined;
-    let settle: Job['settle'] = () => undefined;
-    const result = new Promise<boolean | undefined>((resolve) => (settle = resolve));
-    this.#lanes.set(attempt.hash, [...lane, { ...attempt, result, settle }]);
-    if (++this.#waiting === 1) this.#sendNext();
-    return result;
-  }
-
-  #sendNext(): void {
-    const [[job] = []] = this.#lanes.values();
-    if (!job) return;
-    (this.#thread ??= this.#start()).postMessage({ hash: job.hash, passwordHex: job.passwordHex });
-  }
-
-  #finish(right: boolean | undefined): void {
-    const [[job, ...rest] = []] = this.#lanes.values();
-    if (!job) return;
-    this.#lanes.delete(job.hash);
-    if (rest.length > 0) this.#lanes.set(job.hash, rest);
-    this.#waiting--;
-    job.settle(right);
-    this.#sendNext();
+  #finish(id: number, outcome: Outcome): void {
+    this.#running.get(id)?.(outcome);
+    this.#running.delete(id);
   }
 
   #start(): Worker {
     return startThread()
-      .on('message', (right) => this.#finish(right === true))
+      .on('message', ([id, outcome]: [number, Outcome]) => this.#finish(id, outcome))
       .once('error', ({ name }: Error) => {
         this.#thread = undefined;
-        // A library's message could quote a hash.
-        this.#onFailure(`checking a password failed with ${name}`);
-        this.#finish(undefined);
+        for (const id of this.#running.keys()) this.#finish(id, { errorName: name });
       });
   }
 }
 
 export function passwordAnswerer(onFailure: (problem: string) => void): Answerer<'password'> {
-  const hasher = new Hasher(onFailure);
-  return async ({ hash }, passwordHex) => {
-    const right = await hasher.check({ hash, passwordHex });
-    return right === undefined ? undefined : right ? 'right' : 'wrong';
-  };
+  const hasher = new Hasher();
+  const queue = new FairQueue<string | undefined>(LIMITS);
+  return ({ hash }, asker) =>
+    queue.run(asker, async () => {
+      const outcome = await hasher.check(hash, asker.question);
+      if ('right' in outcome) return outcome.right ? 'right' : 'wrong';
+      onFailure(`checking a password failed with ${outcome.errorName}`);
+      return undefined;
+    });
 }

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { hashKind, type HashKind } from '@holdfast/config/password-hashes';
 import apacheMd5 from 'apache-md5';
-import { hashSync as bcrypt } from 'bcryptjs';
+import { hash as bcrypt } from 'bcryptjs';
 import desCrypt from 'unix-crypt-td-js';
 import { shaCrypt } from './sha-crypt.ts';
 
@@ -15,8 +15,10 @@ function saltedSha1(password: Buffer, salt: Buffer): string {
   return Buffer.concat([digest, salt]).toString('base64');
 }
 
-/** Each hashes a password in the way of `model`, and with its salt. */
-const HASHERS: Readonly<Record<HashKind, (password: Buffer, model: string) => string>> = {
+/** Hashes a password in the way of `model`, and with its salt. The slow ones pause as they go. */
+type Hashing = (password: Buffer, model: string) => string | Promise<string>;
+
+const HASHERS: Readonly<Record<HashKind, Hashing>> = {
   plain: (password) => `{PLAIN}${password.toString('latin1')}`,
   sha1: (password) => `{SHA}${saltedSha1(password, Buffer.alloc(0))}`,
   saltedSha1: (password, model) => {
@@ -31,10 +33,11 @@ const HASHERS: Readonly<Record<HashKind, (password: Buffer, model: string) => st
 };
 
 /** May take seconds. */
-export function isPassword(password: Buffer, stored: string): boolean {
+export async function isPassword(password: Buffer, stored: string): Promise<boolean> {
   const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
   const kind = hashKind(stored);
   return (
-    kind !== undefined && timingSafeEqual(digest(HASHERS[kind](password, stored)), digest(stored))
+    kind !== undefined &&
+    timingSafeEqual(digest(await HASHERS[kind](password, stored)), digest(stored))
   );
 }

@@ -1,9 +1,11 @@
 // The $5$ and $6$ hashes of crypt(3), after Ulrich Drepper's "Unix crypt using SHA-256 and SHA-512".
 // Written out because the unixcrypt package miscounts passwords of 32 or 64 bytes.
 import { hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 
 const DIGITS = './0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 const NOTHING = Buffer.alloc(0);
+const ROUNDS_BETWEEN_PAUSES = 10_000;
 
 function digits(bytes: readonly number[]): string {
   const value = bytes.reduce((sum, byte) => (sum << 8) | byte, 0);
@@ -22,7 +24,7 @@ function encoded(digest: Buffer): string {
 }
 
 /** The hash of `password` with the algorithm, rounds and salt of `model`. */
-export function shaCrypt(password: Buffer, model: string): string {
+export async function shaCrypt(password: Buffer, model: string): Promise<string> {
   const [start, kind, count = 5000, saltText = ''] =
     /^\$([56])\$(?:rounds=(\d+)\$)?([^$]{0,16})\$/.exec(model) ?? [];
   if (!start) return '';
@@ -40,6 +42,7 @@ export function shaCrypt(password: Buffer, model: string): string {
   const key = stretched(password, password.length);
   const spice = stretched(salt, 16 + result.readUInt8(0));
   for (let round = 0; round < Math.max(1000, Number(count)); round++) {
+    if ((round + 1) % ROUNDS_BETWEEN_PAUSES === 0) await setImmediate();
     const [first, last] = round % 2 ? [key, result] : [result, key];
     result = digest(first, round % 3 ? spice : NOTHING, round % 7 ? key : NOTHING, last);
   }

@@ -5,7 +5,12 @@ import type { Policies } from '@holdfast/config';
 import type { Content } from '../routing/contents.ts';
 import { document, type Fields } from '../routing/documents.ts';
 import type { NameUse } from '../routing/listed-names.ts';
-import { regexDocument, regexesIn } from '../routing/regex-checks.ts';
+import {
+  regexDocument,
+  regexesIn,
+  regexRefusal,
+  withCapturePrograms,
+} from '../routing/regex-checks.ts';
 import { POLICIES } from './index.ts';
 import type { NativeForm, Policy } from './policy.ts';
 
@@ -35,6 +40,8 @@ export interface CompiledPolicies {
   /** The ids of the documents whose regexes HAProxy must judge. */
   readonly regexes: readonly string[];
   readonly names: readonly NameUse[];
+  /** Why Lua closes the routes, if that is known without asking it. */
+  readonly refusal?: string | undefined;
 }
 
 /** What one policy adds to a route. */
@@ -42,6 +49,7 @@ interface Part {
   readonly policy: Policy;
   readonly steps: readonly Content[];
   readonly regexes: readonly string[];
+  readonly refusal: string | undefined;
   readonly readsOriginal: boolean;
   readonly form: NativeForm | undefined;
 }
@@ -56,10 +64,12 @@ function compilePart(policy: Policy, entries: readonly Policies[]): Part | null 
   const settings = policy.select(entries);
   if (settings.length === 0) return null;
   const fields = stepFields(policy, settings);
+  const regexes = regexesIn(fields);
   return {
     policy,
-    steps: fields.map(document),
-    regexes: regexesIn(fields),
+    steps: fields.map(withCapturePrograms).map(document),
+    regexes,
+    refusal: regexRefusal(`policies (${policy.name})`, regexes),
     readsOriginal: settings.some((setting) => policy.readsOriginal(setting)),
     form: policy.native?.compile(settings, entries),
   };
@@ -126,6 +136,7 @@ export function compilePolicies(entries: readonly Policies[]): CompiledPolicies 
   const natives = [...(forms ?? [])];
   return {
     record: record(plan.id, forms),
+    refusal: parts.find(({ refusal }) => refusal)?.refusal,
     contents: [
       ...documents,
       ...regexes,

@@ -12,12 +12,20 @@ import {
 import { actionFields, nativeBackends } from './actions.ts';
 import type { Content } from './contents.ts';
 import { document, type Fields } from './documents.ts';
-import { hostKey, idOf, tableId } from './ids.ts';
+import { hostKey, idOf, tableId, tenantId } from './ids.ts';
 import { ASK_LUA, linkTarget, METHOD_NAME, testValue, type LinkFields } from './link-format.ts';
 import { isListable } from './listed-names.ts';
 import { outgrowsKey, pathKeys } from './path-keys.ts';
 import type { PoolTerms } from './pool-terms.ts';
-import { hasDoubtfulRegex, literalStart, regexDocument, regexesIn } from './regex-checks.ts';
+import {
+  condition,
+  doubtfulRegexes,
+  literalStart,
+  regexDocument,
+  regexesIn,
+  regexRefusal,
+  withCapturePrograms,
+} from './regex-checks.ts';
 
 /** One match of one route, under one path key of one site (a table's host pattern). */
 export interface Link extends Candidate {
@@ -75,14 +83,20 @@ function distinct(links: readonly Link[]): Link[] {
 
 function pathCondition(path: PathMatch): Fields | undefined {
   if (path.type === 'fallback' || !outgrowsKey(path)) return undefined;
-  if (path.type === 'regex') return { ...path, literalStart: literalStart(path.value) };
+  if (path.type === 'regex') return { ...condition(path), literalStart: literalStart(path.value) };
   return { type: path.type, value: comparablePath(path.value) };
 }
 
 /** What the path lookup leaves to check. */
 function conditions({ path, method, headers = [], query = [] }: Match): Fields | undefined {
   const unconditional = !outgrowsKey(path) && !method && headers.length + query.length === 0;
-  return unconditional ? undefined : { path: pathCondition(path), method, headers, query };
+  if (unconditional) return undefined;
+  return {
+    path: pathCondition(path),
+    method,
+    headers: headers.map(condition),
+    query: query.map(condition),
+  };
 }
 
 /** The one exact header, or the method, if the match asks for nothing else that a key cannot tell. */
@@ -121,7 +135,7 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
     return { match, check: fields && document(fields) };
   });
   const matchRegexes = checks.flatMap(({ match, check }) =>
-    check && hasDoubtfulRegex(match) ? check.id : [],
+    check && doubtfulRegexes(match).length > 0 ? check.id : [],
   );
   // The action lists its route's regexes, so that one that PCRE2 refuses closes every match.
   const native =
@@ -130,12 +144,13 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
   const fields = sole ? undefined : actionFields(route.action, policies?.terms);
   const ownRegexes = regexDocument(regexesIn(fields));
   const regexes = [...matchRegexes, ...ownRegexes.map(({ id }) => id)];
-  const action = fields && document({ ...fields, regexes });
+  const action = fields && document({ ...withCapturePrograms(fields), regexes });
   const common: LinkFields = {
     backends: native && 'split' in native ? native.split : (sole ?? ASK_LUA),
     route: routeId(key),
     policies: policies?.id,
     action: action?.id,
+    tenant: policies && tenantId(route.source.namespace),
   };
 
   const { hosts, rank } = route;
@@ -158,7 +173,12 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
 }
 
 export function compileRoute(key: string, route: Route, policies?: PolicyReference): CompiledRoute {
-  const refusal = routeRefusal({ action: route.action });
+  const refusal =
+    routeRefusal({ action: route.action }) ??
+    regexRefusal('matches', route.matches.flatMap(doubtfulRegexes)) ??
+    (route.action.type === 'redirect'
+      ? regexRefusal('action', regexesIn(route.action))
+      : undefined);
   return refusal
     ? { ...compileServable(key, closedRoute(route)), refusal }
     : compileServable(key, route, policies);

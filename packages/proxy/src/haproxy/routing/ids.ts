@@ -31,6 +31,9 @@ export function hashId({ name, hash }: User): string {
 
 export const tableId = rememberingLast((table) => idOf('table', table));
 
+/** Shorter than other ids, since every link with policies holds it. */
+export const tenantId = rememberingLast((namespace) => idOf('tenant', namespace).slice(0, 12));
+
 /** `name/stars/scope`: the name comes first, since a rule can only append to what is left of Host. */
 export function hostKey(pattern: string, scope: string | number): string {
   const [, stars = '', name = ''] = /^(\**)\.?(.*)$/.exec(pattern) ?? [];

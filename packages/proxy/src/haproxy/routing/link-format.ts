@@ -15,6 +15,8 @@ export interface LinkFields {
   readonly conditions?: string | undefined;
   /** The conditions for native rules: a `testValue`, or `ASK_LUA`. */
   readonly test?: string | undefined;
+  /** For a link with policies: stands for the route's namespace, in whose turn the helper is asked. */
+  readonly tenant?: string | undefined;
 }
 
 /** HAProxy finds a field by reading up to it, so those of its own rules come first. */
@@ -26,6 +28,7 @@ const TARGET_FIELDS = [
   'backends',
   'action',
   'conditions',
+  'tenant',
 ] as const;
 
 /** `next` is the id of the chain's next link. A chain's head ends with the length of its path key. */

@@ -118,7 +118,7 @@ export class PolicySets {
   *closedRoutes(): Iterable<[key: string, reason: string | undefined]> {
     for (const { id, routes, version } of this.#sets.values()) {
       if (!version.refusal && !this.regexChecks.refused.has(id)) continue;
-      for (const key of routes) yield [key, version.refusal];
+      for (const key of routes) yield [key, version.refusal ?? version.compiled.refusal];
     }
   }
 

@@ -1,8 +1,9 @@
-// Only HAProxy's own PCRE2 can say whether it takes a regex. Lua closes the route of one that it
-// refuses without being told; asking it is how the refusal comes to be reported.
-import type { Match } from '@holdfast/config';
+// Lua runs a regex only in its bounded form (see config/src/bounded-regex.ts), and closes the route
+// of one that has none. Only HAProxy's own PCRE2 can say whether it takes that form. Lua closes the
+// route of one that it refuses without being told; asking it is how the refusal comes to be reported.
+import { boundedRegex, type Match } from '@holdfast/config';
 import type { Content } from './contents.ts';
-import { document, type Value } from './documents.ts';
+import { document, type Fields, type Value } from './documents.ts';
 import { literalRegex } from './literal-regex.ts';
 
 /** A runtime command, and what to do with its reply. */
@@ -11,10 +12,45 @@ export interface Probe {
   answer(reply: string): void;
 }
 
-/** Whether a match has a regex that PCRE2 might refuse. It takes every literal one. */
-export function hasDoubtfulRegex({ path, headers = [], query = [] }: Match): boolean {
-  return [path, ...headers, ...query].some(
-    (part) => part.type === 'regex' && !literalRegex(part.value),
+/** For lua/regex.lua. Undefined if the regex has no bounded form. */
+export function regexProgram(regex: string): Fields | undefined {
+  const bounded = boundedRegex(regex);
+  return 'fault' in bounded ? undefined : { source: bounded.source, steps: bounded.steps };
+}
+
+/** A part of a match, as lua/conditions.lua takes it. */
+export function condition(part: { readonly type: string; readonly value: string }): Fields {
+  if (part.type !== 'regex') return part;
+  return { ...part, value: undefined, program: regexProgram(part.value) };
+}
+
+/** Gives each capture in the templates of a step or an action the program of its regex. */
+export function withCapturePrograms(fields: Fields): Fields {
+  if (fields.from === 'capture' && typeof fields.regex === 'string')
+    return { ...fields, program: regexProgram(fields.regex) };
+  const visit = (value: Value): Value => {
+    if (typeof value !== 'object') return value;
+    return Array.isArray(value) ? value.map(visit) : withCapturePrograms(value as Fields);
+  };
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [name, value && visit(value)]),
+  );
+}
+
+/** Why one of the regexes has no bounded form, if one has none. `owner` says where they are. */
+export function regexRefusal(owner: string, regexes: readonly string[]): string | undefined {
+  for (const regex of new Set(regexes)) {
+    const bounded = boundedRegex(regex);
+    if ('fault' in bounded)
+      return `${owner}: PCRE2's work on a regular expression cannot be bounded, since ${bounded.fault}`;
+  }
+  return undefined;
+}
+
+/** Those regexes of a match that PCRE2 might refuse. It takes every literal one. */
+export function doubtfulRegexes({ path, headers = [], query = [] }: Match): string[] {
+  return [path, ...headers, ...query].flatMap((part) =>
+    part.type === 'regex' && !literalRegex(part.value) ? part.value : [],
   );
 }
 
@@ -29,7 +65,7 @@ export function regexesIn(value: Value | undefined): string[] {
 
 /** The regexes in the shape of a match, so that they are judged. Empty if there are none. */
 export function regexDocument(regexes: readonly string[]): Content[] {
-  const headers = [...new Set(regexes)].map((value) => ({ type: 'regex', value }));
+  const headers = [...new Set(regexes)].map((value) => condition({ type: 'regex', value }));
   return headers.length > 0 ? [document({ headers, query: [] })] : [];
 }
 

@@ -14,7 +14,7 @@ local function ask(exchange, check)
   }
   headers.remove_lookalikes(question.headers, exchange.original.headers, check.names)
   templates.edit_headers(exchange, question.headers, check.headers)
-  return relay.ask(check.backend, question)
+  return relay.ask(exchange, check.backend, question)
 end
 
 -- A route may ask several servers, so what each answered is kept under its own check.

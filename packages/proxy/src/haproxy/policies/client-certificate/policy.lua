@@ -22,9 +22,9 @@ function client_certificate.on_request(exchange, step)
     return step.errorPage and templates.redirect(exchange, 302, step.errorPage) or { status = 400 }
   end
   if step.regex then
-    step.search = step.search or assert(regex.compile(step.regex))
+    step.search = step.search or assert(regex.compile(exchange, step.program))
     -- Anyone can write any subject into a certificate that nobody vouches for.
-    if verdict ~= "SUCCESS" or not step.search(templates.line(exchange, SUBJECT)) then
+    if verdict ~= "SUCCESS" or not step.search(exchange, templates.line(exchange, SUBJECT)) then
       return { status = 403 }
     end
   end

@@ -1,5 +1,6 @@
 import type { ClientCertificate } from '@holdfast/config';
 import { authorityId } from '../../routing/ids.ts';
+import { regexProgram } from '../../routing/regex-checks.ts';
 import { every, type Policy } from '../policy.ts';
 
 export const clientCertificate: Policy<ClientCertificate> = {
@@ -11,6 +12,7 @@ export const clientCertificate: Policy<ClientCertificate> = {
     ...rest,
     authority: authorityId(authority),
     regex: subject,
+    program: subject === undefined ? undefined : regexProgram(subject),
   }),
   readsOriginal: () => true,
 };

@@ -19,9 +19,10 @@ local function split(origin)
   end
 end
 
-local function is_allowed(origin, step)
+local function is_allowed(exchange, origin, step)
   local scheme, host, port = split(origin)
   for _, allowed in ipairs(step.origins) do
+    exchange:spend(1, #allowed + #origin // 16)
     local allowed_scheme, pattern, allowed_port = split(allowed)
     if allowed == "*"
       or scheme and scheme == allowed_scheme and port == allowed_port and host_fits(host, pattern)
@@ -58,7 +59,8 @@ function cors.on_request(exchange, step)
   local origin = exchange:header("origin")
   exchange.preflight = origin and exchange:method() == "OPTIONS"
     and exchange:header("access-control-request-method")
-  exchange.cors_grant = origin and is_allowed(origin, step) and grant(exchange, step, origin) or {}
+  exchange.cors_grant = origin and is_allowed(exchange, origin, step)
+    and grant(exchange, step, origin) or {}
   return exchange.preflight and { status = 204 } or nil
 end
 

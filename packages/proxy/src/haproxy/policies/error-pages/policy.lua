@@ -13,7 +13,7 @@ local function page_for(exchange, step, reply)
   local request = { method = "GET", target = "/", headers = headers.list() }
   request.headers:add("host", exchange.original.authority)
   templates.edit_headers(exchange, request.headers, step.headers)
-  local page = relay.ask(step.backend, request, MAX_PAGE_BYTES)
+  local page = relay.ask(exchange, step.backend, request, MAX_PAGE_BYTES)
     or { status = reply.status, headers = headers.list() }
   -- Without its challenge, a browser would never ask for the password.
   for _, challenge in ipairs(headers.of_reply(reply):values("www-authenticate")) do

@@ -1,8 +1,11 @@
+local constants = require("constants")
 local headers = require("headers")
 local templates = require("templates")
 local text = require("text")
 
 local response_rewrites = {}
+
+local BUFFER_BYTES = constants.number("BUFFER_BYTES")
 
 local function rewrite_each(response, name, rewrite)
   local values = response:values(name)
@@ -37,13 +40,17 @@ local function rewrite_cookies(exchange, step, response)
   end
   local path, domain = step.cookiePath, step.cookieDomain
   local new_path, new_domain = to(path), to(domain)
+  local old_domain, written = domain and bare_domain(domain.from), 0
   local function rewrite_attribute(start, name, value)
     if path and name:lower() == "path" then
-      return start .. with_new_start(value, path.from, new_path)
-    elseif domain and name:lower() == "domain" and bare_domain(value) == bare_domain(domain.from)
-    then
-      return start .. new_domain
+      value = with_new_start(value, path.from, new_path)
+    elseif domain and name:lower() == "domain" and bare_domain(value) == old_domain then
+      value = new_domain
     end
+    -- A backend can repeat an attribute thousands of times, and each grows by the replacement.
+    written = written + #value
+    assert(written <= BUFFER_BYTES, "rewritten cookies do not fit in the buffer")
+    return start .. value
   end
   rewrite_each(response, "set-cookie", function(cookie)
     return (cookie:gsub("(;%s*(%a+)=)([^;]*)", rewrite_attribute))

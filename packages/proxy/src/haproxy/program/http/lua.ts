@@ -73,6 +73,7 @@ export function luaRequestLines({ port, sni, authority }: Frontend): string[] {
     ...POLICIES.flatMap(({ support }) => support?.resume ?? []),
     // Lua keeps its answer until now, so that the request has been tied to its route's counters.
     'http-request lua.answer if { var(txn.has_reply) -m found }',
+    'http-request lua.hang_up if { var(txn.has_socket) -m found }',
     // HAProxy carries on after an error in Lua, which names a backend only as its last act.
     'http-request deny deny_status 500 unless has_backend',
     ...CLIENT_TIMEOUT_LINES,

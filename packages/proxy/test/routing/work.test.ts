@@ -1,0 +1,156 @@
+// What one request can cost, whatever its route says. Costs are HAProxy's CPU time, which a busy
+// machine hardly changes.
+import type { Template } from '@holdfast/config';
+import * as env from '@holdfast/envtest';
+import { startBackends, startRouter, type Router } from './router.ts';
+import { forward, regex, route } from './routes.ts';
+
+env.useCleanUp();
+let router: Router;
+beforeAll(async () => {
+  router = await startRouter({
+    backends: await startBackends('a', 'b'),
+    settings: { accessLog: true },
+  });
+});
+
+const LETTERS = `/${'a'.repeat(8000)}`;
+/** Several times what the dearest request here takes, and a fraction of what each took unbounded. */
+const QUICK_MS = 400;
+
+async function cost({ haproxy }: Router, work: () => Promise<unknown>) {
+  const before = env.cpuMilliseconds(haproxy.pid);
+  await work();
+  return env.cpuMilliseconds(haproxy.pid) - before;
+}
+
+async function expectQuickly(outcome: string | number, path: string, options = {}) {
+  let actual;
+  const milliseconds = await cost(router, async () => {
+    actual = await router.outcome(`shop.test${path}`, options);
+  });
+  expect(actual).toBe(outcome);
+  expect(milliseconds).toBeLessThan(QUICK_MS);
+}
+
+const regexRoutes = (count: number, pattern: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) =>
+    route(`shop.test/${index}`, { path: regex(pattern(index)), action: forward('b') }),
+  );
+
+describe('regexes', () => {
+  test('32 paths whose look-aheads each read 8,000 letters fail that request alone, quickly', async () => {
+    const pattern = (index: number) => `^/.*?${'(?=[a-z]*$)'.repeat(5)}[0-9]${index}`;
+    await router.serve(...regexRoutes(32, pattern), route('a'));
+    await expectQuickly(500, LETTERS);
+    await expectQuickly('a', '/abc');
+    await env.eventually(() => /"status":500,.*"name":"shop.test\/\d+"/.test(router.haproxy.log));
+  });
+
+  test.each([
+    ['a repeat that PCRE2 makes possessive', `(?:${'[a-z]*?0|'.repeat(100)}1)`],
+    ['a repeated group', `${'(?=(?:aaaa)*)'.repeat(60)}[01]`],
+    ['a possessive group', `${'(?=(?:aa)*+)'.repeat(60)}[01]`],
+    ['choices that multiply', `${'(?:a|[ab])'.repeat(28)}[01]`],
+    ['counted repeats', `(?:${'[a-z]{999}\\d|'.repeat(30)}1)`],
+  ])('one that reads far in %s is stopped', async (_, pattern) => {
+    await router.serve(route('b', { path: regex(`.?.?${pattern}`) }), route('a'));
+    await expectQuickly(500, LETTERS);
+  });
+
+  test('many that each stay within their steps share one budget', async () => {
+    const path = `/${'a'.repeat(300)}`;
+    const pattern = (index: number) => `^/(.*)(.*)(?:\\d|\\d${index})`;
+    await router.serve(...regexRoutes(1, pattern), route('a'));
+    await expectQuickly('a', path);
+    const matches = (start: number) =>
+      Array.from({ length: 100 }, (_, index) => ({ path: regex(pattern(start + index)) }));
+    const own = await startRouter();
+    await own.load(
+      Array.from({ length: 10 }, (_, index) =>
+        route(`r${index}`, { matches: matches(index * 100) }),
+      ),
+    );
+    expect([await own.outcome('shop.test/'), await own.outcome(`shop.test${path}`)]).toEqual([
+      404, 500,
+    ]);
+  });
+
+  test.each([
+    ['a back-reference', String.raw`^/x/(a*)\1`],
+    ['recursion', '^/x/(a(?1)?)'],
+    ['a flag that changes how it is read', '^/x/(?x)a *'],
+    ['repeats that multiply', '^/x/(?:[a-z]{1000}){100}'],
+  ])('one with %s closes its route, with the reason', async (_, pattern) => {
+    const capture = { from: 'capture', regex: pattern, group: 1 } as const;
+    await router.serve(
+      route('b', { path: regex(pattern) }),
+      route('c', { host: 'c.test', policies: { templatedPath: [capture] }, action: forward('b') }),
+      route('a'),
+    );
+    const outcomes = ['shop.test/x/aa', 'c.test/', 'shop.test/y'].map((url) => router.outcome(url));
+    expect(await Promise.all(outcomes)).toEqual([503, 503, 'a']);
+    const reason = expect.stringContaining('cannot be bounded, since');
+    expect([...router.state.refused()]).toEqual([
+      { table: 'routes', key: 'b', reason },
+      { table: 'routes', key: 'c', reason },
+    ]);
+  });
+
+  test.each([
+    ['^/(?!api).*', LETTERS],
+    [String.raw`^/(.*)\.(?:js|css)$`, `${LETTERS}.css`],
+    ['^/([^/]+)/([^/]+)/(.*)$', `/b${LETTERS}/c`],
+    ['^/v1/.*/items/.+', `/v1/b/items${LETTERS}`],
+    [String.raw`(?i)^/(?<name>[[:alpha:]]++)\b`, LETTERS],
+    ['a/end$', `${LETTERS}/end`],
+  ])('%s takes a long path, and lets another pass', async (pattern, path) => {
+    await router.serve(route('b', { path: regex(pattern) }), route('a'));
+    await expectQuickly('b', path);
+    await expectQuickly('a', `/api_${'a'.repeat(8000)}`);
+  });
+
+  test('a miss among 5,000 costs in proportion to one among 500', async () => {
+    const hosts = { 'few.test': 500, 'many.test': 5000 };
+    const matches = (start: number) =>
+      Array.from({ length: 100 }, (_, index) => ({ path: regex(`^/p${start + index}/\\d+$`) }));
+    const own = await startRouter();
+    await own.load(
+      Object.entries(hosts).flatMap(([host, count]) =>
+        Array.from({ length: count / 100 }, (_, index) =>
+          route(`${host}/${index}`, { host, matches: matches(count + index * 100) }),
+        ),
+      ),
+    );
+    async function missCost(host: string, times: number) {
+      const miss = async () => expect(await own.outcome(`${host}/none`)).toBe(404);
+      await miss();
+      return cost(own, async () => {
+        for (let each = 0; each < times; each++) await miss();
+      });
+    }
+    const few = await missCost('few.test', 80);
+    expect(await missCost('many.test', 8)).toBeLessThan(few * 2.5);
+  });
+});
+
+describe('templates', () => {
+  const everyHeader = (value: Template) => ({
+    templatedHeaders: {
+      response: Array.from({ length: 32 }, (_, index) => ({ name: `x-${index}`, value })),
+    },
+  });
+  const answer = { type: 'respond', status: 200 } as const;
+
+  test('thousands of them read the cookies once', async () => {
+    const value = Array(64).fill({ from: 'cookie', name: 'absent' });
+    await router.serve(route('a', { policies: everyHeader(value), action: answer }));
+    await expectQuickly(200, '/', { headers: { cookie: 'a;'.repeat(4000) } });
+  });
+
+  test('thousands that each escape a long header fail that request, quickly', async () => {
+    const value = Array(64).fill({ from: 'header', name: 'x-long', escape: true });
+    await router.serve(route('a', { policies: everyHeader(value), action: answer }));
+    await expectQuickly(500, '/', { headers: { 'x-long': '!'.repeat(8000) } });
+  });
+});
