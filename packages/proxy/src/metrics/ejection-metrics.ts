@@ -1,6 +1,6 @@
 import type { Source } from '@holdfast/config';
 import { Counter, Gauge, type Registry } from 'prom-client';
-import type { Reason } from '../haproxy/ejection/watch.ts';
+import type { Reason } from '../haproxy/ejection/watched-backend.ts';
 import { LabelledServices, SERVICE_LABELS } from './service-labels.ts';
 
 const REASONS: readonly Reason[] = ['failing', 'silent'];

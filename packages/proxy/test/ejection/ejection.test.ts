@@ -64,7 +64,17 @@ describe('one of three pods is bad, and is tried again: under 2% of requests fai
       const before = count(mute, 'OPTIONS');
       return () => count(mute, 'OPTIONS') > before;
     };
+    const healIntoLongPolls = async () => {
+      const [polled] = (await startPods(1)) as [env.Backend];
+      polled.behaviour = BROKEN;
+      const { traffic, untilOut } = await serve(plane, 'polls', [...pods, polled]);
+      await untilOut(1);
+      polled.behaviour = ({ method }) => (method === 'GET' ? { delay: 1_600 } : {});
+      await untilOut(0).finally(traffic.stop);
+      return logged('Returned an endpoint', 'polls');
+    };
     outcomes = {
+      polls: healIntoLongPolls(),
       broken: run('broken', broken, isProbedAgain(broken)),
       mute: run('mute', mute, muteIsProbedAgain),
       // Nothing shows at a black hole. It is tried again when the mute pod is.
@@ -93,6 +103,10 @@ describe('one of three pods is bad, and is tried again: under 2% of requests fai
 
   test('a blackholed pod is ejected, and trying it costs no request', async () => {
     expect(await badShare('blackholed')).toBe(0);
+  });
+
+  test('a pod that has healed returns even if it holds its trial requests as long polls', async () => {
+    expect(await outcomes.polls).toEqual([expect.stringContaining('of its last trial')]);
   });
 });
 

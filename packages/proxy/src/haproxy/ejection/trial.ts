@@ -15,6 +15,8 @@ const PAUSE_SHARE = 1 / 8;
 
 export interface TrialSubject {
   readonly server: string;
+  /** A reading from just before the trial. */
+  readonly start: Reading;
   /** Undefined once the trial has lost its point, as when the endpoint has left. */
   read(): Promise<Reading | undefined>;
   admit(admitted: boolean): Promise<void>;
@@ -22,8 +24,7 @@ export interface TrialSubject {
 
 /** Returns what the endpoint did. It may be left admitted. */
 export async function runTrial(subject: TrialSubject, clock: Clock): Promise<Tally | undefined> {
-  const start = await subject.read();
-  if (!start) return undefined;
+  const { start } = subject;
   let tally = NOTHING;
   await subject.admit(true);
   const began = clock.now();

@@ -4,8 +4,8 @@ import { NOTHING, sum, type Tally } from './readings.ts';
 const MIN_FAILURES = 5;
 /** Siblings that fail more often than this point to a cause that ejection cannot mend. */
 const MAX_SIBLING_FAILURE_SHARE = 0.2;
-/** Endpoints that are alike differ this much by chance about once in 10,000 comparisons. */
-const MIN_CHI_SQUARED = 15;
+/** Five standard deviations. Comparisons are made every second, so chance must almost never pass. */
+const MIN_CHI_SQUARED = 25;
 /** Clients also leave long polls, so it takes this many, and no answer at all, to blame the endpoint. */
 const MIN_ABANDONED = 20;
 

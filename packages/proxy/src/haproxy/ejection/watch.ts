@@ -16,9 +16,6 @@ const REQUESTS_PER_TRIAL_REQUEST = 100;
 /** An endpoint that is ejected again within this time waits longer than it did before. */
 const RELAPSE_MS = 300_000;
 
-/** `failing` is by its counters. `silent` is by a probe that it did not answer. */
-export type Reason = 'failing' | 'silent';
-
 interface Health {
   /** The last reading before its present run of failures, or simply the last. */
   since: Reading;
@@ -27,18 +24,19 @@ interface Health {
   silent: boolean;
   failing: boolean;
   probedAt: number;
-  /** It came back without a request to prove itself on. */
+  /** It came back without passing a trial, and has had no success since. */
   onProbation: boolean;
   /** Its last ejection or failed trial, and the wait that followed. */
   setback?: { readonly at: number; readonly waitMs: number };
 }
 
 interface Ejection {
-  readonly reason: Reason;
   readonly at: number;
   readonly waitMs: number;
   /** The count of the backend's attempts from which a trial is affordable. */
   readonly affordableAt: number;
+  /** The reading from which its last trial began, if that was given requests. */
+  readonly triedAfter: Reading | undefined;
   /** On trial, and taking requests. */
   admitted: boolean;
 }
@@ -135,9 +133,9 @@ export class Watch {
   }
 
   /** Returns false if it has left, or half of the endpoints are out already. */
-  eject(server: string, reason: Reason, now: number): boolean {
+  eject(server: string, now: number): boolean {
     if (!this.#hasRoom || !this.#health.has(server) || this.ejections.has(server)) return false;
-    this.#keepOut(server, reason, now, TRIAL_REQUESTS);
+    this.#keepOut(server, now, TRIAL_REQUESTS);
     return true;
   }
 
@@ -150,9 +148,16 @@ export class Watch {
   }
 
   /** `cost` is the number of requests that the trial failed or kept waiting. */
-  recordFailedTrial(server: string, cost: number, now: number): void {
-    const ejection = this.ejections.get(server);
-    if (ejection) this.#keepOut(server, ejection.reason, now, cost);
+  recordFailedTrial(server: string, cost: number, now: number, triedAfter?: Reading): void {
+    if (this.ejections.has(server)) this.#keepOut(server, now, cost, triedAfter);
+  }
+
+  /** Whether the requests that outlasted its last trial, such as long polls, have succeeded since. */
+  succeededLate(server: string): boolean {
+    const triedAfter = this.ejections.get(server)?.triedAfter;
+    if (!triedAfter || !this.#last) return false;
+    const { succeeded, failed } = between(triedAfter, this.#last, server);
+    return succeeded > 0 && failed === 0;
   }
 
   restore(server: string, onProbation: boolean): void {
@@ -170,7 +175,7 @@ export class Watch {
     return 2 * (this.ejections.size + 1) <= this.#servers.size;
   }
 
-  #keepOut(server: string, reason: Reason, now: number, cost: number): void {
+  #keepOut(server: string, now: number, cost: number, triedAfter?: Reading): void {
     const health = this.#health.get(server);
     if (!health) return;
     const { setback } = health;
@@ -179,7 +184,7 @@ export class Watch {
     // The endpoints that are out share one allowance.
     const out = this.ejections.size + Number(!this.ejections.has(server));
     const affordableAt = this.#attempts + cost * out * REQUESTS_PER_TRIAL_REQUEST;
-    this.ejections.set(server, { reason, at: now, waitMs, affordableAt, admitted: false });
+    this.ejections.set(server, { at: now, waitMs, affordableAt, triedAfter, admitted: false });
     Object.assign(health, { setback: { at: now, waitMs }, failing: false, silent: false });
   }
 

@@ -9,9 +9,12 @@ import type { Target } from '../wanted/backends.ts';
 import { responds } from './probe.ts';
 import { isUneven, readTallies, type Reading } from './readings.ts';
 import { runTrial, TRIAL_REQUESTS } from './trial.ts';
-import { Watch, type Reason } from './watch.ts';
+import { Watch } from './watch.ts';
 
 const MAX_PROBED_AT_ONCE = 8;
+
+/** `failing` is by its counters. `silent` is by a probe that it did not answer. */
+export type Reason = 'failing' | 'silent';
 
 export interface Surroundings {
   /** Undefined while HAProxy is being started or reloaded, and once it drains. */
@@ -110,6 +113,10 @@ export class WatchedBackend {
     const { clock } = this.#around;
     const ejection = this.#watch.ejections.get(server);
     if (!ejection) return;
+    if (this.#watch.succeededLate(server)) {
+      this.#restore(server, 'it answered the requests of its last trial', true);
+      return this.#enforce();
+    }
     // No client's request is spent on an endpoint that does not even answer the agent.
     if (!(await this.#responds(server)))
       return this.#watch.recordFailedTrial(server, 0, clock.now());
@@ -120,11 +127,17 @@ export class WatchedBackend {
       return this.#enforce();
     };
     try {
-      const tally = await runTrial({ server, read, admit }, clock);
+      const start = await read();
+      const tally = start && (await runTrial({ server, start, read, admit }, clock));
       if (!tally || !isCurrent()) return;
       const { attempts, succeeded, failed } = tally;
       if (failed > 0 || (succeeded === 0 && attempts >= TRIAL_REQUESTS))
-        this.#watch.recordFailedTrial(server, Math.max(1, attempts - succeeded), clock.now());
+        this.#watch.recordFailedTrial(
+          server,
+          Math.max(1, attempts - succeeded),
+          clock.now(),
+          start,
+        );
       else if (succeeded > 0) this.#restore(server, 'it passed its trial');
       else this.#restore(server, 'it responds, and there were no requests to try it on', true);
     } finally {
@@ -149,7 +162,7 @@ export class WatchedBackend {
 
   #eject(server: string, reason: Reason): void {
     const { clock, logger } = this.#around;
-    if (!this.#watch.eject(server, reason, clock.now())) return;
+    if (!this.#watch.eject(server, clock.now())) return;
     this.#around.onEjected(this.source, reason);
     logger.warn('Ejected an endpoint', { ...this.#describe(server), reason });
   }
