@@ -76,6 +76,8 @@ export interface ParserOptions {
   /** For Ingress fleets whose FleetConfig names none. */
   readonly defaultCertificate?: { readonly namespace: string; readonly name: string };
   readonly adoptNginx?: NginxAdoption;
+  /** What one namespace's routes may take of a fleet's config, in place of the usual limit. */
+  readonly namespaceBudget?: { readonly matches: number; readonly bytes: number };
   /** Gives the translator its `classes`. Without it, a class's fleets go when the class does. */
   readonly keepClasses?: boolean;
 }

@@ -3,6 +3,7 @@
 import {
   entryId,
   hostBreadth,
+  revealedJson,
   type Backend,
   type Change,
   type Endpoint,
@@ -52,12 +53,7 @@ function costOfVersion(table: Table, version: Version | undefined): number {
   if (!version) return 0;
   const { entry, hosts } = version;
   if (table === 'routes') return Math.max(hosts, 1) * (entry as Route).matches.length;
-  if (table === 'policies') {
-    const { allow = [], deny = [] } = (entry as Tables['policies']).access ?? {};
-    return 1 + (allow.length + deny.length) / 10;
-  }
-  if (table === 'secrets') return 1 + (entry as Tables['secrets']).users.length / 10;
-  return table === 'certificates' || table === 'authorities' ? 10 : 2;
+  return (table === 'certificates' ? 10 : 1) + revealedJson(entry).length / 200;
 }
 
 export function costOf({ table, before, after }: Edit): number {

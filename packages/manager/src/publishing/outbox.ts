@@ -136,6 +136,12 @@ export class Outbox {
     return { changes: new Batch().append(express).append(step).changes, hash: this.base };
   }
 
+  /** Does now what the next `take` would have to. For the time in which the proxy is busy. */
+  prepare(): void {
+    const step = this.running?.steps.at(-1);
+    if (step) differenceOf(step);
+  }
+
   private nextStep(): Batch {
     if (!this.running && this.waiting) {
       const { batch } = this.waiting;

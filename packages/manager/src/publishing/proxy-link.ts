@@ -175,6 +175,7 @@ export class ProxyLink implements FormFollower {
     const { hash } = delta ?? config;
     const { behindSince, midway } = (this.outbox = known ?? new Outbox(hash, now));
     if (behindSince !== undefined) this.bell.ring();
+    if (midway) setImmediate(() => known?.prepare());
     // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
     const differs = proxy.hash !== hash || Boolean(delta?.changes.length);
     const lacksCluster = proxy.origin !== undefined && proxy.origin.cluster !== cluster;

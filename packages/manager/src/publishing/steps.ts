@@ -12,7 +12,6 @@
 // A route has one place in that order for each match. Its hosts count as the narrowest of them.
 import {
   byPrecedence,
-  canonicalJson,
   hostBreadth,
   type Backend,
   type Listener,
@@ -78,8 +77,10 @@ function inTurn(routes: readonly Placed[]): Placed[] {
     .map(({ placed }) => placed);
 }
 
-function claimOf({ hosts, hostList, matches, rank }: Route): string {
-  return canonicalJson({ hosts, hostList, matches, rank });
+function takeSameRequests(a: Route, b: Route): boolean {
+  const claimOf = ({ hosts, hostList, matches }: Route): string =>
+    JSON.stringify([hosts, hostList, matches]);
+  return a.rank === b.rank && claimOf(a) === claimOf(b);
 }
 
 /** The phases of a batch's routes, in the order of these fields. */
@@ -103,7 +104,7 @@ class RoutePhases {
   private place(edit: Edit<Route>): void {
     const { key, before, after } = edit;
     const old = before && this.withCopies(before);
-    if (before && after && old === before && claimOf(before.entry) === claimOf(after.entry)) {
+    if (before && after && old === before && takeSameRequests(before.entry, after.entry)) {
       this.swaps.push([edit]);
       return;
     }

@@ -43,5 +43,5 @@ export const plainBackend = fleetPart('backend', backendKey, (fleet, ref: Backen
 /** Its callers run again only when the last endpoint goes or the first one comes. */
 export const hasEndpoints = memo(
   backendKey,
-  (read, ref: BackendRef) => endpointsOf(read, ref).length > 0,
+  (read, ref: BackendRef) => endpointsOf(read, ref, 1).length > 0,
 );

@@ -1,10 +1,11 @@
 import type { Api } from '../translation/index.ts';
-import { endpointSlices } from './endpoints.ts';
+import { endpointSlices } from './endpoint-slices.ts';
 import { configMaps, secrets } from './secrets.ts';
 import { services } from './services.ts';
 
 export * from './backends.ts';
 export * from './certificates.ts';
+export * from './common-prefix.ts';
 export * from './pem.ts';
 export * from './previous-certificates.ts';
 export * from './rank.ts';

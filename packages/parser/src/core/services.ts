@@ -1,9 +1,10 @@
 import { isIP } from 'node:net';
-import { dnsName, portNumber } from '@holdfast/config';
+import { dnsName, MAX_ENDPOINTS, portNumber } from '@holdfast/config';
 import type { V1ServiceSpec } from '@kubernetes/client-node';
 import type { RawObject } from '../contract.ts';
-import type { Reader } from '../engine/index.ts';
+import { memo, type Reader } from '../engine/index.ts';
 import { objectKey, resource } from '../translation/index.ts';
+import { slicesByService } from './endpoint-slices.ts';
 import { quote, refuse, type Resolved } from './refusal.ts';
 
 export interface ServicePort {
@@ -39,6 +40,32 @@ export function isPort(port: unknown): port is number {
   return portNumber.validate(port);
 }
 
+/** For the few Services that have many ports: those by number and by name. */
+const portIndexes = new WeakMap<Service, ReadonlyMap<number | string, ServicePort>>();
+const FEW_PORTS = 10;
+
+export function portOf(service: Service, wanted: number | string): ServicePort | undefined {
+  const { ports } = service;
+  if (ports.length <= FEW_PORTS)
+    return ports.find(({ name, port }) => wanted === port || wanted === name);
+  const index =
+    portIndexes.get(service) ??
+    new Map(ports.flatMap((one) => [one.port, one.name].map((key) => [key, one] as const)));
+  portIndexes.set(service, index);
+  return index.get(wanted);
+}
+
+/** Each port that routes lead to is a backend, with all the endpoints. */
+const MAX_PORTS_TIMES_ENDPOINTS = FEW_PORTS * MAX_ENDPOINTS;
+
+const hasTooManyEndpoints = memo(String, (read, key: string) => {
+  const byFamily = new Map<string, number>();
+  for (const { family, ready, draining } of read.list(slicesByService, key))
+    byFamily.set(family, (byFamily.get(family) ?? 0) + Math.max(ready.length + draining.length, 1));
+  const ports = read.get(services, key)?.ports.length ?? 0;
+  return ports * Math.max(0, ...byFamily.values()) > MAX_PORTS_TIMES_ENDPOINTS;
+});
+
 export interface ServicePortRef {
   readonly namespace: string;
   readonly name: string;
@@ -47,9 +74,13 @@ export interface ServicePortRef {
 }
 
 export type ServiceRefusal =
-  'ServiceNotFound' | 'PortNotFound' | 'ExternalNameNotAllowed' | 'InvalidExternalName';
+  | 'ServiceNotFound'
+  | 'PortNotFound'
+  | 'ExternalNameNotAllowed'
+  | 'InvalidExternalName'
+  | 'TooLarge';
 
-/** Finds a Service's port. It reads no endpoints, so their changes do not reach the caller. */
+/** Finds a Service's port. Changes of its endpoints do not reach the caller, short of passing the limit. */
 export function resolveServicePort(
   read: Reader,
   ref: ServicePortRef,
@@ -75,7 +106,14 @@ export function resolveServicePort(
       "Set the Service's spec.externalName to a lower-case DNS name.",
     );
   }
-  const port = ports.find(({ name, port }) => ref.port === port || ref.port === name);
+  if (ports.length > FEW_PORTS && hasTooManyEndpoints(read, key)) {
+    return refuse(
+      'TooLarge',
+      `the ports of Service ${quote(key)} times its endpoints are more than ${MAX_PORTS_TIMES_ENDPOINTS}`,
+      'Use a Service that has only the ports that routes lead to.',
+    );
+  }
+  const port = portOf(service, ref.port);
   if (port) return { value: port };
   // An ExternalName Service need not list its ports.
   if (externalName !== undefined && isPort(ref.port)) {

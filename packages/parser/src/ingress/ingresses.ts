@@ -5,6 +5,7 @@ import { objectRank, quote } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
 import { writtenAnnotations, type WrittenAnnotations } from './annotations.ts';
 import { readPath } from './paths.ts';
+import { reducedSpec, sizeRefusal } from './size.ts';
 
 /** A path of a rule, or the default backend for one host. */
 export interface IngressRoute {
@@ -144,7 +145,8 @@ export const ingresses = resource(
   'Ingress',
   ({ metadata, spec = {} }: RawObject & { spec?: Readonly<V1IngressSpec> }): Ingress => {
     const { namespace = '', name, annotations } = metadata;
-    const reader = new SpecReader(spec);
+    const refusal = sizeRefusal(spec);
+    const reader = new SpecReader(refusal ? reducedSpec(spec) : spec);
     const { routes, tls, flaws } = reader;
     return {
       source: { kind: 'Ingress', namespace, name },
@@ -155,7 +157,7 @@ export const ingresses = resource(
       routes: compact(routes),
       bareHosts: compact(reader.bareHosts()),
       tls: compact(tls),
-      flaws: compact(flaws),
+      flaws: refusal ? [refusal] : compact(flaws),
     };
   },
 );

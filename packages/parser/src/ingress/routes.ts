@@ -14,6 +14,7 @@ import { ingresses, type Ingress } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
 import { matchesFor } from './paths.ts';
 import { resolveBackend, routeKey, UNAVAILABLE } from './rules.ts';
+import { oneForEachHost } from './size.ts';
 
 function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void {
   const { routes } = ingress;
@@ -41,6 +42,16 @@ function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: 
   }
 }
 
+/** What is served in place of an Ingress that is too large. A canary has no routes of its own to close. */
+function closedIngress(ingress: Ingress): Ingress {
+  const routes = isCanary(ingress.annotations) ? [] : oneForEachHost(ingress.routes);
+  return {
+    ...ingress,
+    annotations: undefined,
+    routes: routes.map(({ section, host, path }) => ({ section, host, path, backend: undefined })),
+  };
+}
+
 /** Waits for no Secret, so that a host is served over HTTP while its certificate is being issued. */
 export function ingressRoutes(dialect: Dialect): ObjectTranslator {
   return translator(ingresses, (ingress, out, read) => {
@@ -48,9 +59,18 @@ export function ingressRoutes(dialect: Dialect): ObjectTranslator {
     if (!fleetId) return;
     const fleet = out.fleet(fleetId);
     for (const flaw of ingress.flaws) out.problem(flaw);
-    if (dialect.affects(read, fleetId, ingress)) dialect.addRoutes(read, out, fleet, ingress);
-    else addPlainRoutes(read, out, fleet, ingress);
-    if (isCanary(ingress.annotations)) return;
+    const addRoutes = (served: Ingress): void => {
+      if (dialect.affects(read, fleetId, served)) dialect.addRoutes(read, out, fleet, served);
+      else addPlainRoutes(read, out, fleet, served);
+    };
+    const { source, rank, routes } = ingress;
+    const closing = new Set(routes.map(({ host }) => host)).size;
+    const refusal = fleet.bounded(
+      { namespace: source.namespace, rank, closing },
+      () => addRoutes(ingress.flaws[0]?.reason === 'TooLarge' ? closedIngress(ingress) : ingress),
+      () => addRoutes(closedIngress(ingress)),
+    );
+    if (refusal ?? isCanary(ingress.annotations)) return;
     for (const conflict of findConflicts(read, fleetId, ingress)) out.problem(conflict);
   });
 }

@@ -14,20 +14,21 @@ import type {
   Translator,
 } from '../contract.ts';
 import { deadlines } from '../engine/deadlines.ts';
-import { Engine, Paused, type Collection } from '../engine/engine.ts';
+import { Engine, Paused } from '../engine/engine.ts';
+import { budgets } from './budgets.ts';
 import { FetchedTable } from './fetched-resource.ts';
 import { Fleets, type Summary } from './fleets.ts';
 import type { Output } from './output.ts';
 import { PartCounts, partOutputs } from './parts.ts';
 import { Reports } from './reports.ts';
 import { objectKey, objectRef, type Resource } from './resource.ts';
-import { observations, type Api } from './translator.ts';
+import { observations, type Api, type Outputs } from './translator.ts';
 
 /** Runs the translators of some APIs on the engine, and sums their outputs up. */
 export class IncrementalTranslator implements Translator {
   readonly #engine: Engine;
   readonly #parts: PartCounts;
-  readonly #outputs: Collection<Output>[];
+  readonly #outputs: Outputs[];
   readonly #kinds = new Map<Kind, Reports>();
   readonly #fleets = new Fleets((id) => this.#summary(id));
   /** As of the last flush, so that a fleet never looks ready before its config is. */
@@ -48,7 +49,8 @@ export class IncrementalTranslator implements Translator {
     this.#parts = new PartCounts(engine);
     this.#outputs = [...translators.map(({ outputs }) => outputs), partOutputs];
     for (const outputs of this.#outputs) {
-      engine.table(outputs).follow((_key, before, after) => this.#exchange(before, after));
+      const table = engine.table(outputs);
+      table.follow((key, before, after) => this.#exchange(before, after, key, table.stale));
     }
   }
 
@@ -90,7 +92,7 @@ export class IncrementalTranslator implements Translator {
       do {
         this.#engine.beginRound(shouldPause);
         for (const outputs of this.#outputs) this.#engine.settled(outputs);
-      } while (this.#parts.commit());
+      } while (this.#engine.table(budgets).commit() || this.#parts.commit());
       return true;
     } catch (error) {
       if (error instanceof Paused) return false;
@@ -146,17 +148,25 @@ export class IncrementalTranslator implements Translator {
     return this.#kinds.get(ref.kind)?.problems(objectKey(ref)) ?? [];
   }
 
-  #exchange(before: Output | undefined, after: Output | undefined): void {
+  #exchange(
+    before: Output | undefined,
+    after: Output | undefined,
+    key: string,
+    stale: Set<string>,
+  ): void {
+    const namespaces = this.#engine.table(budgets);
     const [old, fresh] = [before?.contributions ?? [], after?.contributions ?? []];
     for (const [at, item] of old.entries()) {
       if (item === fresh[at]) continue;
       this.#fleets.touch(item.fleet).withdraw(item);
       if (item.type === 'part') this.#parts.count(item, -1);
+      if (item.type === 'demand') namespaces.count(item, -1, key, stale);
     }
     for (const [at, item] of fresh.entries()) {
       if (item === old[at]) continue;
       this.#fleets.touch(item.fleet).add(item);
       if (item.type === 'part') this.#parts.count(item, 1);
+      if (item.type === 'demand') namespaces.count(item, 1, key, stale);
     }
   }
 

@@ -1,3 +1,4 @@
+export { tooLarge } from './budgets.ts';
 export { compact } from './compact.ts';
 export { fetchedResource } from './fetched-resource.ts';
 export type { FleetPart, FleetWriter, Includer, Writer } from './output.ts';

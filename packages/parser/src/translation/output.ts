@@ -4,6 +4,7 @@ import { toError } from '../engine/computation.ts';
 import { equal } from '../engine/equal.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { Hold } from '../engine/table.ts';
+import { namespaceRefusal, objectRefusal, type Budgets, type Demand } from './budgets.ts';
 import { compact, NONE } from './compact.ts';
 
 /** What a fleet is, apart from its config. Each fact must come from one translator alone. */
@@ -26,6 +27,25 @@ export interface FleetWriter extends Includer {
   /** No two objects may set the same entry: what they share is a `FleetPart`. */
   set<T extends Table>(table: T, key: string, entry: Tables[T]): void;
   describe(facts: FleetFacts): void;
+  /** Says how many hosts a list has that a part writes, so that its routes can be measured. */
+  sizeHostList(key: string, hosts: number): void;
+  /**
+   * Keeps what `write` writes within the limits of budgets.ts. Past one, it stops `write` and calls
+   * `close` in its place, and returns the problem, which it has also reported.
+   */
+  bounded(claimant: Claimant, write: () => void, close: () => void): Problem | undefined;
+}
+
+interface Claimant extends Pick<Demand, 'namespace' | 'rank'> {
+  /** How many matches `close` writes. */
+  readonly closing: number;
+}
+
+/** Ends the `write` of `bounded`. */
+class OverLimit extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
 }
 
 /** Takes all that one object translates into. */
@@ -46,6 +66,7 @@ export interface Inclusion {
 
 export type Contribution =
   | Inclusion
+  | Demand
   | { readonly type: 'entry'; readonly fleet: FleetId; readonly change: Change }
   | { readonly type: 'facts'; readonly fleet: FleetId; readonly facts: FleetFacts }
   | { readonly type: 'hold'; readonly fleet: FleetId; readonly hold: Hold };
@@ -82,14 +103,21 @@ class Draft implements Writer<unknown> {
   readonly problems: Problem[] = [];
   wanted: unknown;
   /** Thousands of paths may include one backend. */
-  readonly #included = new Set<string>();
+  #included = new Set<string>();
+  readonly #hostLists = new Map<string, number>();
+  /** Of what has been written within `bounded`. */
+  #size: { matches: number; bytes: number } | undefined;
+
+  constructor(private readonly budgets: Budgets) {}
 
   fleet(fleet: FleetId): FleetWriter {
     this.fleets.add(fleet);
     return {
       id: fleet,
       set: (table, key, entry) => {
-        this.contributions.push({ type: 'entry', fleet, change: [table, key, entry] as Change });
+        const change = [table, key, entry] as Change;
+        this.#measure(change);
+        this.contributions.push({ type: 'entry', fleet, change });
       },
       include: (part, argument) => {
         const key = part.keyOf(argument);
@@ -102,6 +130,8 @@ class Draft implements Writer<unknown> {
       describe: (facts) => {
         this.contributions.push({ type: 'facts', fleet, facts });
       },
+      sizeHostList: (key, hosts) => void this.#hostLists.set(key, hosts),
+      bounded: (claimant, write, close) => this.#bounded(fleet, claimant, write, close),
     };
   }
 
@@ -111,6 +141,58 @@ class Draft implements Writer<unknown> {
 
   status(wanted: unknown): void {
     this.wanted = wanted;
+  }
+
+  #measure([table, key, entry]: Change): void {
+    const size = this.#size;
+    if (!size || !entry) return;
+    if (table === 'hostLists') this.#hostLists.set(key, entry.hosts.length);
+    const matches =
+      table === 'routes'
+        ? entry.matches.length *
+          (entry.hosts.length + (this.#hostLists.get(entry.hostList ?? '') ?? 0))
+        : 0;
+    size.matches += matches;
+    size.bytes += key.length + JSON.stringify(entry).length;
+    const problem = objectRefusal(size, matches);
+    if (problem) throw new OverLimit(problem);
+  }
+
+  #bounded(
+    fleet: FleetId,
+    claimant: Claimant,
+    write: () => void,
+    close: () => void,
+  ): Problem | undefined {
+    const { namespace, rank, closing } = claimant;
+    const before = [
+      this.contributions.length,
+      this.problems.length,
+      new Set(this.#included),
+    ] as const;
+    let size = (this.#size = { matches: 0, bytes: 0 });
+    let refusal: Problem | undefined;
+    try {
+      write();
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error;
+      refusal = error.problem;
+      size = { matches: closing, bytes: 0 };
+    } finally {
+      this.#size = undefined;
+    }
+    if (size.matches === 0) return undefined;
+    const { matches, bytes } = size;
+    const demand: Demand = { type: 'demand', fleet, namespace, rank, matches, bytes, closing };
+    const verdict = this.budgets.verdict(demand);
+    if (verdict !== 'served') refusal ??= namespaceRefusal(namespace, verdict, this.budgets.limit);
+    if (refusal) {
+      [this.contributions.length, , this.#included] = before;
+      if (verdict !== 'omitted') close();
+      this.problems.splice(before[1], Infinity, refusal);
+    }
+    this.contributions.push(demand);
+    return refusal;
   }
 }
 
@@ -136,7 +218,7 @@ function failed(previous: Output, draft: Draft, error: Error): Output {
         table === 'routes' && entry ? [table, key, closedRoute(entry)] : item.change;
       byPlace.set(`${item.fleet} ${table} ${key}`, { ...item, change });
     } else {
-      byPlace.set(item.type === 'part' ? inclusionKey(item) : `${item.fleet} facts`, item);
+      byPlace.set(item.type === 'part' ? inclusionKey(item) : `${item.fleet} ${item.type}`, item);
     }
   }
   const problems = [translationFailed(error)];
@@ -160,10 +242,15 @@ export function inclusionKey({ fleet, part, argument }: Inclusion): string {
 /** Runs a translation. Whatever cuts it short, the result is an output that is safe to serve. */
 export function collectOutput(
   translate: (out: Writer<unknown>) => void,
-  run: { read: Reader; previous: Output | undefined; onError: (error: Error) => void },
+  run: {
+    read: Reader;
+    budgets: Budgets;
+    previous: Output | undefined;
+    onError: (error: Error) => void;
+  },
 ): Output | undefined {
   const { read, previous = NO_OUTPUT, onError } = run;
-  const draft = new Draft();
+  const draft = new Draft(run.budgets);
   let error: Error | undefined;
   try {
     translate(draft);

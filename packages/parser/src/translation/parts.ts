@@ -1,12 +1,12 @@
-import type { Collection, Engine } from '../engine/engine.ts';
+import type { Engine } from '../engine/engine.ts';
 import { input } from '../engine/input.ts';
-import { inclusionKey, type Inclusion, type Output } from './output.ts';
-import { outputsOf } from './translator.ts';
+import { inclusionKey, type Inclusion } from './output.ts';
+import { outputsOf, type Outputs } from './translator.ts';
 
 const inclusions = input<Inclusion>();
 
 /** The output of every fleet part that is included somewhere. */
-export const partOutputs: Collection<Output> = outputsOf(
+export const partOutputs: Outputs = outputsOf(
   inclusions,
   'a backend, certificate, listener or policy',
   ({ fleet, part, argument }, out, read) => part.build(out.fleet(fleet), argument, read),

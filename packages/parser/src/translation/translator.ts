@@ -1,8 +1,10 @@
 import type { FleetObservation, Kind, ParserOptions } from '../contract.ts';
 import { DerivedTable } from '../engine/derive.ts';
-import type { Collection } from '../engine/engine.ts';
+import type { Collection, Definition } from '../engine/engine.ts';
 import { input } from '../engine/input.ts';
 import type { Reader } from '../engine/reader.ts';
+import type { KeyedTable } from '../engine/table.ts';
+import { budgets } from './budgets.ts';
 import { collectOutput, type FleetPart, type Output, type Writer } from './output.ts';
 import type { Resource } from './resource.ts';
 
@@ -19,9 +21,11 @@ export type MergeStatus<Wanted, Stored> = (
   context: { readonly now: string; readonly options: ParserOptions },
 ) => object | undefined;
 
+export type Outputs = Definition<KeyedTable<Output> & { readonly stale: Set<string> }>;
+
 export interface ObjectTranslator {
   readonly resource: Resource<unknown>;
-  readonly outputs: Collection<Output>;
+  readonly outputs: Outputs;
   readonly mergeStatus: MergeStatus<unknown, unknown> | undefined;
 }
 
@@ -29,7 +33,7 @@ export function outputsOf<T>(
   source: Collection<T>,
   what: string,
   translate: (value: T, out: Writer<unknown>, read: Reader) => void,
-): Collection<Output> {
+): Outputs {
   return {
     create: (engine) =>
       new DerivedTable<T, Output>(engine, {
@@ -39,6 +43,7 @@ export function outputsOf<T>(
           collectOutput((out) => translate(value, out, read), {
             read,
             previous,
+            budgets: engine.table(budgets),
             onError: (error) => engine.report(what, error),
           }),
       }),

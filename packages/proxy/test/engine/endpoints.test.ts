@@ -148,3 +148,15 @@ test.each([
     expect([reply.backend, reply.certificate?.fingerprint256]).toEqual(['a', pair.fingerprint]);
   }
 });
+
+test('a new server brings an id that was never used, so that HAProxy need not search for one', async () => {
+  const at = (net: number) => [1, 2].map((n) => ({ address: `10.99.${net}.${n}`, port: 1 }));
+  await proxy.apply(backend('rolling', at(201)));
+  await proxy.apply(backend('rolling', []));
+  await env.eventually(
+    async () => !(await proxy.ask('show servers state')).includes(' 10.99.201.'),
+  );
+  await proxy.apply(backend('rolling', at(202)));
+  const rows = (await proxy.ask('show servers state')).matchAll(/ (\d+) 10\.99\.202\.\d+:/g);
+  expect(Math.min(...[...rows].map(([, id]) => Number(id)))).toBeGreaterThan(2);
+});

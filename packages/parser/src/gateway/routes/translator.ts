@@ -1,6 +1,6 @@
 import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { partRank, quote } from '../../core/index.ts';
+import { commonPrefix, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import {
@@ -26,13 +26,7 @@ import {
 import { mergeRouteStatus, type Relations } from '../status/merge.ts';
 import { brokenPolicyOf, policedBackend } from '../tls/backend-policies.ts';
 import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached.ts';
-import {
-  bindingKey,
-  gatewayOfRef,
-  type Attachment,
-  type Binding,
-  type RouteObject,
-} from './attachment.ts';
+import { bindingKey, gatewayOfRef, type Binding, type RouteObject } from './attachment.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
 const MAX_INLINE_HOSTS = 4;
@@ -78,7 +72,26 @@ function serveRules(
   for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
 }
 
-function serve(out: Writer<Relations>, route: AttachedRoute): void {
+/** The route as one rule that answers all its requests with an error. */
+function closed(route: AttachedRoute): AttachedRoute {
+  const path = commonPrefix(
+    route.rules.flatMap(({ matches }) => matches.map((match) => match.path)),
+  );
+  const rules = route.rules
+    .slice(0, 1)
+    .map((rule) => ({
+      ...rule,
+      name: undefined,
+      matches: [{ path }],
+      action: rule.failure,
+      policies: [],
+    }));
+  return { ...route, rules, backends: [] };
+}
+
+/** Returns, by Gateway, why the route is too large for it. */
+function serve(out: Writer<Relations>, route: AttachedRoute): Map<string, Problem> {
+  const refusals = new Map<string, Problem>();
   for (const gateway of new Set(route.attachments.map((attachment) => attachment.gateway))) {
     const all = route.attachments.flatMap((each) =>
       each.gateway === gateway ? each.bindings : [],
@@ -89,9 +102,15 @@ function serve(out: Writer<Relations>, route: AttachedRoute): void {
       for (const { port, pattern } of bindings)
         fleet.include(socket, { gateway, port, hostname: pattern });
     } else if (route.rules.length > 0 && bindings.length > 0) {
-      serveRules(fleet, gateway, route, bindings);
+      const refusal = fleet.bounded(
+        { namespace: route.namespace, rank: route.rank, closing: bindings.length },
+        () => serveRules(fleet, gateway, route, bindings),
+        () => serveRules(fleet, gateway, closed(route), bindings),
+      );
+      if (refusal) refusals.set(gateway, refusal);
     }
   }
+  return refusals;
 }
 
 function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
@@ -113,7 +132,7 @@ function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
 
 function acceptance(
   route: AttachedRoute,
-  { refusal }: Attachment,
+  refusal: Problem | undefined,
   faults: readonly Problem[],
 ): Verdict[] {
   if (refusal) return [unless([refusal], ACCEPTED)];
@@ -141,7 +160,7 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   });
   const route = read.get(ATTACHED[object.kind], objectKey(object));
   if (!route) return;
-  serve(out, route);
+  const oversized = serve(out, route);
 
   const inRules = route.rules.flatMap(({ problems }) => problems);
   const faults = inRules.filter(isError);
@@ -155,7 +174,10 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
     generation: object.generation,
     relations: route.attachments.map((attachment) => ({
       ref: attachment.ref,
-      conditions: [...acceptance(route, attachment, faults), resolved],
+      conditions: [
+        ...acceptance(route, attachment.refusal ?? oversized.get(attachment.gateway), faults),
+        resolved,
+      ],
     })),
   });
 }

@@ -1,4 +1,4 @@
-import type { Match } from '@holdfast/config';
+import type { Match, Route } from '@holdfast/config';
 import { literalStart } from '../../core/index.ts';
 import { writtenPath, type IngressRoute } from '../ingresses.ts';
 import { beginning } from './matches.ts';
@@ -26,4 +26,28 @@ export function encodedSpellings(route: IngressRoute, asRegex: boolean): Match[]
         : { type: 'begins', value },
     };
   });
+}
+
+/** With fewer than this, each refusal stays a route of its own, which names its path's field. */
+const JOINED_FROM = 100;
+/** With the most aliases that a host can have, this many matches are still within a route's limit. */
+const MAX_JOINED_MATCHES = 15;
+
+/** Joins the neighbouring refusals of one host, which nearly halves the entries of a large Ingress. */
+export function joinRefusals(
+  refusals: readonly [key: string, Route][],
+): readonly [key: string, Route][] {
+  if (refusals.length < JOINED_FROM) return refusals;
+  const joined: [string, Route][] = [];
+  for (const [key, route] of refusals) {
+    const last = joined.at(-1)?.[1];
+    const isSameHost = last?.hosts[0]?.pattern === route.hosts[0]?.pattern;
+    if (last && isSameHost && last.matches.length + route.matches.length <= MAX_JOINED_MATCHES) {
+      last.matches.push(...route.matches);
+    } else {
+      const source = { ...route.source, section: 'rules' };
+      joined.push([key, { ...route, source, matches: [...route.matches] }]);
+    }
+  }
+  return joined;
 }

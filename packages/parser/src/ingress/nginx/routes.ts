@@ -12,7 +12,7 @@ import { admit } from './admission.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
 import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
-import { encodedSpellings } from './encoded-paths.ts';
+import { encodedSpellings, joinRefusals } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
 import { effectsOn, hostsOf } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
@@ -31,6 +31,7 @@ function addRule(
   position: number,
   { matches }: Matching,
   open: boolean,
+  refusals: [key: string, Route][],
 ): [key: string, Route][] {
   const { fleet, route, effects } = scope;
   const { ingress } = serving;
@@ -40,6 +41,7 @@ function addRule(
     hosts: [{ table: ROUTE_TABLE, pattern }],
   });
   const hostList = effects.aliases?.length ? fleet.include(aliasList, route.host) : undefined;
+  if (hostList) fleet.sizeHostList(hostList, effects.aliases?.length ?? 0);
   const place = hostList ? { ...at(route.host), hostList } : at(route.host);
   const rank = regexTurn(matches) + partRank(ingress.rank, position);
   const key = routeKey(source, route);
@@ -60,7 +62,7 @@ function addRule(
   const spellings = guarded ? encodedSpellings(route, !!effects.regex) : [];
   if (spellings.length > 0) {
     const refusal = { source, ...place, matches: spellings, rank: `!${rank}` };
-    fleet.set('routes', `${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } });
+    refusals.push([`${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } }]);
   }
   const ofHost = (hostList ?? effects.client ?? effects.passthrough) ? [route.host] : [];
   const sides = served ? sideRoutes(scope, ingress) : [];
@@ -96,6 +98,7 @@ export function addAnnotatedRoutes(
   const report = (problem: Problem): void =>
     void problems.set(problem.field + problem.message, problem);
   const sides = new Map<string, Route>();
+  const refusals: [key: string, Route][] = [];
 
   const admitted = admit(read, fleet.id, ingress);
   for (const finding of admitted.findings) {
@@ -126,9 +129,9 @@ export function addAnnotatedRoutes(
     };
     const scope = { read, fleet, adoption, values, route, effects, facts, report };
     const open = admitted.closedBy.length === 0 && found.flaw?.severity !== 'error';
-    for (const [key, side] of addRule(scope, serving, position, found, open))
+    for (const [key, side] of addRule(scope, serving, position, found, open, refusals))
       if (!sides.has(key)) sides.set(key, side);
   }
-  for (const [key, side] of sides) fleet.set('routes', key, side);
+  for (const [key, side] of [...sides, ...joinRefusals(refusals)]) fleet.set('routes', key, side);
   for (const problem of problems.values()) out.problem(problem);
 }

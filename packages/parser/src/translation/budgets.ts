@@ -1,0 +1,161 @@
+// How much of a fleet's config one object, and one namespace, may take. A proxy holds each match of
+// a route once for each of its hosts, so that product is what is counted, besides the bytes.
+import type { Problem } from '../contract.ts';
+import type { Definition } from '../engine/engine.ts';
+import { Table } from '../engine/table.ts';
+
+export interface Size {
+  readonly matches: number;
+  readonly bytes: number;
+}
+
+const MIB = 2 ** 20;
+/** A proxy takes one route in one step, for which other changes wait. */
+const MAX_ROUTE_MATCHES = 4096;
+const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
+const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
+
+const count = (number: number): string => number.toLocaleString('en-US');
+
+export function tooLarge(field: string, message: string, fix: string): Problem {
+  return {
+    severity: 'error',
+    reason: 'TooLarge',
+    field,
+    message: `closes the routes: ${message}`,
+    fix,
+  };
+}
+
+/** Why an object cannot be served, once it has this size and a route with this many matches. */
+export function objectRefusal({ matches, bytes }: Size, inRoute: number): Problem | undefined {
+  const fewer = 'or use fewer hostnames, aliases or listeners.';
+  if (inRoute > MAX_ROUTE_MATCHES) {
+    const message = `one rule's matches times its hosts are more than ${count(MAX_ROUTE_MATCHES)}`;
+    return tooLarge('spec.rules', message, `Split that rule, ${fewer}`);
+  }
+  if (matches > MAX_OBJECT.matches) {
+    const message = `its paths or matches times their hosts are more than ${count(MAX_OBJECT.matches)}`;
+    return tooLarge('spec.rules', message, `Split it into several objects, ${fewer}`);
+  }
+  if (bytes <= MAX_OBJECT.bytes) return undefined;
+  const message = `its routes and their policies take more than ${MAX_OBJECT.bytes / MIB} MiB`;
+  const fix =
+    'Split it into several objects, or shorten the policies that differ from path to path.';
+  return tooLarge('spec.rules', message, fix);
+}
+
+/** Past its namespace's budget an object is closed. Closed routes have a budget of the same size. */
+export type Verdict = 'served' | 'closed' | 'omitted';
+
+export function namespaceRefusal(
+  namespace: string,
+  verdict: Verdict,
+  limit = MAX_NAMESPACE,
+): Problem {
+  const problem = tooLarge(
+    'spec.rules',
+    `with the older objects of namespace ${namespace}, it passes the ${count(limit.matches)} matches or ${count(limit.bytes / MIB)} MiB that one namespace may have in a fleet`,
+    'Remove routes from the namespace, or move some to another.',
+  );
+  return verdict === 'closed'
+    ? problem
+    : { ...problem, message: problem.message.replace('closes', 'leaves out') };
+}
+
+/** What one object would take of one fleet, whatever its verdict is. */
+export interface Demand extends Size {
+  readonly type: 'demand';
+  readonly fleet: string;
+  readonly namespace: string;
+  readonly rank: string;
+  /** How many matches it takes to close it. */
+  readonly closing: number;
+}
+
+interface Account {
+  /** Each with the key of its object, and the keys that are to be translated again. */
+  readonly demands: Map<Demand, readonly [key: string, stale: Set<string>]>;
+  matches: number;
+  bytes: number;
+  /** By rank. Empty while the namespace is within its budget. */
+  verdicts: ReadonlyMap<string, Verdict>;
+}
+
+const accountKey = ({ fleet, namespace }: Pick<Demand, 'fleet' | 'namespace'>): string =>
+  `${fleet} ${namespace}`;
+
+/**
+ * Serves a namespace's objects from the oldest on, as far as they fit. Translators read a verdict
+ * without recording that, which would take memory for every object. `commit` wakes them instead.
+ */
+export class Budgets extends Table {
+  readonly #accounts = new Map<string, Account>();
+  readonly #touched = new Set<string>();
+
+  constructor(readonly limit = MAX_NAMESPACE) {
+    super();
+  }
+
+  verdict(demand: Pick<Demand, 'fleet' | 'namespace' | 'rank'>): Verdict {
+    return this.#accounts.get(accountKey(demand))?.verdicts.get(demand.rank) ?? 'served';
+  }
+
+  count(demand: Demand, step: 1 | -1, key: string, stale: Set<string>): void {
+    const id = accountKey(demand);
+    const account: Account = this.#accounts.get(id) ?? {
+      demands: new Map(),
+      matches: 0,
+      bytes: 0,
+      verdicts: new Map(),
+    };
+    this.#accounts.set(id, account);
+    if (step > 0) account.demands.set(demand, [key, stale]);
+    else account.demands.delete(demand);
+    account.matches += step * demand.matches;
+    account.bytes += step * demand.bytes;
+    this.#touched.add(id);
+  }
+
+  /** Returns whether any verdict changed, which takes another round to translate. */
+  commit(): boolean {
+    let changed = false;
+    for (const id of this.#touched) {
+      const account = this.#accounts.get(id);
+      if (!account) continue;
+      if (account.demands.size === 0) this.#accounts.delete(id);
+      const before = account.verdicts;
+      if (before.size === 0 && this.#fits(account)) continue;
+      account.verdicts = this.#judge([...account.demands.keys()]);
+      for (const [{ rank }, [key, stale]] of account.demands) {
+        if (before.get(rank) === account.verdicts.get(rank)) continue;
+        stale.add(key);
+        changed = true;
+      }
+    }
+    this.#touched.clear();
+    return changed;
+  }
+
+  #fits({ matches, bytes }: Size): boolean {
+    return matches <= this.limit.matches && bytes <= this.limit.bytes;
+  }
+
+  #judge(demands: Demand[]): Map<string, Verdict> {
+    const verdicts = new Map<string, Verdict>();
+    let served: Size = { matches: 0, bytes: 0 };
+    let closed = 0;
+    for (const { rank, matches, bytes, closing } of demands.sort((a, b) =>
+      a.rank < b.rank ? -1 : 1,
+    )) {
+      const total = { matches: served.matches + matches, bytes: served.bytes + bytes };
+      if (this.#fits(total)) served = total;
+      else verdicts.set(rank, (closed += closing) <= this.limit.matches ? 'closed' : 'omitted');
+    }
+    return verdicts;
+  }
+}
+
+export const budgets: Definition<Budgets> = {
+  create: ({ options }) => new Budgets(options.namespaceBudget),
+};

@@ -1,0 +1,139 @@
+import * as env from '@holdfast/envtest';
+import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
+import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
+
+const times = (length, make) => Array.from({ length }, (_, n) => make(n));
+const shop = (paths, annotations = {}, options = {}) =>
+  env.ingress(
+    'shop',
+    times(paths, (n) => ({ host: 'shop.test', path: `/api/${n}`, service: 'web' })),
+    { annotations: env.nginxAnnotations(annotations), ...options },
+  );
+const closedAt = (value, status = 503) => ({
+  matches: [{ path: { type: 'prefix', value } }],
+  action: { type: 'respond', status },
+});
+
+test('an Ingress with more than 6,000 paths is closed where all its paths begin', () => {
+  const large = shop(6001, { 'permanent-redirect': 'https://else.test' });
+  const cluster = ingressCluster([large]);
+  expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.rules' }]);
+  expect(routesOf(cluster)).toMatchObject([
+    { hosts: [{ pattern: 'shop.test' }], ...closedAt('/api') },
+  ]);
+});
+
+test('TLS blocks times hosts count against the same limit', () => {
+  const large = env.ingress(
+    'shop',
+    times(100, (n) => ({ host: `${n}.test`, service: 'web' })),
+  );
+  large.spec.tls = times(61, (n) => ({ secretName: `tls-${n}` }));
+  const cluster = ingressCluster([large]);
+  expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.tls' }]);
+  expect(routesOf(cluster)).toMatchObject(times(100, () => closedAt('/')));
+  expect(cluster.referenced.size).toBe(0);
+});
+
+test('aliases times paths are limited, and the aliases are closed too', () => {
+  const aliased = (paths) => shop(paths, { 'server-alias': times(255, (n) => `${n}.test`).join() });
+  const cluster = ingressCluster([aliased(128)]);
+  expect(reasonsOf(cluster, aliased(128))).toEqual([]);
+  expect(reasonsOf(cluster.set(aliased(129)), aliased(129))).toEqual(['TooLarge']);
+  expect(routesOf(cluster)).toMatchObject([{ hostList: 'aliases/shop.test', ...closedAt('/api') }]);
+});
+
+test('a long policy that differs for each path is refused before it is built for them all', () => {
+  const snippet = times(5, (n) => `add_header X-${n} "${'a'.repeat(3000)} $service_name";`).join(
+    '\n',
+  );
+  const annotations = env.nginxAnnotations({ 'configuration-snippet': snippet });
+  const rules = times(2000, (n) => ({ host: 'shop.test', path: `/${n}`, service: `web-${n}` }));
+  const large = env.ingress('shop', rules, { annotations });
+  const cluster = ingressCluster([large, times(2000, (n) => env.service(`web-${n}`))]);
+  expect(cluster.problems(large)).toMatchObject([{ message: expect.stringContaining('8 MiB') }]);
+  expect(cluster.fleet().config.table('policies').size).toBe(0);
+  // Each path that is reached has its Service's endpoints looked up.
+  expect(cluster.translator.evaluations).toBeLessThan(700);
+});
+
+test("an HTTPRoute's hostnames times matches times listeners are limited", () => {
+  const listeners = times(5, (n) => ({ ...HTTP, name: `http-${n}`, port: 80 + n }));
+  const large = route('HTTPRoute', 'shop', {
+    hostnames: times(16, (n) => `${n}.test`),
+    rules: [
+      {
+        matches: times(64, (n) => ({ path: { type: 'PathPrefix', value: `/api/${n}` } })),
+        backendRefs: [WEB],
+      },
+    ],
+  });
+  const cluster = clusterOf([edge(listeners.slice(1)), large]);
+  expect(reasonsOf(cluster, large)).toEqual([]);
+  cluster.set(edge(listeners));
+  expect(relationOf(cluster, large).Accepted).toMatch(/False.*TooLarge/);
+  expect(routesOf(cluster, EDGE)).toMatchObject([
+    { hosts: times(80, () => ({})), ...closedAt('/api', 500) },
+  ]);
+});
+
+test("a Service's ports times its endpoints are limited", () => {
+  const ports = times(200, (n) => ({ name: n === 0 ? 'http' : `port-${n}`, port: 80 + n }));
+  const pods = (count) =>
+    env.endpointSlice(
+      'web',
+      times(count, (n) => ({ address: `10.0.${n >> 8}.${n & 255}`, port: 8080 })),
+    );
+  const cluster = ingressCluster([shop(1), env.service('web', { spec: { ports } }), pods(500)]);
+  expect(reasonsOf(cluster, shop(1))).toEqual([]);
+  expect(reasonsOf(cluster.set(pods(501)), shop(1))).toEqual(['TooLarge']);
+  expect(cluster.fleet().config.table('backends').size).toBe(0);
+});
+
+test("past a namespace's budget its youngest objects are closed, then left out, and no other's", () => {
+  const page = (name, year) =>
+    createdIn(
+      year,
+      env.ingress(
+        name,
+        ['/a', '/b'].map((path) => ({ host: `${year}.test`, path, service: 'web' })),
+      ),
+    );
+  const pages = times(8, (n) => page(`page-${n}`, 2001 + n));
+  const other = [
+    page('other/page', 2020),
+    ...env.serviceFor('other/web', { address: '10.0.0.2', port: 80 }),
+  ];
+  const options = { namespaceBudget: { matches: 4, bytes: 2 ** 20 } };
+  const cluster = ingressCluster([pages.toReversed(), other], options);
+  const served = () =>
+    [
+      ...new Set(
+        routesOf(cluster).map(({ hosts, action }) => `${hosts[0].pattern} ${action.type}`),
+      ),
+    ].sort();
+  const are = (type, ...years) => years.map((year) => `${year}.test ${type}`);
+  expect(served()).toEqual([
+    ...are('forward', 2001, 2002),
+    ...are('respond', 2003, 2004, 2005, 2006),
+    ...are('forward', 2020),
+  ]);
+  expect(pages.map((one) => reasonsOf(cluster, one).join())).toEqual([
+    '',
+    '',
+    ...times(6, () => 'TooLarge'),
+  ]);
+
+  cluster.remove(pages[0]);
+  expect(served().slice(0, 3)).toEqual([...are('forward', 2002, 2003), ...are('respond', 2004)]);
+  const fromScratch = ingressCluster([pages.slice(1), other], options);
+  expect(cluster.fleet(FLEET).config.hash).toBe(fromScratch.fleet(FLEET).config.hash);
+});
+
+test('the guarded paths of a large Ingress share the routes that refuse their encoded spellings', () => {
+  const cluster = ingressCluster([shop(150, { 'allowlist-source-range': '10.0.0.1' })]);
+  const refusals = routesOf(cluster).filter(({ action }) => action.type === 'respond');
+  const paths = refusals.flatMap(({ matches }) => matches.map(({ path }) => path.value));
+  expect(paths).toEqual(expect.arrayContaining(times(150, (n) => `/api/${n}%2F`)));
+  expect(refusals.length).toBeLessThan(30);
+});
