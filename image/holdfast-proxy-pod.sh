@@ -3,6 +3,9 @@
 # keeps serving while an agent that died is started again. As PID 1, bash also reaps old workers.
 set -u
 
+# A DNS lookup blocks one of Node's threads, and may have only half of them.
+export UV_THREADPOOL_SIZE=${UV_THREADPOOL_SIZE:-16}
+
 readonly BAD_FLAGS=2
 stopping=false
 agent=

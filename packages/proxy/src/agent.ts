@@ -3,7 +3,7 @@ import { compileEntrySchemas } from '@holdfast/config';
 import { createRegistry, serveHealth, type ListenAddress, type Logger } from '@holdfast/telemetry';
 import { Gauge, type Registry } from 'prom-client';
 import { serveAdmin, type AdminEndpoint } from './admin/server.ts';
-import { DataPlane } from './haproxy/data-plane.ts';
+import { DataPlane, type DataPlaneOptions } from './haproxy/data-plane.ts';
 import { LiveConfig } from './live-config.ts';
 import { registerCertificateMetrics } from './metrics/certificate-metrics.ts';
 import { registerConfigMetrics } from './metrics/config-metrics.ts';
@@ -13,13 +13,15 @@ import { systemClock, type Clock } from './system.ts';
 
 export type { AdminEndpoint };
 
-export interface AgentOptions {
+export interface AgentOptions extends Pick<
+  DataPlaneOptions,
+  'threads' | 'maxConnections' | 'memoryBytes' | 'serviceHost'
+> {
   readonly stateDir: string;
   /** Left out by a program that embeds the agent and calls `config.update` itself. */
   readonly admin?: AdminEndpoint;
   /** For /healthz, /readyz and /metrics. */
   readonly listen?: ListenAddress;
-  readonly threads: number;
   readonly portMap: ReadonlyMap<number, number>;
   /** How long to serve on after being asked to stop, while load balancers take the proxy out. */
   readonly shutdownDelayMs: number;

@@ -1,3 +1,11 @@
+import { readFileSync } from 'node:fs';
+
+/** The most files that this process and its children can ever be allowed to open. */
+export function descriptorLimit(): number {
+  const limits = readFileSync('/proc/self/limits', 'utf8');
+  return Number(/^Max open files +\S+ +(\d+)/m.exec(limits)?.[1] ?? Infinity);
+}
+
 /** Whether a system call failed with this code. */
 export function hasCode(error: unknown, code: string): boolean {
   return typeof error === 'object' && error !== null && 'code' in error && error.code === code;

@@ -1,18 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
+import type { AgentOptions } from '@holdfast/proxy';
 import { InvalidArgumentError, type Option } from 'commander';
 import { EXIT, ExitError } from '../exit.ts';
 import { flag, integer, listFlag } from '../flags.ts';
-
-/** HAProxy's limit for one group of threads. */
-const MAX_THREADS = 64;
-/** A container sees all of its node's cores, however few it may use. */
-const DEFAULT_THREADS = Math.min(availableParallelism(), 4);
+import { cpuLimit, defaultThreads, MAX_THREADS, memoryLimit } from './container.ts';
 
 type PortPair = readonly [listener: number, bound: number];
 
 export interface HaproxyFlags {
-  readonly threads: number;
+  readonly threads?: number;
+  readonly maxConnections?: number;
   readonly portMap: readonly PortPair[];
 }
 
@@ -34,7 +32,23 @@ export function portMap(pairs: readonly PortPair[]): Map<number, number> {
   throw new ExitError(EXIT.usage, '--port-map names a port twice on the same side of "="');
 }
 
+export function resources({
+  threads = defaultThreads(availableParallelism(), cpuLimit()),
+  maxConnections,
+}: HaproxyFlags): Pick<AgentOptions, 'threads' | 'maxConnections' | 'memoryBytes'> {
+  return { threads, maxConnections, memoryBytes: memoryLimit() };
+}
+
 export const HAPROXY_FLAGS: readonly Option[] = [
-  flag('--threads <count>', "HAProxy's threads", integer(1, MAX_THREADS), String(DEFAULT_THREADS)),
+  flag(
+    '--threads <count>',
+    "HAProxy's threads; else the container's CPU limit, or the cores up to 4",
+    integer(1, MAX_THREADS),
+  ),
+  flag(
+    '--max-connections <count>',
+    "how many clients HAProxy takes at once; else what fits the container's memory limit",
+    integer(64, 130_000),
+  ),
   listFlag('--port-map <port=port>', "bind another port than a listener's own", portPair),
 ];

@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { AdminAddress } from '@holdfast/config';
 import type { AdminEndpoint } from '@holdfast/proxy';
 import type { ListenAddress } from '@holdfast/telemetry';
@@ -12,7 +13,14 @@ import {
   type LogFlags,
 } from '../flags.ts';
 import { VERSION } from '../version.ts';
-import { directory, HAPROXY_FLAGS, portMap, type HaproxyFlags } from './haproxy-flags.ts';
+import { serviceOfPod } from './container.ts';
+import {
+  directory,
+  HAPROXY_FLAGS,
+  portMap,
+  resources,
+  type HaproxyFlags,
+} from './haproxy-flags.ts';
 import type { Register } from './subcommand.ts';
 
 interface ProxyFlags extends HaproxyFlags, LogFlags {
@@ -20,6 +28,7 @@ interface ProxyFlags extends HaproxyFlags, LogFlags {
   readonly admin: AdminAddress;
   readonly adminTlsDir?: string;
   readonly listen?: ListenAddress;
+  readonly serviceHost?: string;
   readonly shutdownDelay: number;
   readonly drainTimeout: number;
   readonly maxMetricSeries: number;
@@ -48,7 +57,8 @@ async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
     ...checked,
     stateDir: flags.stateDir,
     listen: flags.listen,
-    threads: flags.threads,
+    ...resources(flags),
+    serviceHost: flags.serviceHost ?? serviceOfPod(hostname()),
     shutdownDelayMs: flags.shutdownDelay,
     drainTimeoutMs: flags.drainTimeout,
     maxMetricSeries: flags.maxMetricSeries,
@@ -78,6 +88,7 @@ const OPTIONS = [
   flag('--admin-tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key; re-read on change', directory),
   flag('--listen <host:port>', 'serve /healthz, /readyz and /metrics here', hostPort),
   ...HAPROXY_FLAGS,
+  flag('--service-host <name>', "the fleet's Service, to which no TCP route may lead back"),
   flag(
     '--shutdown-delay <duration>',
     'after SIGTERM, serve on for this long while not Ready',

@@ -5,7 +5,7 @@ import type { ProxyConfig } from '@holdfast/config';
 import type { FleetId } from '@holdfast/parser';
 import { Agent } from '@holdfast/proxy';
 import { createLogger, describeError } from '@holdfast/telemetry';
-import { portMap } from '../commands/haproxy-flags.ts';
+import { portMap, resources } from '../commands/haproxy-flags.ts';
 import type { ServeFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
 import { findingLines, isError, type Finding } from '../finding.ts';
@@ -127,7 +127,7 @@ function createAgent(flags: ServeFlags, stateDir: string): Agent {
   return new Agent({
     stateDir,
     listen: flags.listen,
-    threads: flags.threads,
+    ...resources(flags),
     portMap: portsFor(flags),
     shutdownDelayMs: 0,
     drainTimeoutMs: DRAIN_TIMEOUT_MS,

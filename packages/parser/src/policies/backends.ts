@@ -43,19 +43,20 @@ export function includeBackend(fleet: Includer, variant: Variant): string {
 }
 
 interface External {
+  readonly caller: string;
   readonly host: string;
   readonly port: number;
   readonly tls: BackendTls | undefined;
 }
 
 // No namespace has a colon, so this is no Service's key.
-const externalKey = ({ host, port, tls }: External): string =>
-  `${tls ? 'https' : 'http'}://${host}:${port}`;
+const externalKey = ({ caller, host, port, tls }: External): string =>
+  `${caller && `${caller}/`}${tls ? 'https' : 'http'}://${host}:${port}`;
 
 const externalBackend = fleetPart('external-backend', externalKey, (fleet, external: External) => {
-  const { host, port, tls } = external;
+  const { caller, host, port, tls } = external;
   fleet.set('backends', externalKey(external), {
-    source: { kind: 'Host', namespace: '', name: host, section: String(port) },
+    source: { kind: 'Host', namespace: caller, name: host, section: String(port) },
     protocol: 'http1',
     endpoints: [{ host, port }],
     ...(tls && { tls }),
@@ -69,15 +70,21 @@ export interface Server {
   readonly secure: boolean;
   /** Lets it be outside the cluster even without `--allow-external-name`. */
   readonly mayBeExternal: boolean;
+  /** The namespace whose budgets a host outside the cluster counts for. Empty for a whole class's. */
+  readonly caller: string;
 }
 
 const SERVICE_NAME = /^([^.]+)\.([^.]+)\.svc(?:\.[^.]+\.local)?$/;
+
+export function namesService(host: string): boolean {
+  return SERVICE_NAME.test(host);
+}
 
 /** Returns the key of its backend. The DNS name of a Service stands for that Service's endpoints. */
 export function includeServer(
   read: Reader,
   fleet: Includer,
-  { host, port, secure, mayBeExternal }: Server,
+  { host, port, secure, mayBeExternal, caller }: Server,
 ): Resolved<string, string> {
   const tls = secure
     ? { serverName: isIP(host) ? undefined : host, verify: { by: 'nothing' } as const }
@@ -90,7 +97,7 @@ export function includeServer(
     return { value: includeBackend(fleet, { ref, tls, viaClusterIp: false }) };
   }
   if (mayBeExternal || read.options.allowExternalName)
-    return { value: fleet.include(externalBackend, { host, port, tls }) };
+    return { value: fleet.include(externalBackend, { caller, host, port, tls }) };
   return refuse(
     'ExternalNameNotAllowed',
     `${quote(host)} is not a Service, and other hosts are switched off`,

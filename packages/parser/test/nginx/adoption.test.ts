@@ -37,7 +37,7 @@ test('an annotation replaces a global list, but not block-cidrs', () => {
 test.each<[Given, string | undefined]>([
   [{}, 'https://sso.test:443'],
   [{ 'enable-global-auth': 'false' }, undefined],
-  [{ 'auth-url': 'https://$host/auth' }, 'https://shop.test:443'],
+  [{ 'auth-url': 'https://$host/auth' }, 'default/https://shop.test:443'],
 ])('under global-auth-url, %j asks %s', (given, backend) => {
   const policies = policiesOf({ 'global-auth-url': 'https://sso.test/check' }, given);
   expect(policies).toHaveProperty('maxBodyBytes', 1024 * 1024);
@@ -104,7 +104,7 @@ test('empty lists of exempt paths take the exemptions of ACME away', () => {
     annotated('acme', given, { className: 'nginx', path }),
   ]);
   expect(routeFor(cluster, `shop.test${path}`, ADOPTED)?.policies).toMatchObject({
-    access: { forwardAuth: { backend: 'http://sso.test:80' } },
+    access: { forwardAuth: { backend: 'default/http://sso.test:80' } },
     httpsRedirect: { status: 308 },
   });
 });

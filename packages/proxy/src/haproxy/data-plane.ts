@@ -3,15 +3,17 @@ import type { Change, RefusedEntry, Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
-import { everyInterval, systemClock, type Clock } from '../system.ts';
+import { descriptorLimit, everyInterval, systemClock, type Clock } from '../system.ts';
 import { Ejector } from './ejection/ejector.ts';
 import { Helper } from './helper/helper.ts';
 import { Intake } from './intake.ts';
 import type { BackendCounters } from './live/counters.ts';
+import { askNetwork } from './lookups/ask.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { PASSWORD_SOCKET } from './names.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
+import type { Resources } from './program/capacity.ts';
 import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
 import type { ReloadLimits } from './reload-budget.ts';
@@ -21,12 +23,13 @@ import { Wanted } from './wanted/wanted.ts';
 
 export type { BackendCounters };
 
-export interface DataPlaneOptions {
+export interface DataPlaneOptions extends Omit<Resources, 'descriptors'> {
   /** The data plane keeps its files and sockets in `haproxy` below this. */
   readonly stateDir: string;
-  readonly threads: number;
   /** A listener's port, to the port that is bound for it. */
   readonly portMap: ReadonlyMap<number, number>;
+  /** The DNS name of the fleet's own Service, by which a TCP route could loop. */
+  readonly serviceHost?: string | undefined;
   readonly logger: Logger;
   readonly registry: Registry;
   readonly clock?: Clock;
@@ -81,12 +84,25 @@ export class DataPlane {
     const { logger, clock = systemClock, onFinalCounters = () => undefined } = options;
     const directory = resolve(options.stateDir, 'haproxy');
     const catchUp = (): void => void this.#attempt(() => this.#round());
-    const wanted = new Wanted(options);
+    const wanted = new Wanted({ ...options, descriptors: descriptorLimit() });
     this.#options = options;
     this.#clock = clock;
     this.#metrics = createMetrics(options.registry);
     this.#wanted = wanted;
-    this.#lookups = new Lookups({ backends: wanted.backends, clock, logger, onNewAnswer: catchUp });
+    const ask = askNetwork(
+      (backend) =>
+        wanted.listeners
+          .tcpPortsOf(backend)
+          .map((port) => [port, options.portMap.get(port) ?? port]),
+      options.serviceHost,
+    );
+    this.#lookups = new Lookups({
+      backends: wanted.backends,
+      ask,
+      clock,
+      logger,
+      onNewAnswer: catchUp,
+    });
     this.#helper = new Helper({ socketPath: join(directory, PASSWORD_SOCKET), clock, logger });
     this.#intake = new Intake({ directory, wanted, lookups: this.#lookups, helper: this.#helper });
     this.#supervisor = new Supervisor({ directory, logger, onTrouble: catchUp });

@@ -18,6 +18,11 @@ const TOTALS = [
   ['bytesOut', 'sent_bytes', 'Bytes from a Service to clients.'],
   ['connectErrors', 'connect_errors', 'Requests that could reach no endpoint of a Service.'],
   ['retries', 'retries', 'Attempts on a Service that were made again.'],
+  [
+    'refused',
+    'over_budget',
+    'Requests and streams refused for a Service or its namespace holding too many.',
+  ],
 ] as const;
 
 export interface TrafficMetricsOptions {

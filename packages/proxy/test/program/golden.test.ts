@@ -9,6 +9,8 @@ import { STANDING_PROFILES } from '../../src/haproxy/program/profile.ts';
 import { buildProgram } from '../../src/haproxy/program/program.ts';
 import { http, https } from '../engine/entries.ts';
 
+const RESOURCES = { threads: 2, memoryBytes: 2 ** 30 };
+
 const NAMES = {
   matches: ['x-canary'],
   'request-headers': ['set.x-team'],
@@ -32,7 +34,7 @@ test.each<[string, ReturnType<typeof http>, SettingsEntry]>([
   const entrance = entranceOf(listener);
   const ports = [{ bound: entrance.port, entrances: [entrance] }] as const;
   const pools = STANDING_PROFILES.map((profile) => ({ profile, slots: new Map() }));
-  const program = buildProgram(settings.parse(entry), ports, 2);
+  const program = buildProgram(settings.parse(entry), ports, RESOURCES);
   const actual = abridge(configFile(program, NAMES, pools, 'GENERATION'));
   const file = fileURLToPath(new URL(`${name}.cfg`, import.meta.url));
   if (process.env.UPDATE) writeFileSync(file, actual);
@@ -43,7 +45,11 @@ test('trusted proxies add nothing to a frontend, however many there are', () => 
   const entrances = [entranceOf(http()[2])] as const;
   const lines = (count: number) => {
     const trustedProxies = Array.from({ length: count }, (_, index) => `2001:db8:${index}::/49`);
-    const program = buildProgram(settings.parse({ trustedProxies }), [{ bound: 80, entrances }], 2);
+    const program = buildProgram(
+      settings.parse({ trustedProxies }),
+      [{ bound: 80, entrances }],
+      RESOURCES,
+    );
     return program.text({}).split('\n').length;
   };
   expect(lines(1024)).toBe(lines(1));

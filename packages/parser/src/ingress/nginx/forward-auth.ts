@@ -1,4 +1,4 @@
-import { closedAt, type ForwardAuthSpec } from '../../policies/index.ts';
+import { closedAt, namesService, type ForwardAuthSpec } from '../../policies/index.ts';
 import { annotationField } from './annotations.ts';
 import { certificateHeaders } from './client-certificates.ts';
 import { headerMap, requestEdits, snippetEdits, templated } from './headers.ts';
@@ -27,6 +27,8 @@ export function forwardAuth(scope: PolicyScope): ForwardAuthSpec | undefined {
       fix: 'Write the host of the auth server out.',
     });
   }
+  const isOfClass = url === adoption?.globals['global-auth-url'] && url.host !== undefined;
+  const caller = isOfClass || namesService(host) ? '' : facts.namespace;
   const method = values['auth-method'];
   const signIn = values['auth-signin'];
   const headers = [
@@ -50,7 +52,13 @@ export function forwardAuth(scope: PolicyScope): ForwardAuthSpec | undefined {
   ];
   return {
     field: FIELD,
-    server: { host, port: url.port, secure: url.secure, mayBeExternal: adoption !== undefined },
+    server: {
+      host,
+      port: url.port,
+      secure: url.secure,
+      mayBeExternal: adoption !== undefined,
+      caller,
+    },
     method: method ?? 'GET',
     target: bind(url.target, facts),
     headers: templated(headers, facts),

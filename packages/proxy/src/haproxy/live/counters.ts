@@ -1,4 +1,5 @@
 import type { Source } from '@holdfast/config';
+import { REFUSED_STREAMS_TABLE } from '../program/budgets.ts';
 import type { Runtime, StatisticsRow } from './runtime.ts';
 import type { Slot } from './slot.ts';
 
@@ -20,9 +21,16 @@ export interface BackendCounters {
   readonly bytesOut: number;
   readonly connectErrors: number;
   readonly retries: number;
+  /** For being past the backend's or its namespace's budget of connections. */
+  readonly refused: number;
 }
 
-function fromRow(cell: StatisticsRow, worker: string, source: Source): BackendCounters {
+function fromRow(
+  cell: StatisticsRow,
+  worker: string,
+  source: Source,
+  refusedStreams = 0,
+): BackendCounters {
   const count = (column: string): number => Number(cell(column));
   return {
     slot: cell('pxname'),
@@ -42,22 +50,32 @@ function fromRow(cell: StatisticsRow, worker: string, source: Source): BackendCo
     bytesOut: count('bout'),
     connectErrors: count('econ'),
     retries: count('wretr') + count('wredis'),
+    refused: count('dreq') + refusedStreams,
   };
+}
+
+type Reader = Pick<Runtime, 'statistics' | 'askAside'>;
+
+async function readRefusedStreams(runtime: Reader): Promise<Map<string | undefined, number>> {
+  const reply = await runtime.askAside(`show table ${REFUSED_STREAMS_TABLE}`);
+  const rows = [...reply.matchAll(/ key=(\S+) .* conn_cnt=(\d+)/g)];
+  return new Map(rows.map(([, slot, count]) => [slot, Number(count)]));
 }
 
 /** Of those slots that hold a backend, or did until lately. */
 export async function readCounters(
-  runtime: Pick<Runtime, 'statistics'>,
+  runtime: Reader,
   worker: string,
   slots: readonly Slot[],
 ): Promise<BackendCounters[]> {
   // Taken first, since a slot may change hands while a reply is on its way.
   const sources = new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
   const counters: BackendCounters[] = [];
+  const refused = await readRefusedStreams(runtime);
   for (const proxy of sources.size > FEW_SLOTS ? ['-1'] : sources.keys()) {
     await runtime.statistics(`${proxy} 2 -1`, (cell) => {
       const source = sources.get(cell('pxname'));
-      if (source) counters.push(fromRow(cell, worker, source));
+      if (source) counters.push(fromRow(cell, worker, source, refused.get(cell('pxname'))));
     });
   }
   return counters;

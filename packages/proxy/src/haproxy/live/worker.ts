@@ -204,7 +204,9 @@ export class Worker {
   lastCounters(): Promise<BackendCounters[]> {
     const statistics: Runtime['statistics'] = (filter, onRow) =>
       this.runtime.statisticsInLine(filter, onRow);
-    return readCounters({ statistics }, this.traits.pid, this.#holdings?.slots.all() ?? []);
+    const askAside: Runtime['askAside'] = (line) => this.runtime.socket.ask(line);
+    const slots = this.#holdings?.slots.all() ?? [];
+    return readCounters({ statistics, askAside }, this.traits.pid, slots);
   }
 
   get #trusted(): Holdings | undefined {

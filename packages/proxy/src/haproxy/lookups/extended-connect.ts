@@ -9,7 +9,6 @@ import type { Identity } from '../wanted/questions.ts';
 import { connectAs } from './backend-identity.ts';
 
 const DEADLINE_MS = 3_000;
-const MAX_AT_ONCE = 32;
 
 const FRAME_HEADER_BYTES = 9;
 const MAX_FRAME_BYTES = 16_384;
@@ -45,27 +44,11 @@ async function advertisesIt(socket: Socket): Promise<boolean> {
   throw new Error('the endpoint closed the connection without a word');
 }
 
-let running = 0;
-const waiting: (() => void)[] = [];
-
-/** A proxy that starts has thousands of endpoints to ask, and must not open a socket to each at once. */
-async function inTurn<T>(task: () => Promise<T>): Promise<T> {
-  if (running < MAX_AT_ONCE) running++;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    return await task();
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else running--;
-  }
-}
-
 export function takesExtendedConnect(
   endpoint: Endpoint,
   identity: Identity | undefined,
 ): Promise<boolean> {
-  const open = (): Socket =>
-    identity ? connectAs(identity, endpoint, ['h2']) : connect(endpoint.port, endpoint.host);
-  return inTurn(() => advertisesIt(open()));
+  return advertisesIt(
+    identity ? connectAs(identity, endpoint, ['h2']) : connect(endpoint.port, endpoint.host),
+  );
 }

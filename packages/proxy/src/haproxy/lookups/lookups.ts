@@ -2,16 +2,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { describeError, type Logger } from '@holdfast/telemetry';
 import type { Clock } from '../../system.ts';
 import type { Backends } from '../wanted/backends.ts';
-import type { Answer, OpenQuestion, Question } from '../wanted/questions.ts';
-import { inspectCertificate } from './backend-identity.ts';
-import { addressesOf } from './dns.ts';
-import { takesExtendedConnect } from './extended-connect.ts';
+import type { OpenQuestion, Question } from '../wanted/questions.ts';
+import type { Answerer } from './ask.ts';
+import { RESOLVER_THREADS } from './dns.ts';
+import { FairLimit } from './fair-limit.ts';
 
 /** How long a change waits for a new backend's lookups before it goes live without them. */
 const FIRST_ANSWER_WAIT_MS = 250;
+/** A proxy that starts has thousands of endpoints to ask, and must not open a socket to each at once. */
+const MAX_HANDSHAKES = 128;
 
 export interface LookupsOptions {
   readonly backends: Backends;
+  readonly ask: Answerer;
   readonly clock: Clock;
   readonly logger: Logger;
   /** Called when an answer has changed, which the next round takes in. */
@@ -25,34 +28,50 @@ interface Progress {
   final?: boolean;
 }
 
-/** Rejects when there is no answer to be had just now. The last one then stands. */
-async function ask(question: Question): Promise<Answer> {
-  switch (question.kind) {
-    case 'addresses':
-      return addressesOf(question.name);
-    case 'certificate':
-      return inspectCertificate(question.endpoint, question.identity);
-    case 'extendedConnect':
-      return (await takesExtendedConnect(question.endpoint, question.identity)) || undefined;
-  }
+type Schedule = (namespace: string, hasFailed: boolean, task: () => Promise<void>) => Promise<void>;
+
+/** A namespace gets a quarter of the places. Those that failed last time get half, all together. */
+function schedule(places: number): Schedule {
+  const share = Math.ceil(places / 4);
+  const all = new FairLimit(places, share);
+  const failing = new FairLimit(Math.ceil(places / 2), Math.ceil(share / 2));
+  return (namespace, hasFailed, task) =>
+    hasFailed ? failing.run(namespace, () => all.run(namespace, task)) : all.run(namespace, task);
 }
 
 /** Asks the backends' questions over the network, and keeps the answers fresh. */
 export class Lookups {
   readonly #options: LookupsOptions;
   readonly #progress = new WeakMap<OpenQuestion, Progress>();
+  readonly #schedules: Record<Question['kind'], Schedule>;
+  /** Lookups that a change has waited for in vain, and that are still under way. */
+  readonly #overdue = new Set<OpenQuestion>();
 
   constructor(options: LookupsOptions) {
+    const handshakes = schedule(MAX_HANDSHAKES);
     this.#options = options;
+    this.#schedules = {
+      addresses: schedule(RESOLVER_THREADS),
+      certificate: handshakes,
+      extendedConnect: handshakes,
+      streamLoop: (_namespace, _hasFailed, task) => task(),
+    };
   }
 
-  /** One answer can raise the next question: a name's addresses, then their certificates. */
+  /**
+   * One answer can raise the next question: a name's addresses, then their certificates. Every
+   * namespace's changes are held by this wait, so one whose lookups are overdue is not waited for.
+   */
   async askNew(): Promise<void> {
     const { backends, clock } = this.#options;
     let patience: Promise<void> | undefined;
     for (let raised; (raised = backends.questions.takeNew()).length > 0;) {
+      const slow = new Set([...this.#overdue].map(({ asker }) => asker.namespace));
+      for (const open of raised) void this.#ask(open);
+      const awaited = raised.filter(({ asker }) => !slow.has(asker.namespace));
       patience ??= clock.sleep(FIRST_ANSWER_WAIT_MS);
-      await Promise.race([Promise.all(raised.map((open) => this.#ask(open))), patience]);
+      await Promise.race([Promise.all(awaited.map((open) => this.#ask(open))), patience]);
+      for (const open of raised) if (this.#progress.get(open)?.asking) this.#overdue.add(open);
       backends.settle();
     }
   }
@@ -65,14 +84,22 @@ export class Lookups {
     const progress = this.#progress.get(open) ?? {};
     this.#progress.set(open, progress);
     if (progress.final) return;
-    progress.asking ??= this.#update(open, progress).finally(() => (progress.asking = undefined));
+    const inTurn = this.#schedules[open.question.kind];
+    progress.asking ??= inTurn(open.asker.namespace, progress.failure !== undefined, () =>
+      this.#update(open, progress),
+    ).finally(() => {
+      progress.asking = undefined;
+      this.#overdue.delete(open);
+    });
     await progress.asking;
   }
 
   async #update(open: OpenQuestion, progress: Progress): Promise<void> {
-    const { backends, logger, onNewAnswer } = this.#options;
+    const { backends, ask, logger, onNewAnswer } = this.#options;
+    // Its backend may have gone while it waited for its turn.
+    if (backends.questions.backendsThatAsk(open).size === 0) return;
     try {
-      const answer = await ask(open.question);
+      const answer = await ask(open);
       progress.failure = undefined;
       progress.final = open.question.kind === 'extendedConnect';
       if (isDeepStrictEqual(answer, open.answer)) return;

@@ -31,9 +31,7 @@ export function configFile(
   return [
     section('global', [`setenv ${GENERATION_VARIABLE} ${generation}`]),
     program.text(names),
-    ...pools.map(
-      (pool) => profileSection(pool.profile, program.settings) + slotSections(pool).join(''),
-    ),
+    ...pools.map((pool) => profileSection(pool.profile, program) + slotSections(pool).join('')),
   ].join('\n');
 }
 

@@ -2,6 +2,7 @@ import type { Settings } from '@holdfast/config';
 import { noteResponse } from '../ejection/rules.ts';
 import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
+import { addressBudgetLines } from './budgets.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
 import {
@@ -14,9 +15,19 @@ import {
 import type { FirstRules, RoutingContext } from './http/context.ts';
 import { frontendLines } from './http/frontend.ts';
 import { IS_SAMPLED } from './http/count.ts';
-import { DETOUR_BACKEND, detourBackendLines, relayFrontendLines } from './http/relay.ts';
+import {
+  DETOUR_BACKEND,
+  detourBackendLines,
+  relayFrontendLines,
+  type RelayContext,
+} from './http/relay.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
+import { COUNT_HELLO_LINES } from './loops.ts';
 import { section } from './section.ts';
+
+export interface PortContext extends RelayContext {
+  readonly maxConnections: number;
+}
 
 /** It has no servers, so it answers 503. */
 export const UNAVAILABLE_BACKEND = 'unavailable';
@@ -155,6 +166,7 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
     ...findListenerLines(port, 'req.ssl_sni'),
     ...handedOver('set-log-level silent'),
     ...handedOver('accept'),
+    ...COUNT_HELLO_LINES,
     ...streamLines(
       settings,
       inner.map((entrance) => `use_backend to_${entrance.name} if ${isAt(entrance)}`),
@@ -162,13 +174,17 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
   ];
 }
 
-function clientSections(port: Port, context: RoutingContext): string[] {
+function clientSections(port: Port, context: PortContext): string[] {
   const { settings } = context;
   const [first, ...others] = port.entrances;
   const frontend = (mode: string, options: string, lines: string[]): string =>
     section(`frontend ${PORT_FRONTEND_PREFIX}${port.bound} from base`, [
       `mode ${mode}`,
       ...publicBindLines(port.bound, options, settings),
+      ...addressBudgetLines(
+        settings.proxyProtocol ? 'session' : 'connection',
+        context.maxConnections,
+      ),
       // A route may allow days of silence, so no timeout would notice a client that has vanished.
       'option clitcpka',
       ...lines,
@@ -185,7 +201,7 @@ function clientSections(port: Port, context: RoutingContext): string[] {
   ];
 }
 
-export function portSections(port: Port, context: RoutingContext): string[] {
+export function portSections(port: Port, context: PortContext): string[] {
   return [
     ...clientSections(port, context),
     ...port.entrances.filter(isHttp).flatMap((each) => handoverSections(port, each, context)),

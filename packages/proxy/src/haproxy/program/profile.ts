@@ -1,15 +1,22 @@
 import type { Settings } from '@holdfast/config';
 import { NOTE_STREAM } from '../ejection/rules.ts';
 import type { PoolTerms, Retry } from '../routing/pool-terms.ts';
+import {
+  NEEDS_BUDGET,
+  needsBudgetLines,
+  requestBudgetLines,
+  streamBudgetLines,
+} from './budgets.ts';
 import { backendLines } from './http/frontend.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
+import { byVersion } from './section.ts';
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
 export interface Profile {
   /** Says all that `lines` does, so that a running pool is recognised by its name. */
   readonly name: string;
   readonly minSpares: number;
-  lines(settings: Settings): string[];
+  lines(settings: Settings, maxConnections: number): string[];
   /** What HAProxy does not let a backend inherit. */
   readonly slotLines?: readonly string[];
 }
@@ -33,9 +40,21 @@ function retryLines(retry: Retry | undefined): string[] {
   return [
     ...balancing(retry.attempts, ['empty-response', ...retry.codes]),
     ...(retry.idempotentOnly ? [RESEND_IDEMPOTENT] : []),
-    // Only a request that has arrived whole can be sent again. A stream has no length to wait for.
+  ];
+}
+
+const STATES_LENGTH = '{ req.hdr(content-length) -m found }';
+
+/** Only a request that has arrived whole can be sent again. A stream has no length to wait for. */
+function requestLines(waitsForBody: boolean, maxConnections: number): string[] {
+  const reasons = [NEEDS_BUDGET, ...(waitsForBody ? [STATES_LENGTH] : [])];
+  return [
+    ...needsBudgetLines(maxConnections),
+    ...backendLines(...reasons),
+    `http-request allow unless ${reasons.join(' || ')}`,
+    ...requestBudgetLines(maxConnections),
     // The client's timeout bounds each silence, so the whole wait needs no limit of its own.
-    `http-request wait-for-body time ${NO_LIMIT_MS} if { req.hdr(content-length) -m found }`,
+    ...(waitsForBody ? [`http-request wait-for-body time ${NO_LIMIT_MS} if ${STATES_LENGTH}`] : []),
   ];
 }
 
@@ -49,12 +68,14 @@ export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profi
   return {
     name,
     minSpares: name === 'http' ? 128 : 16,
-    lines: () => [
+    lines: (_, maxConnections) => [
       'mode http',
-      'http-reuse always',
+      // HAProxy 2.6 can keep clients off each other's HTTP/2 connections only in this way, which
+      // also gives the first request of every client a new connection.
+      ...byVersion('2.8', ['http-reuse always'], ['http-reuse safe']),
       ...(connectTimeout ? [`timeout connect ${connectTimeout}`] : []),
       ...retryLines(retry),
-      ...backendLines(),
+      ...requestLines(retry !== undefined, maxConnections),
     ],
     // Every pool but the plain one can serve affinity, which halves the number of pools.
     ...(name !== 'http' && {
@@ -68,7 +89,15 @@ export const HTTP_PROFILE = httpProfile({ sticky: false });
 export const TCP_PROFILE: Profile = {
   name: 'tcp',
   minSpares: 32,
-  lines: () => ['mode tcp', ...balancing(3, []), NOTE_STREAM],
+  lines: ({ timeouts }, maxConnections) => [
+    'mode tcp',
+    // A stream's client may send, close its side, and wait for the answer.
+    'no option abortonclose',
+    `timeout server-fin ${timeouts.idle}`,
+    ...balancing(3, []),
+    NOTE_STREAM,
+    ...streamBudgetLines(maxConnections),
+  ],
 };
 
 /** These pools exist before anything needs them, so their first use reloads nothing. */

@@ -11,18 +11,17 @@ import {
 } from '../names.ts';
 import { POLICIES } from '../policies/index.ts';
 import type { ListedNames } from '../routing/index.ts';
+import { BUDGET_GLOBAL_LINES, BUDGET_SECTIONS } from './budgets.ts';
+import { capacityLines, maxConnections, type Resources } from './capacity.ts';
 import { listenerPorts, type Port } from './entrance.ts';
-import { portSections, relaySections, UNAVAILABLE_BACKEND } from './frontends.ts';
+import { portSections, relaySections, UNAVAILABLE_BACKEND, type PortContext } from './frontends.ts';
 import { LUA_DIR, type RoutingContext } from './http/context.ts';
 import { COUNT_SECTIONS } from './http/count.ts';
 import { globalLines } from './http/frontend.ts';
-import type { RelayContext } from './http/relay.ts';
+import { LOOP_SECTIONS } from './loops.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from './peers.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
 import { fromVersion, section } from './section.ts';
-
-/** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
-const MAX_FILE_DESCRIPTORS = 262_144;
 
 /** For each thread. */
 const HOT_MEMORY_BYTES = 4 * 1024 * 1024;
@@ -38,14 +37,19 @@ export interface Program {
   text(names: ListedNames): string;
   readonly settings: Settings;
   readonly ports: readonly Port[];
-  readonly threads: number;
+  readonly resources: Resources;
 }
 
-function globalSection(context: RoutingContext, ports: readonly Port[], threads: number): string {
+type Inputs = Omit<Program, 'id' | 'text'>;
+
+function globalSection(
+  context: RoutingContext,
+  ports: readonly Port[],
+  resources: Resources,
+): string {
   const { headerBufferBytes, timeouts } = context.settings;
   return section('global', [
-    `nbthread ${threads}`,
-    `fd-hard-limit ${MAX_FILE_DESCRIPTORS}`,
+    ...capacityLines(resources, context.settings),
     `hard-stop-after ${timeouts.oldWorker}`,
     // A new master asks for the listening sockets here, when it replaces a frozen one.
     `stats socket unix@${WORKER_SOCKET} mode 600 level admin expose-fd listeners`,
@@ -58,6 +62,9 @@ function globalSection(context: RoutingContext, ports: readonly Port[], threads:
     // A request in flight holds several buffers. The default cache of freed memory fits those of a
     // dozen, and every other allocation then goes to the slower pool that threads share.
     ...fromVersion('2.8', [`tune.memory.hot-size ${HOT_MEMORY_BYTES}`]),
+    // HAProxy reads a connection's frames in order, so a stream whose client has stopped reading
+    // would stall all that share its backend connection. An idle connection is still used again.
+    ...fromVersion('2.8', ['tune.h2.be.max-concurrent-streams 1']),
     'ssl-default-bind-options ssl-min-ver TLSv1.2',
     `ssl-default-bind-ciphers ${TLS_1_2_CIPHERS}`,
     'ssl-load-extra-files none',
@@ -71,11 +78,14 @@ function globalSection(context: RoutingContext, ports: readonly Port[], threads:
     // For lua/maps.lua.
     `setenv HAPROXY_MAP_SLOTS ${SLOT_MAP}`,
     ...globalLines(context, listenerPorts(ports)),
+    ...BUDGET_GLOBAL_LINES,
   ]);
 }
 
-function timeoutLines({ timeouts }: Settings): string[] {
+function commonDefaults({ timeouts }: Settings): string[] {
   return [
+    // A client that closes, even if only its sending side, has left. Every hop passes that on.
+    'option abortonclose',
     `timeout connect ${timeouts.connect}`,
     `timeout http-request ${timeouts.requestHeaders}`,
     `timeout http-keep-alive ${timeouts.keepAlive}`,
@@ -86,23 +96,27 @@ function timeoutLines({ timeouts }: Settings): string[] {
 }
 
 /** The defaults that every slot of a pool starts from. */
-export function profileSection(profile: Profile, settings: Settings): string {
+export function profileSection(profile: Profile, { settings, resources }: Inputs): string {
   return section(`defaults ${profile.name}`, [
-    ...timeoutLines(settings),
-    ...profile.lines(settings),
+    ...commonDefaults(settings),
+    ...profile.lines(settings, maxConnections(resources, settings)),
   ]);
 }
 
-export function buildProgram(settings: Settings, ports: readonly Port[], threads: number): Program {
-  return assemble({ settings, ports, threads }, 'serving');
+export function buildProgram(
+  settings: Settings,
+  ports: readonly Port[],
+  resources: Resources,
+): Program {
+  return assemble({ settings, ports, resources }, 'serving');
 }
 
 /**
  * The same program without its ports. A stopping worker closes its internal listeners too, so during
  * a drain a worker that runs this one takes its relayed requests and its SNI hand-overs.
  */
-export function drainProgram({ settings, ports, threads }: Program): Program {
-  return assemble({ settings, ports, threads }, 'draining');
+export function drainProgram({ settings, ports, resources }: Program): Program {
+  return assemble({ settings, ports, resources }, 'draining');
 }
 
 function isPortFrontend(text: string): boolean {
@@ -112,13 +126,14 @@ function isPortFrontend(text: string): boolean {
 type Purpose = 'serving' | 'draining';
 
 function body(
-  { settings, ports, threads }: Omit<Program, 'id' | 'text'>,
+  { settings, ports, resources }: Inputs,
   purpose: Purpose,
   names: ListedNames,
 ): string {
   const draining = purpose === 'draining';
-  const context: RelayContext = {
+  const context: PortContext = {
     settings,
+    maxConnections: maxConnections(resources, settings),
     names,
     mapPath: routingMapPath,
     luaDir: LUA_DIR,
@@ -127,9 +142,9 @@ function body(
     passwordSocket: PASSWORD_SOCKET,
   };
   return [
-    globalSection(context, ports, threads),
+    globalSection(context, ports, resources),
     section('defaults base', [
-      ...timeoutLines(settings),
+      ...commonDefaults(settings),
       ...(draining ? ['option httpclose'] : []),
     ]),
     ...ports
@@ -140,12 +155,14 @@ function body(
     PEERS_SECTION,
     ...COUNT_SECTIONS,
     BUSY_TABLE_SECTION,
+    ...BUDGET_SECTIONS,
+    ...LOOP_SECTIONS,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');
 }
 
-function assemble(inputs: Omit<Program, 'id' | 'text'>, purpose: Purpose): Program {
-  const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, inputs.settings));
+function assemble(inputs: Inputs, purpose: Purpose): Program {
+  const profiles = STANDING_PROFILES.map((profile) => profileSection(profile, inputs));
   const id = digest(body(inputs, purpose, {}) + profiles.join(''));
   return {
     ...inputs,

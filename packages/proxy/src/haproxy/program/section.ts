@@ -6,3 +6,12 @@ export function section(heading: string, lines: readonly string[]): string {
 export function fromVersion(version: string, lines: readonly string[]): string[] {
   return [`.if version_atleast(${version})`, ...lines, '.endif'];
 }
+
+/** `lines` from this version on, and `older` before it. */
+export function byVersion(
+  version: string,
+  lines: readonly string[],
+  older: readonly string[],
+): string[] {
+  return fromVersion(version, [...lines, '.else', ...older]);
+}

@@ -29,6 +29,8 @@ export function hashId({ name, hash }: User): string {
   return idOf('hash', name, hash);
 }
 
+export const namespaceId = rememberingLast((namespace) => idOf('namespace', namespace));
+
 export const tableId = rememberingLast((table) => idOf('table', table));
 
 /** Shorter than other ids, since every link with policies holds it. */

@@ -2,6 +2,7 @@
 export const MAP_NAMES = [
   'sources',
   'protocols',
+  'namespaces',
   'documents',
   'values',
   'endpoints',

@@ -20,7 +20,7 @@ import {
 } from './compile.ts';
 import { Contents, type Content } from './contents.ts';
 import { Endpoints } from './endpoints.ts';
-import { backendId } from './ids.ts';
+import { backendId, namespaceId } from './ids.ts';
 import { METHOD_NAME } from './link-format.ts';
 import { MATCHED_NAMES, mostUsed, type ListedNames, type NameUse } from './listed-names.ts';
 import { Listeners } from './listeners.ts';
@@ -144,6 +144,8 @@ export class Routing {
     this.#backendSources.set(key, backend?.source);
     const protocol = backend?.protocol === 'http2' ? backend.protocol : undefined;
     this.#maps.write('protocols', backendId(key), protocol);
+    const namespace = backend ? namespaceId(backend.source.namespace) : undefined;
+    this.#maps.write('namespaces', backendId(key), namespace);
   }
 
   #setSettings({ accessLog = false, trustedProxies = [] }: SettingsEntry): void {

@@ -135,7 +135,7 @@ export class Backends {
   #derive(key: string): void {
     const backend = this.#entries.get(key);
     const wanted = this.questions.track(
-      key,
+      { backend: key, namespace: backend?.source.namespace ?? '' },
       (ask) => backend && serversOf(backend, this.#credentials, ask),
     );
     this.needs.delete(key);

@@ -39,6 +39,7 @@ export class Listeners {
   /** Each listener's own certificates, as HAProxy has them. */
   readonly #presented = new Map<string, readonly KeyPair[]>();
   readonly #entries = new Map<string, Listener>();
+  readonly #tcp = new Map<string, Extract<Listener, { protocol: 'tcp' }>>();
   readonly #linesOf = new Map<string, string[]>();
   /** Exact hostnames, by the key that a listener for the wildcard over them would have. */
   readonly #withoutEcdsa = new Groups();
@@ -58,6 +59,7 @@ export class Listeners {
       this.#withoutEcdsa.delete(wildcardKey(before), before.hostname);
     }
     put(this.#entries, key, listener);
+    put(this.#tcp, key, listener?.protocol === 'tcp' ? listener : undefined);
     this.#stale.add(key);
     if (!listener) return;
     this.#revisit(listener);
@@ -67,6 +69,13 @@ export class Listeners {
         connectionValue(listener, entranceOf(listener)),
       );
     }
+  }
+
+  /** The ports of the `tcp` listeners that send streams to this backend. */
+  tcpPortsOf(backend: string): number[] {
+    return [...this.#tcp.values()]
+      .filter(({ streams }) => streams.some((to) => to.backend === backend))
+      .map(({ port }) => port);
   }
 
   dependencyChanged(name: string): void {

@@ -19,6 +19,7 @@ export interface Identity {
 
 export type Question =
   | { readonly kind: 'addresses'; readonly name: string }
+  | { readonly kind: 'streamLoop'; readonly endpoints: readonly Endpoint[] }
   | { readonly kind: 'certificate'; readonly endpoint: Endpoint; readonly identity: Identity }
   | {
       readonly kind: 'extendedConnect';
@@ -27,7 +28,10 @@ export type Question =
     };
 
 export interface Answers {
-  addresses: string[];
+  /** `local` if it has only addresses that no name may lead to. */
+  addresses: string[] | 'local';
+  /** The endpoint that leads back to the backend's own listener, if one does. */
+  streamLoop: Endpoint | undefined;
   certificate: NameCheck | 'impostor';
   /** "No" is undefined, as before the first answer, so that the usual answer changes nothing. */
   extendedConnect: true | undefined;
@@ -37,8 +41,15 @@ export type Answer = Answers[Question['kind']];
 /** Gives the latest answer, or undefined before the first. */
 export type Ask = <Q extends Question>(question: Q) => Answers[Q['kind']] | undefined;
 
+export interface Asker {
+  readonly backend: string;
+  readonly namespace: string;
+}
+
 /** Equal for equal questions. It is logged. */
-function keyOf(question: Question): string {
+function keyOf(question: Question, { backend }: Asker): string {
+  if (question.kind === 'streamLoop')
+    return `loops of ${backend} (${digest(JSON.stringify(question.endpoints))})`;
   if (question.kind === 'addresses') return `addresses of ${question.name}`;
   const endpoint = `${question.endpoint.host} port ${question.endpoint.port}`;
   if (question.kind === 'extendedConnect')
@@ -52,6 +63,8 @@ function keyOf(question: Question): string {
 export interface OpenQuestion {
   readonly key: string;
   readonly question: Question;
+  /** The first to ask. Namespaces share no question, so none waits behind another's. */
+  readonly asker: Asker;
   answer?: Answer;
 }
 
@@ -75,22 +88,22 @@ export class Questions {
   }
 
   /** Runs `derive`, and has the backend depend on just the questions that it asked. */
-  track<T>(backend: string, derive: (ask: Ask) => T): T {
+  track<T>(asker: Asker, derive: (ask: Ask) => T): T {
     const keys: string[] = [];
     const result = derive(<Q extends Question>(question: Q) => {
-      const { key, answer } = this.#raise(question);
+      const { key, answer } = this.#raise(question, asker);
       keys.push(key);
       return answer as Answers[Q['kind']] | undefined;
     });
-    for (const unused of this.#uses.record(backend, keys)) this.#open.delete(unused);
+    for (const unused of this.#uses.record(asker.backend, keys)) this.#open.delete(unused);
     return result;
   }
 
-  #raise(question: Question): OpenQuestion {
-    const key = keyOf(question);
+  #raise(question: Question, asker: Asker): OpenQuestion {
+    const key = `${asker.namespace}: ${keyOf(question, asker)}`;
     let open = this.#open.get(key);
     if (!open) {
-      open = { key, question };
+      open = { key, question, asker };
       this.#open.set(key, open);
       this.#new.push(open);
     }

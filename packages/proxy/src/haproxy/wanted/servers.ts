@@ -60,11 +60,20 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
   const endpoints = backend.endpoints.flatMap(({ host, port }, index) => {
     const addresses = isIP(host) ? [host] : ask({ kind: 'addresses', name: host });
     complete &&= addresses !== undefined;
+    if (addresses === 'local') {
+      refusal = `endpoints.${index}.host: the name leads to a loopback, link-local or unspecified address; use a name of another host`;
+      return [];
+    }
     if (addresses?.length === 0) refusal = `endpoints.${index}.host: the name has no address`;
     return (addresses ?? [])
       .flatMap((address) => canonicalAddress(address) ?? [])
       .map((address) => ({ host: address, port }));
   });
+  const loop = backend.protocol === 'tcp' ? ask({ kind: 'streamLoop', endpoints }) : undefined;
+  if (loop) {
+    refusal = `endpoints: ${loop.host} port ${loop.port} is the listener that sends streams here; remove that endpoint`;
+    return { byName, pems: [], complete: true, refusal };
+  }
   for (const endpoint of endpoints) {
     let tls: ServerTls | undefined;
     if (identity) {

@@ -8,6 +8,7 @@ import {
   type Table,
 } from '@holdfast/config';
 import { crtListPath } from '../names.ts';
+import type { Resources } from '../program/capacity.ts';
 import { tlsEntrances } from '../program/entrance.ts';
 import { buildProgram, type Program } from '../program/program.ts';
 import { Routing, type MapEdit } from '../routing/index.ts';
@@ -17,8 +18,7 @@ import { Deferrals, type Need } from './deferrals.ts';
 import { Listeners } from './listeners.ts';
 import type { KeyPair, Pem } from './pem.ts';
 
-export interface WantedOptions {
-  readonly threads: number;
+export interface WantedOptions extends Resources {
   readonly portMap: ReadonlyMap<number, number>;
 }
 
@@ -97,7 +97,7 @@ export class Wanted {
   program(heldPorts: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): Program {
     const ports = this.listeners.ports.open(heldPorts, bindFailures);
     if (this.#program?.ports !== ports || this.#program.settings !== this.#settings) {
-      this.#program = buildProgram(this.#settings, ports, this.#options.threads);
+      this.#program = buildProgram(this.#settings, ports, this.#options);
     }
     return this.#program;
   }

@@ -8,10 +8,16 @@ local error_pages = {}
 -- A reply of our own must fit in one buffer, with its headers.
 local MAX_PAGE_BYTES = constants.number("BUFFER_BYTES") - 4096
 
-local function page_for(exchange, step, reply)
+-- The page's backend may lead back to this fleet; see program/loops.ts.
+local PASS_HEADERS = constants.list("PASS_HEADERS")
+
+local function page_for(exchange, step, reply, passes)
   exchange.status = reply.status
   local request = { method = "GET", target = "/", headers = headers.list() }
   request.headers:add("host", exchange.original.authority)
+  for name, value in pairs(passes) do
+    request.headers:add(name, value)
+  end
   templates.edit_headers(exchange, request.headers, step.headers)
   local page = relay.ask(exchange, step.backend, request, MAX_PAGE_BYTES)
     or { status = reply.status, headers = headers.list() }
@@ -24,8 +30,13 @@ end
 
 function error_pages.on_request(exchange, step)
   local statuses = step.statuses
+  -- Read now, since the request is gone by the time that a backend answers.
+  local passes = {}
+  for _, name in ipairs(PASS_HEADERS) do
+    passes[name] = exchange:header(name)
+  end
   function exchange.replace_reply(reply)
-    return statuses[tostring(reply.status)] and page_for(exchange, step, reply)
+    return statuses[tostring(reply.status)] and page_for(exchange, step, reply, passes)
   end
   -- No rule can replace HAProxy's own 502, 503 or 504. After a detour, they are a backend's.
   if (statuses["502"] or statuses["503"] or statuses["504"]) and not exchange:header("upgrade") then

@@ -5,6 +5,7 @@
 // or leave it to Lua. `http-request` rules then change it. So Lua always meets a request as it was
 // sent, whichever native rule gave up on it.
 import { linkField } from '../../routing/link-format.ts';
+import { COUNT_PASS_LINES } from '../loops.ts';
 import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import type { Frontend, RoutingContext } from './context.ts';
@@ -49,6 +50,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...policies.admit,
     ...(frontend.first?.request ?? []),
     '# sanitise',
+    ...COUNT_PASS_LINES,
     ...forwardedHeaderLines(settings, frontend),
     DROP_HTTP_OFFER,
     '# count',
@@ -76,10 +78,10 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
   ];
 }
 
-/** These rules may end the backend's `http-request` rules early: put none after them. */
-export function backendLines(): string[] {
+/** These end the backend's `http-request` rules for the usual request, unless one of `others` holds. */
+export function backendLines(...others: string[]): string[] {
   return [
-    `http-request allow unless ${HAS_TIMEOUT} || ${HAS_CONNECTION_HEADER}`,
+    `http-request allow unless ${[HAS_TIMEOUT, HAS_CONNECTION_HEADER, ...others].join(' || ')}`,
     ...BACKEND_TIMEOUT_LINES,
     ...UPGRADE_LINES,
   ];

@@ -7,6 +7,7 @@ import { ASK_LUA, LINK_FIELDS, LUA_LINK } from '../../routing/link-format.ts';
 import { MAP_NAMES } from '../../routing/maps.ts';
 import { REGEX_KEY } from '../../routing/path-keys.ts';
 import { rangeBounds } from '../../routing/ranges.ts';
+import { PASS_HEADERS } from '../loops.ts';
 import { quotable, type Frontend, type RoutingContext } from './context.ts';
 import { NO_ROUTE, trackRoute } from './count.ts';
 import { DETOUR_BACKEND, RELAY_HEADER } from './relay.ts';
@@ -28,6 +29,7 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       DETOUR_BACKEND,
       RELAY_HEADER,
       GENERATION_VARIABLE,
+      PASS_HEADERS: PASS_HEADERS.join(),
       LINK_FIELDS: LINK_FIELDS.join(),
       POLICIES: [...new Set(POLICIES.map(({ name }) => name))].join(),
       RELAY_SOCKET: context.relaySocket,

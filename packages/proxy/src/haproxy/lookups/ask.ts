@@ -1,0 +1,27 @@
+import type { Answer, OpenQuestion } from '../wanted/questions.ts';
+import { inspectCertificate } from './backend-identity.ts';
+import { addressesOf, usableAddresses } from './dns.ts';
+import { takesExtendedConnect } from './extended-connect.ts';
+import { StreamLoops, type StreamPort } from './stream-loops.ts';
+
+/** Rejects when there is no answer to be had just now. The last one then stands. */
+export type Answerer = (open: OpenQuestion) => Promise<Answer>;
+
+export function askNetwork(
+  streamPortsOf: (backend: string) => StreamPort[],
+  serviceHost: string | undefined,
+): Answerer {
+  const loops = new StreamLoops(serviceHost);
+  return async ({ question, asker }) => {
+    switch (question.kind) {
+      case 'addresses':
+        return usableAddresses(await addressesOf(question.name));
+      case 'certificate':
+        return inspectCertificate(question.endpoint, question.identity);
+      case 'extendedConnect':
+        return (await takesExtendedConnect(question.endpoint, question.identity)) || undefined;
+      case 'streamLoop':
+        return loops.find(question.endpoints, streamPortsOf(asker.backend));
+    }
+  };
+}

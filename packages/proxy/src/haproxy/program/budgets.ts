@@ -1,0 +1,134 @@
+// Nobody may hold all of a worker's connections. A budget is a multiple of those that are still free,
+// so it is large on a quiet proxy, and several who are greedy at once still leave some.
+//
+// With 9,000 connections, a backend that never answers is refused at 6,000 requests, which is twice
+// the 3,000 that are free. If a second one stalls, it is refused at 2,000, and 1,000 stay free.
+//
+// Lua's subrequests and the detour reach a backend through the relay, so they are counted as well.
+import { routingMapPath } from '../names.ts';
+import { ID_LENGTH } from '../routing/ids.ts';
+import { byVersion, fromVersion, section } from './section.ts';
+
+/** How many times the free connections each may hold. Each is larger than the one that it contains. */
+const FACTORS = { backend: 2, namespace: 4, address: 8 };
+/** However full a worker is, a backend or a namespace may have its factor times this part of it. */
+const ASSURED_PART = 1 / 64;
+/** Counting costs throughput, so it begins when a worker is this full. */
+const UNCOUNTED_PART = 1 / 8;
+
+/** An older HAProxy cannot tell how many connections are free, and has only three trackers. */
+const KNOWS_FREE = '2.9';
+/** So there the budgets are fixed parts, and small: with its hops, a request can take three connections. */
+const FIXED_PARTS = { backend: 0.2, namespace: 0.3 };
+
+const NAMESPACE_TABLE = 'namespaces';
+const ADDRESS_TABLE = 'addresses';
+/** By slot. HAProxy's own statistics count a backend's refusals only for HTTP. */
+export const REFUSED_STREAMS_TABLE = 'refused_streams';
+
+/** Client limits and the `count` phase have the lower ones. */
+const NAMESPACE_TRACKER = 5;
+const ADDRESS_TRACKER = 6;
+
+const NAMESPACE = `var(txn.backend),bytes(0,${ID_LENGTH}),map_str(${routingMapPath('namespaces')},none)`;
+
+/** For the `global` section, after the policies' lines. */
+export const BUDGET_GLOBAL_LINES = fromVersion(KNOWS_FREE, [
+  `tune.stick-counters ${ADDRESS_TRACKER + 1}`,
+]);
+
+export const BUDGET_SECTIONS = [
+  section(`backend ${NAMESPACE_TABLE} from base`, [
+    `stick-table type string len ${ID_LENGTH + 2} size 128k expire 1m store conn_cur`,
+  ]),
+  section(`backend ${ADDRESS_TABLE} from base`, [
+    'stick-table type ipv6 size 256k expire 1s store conn_cur',
+  ]),
+  section(`backend ${REFUSED_STREAMS_TABLE} from base`, [
+    'stick-table type string len 32 size 64k store conn_cnt',
+  ]),
+];
+
+function isCrowded(maxConnections: number): string {
+  return `act_conn gt ${Math.floor(maxConnections * UNCOUNTED_PART)}`;
+}
+
+/** Holds if the holder whose connections `held` counts is past its budget. */
+function pastBudget(held: string, holder: keyof typeof FACTORS, maxConnections: number): string {
+  const factor = FACTORS[holder];
+  const variable = `${holder === 'address' ? 'sess' : 'txn'}.budget`;
+  const assured = Math.ceil(maxConnections * factor * ASSURED_PART);
+  // Where a holder ends up alone. The streams of an HTTP/2 client take no further client connection.
+  const most = Math.floor((maxConnections * factor) / (factor + 1));
+  const readsBudget = `{ act_conn,neg,add(${maxConnections}),mul(${factor}),set-var(${variable}) -m found }`;
+  return `{ ${held} gt ${assured} } ${readsBudget} { ${held},sub(${variable}) gt 0 } || { ${held} gt ${most} }`;
+}
+
+/** `refusals` are the actions to take, in order, when a backend or its namespace is past its budget. */
+function admissionLines(
+  ruleSet: string,
+  refusals: readonly string[],
+  maxConnections: number,
+): string[] {
+  const track = (tracker: number): string =>
+    `${ruleSet} track-sc${tracker} ${NAMESPACE} table ${NAMESPACE_TABLE}`;
+  const refuse = (backend: string, namespace: string): string[] =>
+    refusals.map((action) => `${ruleSet} ${action} if ${backend} || ${namespace}`);
+  const pastPart = (held: string, part: number): string =>
+    `{ ${held} gt ${Math.floor(maxConnections * part)} }`;
+  return byVersion(
+    KNOWS_FREE,
+    [
+      track(NAMESPACE_TRACKER),
+      ...refuse(
+        pastBudget('be_conn', 'backend', maxConnections),
+        pastBudget(`sc_conn_cur(${NAMESPACE_TRACKER})`, 'namespace', maxConnections),
+      ),
+    ],
+    [
+      // If a client limit has the first tracker, the latency sample gives way.
+      `${track(2)} if { sc0_tracked }`,
+      track(0),
+      ...refuse(
+        pastPart('be_conn', FIXED_PARTS.backend),
+        pastPart(`${NAMESPACE},table_conn_cur(${NAMESPACE_TABLE})`, FIXED_PARTS.namespace),
+      ),
+    ],
+  );
+}
+
+/** The ACL that holds for the requests that `requestBudgetLines` must see. */
+export const NEEDS_BUDGET = 'needs_budget';
+
+export function needsBudgetLines(maxConnections: number): string[] {
+  const acl = (test: string): string => `acl ${NEEDS_BUDGET} ${test}`;
+  const tests = [isCrowded(maxConnections), 'fc_http_major eq 2'];
+  return byVersion(KNOWS_FREE, tests.map(acl), [acl('always_true')]);
+}
+
+/** For an HTTP backend. A refused client loses its connection, which would otherwise idle. */
+export function requestBudgetLines(maxConnections: number): string[] {
+  const refusal = `deny deny_status 503 content-type text/plain string "503 Too many requests are waiting for this backend\\n" hdr connection close`;
+  return admissionLines('http-request', [refusal], maxConnections);
+}
+
+/** For a TCP backend. */
+export function streamBudgetLines(maxConnections: number): string[] {
+  const count = `track-sc1 be_name table ${REFUSED_STREAMS_TABLE}`;
+  return admissionLines('tcp-request content', [count, 'reject'], maxConnections);
+}
+
+/**
+ * For a port. It bounds the connections that no backend counts: those of idle and slow clients.
+ * A PROXY header names the client only by the `session` stage, which comes after the TLS handshake.
+ */
+export function addressBudgetLines(
+  stage: 'connection' | 'session',
+  maxConnections: number,
+): string[] {
+  const past = pastBudget(`sc_conn_cur(${ADDRESS_TRACKER})`, 'address', maxConnections);
+  return fromVersion(KNOWS_FREE, [
+    `tcp-request ${stage} track-sc${ADDRESS_TRACKER} src,ipmask(32,64) table ${ADDRESS_TABLE} if { ${isCrowded(maxConnections)} }`,
+    `tcp-request ${stage} reject if ${past}`,
+  ]);
+}

@@ -1,0 +1,48 @@
+// How many connections one worker takes. program/budgets.ts shares them out.
+import type { Settings } from '@holdfast/config';
+
+/** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
+const MAX_DESCRIPTORS = 262_144;
+/** For listeners, the runtime socket, health checks and HAProxy's own use. */
+const RESERVED_DESCRIPTORS = 1024;
+/** What a connection takes beside its two buffers: TLS state, the stream, and the kernel's sockets. */
+const CONNECTION_OVERHEAD_BYTES = 32 * 1024;
+
+/** What the machine or the container gives a proxy. */
+export interface Resources {
+  readonly threads: number;
+  /** Replaces the number that follows from `memoryBytes`. */
+  readonly maxConnections?: number | undefined;
+  readonly memoryBytes?: number | undefined;
+  /** How many files a process may open. */
+  readonly descriptors?: number | undefined;
+}
+
+function usableDescriptors({ descriptors = Infinity }: Resources): number {
+  const all = Math.min(descriptors, MAX_DESCRIPTORS);
+  return all - Math.min(RESERVED_DESCRIPTORS, all / 4);
+}
+
+/** Connections get half of the memory. The rest is for the agent, the config and old workers. */
+export function maxConnections(resources: Resources, { headerBufferBytes }: Settings): number {
+  const { memoryBytes = Infinity } = resources;
+  const fitting = memoryBytes / 2 / (2 * headerBufferBytes + CONNECTION_OVERHEAD_BYTES);
+  const wanted = resources.maxConnections ?? fitting;
+  return Math.floor(Math.min(wanted, usableDescriptors(resources) / 2));
+}
+
+/** For the `global` section. */
+export function capacityLines(resources: Resources, settings: Settings): string[] {
+  const connections = maxConnections(resources, settings);
+  const sparePairs = Math.floor(usableDescriptors(resources) / 2) - connections;
+  return [
+    `nbthread ${resources.threads}`,
+    `maxconn ${connections}`,
+    // HAProxy allows itself two descriptors for each connection and each pipe, and stops pooling idle
+    // backend connections when a fifth of them are in use. No pipe is ever opened: these are room
+    // for that pool, and for the backend connections of HTTP/2 clients' streams.
+    `maxpipes ${Math.min(sparePairs, 4 * connections)}`,
+    // With very many ports the reserve may not do. That is no reason to refuse to start.
+    'no strict-limits',
+  ];
+}

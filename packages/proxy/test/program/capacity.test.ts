@@ -1,0 +1,15 @@
+import { settings } from '@holdfast/config';
+import { maxConnections } from '../../src/haproxy/program/capacity.ts';
+
+const GIB = 2 ** 30;
+
+test.each([
+  ['the memory limit', { memoryBytes: GIB }, 16_384, 8192],
+  ['the size of buffers', { memoryBytes: GIB }, 49_152, 4096],
+  ['the flag', { memoryBytes: GIB, maxConnections: 20_000 }, 16_384, 20_000],
+  ['the descriptors', { maxConnections: 20_000, descriptors: 1024 }, 16_384, 384],
+  ['no limit', { memoryBytes: 2 ** 64, descriptors: 2 ** 30 }, 16_384, 130_560],
+])('connections follow %s', (_, resources, headerBufferBytes, expected) => {
+  const fleet = settings.parse({ headerBufferBytes });
+  expect(maxConnections({ threads: 1, ...resources }, fleet)).toBe(expected);
+});
