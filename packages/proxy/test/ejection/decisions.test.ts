@@ -16,7 +16,7 @@ function watching(names: string[]) {
   return {
     watch,
     reading: () => reading,
-    second(activity: (name: string) => Partial<Tally>) {
+    second: (activity: (name: string) => Partial<Tally>) => {
       const grown = [...reading.tallies].map(
         ([name, tally]) => [name, sum(tally, { ...NOTHING, ...activity(name) })] as const,
       );

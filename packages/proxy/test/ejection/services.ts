@@ -80,7 +80,7 @@ export function ejectionsOf(plane: Fixture, name: string) {
     ejections: () => total('ejections_total'),
     reasons: async () => (await series('ejections_total')).map(({ labels }) => labels.reason),
     /** Resolves once so many are out, and HAProxy has been told. */
-    async untilOut(count: number) {
+    untilOut: async (count: number) => {
       await env.eventually(async () => expect(await total('ejected_endpoints')).toBe(count), {
         timeout: 30_000,
         interval: 10,

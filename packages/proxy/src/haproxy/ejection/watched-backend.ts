@@ -118,8 +118,10 @@ export class WatchedBackend {
       return this.#enforce();
     }
     // No client's request is spent on an endpoint that does not even answer the agent.
-    if (!(await this.#responds(server)))
-      return this.#watch.recordFailedTrial(server, 0, clock.now());
+    if (!(await this.#responds(server))) {
+      this.#watch.recordFailedTrial(server, 0, clock.now());
+      return;
+    }
     const isCurrent = (): boolean => this.#watch.ejections.get(server) === ejection;
     const read = async (): Promise<Reading | undefined> => (isCurrent() ? this.#read() : undefined);
     const admit = (admitted: boolean): Promise<void> => {
