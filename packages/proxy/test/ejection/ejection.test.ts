@@ -112,12 +112,14 @@ describe('one of three pods is bad, and is tried again: under 2% of requests fai
   });
 });
 
-test('other ways of being bad: mute over HTTP/2 or TLS, or refusing TCP', async () => {
-  const [h2, secure] = await Promise.all([
+test('other ways of being bad: mute over HTTP/2 or TLS, hung but for the probe, or refusing TCP', async () => {
+  const [h2, secure, hung] = await Promise.all([
     startPods(2, { h2c: true }),
     startPods(2, { tls: env.makeCertificate('pod.test') }),
+    startPods(2),
   ]);
   h2[1]!.behaviour = secure[1]!.behaviour = MUTE;
+  hung[1]!.behaviour = ({ method }) => (method === 'OPTIONS' ? {} : MUTE);
   const streams = await Promise.all(['up', 'down'].map((name) => env.startTcpBackend(name)));
   await streams[1]!.stop();
   await plane.apply(backend('streams', streams, { protocol: 'tcp' }), tcp(9000, 'streams'));
@@ -126,10 +128,11 @@ test('other ways of being bad: mute over HTTP/2 or TLS, or refusing TCP', async 
   const services = await Promise.all([
     serve(plane, 'h2', h2, { backend: { protocol: 'http2' } }),
     serve(plane, 'secure', secure, { backend: { tls } }),
+    serve(plane, 'hung', hung, { request: { timeout: 300 } }),
     Promise.resolve(ejectionsOf(plane, 'streams')),
   ]);
   await Promise.all(
-    [h2, secure, streams].map(async (pods, index) => {
+    [h2, secure, hung, streams].map(async (pods, index) => {
       const service = services[index]!;
       await service.untilOut(1);
       if ('traffic' in service) service.traffic.stop();
