@@ -1,4 +1,5 @@
 // One small proxy, on which each test has a tenant or a client take all that it can.
+import { once } from 'node:events';
 import * as http2 from 'node:http2';
 import * as net from 'node:net';
 import type { Backend, Change } from '@holdfast/config';
@@ -243,7 +244,7 @@ describe('a loop ends at once', () => {
       508,
     ],
   ])('through %s', async (_, more, status) => {
-    await proxy.apply(service('tenant', 'loop', own(80)), route('loop.test', 'loop', more as {}));
+    await proxy.apply(service('tenant', 'loop', own(80)), route('loop.test', 'loop', more));
     const before = await counted('loop', 'requests');
     expect(await proxy.answer('http://loop.test/')).toBe(status);
     await env.eventually(async () => (await counted('loop', 'requests')) - before === PASSES);
@@ -304,11 +305,12 @@ test("a gRPC client that stops reading stalls no other client's calls to that po
 
   const stalled = h2Session().request({ ':authority': 'grpc.test', ':path': '/large', ...headers });
   stalled.on('error', () => undefined);
-  await env.eventually(() => stalled.state.localWindowSize === 0 || stalled.readableLength > 0);
-  // Several, since each of HAProxy's threads has connections of its own.
-  for (let count = 0; count < 8; count++) {
-    const call = { http2: true, headers, ...SOONER_THAN_A_TIMEOUT };
-    expect((await proxy.request('http://grpc.test/small', call)).status).toBe(200);
+  await env.eventually(() => stalled.readableLength > 0);
+  // Each thread has backend connections of its own. Clients that stay connected are spread over all.
+  for (let count = 0; count < 32; count++) {
+    const call = h2Session().request({ ':authority': 'grpc.test', ':path': '/small', ...headers });
+    const signal = AbortSignal.timeout(SOONER_THAN_A_TIMEOUT.timeout);
+    expect((await once(call, 'response', { signal }))[0]).toMatchObject({ ':status': 200 });
   }
   expect(large!.writableFinished).toBe(false);
 });

@@ -38,7 +38,7 @@ function setUp(protocol: Backend['protocol'] = 'http1') {
     hanging,
     failAll: () => release(hanging),
     /** Adds backends, and gives whether the change had to wait until its patience ran out. */
-    async add(namespace: string, count = 1) {
+    add: async (namespace: string, count = 1) => {
       const changes = Array.from({ length: count }, () => {
         const name = `${namespace}-${made++}`;
         const at = { address: protocol === 'http1' ? `${name}.test` : '10.99.0.2', port: made };
