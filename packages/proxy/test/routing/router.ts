@@ -17,6 +17,7 @@ import {
   globalLines,
 } from '../../src/haproxy/program/http/frontend.ts';
 import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
+import { LOCAL_PEER_LINE, PEERS_SECTION } from '../../src/haproxy/program/peers.ts';
 import * as routing from '../../src/haproxy/routing/index.ts';
 import { listener, source } from './routes.ts';
 
@@ -54,6 +55,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     'global',
     'nbthread 2',
     'maxconn 500',
+    LOCAL_PEER_LINE,
     `stats socket ${directory}/runtime level admin`,
     ...globalLines(context, Object.keys(ports).map(Number)),
     'defaults base',
@@ -66,6 +68,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     ...relayFrontendLines(context),
     ...choose,
     ...POLICIES.flatMap(({ support }) => support?.sections ?? []),
+    PEERS_SECTION.replace('unix@', `unix@${directory}/`),
     ...COUNT_SECTIONS,
     'backend none',
     ...Object.entries(backends).flatMap(([key, { address, port }]) => [
