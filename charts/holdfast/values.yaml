@@ -12,12 +12,15 @@ image:
 # Empty means all namespaces. The release's own is always watched.
 watchNamespaces: []
 allowExternalName: false
+reservedHosts: {} # such as {shop.example: [shop], '*.corp.example': [it, hr]}
+requireReferenceGrants: false # for an auth-url in another namespace
 defaultCertificate: '' # NAMESPACE/NAME of a TLS Secret
 
 adoptNginx:
   className: '' # an IngressClass of ingress-nginx, to be served by a fleet of its own
   configMap: ingress-nginx/ingress-nginx-controller
   writeStatus: false # only once ingress-nginx has stopped writing it
+  strictHosts: false # only a host's first namespace decides for the whole host
 
 ingressClass:
   enabled: true

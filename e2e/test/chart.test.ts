@@ -37,6 +37,7 @@ test.each([
   ['monitoring.podMonitor.enable=true', 'enable'],
   ['manager.startupTimeout=soon', 'startupTimeout'],
   ['defaultCertificate=no-namespace', 'defaultCertificate'],
+  ['reservedHosts.shop=team', 'reservedHosts'],
 ])('the value %s is refused by name', async (setting, key) => {
   await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
 });
@@ -53,6 +54,24 @@ test('adoption writes no status unless it is asked to', async () => {
   expect(await flagsOf('adoptNginx.className=nginx', 'adoptNginx.writeStatus=true')).toEqual([
     ...adopting,
     '--adopt-nginx-status',
+  ]);
+});
+
+test('the rules for shared hosts become flags', async () => {
+  const objects = await render(
+    'holdfast',
+    'reservedHosts.*\\.test={a,b}',
+    'requireReferenceGrants=true',
+    'adoptNginx.className=nginx',
+    'adoptNginx.strictHosts=true',
+  );
+  expect(
+    JSON.stringify(objects).match(/--(?:reserve|require-ref|adopt-nginx-strict)[^"]*/g),
+  ).toEqual([
+    '--reserve-host=*.test=a',
+    '--reserve-host=*.test=b',
+    '--require-reference-grants',
+    '--adopt-nginx-strict-hosts',
   ]);
 });
 

@@ -67,12 +67,23 @@ spec:
             {{- if .Values.allowExternalName }}
             - --allow-external-name
             {{- end }}
+            {{- range $host, $namespaces := .Values.reservedHosts }}
+            {{- range $namespaces }}
+            - --reserve-host={{ $host }}={{ . }}
+            {{- end }}
+            {{- end }}
+            {{- if .Values.requireReferenceGrants }}
+            - --require-reference-grants
+            {{- end }}
             {{- with .Values.defaultCertificate }}
             - --default-certificate={{ . }}
             {{- end }}
             {{- with .Values.adoptNginx.className }}
             - --adopt-nginx-class={{ . }}
             - --adopt-nginx-config={{ $.Values.adoptNginx.configMap }}
+            {{- if $.Values.adoptNginx.strictHosts }}
+            - --adopt-nginx-strict-hosts
+            {{- end }}
             {{- if $.Values.adoptNginx.writeStatus }}
             - --adopt-nginx-status
             {{- end }}

@@ -99,6 +99,20 @@ test('a missing Service is an error, but one that is refused is not also missing
   ]);
 });
 
+test('reserved hosts and required grants are judged, and a bad reservation is refused', async () => {
+  const annotations = { 'nginx.ingress.kubernetes.io/auth-url': 'http://auth.other.svc/' };
+  const input = documents(ingressClass(), service('web'), ingress('shop', web, { annotations }));
+  expect((await check(input, '--reserve-host=*.test=a,*.test=b')).problems).toMatchObject([
+    { reason: 'HostReserved' },
+  ]);
+  const flags = ['--reserve-host=*.test=default,*.test=b', '--require-reference-grants'];
+  expect((await check(input, ...flags)).problems).toMatchObject([{ reason: 'RefNotPermitted' }]);
+  expect(await holdfast(['check', '--reserve-host=shop.test'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Use HOST=NAMESPACE'),
+  });
+});
+
 test("the manager's flags mean the same here", async () => {
   const external = object('Service', 'web', {
     spec: { type: 'ExternalName', externalName: 'a.test' },

@@ -52,6 +52,8 @@ export interface ManagerOptions {
   readonly keepClasses?: boolean;
   readonly allowExternalName: boolean;
   readonly adoptNginx?: NginxAdoption;
+  readonly reservedHosts?: ReadonlyMap<string, readonly string[]>;
+  readonly requireReferenceGrants?: boolean;
   readonly defaultCertificate: Required<ObjectKey> | undefined;
 }
 

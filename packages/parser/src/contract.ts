@@ -78,6 +78,10 @@ export interface ParserOptions {
   readonly adoptNginx?: NginxAdoption;
   /** What one namespace's routes may take of a fleet's config, in place of the usual limit. */
   readonly namespaceBudget?: { readonly matches: number; readonly bytes: number };
+  /** The namespaces whose Ingresses alone may use a host, or all hosts under a `*.` wildcard. */
+  readonly reservedHosts?: ReadonlyMap<string, readonly string[]>;
+  /** An annotation needs a ReferenceGrant to name an object of another namespace. */
+  readonly requireReferenceGrants?: boolean;
   /** Gives the translator its `classes`. Without it, a class's fleets go when the class does. */
   readonly keepClasses?: boolean;
 }
@@ -88,6 +92,8 @@ export interface NginxAdoption {
   readonly configMap: { readonly namespace: string; readonly name: string };
   /** Until then the addresses in its Ingresses' status, and so DNS, are left to ingress-nginx. */
   readonly writeStatus: boolean;
+  /** Only a host's owner decides for the whole host, as in our own classes. */
+  readonly strictHosts?: boolean;
 }
 
 /** Something wrong with an object, which its owner can put right. */

@@ -1,6 +1,6 @@
 import { parseDuration } from '@holdfast/config/duration';
 import type { ManagerOptions } from '@holdfast/manager';
-import type { FleetAddress, NginxAdoption } from '@holdfast/parser';
+import type { FleetAddress, NginxAdoption, ParserOptions } from '@holdfast/parser';
 import { InvalidArgumentError, type Option } from 'commander';
 import { isIP } from 'node:net';
 import {
@@ -40,6 +40,9 @@ export interface ManagerFlags extends LogFlags {
   readonly adoptNginxClass?: string;
   readonly adoptNginxConfig: NginxAdoption['configMap'];
   readonly adoptNginxStatus?: boolean;
+  readonly adoptNginxStrictHosts?: boolean;
+  readonly reserveHost: readonly { readonly host: string; readonly namespace: string }[];
+  readonly requireReferenceGrants?: boolean;
   readonly startupTimeout: number;
   readonly requireCrd: readonly string[];
   readonly syncMode: ManagerOptions['syncMode'];
@@ -84,11 +87,43 @@ function lifetime(text: string): number {
   throw new InvalidArgumentError('Use a duration from 10s to 8760h.');
 }
 
-export function nginxAdoption(
-  flags: Pick<ManagerFlags, 'adoptNginxClass' | 'adoptNginxConfig' | 'adoptNginxStatus'>,
-): NginxAdoption | undefined {
-  const { adoptNginxClass: className, adoptNginxConfig: configMap, adoptNginxStatus } = flags;
-  return className ? { className, configMap, writeStatus: adoptNginxStatus ?? false } : undefined;
+function reservation(text: string): ManagerFlags['reserveHost'][number] {
+  const [host = '', namespace = ''] = matching(
+    `(?=[^=]{1,253}=)(?:\\*\\.)?${NAME}=${LABEL}`,
+    'Use HOST=NAMESPACE or *.DOMAIN=NAMESPACE, in lower case, and repeat it for each namespace.',
+  )(text).split('=');
+  return { host, namespace };
+}
+
+export type TranslationFlags = Pick<
+  ManagerFlags,
+  | 'allowExternalName'
+  | 'defaultCertificate'
+  | 'reserveHost'
+  | 'requireReferenceGrants'
+  | 'adoptNginxClass'
+  | 'adoptNginxConfig'
+  | 'adoptNginxStatus'
+  | 'adoptNginxStrictHosts'
+>;
+
+/** What the manager and the commands that run its parser make of the same flags. */
+export function translationOptions(
+  flags: TranslationFlags,
+): Pick<ManagerOptions, keyof ParserOptions & Exclude<keyof ManagerOptions, 'namespace'>> {
+  const { adoptNginxClass: className, adoptNginxConfig: configMap } = flags;
+  const reservedHosts = new Map<string, string[]>();
+  for (const { host, namespace } of flags.reserveHost)
+    reservedHosts.set(host, [...(reservedHosts.get(host) ?? []), namespace]);
+  const writeStatus = flags.adoptNginxStatus ?? false;
+  const strictHosts = flags.adoptNginxStrictHosts;
+  return {
+    allowExternalName: flags.allowExternalName ?? false,
+    defaultCertificate: flags.defaultCertificate,
+    reservedHosts,
+    requireReferenceGrants: flags.requireReferenceGrants,
+    adoptNginx: className ? { className, configMap, writeStatus, strictHosts } : undefined,
+  };
 }
 
 export const MANAGER_FLAGS: readonly Option[] = [
@@ -131,6 +166,15 @@ export const MANAGER_FLAGS: readonly Option[] = [
     namespacedName,
   ),
   switchFlag('--allow-external-name', 'let routes use Services of type ExternalName'),
+  listFlag(
+    '--reserve-host <host=namespace>',
+    "keep a host, or all under *.DOMAIN, for this namespace's Ingresses",
+    reservation,
+  ),
+  switchFlag(
+    '--require-reference-grants',
+    'an auth-url needs a ReferenceGrant to name a Service of another namespace',
+  ),
   flag('--adopt-nginx-class <name>', 'also serve this IngressClass of ingress-nginx', objectName),
   flag(
     '--adopt-nginx-config <namespace/name>',
@@ -139,6 +183,10 @@ export const MANAGER_FLAGS: readonly Option[] = [
     'ingress-nginx/ingress-nginx-controller',
   ),
   switchFlag('--adopt-nginx-status', "write our addresses to the adopted Ingresses' status"),
+  switchFlag(
+    '--adopt-nginx-strict-hosts',
+    "in that class too, only a host's first namespace decides for the whole host",
+  ),
   flag('--startup-timeout <duration>', 'how long to wait at the start-up gate', duration, '60s'),
   listFlag('--require-crd <name>', 'do not start without this CRD', crdName),
   flag('--sync-mode <mode>', 'auto, watch or poll', oneOf(['auto', 'watch', 'poll']), 'auto'),

@@ -2,7 +2,7 @@ import type { FailureKind, ManagerOptions } from '@holdfast/manager';
 import { EXIT, ExitError } from '../exit.ts';
 import { addLogFlags } from '../flags.ts';
 import { VERSION } from '../version.ts';
-import { MANAGER_FLAGS, nginxAdoption, type ManagerFlags } from './manager-flags.ts';
+import { MANAGER_FLAGS, translationOptions, type ManagerFlags } from './manager-flags.ts';
 import type { Register } from './subcommand.ts';
 
 const EXIT_CODES: Readonly<Record<FailureKind, number>> = {
@@ -61,9 +61,7 @@ function toOptions(flags: ManagerFlags, contextNamespace: string | undefined): M
         }
       : undefined,
     keepClasses: true,
-    allowExternalName: flags.allowExternalName ?? false,
-    defaultCertificate: flags.defaultCertificate,
-    adoptNginx: nginxAdoption(flags),
+    ...translationOptions(flags),
   };
 }
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { flag, hostPort, listFlag, matching, oneOf } from '../flags.ts';
 import type { Format } from '../output.ts';
-import { MANAGER_FLAGS, type ManagerFlags } from './manager-flags.ts';
+import { MANAGER_FLAGS, type ManagerFlags, type TranslationFlags } from './manager-flags.ts';
 
 export interface OutputFlags {
   readonly output: Format;
@@ -13,10 +13,7 @@ export interface FileFlags {
 }
 
 /** Those of the manager's flags that change what the parser makes of an object. */
-export interface ParserFlags extends Pick<
-  ManagerFlags,
-  'instance' | 'allowExternalName' | 'defaultCertificate' | 'adoptNginxClass' | 'adoptNginxConfig'
-> {
+export interface ParserFlags extends TranslationFlags, Pick<ManagerFlags, 'instance'> {
   readonly managerNamespace: string;
 }
 
@@ -68,6 +65,9 @@ export const PARSER_FLAGS: readonly Option[] = [
     'default-certificate',
     'adopt-nginx-class',
     'adopt-nginx-config',
+    'adopt-nginx-strict-hosts',
+    'reserve-host',
+    'require-reference-grants',
   ),
   flag('--manager-namespace <name>', "the manager's --namespace", namespaceName, 'holdfast'),
 ];

@@ -1,7 +1,7 @@
 import { ALL_KINDS } from '@holdfast/manager/kinds';
 import { controllerNames } from '@holdfast/manager/options';
 import type { Kind, ObjectRef, ParserOptions, RawObject, Translator } from '@holdfast/parser';
-import { nginxAdoption } from '../commands/manager-flags.ts';
+import { translationOptions } from '../commands/manager-flags.ts';
 import type { ParserFlags } from '../commands/shared-flags.ts';
 import type { Finding } from '../finding.ts';
 import type { Position } from '../input/unreadable.ts';
@@ -28,9 +28,7 @@ export function parserOptions(flags: ParserFlags): ParserOptions {
   return {
     ...controllerNames(flags.instance),
     namespace: flags.managerNamespace,
-    allowExternalName: flags.allowExternalName ?? false,
-    defaultCertificate: flags.defaultCertificate,
-    adoptNginx: nginxAdoption(flags),
+    ...translationOptions(flags),
   };
 }
 

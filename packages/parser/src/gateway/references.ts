@@ -14,6 +14,8 @@ import { GATEWAY_GROUP, type ObjectReference } from './api.ts';
 import { referenceGrants } from './resources.ts';
 
 export interface Referrer {
+  /** By default the Gateway API's. */
+  readonly group?: string;
   readonly kind: Kind;
   readonly namespace: string;
 }
@@ -24,14 +26,16 @@ export interface Referent {
   readonly name: string;
 }
 
-const grantKey = (namespace: string, from: { kind: string; namespace: string }): string =>
-  `${namespace} ${from.kind} ${from.namespace}`;
+const grantKey = (
+  namespace: string,
+  from: { group?: string; kind: string; namespace: string },
+): string => `${namespace} ${from.group ?? GATEWAY_GROUP} ${from.kind} ${from.namespace}`;
 
 const grantsByReferrer = index(referenceGrants, ({ namespace, spec }) =>
-  spec.from.filter(({ group }) => group === GATEWAY_GROUP).map((from) => grantKey(namespace, from)),
+  spec.from.map((from) => grantKey(namespace, from)),
 );
 
-function isGranted(read: Reader, from: Referrer, target: Referent): boolean {
+export function isGranted(read: Reader, from: Referrer, target: Referent): boolean {
   if (from.namespace === target.namespace) return true;
   return read
     .list(grantsByReferrer, grantKey(target.namespace, from))

@@ -1,4 +1,5 @@
 // The annotations that are stored with an Ingress or its class. `nginx/` gives them their meaning.
+import { ANY_HOST } from '@holdfast/config';
 import type { RawObject } from '../contract.ts';
 import { compact } from '../translation/index.ts';
 
@@ -31,6 +32,25 @@ export function parseBool(text: string): boolean | undefined {
 /** A canary shares the paths of another Ingress, so it claims none and conflicts with none. */
 export function isCanary(annotations: WrittenAnnotations | undefined): boolean {
   return parseBool(annotations?.get('canary')?.trim() ?? '') ?? false;
+}
+
+export const MAX_ALIASES = 256;
+
+/** The names that annotations add to the `hosts` of an Ingress's rules, whether valid or not. */
+export function otherNames(
+  annotations: WrittenAnnotations | undefined,
+  hosts: readonly string[],
+): string[] {
+  const aliases = (annotations?.get('server-alias')?.toLowerCase() ?? '').match(/[^,\s]+/g) ?? [];
+  const www = parseBool(annotations?.get('from-to-www-redirect')?.trim() ?? '');
+  return [
+    ...aliases.slice(0, MAX_ALIASES).filter((alias) => alias !== ANY_HOST),
+    ...(www ? hosts.map(toggleWww) : []),
+  ];
+}
+
+export function toggleWww(host: string): string {
+  return host.startsWith('www.') ? host.slice(4) : `www.${host}`;
 }
 
 /** Each is `NAMESPACE/NAME/KEY`. */

@@ -6,6 +6,7 @@ import { resource, translator } from '../translation/index.ts';
 import { readWaivers } from './annotations.ts';
 import { ingresses } from './ingresses.ts';
 import { addSharedListeners } from './listeners.ts';
+import { addReservedFallbacks } from './reservations.ts';
 
 export const FLEET_PREFIX = 'ingress/';
 export const DEFAULT_ANNOTATION = 'ingressclass.kubernetes.io/is-default-class';
@@ -99,5 +100,7 @@ export const ingressFleets = translator(ingressClasses, (ingressClass, out, read
   if (state !== 'present') out.problem(classDeleted('IngressClass', owner.name, state, 'metadata'));
   const fleet = out.fleet(FLEET_PREFIX + owner.name);
   fleet.describe({ owner });
-  addSharedListeners(fleet, { kind: owner.kind, namespace: '', name: owner.name });
+  const source = { kind: owner.kind, namespace: '', name: owner.name };
+  addSharedListeners(fleet, source);
+  addReservedFallbacks(read.options, fleet, source);
 });

@@ -2,9 +2,10 @@ import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
-import { isCanary } from './annotations.ts';
+import { isCanary, otherNames } from './annotations.ts';
 import { fleetOfClass } from './classes.ts';
-import { ingresses, isCatchAll, type Ingress, type IngressRoute } from './ingresses.ts';
+import { hostsOf, ingresses, isCatchAll, type Ingress, type IngressRoute } from './ingresses.ts';
+import { mayUseHost, withoutReserved } from './reservations.ts';
 
 type Place = Pick<IngressRoute, 'host' | 'path' | 'written' | 'flaw'>;
 
@@ -14,10 +15,19 @@ export function placeKey(fleet: FleetId, { host, path, written, flaw }: Place): 
   return [fleet, host, path.type, flaw?.severity === 'error' ? written : value].join(' ');
 }
 
-const claims = derive(ingresses, ({ source, rank, className, routes, annotations }, read) => {
-  const fleet = !isCanary(annotations) && fleetOfClass(read, className);
+/** The hosts that each Ingress names, and the places that it has rules for. */
+export const claims = derive(ingresses, (written, read) => {
+  const fleet = fleetOfClass(read, written.className);
   if (!fleet) return undefined;
-  return { source, rank, places: routes.map((route) => placeKey(fleet, route)) };
+  const ingress = withoutReserved(read.options, written);
+  const { source, rank, routes, bareHosts, tls, annotations } = ingress;
+  const routed = hostsOf(ingress);
+  const others = otherNames(annotations, routed).filter((name) =>
+    mayUseHost(read.options, source.namespace, name),
+  );
+  const hosts = [...routed, ...bareHosts, ...tls.flatMap((block) => block.hosts), ...others];
+  const places = isCanary(annotations) ? [] : routes.map((route) => placeKey(fleet, route));
+  return { source, rank, fleet, hosts, places };
 });
 
 const claimsByPlace = index(

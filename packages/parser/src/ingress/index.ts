@@ -5,7 +5,7 @@ import { ingresses } from './ingresses.ts';
 import { ingressRoutes } from './routes.ts';
 import { ingressFleetSettings } from './settings.ts';
 import { ingressStatus } from './status.ts';
-import { ingressTls } from './tls.ts';
+import { ingressTls, reservedHostListeners } from './tls.ts';
 
 export function ingressApi(dialect: Dialect): Api {
   return {
@@ -16,6 +16,7 @@ export function ingressApi(dialect: Dialect): Api {
       ...ingressFleetSettings(dialect),
       ingressRoutes(dialect),
       ingressTls(dialect),
+      reservedHostListeners(dialect),
       ingressStatus,
     ],
     fleets: {

@@ -58,6 +58,11 @@ export function isCatchAll({ host, path }: IngressRoute): boolean {
   return host === ANY_HOST && path.type === 'fallback';
 }
 
+/** The hosts that it has routes for. */
+export function hostsOf({ routes }: Ingress): HostPattern[] {
+  return [...new Set(routes.filter((route) => !isCatchAll(route)).map(({ host }) => host))];
+}
+
 /** Reads a spec into routes and TLS blocks, and notes its flaws on the way. */
 class SpecReader {
   readonly flaws: Problem[] = [];

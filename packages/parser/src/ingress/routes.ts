@@ -10,9 +10,10 @@ import { isCanary } from './annotations.ts';
 import { fleetOfClass } from './classes.ts';
 import { findConflicts } from './conflicts.ts';
 import type { Dialect } from './dialect.ts';
-import { ingresses, type Ingress } from './ingresses.ts';
+import { hostsOf, ingresses, type Ingress } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
 import { matchesFor } from './paths.ts';
+import { reservedHostProblems, withoutReserved } from './reservations.ts';
 import { resolveBackend, routeKey, UNAVAILABLE } from './rules.ts';
 import { oneForEachHost } from './size.ts';
 
@@ -54,19 +55,24 @@ function closedIngress(ingress: Ingress): Ingress {
 
 /** Waits for no Secret, so that a host is served over HTTP while its certificate is being issued. */
 export function ingressRoutes(dialect: Dialect): ObjectTranslator {
-  return translator(ingresses, (ingress, out, read) => {
-    const fleetId = fleetOfClass(read, ingress.className);
+  return translator(ingresses, (written, out, read) => {
+    const fleetId = fleetOfClass(read, written.className);
     if (!fleetId) return;
     const fleet = out.fleet(fleetId);
+    const ingress = withoutReserved(read.options, written);
     for (const flaw of ingress.flaws) out.problem(flaw);
+    const hosts = [...hostsOf(written), ...written.bareHosts];
+    const { namespace } = written.source;
+    for (const problem of reservedHostProblems(read.options, namespace, 'spec.rules', hosts))
+      out.problem(problem);
     const addRoutes = (served: Ingress): void => {
       if (dialect.affects(read, fleetId, served)) dialect.addRoutes(read, out, fleet, served);
       else addPlainRoutes(read, out, fleet, served);
     };
-    const { source, rank, routes } = ingress;
+    const { rank, routes } = ingress;
     const closing = new Set(routes.map(({ host }) => host)).size;
     const refusal = fleet.bounded(
-      { namespace: source.namespace, rank, closing },
+      { namespace, rank, closing },
       () => addRoutes(ingress.flaws[0]?.reason === 'TooLarge' ? closedIngress(ingress) : ingress),
       () => addRoutes(closedIngress(ingress)),
     );

@@ -1,7 +1,6 @@
 import type { HostPattern } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import {
-  certificate,
   chooseCertificates,
   quote,
   resolveCertificate,
@@ -11,29 +10,29 @@ import {
   type SecretRef,
 } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
-import {
-  objectKey,
-  translator,
-  type FleetWriter,
-  type ObjectTranslator,
-} from '../translation/index.ts';
-import { fleetOfClass } from './classes.ts';
+import { objectKey, translator, type ObjectTranslator } from '../translation/index.ts';
+import { fleetOfClass, FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
 import type { Dialect } from './dialect.ts';
-import { ingresses, type Ingress, type TlsBlock } from './ingresses.ts';
-import { addHttpsListener } from './listeners.ts';
-
-interface TlsHost {
-  readonly fleet: FleetId;
-  readonly host: HostPattern;
-}
-
-function hostKey({ fleet, host }: TlsHost): string {
-  return `${fleet} ${host}`;
-}
+import { hostsOf, ingresses, type Ingress, type TlsBlock } from './ingresses.ts';
+import {
+  decidingGroup,
+  hostKey,
+  isGuest,
+  isNamed,
+  isStrict,
+  ownerOf,
+  sharedHostWarning,
+  trustGroup,
+  wildcardOf,
+  type FleetHost,
+} from './owners.ts';
+import { reservedHostProblems, withoutReserved } from './reservations.ts';
 
 interface Offer {
   readonly fleet: FleetId;
   readonly rank: string;
+  /** Its `trustGroup`. */
+  readonly group: string;
   readonly hosts: ReadonlyMap<HostPattern, CertificateChoice>;
 }
 
@@ -41,14 +40,18 @@ interface Offer {
 const offers = derive(
   ingresses,
   (ingress, read, previous: Offer | undefined): Offer | undefined => {
-    const { source, rank, className, tls } = ingress;
+    const { source, rank, className, tls } = withoutReserved(read.options, ingress);
     const fleet = tls.length > 0 && fleetOfClass(read, className);
     if (!fleet) return undefined;
     const named = new Map<HostPattern, SecretRef[]>();
     for (const { secretName: name, hosts } of tls) {
       if (!name) continue;
       const ref = { namespace: source.namespace, name };
-      for (const host of hosts) named.set(host, [...(named.get(host) ?? []), ref]);
+      for (const host of hosts) {
+        const refs = named.get(host) ?? [];
+        refs.push(ref);
+        named.set(host, refs);
+      }
     }
     // The rank holds the time of creation, so an Ingress that is made anew inherits nothing.
     const before = previous?.fleet === fleet && previous.rank === rank ? previous.hosts : undefined;
@@ -58,7 +61,8 @@ const offers = derive(
       const { usable, awaited } = choice;
       return [host, usable.length > 0 ? { usable, awaited } : choice] as const;
     });
-    return { fleet, rank, hosts: new Map(hosts) };
+    const group = trustGroup(read, fleet, source.namespace);
+    return { fleet, rank, group, hosts: new Map(hosts) };
   },
 );
 
@@ -67,30 +71,28 @@ function offeredSecret(offer: Offer | undefined, host: HostPattern): SecretRef |
   return choice && servedSecrets(choice)[0];
 }
 
+interface OfferQuery extends FleetHost {
+  readonly group: string;
+}
+
+const offerKey = (query: OfferQuery): string => `${hostKey(query)} ${query.group}`;
+
 const offersByHost = index(
   offers,
   (offer) =>
     [...offer.hosts.keys()]
       .filter((host) => offeredSecret(offer, host))
-      .map((host) => hostKey({ fleet: offer.fleet, host })),
+      .map((host) => offerKey({ fleet: offer.fleet, host, group: offer.group })),
   ({ rank }) => rank,
 );
 
-/** The oldest Ingress's offer. Many that share a Secret are not disturbed when that Ingress goes. */
-export const servedSecret = memo(hostKey, (read, target: TlsHost) =>
-  offeredSecret(read.first(offersByHost, hostKey(target)), target.host),
+/** The oldest offer of a group. Many that share a Secret are not disturbed when its Ingress goes. */
+export const secretOfGroup = memo(offerKey, (read, query: OfferQuery) =>
+  offeredSecret(read.first(offersByHost, offerKey(query)), query.host),
 );
 
-/** The listener of a host that has a certificate, and that no annotation affects. */
-export function addCertifiedListener(
-  read: Reader,
-  fleet: FleetWriter,
-  hostname: HostPattern,
-): void {
-  const secret = servedSecret(read, { fleet: fleet.id, host: hostname });
-  if (!secret) return;
-  const certificates = [fleet.include(certificate, secret)];
-  addHttpsListener(fleet, { source: { kind: 'Secret', ...secret }, hostname, certificates });
+export function servedSecret(read: Reader, target: FleetHost): SecretRef | undefined {
+  return secretOfGroup(read, { ...target, group: decidingGroup(read, target) });
 }
 
 function covers(dnsNames: readonly string[], host: HostPattern): boolean {
@@ -135,6 +137,10 @@ function judge(
   }
   return block.hosts.flatMap((host) => {
     const served = servedSecret(read, { fleet, host });
+    if (isGuest(read, { fleet, host }, source.namespace)) {
+      const message = `${host} belongs to the namespace ${ownerOf(read, { fleet, host }) ?? ''}, which named it first and chooses its certificate`;
+      return warning('CertificateConflict', message, 'Leave TLS for the host to that namespace.');
+    }
     if (served && objectKey(served) !== objectKey(secret)) {
       const message = `${host} is served with Secret ${quote(objectKey(served))}, which was named first`;
       return warning('CertificateConflict', message, 'Name one Secret for the host.');
@@ -145,16 +151,48 @@ function judge(
   });
 }
 
+const ingressesByTlsHost = index(ingresses, ({ tls }) => tls.flatMap(({ hosts }) => hosts));
+
+/** In a class that is not strict, tells a host's owner that the certificate is another namespace's. */
+function foreignCertificate(read: Reader, target: FleetHost, namespace: string): Problem[] {
+  if (!read.has(ingressesByTlsHost, target.host)) return [];
+  const served = servedSecret(read, target);
+  if (!served || served.namespace === namespace || ownerOf(read, target) !== namespace) return [];
+  return [sharedHostWarning(target.host, `Secret ${quote(objectKey(served))}`)];
+}
+
 export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
-  return translator(ingresses, ({ source, className, tls }, out, read) => {
-    const fleetId = tls.length > 0 && fleetOfClass(read, className);
+  return translator(ingresses, (written, out, read) => {
+    const fleetId = fleetOfClass(read, written.className);
     if (!fleetId) return;
     const fleet = out.fleet(fleetId);
+    const ingress = withoutReserved(read.options, written);
+    const { source, tls } = ingress;
+    const report = (problems: Problem[]): void => problems.forEach((each) => out.problem(each));
+    const listed = written.tls.flatMap(({ hosts }) => hosts);
+    report(reservedHostProblems(read.options, source.namespace, 'spec.tls', listed));
+    for (const host of hostsOf(ingress).filter((each) => each !== wildcardOf(each))) {
+      if (!isStrict(read, fleetId))
+        report(foreignCertificate(read, { fleet: fleetId, host }, source.namespace));
+      // It may need a listener of its own, to keep it from that of another namespace's wildcard.
+      else if (isNamed(read, { fleet: fleetId, host: wildcardOf(host) }))
+        fleet.include(tlsListener, host);
+    }
     read.all(tls, (block) => {
       if (!block.secretName) return;
       const secret = { namespace: source.namespace, name: block.secretName };
-      for (const problem of judge(read, fleetId, source, secret, block)) out.problem(problem);
+      report(judge(read, fleetId, source, secret, block));
       for (const host of block.hosts) fleet.include(tlsListener, host);
     });
+  });
+}
+
+/** Keeps another namespace's wildcard from a reserved host, even before any Ingress has that host. */
+export function reservedHostListeners({ tlsListener }: Dialect): ObjectTranslator {
+  return translator(ingressClasses, (ingressClass, out, read) => {
+    const { reservedHosts } = read.options;
+    if (!reservedHosts?.size || !hasFleet(read, ingressClass)) return;
+    const fleet = out.fleet(FLEET_PREFIX + ingressClass.owner.name);
+    for (const host of reservedHosts.keys()) fleet.include(tlsListener, host);
   });
 }

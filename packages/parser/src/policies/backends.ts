@@ -76,8 +76,10 @@ export interface Server {
 
 const SERVICE_NAME = /^([^.]+)\.([^.]+)\.svc(?:\.[^.]+\.local)?$/;
 
-export function namesService(host: string): boolean {
-  return SERVICE_NAME.test(host);
+/** The Service that a DNS name stands for. */
+export function serviceNamed(host: string): { namespace: string; name: string } | undefined {
+  const [, name, namespace] = SERVICE_NAME.exec(host) ?? [];
+  return name && namespace ? { namespace, name } : undefined;
 }
 
 /** Returns the key of its backend. The DNS name of a Service stands for that Service's endpoints. */
@@ -89,11 +91,11 @@ export function includeServer(
   const tls = secure
     ? { serverName: isIP(host) ? undefined : host, verify: { by: 'nothing' } as const }
     : undefined;
-  const [, name, namespace] = SERVICE_NAME.exec(host) ?? [];
-  if (name && namespace) {
-    const { refusal } = resolveServicePort(read, { namespace, name, port });
+  const service = serviceNamed(host);
+  if (service) {
+    const { refusal } = resolveServicePort(read, { ...service, port });
     if (refusal) return { refusal };
-    const ref = { namespace, name, port, protocol: 'http1' } as const;
+    const ref = { ...service, port, protocol: 'http1' } as const;
     return { value: includeBackend(fleet, { ref, tls, viaClusterIp: false }) };
   }
   if (mayBeExternal || read.options.allowExternalName)

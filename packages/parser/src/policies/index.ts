@@ -6,7 +6,7 @@
 //
 // Following references, checking limits, storing once and failing closed all happen here.
 export { authority, requireAuthority, resolveAuthority } from './authorities.ts';
-export { includeBackend, namesService, type BackendTls } from './backends.ts';
+export { includeBackend, serviceNamed, type BackendTls } from './backends.ts';
 export { attempt, Closed, closedAt, orClosed, requireFetched } from './closing.ts';
 export { headersBeyond, lastOfEachName } from './headers.ts';
 export { limitRefusal } from './limits.ts';

@@ -44,6 +44,8 @@ Either it is ignored with a warning, or the Ingress's routes **close**: they ans
 right or [waived](migrating-from-ingress-nginx.md#waivers). A missing or unusable Secret or ConfigMap closes
 them too, as does one in another namespace. A key that is not on this page only warns.
 
+A key that acts on a whole host does so only from the namespace that [owns the host](ingress.md#sharing-a-host).
+
 ${sections.join('\n\n')}
 
 ## Snippets

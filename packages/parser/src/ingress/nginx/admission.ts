@@ -1,5 +1,8 @@
 import type { FleetId } from '../../contract.ts';
+import { quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
+import { isGranted, type Referent } from '../../gateway/references.ts';
+import { serviceNamed } from '../../policies/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import type { Ingress } from '../ingresses.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
@@ -8,16 +11,45 @@ import { closing, type Finding } from './findings.ts';
 import type { Values } from './table/index.ts';
 import { judged } from './waivers.ts';
 
+/** The annotations that name an object, and its kind. */
 const REFERENCES = [
-  'auth-secret',
-  'auth-proxy-set-headers',
-  'auth-tls-secret',
-  'custom-headers',
-  'proxy-ssl-secret',
+  ['auth-secret', 'Secret'],
+  ['auth-proxy-set-headers', 'ConfigMap'],
+  ['auth-tls-secret', 'Secret'],
+  ['custom-headers', 'ConfigMap'],
+  ['proxy-ssl-secret', 'Secret'],
 ] as const;
 const SNIPPETS = ['auth-snippet', 'configuration-snippet', 'server-snippet'] as const;
 
-function forbidden(namespace: string, values: Values, adoption: Adoption | undefined): Finding[] {
+const INGRESS = { group: 'networking.k8s.io', kind: 'Ingress' } as const;
+
+/** ReferenceGrants are read only here, so no other Ingress waits while their kind is unknown. */
+function ungranted(read: Reader, namespace: string, key: string, target: Referent): Finding[] {
+  if (!read.options.requireReferenceGrants || isGranted(read, { ...INGRESS, namespace }, target))
+    return [];
+  const detail = `no ReferenceGrant allows the use of ${target.kind} ${quote(objectKey(target))}`;
+  const fix = `Create one in ${target.namespace}, from kind Ingress of group ${INGRESS.group} in ${namespace} to kind ${target.kind}; that needs the Gateway API's CRDs.`;
+  return [closing(key, detail, 'RefNotPermitted', fix)];
+}
+
+function ungrantedServer(read: Reader, namespace: string, host: string | undefined): Finding[] {
+  const service = serviceNamed(host ?? '');
+  if (service) return ungranted(read, namespace, 'auth-url', { kind: 'Service', ...service });
+  const { requireReferenceGrants, allowExternalName } = read.options;
+  if (!requireReferenceGrants || allowExternalName) return [];
+  // An adopted class takes any other host, but a cluster IP or a short name would get round the grant.
+  const detail = 'its host is not a Service, so no ReferenceGrant can allow it';
+  const fix =
+    'Use NAME.NAMESPACE.svc.cluster.local, or start the manager with --allow-external-name.';
+  return [closing('auth-url', detail, 'ExternalNameNotAllowed', fix)];
+}
+
+function forbidden(
+  read: Reader,
+  namespace: string,
+  values: Values,
+  adoption: Adoption | undefined,
+): Finding[] {
   const found: Finding[] = [];
   if (values['enable-global-auth'] && !adoption) {
     const detail = 'only an adopted class has global authentication';
@@ -27,13 +59,17 @@ function forbidden(namespace: string, values: Values, adoption: Adoption | undef
     for (const key of SNIPPETS.filter((each) => values[each]?.length))
       found.push(closing(key, 'the ConfigMap forbids snippets', 'InvalidAnnotation', 'Remove it.'));
   }
-  if (!adoption?.globals['allow-cross-namespace-resources']) {
-    const fix = "Copy the object into the Ingress's namespace.";
-    for (const key of REFERENCES.filter(
-      (each) => (values[each]?.namespace ?? namespace) !== namespace,
-    ))
+  for (const [key, kind] of REFERENCES) {
+    const { namespace: other = namespace, name = '' } = values[key] ?? {};
+    if (other === namespace) continue;
+    if (adoption?.globals['allow-cross-namespace-resources']) {
+      found.push(...ungranted(read, namespace, key, { kind, namespace: other, name }));
+    } else {
+      const fix = "Copy the object into the Ingress's namespace.";
       found.push(closing(key, 'it names another namespace', 'RefNotPermitted', fix));
+    }
   }
+  if (values['auth-url']) found.push(...ungrantedServer(read, namespace, values['auth-url'].host));
   return found;
 }
 
@@ -49,7 +85,7 @@ export interface Admitted {
 export function admit(read: Reader, fleet: FleetId, ingress: Ingress): Admitted {
   const { source } = ingress;
   const { values: given, findings: own } = annotationsOf(ingress);
-  const refused = forbidden(source.namespace, given, adoptionOf(read, fleet));
+  const refused = forbidden(read, source.namespace, given, adoptionOf(read, fleet));
   const findings = judged(read, fleet, objectKey(source), [...own, ...refused]);
   const kept = Object.entries(given).filter(([name]) => !refused.some(({ key }) => key === name));
   const closedBy = findings.filter(({ verdict }) => verdict === 'closed').map(({ key }) => key);

@@ -5,9 +5,11 @@ import { hasEndpoints, type BackendRef } from '../../core/index.ts';
 import { derive, index, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary } from '../annotations.ts';
-import { fleetOfClass, isAdopted } from '../classes.ts';
+import { fleetOfClass } from '../classes.ts';
 import { holderOf, placeKey } from '../conflicts.ts';
 import { ingresses, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
+import { isStrict, trustGroup } from '../owners.ts';
+import { withoutReserved } from '../reservations.ts';
 import { resolveBackend } from '../rules.ts';
 import { admit } from './admission.ts';
 import { escapeRegex } from './matches.ts';
@@ -21,13 +23,13 @@ export interface Branch {
   readonly shares: readonly { readonly weight: number; readonly service: BackendRef }[];
 }
 
-/** In a class of our own, no tenant takes a part of another's requests. */
+/** In a strict class, no tenant takes a part of another's requests. */
 function canaryKey(read: Reader, fleet: FleetId, namespace: string, route: IngressRoute): string {
-  return `${isAdopted(read, fleet) ? '' : namespace} ${placeKey(fleet, route)}`;
+  return `${trustGroup(read, fleet, namespace)} ${placeKey(fleet, route)}`;
 }
 
 const canaries = derive(ingresses, (ingress, read) => {
-  const { source, rank, className, routes, annotations } = ingress;
+  const { source, rank, className, routes, annotations } = withoutReserved(read.options, ingress);
   const fleet = isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
   const { values, closedBy } = admit(read, fleet, ingress);
@@ -59,6 +61,17 @@ function conditions(values: Values): [Condition, boolean][] {
   if (!cookie) return found;
   const pair = (word: string): string => `(?:^|[;,]) *${escapeRegex(cookie)}=${word} *(?:[;,]|$)`;
   return [...found, ...words((word) => ({ name: 'cookie', type: 'regex', value: pair(word) }))];
+}
+
+/** The canary that takes a part of a rule's requests, if it is of another namespace. */
+export function foreignCanary(
+  read: Reader,
+  fleet: FleetId,
+  namespace: string,
+  route: IngressRoute,
+): string | undefined {
+  const source = read.first(canariesByPlace, canaryKey(read, fleet, namespace, route))?.source;
+  return source && source.namespace !== namespace ? objectKey(source) : undefined;
 }
 
 /** The branch with no condition comes last. */
@@ -108,7 +121,7 @@ export function canaryProblems(read: Reader, fleet: FleetId, ingress: Ingress): 
       },
     ];
     const main = holderOf(read, fleet, route)?.source;
-    if (!main || (main.namespace !== source.namespace && !isAdopted(read, fleet))) {
+    if (!main || (main.namespace !== source.namespace && isStrict(read, fleet))) {
       const why = `no Ingress ${main ? 'of its namespace holds' : 'has'} the same host, path and type`;
       return idle('CanaryWithoutMain', why, 'Give it those of the main Ingress.');
     }

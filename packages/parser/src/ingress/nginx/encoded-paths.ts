@@ -12,11 +12,15 @@ const MAX_LENGTH = 1024;
  * which many backends decode too. Proxies leave such escapes alone, and a broader route would take
  * the request. These matches take every path that parts from the rule's at such an escape.
  */
-export function encodedSpellings(route: IngressRoute, asRegex: boolean): Match[] {
+export function encodedSpellings(
+  route: IngressRoute,
+  fromRegex: boolean,
+  asRegex = fromRegex,
+): Match[] {
   const { path } = route;
   if (!('value' in path)) return [];
-  const start = asRegex ? literalStart(writtenPath(route)) : path.value;
-  const text = (asRegex || path.type === 'prefix') && !start.endsWith('/') ? `${start}/` : start;
+  const start = fromRegex ? literalStart(writtenPath(route)) : path.value;
+  const text = (fromRegex || path.type === 'prefix') && !start.endsWith('/') ? `${start}/` : start;
   const found = [...text.slice(0, MAX_LENGTH).matchAll(RESERVED)].slice(0, MAX_MATCHES);
   return found.map(({ 0: character, index }) => {
     const value = `${text.slice(0, index)}%${character.charCodeAt(0).toString(16).toUpperCase()}`;

@@ -1,4 +1,4 @@
-import { closedAt, namesService, type ForwardAuthSpec } from '../../policies/index.ts';
+import { closedAt, serviceNamed, type ForwardAuthSpec } from '../../policies/index.ts';
 import { annotationField } from './annotations.ts';
 import { certificateHeaders } from './client-certificates.ts';
 import { headerMap, requestEdits, snippetEdits, templated } from './headers.ts';
@@ -28,7 +28,7 @@ export function forwardAuth(scope: PolicyScope): ForwardAuthSpec | undefined {
     });
   }
   const isOfClass = url === adoption?.globals['global-auth-url'] && url.host !== undefined;
-  const caller = isOfClass || namesService(host) ? '' : facts.namespace;
+  const caller = isOfClass || serviceNamed(host) ? '' : facts.namespace;
   const method = values['auth-method'];
   const signIn = values['auth-signin'];
   const headers = [

@@ -1,18 +1,24 @@
-// What one Ingress's annotations do to every Ingress on its hosts. The oldest that asks, decides.
+// What one Ingress's annotations do to every Ingress on its hosts. The oldest that asks, decides,
+// but in a strict class only the Ingresses of the host's owner are heard: see `owners.ts`.
 import { ANY_HOST, type HostPattern, type Source } from '@holdfast/config';
 import type { FleetId } from '../../contract.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
-import { isCanary } from '../annotations.ts';
+import { isCanary, toggleWww } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
 import { holderOf } from '../conflicts.ts';
+import { hostsOf, ingresses, writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import {
-  ingresses,
-  isCatchAll,
-  writtenPath,
-  type Ingress,
-  type IngressRoute,
-} from '../ingresses.ts';
+  decidingGroup,
+  hostKey,
+  isGuest,
+  isShielded,
+  ownerOf,
+  trustGroup,
+  wildcardOf,
+  type FleetHost,
+} from '../owners.ts';
+import { mayUseHost, withoutReserved } from '../reservations.ts';
 import { admit } from './admission.ts';
 import { adoptionOf } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
@@ -35,7 +41,12 @@ export interface HostEffects {
   /** With no `service`, connections are closed. */
   readonly passthrough?: { readonly source: Source; readonly service: IngressRoute['backend'] };
   /** This name is no rule's, but an alias of `host` or redirected to it. */
-  readonly standsFor?: { readonly host: HostPattern; readonly redirectedBy?: string };
+  readonly standsFor?: {
+    readonly host: HostPattern;
+    readonly redirectedBy?: string;
+    /** A guest of `host` asked for it, so it leads only to that namespace's paths. */
+    readonly guest?: true;
+  };
 }
 
 const CLAIMS = [
@@ -49,15 +60,11 @@ const CLAIMS = [
   'standsFor',
 ] as const satisfies readonly (keyof HostEffects)[];
 
-export function hostsOf({ routes }: Ingress): HostPattern[] {
-  return [...new Set(routes.filter((route) => !isCatchAll(route)).map(({ host }) => host))];
-}
-
 export function wwwCounterpart(host: HostPattern): HostPattern | undefined {
-  return hostName.parse(host.startsWith('www.') ? host.slice(4) : `www.${host}`);
+  return hostName.parse(toggleWww(host));
 }
 
-function otherNames(ingress: Ingress): HostPattern[] {
+export function extraNames(ingress: Ingress): HostPattern[] {
   const { 'server-alias': aliases = [], 'from-to-www-redirect': www } =
     annotationsOf(ingress).values;
   return [
@@ -67,16 +74,12 @@ function otherNames(ingress: Ingress): HostPattern[] {
 }
 
 const annotatedByHost = index(ingresses, (ingress) =>
-  ingress.annotations ? [...hostsOf(ingress), ...ingress.bareHosts, ...otherNames(ingress)] : [],
+  ingress.annotations ? [...hostsOf(ingress), ...ingress.bareHosts, ...extraNames(ingress)] : [],
 );
 
 /** All that an Ingress without annotations pays for them: the tables below are made on first use. */
 export function isAnnotatedHost(read: Reader, host: HostPattern): boolean {
   return read.has(annotatedByHost, host);
-}
-
-function rootRoute({ routes }: Ingress, host: HostPattern): IngressRoute | undefined {
-  return routes.find((route) => route.host === host && writtenPath(route) === '/');
 }
 
 function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern, HostEffects][] {
@@ -93,14 +96,17 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   const snippetOf = values['server-snippet'] && owner;
   const hosts = hostsOf(ingress);
   const first = hosts.find((host) => host !== ANY_HOST);
+  const regexHosts = new Set(routes.filter(isRegex).map(({ host }) => host));
+  const roots = routes.filter((route) => writtenPath(route) === '/').reverse();
+  const rootOf = new Map(roots.map((route) => [route.host, route]));
 
   const ofRoutes = hosts.flatMap((host): [HostPattern, HostEffects][] => {
     const named = host !== ANY_HOST;
-    const root = named && values['ssl-passthrough'] ? rootRoute(ingress, host) : undefined;
+    const root = named && values['ssl-passthrough'] ? rootOf.get(host) : undefined;
     const aliases = host === first ? values['server-alias'] : undefined;
     const www = values['from-to-www-redirect'] ? wwwCounterpart(host) : undefined;
     const claims: HostEffects = {
-      regex: routes.some((route) => route.host === host && isRegex(route)) || undefined,
+      regex: regexHosts.has(host) || undefined,
       closedBy: hostWide && `${hostWide} of Ingress ${owner}`,
       client: named ? demand && { owner, demand } : undefined,
       snippetOf,
@@ -135,19 +141,22 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   ];
 }
 
-const claimKey = (fleet: FleetId, host: HostPattern, claim: string): string =>
-  `${fleet} ${host} ${claim}`;
+const claimKey = (target: FleetHost, group: string, claim: string): string =>
+  `${hostKey(target)} ${group} ${claim}`;
 
 const claimants = derive(ingresses, (ingress, read) => {
-  const { annotations, className, rank } = ingress;
+  const { source, annotations, className, rank } = ingress;
   const fleet = annotations && !isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
+  const group = trustGroup(read, fleet, source.namespace);
   const claims = new Map<string, unknown>();
-  for (const [host, wanted] of claimsOf(read, fleet, ingress).reverse()) {
+  const permitted = withoutReserved(read.options, ingress);
+  for (const [host, wanted] of claimsOf(read, fleet, permitted).reverse()) {
+    if (!mayUseHost(read.options, source.namespace, host)) continue;
     for (const claim of CLAIMS)
-      if (wanted[claim]) claims.set(claimKey(fleet, host, claim), wanted[claim]);
+      if (wanted[claim]) claims.set(claimKey({ fleet, host }, group, claim), wanted[claim]);
   }
-  return claims.size > 0 ? { rank, claims } : undefined;
+  return claims.size > 0 ? { source, rank, claims } : undefined;
 });
 
 const claimantsByKey = index(
@@ -156,50 +165,107 @@ const claimantsByKey = index(
   ({ rank }) => rank,
 );
 
-const mentions = derive(ingresses, (ingress, read) => {
-  const fleet = fleetOfClass(read, ingress.className);
+const mentions = derive(ingresses, (written, read) => {
+  const fleet = fleetOfClass(read, written.className);
   if (!fleet) return undefined;
+  const ingress = withoutReserved(read.options, written);
+  const group = trustGroup(read, fleet, ingress.source.namespace);
+  const keys = (hosts: readonly HostPattern[], claim: string): string[] =>
+    hosts.map((host) => claimKey({ fleet, host }, group, claim));
   return [
-    ...hostsOf(ingress).map((host) => claimKey(fleet, host, 'rule')),
-    ...ingress.tls.flatMap(({ hosts }) => hosts.map((host) => claimKey(fleet, host, 'tls'))),
+    ...keys(hostsOf(ingress), 'rule'),
+    ...ingress.tls.flatMap(({ hosts }) => keys(hosts, 'tls')),
   ];
 });
 const mentionsByKey = index(mentions, (keys) => keys);
 
-/** Whether any Ingress lists the host, or its wildcard, under `tls`. */
-export function hasTls(read: Reader, fleet: FleetId, host: HostPattern): boolean {
-  const names = host === ANY_HOST ? [] : [host, host.replace(/^[^.]+/, '*')];
-  return names.some((name) => read.has(mentionsByKey, claimKey(fleet, name, 'tls')));
+/** Whether the host or its wildcard is listed under `tls`, by this namespace or one that decides. */
+export function hasTls(read: Reader, target: FleetHost, namespace: string): boolean {
+  if (target.host === ANY_HOST) return false;
+  const wildcard = { fleet: target.fleet, host: wildcardOf(target.host) };
+  const lists = (name: FleetHost, group: string): boolean =>
+    read.has(mentionsByKey, claimKey(name, group, 'tls'));
+  const groups = [trustGroup(read, target.fleet, namespace), decidingGroup(read, target)];
+  return (
+    groups.some((group) => lists(target, group) || lists(wildcard, group)) ||
+    (lists(wildcard, decidingGroup(read, wildcard)) && !isShielded(read, target))
+  );
 }
 
 function oldest<C extends keyof HostEffects>(
   read: Reader,
-  fleet: FleetId,
-  host: HostPattern,
+  target: FleetHost,
+  group: string,
   claim: C,
 ): HostEffects[C] {
-  const key = claimKey(fleet, host, claim);
+  const key = claimKey(target, group, claim);
   return read.first(claimantsByKey, key)?.claims.get(key) as HostEffects[C];
 }
 
-/** A name that a rule has stands for no other. */
-function standsFor(read: Reader, fleet: FleetId, name: HostPattern): HostEffects['standsFor'] {
-  const wanted = oldest(read, fleet, name, 'standsFor');
-  return wanted && !read.has(mentionsByKey, claimKey(fleet, name, 'rule')) ? wanted : undefined;
+/** An alias is ignored if a rule of those who decide for the name has it as a real host. */
+function standsFor(read: Reader, name: FleetHost): HostEffects['standsFor'] {
+  const group = decidingGroup(read, name);
+  const wanted = oldest(read, name, group, 'standsFor');
+  if (!wanted || read.has(mentionsByKey, claimKey(name, group, 'rule'))) return undefined;
+  const guest = isGuest(read, { fleet: name.fleet, host: wanted.host }, group);
+  return guest ? { ...wanted, guest } : wanted;
 }
 
-const effects = memo(
-  ({ fleet, host }: { fleet: FleetId; host: HostPattern }) => `${fleet} ${host}`,
-  (read, { fleet, host }): HostEffects => ({
-    ...Object.fromEntries(CLAIMS.map((claim) => [claim, oldest(read, fleet, host, claim)])),
-    standsFor: standsFor(read, fleet, host),
-    aliases: [...new Set(oldest(read, fleet, host, 'aliases'))].filter((alias) => {
-      const target = standsFor(read, fleet, alias);
-      return target?.host === host && !target.redirectedBy;
-    }),
-  }),
-);
+/** The aliases that a `trustGroup` has given a host, and that are in force. */
+function aliasesOf(read: Reader, { fleet, host }: FleetHost, group: string): HostPattern[] {
+  return [...new Set(oldest(read, { fleet, host }, group, 'aliases'))].filter((alias) => {
+    const name = { fleet, host: alias };
+    const target = decidingGroup(read, name) === group ? standsFor(read, name) : undefined;
+    return target?.host === host && !target.redirectedBy;
+  });
+}
+
+const effects = memo(hostKey, (read, target: FleetHost): HostEffects => {
+  const group = decidingGroup(read, target);
+  return {
+    ...Object.fromEntries(CLAIMS.map((claim) => [claim, oldest(read, target, group, claim)])),
+    standsFor: standsFor(read, target),
+    aliases: aliasesOf(read, target, group),
+  };
+});
 
 export function effectsOn(read: Reader, fleet: FleetId, host: HostPattern): HostEffects {
   return isAnnotatedHost(read, host) ? effects(read, { fleet, host }) : {};
 }
+
+/** Whether a guest's namespace has a regex on the host, which makes regexes of all its paths there. */
+export function hasOwnRegex(read: Reader, target: FleetHost, namespace: string): boolean {
+  return read.has(claimantsByKey, claimKey(target, namespace, 'regex'));
+}
+
+interface Guest extends FleetHost {
+  readonly namespace: string;
+}
+
+/** The aliases that lead only to the paths of a guest's namespace. */
+export const guestAliases = memo(
+  (guest: Guest) => `${hostKey(guest)} ${guest.namespace}`,
+  (read, guest: Guest) => aliasesOf(read, guest, guest.namespace),
+);
+
+const ASKED_BY = {
+  regex: 'use-regex or rewrite-target',
+  closedBy: 'a protection that cannot be applied',
+  client: 'auth-tls-secret',
+  snippetOf: 'server-snippet',
+  aliases: 'server-alias',
+  appRoot: 'app-root',
+  passthrough: 'ssl-passthrough',
+};
+
+/** In a class that is not strict: the annotations by which other namespaces act on a host. */
+export const foreignAnnotations = memo(hostKey, (read, target: FleetHost): string[] => {
+  const owner = ownerOf(read, target);
+  return Object.entries(ASKED_BY).flatMap(([claim, annotation]) => {
+    const all = read.list(claimantsByKey, claimKey(target, '', claim));
+    // Of other claims only the oldest counts, but every regex competes for the host's requests.
+    const inForce = claim === 'regex' ? all : all.slice(0, 1);
+    const foreign = inForce.find(({ source }) => source.namespace !== owner);
+    return foreign ? `${annotation} on Ingress ${objectKey(foreign.source)}` : [];
+  });
+});

@@ -3,6 +3,7 @@ import type { Dialect } from '../dialect.ts';
 import { adoptedSettings, adoptionProblems } from './adoption.ts';
 import { isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
+import { mayOutrankItsEqual } from './precedence.ts';
 import { addAnnotatedRoutes } from './routes.ts';
 
 /** The annotations of ingress-nginx, and the defaults of a class that is adopted from it. */
@@ -10,7 +11,7 @@ export const nginxDialect: Dialect = {
   affects: (read, fleet, { annotations, routes }) =>
     annotations !== undefined ||
     isAdopted(read, fleet) ||
-    routes.some(({ host }) => isAnnotatedHost(read, host)),
+    routes.some((route) => isAnnotatedHost(read, route.host) || mayOutrankItsEqual(route)),
   addRoutes: addAnnotatedRoutes,
   tlsListener,
   defaultSettings: adoptedSettings,

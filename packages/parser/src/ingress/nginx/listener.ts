@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { HostPattern } from '@holdfast/config';
 import { certificate, plainBackend, resolveServicePort, type SecretRef } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { authority, resolveAuthority } from '../../policies/index.ts';
 import { fleetPart, type FleetWriter } from '../../translation/index.ts';
+import { FLEET_PREFIX } from '../classes.ts';
 import { addHttpsListener, addPassthroughListener, ROUTE_TABLE } from '../listeners.ts';
-import { addCertifiedListener, servedSecret } from '../tls.ts';
-import { effectsOn, type HostEffects } from './hosts.ts';
+import { decidingGroup, isShielded, wildcardOf, type FleetHost } from '../owners.ts';
+import { secretOfGroup, servedSecret } from '../tls.ts';
+import { effectsOn, guestAliases, type HostEffects } from './hosts.ts';
 
 function streamBackend(
   read: Reader,
@@ -17,54 +20,79 @@ function streamBackend(
   return fleet.include(plainBackend, { namespace, name: service.name, port, protocol: 'tcp' });
 }
 
-/** Adds the TLS listener of a name, if annotations have a say in it. Returns whether they do. */
-function addAnnotatedListener(read: Reader, fleet: FleetWriter, hostname: HostPattern): boolean {
-  const own = effectsOn(read, fleet.id, hostname);
-  const { standsFor } = own;
-  const { passthrough, client, closedBy } =
-    standsFor && !standsFor.redirectedBy ? effectsOn(read, fleet.id, standsFor.host) : own;
-  if (passthrough) {
-    const backend = closedBy ? undefined : streamBackend(read, fleet, passthrough);
-    addPassthroughListener(fleet, { source: passthrough.source, hostname, backend });
-    return true;
-  }
-  const asked = client && client.demand.mode !== 'off' ? client.demand.secret : undefined;
-  const ca = asked && resolveAuthority(read, asked).value;
-  if (!ca && !standsFor) return false;
+/** The certificate of a host: its own, its wildcard's, or one that its owner has for that wildcard. */
+function secretFor(read: Reader, target: FleetHost): SecretRef | undefined {
+  const wildcard = { fleet: target.fleet, host: wildcardOf(target.host) };
+  return (
+    servedSecret(read, target) ??
+    (isShielded(read, target) ? undefined : servedSecret(read, wildcard)) ??
+    secretOfGroup(read, { ...wildcard, group: decidingGroup(read, target) })
+  );
+}
 
-  const secretOf = (host: HostPattern): SecretRef | undefined =>
-    servedSecret(read, { fleet: fleet.id, host });
-  // A listener of its own takes the name from a wildcard's, and so must bring that certificate.
-  const secret =
-    secretOf(hostname) ??
-    secretOf(hostname.replace(/^[^.]+/, '*')) ??
-    (standsFor && secretOf(standsFor.host));
-  const named = secret ?? ca;
-  if (!named) return false;
-  addHttpsListener(fleet, {
-    source: { kind: 'Secret', ...named },
-    hostname,
-    certificates: secret ? [fleet.include(certificate, secret)] : [],
-    // The handshake lets all in, so that each route can refuse in HTTP, as nginx does.
-    ...(ca && { clientValidation: { authority: fleet.include(authority, ca), mode: 'optional' } }),
-  });
-  return true;
+/** Whether the listener of a host's wildcard would serve it otherwise than it must be served. */
+function differsFromWildcard(read: Reader, target: FleetHost, secret?: SecretRef): boolean {
+  const { fleet } = target;
+  const host = wildcardOf(target.host);
+  const { passthrough, client, standsFor } = effectsOn(read, fleet, host);
+  if (passthrough ?? client ?? standsFor) return isShielded(read, target);
+  return !isDeepStrictEqual(secret, servedSecret(read, { fleet, host }));
 }
 
 export const tlsListener = fleetPart<HostPattern>(
   'ingress-tls',
   String,
   (fleet, hostname, read) => {
-    if (!addAnnotatedListener(read, fleet, hostname)) addCertifiedListener(read, fleet, hostname);
+    const target = { fleet: fleet.id, host: hostname };
+    const own = effectsOn(read, fleet.id, hostname);
+    const { standsFor } = own;
+    const { passthrough, client, closedBy } =
+      standsFor && !standsFor.redirectedBy ? effectsOn(read, fleet.id, standsFor.host) : own;
+    if (passthrough && !standsFor?.guest) {
+      const backend = closedBy ? undefined : streamBackend(read, fleet, passthrough);
+      addPassthroughListener(fleet, { source: passthrough.source, hostname, backend });
+      return;
+    }
+    const asked = client && client.demand.mode !== 'off' ? client.demand.secret : undefined;
+    const ca = asked && resolveAuthority(read, asked).value;
+    // A listener of its own takes the name from a wildcard's, and so must bring that certificate.
+    const secret =
+      secretFor(read, target) ??
+      (standsFor && servedSecret(read, { fleet: fleet.id, host: standsFor.host }));
+    const needed = ca ?? servedSecret(read, target) ?? (standsFor && secret);
+    if (!needed && !differsFromWildcard(read, target, secret)) return;
+    const named = secret ?? ca;
+    addHttpsListener(fleet, {
+      source: named
+        ? { kind: 'Secret', ...named }
+        : { kind: 'IngressClass', namespace: '', name: fleet.id.slice(FLEET_PREFIX.length) },
+      hostname,
+      certificates: secret ? [fleet.include(certificate, secret)] : [],
+      // The handshake lets all in, so that each route can refuse in HTTP, as nginx does.
+      ...(ca && {
+        clientValidation: { authority: fleet.include(authority, ca), mode: 'optional' },
+      }),
+    });
   },
 );
 
-const aliasesKey = (host: HostPattern): string => `aliases/${host}`;
+interface Aliased {
+  readonly host: HostPattern;
+  /** The namespace of a guest that has aliases of its own. */
+  readonly guest: string | undefined;
+}
+
+const aliasesKey = ({ host, guest }: Aliased): string =>
+  guest ? `aliases/${host}/${guest}` : `aliases/${host}`;
 
 /** The aliases of a host, as one list for all its routes, and their listeners. */
-export const aliasList = fleetPart('ingress-aliases', aliasesKey, (fleet, host, read) => {
+export const aliasList = fleetPart('ingress-aliases', aliasesKey, (fleet, aliased, read) => {
+  const { host, guest } = aliased;
   const { aliases = [] } = effectsOn(read, fleet.id, host);
-  const hosts = aliases.map((pattern) => ({ table: ROUTE_TABLE, pattern }));
-  fleet.set('hostLists', aliasesKey(host), { hosts });
-  for (const alias of aliases) fleet.include(tlsListener, alias);
+  const all = guest
+    ? [...aliases, ...guestAliases(read, { fleet: fleet.id, host, namespace: guest })]
+    : aliases;
+  const hosts = all.map((pattern) => ({ table: ROUTE_TABLE, pattern }));
+  fleet.set('hostLists', aliasesKey(aliased), { hosts });
+  for (const alias of all) fleet.include(tlsListener, alias);
 });

@@ -32,7 +32,7 @@ export function beginning(text: string): string {
   return `^${escapeRegex(text.slice(0, 2000))}`;
 }
 
-function regexMatches(...regexes: string[]): Match[] {
+export function regexMatches(...regexes: string[]): Match[] {
   return regexes.map((value) => ({ path: { type: 'regex', value, ignoreCase: true } }));
 }
 

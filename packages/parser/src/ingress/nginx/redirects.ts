@@ -2,7 +2,10 @@ import type { Action, HostPattern, PathMatch } from '@holdfast/config';
 import { objectKey } from '../../translation/index.ts';
 import { holderOf } from '../conflicts.ts';
 import { isCatchAll, writtenPath, type Ingress } from '../ingresses.ts';
+import { annotationField } from './annotations.ts';
+import { hostNotOwned } from './guests.ts';
 import { effectsOn, wwwCounterpart } from './hosts.ts';
+import { isTaken } from './precedence.ts';
 import type { Scope } from './scope.ts';
 import { bind, readText, type Text } from './variables.ts';
 
@@ -35,8 +38,18 @@ export interface SideRoute {
 
 const ORIGIN = readText('$scheme://$http_host');
 
+const writtenPlaces = new WeakMap<Ingress, ReadonlySet<string>>();
+
+function hasPath(ingress: Ingress, host: HostPattern, path: string): boolean {
+  const places =
+    writtenPlaces.get(ingress) ??
+    new Set(ingress.routes.map((route) => `${route.host} ${writtenPath(route)}`));
+  writtenPlaces.set(ingress, places);
+  return places.has(`${host} ${path}`);
+}
+
 /** nginx answers `/a` with a redirect if it has a location `/a/`, and none for `/a`. */
-function finalSlash(scope: Scope, { routes }: Ingress): SideRoute | undefined {
+function finalSlash(scope: Scope, ingress: Ingress): SideRoute | undefined {
   const { read, fleet, route, adoption, effects } = scope;
   const { host, path } = route;
   if (!adoption || effects.regex || route.flaw || !('value' in path)) return undefined;
@@ -45,14 +58,24 @@ function finalSlash(scope: Scope, { routes }: Ingress): SideRoute | undefined {
   const types = path.type === 'prefix' ? (['begins'] as const) : (['begins', 'prefix'] as const);
   if (types.some((type) => holderOf(read, fleet.id, { host, path: { type, value } })))
     return undefined;
-  if (routes.some((other) => other.host === host && writtenPath(other) === value)) return undefined;
+  if (hasPath(ingress, host, value) || isTaken(scope.contest, value)) return undefined;
   const action = redirect(scope, 301, [...ORIGIN, `${value}/`, { from: 'search' }]);
   return { id: `${route.section}/final-slash`, path: { type: 'exact', value }, order: '~', action };
 }
 
+/** A guest's `app-root` acts only if `/` is its own path. */
+function guestMayRedirectRoot({ contest, effects, route, report }: Scope): boolean {
+  const own = hasPath(contest.ingress, route.host, '/');
+  if (own && !effects.appRoot && !isTaken(contest, '/')) return true;
+  report(hostNotOwned(contest, annotationField('app-root'), 'is ignored'));
+  return false;
+}
+
 function appRoot(scope: Scope, owner: string): SideRoute | undefined {
   const root = scope.values['app-root'];
-  if (!root || scope.effects.appRoot?.owner !== owner) return undefined;
+  if (!root || root === '/') return undefined;
+  if (scope.guest ? !guestMayRedirectRoot(scope) : scope.effects.appRoot?.owner !== owner)
+    return undefined;
   const action = redirect(scope, 302, [...ORIGIN, root]);
   return {
     id: `app-root/${scope.route.host}`,

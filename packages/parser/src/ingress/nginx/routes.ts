@@ -1,12 +1,14 @@
 // The routes of an Ingress that annotations, its own or a neighbour's, or adoption have a say in.
-import { ANY_HOST, type Route } from '@holdfast/config';
-import type { Problem } from '../../contract.ts';
+import { ANY_HOST, type Match, type Route } from '@holdfast/config';
+import type { FleetId, Problem } from '../../contract.ts';
 import { partRank } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
-import { isCatchAll, type Ingress } from '../ingresses.ts';
+import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
+import { describeHost, isGuest, isStrict } from '../owners.ts';
+import { reservedHostProblems } from '../reservations.ts';
 import { routeKey, UNAVAILABLE } from '../rules.ts';
 import { admit } from './admission.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
@@ -14,9 +16,11 @@ import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
 import { encodedSpellings, joinRefusals } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
-import { effectsOn, hostsOf } from './hosts.ts';
+import { hostNotOwned, sharedHostWarnings } from './guests.ts';
+import { effectsOn, extraNames, guestAliases, hasOwnRegex } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
-import { matching, regexTurn, type Matching } from './matches.ts';
+import { matching, regexTurn } from './matches.ts';
+import { outranked, place, placeRefusals, tiedRival, type Placed } from './precedence.ts';
 import { sideRoutes } from './redirects.ts';
 import { RulePolicies } from './rule-policies.ts';
 import type { Scope } from './scope.ts';
@@ -24,44 +28,85 @@ import { serve, type Served, type Serving } from './serving.ts';
 
 const SHUT: Served = { ways: [{ headers: [], action: UNAVAILABLE }], uses: [], guarded: true };
 
+/** Goes before a rank, and decides between regexes of one length. */
+function turnOf({ matches, tiedWith }: Placed): string {
+  if (tiedWith) return '~';
+  // A plain match must be ranked by age alone, as everyone else's is.
+  return matches.every(({ path }) => path.type === 'regex') ? regexTurn(matches) : '';
+}
+
+/** Closes a rule whose conditions on headers would win it a tie with another namespace's older rule. */
+function unlessLifted(scope: Scope, placed: Placed, served?: Served): Served | undefined {
+  const rival = served && served.ways.length > 1 && tiedRival(scope.contest, placed);
+  if (!rival) return served;
+  scope.report(outranked(scope.contest, rival, 'it is closed'));
+  return undefined;
+}
+
+function refusalsOf({ route, effects, contest, guest }: Scope, { matches }: Placed): Match[] {
+  if (!guest) return encodedSpellings(route, !!effects.regex);
+  const texts = encodedSpellings(route, !!effects.regex, false);
+  return placeRefusals(contest, texts, matches[0]?.path.type === 'regex');
+}
+
+/** The key of the list of a rule's other hosts, if it has any. */
+function includeAliases({
+  read,
+  fleet,
+  effects,
+  contest,
+  guest,
+  facts,
+}: Scope): string | undefined {
+  const { target } = contest;
+  const own = guest ? guestAliases(read, { ...target, namespace: facts.namespace }) : [];
+  const count = own.length + (effects.aliases?.length ?? 0);
+  if (count === 0) return undefined;
+  const aliased = { host: target.host, guest: own.length > 0 ? facts.namespace : undefined };
+  const key = fleet.include(aliasList, aliased);
+  fleet.sizeHostList(key, count);
+  return key;
+}
+
 /** Returns the redirects that go beside it, which other rules of the Ingress may repeat. */
 function addRule(
   scope: Scope,
   serving: Serving,
   position: number,
-  { matches }: Matching,
+  placed: Placed,
   open: boolean,
   refusals: [key: string, Route][],
 ): [key: string, Route][] {
-  const { fleet, route, effects } = scope;
+  const { fleet, route, effects, guest } = scope;
+  const { matches } = placed;
   const { ingress } = serving;
   const { kind, namespace, name } = ingress.source;
   const source = { kind, namespace, name, section: route.section };
   const at = (pattern: string): Pick<Route, 'hosts'> => ({
     hosts: [{ table: ROUTE_TABLE, pattern }],
   });
-  const hostList = effects.aliases?.length ? fleet.include(aliasList, route.host) : undefined;
-  if (hostList) fleet.sizeHostList(hostList, effects.aliases?.length ?? 0);
-  const place = hostList ? { ...at(route.host), hostList } : at(route.host);
-  const rank = regexTurn(matches) + partRank(ingress.rank, position);
+  const hostList = includeAliases(scope);
+  const hosts = hostList ? { ...at(route.host), hostList } : at(route.host);
+  const age = partRank(ingress.rank, position);
+  const rank = turnOf(placed) + age;
   const key = routeKey(source, route);
 
-  const served = open ? serve(scope, serving) : undefined;
+  const served = open ? unlessLifted(scope, placed, serve(scope, serving)) : undefined;
   const { ways, uses, guarded } = served ?? SHUT;
   for (const [turn, { headers, action }] of ways.entries()) {
     const last = headers.length === 0;
     fleet.set('routes', last ? key : `${key}/${turn}`, {
       source,
-      ...place,
+      ...hosts,
       matches: last ? matches : matches.map(({ path }) => ({ path, headers })),
       rank: last ? rank : partRank(rank, turn),
       action,
       ...(uses.length > 0 && { uses }),
     });
   }
-  const spellings = guarded ? encodedSpellings(route, !!effects.regex) : [];
+  const spellings = guarded ? refusalsOf(scope, placed) : [];
   if (spellings.length > 0) {
-    const refusal = { source, ...place, matches: spellings, rank: `!${rank}` };
+    const refusal = { source, ...hosts, matches: spellings, rank: guest ? age : `!${rank}` };
     refusals.push([`${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } }]);
   }
   const ofHost = (hostList ?? effects.client ?? effects.passthrough) ? [route.host] : [];
@@ -70,20 +115,37 @@ function addRule(
     if (host !== ANY_HOST) fleet.include(tlsListener, host);
   return sides.map(({ id, host, path, order, action }) => [
     [kind, namespace, name, id].join('/'),
-    { source, ...(host ? at(host) : place), matches: [{ path }], rank: order + rank, action },
+    { source, ...(host ? at(host) : hosts), matches: [{ path }], rank: order + rank, action },
   ]);
 }
 
 function idlePassthrough(read: Reader, fleet: FleetWriter, ingress: Ingress): Problem[] {
   return hostsOf(ingress)
     .filter((host) => !effectsOn(read, fleet.id, host).passthrough)
+    .filter((host) => !isGuest(read, { fleet: fleet.id, host }, ingress.source.namespace))
     .map((host) => ({
       severity: 'warning',
       reason: 'IgnoredAnnotation',
       field: annotationField('ssl-passthrough'),
-      message: `is ignored for ${host === ANY_HOST ? 'rules without a host' : host}`,
+      message: `is ignored for ${describeHost(host)}`,
       fix: 'Give the Ingress the path / of a named host.',
     }));
+}
+
+/** How a rule stands on its host. A guest's regex makes regexes only of its own namespace's paths. */
+function standingOf(
+  read: Reader,
+  fleet: FleetId,
+  ingress: Ingress,
+  route: IngressRoute,
+): Pick<Scope, 'contest' | 'effects' | 'guest'> {
+  const { namespace } = ingress.source;
+  const target = { fleet, host: route.host };
+  const effects = isCatchAll(route) ? {} : effectsOn(read, fleet, route.host);
+  const contest = { read, target, ingress, route, regexHost: effects.regex ?? false };
+  const guest = !isCatchAll(route) && isGuest(read, target, namespace);
+  const ownRegex = guest && hasOwnRegex(read, target, namespace);
+  return { contest, guest, effects: ownRegex ? { ...effects, regex: true } : effects };
 }
 
 export function addAnnotatedRoutes(
@@ -109,6 +171,12 @@ export function addAnnotatedRoutes(
   const adoption = adoptionOf(read, fleet.id);
   const values = withDefaults(admitted.values, adoption);
   if (values.canary) canaryProblems(read, fleet.id, ingress).forEach(report);
+  reservedHostProblems(
+    read.options,
+    namespace,
+    'metadata.annotations',
+    extraNames(ingress),
+  ).forEach(report);
   if (values['ssl-passthrough']) idlePassthrough(read, fleet, ingress).forEach(report);
 
   const serving = {
@@ -117,9 +185,19 @@ export function addAnnotatedRoutes(
     store: new PolicyStore(fleet, report),
   };
   for (const [position, route] of values.canary ? [] : ingress.routes.entries()) {
-    const effects = isCatchAll(route) ? {} : effectsOn(read, fleet.id, route.host);
-    const found = matching(values, route, effects.regex ?? false);
+    const { contest, effects, guest } = standingOf(read, fleet.id, ingress, route);
+    if (guest && effects.standsFor) {
+      report({
+        ...hostNotOwned(contest, `spec.${route.section}`, 'is left out'),
+        severity: 'error',
+      });
+      continue;
+    }
+    if (!isStrict(read, fleet.id) && !isCatchAll(route))
+      sharedHostWarnings(contest).forEach(report);
+    const found = place(contest, values, matching(values, route, effects.regex ?? false), guest);
     if (found.flaw) report(found.flaw);
+    if (found.matches.length === 0) continue;
     const facts = {
       namespace,
       ingress_name: name,
@@ -127,7 +205,7 @@ export function addAnnotatedRoutes(
       service_port: String(route.backend?.port ?? ''),
       regex: found.regex,
     };
-    const scope = { read, fleet, adoption, values, route, effects, facts, report };
+    const scope = { read, fleet, adoption, values, route, effects, contest, guest, facts, report };
     const open = admitted.closedBy.length === 0 && found.flaw?.severity !== 'error';
     for (const [key, side] of addRule(scope, serving, position, found, open, refusals))
       if (!sides.has(key)) sides.set(key, side);

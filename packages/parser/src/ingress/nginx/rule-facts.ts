@@ -3,7 +3,7 @@ import { isCatchAll, writtenPath } from '../ingresses.ts';
 import { hasTls } from './hosts.ts';
 import type { RuleFacts, Scope } from './scope.ts';
 
-const ACME = ['/.well-known/acme-challenge'];
+export const ACME = ['/.well-known/acme-challenge'];
 
 export const NO_FACTS: RuleFacts = {
   namespace: '',
@@ -50,7 +50,8 @@ const FACTS: { [K in keyof RuleFacts]: (scope: Scope, backendIsDown: boolean) =>
   cookiePath,
   skipsAuth: (scope) => isExempt(scope, 'no-auth-locations'),
   skipsRedirect: (scope) => isExempt(scope, 'no-tls-redirect-locations'),
-  lacksTls: ({ read, fleet, route }) => !hasTls(read, fleet.id, route.host),
+  lacksTls: ({ read, fleet, route, facts }) =>
+    !hasTls(read, { fleet: fleet.id, host: route.host }, facts.namespace),
   keepsPath: ({ values, route }) => values['rewrite-target']?.written === writtenPath(route),
   isCatchAll: ({ route }) => isCatchAll(route),
   backendIsDown: (_scope, backendIsDown) => backendIsDown,

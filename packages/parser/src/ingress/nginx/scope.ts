@@ -7,6 +7,7 @@ import type { FleetWriter } from '../../translation/index.ts';
 import type { IngressRoute } from '../ingresses.ts';
 import type { Adoption } from './adoption.ts';
 import type { HostEffects } from './hosts.ts';
+import type { Contest } from './precedence.ts';
 import type { Reference } from './syntax.ts';
 import type { Values } from './table/index.ts';
 import type { RouteFacts } from './variables.ts';
@@ -23,6 +24,9 @@ export interface Scope extends IngressScope {
   readonly fleet: FleetWriter;
   readonly route: IngressRoute;
   readonly effects: HostEffects;
+  readonly contest: Contest;
+  /** Another namespace owns the rule's host, in a strict class. */
+  readonly guest: boolean;
   readonly facts: RouteFacts;
   report(problem: Problem): void;
 }

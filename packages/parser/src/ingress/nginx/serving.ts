@@ -8,6 +8,7 @@ import { resolveBackend, UNAVAILABLE } from '../rules.ts';
 import { errorService, ruleBackend } from './backends.ts';
 import { branches } from './canaries.ts';
 import { requireListener } from './client-certificates.ts';
+import { refuseHandshakeSettings } from './guests.ts';
 import { ruleRedirect } from './redirects.ts';
 import { factsOfRule } from './rule-facts.ts';
 import type { RulePolicies } from './rule-policies.ts';
@@ -105,6 +106,7 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
   const served = attempt(() => {
     const cause = scope.adoption?.closedBy ?? scope.effects.closedBy;
     if (cause) throw new Closed({ problem: closedByAnother(cause) });
+    if (scope.guest) refuseHandshakeSettings(scope);
     requireListener(scope);
     const destination = destinationOf(scope);
     const wanted = policies.of(factsOfRule(scope, destination.standIn !== undefined));

@@ -1,3 +1,4 @@
+import { MAX_ALIASES } from '../../annotations.ts';
 import { headerName, snippet } from '../snippet.ts';
 import {
   bool,
@@ -27,7 +28,7 @@ export const PATHS = {
   ),
   'x-forwarded-prefix': setting(text, 'Sent as that header.', { needs: 'rewrite-target' }),
   'server-alias': setting(
-    listOf(hostOrWildcard, 256, /[,\s]/),
+    listOf(hostOrWildcard, MAX_ALIASES, /[,\s]/),
     "More names for the Ingress's first host, with all its paths. A real host takes priority.",
   ),
   'ssl-passthrough': protection(
@@ -72,7 +73,7 @@ export const CANARY = {
   canary: protection(
     bool,
     'Takes a part of the requests of the Ingress with the same host and path, under all of that ' +
-      "one's annotations. Outside an adopted class, the two must share a namespace.",
+      "one's annotations. The two must share a namespace, unless the class is adopted and not strict.",
     { differs: "a header or cookie outranks affinity, and balancing is the main Ingress's" },
   ),
   'canary-by-header': protection(headerName, '`always` or `never` in it decides first.', ofCanary),

@@ -1,0 +1,48 @@
+// What becomes of a guest's host-wide annotations, and what the owner of a host is told of others'.
+import type { Problem } from '../../contract.ts';
+import type { Reader } from '../../engine/index.ts';
+import { closedAt } from '../../policies/index.ts';
+import { describeHost, ownerOf, sharedHostWarning } from '../owners.ts';
+import { annotationField } from './annotations.ts';
+import { foreignCanary } from './canaries.ts';
+import { foreignAnnotations, isAnnotatedHost } from './hosts.ts';
+import type { Contest } from './precedence.ts';
+import type { Scope } from './scope.ts';
+
+function ownership(read: Reader, target: Contest['target']): string {
+  return `${describeHost(target.host)} belongs to the namespace ${ownerOf(read, target) ?? ''}, which named it first`;
+}
+
+const MOVE = 'Use a host of your own, or move the Ingress to that namespace.';
+
+/** Throws `Closed` for a guest's annotation that needs the TLS handshake, which all paths share. */
+export function refuseHandshakeSettings({ read, contest, values, effects }: Scope): void {
+  // If the owner asks for client certificates, `requireListener` compares the two demands.
+  const asks = values['auth-tls-secret'] && values['auth-tls-verify-client'] !== 'off';
+  const key = values['ssl-passthrough']
+    ? 'ssl-passthrough'
+    : asks && !effects.client && 'auth-tls-secret';
+  if (!key) return;
+  throw closedAt(annotationField(key), {
+    reason: 'HostNotOwned',
+    message: `it would act on the whole host, and ${ownership(read, contest.target)}`,
+    fix: MOVE,
+  });
+}
+
+export function hostNotOwned({ read, target }: Contest, field: string, outcome: string): Problem {
+  const message = `${outcome}: ${ownership(read, target)}`;
+  return { severity: 'warning', reason: 'HostNotOwned', field, message, fix: MOVE };
+}
+
+/** For a rule in a class that is not strict. */
+export function sharedHostWarnings({ read, target, ingress, route }: Contest): Problem[] {
+  if (!isAnnotatedHost(read, target.host)) return [];
+  const { namespace } = ingress.source;
+  const canary = foreignCanary(read, target.fleet, namespace, route);
+  const causes = [
+    ...(ownerOf(read, target) === namespace ? foreignAnnotations(read, target) : []),
+    ...(canary ? [`the canary ${canary}`] : []),
+  ];
+  return causes.map((cause) => sharedHostWarning(target.host, cause));
+}

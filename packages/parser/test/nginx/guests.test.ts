@@ -1,0 +1,243 @@
+import * as env from '@holdfast/envtest';
+import type { Cluster, ClusterOptions, Objects } from '../support/cluster.ts';
+import { certificatesFor, createdIn, ingressCluster, reasonsOf } from '../support/ingress.ts';
+import {
+  ADOPTED,
+  annotated,
+  isClosed,
+  nginxClass,
+  nginxConfig,
+  routeFor,
+  type Given,
+} from './objects.ts';
+
+const REGEX = { 'use-regex': 'true' };
+const pattern = (path: string) => ({ path, pathType: 'ImplementationSpecific' }) as const;
+const guest = (given: Given, rule: Parameters<typeof annotated>[2] = {}) =>
+  annotated('other/guest', given, { year: 2021, ...rule });
+const nameAt = (cluster: Cluster, url: string, fleet?: string) =>
+  routeFor(cluster, url, fleet)?.source.name;
+
+const certificate = env.makeCertificate('*.test');
+const clusterOf = (objects: Objects[], options?: ClusterOptions) =>
+  ingressCluster(
+    [
+      env.serviceFor('other/web', { address: '10.0.0.2', port: 8080 }),
+      env.tlsSecret('tls', certificate),
+      env.tlsSecret('other/tls', certificate),
+      ...objects,
+    ],
+    options,
+  );
+
+const adopting = (strictHosts = false) => ({
+  adoptNginx: {
+    className: 'nginx',
+    configMap: { namespace: 'edge', name: 'nginx' },
+    writeStatus: false,
+    strictHosts,
+  },
+});
+
+describe('a guest', () => {
+  const api = annotated('api', {}, { path: '/api' });
+
+  test('keeps a regex that is under no older path, and leaves the owner’s paths plain', () => {
+    const versions = guest(REGEX, pattern('/v[0-9]+'));
+    const cluster = clusterOf([api, versions]);
+    expect(nameAt(cluster, 'shop.test/V2')).toBe('guest');
+    expect(nameAt(cluster, 'shop.test/API')).toBeUndefined();
+    expect(reasonsOf(cluster, versions)).toEqual([]);
+  });
+
+  test('has a catch-all regex matched as text, with its captures', () => {
+    const all = guest({ 'rewrite-target': '/app/$1' }, pattern('/(.*)'));
+    const cluster = clusterOf([api, all]);
+    expect(nameAt(cluster, 'shop.test/api/users')).toBe('api');
+    expect(JSON.stringify(routeFor(cluster, 'shop.test/cart')?.policies)).toContain('^/(.*)');
+    expect(cluster.problems(all)).toMatchObject([{ severity: 'warning', reason: 'PathConflict' }]);
+  });
+
+  test('has any other regex closed until the older path goes', () => {
+    const letters = guest(REGEX, pattern('/a[a-z]+'));
+    const cluster = clusterOf([api, annotated('shop', {}), letters]);
+    expect(nameAt(cluster, 'shop.test/api')).toBe('api');
+    expect(isClosed(cluster, 'shop.test/abc')).toBe(true);
+    expect(cluster.problems(letters)[0]?.message).toContain('Ingress default/api');
+    expect(routeFor(cluster.remove(api), 'shop.test/abc')?.action.type).toBe('forward');
+  });
+
+  test.each([{}, REGEX])('never hides the ACME solver of an owner with %j', (given) => {
+    const path = '/.well-known/acme-challenge/token';
+    const cluster = clusterOf([
+      annotated('api', given, { path: '/api' }),
+      guest(REGEX, pattern('/\\.well-known/.*.*.*.*.*.*.*.*.*.*.*.*.*')),
+      annotated('solver', {}, { ...pattern(path), year: 2025 }),
+    ]);
+    expect(nameAt(cluster, `shop.test${path}`)).toBe('solver');
+  });
+
+  test('has aliases, a snippet and app-root for its own paths alone', () => {
+    const given = {
+      'server-alias': 'alias.test',
+      'server-snippet': 'add_header X-A a;',
+      'app-root': '/app',
+    };
+    const cluster = clusterOf([api, guest(given)]);
+    expect(nameAt(cluster, 'alias.test/api')).toBe('guest');
+    expect(routeFor(cluster, 'shop.test/')?.action.type).toBe('redirect');
+    expect(routeFor(cluster, 'shop.test/x')?.policies).toHaveProperty('responseHeaders');
+    expect(routeFor(cluster, 'shop.test/api')?.policies).toBeUndefined();
+  });
+
+  test('becomes the owner when the older namespace has left', () => {
+    const through = guest({ 'ssl-passthrough': 'true' });
+    const cluster = clusterOf([api, through]);
+    expect(reasonsOf(cluster, through)).toEqual(['HostNotOwned']);
+    expect(reasonsOf(cluster.remove(api), through)).toEqual([]);
+    expect(cluster.fleet().config.table('listeners').get('443/shop.test')?.protocol).toBe('tls');
+  });
+
+  test('keeps its own copy of a wildcard certificate when the first is unusable', () => {
+    const cluster = clusterOf([
+      annotated('shop', {}, { tls: { '*.test': 'gone' } }),
+      guest({}, { host: 'blog.test', tls: { '*.test': 'tls' } }),
+    ]);
+    expect(certificatesFor(cluster, 'blog.test')).toEqual(['other/tls']);
+    expect(certificatesFor(cluster, '*.test')).toBeUndefined();
+  });
+
+  test('costs the same among 10 other guests as among 300', () => {
+    const team = (id: number, path = `/team-${id}(/|$)(.*)`) =>
+      annotated(
+        `team-${id}/app`,
+        { 'rewrite-target': '/$2' },
+        { ...pattern(path), year: 2100 + id },
+      );
+    const [small, large] = [10, 300].map((size) => {
+      const cluster = clusterOf([api, Array.from({ length: size }, (_, id) => team(id))]);
+      return cluster.cost(() =>
+        cluster.set(team(1, '/moved/.*'), annotated('docs', {}, { path: '/docs' })),
+      );
+    });
+    expect(small?.changes.filter((key) => key.startsWith('routes/'))).toHaveLength(2);
+    expect(large).toEqual(small);
+  });
+});
+
+describe('an adopted class', () => {
+  const api = annotated('api', {}, { path: '/api', className: 'nginx' });
+  const adopted = (other: Objects, strict = false) =>
+    clusterOf([nginxClass, nginxConfig({}), api, other], adopting(strict));
+
+  test.each<[string, Given, object]>([
+    ['use-regex', REGEX, {}],
+    ['ssl-passthrough', { 'ssl-passthrough': 'true' }, {}],
+    ['server-snippet', { 'server-snippet': 'add_header X-A a;' }, {}],
+    ['the canary', { canary: 'true' }, { path: '/api' }],
+    ['Secret', {}, { tls: { 'shop.test': 'tls' } }],
+  ])('tells the owner of %s from another namespace, unless it is strict', (cause, given, rule) => {
+    const other = guest(given, { ...rule, className: 'nginx' });
+    expect(adopted(other).problems(api)).toMatchObject([
+      {
+        reason: 'HostAffectedByOtherNamespace',
+        message: expect.stringMatching(`^${cause}.*other/`),
+      },
+    ]);
+    expect(adopted(other, true).problems(api)).toEqual([]);
+  });
+
+  test('lets the longer regex win, unless it is strict', () => {
+    const other = guest(REGEX, { ...pattern('/.*.*.*.*'), className: 'nginx' });
+    expect(nameAt(adopted(other), 'shop.test/api', ADOPTED)).toBe('guest');
+    expect(nameAt(adopted(other, true), 'shop.test/api', ADOPTED)).toBe('api');
+  });
+});
+
+describe('a reserved host', () => {
+  const reservedHosts = new Map([
+    ['shop.test', ['default']],
+    ['*.corp.test', ['default']],
+    ['blog.corp.test', ['other']],
+  ]);
+
+  test.each(['shop.test', 'a.corp.test', 'a.b.corp.test', '*.corp.test'])(
+    '%s is refused to an older Ingress of another namespace',
+    (host) => {
+      const early = guest({}, { host, year: 2000, tls: { [host]: 'tls' } });
+      const cluster = clusterOf([early, annotated('shop', {}, { host })], { reservedHosts });
+      expect(nameAt(cluster, `${host.replace('*', 'a')}/`)).toBe('shop');
+      expect(certificatesFor(cluster, host)).toBeUndefined();
+      expect(reasonsOf(cluster, early)).toEqual(['HostReserved', 'HostReserved']);
+    },
+  );
+
+  test('goes to the most specific reservation', () => {
+    const blog = guest({}, { host: 'blog.corp.test', path: '/blog' });
+    const cluster = clusterOf([annotated('all', {}, { host: '*.corp.test' }), blog], {
+      reservedHosts,
+    });
+    expect(nameAt(cluster, 'blog.corp.test/blog')).toBe('guest');
+    expect(routeFor(cluster, 'blog.corp.test/')?.action).toEqual({ type: 'respond', status: 404 });
+  });
+
+  test('is not reached through a wildcard, an alias, a rule without a host or a default backend', () => {
+    const cluster = clusterOf(
+      [
+        guest({ 'server-alias': 'shop.test' }, { host: '*.test', tls: { '*.test': 'tls' } }),
+        createdIn(2000, env.ingress('other/any', { service: 'web' }, { defaultBackend: 'web' })),
+      ],
+      { reservedHosts },
+    );
+    for (const url of ['shop.test/', 'a.b.corp.test/'])
+      expect(routeFor(cluster, url)?.action).toEqual({ type: 'respond', status: 404 });
+    expect(certificatesFor(cluster, 'shop.test')).toEqual([]);
+    expect(nameAt(cluster, 'free.test/')).toBe('guest');
+  });
+});
+
+describe('where ReferenceGrants are required', () => {
+  const options = { requireReferenceGrants: true };
+  const asking = guest({ 'auth-url': 'http://web.default.svc/' });
+  const grant = (group = 'networking.k8s.io', kind = 'Service') =>
+    env.object('ReferenceGrant', 'auth', {
+      spec: { from: [{ group, kind: 'Ingress', namespace: 'other' }], to: [{ group: '', kind }] },
+    });
+
+  test('an auth-url in another namespace closes its routes unless one allows it', () => {
+    expect(isClosed(clusterOf([asking]))).toBe(false);
+    const cluster = clusterOf([asking, grant('gateway.networking.k8s.io')], options);
+    expect(reasonsOf(cluster, asking)).toEqual(['RefNotPermitted']);
+    expect(isClosed(cluster.set(grant()))).toBe(false);
+    expect(isClosed(cluster.remove(grant()))).toBe(true);
+  });
+
+  test('an unknown kind holds back a fleet only once a grant is needed', () => {
+    const own = annotated('shop', { 'auth-url': 'http://web.default.svc/' }, { host: 'own.test' });
+    const cluster = clusterOf([own, grant()], { ...options, unknown: ['ReferenceGrant'] });
+    expect(cluster.fleet().unknownKinds).toEqual([]);
+    expect(cluster.set(asking).fleet().unknownKinds).toEqual(['ReferenceGrant']);
+    expect(reasonsOf(cluster, asking)).toEqual([]);
+    expect(routeFor(cluster.list('ReferenceGrant'))?.action.type).toBe('forward');
+  });
+
+  test('an adopted class has no way round them, but its global auth-url needs none', () => {
+    const data = {
+      'global-auth-url': 'http://web.default.svc/',
+      'allow-cross-namespace-resources': 'true',
+    };
+    const cluster = clusterOf(
+      [nginxClass, nginxConfig(data), env.object('ConfigMap', 'headers', { data: {} })],
+      { ...options, ...adopting() },
+    );
+    const reasons = (given: Given) => {
+      const ingress = guest(given, { className: 'nginx' });
+      return reasonsOf(cluster.set(ingress), ingress);
+    };
+    expect(reasons({})).toEqual([]);
+    expect(reasons({ 'auth-url': 'http://web.default/' })).toEqual(['ExternalNameNotAllowed']);
+    expect(reasons({ 'custom-headers': 'default/headers' })).toEqual(['RefNotPermitted']);
+    cluster.set(grant(undefined, 'ConfigMap'));
+    expect(reasons({ 'custom-headers': 'default/headers' })).toEqual([]);
+  });
+});
