@@ -64,10 +64,11 @@ function finalSlash(scope: Scope, ingress: Ingress): SideRoute | undefined {
 }
 
 /** A guest's `app-root` acts only if `/` is its own path. */
-function guestMayRedirectRoot({ contest, effects, route, report }: Scope): boolean {
+function guestMayRedirectRoot(scope: Scope): boolean {
+  const { contest, effects, route } = scope;
   const own = hasPath(contest.ingress, route.host, '/');
   if (own && !effects.appRoot && !isTaken(contest, '/')) return true;
-  report(hostNotOwned(contest, annotationField('app-root'), 'is ignored'));
+  scope.report(hostNotOwned(contest, annotationField('app-root'), 'is ignored'));
   return false;
 }
 
