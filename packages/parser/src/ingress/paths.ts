@@ -2,6 +2,9 @@ import { comparablePath, normalisePath, type Match, type PathMatch } from '@hold
 import type { Problem } from '../contract.ts';
 import { quote } from '../core/index.ts';
 
+/** Where cert-manager's solvers answer HTTP-01 challenges. */
+export const ACME_PATH = '/.well-known/acme-challenge';
+
 const MAX_PATH_LENGTH = 4096;
 const REGEX_SYNTAX = /[*()[\]|^$\\]/;
 

@@ -14,11 +14,10 @@ import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
 import { hostsOf, ingresses, writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { hostKey, isGuest, isStrict, ownerOf, type FleetHost } from '../owners.ts';
-import { matchesFor, readPath } from '../paths.ts';
+import { ACME_PATH, matchesFor, readPath } from '../paths.ts';
 import { annotationsOf } from './annotations.ts';
 import { effectsOn, hasOwnRegex, isAnnotatedHost } from './hosts.ts';
 import { beginning, isRegexPath, matching } from './matches.ts';
-import { ACME } from './rule-facts.ts';
 import type { Values } from './table/index.ts';
 
 /** Paths that agree this far count as having the same start, which bounds the keys of each. */
@@ -138,8 +137,7 @@ const indexed = derive(ingresses, (ingress, read) => {
   }
   if (lengths.size === 0) return undefined;
   const isSolver = routes.every(
-    (route) =>
-      route.host !== ANY_HOST && ACME.some((start) => writtenPath(route).startsWith(start)),
+    (route) => route.host !== ANY_HOST && writtenPath(route).startsWith(ACME_PATH),
   );
   return { source, rank, isSolver, lengths };
 });

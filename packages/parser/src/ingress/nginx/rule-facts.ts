@@ -1,9 +1,8 @@
 import { objectKey } from '../../translation/index.ts';
 import { isCatchAll, writtenPath } from '../ingresses.ts';
+import { ACME_PATH } from '../paths.ts';
 import { hasTls } from './hosts.ts';
 import type { RuleFacts, Scope } from './scope.ts';
-
-export const ACME = ['/.well-known/acme-challenge'];
 
 export const NO_FACTS: RuleFacts = {
   namespace: '',
@@ -30,7 +29,7 @@ const isExempt = (
   { adoption, route }: Scope,
   list: 'no-auth-locations' | 'no-tls-redirect-locations',
 ): boolean =>
-  (adoption?.globals[list] ?? ACME).some((start) => writtenPath(route).startsWith(start));
+  (adoption?.globals[list] ?? [ACME_PATH]).some((start) => writtenPath(route).startsWith(start));
 
 function unlessOwn({ facts }: Scope, owner = ''): string {
   return owner === objectKey({ namespace: facts.namespace, name: facts.ingress_name }) ? '' : owner;
