@@ -15,10 +15,12 @@ import type { Random } from './random.ts';
 import {
   AUTH_URL,
   BASIC_AUTH,
+  bcryptHash,
   CERTIFICATE,
   DOMAIN,
   GATEWAY,
   GUARDED,
+  LIMITED,
   METERED,
   PASSWORD,
   PASSWORDS,
@@ -26,10 +28,13 @@ import {
   routeNames,
   routesFor,
   siteAt,
+  SLOW_USER,
   STEADY,
+  STREAMS,
   USER,
   type Site,
 } from './sites.ts';
+import { startStreamsPod } from './streams.ts';
 import { MANY_PORTS, SPARE_PORT, type World } from './world.ts';
 
 export const GUESTS = ['bob', 'cy', 'di'];
@@ -43,6 +48,7 @@ const UNTOUCHED_POLICIES = {
   [GUARDED]: BASIC_AUTH,
   [AUTH_URL]: { 'auth-url': `http://${STEADY}.default.svc.cluster.local/` },
   [METERED]: { 'proxy-body-size': '1m' },
+  [LIMITED]: { 'limit-rpm': '1', 'limit-burst-multiplier': '1' },
 };
 
 /** For each URL, its set of answers: the names of backends, or a status. */
@@ -79,8 +85,11 @@ export class Churn implements Model {
     await this.#apply(
       this.#gateway(),
       ...serviceFor(STEADY, await startBackend(STEADY)),
+      ...serviceFor(STREAMS, [await startStreamsPod(), await startStreamsPod()], {
+        appProtocol: 'kubernetes.io/h2c',
+      }),
       ...[ROLLING, ...SERVICES].map((name) => service(name)),
-      ...[STEADY, ROLLING].flatMap((name) => routesFor(siteAt(name), name)),
+      ...[STEADY, ROLLING, STREAMS].flatMap((name) => routesFor(siteAt(name), name)),
       ...Object.entries(UNTOUCHED_POLICIES).flatMap(([name, annotations]) =>
         routesFor(siteAt(name), STEADY, annotations),
       ),
@@ -156,7 +165,8 @@ export class Churn implements Model {
   async #changeGuest(): Promise<void> {
     const others = GUESTS.filter((one) => one !== this.#asked.guest);
     const guest = (this.#asked.guest = this.random.pick(others));
-    const auth = [USER, guest].map((user) => `${user}:{PLAIN}${PASSWORD}\n`).join('');
+    const plain = [USER, guest].map((user) => `${user}:{PLAIN}${PASSWORD}\n`);
+    const auth = `${plain.join('')}${SLOW_USER}:${bcryptHash(4, this.random)}\n`;
     await this.#apply(secret(PASSWORDS, { auth }));
   }
 
@@ -168,9 +178,10 @@ export class Churn implements Model {
   #gateway(): KubeObject {
     const tls = { certificateRefs: [{ name: CERTIFICATE }] };
     const ports = [80, ...MANY_PORTS, ...(this.#asked.hasSparePort ? [SPARE_PORT] : [])];
+    const allowedRoutes = { namespaces: { from: 'All' } };
     return gateway(GATEWAY, [
-      { name: 'https', protocol: 'HTTPS', port: 443, tls },
-      ...ports.map((port) => ({ name: `http-${port}`, protocol: 'HTTP', port })),
+      { name: 'https', protocol: 'HTTPS', port: 443, tls, allowedRoutes },
+      ...ports.map((port) => ({ name: `http-${port}`, protocol: 'HTTP', port, allowedRoutes })),
     ]);
   }
 

@@ -15,6 +15,7 @@ import { GUESTS, type Answers, type Churn } from './churn.ts';
 import type { Newcomers } from './newcomers.ts';
 import { GUARDED, login, siteAt, STEADY, USER } from './sites.ts';
 import { askAdmin } from './tap.ts';
+import { TENANT } from './tenant/act.ts';
 import { GATEWAY_FLEET, MANY_PORTS, SPARE_PORT, type ProxyNode, type World } from './world.ts';
 
 /**
@@ -28,7 +29,7 @@ async function translateFromScratch(api: Api): Promise<Translator> {
     ingressController: 'holdfast.dev/ingress-controller',
     gatewayController: 'holdfast.dev/gateway-controller',
     namespace: NAMESPACE,
-    allowExternalName: false,
+    allowExternalName: true,
   });
   for (const kind of ALL_KINDS) {
     if (kind === 'Secret' || kind === 'ConfigMap') continue;
@@ -63,7 +64,8 @@ async function compareConfig(proxy: Proxy, expected: ProxyConfig): Promise<void>
   expectEqual('Entries that differ on its disk', differences.map(entryId), []);
   const state = proxyState.parse(JSON.parse((await askAdmin(proxy, ADMIN_PATHS.state)).body));
   expectEqual('Its hash', state.hash, expected.hash);
-  expectEqual('Entries that it refuses', state.refused, []);
+  const refused = state.refused.filter(({ key }) => !key.split('/').includes(TENANT));
+  expectEqual("Bystanders' entries that it refuses", refused, []);
 }
 
 async function compareAnswers(proxy: Proxy, expected: Answers, requests: number): Promise<void> {

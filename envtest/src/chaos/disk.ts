@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { requireIsolation } from '../addresses.ts';
 import { onCleanUp, scratchDirectory } from '../clean-up.ts';
 
-const BYTES = 8 * 1024 * 1024;
+const BYTES = 64 * 1024 * 1024;
+const BALLAST = Buffer.alloc(BYTES);
 
 /** A small tmpfs, in the mount namespace that scripts/isolated.sh has made. */
 export class Disk {
@@ -18,7 +19,7 @@ export class Disk {
 
   async fullWhile(meanwhile: () => Promise<unknown>): Promise<void> {
     const ballast = join(this.path, 'ballast');
-    await writeFile(ballast, Buffer.alloc(BYTES)).catch((error: unknown) => {
+    await writeFile(ballast, BALLAST).catch((error: unknown) => {
       if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
     });
     await meanwhile();

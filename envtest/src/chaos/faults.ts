@@ -6,7 +6,7 @@ import { breakHaproxy, pauseHaproxy } from './haproxy.ts';
 import type { Random } from './random.ts';
 import { LEASE } from './succession.ts';
 import { CLASSES } from './sites.ts';
-import type { ManagerNode, ProxyNode, World } from './world.ts';
+import { PARTS, type ManagerNode, type ProxyNode, type World } from './world.ts';
 
 /** What faults act on. */
 export interface Stage {
@@ -53,24 +53,23 @@ function onLeader(
   { world, on }: Strike,
   work: (leader: ManagerNode) => Promise<void>,
 ): Promise<void> {
-  return on('the leader', async () => work(await leaderOf(world)));
+  return on(PARTS.leader, async () => work(await leaderOf(world)));
 }
 
 function onLink(strike: Strike, harm: (link: Link) => unknown): Promise<void> {
-  const { pod, link } = strike.random.pick(strike.world.managers);
-  return strike.on(`the link of ${pod.name}`, async () => {
+  const manager = strike.random.pick(strike.world.managers);
+  const { link } = manager;
+  return strike.on(PARTS.linkOf(manager), async () => {
     await harm(link);
     await aWhile(strike);
     await link.heal();
   });
 }
 
-const haproxyOf = ({ pod }: ProxyNode): string => `the HAProxy of ${pod.name}`;
-
 /** Other faults may strike its agent meanwhile. */
 function onHaproxy(strike: Strike, work: (node: ProxyNode) => Promise<void>): Promise<void> {
   const node = strike.random.pick(strike.world.proxies);
-  return strike.on(haproxyOf(node), () => work(node));
+  return strike.on(PARTS.haproxyOf(node), () => work(node));
 }
 
 /** Resolves once every proxy has heard from a later leader than this one. */
@@ -138,7 +137,7 @@ export const FAULTS = {
   'delay-push-past-its-term': {
     weight: 2,
     inject: ({ world, on }) =>
-      on('the leader', async () => {
+      on(PARTS.leader, async () => {
         // Other faults may take the leader or the proxy away first.
         for (let arrived = false; !arrived;)
           arrived = await delayPushPastTerm(world, await leaderOf(world));
@@ -162,7 +161,7 @@ export const FAULTS = {
     weight: 7,
     inject({ world, random, on }) {
       const node = random.pick(world.proxies);
-      return on([node.pod.name, haproxyOf(node)], () => node.clients.drain(random));
+      return on([node.pod.name, PARTS.haproxyOf(node)], () => node.clients.drain(random));
     },
   },
   'kill-haproxy': {
@@ -185,8 +184,9 @@ export const FAULTS = {
   'fill-disk': {
     weight: 14,
     inject({ world, random, on, lasting }) {
-      const { pod, disk } = random.pick(world.proxies);
-      return on(`the disk of ${pod.name}`, () =>
+      const node = random.pick(world.proxies);
+      const { pod, disk } = node;
+      return on(PARTS.diskOf(node), () =>
         disk.fullWhile(async () => {
           await lasting(1_500, 4_000);
           const saved = await pod.process
@@ -221,7 +221,7 @@ export const FAULTS = {
   'restart-api-server': {
     weight: 1,
     inject: ({ world, on, lasting }) =>
-      on('the API server', () =>
+      on(PARTS.apiServer, () =>
         world.withoutApiServer(async () => {
           await world.plane.apiServer.kill();
           await lasting(0, 1_000);
@@ -232,7 +232,7 @@ export const FAULTS = {
   'restore-etcd': {
     weight: 2,
     async inject({ backups, random, on, lasting }) {
-      const parts = ['etcd', 'the API server', 'the CRDs', 'the classes'];
+      const parts = [PARTS.etcd, PARTS.apiServer, PARTS.crds, 'the classes'];
       const backup = random.oneIn(2) ? backups.daily : await on(parts, () => backups.take());
       await lasting(1_000, 3_000);
       await on(parts, () => backups.restore(backup, { overtake: random.oneIn(2) }));
@@ -248,7 +248,7 @@ export const FAULTS = {
   'compact-etcd': {
     weight: 10,
     inject: ({ world, on }) =>
-      on('etcd', async () => {
+      on(PARTS.etcd, async () => {
         await world.plane.etcd.compact();
         // Only a watch that must resume finds its history gone.
         for (const { link } of world.managers) link.closeWatches();
@@ -264,11 +264,11 @@ export const FAULTS = {
   },
   'install-crd': {
     weight: 6,
-    inject: ({ crds, random, on }) => on('the CRDs', () => crds.installOne(random)),
+    inject: ({ crds, random, on }) => on(PARTS.crds, () => crds.installOne(random)),
   },
   'remove-crd': {
     weight: 6,
-    inject: ({ crds, random, on }) => on('the CRDs', () => crds.removeOne(random)),
+    inject: ({ crds, random, on }) => on(PARTS.crds, () => crds.removeOne(random)),
   },
 } satisfies Record<string, Fault>;
 

@@ -1,6 +1,5 @@
 // The storm of `make chaos`: main.ts SEED FAULTS.
-import { FAULT_KINDS } from './faults.ts';
-import { storm } from './storm.ts';
+import { storm, summary } from './storm.ts';
 
 const [seed = NaN, faults = NaN] = process.argv.slice(2).map(Number);
 if (!Number.isInteger(seed) || !Number.isInteger(faults) || faults < 1) {
@@ -12,14 +11,8 @@ const elapsed = (): string => `${Math.round(performance.now() / 1000)} s`;
 
 console.log(`A storm of ${faults} faults, with the seed ${seed}`);
 try {
-  const onCalm = (done: number): void =>
-    console.log(`${elapsed()}: every proxy is right after ${done} faults`);
-  const counts = await storm({ seed, faults, onCalm });
-  const effects = Object.keys(counts).filter((name) => !FAULT_KINDS.some((kind) => kind === name));
-  for (const names of [FAULT_KINDS, effects.sort()])
-    console.log(
-      names.map((name) => `\n${String(counts[name] ?? 0).padStart(8)}  ${name}`).join(''),
-    );
+  const onNews = (line: string): void => console.log(`${elapsed()}: ${line}`);
+  console.log(`\n${summary(await storm({ seed, faults, onNews }))}`);
   console.log(`\nPassed in ${elapsed()}, with the seed ${seed}.`);
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

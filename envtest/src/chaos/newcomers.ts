@@ -49,10 +49,14 @@ export class Newcomers implements Model {
 
   /** Those that a proxy has saved. What it could not save yet, a restart is allowed to take back. */
   async takenBy(proxy: Proxy): Promise<Site[]> {
-    const file = await readFile(join(proxy.stateDir, 'config.state'), 'latin1');
-    const committed = file.slice(0, file.lastIndexOf('\ncommit ', file.lastIndexOf('\n')));
-    for (const [{ name }, takers] of this.#untouched)
-      if (committed.includes(`/default/${name}/`)) takers.add(proxy);
+    const awaited = [...this.#untouched].filter(([, takers]) => !takers.has(proxy));
+    if (awaited.length > 0) {
+      // The tenant's objects can make the file megabytes long, so it is searched as bytes.
+      const file = await readFile(join(proxy.stateDir, 'config.state'));
+      const committed = file.subarray(0, file.lastIndexOf('\ncommit ', file.lastIndexOf('\n')));
+      for (const [{ name }, takers] of awaited)
+        if (committed.includes(`/default/${name}/`)) takers.add(proxy);
+    }
     return this.#sites.filter((site) => this.#untouched.get(site)?.has(proxy));
   }
 

@@ -23,6 +23,11 @@ export class Random {
     return items[this.between(0, items.length - 1)] as T;
   }
 
+  letters(length: number): string {
+    const draw = (): string => String.fromCharCode(this.between(97, 122));
+    return Array.from({ length }, draw).join('');
+  }
+
   shuffled<T>(items: readonly T[]): T[] {
     const left = [...items];
     return items.flatMap(() => left.splice(this.between(0, left.length - 1), 1));

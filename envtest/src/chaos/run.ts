@@ -1,11 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, Hopeless, type Truthy } from '../eventually.ts';
+import { Timeline } from './timeline.ts';
 
 const RECENT_LINES = 60;
 
 /** What happens in one storm, and how it ends: the first failure stops everything. */
 export class Run {
   readonly counts: Record<string, number> = {};
+  /** By the parts that they strike. */
+  readonly faults = new Timeline();
+  /** The tenant's, by name. */
+  readonly acts = new Timeline();
   readonly #lines: string[] = [];
   readonly #over = new AbortController();
   #reject: (error: unknown) => void = () => undefined;
@@ -22,6 +27,11 @@ export class Run {
 
   count(what: string, times = 1): void {
     this.counts[what] = (this.counts[what] ?? 0) + times;
+  }
+
+  /** Keeps the highest value among the counts. */
+  peak(what: string, value: number): void {
+    this.counts[what] = Math.max(this.counts[what] ?? 0, Math.round(value));
   }
 
   /** The time is as in the product's logs, so that the two can be read side by side. */
@@ -46,6 +56,15 @@ export class Run {
       while (!this.over) await step();
     };
     loop().catch((error: unknown) => this.fail(error));
+  }
+
+  /** Repeats each step for as long as `work` takes, and then lets each finish. */
+  async alongside(work: Promise<unknown>, steps: readonly (() => Promise<void>)[]): Promise<void> {
+    let done = false;
+    const repeat = async (step: () => Promise<void>): Promise<void> => {
+      while (!done) await step();
+    };
+    await Promise.all([work.finally(() => (done = true)), ...steps.map(repeat)]);
   }
 
   async sleep(milliseconds: number): Promise<void> {

@@ -36,7 +36,7 @@ export async function inject(faults: readonly Scheduled[], stage: Stage): Promis
       const parts = [part].flat();
       const done = Promise.all(parts.flatMap((one) => queues.get(one) ?? [])).then(() => {
         run.note(`#${number} ${kind}: ${parts.join(', ')}`);
-        return work();
+        return run.faults.during(parts, work);
       });
       for (const one of parts) queues.set(one, done);
       return done;

@@ -8,6 +8,7 @@ import {
   nginxAnnotations,
 } from '../cluster/objects.ts';
 import type { RequestOptions } from '../traffic/request.ts';
+import type { Random } from './random.ts';
 
 export const CLASSES: readonly KubeObject[] = [ingressClass(), gatewayClass()];
 export const GATEWAY = 'edge';
@@ -20,12 +21,19 @@ export const ROLLING = 'rolling';
 export const GUARDED = 'guarded';
 export const AUTH_URL = 'auth-url';
 export const METERED = 'metered';
+/** Routes that nothing touches: to two HTTP/2 pods, and with a rate limit of one a minute. */
+export const STREAMS = 'streams';
+export const LIMITED = 'limited';
+/** The tenant tries to add this header to the bystanders' responses. */
+export const FORGED_HEADER = 'x-forged';
 
 /** The Secret of every host's certificate. */
 export const CERTIFICATE = 'wildcard';
 /** The Secret of every password. `USER` is always in it, and guests come and go. */
 export const PASSWORDS = 'passwords';
 export const USER = 'ann';
+/** Always in it too, with a bcrypt hash. */
+export const SLOW_USER = 'eve';
 export const PASSWORD = 'sesame';
 export const BASIC_AUTH = { 'auth-type': 'basic', 'auth-secret': PASSWORDS };
 
@@ -57,6 +65,11 @@ export function routeNames({ name }: Site): string[] {
   return [`Ingress/${name}`, `HTTPRoute/${name}`];
 }
 
-export function login(user: string): Partial<RequestOptions> {
-  return { headers: { authorization: `Basic ${btoa(`${user}:${PASSWORD}`)}` } };
+export function login(user: string, password = PASSWORD): Partial<RequestOptions> {
+  return { headers: { authorization: `Basic ${btoa(`${user}:${password}`)}` } };
+}
+
+/** A hash that is well formed, and of no known password. */
+export function bcryptHash(cost: number, random: Random): string {
+  return `$2y$${String(cost).padStart(2, '0')}$${random.letters(21)}.${random.letters(30)}.`;
 }

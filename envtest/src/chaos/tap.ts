@@ -34,6 +34,8 @@ export class Tap {
   holder: string | undefined;
   /** Decides when a push arrives, as a slow network does: even after its sender has died. */
   detain: ((deliver: () => Promise<AdminAnswer>) => Promise<AdminAnswer>) | undefined;
+  /** Sees the body of each push as it is sent. */
+  onPush: ((body: string) => void) | undefined;
 
   constructor(
     private readonly run: Run,
@@ -60,6 +62,7 @@ export class Tap {
 
     const write = path === ADMIN_PATHS.session ? 'claim' : 'push';
     if (write === 'claim') this.holder = (JSON.parse(body) as { holder: string }).holder;
+    else this.onPush?.(body);
     const { holder } = this;
     const deliver = async (): Promise<AdminAnswer> => {
       const judge = this.fence.witness(write, holder);

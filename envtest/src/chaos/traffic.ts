@@ -12,12 +12,14 @@ import type { Random } from './random.ts';
 import type { Run } from './run.ts';
 import {
   AUTH_URL,
+  FORGED_HEADER,
   GUARDED,
   login,
   METERED,
   ROLLING,
   siteAt,
   STEADY,
+  STREAMS,
   USER,
   type Site,
 } from './sites.ts';
@@ -69,20 +71,21 @@ export class Clients {
     const proxy = this.pod.process;
     const tls = { secureContext: createSecureContext({ ca }), rejectUnauthorized: true };
     this.#every(PAUSE_MS, async () => {
-      for (const probe of PLAIN) await this.#send(probe, this.#pool);
-      await this.#send({ url: hostOf(ROLLING), expected: '200 from pod-' });
+      for (const probe of PLAIN) await this.send(probe, this.#pool);
+      await this.send({ url: hostOf(ROLLING), expected: '200 from pod-' });
+      await this.send({ url: hostOf(STREAMS), expected: `200 from ${STREAMS}` }, this.#pool);
     });
     if (this.#hasPolicies)
       this.#every(PAUSE_MS, async () => {
-        for (const probe of WITH_POLICIES) await this.#send(probe, this.#pool);
+        for (const probe of WITH_POLICIES) await this.send(probe, this.#pool);
       });
     this.#every(3 * PAUSE_MS, () =>
-      this.#send({ url: `https://${hostOf(STEADY)}`, extras: { tls } }),
+      this.send({ url: `https://${hostOf(STEADY)}`, extras: { tls } }),
     );
     this.#every(PAUSE_MS, async () => {
       // On new connections: after a reload, an old one gets its last answer from the old config.
       for (const site of (await newcomers.takenBy(proxy)).slice(-2))
-        await this.#send({ url: site.host }).catch((error: unknown) => {
+        await this.send({ url: site.host }).catch((error: unknown) => {
           if (newcomers.has(site)) throw error;
         });
     });
@@ -117,13 +120,13 @@ export class Clients {
       const connections = [];
       for (const probe of probes) {
         const agent = new Agent({ keepAlive: true });
-        const reply = await this.#send(probe, agent);
+        const reply = await this.send(probe, agent);
         connections.push({ probe, agent, reply, pauseMs: random.between(0, 500) });
       }
       const stayUntilTold = connections.map(async ({ probe, agent, reply, pauseMs }) => {
         while (reply.headers.connection !== 'close') {
           await run.sleep(pauseMs);
-          reply = await this.#send(probe, agent);
+          reply = await this.send(probe, agent);
           run.count('requests to draining proxies');
         }
         agent.destroy();
@@ -137,14 +140,8 @@ export class Clients {
     });
   }
 
-  #every(pauseMs: number, step: () => Promise<unknown>): void {
-    this.run.keep(async () => {
-      await this.#rotation.pass(step);
-      await this.run.sleep(pauseMs);
-    });
-  }
-
-  async #send(
+  /** A bystander's request, which fails the storm unless it has the expected outcome. */
+  async send(
     { url, extras, expected = `200 from ${STEADY}` }: Probe,
     agent?: Agent,
   ): Promise<Reply> {
@@ -154,8 +151,16 @@ export class Clients {
     };
     const reply = await this.pod.process.request(url, { ...extras, agent }).catch(failure);
     this.run.count('requests');
+    if (FORGED_HEADER in reply.headers) failure('the tenant has added a header to its response');
     const outcome = `${reply.status} from ${reply.backend ?? 'the proxy'}`;
     return outcome.startsWith(expected) ? reply : failure(outcome);
+  }
+
+  #every(pauseMs: number, step: () => Promise<unknown>): void {
+    this.run.keep(async () => {
+      await this.#rotation.pass(step);
+      await this.run.sleep(pauseMs);
+    });
   }
 
   async #echo(): Promise<void> {

@@ -20,6 +20,8 @@ export const GATEWAY_FLEET = `gateway/default/${GATEWAY}`;
 export const SPARE_PORT = 8080;
 /** With this many more listeners, HAProxy's program is too large for its own listing of maps. */
 export const MANY_PORTS = Array.from({ length: 44 }, (_, n) => 9000 + n);
+/** Of each proxy. It is low, so that the tenant's clients can reach it cheaply. */
+export const MAX_CONNECTIONS = 1_000;
 const MANAGERS = 3;
 const PROXY_FLEETS = [INGRESS_FLEET, GATEWAY_FLEET, GATEWAY_FLEET];
 
@@ -27,9 +29,11 @@ const LEADERSHIP_LOST = 4;
 const MANAGER_FLAGS = [
   ...['--lease-duration=4s', '--renew-deadline=3500ms', '--retry-period=500ms'],
   ...['--poll-interval=3s', `--publish-address=${PUBLISH_ADDRESS}`],
+  '--allow-external-name',
   // Restores and restarts in a row can keep the API server away for longer than the default minute.
   '--startup-timeout=10m',
 ];
+const PROXY_FLAGS = [`--max-connections=${MAX_CONNECTIONS}`];
 const API_SERVER_FLAGS = [
   '--storage-media-type=application/json',
   // A compaction shows only in watches that are served by etcd itself.
@@ -50,6 +54,17 @@ export interface ManagerNode {
   /** One for each proxy. */
   readonly taps: readonly Tap[];
 }
+
+/** The names by which faults take parts of the world. A manager or an agent goes by its pod's name. */
+export const PARTS = {
+  etcd: 'etcd',
+  apiServer: 'the API server',
+  crds: 'the CRDs',
+  leader: 'the leader',
+  linkOf: ({ pod }: ManagerNode): string => `the link of ${pod.name}`,
+  haproxyOf: ({ pod }: ProxyNode): string => `the HAProxy of ${pod.name}`,
+  diskOf: ({ pod }: ProxyNode): string => `the disk of ${pod.name}`,
+};
 
 function writesLease({ method, path }: SeenRequest): boolean {
   return method !== 'GET' && path.includes('/leases');
@@ -78,6 +93,12 @@ export class World {
     for (const fleet of PROXY_FLEETS) await world.#addProxy(fleet);
     for (let n = 1; n <= MANAGERS; n++) await world.#addManager(n === MANAGERS ? 'poll' : 'auto');
     return world;
+  }
+
+  get ingressProxy(): ProxyNode {
+    const node = this.proxies.find(({ fleet }) => fleet === INGRESS_FLEET);
+    if (!node) throw new Error('No proxy has been started yet.');
+    return node;
   }
 
   /** The manager that holds the Lease, is awake, and has claimed a proxy. */
@@ -114,7 +135,7 @@ export class World {
     const name = `proxy-${this.proxies.length}`;
     const disk = new Disk();
     const ports = [80, 443, SPARE_PORT, ...MANY_PORTS];
-    const proxy = await spawnProxy({ ports, stateDir: disk.path });
+    const proxy = await spawnProxy({ ports, stateDir: disk.path, args: PROXY_FLAGS });
     const fence = new Fence(this.run, this.succession, name);
     const pod = new Pod(this.run, name, proxy);
     this.proxies.push({ fleet, disk, fence, pod, clients: new Clients(this.run, pod, fleet) });
