@@ -57,6 +57,8 @@ export class Reconciler {
   readonly #options: ReconcilerOptions;
   /** What the last round left waiting for a reload. */
   #needs: readonly Need[] = [];
+  /** The ports that were free at the last round. Those that wait are tried again only for a reload. */
+  #freePorts: readonly number[] = [];
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
@@ -113,11 +115,10 @@ export class Reconciler {
     const { logger, metrics } = this.#options;
     const { worker } = this.#supervisor;
     if (!worker) return;
-    const waited = this.hasNeeds;
     worker.doubt(what);
     const outcome = await this.#update(worker);
-    // What has been waiting for a reload, or for a slot, may get it now. That is not drift.
-    if (!waited && ('reloadReason' in outcome || outcome.commands > 0)) {
+    // A reload that somebody pays for has been waiting for its budget, and is not drift.
+    if ('reloadReason' in outcome ? !outcome.payers : outcome.commands > 0) {
       metrics.driftRepairs.inc();
       logger.warn('HAProxy had drifted from its config', outcome);
     }
@@ -234,24 +235,25 @@ export class Reconciler {
     }
   }
 
-  async #program(): Promise<Program> {
+  async #program(knownFree: readonly number[] = []): Promise<Program> {
     const { wanted } = this.#options;
-    const held = this.#supervisor.worker?.traits.ports ?? new Set();
+    const held = new Set([...(this.#supervisor.worker?.traits.ports ?? []), ...knownFree]);
     return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
   }
 
   async #runnableProgram(): Promise<Program> {
-    return this.#options.wanted.withoutReload(await this.#program()).program;
+    return this.#options.wanted.withoutReload(await this.#program(this.#freePorts)).program;
   }
 
   async #update(worker: Worker): Promise<Outcome> {
     const { wanted, logger, metrics } = this.#options;
     for (let readBack = false; ; readBack = true) {
       try {
-        const program = await this.#program();
+        const program = await this.#program(this.#freePorts);
         const outcome = await worker.update(wanted, this.#targets, program, this.#budget);
         if ('reloadReason' in outcome) return outcome;
         this.#needs = outcome.needs;
+        this.#freePorts = program.ports.map(({ bound }) => bound);
         this.#limitWantedTo(worker, program);
         return outcome;
       } catch (error) {
@@ -294,6 +296,7 @@ export class Reconciler {
     const { directory, wanted, onFinalCounters } = this.#options;
     const previousPid = Number(previous?.traits.pid);
     wanted.liftLimits();
+    this.#freePorts = [];
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);
     const { files, holdings } = layOut(wanted, this.#targets, program, previous?.holdings);

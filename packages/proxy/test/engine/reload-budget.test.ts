@@ -21,8 +21,8 @@ const HOUR = 3_600_000;
 const ONE_AN_HOUR = { burst: 1, intervalMs: HOUR };
 
 /** The same change, from an object in this namespace. */
-function from(namespace: string, [table, key, entry]: Change) {
-  return [table, key, { ...entry, source: { kind: 'Test', namespace, name: key } }] as Change;
+function from(namespace: string, [table, key, entry]: Change, kind = 'Test') {
+  return [table, key, { ...entry, source: { kind, namespace, name: key } }] as Change;
 }
 
 const hostile = (change: Change) => from('hostile', change);
@@ -196,6 +196,19 @@ test('namespaces together get no more reloads than the fleet has, and what waits
   await env.eventually(async () => (await proxy.answer('http://web.test:9001/')) === 'web');
   await proxy.plane.idle();
   expect([await proxy.count('reloads'), await proxy.count('drift_repairs')]).toEqual([2, 0]);
+});
+
+test("a Gateway's own listeners never wait", async () => {
+  const proxy = await startDataPlane(site(), { reloadLimits: { namespace: ONE_AN_HOUR } });
+  for (const port of [9000, 9001]) await proxy.apply(from('owner', http(port), 'Gateway'));
+  expect(await proxy.answer('http://web.test:9001/')).toBe('web');
+});
+
+test('a config that outgrows its pools needs no budget', async () => {
+  const proxy = await startDataPlane(site(), { reloadLimits: { namespace: ONE_AN_HOUR } });
+  await proxy.apply(http(9000));
+  await proxy.apply(...Array.from({ length: 200 }, (_, n) => backend(`b${n}`, [web])));
+  expect([proxy.refused(), await proxy.count('reloads')]).toEqual([[], 2]);
 });
 
 describe('old workers', () => {

@@ -25,11 +25,6 @@ interface OldWorker {
   readonly payers: readonly string[];
 }
 
-function usageOf(processes: readonly Process[]): Usage {
-  const bytes = processes.reduce((sum, one) => sum + privateMemory(one), 0);
-  return { workers: processes.length, bytes };
-}
-
 function exceeds(usage: Usage, cap: Usage): boolean {
   return usage.workers > cap.workers || usage.bytes > cap.bytes;
 }
@@ -41,6 +36,8 @@ export class OldWorkers {
   /** The oldest first. */
   #old: OldWorker[] = [];
   #current: Process | undefined;
+  /** By pid, as of the last `refresh`. */
+  #bytes = new Map<number, number>();
   /** Those that have been sent SIGKILL, and may be listed for a moment more. */
   #ended: number[] = [];
 
@@ -50,7 +47,7 @@ export class OldWorkers {
   }
 
   get usage(): Usage {
-    return usageOf(this.#old.map(({ process }) => process));
+    return this.#usageOf(this.#old.map(({ process }) => process));
   }
 
   /** Looks at the processes again. Those that have become old since go on the account of `payers`. */
@@ -58,6 +55,7 @@ export class OldWorkers {
     const all = this.#master.workerProcesses();
     const known = new Map(this.#old.map((one) => [one.process.pid, one]));
     this.#ended = this.#ended.filter((pid) => all.some((one) => one.pid === pid));
+    this.#bytes = new Map(all.map((one) => [one.pid, privateMemory(one)]));
     this.#current = all.find(({ pid }) => pid === currentPid);
     const older = all.slice(0, this.#current ? all.indexOf(this.#current) : 0);
     this.#old = older.flatMap((process, index) => {
@@ -75,7 +73,10 @@ export class OldWorkers {
     const own = this.#old.filter(({ payers }) => payers.includes(payer));
     if (own.length === 0) return true;
     const withCurrent = (some: readonly OldWorker[]): Usage =>
-      usageOf([...some.map(({ process }) => process), ...(this.#current ? [this.#current] : [])]);
+      this.#usageOf([
+        ...some.map(({ process }) => process),
+        ...(this.#current ? [this.#current] : []),
+      ]);
     const share = { workers: Math.ceil(this.#cap.workers / 3), bytes: this.#cap.bytes / 3 };
     return !exceeds(withCurrent(own), share) && !exceeds(withCurrent(this.#old), this.#cap);
   }
@@ -99,5 +100,10 @@ export class OldWorkers {
     }
     this.#ended.push(...ended);
     return ended;
+  }
+
+  #usageOf(processes: readonly Process[]): Usage {
+    const bytes = processes.reduce((sum, { pid }) => sum + (this.#bytes.get(pid) ?? 0), 0);
+    return { workers: processes.length, bytes };
   }
 }
