@@ -151,6 +151,7 @@ export async function startRouter({
     config,
     state,
     haproxy,
+    helperSocket: context.passwordSocket,
     ports,
     edit,
     apply,

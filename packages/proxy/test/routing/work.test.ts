@@ -1,9 +1,12 @@
 // What one request can cost, whatever its route says. Costs are HAProxy's CPU time, which a busy
 // machine hardly changes.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
 import type { Template } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { startBackends, startRouter, type Router } from './router.ts';
-import { forward, regex, route } from './routes.ts';
+import { forward, prefix, regex, route } from './routes.ts';
 
 env.useCleanUp();
 let router: Router;
@@ -110,6 +113,21 @@ describe('regexes', () => {
     await expectQuickly('a', `/api_${'a'.repeat(8000)}`);
   });
 
+  test('compiling a route of large ones lets other requests through', async () => {
+    const own = await startRouter();
+    const large = (index: number) =>
+      ({ name: 'x-v', type: 'regex', value: `(?:a?b?c?){900}${index}` }) as const;
+    const matches = Array.from({ length: 4 }, (_, match) => ({
+      path: prefix('/'),
+      headers: Array.from({ length: 32 }, (_, index) => large(match * 32 + index)),
+    }));
+    await own.load([route('large', { matches })]);
+    // One request for each thread, and then some.
+    const busy = Array.from({ length: 6 }, () => own.outcome('shop.test/', { agent: undefined }));
+    const first = await Promise.race([...busy, own.outcome('none.test/').then(() => 'bystander')]);
+    expect([first, ...new Set(await Promise.all(busy))]).toEqual(['bystander', 404]);
+  });
+
   test('a miss among 5,000 costs in proportion to one among 500', async () => {
     const hosts = { 'few.test': 500, 'many.test': 5000 };
     const matches = (start: number) =>
@@ -153,4 +171,34 @@ describe('templates', () => {
     await router.serve(route('a', { policies: everyHeader(value), action: answer }));
     await expectQuickly(500, '/', { headers: { 'x-long': '!'.repeat(8000) } });
   });
+});
+
+test("one namespace's right passwords push none of another's out of the cache", async () => {
+  let questions = 0;
+  const helper = createServer((socket) =>
+    socket.once('data', () => {
+      questions++;
+      socket.end('right\n');
+    }),
+  );
+  await once(helper.listen(router.helperSocket), 'listening');
+  env.onCleanUp(() => void helper.close());
+  const guarded = (namespace: string) =>
+    route(namespace, {
+      host: `${namespace}.test`,
+      source: { kind: 'Test', namespace, name: 'login' },
+      policies: { access: { basicAuth: { realm: '', users: [{ name: 'u', hash: '{PLAIN}' }] } } },
+      action: forward('a'),
+    });
+  await router.serve(guarded('quiet'), guarded('greedy'));
+  const request = (namespace: string, password: number, more = '') =>
+    `GET / HTTP/1.1\r\nhost: ${namespace}.test\r\nauthorization: Basic ${btoa(`u:${password}`)}\r\n${more}\r\n`;
+  // Twice what a cache is sure to keep, over one connection and so on one thread.
+  const flood = Array.from({ length: 4200 }, (_, password) => request('greedy', password));
+  const client = await env.connect({ port: router.ports[80] });
+  client.write(
+    [request('quiet', -1), ...flood, request('quiet', -1, 'connection: close\r\n')].join(''),
+  );
+  expect((await text(client)).match(/HTTP\/1.1 200/g)).toHaveLength(4202);
+  expect(questions).toBe(4201);
 });
