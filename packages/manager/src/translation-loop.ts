@@ -1,6 +1,6 @@
 import { childController, Doorbell, type Clock } from '@holdfast/kube';
 import type { Kind, RawObject, Translation, Translator } from '@holdfast/parser';
-import type { Logger } from '@holdfast/telemetry';
+import { expectHeavyWork, type Logger } from '@holdfast/telemetry';
 import { setImmediate } from 'node:timers/promises';
 import { Backlog, type ObjectChange } from './backlog.ts';
 import type { Metrics } from './metrics.ts';
@@ -117,6 +117,7 @@ export class TranslationLoop {
     const began = clock.now();
     this.turnsBegun++;
     const namespace = this.giveInputs();
+    if (clock.now() - began > SLICE_MS) expectHeavyWork();
     this.translating = true;
     for (;;) {
       const now = clock.now();

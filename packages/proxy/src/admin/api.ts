@@ -8,7 +8,7 @@ import {
   type ProxyState,
   type RefusedPage,
 } from '@holdfast/config';
-import { createHttpServer, describeError, type Logger } from '@holdfast/telemetry';
+import { createHttpServer, describeError, expectHeavyWork, type Logger } from '@holdfast/telemetry';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { Counter, Histogram, type Registry } from 'prom-client';
 import type { LiveConfig } from '../live-config.ts';
@@ -18,6 +18,8 @@ import { readClaim, readPageStart, readPush } from './requests.ts';
 import { Sessions } from './sessions.ts';
 
 const MAX_CLAIM_BYTES = 16 * 1024;
+/** Fewer than in one step of a large change. */
+const MANY_CHANGES = 200;
 
 export interface AdminApiOptions {
   readonly config: LiveConfig;
@@ -116,6 +118,7 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
 
   api.post(ADMIN_PATHS.config, { bodyLimit: MAX_PUSH_BYTES }, async ({ body }) => {
     const push = readPush(body);
+    if (push.changes.length > MANY_CHANGES) expectHeavyWork();
     const admit = (): void => sessions.admit(push.session);
     await measured(push.base === null ? 'snapshot' : 'delta', () => {
       // Now, so that a deposed leader takes no place in the queue; and again when its turn comes.
