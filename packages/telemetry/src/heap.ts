@@ -33,7 +33,7 @@ export function expectHeavyWork(): void {
 export function economiseHeapOnceReady(notReady: Probe): Disposable {
   let passed = 0;
   const timer = setInterval(() => {
-    if (notReady() !== undefined || ++passed < CHECKS_BEFORE_ECONOMY) return;
+    if (notReady() !== undefined || ++passed !== CHECKS_BEFORE_ECONOMY) return;
     clearInterval(timer);
     economise();
   }, CHECK_INTERVAL_MS).unref();

@@ -36,7 +36,7 @@ export function idOf({ table, key }: Pick<Edit, 'table' | 'key'>): string {
   return entryId([table, key, null]);
 }
 
-export function changeOf({ table, key, after }: Edit): Change {
+function changeOf({ table, key, after }: Edit): Change {
   return [table, key, after?.entry ?? null] as Change;
 }
 
