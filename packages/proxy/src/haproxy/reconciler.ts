@@ -28,9 +28,6 @@ import type { Supervisor } from './supervisor.ts';
 import type { Need } from './wanted/deferrals.ts';
 import type { Wanted } from './wanted/wanted.ts';
 
-/** How long a reload waits for the old worker to hand over its stick tables. */
-const TABLES_WAIT_MS = 2_000;
-
 export interface ReconcilerOptions {
   readonly directory: string;
   readonly wanted: Wanted;
@@ -295,16 +292,21 @@ export class Reconciler {
   async #replace(previous: Worker | undefined, program: Program): Promise<void> {
     const { directory, wanted, onFinalCounters } = this.#options;
     const previousPid = Number(previous?.traits.pid);
+    const passesTablesOn = (await previous?.hasTables()) ?? false;
     wanted.liftLimits();
     this.#freePorts = [];
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);
-    const { files, holdings } = layOut(wanted, this.#targets, program, previous?.holdings);
-    let passesTablesOn: boolean | undefined;
+    const { files, holdings } = layOut(
+      wanted,
+      this.#targets,
+      program,
+      previous?.holdings,
+      passesTablesOn,
+    );
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
-      passesTablesOn = await previous?.hasTables();
       await previous?.expectSuccessor();
       this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
@@ -336,7 +338,7 @@ export class Reconciler {
     this.#needs = [];
     this.#limitWantedTo(worker, program);
     // A worker that is replaced before it has the tables passes none on, not even its own.
-    if (passesTablesOn) await waitUntil(() => worker.hasTables(), TABLES_WAIT_MS);
+    if (passesTablesOn) await worker.awaitTables();
   }
 
   /** A route is not acknowledged as served until HAProxy has said that it takes its regexes. */

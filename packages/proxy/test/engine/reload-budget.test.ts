@@ -84,6 +84,23 @@ test('rate limits and counts survive reloads in quick succession', async () => {
   expect(readings.at(-1)!.requests + now!.requests).toBeGreaterThanOrEqual(sent - 1);
 });
 
+test('a client that is over its rate gets nothing through while HAProxy reloads', async () => {
+  const proxy = await startDataPlane([...site(), limited()]);
+  await useUpLimit(proxy);
+  const answers = new Set();
+  let done = false;
+  const clients = Array.from({ length: 8 }, async () => {
+    while (!done) answers.add(await proxy.answer('http://limited.test/'));
+  });
+  try {
+    for (let round = 0; round < 6; round++) await proxy.apply(reloading(round));
+  } finally {
+    done = true;
+  }
+  await Promise.all(clients);
+  expect([...answers]).toEqual([429]);
+});
+
 describe('a namespace that has used up its reloads', () => {
   const { clock, skip } = skippingClock();
   let proxy: Fixture;

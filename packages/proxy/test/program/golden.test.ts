@@ -35,7 +35,9 @@ test.each<[string, ReturnType<typeof http>, SettingsEntry]>([
   const ports = [{ bound: entrance.port, entrances: [entrance] }] as const;
   const pools = STANDING_PROFILES.map((profile) => ({ profile, slots: new Map() }));
   const program = buildProgram(settings.parse(entry), ports, RESOURCES);
-  const actual = abridge(configFile(program, NAMES, pools, 'GENERATION'));
+  const actual = abridge(
+    configFile(program, NAMES, pools, { id: 'GENERATION', awaitsTables: true }),
+  );
   const file = fileURLToPath(new URL(`${name}.cfg`, import.meta.url));
   if (process.env.UPDATE) writeFileSync(file, actual);
   expect(actual).toBe(readFileSync(file, 'utf8'));

@@ -26,12 +26,13 @@ export function layOut(
   targets: Targets,
   program: Program,
   before: Holdings | undefined,
+  awaitsTables: boolean,
 ): { files: Map<string, string>; holdings: Holdings } {
   const { slots, pools, map } = Slots.layOut(targets.all(), before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...targets.pems(program).values()];
   const names = wanted.routing.listedNames();
-  files.set(CONFIG_FILE, configFile(program, names, pools, randomUUID()));
+  files.set(CONFIG_FILE, configFile(program, names, pools, { id: randomUUID(), awaitsTables }));
   files.set(SLOT_MAP, mapFile(map));
   files.set(BUSY_MAP, '');
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));

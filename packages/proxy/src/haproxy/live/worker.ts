@@ -1,7 +1,9 @@
 import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
 import { UNLISTED_COUNTER } from '../policies/policy.ts';
+import { waitUntil } from '../process/polling.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import { HAS_SUCCESSOR } from '../program/handover.ts';
+import { AWAITS_TABLES, TABLES_WAIT_MS } from '../program/peers.ts';
 import type { Program } from '../program/program.ts';
 import type { Enqueue } from '../queue.ts';
 import type { Reload, ReloadBudget } from '../reload-budget.ts';
@@ -79,6 +81,12 @@ export class Worker {
   async hasTables(): Promise<boolean> {
     const flags = / flags=(0x[\da-f]+)/.exec(await this.runtime.socket.ask('show peers'))?.[1];
     return (Number(flags ?? 0) & RESYNC_FINISHED) === RESYNC_FINISHED;
+  }
+
+  /** Waits for its predecessor's stick tables, and then lets the requests go that wait with it. */
+  async awaitTables(): Promise<void> {
+    await waitUntil(() => this.hasTables(), TABLES_WAIT_MS);
+    await this.runtime.run(setVariable(AWAITS_TABLES, 'int(0)'));
   }
 
   /** True once HAProxy has been reloaded or stopped, and this worker takes no new connections. */

@@ -5,6 +5,10 @@ const MESSAGE = /^\[(ALERT|WARNING)\] +\(\d+\) : (.*)$/gm;
 /** HAProxy warns of each of these, though they are what it was asked to do. */
 const ROUTINE =
   /maintenance|no server available|Proxy \S+ stopped|worker .* code (0|143) |Exiting|Reloading/;
+/** HAProxy ends a Lua action with this error when the action waits for a client that has left. */
+const CLIENT_LEFT = /: yield not allowed\.$/;
+/** Clients can cause a message with each request, so this many different ones are logged at a time. */
+const MAX_MESSAGES = 20;
 
 /**
  * HAProxy's stderr. It is a file, not a pipe, so that it outlives the agent, and so that an agent
@@ -23,9 +27,14 @@ export class ProcessLog {
     return open(this.#path, 'a', 0o600);
   }
 
-  /** Logs the messages that deserve attention. */
+  /** Logs the messages that deserve attention, each once. */
   async forward(): Promise<void> {
-    for (const { text } of await this.#take()) this.#logger.warn('HAProxy reports', { text });
+    const counts = new Map<string, number>();
+    for (const { text } of await this.#take()) counts.set(text, (counts.get(text) ?? 0) + 1);
+    for (const [text, times] of [...counts].slice(0, MAX_MESSAGES))
+      this.#logger.warn('HAProxy reports', { text, ...(times > 1 && { times }) });
+    if (counts.size > MAX_MESSAGES)
+      this.#logger.warn('HAProxy reports more', { leftOut: counts.size - MAX_MESSAGES });
   }
 
   /** The errors since the file was last emptied. */
@@ -43,6 +52,6 @@ export class ProcessLog {
     await truncate(this.#path);
     return [...content.matchAll(MESSAGE)]
       .map(([, level = '', text = '']) => ({ level, text }))
-      .filter(({ text }) => !ROUTINE.test(text));
+      .filter(({ text }) => !ROUTINE.test(text) && !CLIENT_LEFT.test(text));
   }
 }

@@ -2,6 +2,7 @@
 import { GENERATION_VARIABLE } from '../names.ts';
 import type { ListedNames } from '../routing/index.ts';
 import { defaultCertificatePath, type Entrance } from './entrance.ts';
+import { AWAITS_TABLES } from './peers.ts';
 import type { Profile } from './profile.ts';
 import { profileSection, type Program } from './program.ts';
 import { section } from './section.ts';
@@ -21,15 +22,25 @@ function slotSections({ profile, slots }: PoolContents): string[] {
   );
 }
 
-/** `generation` tells the worker that starts from this file from every other. */
+/** What differs between two workers that run the same program. */
+export interface Generation {
+  /** Tells the worker that starts from this file from every other. */
+  readonly id: string;
+  /** Whether the worker before it will hand over its stick tables. */
+  readonly awaitsTables: boolean;
+}
+
 export function configFile(
   program: Program,
   names: ListedNames,
   pools: readonly PoolContents[],
-  generation: string,
+  { id, awaitsTables }: Generation,
 ): string {
   return [
-    section('global', [`setenv ${GENERATION_VARIABLE} ${generation}`]),
+    section('global', [
+      `setenv ${GENERATION_VARIABLE} ${id}`,
+      `set-var ${AWAITS_TABLES} int(${Number(awaitsTables)})`,
+    ]),
     program.text(names),
     ...pools.map((pool) => profileSection(pool.profile, program) + slotSections(pool).join('')),
   ].join('\n');

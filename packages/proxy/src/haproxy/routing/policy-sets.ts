@@ -3,6 +3,7 @@
 // an entry changes one record for each set that has it, and no link.
 import { canonicalJson, policyRefusal, type Policies, type Route } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
+import { MAX_LIMITS } from '../policies/client-limits/policy.ts';
 import { CLOSED, compilePolicies, type CompiledPolicies } from '../policies/compile.ts';
 import { put, Uses } from '../wanted/collections.ts';
 import type { PolicyReference } from './compile.ts';
@@ -12,9 +13,6 @@ import type { NameUse } from './listed-names.ts';
 import type { Maps } from './maps.ts';
 import { poolTerms, type PoolTerms } from './pool-terms.ts';
 import { RegexChecks } from './regex-checks.ts';
-
-/** One for each tracker of policies/client-limits. */
-const MAX_LIMITS = 3;
 
 /** Takes the keys as JSON. The paths of an Ingress come one after another, mostly with the same. */
 const usesId = rememberingLast((keys) => idOf('uses', ...(JSON.parse(keys) as string[])));

@@ -7,6 +7,8 @@ local constants = require("constants")
 local client_limits = {}
 
 local TRACKERS = constants.list("LIMIT_TRACKERS")
+local AWAITS_TABLES = constants.text("AWAITS_TABLES")
+local TABLES_WAIT_MS, LOOK_EVERY_MS = constants.number("TABLES_WAIT_MS"), 5
 local WORD = 0xffffffff
 
 -- In units, which are fractions of a request. Also returns the mark that makes the level zero.
@@ -24,6 +26,17 @@ local function variable(tracker, name)
   return "txn.limit" .. tracker .. "_" .. name
 end
 
+-- See program/peers.ts. The agent ends the wait, but it may have died during the reload.
+local function await_tables(txn)
+  for _ = 1, TABLES_WAIT_MS // LOOK_EVERY_MS do
+    if txn:get_var(AWAITS_TABLES) ~= 1 then
+      return
+    end
+    core.msleep(LOOK_EVERY_MS)
+  end
+  txn:set_var(AWAITS_TABLES, 0)
+end
+
 -- Only a rule can tie a request to an entry of the stick table.
 local function track(exchange, step)
   local key = exchange.original:client().key
@@ -31,6 +44,7 @@ local function track(exchange, step)
   if key and addresses.within(key, step.exempt) then
     return nil
   end
+  await_tables(exchange.txn)
   exchange.trackers_used = (exchange.trackers_used or 0) + 1
   exchange.tracker = tonumber(TRACKERS[exchange.trackers_used])
   return { pause = { [variable(exchange.tracker, "key")] = step.scope .. (key or "") } }

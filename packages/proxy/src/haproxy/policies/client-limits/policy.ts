@@ -1,7 +1,7 @@
 // Rate and connection limits. Their counters are in a stick table, which all threads share but only
 // rules can write. So each limit is two steps, and Lua pauses after each for the rules below.
 import type { ClientLimits, Policies } from '@holdfast/config';
-import { KEPT_ON_RELOAD } from '../../program/peers.ts';
+import { AWAITS_TABLES, KEPT_ON_RELOAD, TABLES_WAIT_MS } from '../../program/peers.ts';
 import { fromVersion, section } from '../../program/section.ts';
 import type { Fields } from '../../routing/documents.ts';
 import { idOf } from '../../routing/ids.ts';
@@ -15,6 +15,7 @@ const BUCKETS = [0, 1];
 /** Each limit of a request takes a tracker. 1 and 2 are the `count` phase's, and 2.6 has no more. */
 const FIRST_TRACKER = 0;
 const MORE_TRACKERS = [3, 4];
+export const MAX_LIMITS = 1 + MORE_TRACKERS.length;
 
 /** When the table is full, the clients that have rested longest make room. */
 const TABLE_SECTION = section(`backend ${TABLE} from base`, [
@@ -66,7 +67,11 @@ export const limitsBeforeLogin: Policy<ClientLimits> = {
   ...limitsAfterLogin,
   select: (entries) => every(entries.slice(0, untilLogin(entries)), 'clientLimits'),
   support: {
-    constants: { LIMIT_TRACKERS: [FIRST_TRACKER, ...MORE_TRACKERS].join() },
+    constants: {
+      LIMIT_TRACKERS: [FIRST_TRACKER, ...MORE_TRACKERS].join(),
+      AWAITS_TABLES,
+      TABLES_WAIT_MS,
+    },
     global: fromVersion('2.8', [`tune.stick-counters ${Math.max(...MORE_TRACKERS) + 1}`]),
     sections: [TABLE_SECTION],
     resume: [
