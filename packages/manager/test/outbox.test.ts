@@ -53,7 +53,7 @@ function link(initial, stepCost?) {
     expect(proxy.hash).toBe(hash);
     return changes;
   };
-  const drain = (afterEach = (_changes) => undefined) => {
+  const drain = (afterEach: (changes: ReturnType<typeof push>) => unknown = () => undefined) => {
     do afterEach(push());
     while (outbox.behindSince !== undefined);
     expect(proxy.hash).toBe(config.hash);

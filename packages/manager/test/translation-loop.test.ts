@@ -100,10 +100,10 @@ test('a long translation lets timers such as the renewal of the Lease run, and s
     'Ingress',
     Array.from({ length: 500 }, (_, n) => ingressOf(`shop/i-${n}`, `/${n}`)),
   );
-  let settled = false;
-  void loop.settle(signal).then(() => (settled = true));
+  const settled = new AbortController();
+  void loop.settle(signal).then(() => settled.abort());
   const [gaps, sizes] = [[], new Set()];
-  while (!settled) {
+  while (!settled.signal.aborted) {
     const before = clock.now();
     sizes.add(translator.fleet(FLEET).config.table('routes').size);
     await turn();

@@ -39,7 +39,7 @@ export function endpointsOf(
   if (!port) return [];
   const slices = read.list(slicesByService, key);
   // A dual-stack pod is listed once per family, and must not count twice.
-  const primary = slices.filter(({ family }) => family === service?.primaryFamily);
+  const primary = slices.filter(({ family }) => family === service.primaryFamily);
   for (const state of ['ready', 'draining'] as const) {
     for (const candidates of [primary, slices]) {
       const endpoints = collect(candidates, port.name, state, enough);

@@ -2,7 +2,8 @@ import * as env from '@holdfast/envtest';
 import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
 import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
 
-const times = (length, make) => Array.from({ length }, (_, n) => make(n));
+const times = <T>(length: number, make: (n: number) => T) =>
+  Array.from({ length }, (_, n) => make(n));
 const shop = (paths, annotations = {}, options = {}) =>
   env.ingress(
     'shop',

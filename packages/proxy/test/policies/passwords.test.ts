@@ -138,8 +138,8 @@ describe('through HAProxy', () => {
       let answered = 0;
       const leavers = await Promise.all(
         names.map((name, index) => {
-          const guess = GUESSERS[index % 2 ? 'HTTP/1' : 'HTTP/2'];
-          return guess(login(name, 'guess').headers.authorization, () => answered++);
+          const { authorization } = login(name, 'guess').headers;
+          return GUESSERS[index % 2 ? 'HTTP/1' : 'HTTP/2'](authorization, () => answered++);
         }),
       );
       await env.eventually(() => helperConnections() + answered === 40);

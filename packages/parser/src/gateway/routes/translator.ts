@@ -77,15 +77,13 @@ function closed(route: AttachedRoute): AttachedRoute {
   const path = commonPrefix(
     route.rules.flatMap(({ matches }) => matches.map((match) => match.path)),
   );
-  const rules = route.rules
-    .slice(0, 1)
-    .map((rule) => ({
-      ...rule,
-      name: undefined,
-      matches: [{ path }],
-      action: rule.failure,
-      policies: [],
-    }));
+  const rules = route.rules.slice(0, 1).map((rule) => ({
+    ...rule,
+    name: undefined,
+    matches: [{ path }],
+    action: rule.failure,
+    policies: [],
+  }));
   return { ...route, rules, backends: [] };
 }
 
