@@ -113,6 +113,45 @@ withRelease('beside a proxy of release 0.1', () => {
     expect((await holdfast('wait', 'ingress/big')).code).toBe(0);
   });
 
+  test("both proxies follow every slice of a large Service, and today's is sent only the one that changed", async () => {
+    const [current, old] = await Promise.all([env.startProxy(), env.startProxy(release)]);
+    const pushes = [];
+    const relay = await startRelay(current, (message) => {
+      if (message.changes) pushes.push(message.changes);
+      return message;
+    });
+    const pods = await Promise.all(['a', 'b', 'c'].map((name) => env.startBackend(name)));
+    // A slice's endpoints share a port. Those at which nothing listens are passed over by retries.
+    const slice = (n, pod) => {
+      const absent = Array.from({ length: 39 }, (_, id) => ({ address: `10.99.${200 + n}.${id}` }));
+      return env.endpointSlice(
+        'wide',
+        [pod, ...absent.map((one) => ({ ...pod, ...one }))],
+        `-${n}`,
+      );
+    };
+    const wide = env.ingress('wide', { host: 'wide.test', service: 'wide' });
+    await publish([env.service('wide'), slice(0, pods[0]), slice(1, pods[1]), wide], relay, old);
+    const reaches = (name) =>
+      Promise.all(
+        [current, old].map((proxy) =>
+          env.eventually(async () => {
+            const replies = Array.from({ length: 40 }, () => proxy.request('wide.test'));
+            return (await Promise.all(replies)).some(({ backend }) => backend === name);
+          }),
+        ),
+      );
+    await reaches('a');
+    await reaches('b');
+
+    pushes.length = 0;
+    await api.apply(slice(1, pods[2]));
+    await reaches('c');
+    expect(pushes.flat().map(([table, , { endpoints }]) => [table, endpoints.length])).toEqual([
+      ['endpointLists', 40],
+    ]);
+  });
+
   test('an agent that is rolled back closes what it cannot read, until it gets its own form', async () => {
     const current = await env.startProxy();
     const annotations = { 'allowlist-source-range': OFFICE.address, 'server-alias': 'alias.test' };

@@ -77,6 +77,7 @@ test.each([
       instance: 'holdfast',
       managerNamespace: 'holdfast',
       watchNamespace: [],
+      reserveHost: [],
       adoptNginxConfig: { namespace: '', name: '' },
     };
     const survey = await takeSurvey(flags, new AbortController().signal);

@@ -39,6 +39,7 @@ const survey = (folder: string) =>
       instance: 'holdfast',
       managerNamespace: 'holdfast',
       watchNamespace: [],
+      reserveHost: [],
       adoptNginxConfig: { namespace: '', name: '' },
     },
     new AbortController().signal,

@@ -73,6 +73,7 @@ async function serve(files: string) {
     instance: 'holdfast',
     managerNamespace: 'holdfast',
     watchNamespace: [],
+    reserveHost: [],
     adoptNginxConfig: { namespace: '', name: '' },
   };
   const survey = await takeSurvey(flags, new AbortController().signal);

@@ -1,4 +1,5 @@
 import type { RefusedEntry } from './admin-protocol.ts';
+import { EndpointFolder } from './endpoint-folder.ts';
 import { FEATURES, type Feature } from './features.ts';
 import { Inliner, SHARED_TABLES } from './inliner.ts';
 import { entryId, type Change } from './proxy-config.ts';
@@ -44,6 +45,7 @@ function closed([table, key, entry]: Change): Change {
 /** Turns the changes of a config into those of the form that a proxy without some features can read. */
 export class Downgrade {
   readonly #inliner: Inliner;
+  readonly #folder: EndpointFolder | undefined;
   readonly #missingFields: readonly Feature[];
   readonly #closed = new Map<string, RefusedEntry>();
   readonly #omitted = new Map<string, RefusedEntry>();
@@ -51,11 +53,12 @@ export class Downgrade {
   constructor(missing: readonly Feature[]) {
     const fold = SHARED_TABLES.filter((table) => missing.includes(table));
     this.#inliner = new Inliner({ fold, maxCopiedBytes: MAX_COPIED_BYTES });
+    this.#folder = missing.includes('endpointLists') ? new EndpointFolder() : undefined;
     this.#missingFields = missing.filter((feature) => FEATURES[feature] !== 'inline');
   }
 
   apply(changes: Iterable<Change>): Change[] {
-    const inlined = this.#inliner.apply(changes);
+    const inlined = this.#inliner.apply(this.#folder?.apply(changes) ?? changes);
     return this.#missingFields.length === 0 ? inlined : inlined.map((one) => this.#adapt(one));
   }
 

@@ -12,8 +12,8 @@ import type { Policies } from './policies.ts';
 type Fallback = 'close' | 'omit' | 'inline';
 type FieldFallback = Exclude<Fallback, 'inline'>;
 
-/** A row is a shared table, or the path to a field, at any depth, of a policy or a backend. */
-type Rows = Record<SharedTable, 'inline'> &
+/** A row is a table, or the path to a field, at any depth, of a policy or a backend. */
+type Rows = Record<SharedTable | 'endpointLists', 'inline'> &
   Record<`policies.${keyof Policies}`, FieldFallback> &
   Record<`${'policies' | 'backends'}.${string}`, FieldFallback>;
 
@@ -50,6 +50,7 @@ export const FEATURES = {
   policies: 'inline',
   hostLists: 'inline',
   secrets: 'inline',
+  endpointLists: 'inline',
 } as const satisfies Rows;
 export type Feature = keyof typeof FEATURES;
 

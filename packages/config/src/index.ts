@@ -6,6 +6,7 @@ export * from './bounded-regex.ts';
 export * from './canonical-json.ts';
 export * from './downgrade.ts';
 export * from './duration.ts';
+export * from './endpoint-folder.ts';
 export * from './features.ts';
 export * from './hosts.ts';
 export * from './inliner.ts';

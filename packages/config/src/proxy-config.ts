@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { SecretEntry } from './access.ts';
-import type { Backend } from './backend.ts';
+import type { Backend, EndpointList } from './backend.ts';
 import { canonicalJson } from './canonical-json.ts';
 import type { Listener } from './listener.ts';
 import type { Policies } from './policies.ts';
@@ -14,6 +14,7 @@ export interface Tables {
   authorities: Authority;
   certificates: Certificate;
   backends: Backend;
+  endpointLists: EndpointList;
   secrets: SecretEntry;
   /** A key names where a policy comes from, not what it says, so an edit changes no route. */
   policies: Policies;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { secretEntry } from './access.ts';
-import { backend } from './backend.ts';
+import { backend, endpointList } from './backend.ts';
 import { hostPattern } from './hosts.ts';
 import { listener, listenerKey } from './listener.ts';
 import { pathMatch, type PathMatch } from './match.ts';
@@ -17,6 +17,7 @@ const SCHEMAS = {
   authorities: authority,
   certificates: certificate,
   backends: backend,
+  endpointLists: endpointList,
   secrets: secretEntry,
   policies,
   hostLists: hostList,

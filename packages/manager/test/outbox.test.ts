@@ -1,4 +1,4 @@
-import { Inliner, lookup, ProxyConfig, readEntry } from '@holdfast/config';
+import { EndpointFolder, Inliner, lookup, ProxyConfig, readEntry } from '@holdfast/config';
 import fc from 'fast-check';
 import { batchOf } from '../src/publishing/batch.ts';
 import { Outbox } from '../src/publishing/outbox.ts';
@@ -115,6 +115,23 @@ test('a backend whose endpoints are all replaced takes 200 at a time, and never 
     counts.push(endpoints.filter(({ host }) => host.startsWith('10.2.')).length);
   });
   expect(counts).toEqual([200, 400, 600, 800, 1000]);
+});
+
+const list = (key, net, count) => [
+  'endpointLists',
+  key,
+  { backend: 'web', endpoints: backend('web', net, count)[2].endpoints },
+];
+
+test('a backend that moves its endpoints to lists keeps them all at every step', () => {
+  const { edit, drain, proxy } = link([backend('web', 1, 1000)]);
+  edit('shop', [backend('web', 2), list('old', 1, 1000), list('new', 3, 1000)]);
+  const counts = [];
+  drain(() => {
+    const [[, , { endpoints }]] = new EndpointFolder().apply(proxy.snapshot());
+    counts.push(new Set(endpoints.map(({ host }) => host)).size);
+  });
+  expect(counts).toEqual([1000, 1000, 1000, 1000, 1000, 1200, 1400, 1600, 1800, 2000, 2001]);
 });
 
 test('after every step of a change, each request has its old backend and policy, or its new ones', () => {

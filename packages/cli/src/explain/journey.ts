@@ -5,6 +5,7 @@ import {
   mergePolicies,
   patternsMatching,
   SETTINGS_KEY,
+  withLists,
   type Action,
   type Backend,
   type Contender,
@@ -201,7 +202,11 @@ class Tracer {
   private destinations(shares: readonly Share[]): Destination[] {
     const total = shares.reduce((sum, { weight }) => sum + weight, 0);
     return shares.map(({ weight, backend = '', changes: filters }) => {
-      const { source: service, ...rest } = this.config.table('backends').get(backend) ?? {};
+      const entry = this.config.table('backends').get(backend);
+      const lists = [...this.config.table('endpointLists').values()].filter(
+        (list) => list.backend === backend,
+      );
+      const { source: service, ...rest } = (entry && withLists(entry, lists)) ?? {};
       return {
         percent: Number(((100 * weight) / total).toPrecision(4)),
         service,

@@ -4,7 +4,6 @@ import {
   entryId,
   hostBreadth,
   revealedJson,
-  type Backend,
   type Change,
   type Endpoint,
   type ProxyConfig,
@@ -32,6 +31,12 @@ export interface Edit<E = Entry> {
 
 export const COST_OF_NEW_ENDPOINT = 2.5;
 
+export type WithEndpoints = Tables['backends' | 'endpointLists'];
+
+export function holdsEndpoints(table: Table): boolean {
+  return table === 'backends' || table === 'endpointLists';
+}
+
 export function idOf({ table, key }: Pick<Edit, 'table' | 'key'>): string {
   return entryId([table, key, null]);
 }
@@ -57,9 +62,9 @@ function costOfVersion(table: Table, version: Version | undefined): number {
 }
 
 export function costOf({ table, before, after }: Edit): number {
-  if (table !== 'backends') return costOfVersion(table, before) + costOfVersion(table, after);
+  if (!holdsEndpoints(table)) return costOfVersion(table, before) + costOfVersion(table, after);
   const [old = [], fresh = []] = [before, after].map(
-    (one) => (one?.entry as Backend | undefined)?.endpoints,
+    (one) => (one?.entry as WithEndpoints | undefined)?.endpoints,
   );
   return (
     1 + (old.length + fresh.length) / 50 + COST_OF_NEW_ENDPOINT * endpointsNotIn(old, fresh).length

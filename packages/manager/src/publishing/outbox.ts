@@ -45,7 +45,8 @@ class Delayed {
     return [...edits.values()].some((edit) => {
       const { table, before, after } = edit;
       if (this.batch.edits.has(idOf(edit))) return true;
-      if (isOwn && !(table === 'backends' && before && after)) return true;
+      const movesEndpoints = table === 'endpointLists' || (table === 'backends' && before && after);
+      if (isOwn && !movesEndpoints) return true;
       return after ? referencesOf(after.entry).some((id) => this.creates(id)) : this.needs(edit);
     });
   }

@@ -10,22 +10,17 @@
 //   remove the old one          interim/0 is gone
 //
 // A route has one place in that order for each match. Its hosts count as the narrowest of them.
-import {
-  byPrecedence,
-  hostBreadth,
-  type Backend,
-  type Listener,
-  type Route,
-  type Table,
-} from '@holdfast/config';
+import { byPrecedence, hostBreadth, type Listener, type Route, type Table } from '@holdfast/config';
 import {
   Batch,
   COST_OF_NEW_ENDPOINT,
   costOf,
   endpointsNotIn,
+  holdsEndpoints,
   idOf,
   type Edit,
   type Version,
+  type WithEndpoints,
 } from './batch.ts';
 
 /** Each refers only to those before it. */
@@ -33,6 +28,7 @@ const REFERRED_TABLES: readonly Table[] = [
   'authorities',
   'certificates',
   'backends',
+  'endpointLists',
   'secrets',
   'policies',
   'hostLists',
@@ -161,7 +157,7 @@ class RoutePhases {
 }
 
 /** A backend takes its new endpoints some at a time, and gives up as many old ones. */
-function gradually(edit: Edit<Backend>, stepCost: number): Edit[] {
+function gradually(edit: Edit<WithEndpoints>, stepCost: number): Edit[] {
   const { after } = edit;
   if (!after) return [edit];
   const atOnce = Math.ceil(stepCost / COST_OF_NEW_ENDPOINT);
@@ -194,10 +190,13 @@ function unitsOf(batch: Batch, stepCost: number): Unit[] {
   const of = (table: Table): Edit[] => edits.filter((edit) => edit.table === table);
   const alone = (some: readonly Edit[]): Unit[] => some.map((edit) => [edit]);
   const referred = REFERRED_TABLES.flatMap(of);
+  // A backend that is in use gives up endpoints only after its lists have taken them.
+  const isLate = ({ table, before }: Edit): number => Number(table === 'backends' && !!before);
   const written = referred
     .filter(({ after }) => after)
+    .sort((a, b) => isLate(a) - isLate(b))
     .flatMap((edit) =>
-      edit.table === 'backends' ? gradually(edit as Edit<Backend>, stepCost) : edit,
+      holdsEndpoints(edit.table) ? gradually(edit as Edit<WithEndpoints>, stepCost) : edit,
     );
   const routes = new RoutePhases(batch);
   return [

@@ -1,7 +1,7 @@
 import type { Backend } from '@holdfast/config';
 import { memo, type Reader } from '../engine/index.ts';
-import { fleetPart } from '../translation/index.ts';
-import { endpointsOf } from './endpoints.ts';
+import { fleetPart, type FleetWriter } from '../translation/index.ts';
+import { endpointGroups, includeEndpoints } from './endpoints.ts';
 import type { ServicePort } from './services.ts';
 
 /** A Service port that `resolveServicePort` has found, and the protocol to speak to it. */
@@ -26,22 +26,29 @@ export function expectsTls({ appProtocol = '' }: ServicePort): boolean {
   return /^(?:kubernetes\.io\/wss|wss|https|grpcs|tls)$/i.test(appProtocol);
 }
 
-/** A backend without TLS. A part that needs TLS adds it to this, in place of `plainBackend`. */
-export function backendEntry(read: Reader, ref: BackendRef): Backend {
+/** Writes a Service port as a backend. `endpoints` take the place of the Service's own. */
+export function setBackend(
+  fleet: FleetWriter,
+  read: Reader,
+  key: string,
+  ref: BackendRef,
+  { tls, endpoints }: { tls?: Backend['tls']; endpoints?: Backend['endpoints'] | undefined } = {},
+): void {
   const { namespace, name, port, protocol } = ref;
-  return {
+  fleet.set('backends', key, {
     source: { kind: 'Service', namespace, name, section: String(port) },
     protocol,
-    endpoints: endpointsOf(read, ref),
-  };
+    endpoints: endpoints ?? includeEndpoints(fleet, read, key, ref),
+    ...(tls && { tls }),
+  });
 }
 
 export const plainBackend = fleetPart('backend', backendKey, (fleet, ref: BackendRef, read) => {
-  fleet.set('backends', backendKey(ref), backendEntry(read, ref));
+  setBackend(fleet, read, backendKey(ref), ref);
 });
 
 /** Its callers run again only when the last endpoint goes or the first one comes. */
 export const hasEndpoints = memo(
   backendKey,
-  (read, ref: BackendRef) => endpointsOf(read, ref, 1).length > 0,
+  (read, ref: BackendRef) => endpointGroups(read, ref).length > 0,
 );

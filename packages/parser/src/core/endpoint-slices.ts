@@ -4,7 +4,8 @@ import type { RawObject } from '../contract.ts';
 import { index } from '../engine/index.ts';
 import { compact, objectKey, resource } from '../translation/index.ts';
 
-export interface EndpointSlice {
+interface EndpointSlice {
+  readonly key: string;
   /** The key of its Service. */
   readonly service: string | undefined;
   readonly family: string;
@@ -40,6 +41,7 @@ export const endpointSlices = resource('EndpointSlice', (slice: RawSlice): Endpo
   const { namespace, labels } = slice.metadata;
   const name = labels?.['kubernetes.io/service-name'];
   return {
+    key: objectKey(slice.metadata),
     service: name && objectKey({ namespace, name }),
     family: slice.addressType,
     ports: (slice.ports ?? [])

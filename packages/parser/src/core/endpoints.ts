@@ -1,50 +1,96 @@
 import { MAX_ENDPOINTS, type Endpoint } from '@holdfast/config';
 import type { Reader } from '../engine/index.ts';
-import { objectKey } from '../translation/index.ts';
-import { slicesByService, type EndpointSlice } from './endpoint-slices.ts';
+import { fleetPart, objectKey, type Includer } from '../translation/index.ts';
+import { endpointSlices, slicesByService } from './endpoint-slices.ts';
 import { portOf, resolveServicePort, services } from './services.ts';
 
-function collect(
-  slices: readonly EndpointSlice[],
-  portName: string,
-  state: 'ready' | 'draining',
-  enough: number,
-): Endpoint[] {
-  // An endpoint that moves between slices is in both for a moment.
-  const unique = new Map<string, Endpoint>();
-  for (const slice of slices) {
-    const port = slice.ports.find(({ name }) => name === portName)?.port;
-    if (port) for (const host of slice[state]) unique.set(`${host} ${port}`, { host, port });
-    if (unique.size >= enough) break;
-  }
-  return [...unique.keys()]
-    .sort()
-    .slice(0, MAX_ENDPOINTS)
-    .flatMap((key) => unique.get(key) ?? []);
+/** A smaller EndpointSlice is not worth an entry of its own. */
+const MIN_LIST_SIZE = 32;
+
+type State = 'ready' | 'draining';
+
+interface PortRef {
+  readonly namespace: string;
+  readonly name: string;
+  readonly port: number;
 }
 
-/** Where a Service port's traffic goes: to ready endpoints, or failing that to draining ones. It may stop at `enough`. */
-export function endpointsOf(
-  read: Reader,
-  ref: { readonly namespace: string; readonly name: string; readonly port: number },
-  enough = Infinity,
-): Endpoint[] {
+/** What one EndpointSlice has for a Service port. */
+interface Group {
+  /** The slice's key. */
+  readonly slice: string;
+  readonly state: State;
+  readonly port: number;
+  readonly hosts: readonly string[];
+}
+
+/** Where a Service port's traffic goes: to ready endpoints, or failing that to draining ones. */
+export function endpointGroups(read: Reader, ref: PortRef): Group[] {
   const key = objectKey(ref);
   const service = read.get(services, key);
   if (service?.externalName !== undefined) {
-    const usable = !resolveServicePort(read, ref).refusal;
-    return usable ? [{ host: service.externalName, port: ref.port }] : [];
+    if (resolveServicePort(read, ref).refusal) return [];
+    return [{ slice: '', state: 'ready', port: ref.port, hosts: [service.externalName] }];
   }
-  const port = service && portOf(service, ref.port);
-  if (!port) return [];
+  const portName = service && portOf(service, ref.port)?.name;
+  if (!service || portName === undefined) return [];
   const slices = read.list(slicesByService, key);
   // A dual-stack pod is listed once per family, and must not count twice.
   const primary = slices.filter(({ family }) => family === service.primaryFamily);
   for (const state of ['ready', 'draining'] as const) {
     for (const candidates of [primary, slices]) {
-      const endpoints = collect(candidates, port.name, state, enough);
-      if (endpoints.length > 0) return endpoints;
+      const groups = candidates.flatMap(({ key: slice, ports, [state]: hosts }) => {
+        const port = ports.find(({ name }) => name === portName)?.port;
+        return port && hosts.length > 0 ? { slice, state, port, hosts } : [];
+      });
+      if (groups.length > 0) return groups;
     }
   }
   return [];
+}
+
+type ListRef = Omit<Group, 'hosts'> & { readonly backend: string };
+
+const listKey = ({ backend, slice, port, state }: ListRef): string =>
+  [backend, slice, port, state].join('/');
+
+const endpointList = fleetPart('endpoint-list', listKey, (fleet, ref: ListRef, read) => {
+  const { backend, slice, state, port } = ref;
+  const hosts = read.get(endpointSlices, slice)?.[state] ?? [];
+  const endpoints = hosts.map((host) => ({ host, port }));
+  fleet.set('endpointLists', listKey(ref), { backend, endpoints });
+});
+
+function joined(groups: readonly Group[]): Endpoint[] {
+  // An endpoint that moves between slices is in both for a moment.
+  const unique = new Map<string, Endpoint>();
+  for (const { hosts, port } of groups)
+    for (const host of hosts) unique.set(`${host} ${port}`, { host, port });
+  return [...unique.keys()].sort().flatMap((key) => unique.get(key) ?? []);
+}
+
+/**
+ * Returns the endpoints for a backend's own entry: those of the first slice and of all small ones.
+ * Every other slice is included as a list, so that a change to it costs only its own size.
+ */
+export function includeEndpoints(
+  fleet: Includer,
+  read: Reader,
+  backend: string,
+  ref: PortRef,
+): Endpoint[] {
+  const [first, ...rest] = endpointGroups(read, ref);
+  if (!first) return [];
+  const own = [first];
+  let room = MAX_ENDPOINTS;
+  for (const group of rest) {
+    const { hosts, ...list } = group;
+    if (hosts.length < MIN_LIST_SIZE || hosts.length >= room) {
+      own.push(group);
+    } else {
+      room -= hosts.length;
+      fleet.include(endpointList, { ...list, backend });
+    }
+  }
+  return joined(own).slice(0, room);
 }

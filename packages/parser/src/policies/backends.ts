@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { isIP } from 'node:net';
 import { canonicalJson, type Backend } from '@holdfast/config';
 import {
-  backendEntry,
+  setBackend,
   backendKey,
   plainBackend,
   quote,
@@ -30,11 +30,8 @@ const variantKey = ({ ref, ...rest }: Variant): string => `${backendKey(ref)}/${
 const variantBackend = fleetPart('variant-backend', variantKey, (fleet, variant: Variant, read) => {
   const { ref, tls, viaClusterIp } = variant;
   const host = viaClusterIp ? read.get(services, objectKey(ref))?.clusterIp : undefined;
-  fleet.set('backends', variantKey(variant), {
-    ...backendEntry(read, ref),
-    ...(host && { endpoints: [{ host, port: ref.port }] }),
-    ...(tls && { tls }),
-  });
+  const endpoints = host ? [{ host, port: ref.port }] : undefined;
+  setBackend(fleet, read, variantKey(variant), ref, { tls, endpoints });
 });
 
 export function includeBackend(fleet: Includer, variant: Variant): string {

@@ -1,4 +1,4 @@
-import { MAX_ENDPOINTS } from '@holdfast/config';
+import { EndpointFolder, MAX_ENDPOINTS, type Backend } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { Cluster, type ClusterOptions, type Objects } from '../support/cluster.ts';
 
@@ -65,6 +65,52 @@ test('a backend has no more endpoints than a proxy accepts', () => {
     at(`10.0.${id >> 8}.${id & 255}`),
   );
   expect(backendOf([env.serviceFor('web', many)]).endpoints).toHaveLength(MAX_ENDPOINTS);
+});
+
+describe('a Service with many slices', () => {
+  const slice = (n: number, generation = 0, conditions = {}) =>
+    env.endpointSlice(
+      'web',
+      Array.from({ length: 100 }, (_, id) => at(`10.${generation}.${n}.${id}`, conditions)),
+      `-${n}`,
+    );
+  const slices = (count: number) => Array.from({ length: count }, (_, n) => slice(n));
+  const clusterOf = (count: number) => {
+    const cluster = new Cluster([env.ingressClass(), shop, env.service('web'), slices(count)]);
+    cluster.flush();
+    return cluster;
+  };
+  const hostsOf = (cluster: Cluster) =>
+    new EndpointFolder()
+      .apply(cluster.fleet().config.snapshot())
+      .flatMap(([table, , entry]) => (table === 'backends' ? entry!.endpoints : []))
+      .map(({ host }) => host);
+
+  test.each([10, 50])('sends each endpoint once while all %i slices are rolled', (count) => {
+    const cluster = clusterOf(count);
+    let sent = 0;
+    for (let n = 0; n < count; n++)
+      for (const [, , entry] of cluster.set(slice(n, 1)).flush())
+        sent += (entry as Backend).endpoints.length;
+    expect(sent).toBe(count * 100);
+    expect(new Set(hostsOf(cluster).filter((host) => host.startsWith('10.1.'))).size).toBe(sent);
+  });
+
+  test('uses terminating endpoints only once no slice has a ready one', () => {
+    const cluster = clusterOf(3);
+    cluster.set(slice(0, 0, DRAINING), slice(2, 0, DRAINING)).flush();
+    expect(hostsOf(cluster).sort()).toEqual(
+      slice(1)
+        .endpoints.map((one) => one.addresses[0])
+        .sort(),
+    );
+    cluster.set(slice(1, 0, DRAINING)).flush();
+    expect(hostsOf(cluster)).toHaveLength(300);
+  });
+
+  test('has no more endpoints than a proxy accepts', () => {
+    expect(hostsOf(clusterOf(120))).toHaveLength(MAX_ENDPOINTS);
+  });
 });
 
 test.each([

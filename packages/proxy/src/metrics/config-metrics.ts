@@ -6,6 +6,7 @@ const TABLES: readonly Table[] = [
   'listeners',
   'routes',
   'backends',
+  'endpointLists',
   'certificates',
   'authorities',
   ...SHARED_TABLES,

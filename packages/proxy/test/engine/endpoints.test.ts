@@ -160,3 +160,24 @@ test('a new server brings an id that was never used, so that HAProxy need not se
   const rows = (await proxy.ask('show servers state')).matchAll(/ (\d+) 10\.99\.202\.\d+:/g);
   expect(Math.min(...[...rows].map(([, id]) => Number(id)))).toBeGreaterThan(2);
 });
+
+test("endpoint lists add to their backend's own, and follow its changes", async () => {
+  const list = (key: string, ...pods: env.Endpoint[]) =>
+    [
+      'endpointLists',
+      key,
+      { backend: 'listed', endpoints: pods.map(({ address: host, port }) => ({ host, port })) },
+    ] as const;
+  const url = 'http://listed.test/';
+  await proxy.apply(list('one', a, b), list('two', b), route('listed.test', 'listed'));
+  expect(await answers(url)).toEqual([503]);
+  await proxy.apply(backend('listed', []));
+  expect(await answers(url)).toEqual(['a', 'b']);
+  await proxy.apply(removed('endpointLists', 'one'));
+  expect(await answers(url)).toEqual(['b']);
+
+  const secure = await env.startBackend('secure', { tls: env.makeCertificate('secure.test') });
+  await proxy.apply(list('two', secure));
+  await proxy.apply(backend('listed', [], { tls: { verify: { by: 'nothing' } } }));
+  expect(await answers(url)).toEqual(['secure']);
+});

@@ -1,7 +1,7 @@
 import { dnsName, type Backend } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import {
-  backendEntry,
+  setBackend,
   backendKey,
   certificate,
   resolveServicePort,
@@ -166,10 +166,7 @@ export const policedBackend = fleetPart(
     const policy = policyFor(read, ref);
     const tls = policy && tlsOf(read, fleet, policy, gateway);
     if (policy && !tls) return;
-    fleet.set('backends', policedBackendKey(ref), {
-      ...backendEntry(read, ref),
-      ...(tls && { tls }),
-    });
+    setBackend(fleet, read, policedBackendKey(ref), ref, { tls });
   },
 );
 

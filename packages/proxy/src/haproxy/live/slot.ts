@@ -68,6 +68,7 @@ export class Slot {
     plan.needs(wanted?.pems ?? []);
     for (const [name, settings] of wanted?.byName ?? []) {
       const state = this.servers.get(name);
+      if (state === 'ready') continue;
       const server = `${this.name}/${name}`;
       if (state === undefined) plan.make.push(addServer(server, `${settings} id ${++this.lastId}`));
       if (typeof state !== 'string') plan.make.push(setServerState(server, 'ready'));

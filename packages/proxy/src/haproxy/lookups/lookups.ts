@@ -97,7 +97,7 @@ export class Lookups {
   async #update(open: OpenQuestion, progress: Progress): Promise<void> {
     const { backends, ask, logger, onNewAnswer } = this.#options;
     // Its backend may have gone while it waited for its turn.
-    if (backends.questions.backendsThatAsk(open).size === 0) return;
+    if (backends.questions.usersOf(open).size === 0) return;
     try {
       const answer = await ask(open);
       progress.failure = undefined;

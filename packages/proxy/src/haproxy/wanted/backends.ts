@@ -1,13 +1,15 @@
-import type { Backend, RefusedEntry, Source } from '@holdfast/config';
+import { isDeepStrictEqual } from 'node:util';
+import type { Backend, EndpointList, RefusedEntry, Source } from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
 import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
 import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Need } from './deferrals.ts';
+import { EndpointLists } from './endpoint-lists.ts';
 import type { Pem } from './pem.ts';
 import { Questions, type Answer, type OpenQuestion } from './questions.ts';
-import { serversOf, type Servers } from './servers.ts';
+import { joinServers, serversOf, type Servers } from './servers.ts';
 import { VariantLimits, type PlacedVariant, type Variant } from './variants.ts';
 
 const POOL_FIELDS = 'policies.connectTimeout, retry or affinity';
@@ -47,6 +49,7 @@ export class Backends {
   readonly questions = new Questions();
   readonly #credentials: Credentials;
   readonly #entries = new Map<string, Backend>();
+  readonly #lists: EndpointLists;
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
   readonly #variants = new Map<string, Variant>();
@@ -58,12 +61,20 @@ export class Backends {
 
   constructor(credentials: Credentials) {
     this.#credentials = credentials;
+    this.#lists = new EndpointLists(credentials, this.questions);
   }
 
   set(key: string, backend: Backend | null): void {
+    const before = this.#entries.get(key);
+    if (before?.protocol !== backend?.protocol || !isDeepStrictEqual(before?.tls, backend?.tls))
+      this.#lists.backendChanged(key);
     put(this.#entries, key, backend);
     this.#dependencies.record(key, backend ? dependenciesOf(backend) : []);
     this.#stale.add(key);
+  }
+
+  setList(key: string, list: EndpointList | null): void {
+    for (const backend of this.#lists.set(key, list)) this.#stale.add(backend);
   }
 
   setRoute(routeKey: string, use: PoolUse | undefined): void {
@@ -92,12 +103,16 @@ export class Backends {
   }
 
   dependencyChanged(name: string): void {
-    for (const key of this.#dependencies.usersOf(name)) this.#stale.add(key);
+    for (const key of this.#dependencies.usersOf(name)) {
+      this.#lists.backendChanged(key);
+      this.#stale.add(key);
+    }
   }
 
   setAnswer(question: OpenQuestion, answer: Answer): void {
     question.answer = answer;
-    for (const key of this.questions.backendsThatAsk(question)) this.#stale.add(key);
+    for (const user of this.questions.usersOf(question))
+      this.#stale.add(this.#lists.answerChanged(user) ?? user);
   }
 
   /** For when a worker is about to start, which can be given any PEM. */
@@ -134,10 +149,14 @@ export class Backends {
 
   #derive(key: string): void {
     const backend = this.#entries.get(key);
-    const wanted = this.questions.track(
-      { backend: key, namespace: backend?.source.namespace ?? '' },
+    const asker = { backend: key, namespace: backend?.source.namespace ?? '' };
+    const own = this.questions.track(
+      key,
+      asker,
       (ask) => backend && serversOf(backend, this.#credentials, ask),
     );
+    const lists = this.#lists.serversOf(asker, backend);
+    const wanted = own && joinServers(own, lists);
     this.needs.delete(key);
     const servers = backend && wanted && this.#loadable(key, backend, wanted);
     put(this.pems, key, servers?.pems.length ? servers.pems : undefined);

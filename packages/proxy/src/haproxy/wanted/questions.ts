@@ -83,20 +83,28 @@ export class Questions {
     return this.#new.splice(0);
   }
 
-  backendsThatAsk({ key }: OpenQuestion): ReadonlySet<string> {
+  usersOf({ key }: OpenQuestion): ReadonlySet<string> {
     return this.#uses.usersOf(key);
   }
 
-  /** Runs `derive`, and has the backend depend on just the questions that it asked. */
-  track<T>(asker: Asker, derive: (ask: Ask) => T): T {
+  /** Runs `derive`, and has `user`, a backend or a list, depend on just the questions that it asked. */
+  track<T>(user: string, asker: Asker, derive: (ask: Ask) => T): T {
     const keys: string[] = [];
     const result = derive(<Q extends Question>(question: Q) => {
       const { key, answer } = this.#raise(question, asker);
       keys.push(key);
       return answer as Answers[Q['kind']] | undefined;
     });
-    for (const unused of this.#uses.record(asker.backend, keys)) this.#open.delete(unused);
+    this.#record(user, keys);
     return result;
+  }
+
+  forget(user: string): void {
+    this.#record(user, []);
+  }
+
+  #record(user: string, keys: readonly string[]): void {
+    for (const unused of this.#uses.record(user, keys)) this.#open.delete(unused);
   }
 
   #raise(question: Question, asker: Asker): OpenQuestion {

@@ -99,3 +99,17 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
   );
   return { byName, pems: byName.size > 0 ? pems : [], complete, refusal };
 }
+
+/** A backend's own servers together with those of its lists. */
+export function joinServers(own: Servers, lists: readonly Servers[]): Servers {
+  if (lists.length === 0) return own;
+  const all = [own, ...lists];
+  const byName = new Map<string, string>();
+  for (const servers of all) servers.byName.forEach((settings, name) => byName.set(name, settings));
+  return {
+    byName,
+    pems: all.find(({ pems }) => pems.length > 0)?.pems ?? [],
+    complete: all.every(({ complete }) => complete),
+    refusal: all.find(({ refusal }) => refusal)?.refusal,
+  };
+}

@@ -195,6 +195,9 @@ export class Wanted {
       case 'backends':
         this.backends.set(key, entry);
         break;
+      case 'endpointLists':
+        this.backends.setList(key, entry);
+        break;
       case 'listeners':
         this.#deferrals.set(key, entry);
         break;
