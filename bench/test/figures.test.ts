@@ -96,12 +96,11 @@ describe('results', () => {
 
   test('a share is held to its target unrounded, and only among 1,000 routes', () => {
     const table = (result: Result) => tables({ machine: 'a', results: [result] }).throughput;
-    const oneHost = (share: number, fields: Partial<Result> = {}) =>
-      throughput(share, { scenario: 'one-host', ...fields });
-    expect(table(oneHost(0.6))).toContain('| 0.60 | met |');
-    expect(table(oneHost(0.596))).toContain('| 0.60 | **missed** (0.596) |');
-    expect(table(oneHost(0, { values: undefined, failure: '503' }))).toMatch(/failed.*missed/);
-    expect(table(oneHost(0.1, { routes: 5000 }))).not.toMatch(/met|missed/);
+    expect(table(throughput(0.6))).toContain('| 0.60 | met |');
+    expect(table(throughput(0.596))).toContain('| 0.60 | **missed** (0.596) |');
+    expect(table(throughput(0, { values: undefined, failure: '503' }))).toMatch(/failed.*missed/);
+    expect(table(throughput(0.1, { routes: 5000 }))).not.toMatch(/met|missed/);
+    expect(table(throughput(0.9, { scenario: 'one-host' }))).not.toMatch(/met|missed/);
   });
 
   test('each figure names the versions that it was measured with', () => {

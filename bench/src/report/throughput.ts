@@ -2,7 +2,7 @@
 import { CASES, type Case } from '../options.ts';
 import type { Result } from '../results.ts';
 
-/** Targets apply at this size only, and to the load that they were set by: that of `one-host`. */
+/** Targets apply at this size only, with the load that asks for 100 of its hosts. */
 const TARGET_ROUTES = 1000;
 
 const MEASURES: Record<Case, { label: string; target: number }> = {
@@ -37,7 +37,7 @@ export function throughputRows(all: readonly Result[]): ThroughputRow[] {
         );
         if (results.length === 0) return [];
         const { label, target } = MEASURES[name];
-        const judged = scenario === 'one-host' && routes === TARGET_ROUTES;
+        const judged = scenario === 'throughput' && routes === TARGET_ROUTES;
         return {
           label: scenario === 'http2' ? `${label}, HTTP/2` : label,
           routes,
