@@ -117,11 +117,12 @@ export class TranslationLoop {
     const began = clock.now();
     this.turnsBegun++;
     const namespace = this.giveInputs();
-    if (clock.now() - began > SLICE_MS) expectHeavyWork();
+    if (clock.now() - began > 2 * STORING_MS) expectHeavyWork();
     this.translating = true;
     for (;;) {
       const now = clock.now();
       if (translator.prepare(now, () => clock.now() - now > SLICE_MS)) break;
+      expectHeavyWork();
       await setImmediate();
       signal.throwIfAborted();
     }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -61,6 +62,17 @@ test('is started again when it dies, with all its material, and ends with the pr
   expect(await logIn(proxy, 'bob')).toBe('app');
   await proxy.stop();
   expect(helpersOf(proxy)).toEqual([]);
+});
+
+test("hashes at a low priority, and outlasts the signals of the agent's terminal", async () => {
+  const proxy = await startDataPlane([...site, guarded('ann', 'bob')]);
+  expect(await logIn(proxy, 'ann')).toBe('app');
+  const [pid] = helpersOf(proxy);
+  const threads = readdirSync(`/proc/${pid}/task`).map(Number);
+  expect(threads.filter((thread) => getPriority(thread) > getPriority(pid))).not.toEqual([]);
+  for (const signal of ['SIGINT', 'SIGTERM']) process.kill(pid!, signal);
+  expect(await logIn(proxy, 'bob')).toBe('app');
+  expect(helpersOf(proxy)).toEqual([pid]);
 });
 
 test('ends when its agent is killed', async () => {

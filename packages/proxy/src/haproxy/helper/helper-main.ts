@@ -84,6 +84,9 @@ process.on('message', ({ add = [], remove = [] }: Update) => {
   );
 });
 
+// It must answer during the drain, and a terminal sends the agent's signal to both of them.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
+
 // The agent has died, and nobody would tell this process that a password has been revoked. Closing
 // the server first would delete the socket, which may be the next helper's by then.
 process.on('disconnect', () => process.exit(0));

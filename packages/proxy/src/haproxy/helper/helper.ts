@@ -33,8 +33,6 @@ class HelperProcess {
     this.#child = fork(path, [socketPath], {
       cwd,
       execArgv: built ? [] : ['--import', 'tsx'],
-      // It must answer during the drain, so it gets none of the signals meant for the agent.
-      detached: true,
       // A library's error could quote a hash.
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
