@@ -28,7 +28,7 @@ generate: packages tools
 	scripts/isolated.sh node --import tsx packages/cli/scripts/generate-schemas.ts
 
 test: build tools
-	@scripts/setup.sh releases
+	@scripts/setup.sh releases services
 	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/ bench/)
 
 # The proxy's tests on the other lines of HAProxy that it supports.

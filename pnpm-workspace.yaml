@@ -6,13 +6,17 @@ packages:
 
 # Where a later major exists, it needs Node 22.
 catalog:
+  '@bufbuild/protobuf': ^2
   '@kubernetes/client-node': 1.4.0
   '@peculiar/x509': ^3
   apache-md5: ^1.1.8
   bcryptjs: ^3.0.3
   commander: ^14
   fastify: ^5
+  iovalkey: ^0.4
+  jose: ^6
   luxon: ^3
+  openid-client: ^6
   p-retry: ^7
   prom-client: ^15
   reflect-metadata: ^0.2

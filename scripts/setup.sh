@@ -61,6 +61,12 @@ need_bench() {
   ln -sf "$directory/usr/sbin/nginx" "$TOOLS/bin/"
 }
 
+# What the tests of logins and shared rate limits run against.
+need_services() {
+  from_apt chromium:chromium
+  from_conda valkey-server valkey-server
+}
+
 need_linters() {
   from_apt luacheck:lua-check shellcheck:shellcheck
 }

@@ -292,6 +292,34 @@ spec:
                     enabled:
                       description: True by default.
                       type: boolean
+                rateLimitStore:
+                  description: A Valkey or Redis in which the proxies count RoutePolicies' rate limits together.
+                  type: object
+                  required: [url]
+                  properties:
+                    url:
+                      description: Such as redis://valkey.infra.svc:6379/0. It may name a user, but no password.
+                      type: string
+                      pattern: ^(redis|rediss|valkey|valkeys):\/\/([^\s/?#@:]+@)?[^\s/?#@]+(\/[0-9]*)?$
+                      maxLength: 2048
+                    passwordSecretRef:
+                      description: The key is password by default.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          type: string
+                          pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          maxLength: 253
+                        key:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        namespace:
+                          description: By default the FleetConfig's own. Any other is privileged.
+                          type: string
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          maxLength: 63
                 accessLog:
                   description: Write a JSON line for each request to standard output.
                   type: boolean

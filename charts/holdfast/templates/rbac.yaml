@@ -18,6 +18,10 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]
+  # For the zone of each proxy, by which it follows a Service's trafficDistribution.
+  - apiGroups: ['']
+    resources: [nodes]
+    verbs: [get]
   # For the finalizer, on each class that names this controller.
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]

@@ -57,6 +57,26 @@ const forwardAuth = z.strictObject({
 });
 export type ForwardAuth = z.infer<typeof forwardAuth>;
 
+/**
+ * Asks a backend, as `forwardAuth` does for ingress-nginx. The differences are that this comes after
+ * every login, and that an answer of 3xx or 4xx goes to the client as it is, with its body.
+ */
+export const externalAuth = z.strictObject({
+  backend: entryKey,
+  /** By default the client's. */
+  method: token.optional(),
+  target: template,
+  /** Which of the client's headers are sent. By default, all. */
+  clientHeaders: z.array(token).max(128).optional(),
+  headers: templatedHeaders,
+  /** The client's body is sent too, and a longer one gets 413. */
+  maxBodyBytes: z.int().min(1).optional(),
+  admits: z.enum(['200', '2xx']),
+  /** Copied from the answer to the request. The client's own headers of listed names never pass. */
+  copyHeaders: z.union([z.literal('all'), z.array(token).max(64)]),
+});
+export type ExternalAuth = z.infer<typeof externalAuth>;
+
 /** Checked in the order of its fields. */
 export const access = z.strictObject({
   /** These get 403, whatever else holds. */

@@ -40,6 +40,17 @@ const configOrigin = z.object({
 });
 export type ConfigOrigin = z.infer<typeof configOrigin>;
 
+/** What a proxy needs to know that is not the same for its whole fleet, or changes with its pods. */
+export const proxyFacts = z.object({
+  /** A rate limit is shared among this many. */
+  readyProxies: z.int().min(1).max(100_000),
+  node: z.string().max(253).optional(),
+  zone: z.string().max(253).optional(),
+});
+export type ProxyFacts = z.infer<typeof proxyFacts>;
+
+export const DEFAULT_FACTS: ProxyFacts = { readyProxies: 1 };
+
 /** Release 0.1 sends none of the optional fields. */
 export const proxyState = z.object({
   /** The proxy's release. */
@@ -60,6 +71,10 @@ export const proxyState = z.object({
   unsaved: z.boolean().optional(),
   /** True once it has closed its ports. It serves that config only on connections already open. */
   draining: z.boolean().optional(),
+  /** What its `/readyz` says. */
+  ready: z.boolean().optional(),
+  /** As it was last told. */
+  facts: proxyFacts.optional(),
 });
 export type ProxyState = z.infer<typeof proxyState>;
 
@@ -88,6 +103,8 @@ export const push = z.object({
   changes: z.array(z.tuple([z.string().max(64), entryKey, z.unknown()])),
   /** The cluster that the config was made from. The proxy remembers it. */
   cluster: clusterId.optional(),
+  /** The proxy remembers these too. Left out, they stay as they are. */
+  facts: proxyFacts.optional(),
 });
 export type Push = z.infer<typeof push>;
 

@@ -29,3 +29,14 @@ export const affinity = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('hash'), key: template }),
 ]);
 export type Affinity = z.infer<typeof affinity>;
+
+/** Gateway API's form of the cookie above. The token may also travel in a header, and may expire. */
+export const sessionPersistence = z.strictObject({
+  carrier: z.enum(['cookie', 'header']),
+  name: token,
+  /** After this long a client gets a new token, and so perhaps another endpoint. */
+  lifetimeSeconds: z.int().min(1).optional(),
+  /** The cookie outlasts the browser's session, for `lifetimeSeconds`. */
+  permanent: z.literal(true).optional(),
+});
+export type SessionPersistence = z.infer<typeof sessionPersistence>;

@@ -51,6 +51,16 @@ export const FEATURES = {
   hostLists: 'inline',
   secrets: 'inline',
   endpointLists: 'inline',
+  'policies.externalAuth': 'close',
+  'policies.login': 'close',
+  'policies.rateLimits': 'close',
+  'policies.reservedHeaders': 'close',
+  'policies.respond': 'close',
+  'policies.errorPages.keepsStatus': 'omit',
+  'policies.compression': 'omit',
+  'policies.sessionPersistence': 'omit',
+  'backends.topology': 'omit',
+  'backends.tuning': 'omit',
 } as const satisfies Rows;
 export type Feature = keyof typeof FEATURES;
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { access, clientCertificate, clientLimits } from './access.ts';
-import { affinity } from './affinity.ts';
+import { access, clientCertificate, clientLimits, externalAuth } from './access.ts';
+import { affinity, sessionPersistence } from './affinity.ts';
+import { login } from './login.ts';
+import { rateLimits } from './rate-limits.ts';
 import { template, templatedHeaders } from './template.ts';
 import { dnsName, entryKey, lineText, milliseconds, statusCode, token } from './values.ts';
 
@@ -31,18 +33,15 @@ export const messageChanges = z.strictObject({
 export type MessageChanges = z.infer<typeof messageChanges>;
 
 export const MAX_RETRY_ATTEMPTS = 100;
+/** A proxy's own answer must fit in its smallest buffer, beside the headers. */
+export const MAX_ANSWER_BYTES = 8192;
 
 const replacement = z.strictObject({ from: lineText, to: template });
 
 /**
  * The features that a route needs beyond forwarding, one key each. Every schema is strict, so a
  * proxy that is older than a key, or than one of its fields, closes that route (see `readEntry`).
- *
- * They run in this order, and the first that answers ends the request: `dropUnderscoreHeaders`,
- * `hsts`, `httpsRedirect`, `clientCertificate`, `cors`, `maxBodyBytes`, `clientLimits`, `access`,
- * `requestHeaders`, `rewrite`, `templatedPath`, `responseHeaders`, `templatedHeaders`,
- * `responseRewrites`, the timeouts, `mirrors`, `affinity`, then the action. A response meets
- * `errorPages` first, and then the others in the same order.
+ * docs/policies.md has the order in which they run.
  */
 export const policies = messageChanges.extend({
   /** Removes request headers with `_` in their names, which some backends read as `-`. */
@@ -62,6 +61,23 @@ export const policies = messageChanges.extend({
   maxBodyBytes: z.int().min(1).optional(),
   clientLimits: clientLimits.optional(),
   access: access.optional(),
+  /** Removed from the request, also when spelt with `_`, before any policy can set them. */
+  reservedHeaders: z.array(token).max(256).optional(),
+  login: login.optional(),
+  externalAuth: externalAuth.optional(),
+  rateLimits: rateLimits.optional(),
+  /** Answers every request that the protections have admitted. */
+  respond: z
+    .strictObject({
+      status: statusCode,
+      headers: z.array(header).max(8),
+      body: z.string().refine((text) => Buffer.byteLength(text) <= MAX_ANSWER_BYTES, {
+        error: `Expected at most ${MAX_ANSWER_BYTES} bytes`,
+      }),
+    })
+    .optional(),
+  /** Whether text responses are compressed with gzip, for clients that accept it. */
+  compression: z.boolean().optional(),
   /**
    * Replaces the whole path; a slash is put first if there is none. What follows a `?` in its plain
    * text goes before the request's own query. A result with a dot segment gets 400.
@@ -90,6 +106,8 @@ export const policies = messageChanges.extend({
       statuses: z.array(statusCode).min(1).max(200),
       backend: entryKey,
       headers: templatedHeaders,
+      /** The page is sent with the status that it replaces, and only if it is a 2xx itself. */
+      keepsStatus: z.literal(true).optional(),
     })
     .optional(),
   /** Replaces the fleet's `idle` and `tunnel` timeouts. A client's `idle` is only ever lengthened. */
@@ -97,6 +115,7 @@ export const policies = messageChanges.extend({
   /** Replaces the fleet's. HAProxy fixes it per pool, as it does retries. */
   connectTimeout: milliseconds.min(1).optional(),
   affinity: affinity.optional(),
+  sessionPersistence: sessionPersistence.optional(),
   /** Each answers 504 when it runs out. Zero means no limit. */
   timeouts: z
     .strictObject({

@@ -5,7 +5,7 @@ import { backend, endpointList } from './backend.ts';
 import { hostPattern } from './hosts.ts';
 import { listener, listenerKey } from './listener.ts';
 import { pathMatch, type PathMatch } from './match.ts';
-import { policies } from './policies.ts';
+import { policies, type Policies } from './policies.ts';
 import type { Change, RawChange, Table } from './proxy-config.ts';
 import { hostList, route, type HostList, type Route } from './route.ts';
 import { settings } from './settings.ts';
@@ -120,10 +120,14 @@ function inItsPlace(change: Change): ReadEntry {
   return { change: [table, key, null], refusal: 'the key is not made of its port and hostname' };
 }
 
+function hasSecrets({ access, login, rateLimits }: Policies = {}): boolean {
+  return (access?.basicAuth?.users ?? login?.oidc ?? rateLimits?.store) !== undefined;
+}
+
 function holdsSecrets([table, , entry]: Change): boolean {
   if (entry === null) return false;
-  if (table === 'policies') return entry.access?.basicAuth?.users !== undefined;
-  if (table === 'routes') return entry.policies?.access?.basicAuth?.users !== undefined;
+  if (table === 'policies') return hasSecrets(entry);
+  if (table === 'routes') return hasSecrets(entry.policies);
   return table === 'certificates' || table === 'secrets';
 }
 

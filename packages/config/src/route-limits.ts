@@ -1,5 +1,6 @@
 // What a route may not ask for, although its schema lets it. A proxy closes such a route, and the
 // parser asks the same function first, so that `check`, statuses and proxies agree.
+import { identityHeaders } from './login.ts';
 import { HASH_COST_LIMITS, isTooSlow } from './password-hashes.ts';
 import { RETRIABLE_CODES, type HeaderChanges, type Policies } from './policies.ts';
 import { reveal } from './redacted.ts';
@@ -22,10 +23,17 @@ function namedIn({ remove = [], set = [], add = [] }: HeaderChanges = {}): Heade
 
 function framingRefusal(policies: Policies): string | undefined {
   const { requestHeaders, responseHeaders, templatedHeaders, access, errorPages } = policies;
+  const { login, externalAuth, reservedHeaders, respond, sessionPersistence } = policies;
   const changed: Record<string, Headers | undefined> = {
     'errorPages.headers': errorPages?.headers,
     'access.forwardAuth.headers': access?.forwardAuth?.headers,
     'access.forwardAuth.copyHeaders': access?.forwardAuth?.copyHeaders,
+    'externalAuth.headers': externalAuth?.headers,
+    'externalAuth.copyHeaders': [externalAuth?.copyHeaders ?? []].flat(),
+    'login.claimsToHeaders': identityHeaders(login?.jwt, login?.oidc),
+    'respond.headers': respond?.headers,
+    'sessionPersistence.name': sessionPersistence && [sessionPersistence],
+    reservedHeaders,
     requestHeaders: namedIn(requestHeaders),
     responseHeaders: namedIn(responseHeaders),
     'templatedHeaders.request': templatedHeaders?.request,
@@ -54,6 +62,11 @@ function hashRefusal({ access }: Policies): string | undefined {
 /** Why a proxy cannot apply these policies, if it cannot. It names fields, never their values. */
 export function policyRefusal(policies: Policies | undefined): string | undefined {
   return policies && (retryRefusal(policies) ?? framingRefusal(policies) ?? hashRefusal(policies));
+}
+
+/** How many of `MAX_ROUTE_LIMITS` an entry takes. */
+export function countLimits({ clientLimits, rateLimits }: Policies): number {
+  return Number(clientLimits !== undefined) + (rateLimits?.limits.length ?? 0);
 }
 
 /** The same for a route's own policies and those of its shares. */

@@ -65,8 +65,7 @@ export const route = z.strictObject({
   action,
   /**
    * Keys of the `policies` table, in order. Where several have the same feature, every protection
-   * (`access`, `clientCertificate`, `clientLimits`, `maxBodyBytes`) and every change to a message
-   * applies in turn. A limit that is listed after a login counts only those who pass it.
+   * and every change to a message applies in turn. A `clientLimits` that is listed after a login counts only those who pass it.
    * Of any other feature, the last one wins. While one is missing, the route answers 503.
    */
   uses: z.array(entryKey).max(MAX_ROUTE_POLICIES).optional(),

@@ -80,14 +80,14 @@ function openApiSchema({ kind, description, spec, status }: Definition): JsonSch
 }
 
 export function crdOf(definition: Definition): object {
-  const { kind, status, columns } = definition;
+  const { kind, status, columns, labels } = definition;
   const { group, plural, shortName, versions, scope, status: writesStatus } = KINDS[kind];
   if (writesStatus && !status)
     throw new Error(`${kind}: we write its status, so give that a schema`);
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
+    metadata: { name: `${plural}.${group}`, ...(labels && { labels }) },
     spec: {
       group,
       scope: scope === 'cluster' ? 'Cluster' : 'Namespaced',

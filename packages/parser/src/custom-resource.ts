@@ -6,7 +6,7 @@
 //
 //   z.string().max(32).refine(isDuration).meta(cel({ rule: 'duration(self) > ...', message: '...' }))
 import { z } from 'zod';
-import type { RawObject } from './contract.ts';
+import type { Problem, RawObject } from './contract.ts';
 import type { Kind, WatchedKind } from './kinds.ts';
 import { resource, type Resource } from './translation/index.ts';
 
@@ -26,6 +26,8 @@ export interface Definition<K extends WatchedKind = WatchedKind, Spec = unknown>
   /** Needed if the kind's row says that we write a status. */
   readonly status?: z.ZodType;
   readonly columns: readonly PrinterColumn[];
+  /** Of the CRD itself. */
+  readonly labels?: Readonly<Record<string, string>>;
 }
 
 export const AGE_COLUMN: PrinterColumn = {
@@ -59,6 +61,23 @@ export const conditions = z
     }),
   )
   .meta(keyedBy('type'));
+
+const MAX_PROBLEMS = 10;
+
+/** What the schema found wrong with a spec. */
+export function schemaProblems(
+  kind: Kind,
+  reason: string,
+  error: z.ZodError | undefined,
+): Problem[] {
+  return (error?.issues.slice(0, MAX_PROBLEMS) ?? []).map(({ path, message }) => ({
+    severity: 'error',
+    reason,
+    field: z.core.toDotPath(['spec', ...path]),
+    message,
+    fix: `Correct or remove the field; \`kubectl explain ${kind.toLowerCase()}.spec\` describes each.`,
+  }));
+}
 
 /**
  * The objects of one of our kinds. Each is checked against the schema again, since it may come

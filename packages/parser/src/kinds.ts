@@ -41,6 +41,7 @@ const GATEWAY_API = {
 const ATTACHED = { ...GATEWAY_API, joinsFleet: true, canBeLive: true } as const;
 const ROUTE = { ...ATTACHED, status: 'parents' } as const;
 const HOLDFAST = { group: 'holdfast.dev', versions: ['v1alpha1'], source: 'custom' } as const;
+const POLICY = { ...HOLDFAST, scope: 'watched', status: 'ancestors', canBeLive: true } as const;
 
 /** The kinds that the parser reads. Each has a `resource` in one of the APIs of `apis.ts`. */
 const PARSED = {
@@ -88,6 +89,8 @@ const PARSED = {
     status: 'ancestors',
   },
   FleetConfig: { ...HOLDFAST, plural: 'fleetconfigs', scope: 'own' },
+  RoutePolicy: { ...POLICY, plural: 'routepolicies' },
+  BackendPolicy: { ...POLICY, plural: 'backendpolicies' },
 } as const;
 
 /** The kinds that the manager reads for itself. */

@@ -52,7 +52,7 @@ export class Agent {
       onFinalCounters: (counters) => traffic.record(counters),
       onFirstLive: () => traffic.begin(),
       onLive: (before) => this.config.onLive(before),
-      onTick: () => this.config.retrySavingOrigin(),
+      onTick: () => this.config.retrySavingSideFiles(),
     });
     const traffic: TrafficMetrics = new TrafficMetrics({ dataPlane, limit, logger, registry });
     this.#dataPlane = dataPlane;
@@ -80,7 +80,13 @@ export class Agent {
    */
   async run(stop: AbortSignal): Promise<void> {
     const { stateDir, admin, version, logger } = this.#options;
-    const api = { config: this.config, registry: this.#registry, version, logger };
+    const api = {
+      config: this.config,
+      registry: this.#registry,
+      version,
+      logger,
+      isReady: () => this.notReady() === undefined,
+    };
     await using _lock = await lockStateDir(stateDir);
     await using _health = await this.#serveHealth();
     using _admin = admin && (await serveAdmin(admin, api));

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import {
+  canonicalJson,
   entryId,
   ProxyConfig,
   readEntry,
   type Change,
   type ConfigOrigin,
+  type ProxyFacts,
   type Push,
   type RawChange,
   type RefusedEntry,
@@ -14,20 +16,23 @@ import type { Registry } from 'prom-client';
 import type { DataPlane } from './haproxy/data-plane.ts';
 import { isEmpty, isLive, wasEverLive, type State } from './haproxy/state.ts';
 import { Refusal } from './refusal.ts';
-import { ClusterFile } from './state/cluster-file.ts';
 import { SavedConfig } from './state/saved-config.ts';
+import { CLUSTER_FILE, FACTS_FILE, SideFile } from './state/side-file.ts';
 import { atMost, type Clock } from './system.ts';
 
 const SETTLE_WAIT_MS = 1_000;
 const EMPTY_HASH = new ProxyConfig().hash;
 
 /** A delta against `base`, or with no base a snapshot. It names each entry at most once. */
-export interface Update extends Pick<Push, 'base' | 'hash' | 'cluster'> {
+export interface Update extends Pick<Push, 'base' | 'hash' | 'cluster' | 'facts'> {
   readonly changes: readonly RawChange[];
 }
 
 export interface LiveConfigOptions {
-  readonly dataPlane: Pick<DataPlane, 'state' | 'apply' | 'idle' | 'refused' | 'notReady'>;
+  readonly dataPlane: Pick<
+    DataPlane,
+    'state' | 'apply' | 'setFacts' | 'idle' | 'refused' | 'notReady'
+  >;
   readonly stateDir: string;
   readonly logger: Logger;
   readonly registry: Registry;
@@ -43,10 +48,12 @@ export class LiveConfig {
   readonly #logger: Logger;
   readonly #clock: Clock;
   readonly #saved: SavedConfig;
-  readonly #clusterFile: ClusterFile;
+  readonly #clusterFile: SideFile<string>;
+  readonly #factsFile: SideFile<ProxyFacts>;
   readonly #unreadable = new Map<string, RefusedEntry>();
   #held = new ProxyConfig<RawChange>();
   #origin: ConfigOrigin | undefined;
+  #facts: ProxyFacts | undefined;
   /** Held but not live yet, and so not fit to be saved. */
   #unsaved = new Map<string, RawChange>();
   #start = (): void => undefined;
@@ -67,7 +74,8 @@ export class LiveConfig {
           ? { changes: this.#held.snapshot(), hash: this.#held.hash }
           : undefined,
     });
-    this.#clusterFile = new ClusterFile(rest.stateDir, rest.logger);
+    this.#clusterFile = new SideFile(rest.stateDir, CLUSTER_FILE, rest.logger);
+    this.#factsFile = new SideFile(rest.stateDir, FACTS_FILE, rest.logger);
   }
 
   /** Serves the config from disk, and then looks after the state file. */
@@ -91,9 +99,14 @@ export class LiveConfig {
     return this.#origin;
   }
 
+  /** Undefined until a manager has told it some. */
+  get facts(): ProxyFacts | undefined {
+    return this.#facts;
+  }
+
   /** True while writes to the state directory fail. */
   get unsaved(): boolean {
-    return this.#saved.failing || this.#clusterFile.failing;
+    return this.#saved.failing || this.#clusterFile.failing || this.#factsFile.failing;
   }
 
   get draining(): boolean {
@@ -145,17 +158,18 @@ export class LiveConfig {
     // No update may overtake the config from disk.
     await this.restored;
     if (this.draining) throw new Refusal('not-applied', 'the proxy is draining');
-    let originSaved: Promise<void> | undefined;
+    let sideFilesSaved: Promise<void> | undefined;
     await this.#apply(() => {
       admit?.();
       const changes = this.#hold(update);
       this.#origin = { cluster: update.cluster };
       for (const change of changes) this.#unsaved.set(entryId(change), change);
-      if (changes.length > 0 || !this.#isServed()) return changes;
-      originSaved = this.#saveOrigin();
+      const hasNewFacts = this.#takeFacts(update.facts);
+      if (changes.length > 0 || hasNewFacts || !this.#isServed()) return changes;
+      sideFilesSaved = this.#saveSideFiles();
       return undefined;
     });
-    await originSaved;
+    await sideFilesSaved;
   }
 
   /** For the data plane to call whenever all that is held has gone live. */
@@ -166,12 +180,12 @@ export class LiveConfig {
     const unsaved = [...this.#unsaved.values()];
     this.#unsaved = new Map();
     await this.#saved.save({ changes: unsaved, hash });
-    await this.#saveOrigin();
+    await this.#saveSideFiles();
   }
 
   /** For the data plane to call at each tick. */
-  retrySavingOrigin(): void {
-    if (this.#clusterFile.failing) void this.#saveOrigin();
+  retrySavingSideFiles(): void {
+    if (this.#clusterFile.failing || this.#factsFile.failing) void this.#saveSideFiles();
   }
 
   /** An update that is under way when the signal comes must still be saved. */
@@ -189,14 +203,26 @@ export class LiveConfig {
   async #load(): Promise<void> {
     const savedAtMs = await this.#saved.lastWrittenMs();
     const cluster = await this.#clusterFile.read();
+    this.#takeFacts(await this.#factsFile.read());
     const saved = await this.#saved.load();
     if (!saved) return;
     this.#held = saved;
     this.#origin = cluster === undefined ? { savedAtMs } : { cluster };
   }
 
-  #saveOrigin(): Promise<void> {
-    return this.#clusterFile.write(this.#origin?.cluster);
+  async #saveSideFiles(): Promise<void> {
+    await Promise.all([
+      this.#clusterFile.write(this.#origin?.cluster),
+      this.#factsFile.write(this.#facts),
+    ]);
+  }
+
+  /** Returns whether they are new. */
+  #takeFacts(facts: ProxyFacts | undefined): boolean {
+    if (!facts || canonicalJson(facts) === canonicalJson(this.#facts ?? null)) return false;
+    this.#facts = facts;
+    this.#dataPlane.setFacts(facts);
+    return true;
   }
 
   async #restore(): Promise<void> {

@@ -61,8 +61,11 @@ namespacedRules:
       ]
     verbs: [patch]
   - apiGroups: [holdfast.dev]
-    resources: [fleetconfigs]
+    resources: [fleetconfigs, routepolicies, backendpolicies]
     verbs: [list, watch]
+  - apiGroups: [holdfast.dev]
+    resources: [routepolicies/status, backendpolicies/status]
+    verbs: [patch]
 uninstallRules:
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
@@ -85,6 +88,12 @@ uninstallRules:
         backendtlspolicies/status
       ]
     verbs: [patch]
+  - apiGroups: [holdfast.dev]
+    resources: [routepolicies, backendpolicies]
+    verbs: [list]
+  - apiGroups: [holdfast.dev]
+    resources: [routepolicies/status, backendpolicies/status]
+    verbs: [patch]
 sharedStatuses:
   - group: gateway.networking.k8s.io
     versions: [v1, v1beta1]
@@ -105,4 +114,12 @@ sharedStatuses:
   - group: gateway.networking.k8s.io
     versions: [v1, v1alpha3]
     plural: backendtlspolicies
+    list: ancestors
+  - group: holdfast.dev
+    versions: [v1alpha1]
+    plural: routepolicies
+    list: ancestors
+  - group: holdfast.dev
+    versions: [v1alpha1]
+    plural: backendpolicies
     list: ancestors

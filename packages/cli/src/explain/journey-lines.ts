@@ -6,12 +6,29 @@ import { columns, some } from '../output.ts';
 import type { PresentedCertificate } from './certificate.ts';
 import type { Destination, Journey, Rule } from './journey.ts';
 import { describeHost } from './matches.ts';
+import type { PolicyPart } from './policy-words.ts';
 
 /** A host may have thousands of paths. The JSON has them all. */
 const MAX_NEAR_MISSES = 20;
 
 /** The filters whose answer depends on more than a URL and headers. */
-const GUARDS = ['clientCertificate', 'maxBodyBytes', 'clientLimits', 'access'] as const;
+const GUARDS = [
+  'clientCertificate',
+  'maxBodyBytes',
+  'clientLimits',
+  'access',
+  'externalAuth',
+] as const;
+/** And the fields of a RoutePolicy. */
+const PROTECTIONS = [
+  'maxBodyBytes',
+  'addresses',
+  'basicAuth',
+  'jwt',
+  'oidc',
+  'forwardAuth',
+  'rateLimits',
+];
 
 const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   routed: 'answered by the proxy',
@@ -34,9 +51,23 @@ function filterLines(filters: object = {}): string[] {
   );
 }
 
-function result({ outcome, status, redirect, backends, filters = {} }: Journey): string {
+function policyLines(parts: readonly PolicyPart[] = []): string[] {
+  return parts.map(({ field, does, from }) => `${does} (${field} of ${from})`);
+}
+
+function result({
+  outcome,
+  status,
+  redirect,
+  backends,
+  filters = {},
+  policies = [],
+}: Journey): string {
   if (outcome === 'routed' && backends) {
-    const guards = GUARDS.filter((name) => filters[name] !== undefined);
+    const protections = PROTECTIONS.filter((name) => policies.some(({ field }) => field === name));
+    const guards = [
+      ...new Set([...protections, ...GUARDS.filter((name) => filters[name] !== undefined)]),
+    ];
     return guards.length > 0 ? `forwarded, unless refused by ${guards.join(' or ')}` : 'forwarded';
   }
   const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];
@@ -84,6 +115,7 @@ function destinationLines({
   tls,
   endpoints = [],
   filters,
+  policies,
 }: Destination): string[] {
   if (!service) return [`${percent}% fail, as their backendRef is not valid`];
   const addresses = endpoints.map(
@@ -91,7 +123,7 @@ function destinationLines({
   );
   return [
     `${percent}% to ${describePort(service)} (${protocol ?? ''}${tls ? ' over TLS' : ''}): ${some(addresses) || 'no endpoints'}`,
-    ...filterLines(filters).map((line) => `  ${line}`),
+    ...[...filterLines(filters), ...policyLines(policies)].map((line) => `  ${line}`),
   ];
 }
 
@@ -131,6 +163,7 @@ export function journeyLines(journey: Journey): string[] {
     'Client certificate': clientCertificate,
     Path: path,
     Rule: rule && ruleLines(rule),
+    Policies: policyLines(journey.policies),
     Filters: [journey.filters, ...(journey.moreFilters ?? [])].flatMap(filterLines),
     Backends: backends.flatMap(destinationLines),
     'Near misses': nearMissLines(journey.nearMisses),

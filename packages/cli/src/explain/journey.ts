@@ -28,6 +28,12 @@ import { presentedCertificate, terminationOf, type PresentedCertificate } from '
 import { arrivalOf, type Arrival } from './forwarded.ts';
 import { httpsLocation, redirectLocation } from './location.ts';
 import { describeMatch, whyLost } from './matches.ts';
+import {
+  backendPolicyParts,
+  isRoutePolicy,
+  routePolicyParts,
+  type PolicyPart,
+} from './policy-words.ts';
 import type { Request } from './request.ts';
 
 export interface Rule extends Partial<Position> {
@@ -41,6 +47,8 @@ export interface Destination extends Partial<Pick<Backend, 'protocol' | 'endpoin
   /** Left out for a reference that is not valid. Its `section` is the port. */
   readonly service?: Source;
   readonly filters?: Share['changes'];
+  /** What BackendPolicies do. */
+  readonly policies?: readonly PolicyPart[];
 }
 
 /** What one fleet's proxies do with a request. */
@@ -56,7 +64,9 @@ export interface Journey {
   /** Normalised. */
   readonly path?: string;
   readonly rule?: Rule;
-  /** The route's policies, merged. */
+  /** What RoutePolicies do. */
+  readonly policies?: readonly PolicyPart[];
+  /** The route's filters or annotations, merged. */
   readonly filters?: Policies;
   /** Policies that apply as well and cannot be merged with those, such as a second allow-list. */
   readonly moreFilters?: readonly Policies[];
@@ -78,7 +88,9 @@ function refOf({ kind, namespace, name }: Source): ObjectRef | undefined {
 }
 
 function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'moreFilters'> {
-  const shared = (route.uses ?? []).map((key) => config.table('policies').get(key));
+  const shared = (route.uses ?? [])
+    .filter((key) => !isRoutePolicy(key))
+    .map((key) => config.table('policies').get(key));
   const [first, ...rest] = [...shared, route.policies].filter((one) => one !== undefined);
   if (!first) return {};
   let filters = first;
@@ -167,8 +179,10 @@ class Tracer {
 
   private handling(winner: Contender, arrival: Arrival, path: string): Omit<Leg, 'outcome'> {
     const { action, source } = winner.route;
+    const parts = routePolicyParts(this.config, winner.route);
     const taken = {
       rule: this.rule(winner),
+      ...(parts.length > 0 && { policies: parts }),
       ...filtersOf(this.config, winner.route),
       problems: this.problemsOf(source),
     };
@@ -179,6 +193,11 @@ class Tracer {
       const location = httpsLocation(policies.httpsRedirect, arrival, target);
       return { ...taken, status, redirect: { scheme: 'https' }, location };
     }
+    const answers = (winner.route.uses ?? []).map(
+      (key) => this.config.table('policies').get(key)?.respond,
+    );
+    const answer = answers.findLast((one) => one !== undefined);
+    if (answer) return { ...taken, status: answer.status };
     if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
     const { type, status, ...redirect } = action;
     if (type === 'respond') return { ...taken, status };
@@ -206,12 +225,21 @@ class Tracer {
       const lists = [...this.config.table('endpointLists').values()].filter(
         (list) => list.backend === backend,
       );
-      const { source: service, ...rest } = (entry && withLists(entry, lists)) ?? {};
+      const {
+        source: service,
+        protocol,
+        endpoints,
+        tls,
+        tuning,
+      } = (entry && withLists(entry, lists)) ?? {};
       return {
         percent: Number(((100 * weight) / total).toPrecision(4)),
         service,
-        ...rest,
+        protocol,
+        endpoints,
+        tls,
         filters,
+        ...(tuning && { policies: backendPolicyParts({ tuning }) }),
       };
     });
   }

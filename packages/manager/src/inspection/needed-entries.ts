@@ -132,6 +132,23 @@ export function closedListeners(
   return [...new Set(tables)].filter((table) => !open.has(table));
 }
 
+/** A RoutePolicy is live once the routes that use it are, and a BackendPolicy once its backends are. */
+function* entriesOfPolicy(
+  config: ProxyConfig,
+  { kind, namespace = '', name }: ObjectRef,
+): Generator<EntryRef> {
+  const policy = `${namespace}/${name}`;
+  if (kind === 'RoutePolicy') {
+    const isOurs = ([table, key]: EntryRef): boolean =>
+      table === 'policies' && `${key}/`.startsWith(`${kind}/${policy}/`);
+    for (const [key, route] of config.table('routes'))
+      if ([...referencesIn(route)].some(isOurs)) yield ['routes', key];
+  } else if (kind === 'BackendPolicy') {
+    for (const [key, { tuning }] of config.table('backends'))
+      if (Object.values(tuning?.origins ?? {}).includes(policy)) yield ['backends', key];
+  }
+}
+
 /** As `table/key`. It reads the whole config, so ask only when some entry is refused. */
 export function neededEntries(
   config: ProxyConfig,
@@ -159,6 +176,7 @@ export function neededEntries(
         routes.map(([, route]) => route),
       );
   for (const key of listeners) add(['listeners', key]);
+  for (const entry of entriesOfPolicy(config, ref)) add(entry);
   if (ref.kind === 'Gateway' || ref.kind === 'IngressClass') add(['settings', SETTINGS_KEY]);
   return needed;
 }

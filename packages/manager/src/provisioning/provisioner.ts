@@ -28,6 +28,7 @@ import {
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS } from './resources.ts';
 import { isServing, workloadTrouble } from './workload.ts';
+import { Zones } from './zones.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
 const RECHECK_MS = 5 * 60_000;
@@ -38,6 +39,7 @@ const ORPHAN_RECHECK_MS = 1_000;
 export class Provisioner {
   readonly objects: FleetObjects;
   private readonly authority: AdminAuthority;
+  private readonly zones: Zones;
   private readonly queue: WorkQueue<FleetId>;
   /** What each fleet was like when last queued, so that a change of routes alone costs nothing. */
   private readonly queued = new Map<FleetId, Omit<Fleet, 'config'>>();
@@ -56,6 +58,7 @@ export class Provisioner {
   ) {
     this.objects = new FleetObjects(context, (object) => this.objectChanged(object));
     this.authority = new AdminAuthority(context, options.certificateLifetimeMs);
+    this.zones = new Zones(context, () => this.objectChanged(undefined));
     this.queue = new WorkQueue<FleetId>(context, {
       name: 'provisioning',
       concurrency: 4,
@@ -71,6 +74,7 @@ export class Provisioner {
       fleets: (signal) =>
         this.context.translation.follow(signal, (changed) => this.fleetsChanged(changed)),
       plans: (signal) => this.plans.follow(signal, () => this.objectChanged(undefined)),
+      zones: (signal) => this.zones.run(signal),
       queue: (signal) => this.queue.run(signal),
     });
   }
@@ -234,11 +238,14 @@ export class Provisioner {
     // Looked up for each call, since a link to a pod can outlast the owner that it was made for.
     const servername = (): string =>
       proxyName(translation.outputs.fleet(id).owner ?? owner, this.objects.secrets.get(home)?.data);
-    return this.objects.pods.of(home).flatMap(({ metadata, status }) => {
+    return this.objects.pods.of(home).flatMap((pod) => {
+      const { metadata, spec, status } = pod;
       if (!status?.podIP || status.phase === 'Succeeded' || status.phase === 'Failed') return [];
+      const node = spec?.nodeName;
       return {
         name: metadata.name,
         address: { type: 'tcp', host: status.podIP, port: ADMIN_PORT },
+        pod: { ready: isServing(pod), node, zone: node && this.zones.of(node) },
         credentials: () => this.authority.clientCredentials(servername(), signal),
       };
     });

@@ -1,6 +1,7 @@
 import type { Resource } from '@holdfast/kube';
 import { resourceOf } from '../caches/kinds.ts';
 
+export const NODES: Resource = { group: '', version: 'v1', kind: 'Node', plural: 'nodes' };
 export const PODS: Resource = { group: '', version: 'v1', kind: 'Pod', plural: 'pods' };
 export const SECRETS: Resource = resourceOf('Secret');
 export const SERVICES: Resource = resourceOf('Service');

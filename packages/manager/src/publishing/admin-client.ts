@@ -7,6 +7,7 @@ import {
   session,
   type AdminAddress,
   type AdminErrorCode,
+  type ProxyFacts,
   type ProxyState,
   type Push,
   type RefusedPage,
@@ -43,6 +44,8 @@ export interface ProxyTarget {
   readonly address: AdminAddress;
   /** Given by `--proxy`, rather than found in the cluster. */
   readonly handRun?: boolean;
+  /** What the cluster says of its pod. A proxy that is run by hand speaks for itself. */
+  readonly pod?: Pick<ProxyFacts, 'node' | 'zone'> & { readonly ready: boolean };
   /** Asked for each request over TCP, so that renewed certificates are used. */
   readonly credentials?: () => AdminCredentials | Promise<AdminCredentials>;
 }

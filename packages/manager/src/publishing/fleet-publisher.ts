@@ -27,6 +27,7 @@ export interface ProxyReport {
 /** Decides when one fleet's config may be published, and keeps a link to each of its proxies. */
 export class FleetPublisher implements LinkHost {
   readonly forms = new Forms(() => this.context.translation.outputs.fleet(this.id).config);
+  readyProxies = 1;
   private readonly links = new Map<string, ProxyLink>();
   private readonly tasks = new TaskGroup();
   private readonly reporter: ProxyReporter;
@@ -62,11 +63,16 @@ export class FleetPublisher implements LinkHost {
       this.links.delete(key);
     }
     for (const [key, target] of wanted) {
-      if (this.links.has(key)) continue;
+      const known = this.links.get(key);
+      if (known) {
+        known.target = target;
+        continue;
+      }
       const link = new ProxyLink(this.context, target, this);
       this.links.set(key, link);
       this.tasks.start(key, (signal) => link.run(signal));
     }
+    this.countReadyProxies();
   }
 
   firstAttempts(): Promise<void>[] {
@@ -114,6 +120,7 @@ export class FleetPublisher implements LinkHost {
 
   stateChanged(link: ProxyLink): void {
     this.reporter.report(link);
+    this.countReadyProxies();
     const acknowledgement =
       link.state.type === 'connected' && !link.draining && link.acknowledgement;
     if (!acknowledgement || acknowledgement.asOf < this.servedAsOf) return;
@@ -124,6 +131,14 @@ export class FleetPublisher implements LinkHost {
       acknowledgedGeneration: owner.generation,
       refusedListeners: this.refusedListeners(),
     });
+  }
+
+  private countReadyProxies(): void {
+    const links = [...this.links.values()];
+    const count = Math.max(1, links.filter(({ isReady }) => isReady).length);
+    if (count === this.readyProxies) return;
+    this.readyProxies = count;
+    for (const link of links) link.fleetChanged();
   }
 
   /** A config can change while its owner's generation does not, and proxies can be lost. */

@@ -1,6 +1,7 @@
-import type { ProxyState, Session } from '@holdfast/config';
+import type { ProxyFacts, ProxyState, Session } from '@holdfast/config';
 import { Backoff, Doorbell, sleep, unlessAborted } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
+import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.ts';
 import type { Office } from '../handover.ts';
 import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
@@ -41,6 +42,8 @@ export interface LinkHost {
   /** Another leader may have published a newer Secret than the copy that a pending part keeps. */
   forgetCompleteness(): void;
   stateChanged(link: ProxyLink): void;
+  /** How many proxies take the fleet's traffic now. */
+  readonly readyProxies: number;
 }
 
 /** Keeps one proxy equal to the form of its fleet's config that it can read, at its own pace. */
@@ -67,7 +70,7 @@ export class ProxyLink implements FormFollower {
 
   constructor(
     private readonly context: Context,
-    readonly target: ProxyTarget,
+    public target: ProxyTarget,
     private readonly host: LinkHost,
   ) {
     this.bell = new Doorbell(context.clock);
@@ -79,6 +82,13 @@ export class ProxyLink implements FormFollower {
 
   get draining(): boolean {
     return 'proxy' in this.current && this.current.proxy.draining === true;
+  }
+
+  /** One that has not answered yet counts, so that a new leader begins with the shares of the last. */
+  get isReady(): boolean {
+    if (this.target.pod) return this.target.pod.ready;
+    if (!('proxy' in this.current)) return this.current.type === 'connecting';
+    return this.current.proxy.ready ?? this.current.proxy.hash !== null;
   }
 
   /** The latest. Undefined before the first, and while the proxy is held. */
@@ -179,8 +189,9 @@ export class ProxyLink implements FormFollower {
     // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
     const differs = proxy.hash !== hash || Boolean(delta?.changes.length);
     const lacksCluster = proxy.origin !== undefined && proxy.origin.cluster !== cluster;
+    const facts = this.newFacts(proxy);
     let after = before;
-    if (differs || lacksCluster) {
+    if (differs || lacksCluster || facts) {
       const base = differs && !delta ? null : proxy.hash;
       const changes = base === null ? config.snapshot() : (delta?.changes ?? []);
       const sentAt = this.context.clock.now();
@@ -188,7 +199,7 @@ export class ProxyLink implements FormFollower {
         type: base === null ? 'snapshot' : 'delta',
       });
       try {
-        const push = { session, base, hash, changes, cluster };
+        const push = { session, base, hash, changes, cluster, facts };
         after = { proxy: await client.push(push, signal), askedAt: sentAt };
         timed();
       } catch (error) {
@@ -207,6 +218,19 @@ export class ProxyLink implements FormFollower {
         ? { asOf: after.askedAt, owner, pending, refusals }
         : this.acknowledged && { ...this.acknowledged, asOf: behindSince, refusals };
     return after;
+  }
+
+  /** Undefined if the proxy has them already, or is of a release that takes none. */
+  private newFacts({ facts: known }: ProxyState): ProxyFacts | undefined {
+    if (!known) return undefined;
+    // A pod never moves, so a zone that cannot be read just now is still the one it was told.
+    const { node = known.node, zone = known.zone } = this.target.pod ?? {};
+    const facts = {
+      readyProxies: this.host.readyProxies,
+      ...(node && { node }),
+      ...(zone && { zone }),
+    };
+    return isDeepStrictEqual(facts, known) ? undefined : facts;
   }
 
   /** The publishable fleet, in the proxy's form. Its agent may have been replaced by another release. */

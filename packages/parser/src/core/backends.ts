@@ -1,8 +1,10 @@
 import type { Backend } from '@holdfast/config';
+import { tuningOf } from '../backend-policy/tuning.ts';
 import { memo, type Reader } from '../engine/index.ts';
 import { fleetPart, type FleetWriter } from '../translation/index.ts';
 import { endpointGroups, includeEndpoints } from './endpoints.ts';
 import type { ServicePort } from './services.ts';
+import { topologyOf } from './topology.ts';
 
 /** A Service port that `resolveServicePort` has found, and the protocol to speak to it. */
 export interface BackendRef {
@@ -35,11 +37,15 @@ export function setBackend(
   { tls, endpoints }: { tls?: Backend['tls']; endpoints?: Backend['endpoints'] | undefined } = {},
 ): void {
   const { namespace, name, port, protocol } = ref;
+  const tuning = tuningOf(read, ref);
+  const topology = endpoints ? undefined : topologyOf(read, ref);
   fleet.set('backends', key, {
     source: { kind: 'Service', namespace, name, section: String(port) },
     protocol,
     endpoints: endpoints ?? includeEndpoints(fleet, read, key, ref),
     ...(tls && { tls }),
+    ...(tuning && { tuning }),
+    ...(topology && { topology }),
   });
 }
 

@@ -13,6 +13,14 @@ interface EndpointSlice {
   readonly ready: readonly string[];
   /** Terminating, but still able to serve. */
   readonly draining: readonly string[];
+  /** Whom each ready endpoint is meant to serve. Only slices of a Service that asks for it have these. */
+  readonly hints?: readonly Hint[];
+}
+
+export interface Hint {
+  readonly host: string;
+  readonly nodes: readonly string[];
+  readonly zones: readonly string[];
 }
 
 type RawSlice = RawObject &
@@ -37,6 +45,20 @@ function addresses(slice: RawSlice, state: 'ready' | 'draining'): readonly strin
   return compact(found.sort());
 }
 
+function hintsOf({ endpoints }: RawSlice): Pick<EndpointSlice, 'hints'> {
+  const hints = (endpoints ?? []).flatMap((endpoint): Hint | [] => {
+    const { forNodes = [], forZones = [] } = endpoint.hints ?? {};
+    const [host = ''] = endpoint.addresses;
+    if (!endpoint.hints || stateOf(endpoint) !== 'ready' || !ipAddress.validate(host)) return [];
+    return {
+      host,
+      nodes: forNodes.map(({ name }) => name),
+      zones: forZones.map(({ name }) => name),
+    };
+  });
+  return hints.length > 0 ? { hints } : {};
+}
+
 export const endpointSlices = resource('EndpointSlice', (slice: RawSlice): EndpointSlice => {
   const { namespace, labels } = slice.metadata;
   const name = labels?.['kubernetes.io/service-name'];
@@ -49,6 +71,7 @@ export const endpointSlices = resource('EndpointSlice', (slice: RawSlice): Endpo
       .map(({ name = '', port = 0 }) => ({ name, port })),
     ready: addresses(slice, 'ready'),
     draining: addresses(slice, 'draining'),
+    ...hintsOf(slice),
   };
 });
 

@@ -69,6 +69,10 @@ function joined(groups: readonly Group[]): Endpoint[] {
   return [...unique.keys()].sort().flatMap((key) => unique.get(key) ?? []);
 }
 
+export function firstEndpoints(read: Reader, ref: PortRef, count: number): Endpoint[] {
+  return joined(endpointGroups(read, ref)).slice(0, count);
+}
+
 /**
  * Returns the endpoints for a backend's own entry: those of the first slice and of all small ones.
  * Every other slice is included as a list, so that a change to it costs only its own size.

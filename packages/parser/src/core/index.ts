@@ -1,3 +1,4 @@
+import { backendPolicies } from '../backend-policy/spec.ts';
 import type { Api } from '../translation/index.ts';
 import { endpointSlices } from './endpoint-slices.ts';
 import { configMaps, secrets } from './secrets.ts';
@@ -6,6 +7,7 @@ import { services } from './services.ts';
 export * from './backends.ts';
 export * from './certificates.ts';
 export * from './common-prefix.ts';
+export { firstEndpoints } from './endpoints.ts';
 export * from './pem.ts';
 export * from './previous-certificates.ts';
 export * from './rank.ts';
@@ -16,6 +18,6 @@ export * from './services.ts';
 
 /** The kinds that routes of any API refer to. */
 export const coreApi: Api = {
-  resources: [services, endpointSlices, secrets, configMaps],
+  resources: [services, endpointSlices, secrets, configMaps, backendPolicies],
   translators: [],
 };

@@ -19,7 +19,7 @@ export const secrets = fetchedResource(
 
 export function secretText({ data }: Secret, key: string): string | undefined {
   const encoded = Object.hasOwn(data, key) ? data[key] : undefined;
-  return encoded ? Buffer.from(encoded, 'base64').toString() : undefined;
+  return encoded ? new TextDecoder().decode(Buffer.from(encoded, 'base64')) : undefined;
 }
 
 export const configMaps = fetchedResource(

@@ -21,6 +21,8 @@ export interface Service {
   /** Undefined for a headless Service. */
   readonly clusterIp: string | undefined;
   readonly externalName: string | undefined;
+  /** It has a `trafficDistribution`, which Kubernetes turns into hints on its endpoints. */
+  readonly prefersNearby: boolean;
 }
 
 export const services = resource(
@@ -33,6 +35,7 @@ export const services = resource(
     clusterIp: isIP(spec.clusterIP ?? '') ? spec.clusterIP : undefined,
     externalName:
       spec.type === 'ExternalName' ? (spec.externalName ?? '').replace(/\.$/, '') : undefined,
+    prefersNearby: spec.trafficDistribution !== undefined,
   }),
 );
 

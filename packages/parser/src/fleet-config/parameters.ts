@@ -84,6 +84,12 @@ function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
   if (allowed.defaultCertificate) {
     spec.defaultCertificate = { namespace, ...allowed.defaultCertificate };
   }
+  const store = allowed.rateLimitStore;
+  if (store?.passwordSecretRef)
+    spec.rateLimitStore = {
+      ...store,
+      passwordSecretRef: { namespace, ...store.passwordSecretRef },
+    };
   if (forbidden.length === 0) return { spec, problems: [] };
   return refused(
     `${subject} is a tenant's, and may not set ${forbidden.join(', ')}`,

@@ -1,11 +1,10 @@
 // The FleetConfig's schema. Run `make generate` after a change, to make its CRD again.
-import { MAX_DURATION_MS, parseDuration, portNumber, settings } from '@holdfast/config';
+import { portNumber, settings } from '@holdfast/config';
 import { z } from 'zod';
 import type { Problem } from '../contract.ts';
-import { AGE_COLUMN, cel, customResource, keyedBy } from '../custom-resource.ts';
+import { AGE_COLUMN, cel, customResource, keyedBy, schemaProblems } from '../custom-resource.ts';
+import { duration, keyRef, namespaceName, objectName, url } from '../spec-fields.ts';
 import type { Scheduling } from './deployment.ts';
-
-const MAX_PROBLEMS = 10;
 
 const annotations = z.record(z.string(), z.string()).meta({ maxProperties: 64 });
 const cidrs = settings.shape.trustedProxies.unwrap();
@@ -15,19 +14,6 @@ const quantity = z
   .transform(String)
   .meta({ pattern: String.raw`^[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$` });
 const quantities = z.record(z.string(), quantity).meta({ maxProperties: 16 });
-
-const duration = z
-  .string()
-  .max(32)
-  .transform((text) => parseDuration(text) ?? 0)
-  .refine((ms) => ms >= 1 && ms <= MAX_DURATION_MS, 'expected a duration from 1ms to 596h')
-  .meta({ pattern: String.raw`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$` })
-  .meta(
-    cel({
-      rule: "duration(self) >= duration('1ms') && duration(self) <= duration('596h')",
-      message: 'must be a duration from 1ms to 596h, such as 30s or 1m30s',
-    }),
-  );
 
 /** Passed on as it is: the API server judges it as part of the Deployment. */
 const podSpecPart = z.looseObject({});
@@ -102,29 +88,32 @@ const service = z
     ),
   );
 
-const defaultCertificate = z.strictObject({
-  name: z
-    .string()
-    .max(253)
-    .regex(/^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$/),
-  namespace: z
-    .string()
-    .max(63)
-    .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/)
+const secretNamespace = namespaceName
+  .optional()
+  .describe("By default the FleetConfig's own. Any other is privileged.");
+
+const defaultCertificate = z.strictObject({ name: objectName, namespace: secretNamespace });
+
+const rateLimitStore = z.strictObject({
+  url: url('redis', 'rediss', 'valkey', 'valkeys').describe(
+    'Such as redis://valkey.infra.svc:6379/0. It may name a user, but no password.',
+  ),
+  passwordSecretRef: keyRef
+    .extend({ namespace: secretNamespace })
     .optional()
-    .describe("By default the FleetConfig's own. Any other is privileged."),
+    .describe('The key is password by default.'),
 });
 
 const timeouts = z
   .strictObject({
-    connect: duration.describe('To connect to an endpoint. 5s by default.'),
-    requestHeaders: duration.describe(
+    connect: duration().describe('To connect to an endpoint. 5s by default.'),
+    requestHeaders: duration().describe(
       "For a client to send its request's headers. 10s by default.",
     ),
-    idle: duration.describe('Silence from either side during a request. 60s by default.'),
-    keepAlive: duration.describe("Between a client's requests. 75s by default."),
-    tunnel: duration.describe('Silence on a WebSocket or a TCP stream. 1h by default.'),
-    oldWorker: duration.describe(
+    idle: duration().describe('Silence from either side during a request. 60s by default.'),
+    keepAlive: duration().describe("Between a client's requests. 75s by default."),
+    tunnel: duration().describe('Silence on a WebSocket or a TCP stream. 1h by default.'),
+    oldWorker: duration().describe(
       'How long connections outlive a reload of HAProxy. 1h by default.',
     ),
   })
@@ -183,6 +172,9 @@ const fleetSpec = z
       .strictObject({ enabled: z.boolean().describe('True by default.') })
       .partial()
       .describe('Takes out endpoints that keep failing while their siblings succeed.'),
+    rateLimitStore: rateLimitStore.describe(
+      "A Valkey or Redis in which the proxies count RoutePolicies' rate limits together.",
+    ),
     accessLog: z.boolean().describe('Write a JSON line for each request to standard output.'),
   })
   .partial()
@@ -205,16 +197,6 @@ export interface FleetConfig {
   readonly problems: readonly Problem[];
 }
 
-function toProblem({ path, message }: z.core.$ZodIssue): Problem {
-  return {
-    severity: 'error',
-    reason: 'InvalidFleetConfig',
-    field: z.core.toDotPath(['spec', ...path]),
-    message,
-    fix: 'Correct or remove the field; `kubectl explain fleetconfig.spec` describes each.',
-  };
-}
-
 export const fleetConfigs = customResource(
   {
     kind: 'FleetConfig',
@@ -231,6 +213,6 @@ export const fleetConfigs = customResource(
   },
   ({ data, error }): FleetConfig => ({
     spec: data,
-    problems: error?.issues.slice(0, MAX_PROBLEMS).map(toProblem) ?? [],
+    problems: schemaProblems('FleetConfig', 'InvalidFleetConfig', error),
   }),
 );

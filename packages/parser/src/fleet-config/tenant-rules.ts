@@ -24,6 +24,7 @@ const OPEN = {
     'mergeSlashes',
     'refuseAmbiguousSlashes',
     'ejection',
+    'rateLimitStore',
     'accessLog',
   ],
   scheduling: ['topologySpreadConstraints'],
@@ -45,9 +46,14 @@ export function restrict(spec: FleetSpec, namespace: string, base: FleetSpec): R
     return Object.fromEntries(Object.entries(part).filter(([name]) => isOpen(name))) as T;
   }
 
-  const ownSecret = (spec.defaultCertificate?.namespace ?? namespace) === namespace;
-  const allowed = keep('spec', spec, (name) =>
-    name === 'defaultCertificate' ? ownSecret : isIn(OPEN.spec, name),
+  const secrets: Partial<Record<string, { namespace?: string }>> = {
+    defaultCertificate: spec.defaultCertificate,
+    rateLimitStore: spec.rateLimitStore?.passwordSecretRef,
+  };
+  const allowed = keep(
+    'spec',
+    spec,
+    (name) => isIn(OPEN.spec, name) && (secrets[name]?.namespace ?? namespace) === namespace,
   );
   if (spec.scheduling) {
     allowed.scheduling = keep('spec.scheduling', spec.scheduling, (name) =>

@@ -2,6 +2,7 @@ import type { Problem } from '../contract.ts';
 import { classDeleted } from '../core/class-state.ts';
 import type { Reader } from '../engine/index.ts';
 import { fleetConfigTranslators } from '../fleet-config/index.ts';
+import { policiesWithin } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
 import { problemAt } from './field.ts';
@@ -17,7 +18,15 @@ import {
   type JudgedListener,
 } from './listeners/validity.ts';
 import { gatewayClasses, gateways } from './resources.ts';
-import { ACCEPTED, fails, holds, RESOLVED, unless, type Verdict } from './status/conditions.ts';
+import {
+  ACCEPTED,
+  affectedBy,
+  fails,
+  holds,
+  RESOLVED,
+  unless,
+  type Verdict,
+} from './status/conditions.ts';
 import { mergeParentStatus, type ParentReport } from './status/merge.ts';
 import { acknowledged, gatewayProgrammed, notProgrammed } from './status/programmed.ts';
 import { clientCertificateOf } from './tls/backend-policies.ts';
@@ -104,6 +113,7 @@ export const gatewayStatus = translator(
           gatewayProgrammed(observation, generation, requestedAddresses(gateway).addresses),
         resolvedRefs(unresolved, listeners),
         ...(allowsInsecureFallback(spec) ? [INSECURE] : []),
+        ...affectedBy('RoutePolicy', policiesWithin(read, gateway)),
       ],
       listeners: reportListeners(read, listeners, invalid ?? acknowledged(observation, generation)),
       addresses: observation.addresses,

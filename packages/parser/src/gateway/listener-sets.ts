@@ -1,5 +1,6 @@
 import type { Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
+import { policiesWithin } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals } from './admission.ts';
 import { problemAt } from './field.ts';
@@ -14,7 +15,7 @@ import {
   type JudgedListener,
 } from './listeners/validity.ts';
 import { listenerSets } from './resources.ts';
-import { ACCEPTED, unless, type Verdict } from './status/conditions.ts';
+import { ACCEPTED, affectedBy, unless, type Verdict } from './status/conditions.ts';
 import { mergeParentStatus, type ParentReport } from './status/merge.ts';
 import { acknowledged, notProgrammed } from './status/programmed.ts';
 
@@ -80,7 +81,7 @@ export const listenerSetStatus = translator(
       accepted.status === 'True' ? live : notProgrammed(accepted.reason, accepted.message);
     out.status({
       generation: set.generation,
-      conditions: [accepted, programmed],
+      conditions: [accepted, programmed, ...affectedBy('RoutePolicy', policiesWithin(read, set))],
       listeners: reportListeners(read, listeners, programmed),
     });
   },

@@ -11,8 +11,10 @@ import type { Ingress } from './ingresses.ts';
 export interface Dialect {
   /** Whether annotations, its own or a neighbour's, or its class's defaults affect an Ingress. */
   affects(read: Reader, fleet: FleetId, ingress: Ingress): boolean;
-  /** Writes the routes of an Ingress that it affects, in place of the plain ones. */
+  /** Writes the routes of an Ingress that it affects or a RoutePolicy targets, in place of the plain ones. */
   addRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void;
+  /** Whether it asks that its TLS connections be passed on unread. */
+  passesTlsThrough(ingress: Ingress): boolean;
   /** The listener of one TLS host. */
   readonly tlsListener: FleetPart<HostPattern>;
   /** The settings of a fleet, where its FleetConfig gives none. */

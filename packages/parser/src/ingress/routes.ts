@@ -1,5 +1,6 @@
 import { partRank, plainBackend } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
+import { policiesWithin } from '../route-policy/attachment.ts';
 import {
   translator,
   type FleetWriter,
@@ -66,7 +67,9 @@ export function ingressRoutes(dialect: Dialect): ObjectTranslator {
     for (const problem of reservedHostProblems(read.options, namespace, 'spec.rules', hosts))
       out.problem(problem);
     const addRoutes = (served: Ingress): void => {
-      if (dialect.affects(read, fleetId, served)) dialect.addRoutes(read, out, fleet, served);
+      const isTargeted = policiesWithin(read, served.source).length > 0;
+      if (isTargeted || dialect.affects(read, fleetId, served))
+        dialect.addRoutes(read, out, fleet, served);
       else addPlainRoutes(read, out, fleet, served);
     };
     const { rank, routes } = ingress;

@@ -6,8 +6,6 @@ import {
   setBackend,
   backendKey,
   plainBackend,
-  quote,
-  refuse,
   resolveServicePort,
   services,
   type BackendRef,
@@ -15,6 +13,7 @@ import {
 } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { fleetPart, objectKey, type Includer } from '../translation/index.ts';
+import { outsideRefusal, serviceNamed } from './outside-hosts.ts';
 
 export type BackendTls = NonNullable<Backend['tls']>;
 
@@ -71,14 +70,6 @@ export interface Server {
   readonly caller: string;
 }
 
-const SERVICE_NAME = /^([^.]+)\.([^.]+)\.svc(?:\.[^.]+\.local)?$/;
-
-/** The Service that a DNS name stands for. */
-export function serviceNamed(host: string): { namespace: string; name: string } | undefined {
-  const [, name, namespace] = SERVICE_NAME.exec(host) ?? [];
-  return name && namespace ? { namespace, name } : undefined;
-}
-
 /** Returns the key of its backend. The DNS name of a Service stands for that Service's endpoints. */
 export function includeServer(
   read: Reader,
@@ -97,9 +88,5 @@ export function includeServer(
   }
   if (mayBeExternal || read.options.allowExternalName)
     return { value: fleet.include(externalBackend, { caller, host, port, tls }) };
-  return refuse(
-    'ExternalNameNotAllowed',
-    `${quote(host)} is not a Service, and other hosts are switched off`,
-    'Use NAME.NAMESPACE.svc.cluster.local, or start the manager with --allow-external-name.',
-  );
+  return outsideRefusal(host);
 }

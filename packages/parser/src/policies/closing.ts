@@ -11,13 +11,18 @@ interface FetchedRef extends SecretRef {
 /** Thrown while a policy is described or built, to close the routes that use it. */
 export class Closed extends Error {
   /** Either something is wrong, or an object is still being fetched, which is no one's mistake. */
-  constructor(readonly why: { readonly problem: Problem } | { readonly awaits: FetchedRef }) {
+  constructor(
+    readonly why:
+      { readonly problem: Problem; readonly cause?: Refusal } | { readonly awaits: FetchedRef },
+  ) {
     super('the routes are closed');
   }
 }
 
-export function closedAt(field: string, { reason, message, fix }: Refusal): Closed {
+export function closedAt(field: string, cause: Refusal): Closed {
+  const { reason, message, fix } = cause;
   return new Closed({
+    cause,
     problem: { severity: 'error', reason, field, message: `closes the routes: ${message}`, fix },
   });
 }

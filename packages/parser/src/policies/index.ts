@@ -6,10 +6,12 @@
 //
 // Following references, checking limits, storing once and failing closed all happen here.
 export { authority, requireAuthority, resolveAuthority } from './authorities.ts';
-export { includeBackend, serviceNamed, type BackendTls } from './backends.ts';
+export { includeBackend, type BackendTls } from './backends.ts';
 export { attempt, Closed, closedAt, orClosed, requireFetched } from './closing.ts';
+export { encodedStarts } from './encoded-paths.ts';
 export { headersBeyond, lastOfEachName } from './headers.ts';
 export { limitRefusal } from './limits.ts';
+export { isLocalHost, serviceNamed, servicesFor } from './outside-hosts.ts';
 export { buildPolicy, sharedPolicy, type OverLimit, type Policy } from './policy.ts';
-export type { BasicAuthSpec, ForwardAuthSpec, PolicySpec } from './spec.ts';
+export type { BasicAuthSpec, Callee, ForwardAuthSpec, PolicySpec } from './spec.ts';
 export { PolicyStore } from './store.ts';

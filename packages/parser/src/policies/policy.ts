@@ -66,14 +66,17 @@ export function writePolicy(fleet: FleetWriter, { key, entry, needs }: Policy): 
  * A policy that the routes of many objects use, such as a class's default. It is built once and is
  * one entry of each fleet. Its users run again only when it comes, goes, closes or has a new problem,
  * not when its values change. `describe` may throw `Closed`, and returns undefined for no policy.
+ * `scopeOf` tells apart the arguments that have the same key, for a policy that differs by fleet.
  */
 export function sharedPolicy<A>(
   name: string,
   keyOf: (argument: A) => string,
   describe: (read: Reader, argument: A) => PolicySpec | undefined,
   overLimit: OverLimit,
+  scopeOf: (argument: A) => string = () => '',
 ): (read: Reader, argument: A) => Policy | undefined {
-  const built = memo(keyOf, (read, argument: A) => {
+  const idOf = (argument: A): string => `${scopeOf(argument)} ${keyOf(argument)}`;
+  const built = memo(idOf, (read, argument: A) => {
     const spec = attempt(() => describe(read, argument));
     return spec && buildPolicy(read, keyOf(argument), spec, overLimit);
   });
@@ -81,7 +84,7 @@ export function sharedPolicy<A>(
     const policy = built(read, argument);
     if (policy) writePolicy(fleet, policy);
   });
-  return memo(keyOf, (read, argument: A): Policy | undefined => {
+  return memo(idOf, (read, argument: A): Policy | undefined => {
     const policy = built(read, argument);
     if (!policy) return undefined;
     const { key, closes, problems } = policy;

@@ -1,7 +1,6 @@
 // Follows a policy's references. Any that cannot be used throws `Closed`.
 import type { BasicAuth, ClientCertificate, ForwardAuth, Policies } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
-import { plainBackend } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import type { Includer } from '../translation/index.ts';
 import { authority, requireAuthority } from './authorities.ts';
@@ -10,8 +9,8 @@ import { orClosed, requireFetched } from './closing.ts';
 import { checkUsers, usersSecret } from './passwords.ts';
 import type {
   BasicAuthSpec,
+  Callee,
   ClientCertificateSpec,
-  ErrorPagesSpec,
   ForwardAuthSpec,
   PolicySpec,
 } from './spec.ts';
@@ -40,16 +39,16 @@ function clientCertificate(
   return { authority: resolver.include(authority, secret), ...rest };
 }
 
-function errorPages(
+function withBackend<Rest extends object>(
   resolver: Resolver,
-  { service, ...rest }: ErrorPagesSpec,
-): Policies['errorPages'] {
-  return { backend: resolver.include(plainBackend, service), ...rest };
+  { callee, ...rest }: Rest & { readonly callee: Callee },
+): Omit<Rest, 'callee'> & { backend: string } {
+  return { backend: callee(resolver), ...rest };
 }
 
 /** A feature that refers to no object passes through as it is. */
 export function resolvePolicy(resolver: Resolver, spec: PolicySpec): Policies {
-  const { access, clientCertificate: certificate, errorPages: pages, ...rest } = spec;
+  const { access, clientCertificate: certificate, errorPages, externalAuth, ...rest } = spec;
   const entry: Policies = rest;
   if (access) {
     const { basicAuth: basic, forwardAuth: forward, ...addresses } = access;
@@ -60,6 +59,7 @@ export function resolvePolicy(resolver: Resolver, spec: PolicySpec): Policies {
     };
   }
   if (certificate) entry.clientCertificate = clientCertificate(resolver, certificate);
-  if (pages) entry.errorPages = errorPages(resolver, pages);
+  if (errorPages) entry.errorPages = withBackend(resolver, errorPages);
+  if (externalAuth) entry.externalAuth = withBackend(resolver, externalAuth);
   return entry;
 }

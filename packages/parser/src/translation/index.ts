@@ -2,7 +2,7 @@ export { tooLarge } from './budgets.ts';
 export { compact } from './compact.ts';
 export { fetchedResource } from './fetched-resource.ts';
 export type { FleetPart, FleetWriter, Includer, Writer } from './output.ts';
-export { objectKey, resource, type Named, type Resource } from './resource.ts';
+export { objectKey, objectRef, resource, type Named, type Resource } from './resource.ts';
 export {
   fleetPart,
   observations,

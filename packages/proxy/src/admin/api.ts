@@ -2,6 +2,7 @@ import type { Server } from 'node:http';
 import {
   ADMIN_ERROR_STATUS,
   ADMIN_PATHS,
+  DEFAULT_FACTS,
   FEATURE_NAMES,
   MAX_PUSH_BYTES,
   MAX_REFUSED_IN_STATE,
@@ -26,6 +27,7 @@ export interface AdminApiOptions {
   readonly version: string;
   readonly logger: Logger;
   readonly registry: Registry;
+  isReady(): boolean;
 }
 
 /** Counts each push by its outcome, and times those that go live. */
@@ -97,6 +99,8 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
       origin: config.origin,
       unsaved: config.unsaved,
       draining: config.draining,
+      ready: options.isReady(),
+      facts: config.facts ?? DEFAULT_FACTS,
     };
   };
 

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Change, RefusedEntry, Source } from '@holdfast/config';
+import type { Change, ProxyFacts, RefusedEntry, Source } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
@@ -11,7 +11,7 @@ import type { BackendCounters } from './live/counters.ts';
 import { askNetwork } from './lookups/ask.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
-import { PASSWORD_SOCKET } from './names.ts';
+import { HELPER_SOCKET } from './names.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import type { Resources } from './program/capacity.ts';
 import { Queue } from './queue.ts';
@@ -103,7 +103,7 @@ export class DataPlane {
       logger,
       onNewAnswer: catchUp,
     });
-    this.#helper = new Helper({ socketPath: join(directory, PASSWORD_SOCKET), clock, logger });
+    this.#helper = new Helper({ socketPath: join(directory, HELPER_SOCKET), clock, logger });
     this.#intake = new Intake({ directory, wanted, lookups: this.#lookups, helper: this.#helper });
     this.#supervisor = new Supervisor({ directory, logger, onTrouble: catchUp });
     this.#reconciler = new Reconciler({
@@ -121,7 +121,7 @@ export class DataPlane {
     this.#ejector = new Ejector({
       worker: () => (this.#state.phase === 'draining' ? undefined : this.#supervisor.worker),
       targetOf: (id) => wanted.backends.targets.current.get(id),
-      isEnabled: () => wanted.settings.ejection.enabled,
+      isEnabled: ({ ejection }) => ejection ?? wanted.settings.ejection.enabled,
       onEjected: registerEjectionMetrics(registry, maxMetricSeries, () => this.#ejector.ejected()),
       enqueue: this.#queue.enqueue,
       clock,
@@ -170,6 +170,11 @@ export class DataPlane {
     await round?.then(() => stopTimer());
   }
 
+  /** For a `ChangesInTurn` to call, which must then return changes, if only an empty list. */
+  setFacts(facts: ProxyFacts): void {
+    this.#intake.setFacts(facts);
+  }
+
   /** Resolves once no change or upkeep is under way or waiting. */
   idle(): Promise<void> {
     return this.#queue.idle();
@@ -216,6 +221,7 @@ export class DataPlane {
       if (signal.aborted) return;
       onTick?.();
       this.#ejector.tick();
+      this.#lookups.checkHealth();
       if (tick % LOOKUP_TICKS === 0) this.#lookups.refresh();
       if (tick >= due) {
         const done = await this.#attempt(() => this.#upkeep(tick));

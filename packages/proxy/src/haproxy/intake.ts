@@ -1,8 +1,15 @@
 import { join } from 'node:path';
-import { entryId, Inliner, type Change, type RefusedEntry } from '@holdfast/config';
+import {
+  entryId,
+  Inliner,
+  type Change,
+  type ProxyFacts,
+  type RefusedEntry,
+} from '@holdfast/config';
 import type { Helper } from './helper/helper.ts';
 import type { Lookups } from './lookups/lookups.ts';
 import { SELF_SIGNED_FILE } from './names.ts';
+import { Shares } from './policies/rate-limits/shares.ts';
 import { terminationOf } from './program/entrance.ts';
 import { selfSignedCertificate } from './self-signed.ts';
 import type { Wanted } from './wanted/wanted.ts';
@@ -22,6 +29,7 @@ function terminatesTls([table, , entry]: Change): boolean {
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #inliner = new Inliner({ fold: ['secrets', 'hostLists'] });
+  readonly #shares = new Shares();
   /** The latest change of each entry that `Wanted` does not have yet. */
   readonly #pending = new Map<string, Change>();
 
@@ -30,7 +38,14 @@ export class Intake {
   }
 
   add(changes: readonly Change[]): void {
-    for (const change of this.#inliner.apply(changes)) this.#pending.set(entryId(change), change);
+    for (const change of this.#inliner.apply(changes))
+      this.#pending.set(entryId(change), this.#shares.adapt(change));
+  }
+
+  setFacts(facts: ProxyFacts): void {
+    this.#options.wanted.backends.setFacts(facts);
+    for (const change of this.#shares.setReadyProxies(facts.readyProxies))
+      this.#pending.set(entryId(change), change);
   }
 
   /** If this rejects, the changes are kept for the next call. It must not overlap with `add`. */

@@ -7,10 +7,12 @@ export const LOG_FILE = 'haproxy.log';
 export const MASTER_SOCKET = 'master.sock';
 export const WORKER_SOCKET = 'worker.sock';
 export const RELAY_SOCKET = 'relay.sock';
-export const PASSWORD_SOCKET = 'auth.sock';
+export const HELPER_SOCKET = 'auth.sock';
 export const SELF_SIGNED_FILE = 'self-signed.pem';
 export const MAP_DIRECTORY = 'maps';
 export const TLS_DIRECTORY = 'tls';
+/** The helper keeps the last keys and metadata of each issuer here. */
+export const ISSUER_DIRECTORY = 'issuers';
 
 /** From a backend's id to the slot that holds its servers. */
 export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
@@ -18,6 +20,9 @@ export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
 export const BUSY_MAP = `${MAP_DIRECTORY}/busy.map`;
 /** From a port and an SNI pattern to what is done with the connection. */
 export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
+
+/** The backend through which a request goes whose answer is to be compressed. */
+export const COMPRESSING_BACKEND = 'compressing';
 
 /** Added to a backend's id for streams, so that no request reaches a slot of the other mode. */
 export const STREAM_SUFFIX = '.tcp';

@@ -18,6 +18,7 @@ import {
 } from '../../src/haproxy/program/http/frontend.ts';
 import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from '../../src/haproxy/program/peers.ts';
+import { TRACKER_LINES } from '../../src/haproxy/program/trackers.ts';
 import * as routing from '../../src/haproxy/routing/index.ts';
 import { listener, source } from './routes.ts';
 
@@ -58,6 +59,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     LOCAL_PEER_LINE,
     `stats socket ${directory}/runtime level admin`,
     ...globalLines(context, Object.keys(ports).map(Number)),
+    ...TRACKER_LINES,
     'defaults base',
     'mode http',
     ...['connect', 'client', 'server'].map((name) => `timeout ${name} 60s`),
@@ -92,7 +94,7 @@ export async function startRouter({
     names,
     luaDir: LUA_DIR,
     relaySocket: join(directory, 'relay'),
-    passwordSocket: join(directory, 'passwords'),
+    helperSocket: join(directory, 'passwords'),
     mapPath: (name) => join(directory, `the ${name}, (a map)`),
   };
   const base: Change[] = [
@@ -151,7 +153,7 @@ export async function startRouter({
     config,
     state,
     haproxy,
-    helperSocket: context.passwordSocket,
+    helperSocket: context.helperSocket,
     ports,
     edit,
     apply,

@@ -48,6 +48,12 @@ export interface Parent {
 
 export const gatewayFleet = (gateway: string): FleetId => `gateway/${gateway}`;
 
+/** Undefined for a fleet that is not a Gateway's. */
+export function gatewayOfFleet(fleet: FleetId): string | undefined {
+  const prefix = gatewayFleet('');
+  return fleet.startsWith(prefix) ? fleet.slice(prefix.length) : undefined;
+}
+
 export const isSupportedProtocol = (protocol: string): boolean => PROTOCOLS.has(protocol);
 
 /** A proxy pod's own: its admin API, and its health and metrics. */

@@ -9,6 +9,8 @@ import {
   type MessageChanges,
   type PathChange,
 } from '@holdfast/config';
+import { quote } from '../../core/index.ts';
+import { KINDS } from '../../kinds.ts';
 import type { PolicySpec } from '../../policies/index.ts';
 import type { BackendRef, HttpFilter } from '../api.ts';
 import type { Field } from '../field.ts';
@@ -25,6 +27,13 @@ export interface RuleContext {
 export interface Filtered {
   readonly policies: PolicySpec;
   readonly redirect?: Action;
+  readonly named: readonly NamedPolicy[];
+}
+
+/** A RoutePolicy that a filter names. */
+export interface NamedPolicy {
+  readonly name: string;
+  readonly field: string;
 }
 
 const REPEATABLE = ['RequestMirror', 'ExtensionRef'];
@@ -116,6 +125,52 @@ function mirroredFraction({ percent = 100, fraction }: Settings<'requestMirror'>
   return fraction ? fraction.numerator / (fraction.denominator ?? 100) : percent / 100;
 }
 
+/** These always go to the auth server. It needs the forwarded ones to know the client. */
+const ALWAYS_SENT = [
+  'host',
+  'authorization',
+  'x-forwarded-for',
+  'x-forwarded-host',
+  'x-forwarded-proto',
+  'x-request-id',
+  'cdn-loop',
+  'x-forwarded-port',
+];
+
+function externalAuth(
+  spec: Settings<'externalAuth'>,
+  rule: RuleContext,
+  field: Field,
+): PolicySpec['externalAuth'] {
+  const {
+    protocol,
+    backendRef,
+    forwardBody,
+    http: { path = '', allowedHeaders = [], allowedResponseHeaders = [] } = {},
+  } = spec;
+  if (protocol !== 'HTTP') field.at('protocol').refuse(`${protocol} is not supported`, 'Use HTTP.');
+  if (/[?#]/.test(path))
+    field.at('http', 'path').refuse('a prefix cannot have a query', 'Write only a path.');
+  const backend = rule.backend(backendRef, field.at('backendRef'));
+  if (!backend)
+    field
+      .at('backendRef')
+      .refuse(
+        'the auth server cannot be used, so nobody is admitted',
+        'See the ResolvedRefs condition.',
+      );
+  const maxBodyBytes = forwardBody?.maxSize;
+  return {
+    callee: () => backend ?? '',
+    target: [path.replace(/\/$/, ''), { from: 'path' }, '?', { from: 'query' }],
+    clientHeaders: [...ALWAYS_SENT, ...allowedHeaders],
+    headers: [],
+    ...(maxBodyBytes && { maxBodyBytes }),
+    admits: '200',
+    copyHeaders: allowedResponseHeaders.length > 0 ? allowedResponseHeaders : 'all',
+  };
+}
+
 function checkCombination(filters: readonly HttpFilter[], field: Field): void {
   const types = filters.map(({ type }) => type);
   const repeated = types.find((type, at) => !REPEATABLE.includes(type) && types.indexOf(type) < at);
@@ -139,6 +194,7 @@ export function readFilters(
 ): Filtered {
   checkCombination(filters, field);
   const policies: PolicySpec = {};
+  const named: NamedPolicy[] = [];
   let redirect: Action | undefined;
   for (const [index, filter] of filters.entries()) {
     const { type, requestHeaderModifier, responseHeaderModifier, urlRewrite } = filter;
@@ -163,17 +219,25 @@ export function readFilters(
       if (backend && fraction > 0) (policies.mirrors ??= []).push({ backend, fraction });
     } else if (type === 'CORS' && filter.cors) {
       policies.cors = cors(filter.cors);
+    } else if (type === 'ExternalAuth' && filter.externalAuth) {
+      policies.externalAuth = externalAuth(filter.externalAuth, rule, at('externalAuth'));
+    } else if (
+      type === 'ExtensionRef' &&
+      extensionRef?.kind === 'RoutePolicy' &&
+      extensionRef.group === KINDS.RoutePolicy.group
+    ) {
+      named.push({ name: extensionRef.name, field: at('extensionRef').path });
     } else if (type === 'ExtensionRef' && extensionRef) {
       at('extensionRef').report(
         'InvalidKind',
-        `${extensionRef.kind} is not a filter that Holdfast knows`,
-        'Remove the filter.',
+        `${extensionRef.kind} of the group ${quote(extensionRef.group)} is not a filter that Holdfast knows`,
+        `Remove the filter, or name a RoutePolicy of ${KINDS.RoutePolicy.group}.`,
       );
     } else {
       at('type').refuse(`this ${type} filter is not supported`, 'Remove the filter.');
     }
   }
-  return { policies, redirect };
+  return { policies, redirect, named };
 }
 
 /** The filters of one backendRef, which can only change messages. */
@@ -182,9 +246,9 @@ export function readBackendFilters(
   rule: RuleContext,
   field: Field,
 ): MessageChanges {
-  const { policies, redirect } = readFilters(filters, rule, field);
+  const { policies, redirect, named } = readFilters(filters, rule, field);
   const { requestHeaders, responseHeaders, rewrite, ...others } = policies;
-  if (redirect || Object.keys(others).length > 0) {
+  if (redirect || named.length > 0 || Object.keys(others).length > 0) {
     field.refuse(
       'a backend can only have header modifiers and a rewrite',
       'Move the other filters to the rule.',

@@ -1,10 +1,13 @@
+import { hash } from 'node:crypto';
 import {
+  isFramingHeader,
   MAX_DURATION_MS,
   MAX_RETRY_ATTEMPTS,
   parseDuration,
   RETRIABLE_CODES,
   RETRIED_CODES,
   roundRetryAttempts,
+  token,
   type Action,
   type Match,
   type Route,
@@ -16,13 +19,14 @@ import { buildPolicy, limitRefusal, type Policy, type PolicySpec } from '../../p
 import { compact } from '../../translation/index.ts';
 import type { GrpcRule, HttpRule } from '../api.ts';
 import { Field, isError, problemAt } from '../field.ts';
-import { readBackendFilters, readFilters, type RuleContext } from './filters.ts';
+import { readBackendFilters, readFilters, type NamedPolicy, type RuleContext } from './filters.ts';
 import { grpcMatch, httpMatch } from './matches.ts';
 
 /** One rule of an HTTPRoute or a GRPCRoute, wherever it is attached. */
 export interface Rule extends Pick<Route, 'matches' | 'action'> {
   readonly name: string | undefined;
   readonly policies: readonly Policy[];
+  readonly named: readonly NamedPolicy[];
   /** What it answers if one of its policies closes it. */
   readonly failure: Action;
   /** Any error among them closes the rule. */
@@ -98,6 +102,38 @@ function readRetry(spec: HttpRule['retry'], field: Field): PolicySpec {
   };
 }
 
+/** Each rule has a session of its own, as GEP-1619 asks, so the default name comes from its place. */
+function readPersistence(
+  spec: HttpRule['sessionPersistence'],
+  { key }: Context,
+  field: Field,
+): PolicySpec {
+  if (!spec) return {};
+  const {
+    sessionName: name = `holdfast-session-${hash('sha256', key).slice(0, 8)}`,
+    type,
+    cookieConfig,
+  } = spec;
+  if (!token.validate(name) || isFramingHeader(name)) {
+    field
+      .at('sessionName')
+      .warn(
+        'no cookie or header can have this name, so there are no sessions',
+        'Use letters, digits and hyphens.',
+      );
+    return {};
+  }
+  const lifetimeMs = milliseconds(spec.absoluteTimeout, field.at('absoluteTimeout'));
+  return {
+    sessionPersistence: {
+      carrier: type === 'Header' ? 'header' : 'cookie',
+      name,
+      ...(lifetimeMs && { lifetimeSeconds: Math.ceil(lifetimeMs / 1000) }),
+      ...(lifetimeMs && cookieConfig?.lifetimeType === 'Permanent' && { permanent: true }),
+    },
+  };
+}
+
 /** The CRDs' own limits keep a rule within a proxy's, but other versions of them may allow more. */
 function overLimit({ path }: Field, detail: string): Problem {
   return problemAt(path, {
@@ -127,15 +163,8 @@ function readRule(
     ...filtered.policies,
     ...readTimeouts(spec.timeouts, field.at('timeouts')),
     ...readRetry(spec.retry, field.at('retry')),
+    ...readPersistence(spec.sessionPersistence, context, field.at('sessionPersistence')),
   };
-  if (spec.sessionPersistence) {
-    field
-      .at('sessionPersistence')
-      .warn(
-        'requests are balanced without session persistence, which is not supported',
-        'Remove the field.',
-      );
-  }
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;
     const at = field.at('backendRefs', index);
@@ -149,7 +178,15 @@ function readRule(
   const { problems } = field;
   const matches = [...context.matches];
   const error: Action = { type: 'respond', status: failure.status };
-  const closed = { name, matches, action: error, failure: error, policies: [], problems };
+  const closed = {
+    name,
+    matches,
+    action: error,
+    failure: error,
+    policies: [],
+    named: compact(filtered.named),
+    problems,
+  };
   if (problems.some(isError)) return closed;
 
   const action = filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error);

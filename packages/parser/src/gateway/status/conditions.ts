@@ -21,6 +21,7 @@ export interface Stamp {
 }
 
 const MAX_LISTED_PROBLEMS = 5;
+const MAX_LISTED_POLICIES = 32;
 
 /** The types that we write. A stored one of these that is no longer wanted is removed. */
 const OUR_TYPES = new Set([
@@ -31,6 +32,8 @@ const OUR_TYPES = new Set([
   'PartiallyInvalid',
   'Programmed',
   'ResolvedRefs',
+  'holdfast.dev/BackendPolicyAffected',
+  'holdfast.dev/RoutePolicyAffected',
 ]);
 
 export function holds(type: string, message: string, reason = type): Verdict {
@@ -57,6 +60,19 @@ export function unless(problems: readonly Problem[], verdict: Verdict): Verdict 
 
 export const ACCEPTED = holds('Accepted', 'Accepted by Holdfast.');
 export const RESOLVED = holds('ResolvedRefs', 'All references are resolved.');
+
+/** The condition of GEP-713 that names the policies which act on an object, if any do. */
+export function affectedBy(
+  kind: 'RoutePolicy' | 'BackendPolicy',
+  keys: readonly string[],
+): Verdict[] {
+  const names = [...new Set(keys)].sort();
+  if (names.length === 0) return [];
+  const others =
+    names.length > MAX_LISTED_POLICIES ? `, and ${names.length - MAX_LISTED_POLICIES} more` : '';
+  const message = `Affected by ${kind} ${names.slice(0, MAX_LISTED_POLICIES).join(', ')}${others}.`;
+  return [holds(`holdfast.dev/${kind}Affected`, message, 'Affected')];
+}
 
 function stamped(verdict: Verdict, stored: Condition | undefined, stamp: Stamp): Condition {
   const { yieldsTo, ...condition } = verdict;

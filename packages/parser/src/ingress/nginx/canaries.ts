@@ -3,6 +3,7 @@ import type { Match } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { hasEndpoints, type BackendRef } from '../../core/index.ts';
 import { derive, index, type Reader } from '../../engine/index.ts';
+import { policiesOver } from '../../route-policy/attachment.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
@@ -90,6 +91,12 @@ export function branches(
   const holds = rule && holderOf(read, fleet, route)?.rank === ingress.rank;
   const service = canary && holds && resolveBackend(read, canary.source.namespace, rule).backend;
   if (!service || !hasEndpoints(read, service)) return [{ shares: only(main) }];
+  // Its requests get the main Ingress's policies, so one that targets the canary alone would not hold.
+  const policiesOf = ({ namespace, name }: Ingress['source']): string[] =>
+    policiesOver(read, { kind: 'Ingress', namespace, name, sectionName: route.host });
+  const inForce = policiesOf(ingress.source);
+  if (!policiesOf(canary.source).every((policy) => inForce.includes(policy)))
+    return [{ shares: only(main) }];
 
   const total = Math.max(100, canary.values['canary-weight-total'] ?? 0);
   const weight = Math.min(total, canary.values['canary-weight'] ?? 0);

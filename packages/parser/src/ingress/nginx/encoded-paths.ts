@@ -1,17 +1,10 @@
 import type { Match, Route } from '@holdfast/config';
 import { literalStart } from '../../core/index.ts';
+import { encodedStarts } from '../../policies/index.ts';
 import { writtenPath, type IngressRoute } from '../ingresses.ts';
 import { beginning } from './matches.ts';
 
-const RESERVED = /(?<!^)[^-\w.~%]/g;
-const MAX_MATCHES = 128;
-const MAX_LENGTH = 1024;
-
-/**
- * nginx decodes a path wholly before it matches, so a rule for `/admin` also guards `/admin%2Fusers`,
- * which many backends decode too. Proxies leave such escapes alone, and a broader route would take
- * the request. These matches take every path that parts from the rule's at such an escape.
- */
+/** The matches that a guarded rule refuses. nginx decodes a path before it matches, so it needs none. */
 export function encodedSpellings(
   route: IngressRoute,
   fromRegex: boolean,
@@ -20,16 +13,11 @@ export function encodedSpellings(
   const { path } = route;
   if (!('value' in path)) return [];
   const start = fromRegex ? literalStart(writtenPath(route)) : path.value;
-  const text = (fromRegex || path.type === 'prefix') && !start.endsWith('/') ? `${start}/` : start;
-  const found = [...text.slice(0, MAX_LENGTH).matchAll(RESERVED)].slice(0, MAX_MATCHES);
-  return found.map(({ 0: character, index }) => {
-    const value = `${text.slice(0, index)}%${character.charCodeAt(0).toString(16).toUpperCase()}`;
-    return {
-      path: asRegex
-        ? { type: 'regex', value: beginning(value), ignoreCase: true }
-        : { type: 'begins', value },
-    };
-  });
+  return encodedStarts(start, fromRegex || path.type === 'prefix').map((value) => ({
+    path: asRegex
+      ? { type: 'regex', value: beginning(value), ignoreCase: true }
+      : { type: 'begins', value },
+  }));
 }
 
 /** With fewer than this, each refusal stays a route of its own, which names its path's field. */

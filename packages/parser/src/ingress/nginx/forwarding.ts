@@ -1,6 +1,7 @@
 // The policies that shape the way to the backend, and back.
 import { RETRIABLE_CODES, type Affinity, type Policies } from '@holdfast/config';
-import type { PolicySpec } from '../../policies/index.ts';
+import { plainBackend } from '../../core/index.ts';
+import type { Callee, PolicySpec } from '../../policies/index.ts';
 import { errorService } from './backends.ts';
 import { errorHeaders, requestEdits, templated } from './headers.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
@@ -64,7 +65,8 @@ function errorPages(scope: PolicyScope): PolicySpec['errorPages'] {
   const service = statuses && errorService(scope).service;
   if (!service) return undefined;
   const edits = [...requestEdits({ host: '$http_host' }), ...errorHeaders('$status')];
-  return { statuses, service, headers: templated(edits, scope.facts) };
+  const callee: Callee = (fleet) => fleet.include(plainBackend, service);
+  return { statuses, callee, headers: templated(edits, scope.facts) };
 }
 
 function templatedPath({ values, facts }: PolicyScope): Policies['templatedPath'] {

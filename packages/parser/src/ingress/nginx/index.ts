@@ -1,6 +1,7 @@
 import { isAdopted } from '../classes.ts';
 import type { Dialect } from '../dialect.ts';
 import { adoptedSettings, adoptionProblems } from './adoption.ts';
+import { annotationsOf } from './annotations.ts';
 import { isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
 import { mayOutrankItsEqual } from './precedence.ts';
@@ -13,6 +14,7 @@ export const nginxDialect: Dialect = {
     isAdopted(read, fleet) ||
     routes.some((route) => isAnnotatedHost(read, route.host) || mayOutrankItsEqual(route)),
   addRoutes: addAnnotatedRoutes,
+  passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
   tlsListener,
   defaultSettings: adoptedSettings,
   translators: [adoptionProblems],

@@ -3,6 +3,7 @@ import type { HostPattern } from '@holdfast/config';
 import { certificate, plainBackend, resolveServicePort, type SecretRef } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { authority, resolveAuthority } from '../../policies/index.ts';
+import { policiesWithin } from '../../route-policy/attachment.ts';
 import { fleetPart, type FleetWriter } from '../../translation/index.ts';
 import { FLEET_PREFIX } from '../classes.ts';
 import { addHttpsListener, addPassthroughListener, ROUTE_TABLE } from '../listeners.ts';
@@ -49,7 +50,10 @@ export const tlsListener = fleetPart<HostPattern>(
     const { passthrough, client, closedBy } =
       standsFor && !standsFor.redirectedBy ? effectsOn(read, fleet.id, standsFor.host) : own;
     if (passthrough && !standsFor?.guest) {
-      const backend = closedBy ? undefined : streamBackend(read, fleet, passthrough);
+      // No RoutePolicy can act on a stream that is passed on unread.
+      const isTargeted = policiesWithin(read, passthrough.source).length > 0;
+      const backend =
+        closedBy !== undefined || isTargeted ? undefined : streamBackend(read, fleet, passthrough);
       addPassthroughListener(fleet, { source: passthrough.source, hostname, backend });
       return;
     }

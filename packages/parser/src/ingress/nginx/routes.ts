@@ -4,6 +4,7 @@ import type { FleetId, Problem } from '../../contract.ts';
 import { partRank } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
+import { loginMatches, NOTHING_APPLIED } from '../../route-policy/attachment.ts';
 import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
 import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
@@ -20,13 +21,18 @@ import { hostNotOwned, sharedHostWarnings } from './guests.ts';
 import { effectsOn, extraNames, guestAliases, hasOwnRegex } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
 import { matching, regexTurn } from './matches.ts';
-import { outranked, place, placeRefusals, tiedRival, type Placed } from './precedence.ts';
+import { isTaken, outranked, place, placeRefusals, tiedRival, type Placed } from './precedence.ts';
 import { sideRoutes } from './redirects.ts';
 import { RulePolicies } from './rule-policies.ts';
 import type { Scope } from './scope.ts';
 import { serve, type Served, type Serving } from './serving.ts';
 
-const SHUT: Served = { ways: [{ headers: [], action: UNAVAILABLE }], uses: [], guarded: true };
+const SHUT: Served = {
+  ways: [{ headers: [], action: UNAVAILABLE }],
+  uses: [],
+  guarded: true,
+  applied: NOTHING_APPLIED,
+};
 
 /** Goes before a rank, and decides between regexes of one length. */
 function turnOf({ matches, tiedWith }: Placed): string {
@@ -68,7 +74,7 @@ function includeAliases({
   return key;
 }
 
-/** Returns the redirects that go beside it, which other rules of the Ingress may repeat. */
+/** Returns the redirects and the paths of logins that go beside it, which other rules of the Ingress may repeat. */
 function addRule(
   scope: Scope,
   serving: Serving,
@@ -92,7 +98,7 @@ function addRule(
   const key = routeKey(source, route);
 
   const served = open ? unlessLifted(scope, placed, serve(scope, serving)) : undefined;
-  const { ways, uses, guarded } = served ?? SHUT;
+  const { ways, uses, guarded, applied } = served ?? SHUT;
   for (const [turn, { headers, action }] of ways.entries()) {
     const last = headers.length === 0;
     fleet.set('routes', last ? key : `${key}/${turn}`, {
@@ -113,10 +119,30 @@ function addRule(
   const sides = served ? sideRoutes(scope, ingress) : [];
   for (const host of [...ofHost, ...sides.flatMap((side) => side.host ?? [])])
     if (host !== ANY_HOST) fleet.include(tlsListener, host);
-  return sides.map(({ id, host, path, order, action }) => [
-    [kind, namespace, name, id].join('/'),
-    { source, ...(host ? at(host) : hosts), matches: [{ path }], rank: order + rank, action },
-  ]);
+  const keyOf = (id: string): string => [kind, namespace, name, id].join('/');
+  const ofLogins = applied.logins
+    .flatMap((login) => loginMatches(login, [{ path: route.path }]))
+    // A logout's path must not take the requests of another namespace's older rule.
+    .filter(
+      ([, { path, query }]) => query ?? !('value' in path && isTaken(scope.contest, path.value)),
+    );
+  return [
+    ...sides.map(({ id, host, path, order, action }): [string, Route] => [
+      keyOf(id),
+      { source, ...(host ? at(host) : hosts), matches: [{ path }], rank: order + rank, action },
+    ]),
+    ...ofLogins.map(([id, match]): [string, Route] => [
+      keyOf(`${route.host}/${id}`),
+      {
+        source,
+        ...hosts,
+        matches: [match],
+        rank: `${age} ${id}`,
+        action: { type: 'respond', status: 404 },
+        uses: applied.policies.map((one) => one.key),
+      },
+    ]),
+  ];
 }
 
 function idlePassthrough(read: Reader, fleet: FleetWriter, ingress: Ingress): Problem[] {

@@ -1,8 +1,15 @@
 // What one rule does with the requests that it takes.
-import type { Action, Match } from '@holdfast/config';
+import { countLimits, type Action, type Match } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { hasEndpoints, plainBackend, type BackendRef } from '../../core/index.ts';
-import { attempt, Closed, type PolicyStore } from '../../policies/index.ts';
+import { attempt, Closed, type Policy, type PolicyStore } from '../../policies/index.ts';
+import {
+  applyPolicies,
+  isAcmePath,
+  NOTHING_APPLIED,
+  policiesOver,
+  type Applied,
+} from '../../route-policy/attachment.ts';
 import type { Ingress } from '../ingresses.ts';
 import { resolveBackend, UNAVAILABLE } from '../rules.ts';
 import { errorService, ruleBackend } from './backends.ts';
@@ -27,6 +34,7 @@ export interface Served {
   readonly uses: string[];
   /** Whether its policies admit some clients and refuse others. */
   readonly guarded: boolean;
+  readonly applied: Applied;
 }
 
 /** What all rules of an Ingress are served with. */
@@ -91,6 +99,25 @@ function waysOf(
   );
 }
 
+/** The RoutePolicies of a rule, which come after those of its annotations and add to them. */
+function attachedTo(
+  { read, fleet, route, values }: Scope,
+  { source }: Ingress,
+  annotated: readonly Policy[],
+): Applied {
+  const place = {
+    kind: 'Ingress',
+    namespace: source.namespace,
+    name: source.name,
+    sectionName: route.host,
+  } as const;
+  const own = policiesOver(read, place);
+  if (own.length === 0) return NOTHING_APPLIED;
+  const isSolver = !values['rewrite-target'] && !values['use-regex'] && isAcmePath([route]);
+  const limits = annotated.reduce((sum, { entry = {} }) => sum + countLimits(entry), 0);
+  return applyPolicies(read, { fleetId: fleet.id, place, inherited: [], own, isSolver, limits });
+}
+
 function closedByAnother(cause: string): Problem {
   return {
     severity: 'error',
@@ -110,10 +137,16 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
     requireListener(scope);
     const destination = destinationOf(scope);
     const wanted = policies.of(factsOfRule(scope, destination.standIn !== undefined));
-    const uses = store.use(wanted.policies);
+    const applied = attachedTo(scope, ingress, wanted.policies);
+    const uses = store.use([...wanted.policies, ...applied.policies]);
     if (!uses) return undefined;
     for (const problem of destination.problems) if (problem) scope.report(problem);
-    return { ways: waysOf(scope, ingress, destination), uses, guarded: wanted.guarded };
+    return {
+      ways: waysOf(scope, ingress, destination),
+      uses,
+      guarded: wanted.guarded || applied.guarded,
+      applied,
+    };
   });
   if (!(served instanceof Closed)) return served;
   store.close(served);

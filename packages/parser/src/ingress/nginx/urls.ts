@@ -1,6 +1,6 @@
 // The values that are URLs, or parts of one.
-import { BlockList, isIPv4 } from 'node:net';
 import { isPort } from '../../core/index.ts';
+import { isLocalHost } from '../../policies/index.ts';
 import { hostName, hostOrWildcard, Unusable, type Syntax } from './syntax.ts';
 import { ABSOLUTE_URL, readText, type Text } from './variables.ts';
 
@@ -12,18 +12,6 @@ export interface AuthUrl {
   readonly target: Text;
 }
 
-/** A proxy's own health page would admit everyone, and a cloud's metadata is no one's business. */
-const OWN_ADDRESSES = new BlockList();
-OWN_ADDRESSES.addSubnet('0.0.0.0', 8);
-OWN_ADDRESSES.addSubnet('127.0.0.0', 8);
-OWN_ADDRESSES.addSubnet('169.254.0.0', 16);
-
-function isOwnAddress(host: string): boolean {
-  if (isIPv4(host)) return OWN_ADDRESSES.check(host);
-  // Resolvers read a name that ends in a number as an address, in forms such as 0x7f.1.
-  return /(?:^|\.)(?:localhost|\d+|0x[\da-f]*)$/.test(host);
-}
-
 export const authUrl: Syntax<AuthUrl> = {
   expected: 'an http or https URL whose host is a DNS name, an IPv4 address or $host',
   parse(text) {
@@ -33,7 +21,7 @@ export const authUrl: Syntax<AuthUrl> = {
     const host = ofRule ? undefined : hostName.parse(name.replace(/\.$/, ''));
     const port = Number(digits ?? (scheme === 'https' ? 443 : 80));
     if ((!ofRule && !host) || !isPort(port)) return undefined;
-    if (host && isOwnAddress(host)) throw new Unusable('its host is loopback or link-local');
+    if (host && isLocalHost(host)) throw new Unusable('its host is loopback or link-local');
     const target = readText(rest.startsWith('/') ? rest : `/${rest}`);
     return { secure: scheme === 'https', host, port, target };
   },

@@ -2,8 +2,10 @@
 import { once } from 'node:events';
 import { mkdir, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { loginAnswerer } from '../logins/answerer.ts';
+import { ISSUER_DIRECTORY } from '../names.ts';
 import { passwordAnswerer } from '../passwords/hasher.ts';
 import { ClosedClients } from './closed-clients.ts';
 import {
@@ -12,12 +14,18 @@ import {
   type Asker,
   type Kind,
   type Material,
+  type Materials,
   type Report,
   type Update,
 } from './protocol.ts';
+import { storeAnswerer } from './rate-store.ts';
+
+const SOCKET_PATH = process.argv[2] ?? '';
 
 const ANSWERERS: { readonly [K in Kind]: Answerer<K> } = {
   password: passwordAnswerer(reportProblem),
+  login: loginAnswerer(join(dirname(SOCKET_PATH), ISSUER_DIRECTORY), reportProblem),
+  store: storeAnswerer(reportProblem),
 };
 
 /** Each holds a connection here, and a client's in HAProxy. */
@@ -33,8 +41,16 @@ function reportProblem(problem: string): void {
   process.send?.({ type: 'problem', problem } satisfies Report);
 }
 
-function ask<K extends Kind>({ kind, data }: Material<K>, asker: Asker): ReturnType<Answerer<K>> {
-  return ANSWERERS[kind](data, asker);
+function ask<K extends Kind>(
+  { kind, data }: Material<K>,
+  asker: Asker,
+): Promise<string | undefined> {
+  return ANSWERERS[kind].answer(data, asker);
+}
+
+function keep<K extends Kind>(kind: K): void {
+  const own = [...materials].filter(([, material]) => material.kind === kind);
+  ANSWERERS[kind].keep?.(new Map(own.map(([id, { data }]) => [id, data as Materials[K]])));
 }
 
 function countAsker(tenant: string, change: 1 | -1): void {
@@ -74,8 +90,10 @@ let listening: Promise<void> | undefined;
 
 process.on('message', ({ add = [], remove = [] }: Update) => {
   for (const [id, material] of add) materials.set(id, material);
+  const touched = [...add.map(([id]) => id), ...remove].map((id) => materials.get(id)?.kind);
   for (const id of remove) materials.delete(id);
-  (listening ??= listen(process.argv[2] ?? '')).then(
+  for (const kind of new Set(touched)) if (kind) keep(kind);
+  (listening ??= listen(SOCKET_PATH)).then(
     () => process.send?.({ type: 'confirmed' } satisfies Report),
     (error: unknown) => {
       const report: Report = { type: 'problem', problem: `cannot listen: ${String(error)}` };

@@ -1,7 +1,15 @@
-import { isTooSlow, reveal, type Change, type Policies, type User } from '@holdfast/config';
-import { hashId } from '../routing/index.ts';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  isTooSlow,
+  reveal,
+  revealedJson,
+  type Change,
+  type Policies,
+  type User,
+} from '@holdfast/config';
+import { hashId, loginId, storeId } from '../routing/ids.ts';
 import { Uses } from '../wanted/collections.ts';
-import type { Material } from './protocol.ts';
+import type { Material, Revealed } from './protocol.ts';
 
 type Entry = [id: string, material: Material];
 
@@ -12,8 +20,17 @@ function passwords(users: readonly User[] = []): Entry[] {
     .map((user) => [hashId(user), { kind: 'password', data: { hash: reveal(user.hash) } }]);
 }
 
+function revealed<T>(value: T): Revealed<T> {
+  return JSON.parse(revealedJson(value)) as Revealed<T>;
+}
+
 function materialOf(policies: Policies | null | undefined): Entry[] {
-  return passwords(policies?.access?.basicAuth?.users);
+  const { access, login, rateLimits } = policies ?? {};
+  const store = rateLimits?.store;
+  const entries = passwords(access?.basicAuth?.users);
+  if (login) entries.push([loginId(login), { kind: 'login', data: revealed(login) }]);
+  if (store) entries.push([storeId(store), { kind: 'store', data: revealed(store) }]);
+  return entries;
 }
 
 /** All that the helper must hold for the config's routes and shared policies. */
@@ -26,14 +43,14 @@ export class HelperMaterials {
     return this.#byId;
   }
 
-  /** Returns what is new. What the changes no longer use stays until `removeUnused`. */
+  /** Returns what is new or has changed. What the changes no longer use stays until `removeUnused`. */
   add(changes: readonly Change[]): Entry[] {
     const added: Entry[] = [];
     for (const [table, key, entry] of changes) {
       if (table !== 'routes' && table !== 'policies') continue;
       const entries = materialOf(table === 'routes' ? entry?.policies : entry);
       for (const [id, material] of entries) {
-        if (!this.#byId.has(id)) added.push([id, material]);
+        if (!isDeepStrictEqual(this.#byId.get(id), material)) added.push([id, material]);
         this.#byId.set(id, material);
       }
       const ids = entries.map(([id]) => id);

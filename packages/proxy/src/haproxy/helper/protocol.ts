@@ -8,10 +8,18 @@
 //
 // A new kind takes a field in `Materials`, a case in materials.ts, and an `Answerer` in helper-main.ts.
 // Its policy asks through lua/helper.lua, and its answerer does slow work in a `FairQueue`.
+import type { Login, RateStore, Redacted } from '@holdfast/config';
+
+/** With its secrets as plain text, as `revealedJson` writes them. */
+export type Revealed<T> = T extends Redacted ? string : { [Field in keyof T]: Revealed<T[Field]> };
 
 export interface Materials {
   /** The question is a password in hex, and the answer is `right` or `wrong`. */
   password: { readonly hash: string };
+  /** See logins/messages.ts. */
+  login: Revealed<Login>;
+  /** See rate-store.ts. */
+  store: Revealed<RateStore>;
 }
 
 export type Kind = keyof Materials;
@@ -28,16 +36,20 @@ export interface Asker {
   readonly gone: AbortSignal;
 }
 
-/** It must leave the helper's main thread free. Undefined, like a rejection, answers `UNSURE`. */
-export type Answerer<K extends Kind> = (
-  data: Materials[K],
-  asker: Asker,
-) => Promise<string | undefined>;
+export interface Answerer<K extends Kind> {
+  /** It must leave the helper's main thread free. Undefined, like a rejection, answers `UNSURE`. */
+  answer(data: Materials[K], asker: Asker): Promise<string | undefined>;
+  /** Called with all material of its kind, by id, whenever some has come, changed or gone. */
+  keep?(all: ReadonlyMap<string, Materials[K]>): void;
+}
 
-/** HAProxy answers its client 503, and does not cache this. */
+/** HAProxy does not cache this. It answers its client 503, or for a store counts by itself. */
 export const UNSURE = 'unsure';
 
-/** From the agent. The helper confirms each in turn, so an empty one tests that it is alive. */
+/**
+ * From the agent. The helper confirms each in turn, so an empty one tests that it is alive. Material
+ * that is added again under its id has other endpoints.
+ */
 export interface Update {
   readonly add?: readonly (readonly [id: string, material: Material])[];
   readonly remove?: readonly string[];

@@ -14,11 +14,12 @@ export class Loans {
   readonly #unsettled = new Set<string>();
   #hasNewLender = false;
 
-  /** Undefined for an id that has a slot, or needs none. */
-  set(id: string, borrower: Target | undefined): void {
-    this.#hasNewLender ||= !borrower && this.unplaced.has(id);
+  /** Undefined for an id that has a slot of the right pool, or needs none. One that has none `borrows`. */
+  set(id: string, target: Target | undefined, borrows: boolean): void {
+    const borrower = borrows ? target : undefined;
+    this.#hasNewLender ||= !target && this.unplaced.has(id);
     put(this.#borrowers, id, borrower);
-    put(this.unplaced, id, borrower?.overLimit ? undefined : borrower);
+    put(this.unplaced, id, target?.overLimit ? undefined : target);
     if (borrower) this.#unsettled.add(id);
   }
 

@@ -168,6 +168,10 @@ export class Slots {
     return [...this.#pools.values()].flatMap((pool) => (pool.low ? pool.busiest : []));
   }
 
+  has(id: string): boolean {
+    return this.#assigned.get(id) !== undefined;
+  }
+
   hasPool({ name }: Profile): boolean {
     return this.#pools.has(name);
   }
@@ -179,13 +183,16 @@ export class Slots {
 
   plan(plan: Plan, id: string, target: Target | undefined): void {
     const held = this.#assigned.get(id);
-    const slot = target && !target.overLimit ? (held ?? this.#take(plan, target)) : undefined;
+    const slot = target && !target.overLimit ? this.#slotFor(plan, target, held) : undefined;
     // A backend that only old workers use neither borrows a slot nor asks for a reload.
     const borrows = !slot && !id.endsWith(RETIRED_SUFFIX);
-    this.#loans.set(id, borrows ? target : undefined);
+    const isMisplaced = slot?.pool !== target?.profile.name && !id.endsWith(RETIRED_SUFFIX);
+    this.#loans.set(id, isMisplaced ? target : undefined, borrows);
+    if (held && held !== slot) {
+      this.#vacated.add(held);
+      this.#fill(plan, held, undefined);
+    }
     if (!target || !slot) {
-      if (held) this.#vacated.add(held);
-      if (held) this.#fill(plan, held, undefined);
       if (!target || !borrows) this.#remove(plan, id);
       else if (held) this.#lend(id, held.name);
       return;
@@ -194,7 +201,7 @@ export class Slots {
     this.#fill(plan, slot, target);
     // Before any server is retired, so that a backend which shrinks is never left with none.
     for (const command of slot.eject(this.ejectedFrom(id))) plan.make.push(command);
-    if (held) return;
+    if (held === slot) return;
     plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
     this.#assign(id, slot);
   }
@@ -272,6 +279,11 @@ export class Slots {
         yield [`${name}/${server}`, typeof state === 'number' ? 'maint' : ready];
       }
     }
+  }
+
+  /** A backend whose balancing has changed moves to another pool, and stays where it is until it can. */
+  #slotFor(plan: Plan, target: Target, held: Slot | undefined): Slot | undefined {
+    return held?.pool === target.profile.name ? held : (this.#take(plan, target) ?? held);
   }
 
   /** The last spares are kept from a namespace that could not pay for the reload which adds more. */

@@ -158,8 +158,11 @@ export class Worker {
     if (trusted) this.#planChanges(plan, wanted, targets, holdings);
     else await this.#planRepairs(plan, wanted, targets, holdings, program);
     holdings.slots.planLoans(plan);
-    for (const [id, target] of holdings.slots.unplaced)
-      needs.push(wanted.backends.needOfSlot(id, target, holdings.slots.hasPool(target.profile)));
+    const { slots } = holdings;
+    for (const [id, target] of slots.unplaced)
+      needs.push(
+        wanted.backends.needOfSlot(id, target, slots.hasPool(target.profile), slots.has(id)),
+      );
     const reload = budget.reloadFor(needs, slotsInUse);
     if (reload) return reload;
     this.#planCrtLines(plan, wanted, holdings, doubted);

@@ -2,6 +2,7 @@ import type { Answer, OpenQuestion } from '../wanted/questions.ts';
 import { inspectCertificate } from './backend-identity.ts';
 import { addressesOf, usableAddresses } from './dns.ts';
 import { takesExtendedConnect } from './extended-connect.ts';
+import { checkHealth } from './health.ts';
 import { StreamLoops, type StreamPort } from './stream-loops.ts';
 
 /** Rejects when there is no answer to be had just now. The last one then stands. */
@@ -12,7 +13,8 @@ export function askNetwork(
   serviceHost: string | undefined,
 ): Answerer {
   const loops = new StreamLoops(serviceHost);
-  return async ({ question, asker }) => {
+  return async (open) => {
+    const { question, asker } = open;
     switch (question.kind) {
       case 'addresses':
         return usableAddresses(await addressesOf(question.name));
@@ -20,6 +22,8 @@ export function askNetwork(
         return inspectCertificate(question.endpoint, question.identity);
       case 'extendedConnect':
         return (await takesExtendedConnect(question.endpoint, question.identity)) || undefined;
+      case 'health':
+        return checkHealth(open, question);
       case 'streamLoop':
         return loops.find(question.endpoints, streamPortsOf(asker.backend));
     }

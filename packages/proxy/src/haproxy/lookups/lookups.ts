@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Turns } from '@holdfast/config';
 import { describeError, type Logger } from '@holdfast/telemetry';
 import type { Clock } from '../../system.ts';
 import type { Backends } from '../wanted/backends.ts';
@@ -11,6 +12,11 @@ import { FairLimit } from './fair-limit.ts';
 const FIRST_ANSWER_WAIT_MS = 250;
 /** A proxy that starts has thousands of endpoints to ask, and must not open a socket to each at once. */
 const MAX_HANDSHAKES = 128;
+const MAX_HEALTH_CHECKS = 256;
+/** Each costs the agent about half a millisecond. Past this, checks come later than their interval. */
+const HEALTH_CHECKS_PER_TICK = 250;
+/** Ticks are not exactly a second apart, and a check must not miss its tick by a hair. */
+const TICK_SLACK_MS = 200;
 
 export interface LookupsOptions {
   readonly backends: Backends;
@@ -23,6 +29,7 @@ export interface LookupsOptions {
 
 interface Progress {
   asking?: Promise<void> | undefined;
+  askedAt?: number;
   failure?: string | undefined;
   /** The answer cannot change, so the question is not asked again. */
   final?: boolean;
@@ -54,6 +61,7 @@ export class Lookups {
       addresses: schedule(RESOLVER_THREADS),
       certificate: handshakes,
       extendedConnect: handshakes,
+      health: schedule(MAX_HEALTH_CHECKS),
       streamLoop: (_namespace, _hasFailed, task) => task(),
     };
   }
@@ -77,13 +85,31 @@ export class Lookups {
   }
 
   refresh(): void {
-    for (const open of this.#options.backends.questions.all()) void this.#ask(open);
+    for (const open of this.#options.backends.questions.all())
+      if (open.question.kind !== 'health') void this.#ask(open);
+  }
+
+  /** For each tick. Namespaces take turns, and within each the check that has waited longest is next. */
+  checkHealth(): void {
+    const { backends, clock } = this.#options;
+    const due = [...backends.questions.all()].flatMap((open) => {
+      if (open.question.kind !== 'health') return [];
+      const { asking, askedAt = 0 } = this.#progress.get(open) ?? {};
+      const dueAt = askedAt + open.question.check.intervalMs - TICK_SLACK_MS;
+      return asking || dueAt > clock.now() ? [] : { open, dueAt };
+    });
+    const turns = new Turns<OpenQuestion>();
+    for (const { open } of due.sort((a, b) => a.dueAt - b.dueAt))
+      turns.push(open.asker.namespace, open);
+    for (let count = 0, open; count < HEALTH_CHECKS_PER_TICK && (open = turns.take()); count++)
+      void this.#ask(open);
   }
 
   async #ask(open: OpenQuestion): Promise<void> {
     const progress = this.#progress.get(open) ?? {};
     this.#progress.set(open, progress);
     if (progress.final) return;
+    progress.askedAt = this.#options.clock.now();
     const inTurn = this.#schedules[open.question.kind];
     progress.asking ??= inTurn(open.asker.namespace, progress.failure !== undefined, () =>
       this.#update(open, progress),
@@ -103,6 +129,10 @@ export class Lookups {
       progress.failure = undefined;
       progress.final = open.question.kind === 'extendedConnect';
       if (isDeepStrictEqual(answer, open.answer)) return;
+      if (open.question.kind === 'health')
+        logger.info(`An endpoint ${answer ? 'fails' : 'passes'} its health check`, {
+          check: open.key,
+        });
       backends.setAnswer(open, answer);
       onNewAnswer();
     } catch (error) {

@@ -28,18 +28,22 @@ local function renew(cache)
   cache.young, cache.old, cache.count = {}, cache.young, 0
 end
 
+function Cache:set(key, value)
+  if self.count >= self.size then
+    renew(self)
+  end
+  self.young[key], self.count = value, self.count + 1
+end
+
 -- `find(key)` gives the value of a key that is not held. It may pause, and its nil is not kept.
 function Cache:get(key, find)
   local value = self.young[key]
   if value then
     return value
   end
-  value = self.old[key] or find(key)
+  value = self.old[key] or find and find(key)
   if value then
-    if self.count >= self.size then
-      renew(self)
-    end
-    self.young[key], self.count = value, self.count + 1
+    self:set(key, value)
   end
   return value
 end

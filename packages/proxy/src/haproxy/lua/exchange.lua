@@ -88,6 +88,25 @@ function Exchange:parameter(name)
   return self.parameters[name]
 end
 
+-- Has the response carry the `value` of each item as a Set-Cookie, whoever makes that response.
+function Exchange:send_cookies(items)
+  for _, item in ipairs(items) do
+    self.cookies = self.cookies or {}
+    table.insert(self.cookies, item.value)
+  end
+end
+
+-- The body, if all of it is in the request's buffer within this time.
+function Exchange:whole_body(wait_ms)
+  for _ = 1, wait_ms do
+    if self:is_true("internal_htx_has_eom") then
+      break
+    end
+    core.msleep(1)
+  end
+  return self:is_true("internal_htx_has_eom") and (self.txn.f:req_body() or "") or nil
+end
+
 function Exchange:is_grpc()
   return text.starts_with(self:header("content-type") or "", "application/grpc")
 end

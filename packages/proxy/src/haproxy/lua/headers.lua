@@ -97,10 +97,12 @@ function headers.replace(message, name, values)
   end
 end
 
--- A list of the message's headers of one name.
-function headers.only(message, name)
+-- A list of the message's headers of some names.
+function headers.only(message, ...)
   local list = headers.list()
-  headers.replace(list, name, message:values(name))
+  for _, name in ipairs({ ... }) do
+    headers.replace(list, name, message:values(name))
+  end
   return list
 end
 

@@ -6,7 +6,7 @@ local sockets = require("sockets")
 
 local helper = {}
 
-local SOCKET = constants.text("PASSWORD_SOCKET")
+local SOCKET = constants.text("HELPER_SOCKET")
 local TIMEOUT_SECONDS = 30
 local ANSWERS_PER_TENANT = 2048
 
@@ -28,16 +28,28 @@ local function connection_name(fetch)
   return key and key:sub(2) .. ":" .. fetch:fc_src_port() .. ":" .. fetch:fc_dst_port() or ""
 end
 
--- The helper's answer, or nil if it gave none. One for which `is_lasting` holds is cached, under
--- the material's id with the question, so it is of no use once the material has changed.
-function helper.ask(exchange, material_id, question, is_lasting)
-  local asked, answer = material_id .. " " .. question, nil
+-- The helper's answer, or nil if it gave none.
+function helper.ask(exchange, material_id, question, timeout_seconds)
+  local words = { material_id, question, exchange.tenant, connection_name(exchange.txn.f) }
+  local line = table.concat(words, " ") .. "\n"
+  return sockets.ask(SOCKET, timeout_seconds or TIMEOUT_SECONDS, line, read_line, exchange)
+end
+
+-- The table that `read` makes of the helper's answer, or of "" for none. If that has `expires`, in
+-- seconds since the epoch, it is given again until then. It is kept under the material's id with
+-- the question, so it is of no use once the material has changed.
+function helper.recall(exchange, material_id, question, read)
   local cache = caches:get(exchange.tenant, new_cache)
-  return cache:get(exchange.txn.c:sha2(asked, 256), function()
-    local line = table.concat({ asked, exchange.tenant, connection_name(exchange.txn.f) }, " ")
-    answer = sockets.ask(SOCKET, TIMEOUT_SECONDS, line .. "\n", read_line, exchange)
-    return answer and is_lasting(answer) and answer or nil
-  end) or answer
+  local key = exchange.txn.c:sha2(material_id .. " " .. question, 256)
+  local kept = cache:get(key)
+  if kept and kept.expires > exchange.txn.f:date() then
+    return kept
+  end
+  local answer = read(helper.ask(exchange, material_id, question) or "")
+  if answer.expires then
+    cache:set(key, answer)
+  end
+  return answer
 end
 
 return helper

@@ -4,11 +4,13 @@ local conditions = require("conditions")
 local constants = require("constants")
 local documents = require("documents")
 local Exchange = require("exchange")
+local hashing = require("hashing")
 local lookup = require("lookup")
 local Original = require("original")
 local policies = require("policies")
 
 local DETOUR_BACKEND = constants.text("DETOUR_BACKEND")
+local COMPRESSING_BACKEND = constants.text("COMPRESSING_BACKEND")
 local NOT_FOUND = {
   status = 404,
   headers = { { name = "content-type", value = "text/plain" } },
@@ -17,16 +19,17 @@ local NOT_FOUND = {
 
 local function send(exchange, backend)
   local txn = exchange.txn
-  if exchange.pending then
+  if exchange.pending or exchange.cookies then
     txn:set_priv(exchange)
     txn:set_var("txn.unfinished", 1)
   end
-  if exchange.detour then
+  local detour = exchange.compresses and COMPRESSING_BACKEND or exchange.detour and DETOUR_BACKEND
+  if detour then
     txn:set_var("txn.relayed", backend)
-    txn:set_var("txn.detour", DETOUR_BACKEND)
+    txn:set_var("txn.detour", detour)
   end
   -- Last, so that an error anywhere before leaves the request with nowhere to go.
-  txn:set_var("txn.backend", exchange.detour and DETOUR_BACKEND or backend)
+  txn:set_var("txn.backend", detour or backend)
 end
 
 -- Leaves the request to rules that look for these variables, and end by calling Lua again.
@@ -104,6 +107,8 @@ core.register_action("finish", { "http-res" }, function(txn)
   end
   txn:unset_var("txn.unfinished")
 end)
+
+core.register_action("hash", { "http-req" }, hashing.pick_server)
 
 core.register_cli({ "holdfast", "check-regexes" }, "holdfast check-regexes <document>",
   function(applet, _, _, id)

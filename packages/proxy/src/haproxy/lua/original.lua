@@ -31,6 +31,8 @@ function Original.of(exchange)
     peer = txn.f:src(),
     headers = txn.http:req_get_headers(),
   }, Original)
+  -- A request that comes through the relay has no address, but its first pass has noted the peer's.
+  original.peer = original.peer or (original:header("x-forwarded-for") or ""):match("[^,%s]*$")
   original.authority = original:header("host")
   original.host = original.authority:lower():gsub(":%d*$", ""):gsub("%.$", "")
   -- The frontend has replaced this header unless a trusted proxy sent it.

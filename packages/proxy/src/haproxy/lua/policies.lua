@@ -4,7 +4,7 @@
 -- A step may also set these on the exchange:
 --   steer(shares, picked) returns the share to use in place of the one that the weights picked;
 --   replace_reply(reply) returns what to send in place of a reply of our own;
---   detour sends the request through the relay.
+--   detour sends the request through the relay, and `compresses` by way of the compressing backend.
 local constants = require("constants")
 local headers = require("headers")
 
@@ -32,6 +32,12 @@ function policies.on_request(exchange, steps, first)
   end
 end
 
+local function add_cookies(exchange, response)
+  for _, cookie in ipairs(exchange.cookies or {}) do
+    response:add("set-cookie", cookie)
+  end
+end
+
 -- Returns a reply of our own as the policies so far would have left a backend's response.
 function policies.on_reply(exchange, decided)
   local reply = exchange.replace_reply and exchange.replace_reply(decided) or decided
@@ -39,18 +45,20 @@ function policies.on_reply(exchange, decided)
   for _, step in ipairs(exchange.pending or {}) do
     MODULES[step.module].on_response(exchange, step, headers.of_reply(reply))
   end
+  add_cookies(exchange, headers.of_reply(reply))
   return reply
 end
 
 function policies.on_response(exchange)
   local response = headers.of_response(exchange.txn)
   exchange.status = exchange.txn.f:status()
-  for _, step in ipairs(exchange.pending) do
+  for _, step in ipairs(exchange.pending or {}) do
     local reply = MODULES[step.module].on_response(exchange, step, response)
     if reply then
       return reply
     end
   end
+  add_cookies(exchange, response)
 end
 
 return policies

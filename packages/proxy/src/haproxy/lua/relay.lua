@@ -10,6 +10,9 @@ local SOCKET = constants.text("RELAY_SOCKET")
 local GENERATION = os.getenv(constants.text("GENERATION_VARIABLE")) or ""
 local TIMEOUT_SECONDS = 60
 
+-- A body that Lua holds must fit in one buffer, with its headers.
+relay.MAX_BODY_BYTES = constants.number("BUFFER_BYTES") - 4096
+
 -- Names the backend in a request, and marks a response as a backend's rather than HAProxy's.
 local RELAY_HEADER = constants.text("RELAY_HEADER")
 
@@ -97,13 +100,13 @@ function relay.send(message, timeout_seconds)
   sockets.ask(SOCKET, timeout_seconds, message, read_head)
 end
 
--- `{ status, headers }`, or nil if the backend did not answer. With `body_limit`, also `body`.
+-- `{ status, headers }`, or nil if the backend did not answer. With `body_limit` it also has `body`,
+-- if that came whole and is within the limit.
 function relay.ask(exchange, backend, request, body_limit)
   return sockets.ask(SOCKET, TIMEOUT_SECONDS, relay.message(backend, request), function(socket)
     local response = read_head(socket)
     if response and body_limit then
-      response.body = read_body(socket, response.framing, body_limit)
-      return response.body and response
+      response.body = read_body(socket, response.framing, body_limit) or nil
     end
     return response
   end, exchange)

@@ -55,11 +55,12 @@ class Hasher {
 export function passwordAnswerer(onFailure: (problem: string) => void): Answerer<'password'> {
   const hasher = new Hasher();
   const queue = new FairQueue<string | undefined>(LIMITS);
-  return ({ hash }, asker) =>
+  const answer: Answerer<'password'>['answer'] = ({ hash }, asker) =>
     queue.run(asker, async () => {
       const outcome = await hasher.check(hash, asker.question);
       if ('right' in outcome) return outcome.right ? 'right' : 'wrong';
       onFailure(`checking a password failed with ${outcome.errorName}`);
       return undefined;
     });
+  return { answer };
 }

@@ -91,9 +91,10 @@ export const COUNT_UNLISTED = `http-request set-var(${UNLISTED_COUNTER}) var(${U
 
 /**
  * Rules are written in these groups, and a request leaves a phase once no later group concerns it:
- * `named` header edits, what every route of an `adopted` class has, and the `other` policies.
+ * `named` header edits, what every route of an `adopted` class has, the `other` policies, and the
+ * `costly` ones. Those include rate limits, which must count only what every other rule has admitted.
  */
-export const RULE_GROUPS = ['named', 'adopted', 'other'] as const;
+export const RULE_GROUPS = ['named', 'adopted', 'other', 'costly'] as const;
 
 /** Each must act only where `has` holds, and must not depend on the order of the policies. */
 export interface Rules {
@@ -116,7 +117,6 @@ export interface Rules {
 export interface LuaSupport {
   /** Become fields of lua/constants.lua. */
   readonly constants?: Readonly<Record<string, string | number>>;
-  readonly global?: readonly string[];
   readonly sections?: readonly string[];
   /** `http-request` rules that a step can pause for. They continue with `lua.resume`. */
   readonly resume?: readonly string[];

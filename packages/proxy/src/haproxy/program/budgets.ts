@@ -8,6 +8,7 @@
 import { routingMapPath } from '../names.ts';
 import { ID_LENGTH } from '../routing/ids.ts';
 import { byVersion, fromVersion, section } from './section.ts';
+import { TRACKERS } from './trackers.ts';
 
 /** How many times the free connections each may hold. Each is larger than the one that it contains. */
 const FACTORS = { backend: 2, namespace: 4, address: 8 };
@@ -26,16 +27,7 @@ const ADDRESS_TABLE = 'addresses';
 /** By slot. HAProxy's own statistics count a backend's refusals only for HTTP. */
 export const REFUSED_STREAMS_TABLE = 'refused_streams';
 
-/** Client limits and the `count` phase have the lower ones. */
-const NAMESPACE_TRACKER = 5;
-const ADDRESS_TRACKER = 6;
-
 const NAMESPACE = `var(txn.backend),bytes(0,${ID_LENGTH}),map_str(${routingMapPath('namespaces')},none)`;
-
-/** For the `global` section, after the policies' lines. */
-export const BUDGET_GLOBAL_LINES = fromVersion(KNOWS_FREE, [
-  `tune.stick-counters ${ADDRESS_TRACKER + 1}`,
-]);
 
 export const BUDGET_SECTIONS = [
   section(`backend ${NAMESPACE_TABLE} from base`, [
@@ -79,10 +71,10 @@ function admissionLines(
   return byVersion(
     KNOWS_FREE,
     [
-      track(NAMESPACE_TRACKER),
+      track(TRACKERS.namespace),
       ...refuse(
         pastBudget('be_conn', 'backend', maxConnections),
-        pastBudget(`sc_conn_cur(${NAMESPACE_TRACKER})`, 'namespace', maxConnections),
+        pastBudget(`sc_conn_cur(${TRACKERS.namespace})`, 'namespace', maxConnections),
       ),
     ],
     [
@@ -126,9 +118,9 @@ export function addressBudgetLines(
   stage: 'connection' | 'session',
   maxConnections: number,
 ): string[] {
-  const past = pastBudget(`sc_conn_cur(${ADDRESS_TRACKER})`, 'address', maxConnections);
+  const past = pastBudget(`sc_conn_cur(${TRACKERS.address})`, 'address', maxConnections);
   return fromVersion(KNOWS_FREE, [
-    `tcp-request ${stage} track-sc${ADDRESS_TRACKER} src,ipmask(32,64) table ${ADDRESS_TABLE} if { ${isCrowded(maxConnections)} }`,
+    `tcp-request ${stage} track-sc${TRACKERS.address} src,ipmask(32,64) table ${ADDRESS_TABLE} if { ${isCrowded(maxConnections)} }`,
     `tcp-request ${stage} reject if ${past}`,
   ]);
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '@holdfast/config';
 import { noteResponse } from '../ejection/rules.ts';
-import { crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
+import { COMPRESSING_BACKEND, crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
+import { COMPRESSION_LINES } from '../policies/compression/policy.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
 import { addressBudgetLines } from './budgets.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
@@ -219,5 +220,10 @@ export function relaySections(context: RoutingContext): string[] {
       ...TO_HTTP_SLOT,
     ]),
     section(`backend ${DETOUR_BACKEND} from base`, ['mode http', ...detourBackendLines(context)]),
+    section(`backend ${COMPRESSING_BACKEND} from base`, [
+      'mode http',
+      ...detourBackendLines(context),
+      ...COMPRESSION_LINES,
+    ]),
   ];
 }

@@ -1,6 +1,7 @@
-import type { Settings } from '@holdfast/config';
+import type { Settings, Tuning } from '@holdfast/config';
 import { NOTE_STREAM } from '../ejection/rules.ts';
 import type { PoolTerms, Retry } from '../routing/pool-terms.ts';
+import { needsRules } from '../routing/tunings.ts';
 import {
   NEEDS_BUDGET,
   needsBudgetLines,
@@ -10,6 +11,7 @@ import {
 import { backendLines } from './http/frontend.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { byVersion } from './section.ts';
+import { TUNING_LINES } from './tuning.ts';
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
 export interface Profile {
@@ -21,10 +23,9 @@ export interface Profile {
   readonly slotLines?: readonly string[];
 }
 
-function balancing(retries: number, conditions: readonly (string | number)[]): string[] {
+function retries(attempts: number, conditions: readonly (string | number)[]): string[] {
   return [
-    'balance roundrobin',
-    `retries ${retries}`,
+    `retries ${attempts}`,
     'option redispatch 1',
     `retry-on ${['conn-failure', ...conditions].join(' ')}`,
   ];
@@ -36,9 +37,9 @@ const RESEND_IDEMPOTENT =
 
 function retryLines(retry: Retry | undefined): string[] {
   // A backend may close an idle connection just as it is reused.
-  if (!retry) return [...balancing(3, ['empty-response']), RESEND_IDEMPOTENT];
+  if (!retry) return [...retries(3, ['empty-response']), RESEND_IDEMPOTENT];
   return [
-    ...balancing(retry.attempts, ['empty-response', ...retry.codes]),
+    ...retries(retry.attempts, ['empty-response', ...retry.codes]),
     ...(retry.idempotentOnly ? [RESEND_IDEMPOTENT] : []),
   ];
 }
@@ -58,12 +59,17 @@ function requestLines(waitsForBody: boolean, maxConnections: number): string[] {
   ];
 }
 
-export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profile {
+/** `leastRequests` comes from the backend, and the terms from a route. */
+export function httpProfile(
+  { retry, connectTimeout, sticky }: PoolTerms,
+  leastRequests = false,
+): Profile {
   const name = [
     ...(retry ? ['retry', retry.attempts, ...retry.codes] : ['http']),
     ...(retry?.idempotentOnly ? ['idempotent'] : []),
     ...(connectTimeout ? ['connect', connectTimeout] : []),
-    ...(sticky && !retry && !connectTimeout ? ['sticky'] : []),
+    ...(leastRequests ? ['least'] : []),
+    ...(sticky && !retry && !connectTimeout && !leastRequests ? ['sticky'] : []),
   ].join('-');
   return {
     name,
@@ -74,7 +80,9 @@ export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profi
       // also gives the first request of every client a new connection.
       ...byVersion('2.8', ['http-reuse always'], ['http-reuse safe']),
       ...(connectTimeout ? [`timeout connect ${connectTimeout}`] : []),
+      `balance ${leastRequests ? 'leastconn' : 'roundrobin'}`,
       ...retryLines(retry),
+      ...(name === 'http' ? [] : TUNING_LINES),
       ...requestLines(retry !== undefined, maxConnections),
     ],
     // Every pool but the plain one can serve affinity, which halves the number of pools.
@@ -84,7 +92,15 @@ export function httpProfile({ retry, connectTimeout, sticky }: PoolTerms): Profi
   };
 }
 
-export const HTTP_PROFILE = httpProfile({ sticky: false });
+const HTTP_PROFILE = httpProfile({ sticky: false });
+const STICKY_PROFILE = httpProfile({ sticky: true });
+const LEAST_REQUESTS_PROFILE = httpProfile({ sticky: false }, true);
+
+/** The profile of a backend for the routes that ask nothing of its pool. */
+export function ownProfile(tuning: Tuning | undefined): Profile {
+  if (tuning?.balancing?.type === 'leastRequests') return LEAST_REQUESTS_PROFILE;
+  return needsRules(tuning) ? STICKY_PROFILE : HTTP_PROFILE;
+}
 
 export const TCP_PROFILE: Profile = {
   name: 'tcp',
@@ -94,11 +110,17 @@ export const TCP_PROFILE: Profile = {
     // A stream's client may send, close its side, and wait for the answer.
     'no option abortonclose',
     `timeout server-fin ${timeouts.idle}`,
-    ...balancing(3, []),
+    'balance roundrobin',
+    ...retries(3, []),
     NOTE_STREAM,
     ...streamBudgetLines(maxConnections),
   ],
 };
 
 /** These pools exist before anything needs them, so their first use reloads nothing. */
-export const STANDING_PROFILES = [HTTP_PROFILE, TCP_PROFILE, httpProfile({ sticky: true })];
+export const STANDING_PROFILES = [
+  HTTP_PROFILE,
+  TCP_PROFILE,
+  STICKY_PROFILE,
+  LEAST_REQUESTS_PROFILE,
+];

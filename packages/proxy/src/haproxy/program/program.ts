@@ -2,7 +2,7 @@ import type { Settings } from '@holdfast/config';
 import { BUSY_TABLE_SECTION } from '../ejection/rules.ts';
 import {
   digest,
-  PASSWORD_SOCKET,
+  HELPER_SOCKET,
   PORT_FRONTEND_PREFIX,
   RELAY_SOCKET,
   routingMapPath,
@@ -11,7 +11,7 @@ import {
 } from '../names.ts';
 import { POLICIES } from '../policies/index.ts';
 import type { ListedNames } from '../routing/index.ts';
-import { BUDGET_GLOBAL_LINES, BUDGET_SECTIONS } from './budgets.ts';
+import { BUDGET_SECTIONS } from './budgets.ts';
 import { capacityLines, maxConnections, type Resources } from './capacity.ts';
 import { listenerPorts, type Port } from './entrance.ts';
 import { portSections, relaySections, UNAVAILABLE_BACKEND, type PortContext } from './frontends.ts';
@@ -22,6 +22,8 @@ import { LOOP_SECTIONS } from './loops.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from './peers.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
 import { fromVersion, section } from './section.ts';
+import { TRACKER_LINES } from './trackers.ts';
+import { TUNING_SECTION } from './tuning.ts';
 
 /** For each thread. */
 const HOT_MEMORY_BYTES = 4 * 1024 * 1024;
@@ -78,7 +80,7 @@ function globalSection(
     // For lua/maps.lua.
     `setenv HAPROXY_MAP_SLOTS ${SLOT_MAP}`,
     ...globalLines(context, listenerPorts(ports)),
-    ...BUDGET_GLOBAL_LINES,
+    ...TRACKER_LINES,
   ]);
 }
 
@@ -139,7 +141,7 @@ function body(
     luaDir: LUA_DIR,
     slotMap: SLOT_MAP,
     relaySocket: RELAY_SOCKET,
-    passwordSocket: PASSWORD_SOCKET,
+    helperSocket: HELPER_SOCKET,
   };
   return [
     globalSection(context, ports, resources),
@@ -156,6 +158,7 @@ function body(
     ...COUNT_SECTIONS,
     BUSY_TABLE_SECTION,
     ...BUDGET_SECTIONS,
+    TUNING_SECTION,
     ...LOOP_SECTIONS,
     section(`backend ${UNAVAILABLE_BACKEND} from base`, ['mode http']),
   ].join('\n');

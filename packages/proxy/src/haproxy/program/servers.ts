@@ -22,6 +22,7 @@ export interface ServerSpec {
   readonly tls: ServerTls | undefined;
   /** For an HTTP/2 endpoint that takes no extended CONNECT. */
   readonly webSocketsOverHttp1: boolean;
+  readonly slowStartMs?: number | undefined;
 }
 
 function protocolOptions({ protocol, tls }: ServerSpec): string[] {
@@ -49,13 +50,19 @@ function tlsOptions({
 
 const optionsDigest = rememberingLast(digest);
 
+/** The IP address in a server's name. */
+export function hostOfServer(name: string): string {
+  return name.slice(0, name.lastIndexOf(':'));
+}
+
 /** The name changes whenever the settings do. */
 export function server(spec: ServerSpec): [name: string, settings: string] {
-  const { endpoint, tls, webSocketsOverHttp1 } = spec;
+  const { endpoint, tls, webSocketsOverHttp1, slowStartMs } = spec;
   const options = [
     ...protocolOptions(spec),
     ...(tls ? tlsOptions(tls) : []),
     ...(webSocketsOverHttp1 ? ['ws h1'] : []),
+    ...(slowStartMs ? [`weight 1 slowstart ${slowStartMs}ms`] : []),
   ].join(' ');
   const address = `${endpoint.host}:${endpoint.port}`;
   const family = isIPv4(endpoint.host) ? 'ipv4' : 'ipv6';

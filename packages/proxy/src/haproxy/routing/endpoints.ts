@@ -10,7 +10,7 @@ function endpoint(backend: string, server: string): Fields {
   return { server, token, seed: hash('sha256', token, 'buffer').readUIntBE(0, 6) };
 }
 
-/** Tells policies/affinity the servers of each backend that it steers requests within. */
+/** Tells lua/endpoints.lua the servers of each backend that it steers requests within. */
 export class Endpoints {
   readonly #maps: Maps;
   readonly #contents: Contents;

@@ -1,7 +1,7 @@
 // Tenant text reaches HAProxy only as a digest or in hex, so it can never be syntax. Ids depend on
 // nothing but what they name, so a restarted agent finds the same ones in a running HAProxy.
 import { hash } from 'node:crypto';
-import { canonicalJson, type User } from '@holdfast/config';
+import { canonicalJson, type Login, type RateStore, type Reach, type User } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
 
 /** 132 bits of SHA-256. */
@@ -40,4 +40,21 @@ export const tenantId = rememberingLast((namespace) => idOf('tenant', namespace)
 export function hostKey(pattern: string, scope: string | number): string {
   const [, stars = '', name = ''] = /^(\**)\.?(.*)$/.exec(pattern) ?? [];
   return `${name}/${stars}/${scope}`;
+}
+
+/** These two leave out the endpoints, so that a rollout of an issuer or a store forgets nothing. */
+export function loginId(login: Login): string {
+  return idOf('login', { ...login, reach: reachId(login.reach) });
+}
+
+export function storeId(store: RateStore): string {
+  return idOf('store', { ...store, reach: reachId(store.reach) });
+}
+
+export function reachId({ services, ...rest }: Reach): string {
+  return idOf(
+    'reach',
+    rest,
+    services.map(({ address }) => address),
+  );
 }

@@ -6,6 +6,7 @@ export const MAP_NAMES = [
   'documents',
   'values',
   'endpoints',
+  'tunings',
   'policies',
   'links',
   'paths',

@@ -1,9 +1,15 @@
 // A set is one list of policy entries, shared by all the routes that have that list. Links name the
 // set, and the `policies` map gives its record. The set's id comes from the entries' keys, so editing
 // an entry changes one record for each set that has it, and no link.
-import { canonicalJson, policyRefusal, type Policies, type Route } from '@holdfast/config';
+import {
+  canonicalJson,
+  countLimits,
+  MAX_ROUTE_LIMITS,
+  policyRefusal,
+  type Policies,
+  type Route,
+} from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
-import { MAX_LIMITS } from '../policies/client-limits/policy.ts';
 import { CLOSED, compilePolicies, type CompiledPolicies } from '../policies/compile.ts';
 import { put, Uses } from '../wanted/collections.ts';
 import type { PolicyReference } from './compile.ts';
@@ -163,8 +169,8 @@ function entryRefusal(entry: Policies): string | undefined {
 function refusalOf(entries: readonly (Policies | undefined)[]): string | undefined {
   const missing = entries.indexOf(undefined);
   if (missing >= 0) return `uses.${missing}: that policy is missing, or was refused`;
-  if (entries.filter((entry) => entry?.clientLimits).length > MAX_LIMITS)
-    return `uses: a route can have at most ${MAX_LIMITS} clientLimits`;
+  if (entries.reduce((sum, entry) => sum + countLimits(entry ?? {}), 0) > MAX_ROUTE_LIMITS)
+    return `uses: a route can have at most ${MAX_ROUTE_LIMITS} limits`;
   return entries.reduce<string | undefined>(
     (found, each) => found ?? (each && entryRefusal(each)),
     undefined,

@@ -35,11 +35,11 @@ function roundRetry(retry: Retry): Retry {
 export function poolTerms(...entries: readonly Policies[]): PoolTerms | undefined {
   const [retry] = last(entries, 'retry');
   const [connectTimeout] = last(entries, 'connectTimeout');
-  const [affinity] = last(entries, 'affinity');
-  if (!retry && !connectTimeout && !affinity) return undefined;
+  const sticky = entries.some((entry) => entry.affinity ?? entry.sessionPersistence);
+  if (!retry && !connectTimeout && !sticky) return undefined;
   return {
     ...(retry && { retry: roundRetry(retry) }),
     ...(connectTimeout && { connectTimeout: roundConnectTimeout(connectTimeout) }),
-    sticky: !!affinity,
+    sticky,
   };
 }

@@ -31,6 +31,7 @@ import { RegexChecks, type Probe } from './regex-checks.ts';
 import { Shortcuts } from './shortcuts.ts';
 import { Sources } from './sources.ts';
 import { trustedProxyTable } from './trusted-proxies.ts';
+import { Tunings } from './tunings.ts';
 
 const NO_ROUTE: CompiledRoute = { links: [], contents: [], regexes: [] };
 const REFUSED_REGEX = 'matches or policies: PCRE2 refuses a regular expression';
@@ -60,6 +61,7 @@ export class Routing {
   readonly #backendSources = new Sources(this.#maps, backendId);
   readonly #contents = new Contents(this.#maps);
   readonly #endpoints = new Endpoints(this.#maps, this.#contents);
+  readonly #tunings = new Tunings(this.#maps, this.#contents);
   readonly #policySets = new PolicySets(this.#maps, this.#contents);
   readonly #chains = new Chains(this.#maps);
   readonly #shortcuts = new Shortcuts(this.#maps, this.#contents, this.#chains);
@@ -146,6 +148,7 @@ export class Routing {
     this.#maps.write('protocols', backendId(key), protocol);
     const namespace = backend ? namespaceId(backend.source.namespace) : undefined;
     this.#maps.write('namespaces', backendId(key), namespace);
+    this.#tunings.set(key, backend?.tuning);
   }
 
   #setSettings({ accessLog = false, trustedProxies = [] }: SettingsEntry): void {

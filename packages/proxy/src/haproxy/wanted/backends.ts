@@ -1,13 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Backend, EndpointList, RefusedEntry, Source } from '@holdfast/config';
+import {
+  DEFAULT_FACTS,
+  type Backend,
+  type EndpointList,
+  type ProxyFacts,
+  type RefusedEntry,
+  type Source,
+} from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
-import { HTTP_PROFILE, httpProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { httpProfile, ownProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
 import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Need } from './deferrals.ts';
 import { EndpointLists } from './endpoint-lists.ts';
 import type { Pem } from './pem.ts';
+import { healthy, nearest } from './preferences.ts';
 import { Questions, type Answer, type OpenQuestion } from './questions.ts';
 import { joinServers, serversOf, type Servers } from './servers.ts';
 import { VariantLimits, type PlacedVariant, type Variant } from './variants.ts';
@@ -26,6 +34,8 @@ export interface Target {
   readonly standIns?: readonly string[];
   /** Set on a variant that is past a limit, and never gets a slot. */
   readonly overLimit?: boolean;
+  /** In place of the fleet's setting. */
+  readonly ejection?: boolean | undefined;
 }
 
 function dependenciesOf({ tls }: Backend): string[] {
@@ -39,7 +49,7 @@ function dependenciesOf({ tls }: Backend): string[] {
 export class Backends {
   /** By the id that a request or a stream is sent to. */
   readonly targets = new TrackedMap<Target>();
-  /** The names of the servers of each target in a sticky pool. */
+  /** The names of the servers of each target whose requests Lua steers. */
   readonly stickyServers = new TrackedMap<string[]>();
   /** What each backend's servers need, for the few that need any. */
   readonly pems = new Map<string, readonly Pem[]>();
@@ -52,12 +62,13 @@ export class Backends {
   readonly #lists: EndpointLists;
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
-  readonly #variants = new Map<string, Variant>();
+  readonly #variants = new Map<string, Omit<Variant, 'profile'>>();
   readonly #limits = new VariantLimits();
   /** By variant, the limit that it is past. */
   readonly #overLimit = new Map<string, string>();
   readonly #variantsOfBackend = new Groups();
   readonly #variantsOfRoutes = new Uses();
+  #facts: ProxyFacts = DEFAULT_FACTS;
 
   constructor(credentials: Credentials) {
     this.#credentials = credentials;
@@ -66,11 +77,18 @@ export class Backends {
 
   set(key: string, backend: Backend | null): void {
     const before = this.#entries.get(key);
-    if (before?.protocol !== backend?.protocol || !isDeepStrictEqual(before?.tls, backend?.tls))
-      this.#lists.backendChanged(key);
+    const wayTo = (one?: Backend | null): unknown => [one?.protocol, one?.tls, one?.tuning];
+    if (!isDeepStrictEqual(wayTo(before), wayTo(backend))) this.#lists.backendChanged(key);
     put(this.#entries, key, backend);
     this.#dependencies.record(key, backend ? dependenciesOf(backend) : []);
     this.#stale.add(key);
+  }
+
+  setFacts(facts: ProxyFacts): void {
+    const hasMoved = facts.node !== this.#facts.node || facts.zone !== this.#facts.zone;
+    this.#facts = facts;
+    for (const [key, { topology }] of hasMoved ? this.#entries : [])
+      if (topology) this.#stale.add(key);
   }
 
   setList(key: string, list: EndpointList | null): void {
@@ -85,7 +103,7 @@ export class Backends {
         const id = pooledBackendId(key, terms);
         ids.push(id);
         if (this.#variants.has(id)) continue;
-        this.#variants.set(id, { id, key, terms, profile: httpProfile(terms) });
+        this.#variants.set(id, { id, key, terms });
         this.#variantsOfBackend.add(key, id);
         this.#stale.add(key);
       }
@@ -95,7 +113,7 @@ export class Backends {
       if (variant) this.#variantsOfBackend.delete(variant.key, id);
       // Another variant may get its slot, or have been served from it.
       if (variant) this.#stale.add(variant.key);
-      if (variant?.terms.sticky) this.stickyServers.put(id, undefined);
+      this.#listServers(id, undefined);
       this.#variants.delete(id);
       this.#overLimit.delete(id);
       this.targets.put(id, undefined);
@@ -121,12 +139,20 @@ export class Backends {
   }
 
   /** What it means for the config that a target has found no slot. */
-  needOfSlot(id: string, { key, source, standIns }: Target, poolExists: boolean): Need {
+  needOfSlot(
+    id: string,
+    { key, source, standIns }: Target,
+    poolExists: boolean,
+    isServed: boolean,
+  ): Need {
     const cause = poolExists ? 'a pool has no spare backend' : 'a kind of pool is new';
     const keys = this.#variantsOfRoutes.usersOf(id);
+    const own = isServed
+      ? { field: 'tuning', meanwhile: 'it is balanced as before' }
+      : { field: 'endpoints', meanwhile: 'it answers 503' };
     const waiting: Need['waiting'] = standIns
       ? { table: 'routes', keys, field: POOL_FIELDS, meanwhile: NEAREST_POOL }
-      : { table: 'backends', keys: [key], field: 'endpoints', meanwhile: 'it answers 503' };
+      : { table: 'backends', keys: [key], ...own };
     return { source, cause, growsPool: poolExists, waiting };
   }
 
@@ -156,28 +182,47 @@ export class Backends {
       (ask) => backend && serversOf(backend, this.#credentials, ask),
     );
     const lists = this.#lists.serversOf(asker, backend);
-    const wanted = own && joinServers(own, lists);
+    const wanted = own && healthy(joinServers(own, lists));
     this.needs.delete(key);
     const servers = backend && wanted && this.#loadable(key, backend, wanted);
     put(this.pems, key, servers?.pems.length ? servers.pems : undefined);
     put(this.refusals, key, servers?.refusal);
 
-    const offer = (id: string, profile: Profile, more?: Partial<Target>): void => {
+    const near = backend && servers && nearest(servers, backend, this.#facts);
+    const isHashed = backend?.tuning?.balancing?.type === 'hash';
+    const offer = (id: string, profile: Profile, sticky: boolean, more?: Partial<Target>): void => {
       const fits = (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
-      if (backend && servers && fits) {
-        this.targets.put(id, { key, source: backend.source, profile, servers, ...more });
+      // Every proxy must pick the same endpoint for a session or a key, wherever it runs.
+      const offered = sticky ? servers : near;
+      if (backend && offered && fits) {
+        const { source, tuning } = backend;
+        this.targets.put(id, {
+          key,
+          source,
+          profile,
+          servers: offered,
+          ejection: tuning?.ejection,
+          ...more,
+        });
       } else if (this.targets.current.has(id)) {
         this.targets.put(id, undefined);
       }
+      this.#listServers(id, sticky && fits ? servers : undefined);
     };
     const plainId = backendId(key);
-    offer(plainId, HTTP_PROFILE);
-    offer(plainId + STREAM_SUFFIX, TCP_PROFILE);
-    for (const { id, profile, terms, nearest, refusal } of this.#place(key, backend, wanted)) {
-      offer(id, profile, { standIns: [...nearest, plainId], overLimit: refusal !== undefined });
+    offer(plainId, ownProfile(backend?.tuning), isHashed);
+    offer(plainId + STREAM_SUFFIX, TCP_PROFILE, false);
+    for (const variant of this.#place(key, backend, wanted)) {
+      const { id, profile, terms, refusal } = variant;
+      const standIns = [...variant.nearest, plainId];
+      offer(id, profile, terms.sticky || isHashed, { standIns, overLimit: refusal !== undefined });
       put(this.#overLimit, id, refusal);
-      if (terms.sticky) this.stickyServers.put(id, servers && [...servers.byName.keys()]);
     }
+  }
+
+  #listServers(id: string, servers: Servers | undefined): void {
+    if (servers || this.stickyServers.current.has(id))
+      this.stickyServers.put(id, servers && [...servers.byName.keys()]);
   }
 
   /** A backend is not reached at all until HAProxy has the PEMs with which it is to be checked. */
@@ -191,9 +236,10 @@ export class Backends {
   }
 
   #place(key: string, backend: Backend | undefined, servers: Servers | undefined): PlacedVariant[] {
-    const variants = [...this.#variantsOfBackend.of(key)].flatMap(
-      (id) => this.#variants.get(id) ?? [],
-    );
+    const leastRequests = backend?.tuning?.balancing?.type === 'leastRequests';
+    const variants = [...this.#variantsOfBackend.of(key)]
+      .flatMap((id) => this.#variants.get(id) ?? [])
+      .map((variant) => ({ ...variant, profile: httpProfile(variant.terms, leastRequests) }));
     const { namespace = '' } = backend?.source ?? {};
     const size = servers && { namespace, servers: servers.byName.size };
     const { placed, retry } = this.#limits.place(key, size, variants);

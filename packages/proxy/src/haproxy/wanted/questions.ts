@@ -1,6 +1,6 @@
 // What the config does not say, and the agent must find out over the network. This folder only
 // states the questions and keeps their answers; ../lookups asks them.
-import type { Backend, Endpoint } from '@holdfast/config';
+import type { Backend, Endpoint, HealthCheck } from '@holdfast/config';
 import { digest } from '../names.ts';
 import type { NameCheck } from '../program/servers.ts';
 import { Uses } from './collections.ts';
@@ -17,7 +17,16 @@ export interface Identity {
   readonly clientCertificate: Pem | undefined;
 }
 
+export interface HealthQuestion {
+  readonly kind: 'health';
+  readonly endpoint: Endpoint;
+  readonly identity: Identity | undefined;
+  readonly protocol: Backend['protocol'];
+  readonly check: HealthCheck;
+}
+
 export type Question =
+  | HealthQuestion
   | { readonly kind: 'addresses'; readonly name: string }
   | { readonly kind: 'streamLoop'; readonly endpoints: readonly Endpoint[] }
   | { readonly kind: 'certificate'; readonly endpoint: Endpoint; readonly identity: Identity }
@@ -35,6 +44,8 @@ export interface Answers {
   certificate: NameCheck | 'impostor';
   /** "No" is undefined, as before the first answer, so that the usual answer changes nothing. */
   extendedConnect: true | undefined;
+  /** The same holds for an endpoint that is well. */
+  health: 'failing' | undefined;
 }
 export type Answer = Answers[Question['kind']];
 
@@ -54,6 +65,8 @@ function keyOf(question: Question, { backend }: Asker): string {
   const endpoint = `${question.endpoint.host} port ${question.endpoint.port}`;
   if (question.kind === 'extendedConnect')
     return `HTTP/2 settings of ${endpoint}${question.identity ? ' over TLS' : ''}`;
+  if (question.kind === 'health')
+    return `health of ${endpoint} in ${backend} (${digest(JSON.stringify([question.check, question.identity?.serverName, question.identity?.clientCertificate?.path]))})`;
   const { serverName, names, authority, clientCertificate } = question.identity;
   const terms = JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]);
   return `certificate of ${endpoint} (${digest(terms)})`;

@@ -13,6 +13,8 @@ export interface Servers {
   /** False while a lookup that could add servers has never been answered. */
   readonly complete: boolean;
   readonly refusal?: string | undefined;
+  /** The names of those that fail their health check. */
+  readonly failing?: readonly string[];
 }
 
 /** HAProxy takes these to mean "wherever the client was going", which is HAProxy itself. */
@@ -74,6 +76,8 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
     refusal = `endpoints: ${loop.host} port ${loop.port} is the listener that sends streams here; remove that endpoint`;
     return { byName, pems: [], complete: true, refusal };
   }
+  const { slowStartMs, healthCheck } = backend.tuning ?? {};
+  const failing: string[] = [];
   for (const endpoint of endpoints) {
     let tls: ServerTls | undefined;
     if (identity) {
@@ -92,12 +96,21 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
     const { protocol } = backend;
     const webSocketsOverHttp1 =
       protocol === 'http2' && !ask({ kind: 'extendedConnect', endpoint, identity });
-    byName.set(...server({ endpoint, protocol, tls, webSocketsOverHttp1 }));
+    const [name, settings] = server({ endpoint, protocol, tls, webSocketsOverHttp1, slowStartMs });
+    byName.set(name, settings);
+    if (healthCheck && ask({ kind: 'health', endpoint, identity, protocol, check: healthCheck }))
+      failing.push(name);
   }
   const pems = [identity?.authority, identity?.clientCertificate].filter(
     (pem) => pem !== undefined,
   );
-  return { byName, pems: byName.size > 0 ? pems : [], complete, refusal };
+  return {
+    byName,
+    pems: byName.size > 0 ? pems : [],
+    complete,
+    refusal,
+    ...(failing.length > 0 && { failing }),
+  };
 }
 
 /** A backend's own servers together with those of its lists. */
@@ -111,5 +124,6 @@ export function joinServers(own: Servers, lists: readonly Servers[]): Servers {
     pems: all.find(({ pems }) => pems.length > 0)?.pems ?? [],
     complete: all.every(({ complete }) => complete),
     refusal: all.find(({ refusal }) => refusal)?.refusal,
+    failing: all.flatMap(({ failing = [] }) => failing),
   };
 }

@@ -12,13 +12,14 @@ local function credentials(exchange)
   return (decoded or ""):match("^([^:]*):([^\0]*)$")
 end
 
-local function is_right(verdict)
-  return verdict == "right"
+local function read_answer(line)
+  return { verdict = line, expires = line == "right" and math.huge or nil }
 end
 
 -- "right", "wrong", or anything else if the helper cannot tell.
 local function verdict_of(exchange, hash_id, password)
-  return helper.ask(exchange, hash_id, exchange.txn.c:hex(":" .. password):sub(3), is_right)
+  local question = exchange.txn.c:hex(":" .. password):sub(3)
+  return helper.recall(exchange, hash_id, question, read_answer).verdict
 end
 
 function basic_auth.refusal(exchange, check)

@@ -5,11 +5,11 @@ local templates = require("templates")
 
 local error_pages = {}
 
--- A reply of our own must fit in one buffer, with its headers.
-local MAX_PAGE_BYTES = constants.number("BUFFER_BYTES") - 4096
-
 -- The page's backend may lead back to this fleet; see program/loops.ts.
 local PASS_HEADERS = constants.list("PASS_HEADERS")
+
+-- Without these a browser would never ask for the password, nor a client know when to come back.
+local KEPT_HEADERS = { "www-authenticate", "retry-after" }
 
 local function page_for(exchange, step, reply, passes)
   exchange.status = reply.status
@@ -19,11 +19,18 @@ local function page_for(exchange, step, reply, passes)
     request.headers:add(name, value)
   end
   templates.edit_headers(exchange, request.headers, step.headers)
-  local page = relay.ask(exchange, step.backend, request, MAX_PAGE_BYTES)
-    or { status = reply.status, headers = headers.list() }
-  -- Without its challenge, a browser would never ask for the password.
-  for _, challenge in ipairs(headers.of_reply(reply):values("www-authenticate")) do
-    page.headers:add("www-authenticate", challenge)
+  local page = relay.ask(exchange, step.backend, request, relay.MAX_BODY_BYTES)
+  if not page or not page.body or step.keepsStatus and page.status >= 300 then
+    page = { status = reply.status, headers = headers.list() }
+  elseif step.keepsStatus then
+    -- A cache must not take the page's own freshness for that of the URL which failed.
+    page.status = reply.status
+    page.headers:set("cache-control", "no-store")
+  end
+  for _, name in ipairs(KEPT_HEADERS) do
+    for _, value in ipairs(headers.of_reply(reply):values(name)) do
+      page.headers:add(name, value)
+    end
   end
   return page
 end
@@ -47,7 +54,7 @@ end
 -- Turns a backend's response into a reply, which is then replaced as any other is.
 function error_pages.on_response(exchange, step, response)
   return step.statuses[tostring(exchange.status)]
-    and { status = exchange.status, headers = headers.only(response, "www-authenticate") } or nil
+    and { status = exchange.status, headers = headers.only(response, table.unpack(KEPT_HEADERS)) } or nil
 end
 
 return error_pages

@@ -7,10 +7,10 @@ export const errorPages: Policy<NonNullable<Policies['errorPages']>> = {
   phase: 'respond',
   features: ['errorPages'],
   select: (entries) => last(entries, 'errorPages'),
-  step: ({ statuses, backend, headers }) => ({
+  step: ({ statuses, backend, ...rest }) => ({
     statuses: Object.fromEntries(statuses.map((status) => [status, true])),
     backend: backendId(backend),
-    headers,
+    ...rest,
   }),
   readsOriginal: () => true,
 };

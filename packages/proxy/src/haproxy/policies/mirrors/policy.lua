@@ -16,19 +16,9 @@ local in_flight, waiting = {}, {}
 
 -- Nil unless the request's buffer holds all of it.
 local function whole_body(exchange)
-  local fetch = exchange.txn.f
-  local function has_ended()
-    return exchange:is_true("internal_htx_has_eom")
-  end
   local may_come = not exchange:header("expect")
     and (tonumber(exchange:header("content-length")) or 0) < BUFFER_BYTES
-  for _ = 1, may_come and BODY_WAIT_MS or 0 do
-    if has_ended() then
-      break
-    end
-    core.msleep(1)
-  end
-  return has_ended() and (fetch:req_body() or "") or nil
+  return exchange:whole_body(may_come and BODY_WAIT_MS or 0)
 end
 
 -- Every task runs this one function, since early 2.6 releases never free a task's closure.

@@ -15,8 +15,8 @@ export interface RoutingContext {
   readonly luaDir: string;
   /** The path of a Unix socket, through which Lua hands requests back to HAProxy. */
   readonly relaySocket: string;
-  /** The path of the Unix socket on which the helper checks passwords. */
-  readonly passwordSocket: string;
+  /** The path of the Unix socket on which the helper answers. */
+  readonly helperSocket: string;
   mapPath(name: MapName): string;
 }
 

@@ -3,6 +3,7 @@
 import { AWAITS_RESPONSE } from '../../policies/compile.ts';
 import { KEPT_ON_RELOAD } from '../peers.ts';
 import { fromVersion, section } from '../section.ts';
+import { TRACKERS } from '../trackers.ts';
 
 export const LATENCY_TABLE = 'latency';
 export const SAMPLE_ONE_IN = 10;
@@ -40,7 +41,7 @@ export const COUNT_SECTIONS = [
 
 /** Ties a request to its route's counters. Only the first such rule that it meets has an effect. */
 export function trackRoute(sample = `str(${NO_ROUTE})`): string {
-  return `http-request track-sc1 ${sample} table ${ROUTE_TABLE}`;
+  return `http-request track-sc${TRACKERS.route} ${sample} table ${ROUTE_TABLE}`;
 }
 
 const STARTED = 'txn.sampled_at';
@@ -48,13 +49,13 @@ const STARTED = 'txn.sampled_at';
 export const IS_SAMPLED = `{ var(${STARTED}) -m found }`;
 
 export const START_SAMPLE = `http-request set-var(txn.flags) var(txn.flags,0),or(${AWAITS_RESPONSE}) if !{ rand(${SAMPLE_ONE_IN}) -m bool } { date(0,us),set-var(${STARTED}) -m found }`;
-export const END_SAMPLE = `http-response track-sc2 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if ${IS_SAMPLED}`;
+export const END_SAMPLE = `http-response track-sc${TRACKERS.latency} 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if ${IS_SAMPLED}`;
 
 /** They end the list of `http-after-response` rules, which cannot count before HAProxy 2.8. */
 export const COUNT_STATUS_LINES = fromVersion('2.8', [
   ...COUNTED_STATUSES.map(
     (status, index) =>
-      `http-after-response allow if { status ${status} } { sc_inc_gpc(${index},1) -m found }`,
+      `http-after-response allow if { status ${status} } { sc_inc_gpc(${index},${TRACKERS.route}) -m found }`,
   ),
-  `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},1)`,
+  `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route})`,
 ]);

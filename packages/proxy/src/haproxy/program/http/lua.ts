@@ -33,7 +33,7 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       LINK_FIELDS: LINK_FIELDS.join(),
       POLICIES: [...new Set(POLICIES.map(({ name }) => name))].join(),
       RELAY_SOCKET: context.relaySocket,
-      PASSWORD_SOCKET: context.passwordSocket,
+      HELPER_SOCKET: context.helperSocket,
       // In brackets, since HAProxy takes no empty value.
       TRUSTED_PROXIES: `[${rangeBounds(settings.trustedProxies).join()}]`,
       BUFFER_BYTES: settings.headerBufferBytes,
@@ -50,7 +50,6 @@ export function luaGlobalLines(context: RoutingContext): string[] {
   const luaDir = quotable(context.luaDir);
   return [
     'expose-experimental-directives',
-    ...POLICIES.flatMap(({ support }) => support?.global ?? []),
     ...constants(context).map(
       ([name, value]) => `setenv HAPROXY_${name} '${quotable(String(value))}'`,
     ),

@@ -1,0 +1,236 @@
+// Writes a route's rules into the fleets of its Gateways.
+import { MAX_ROUTE_HOSTS, type Match, type Route } from '@holdfast/config';
+import type { Problem } from '../../contract.ts';
+import { commonPrefix, literalStart, partRank, quote } from '../../core/index.ts';
+import type { Reader } from '../../engine/index.ts';
+import { encodedStarts, PolicyStore } from '../../policies/index.ts';
+import {
+  applyPolicies,
+  isAcmePath,
+  loginMatches,
+  NOTHING_APPLIED,
+  policiesOfListener,
+  policiesOver,
+  policyExists,
+  type Applied,
+} from '../../route-policy/attachment.ts';
+import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
+import { problemAt } from '../field.ts';
+import { gatewayFleet } from '../listeners/parents.ts';
+import { socket } from '../listeners/sockets.ts';
+import type { Relations } from '../status/merge.ts';
+import { policedBackend } from '../tls/backend-policies.ts';
+import type { AttachedRoute } from './attached.ts';
+import { bindingKey, type Binding } from './attachment.ts';
+import type { Rule } from './rules.ts';
+
+/** With more hosts than this, the rules of a route share one list of them. */
+const MAX_INLINE_HOSTS = 4;
+const MAX_MATCHES = 128;
+
+/** What came of a route on one Gateway. */
+export interface Served {
+  /** Why it is too large. */
+  readonly refusal?: Problem | undefined;
+  /** Those that RoutePolicies cause. */
+  readonly problems: readonly Problem[];
+  /** The keys of the RoutePolicies that act on it. */
+  readonly policies: readonly string[];
+}
+
+/** Bindings whose listeners have the same RoutePolicies, and no more of them than one entry holds. */
+interface Batch {
+  readonly inherited: readonly string[];
+  readonly bindings: readonly Binding[];
+}
+
+function batchesOf(read: Reader, gateway: string, bindings: readonly Binding[]): Batch[] {
+  const open = new Map<string, { inherited: readonly string[]; bindings: Binding[] }>();
+  const batches: Batch[] = [];
+  for (const binding of bindings) {
+    const inherited = policiesOfListener(read, { id: binding.listener, gateway });
+    let batch = open.get(inherited.join());
+    if (!batch || batch.bindings.length === MAX_ROUTE_HOSTS) {
+      open.set(inherited.join(), (batch = { inherited, bindings: [] }));
+      batches.push(batch);
+    }
+    batch.bindings.push(binding);
+  }
+  return batches;
+}
+
+function placeOf(
+  fleet: FleetWriter,
+  key: string,
+  { rules }: AttachedRoute,
+  bindings: readonly Binding[],
+): Pick<Route, 'hosts' | 'hostList'> {
+  const hosts = bindings.map(({ listener, pattern }) => ({ table: listener, pattern }));
+  if (rules.length === 1 || hosts.length <= MAX_INLINE_HOSTS) return { hosts };
+  fleet.set('hostLists', key, { hosts });
+  return { hosts: [], hostList: key };
+}
+
+/** A rule that could send another path to its backend is no solver, whatever it matches. */
+function isSolver({ matches, action, policies }: Rule): boolean {
+  const changes = action.type === 'forward' && action.shares.some((share) => share.changes);
+  return policies.length === 0 && !changes && isAcmePath(matches);
+}
+
+function encodedSpellings(matches: readonly Match[]): Match[] {
+  const starts = matches.flatMap(({ path }) => {
+    if (path.type === 'fallback') return [];
+    const text =
+      path.type === 'regex' ? literalStart(path.value.replace(/^\^\(\?:/, '')) : path.value;
+    return encodedStarts(text, path.type !== 'exact');
+  });
+  return [...new Set(starts)]
+    .slice(0, MAX_MATCHES)
+    .map((value) => ({ path: { type: 'begins', value } }));
+}
+
+export function missingPolicies(
+  read: Reader,
+  { namespace }: AttachedRoute,
+  { named }: Rule,
+): Problem[] {
+  return named.flatMap(({ name, field }) => {
+    const key = objectKey({ namespace, name });
+    if (policyExists(read, key)) return [];
+    const message = `closes the rule: RoutePolicy ${quote(key)} does not exist`;
+    return problemAt(field, {
+      reason: 'PolicyNotFound',
+      message,
+      fix: 'Create it, or correct the name.',
+    });
+  });
+}
+
+class RuleWriter {
+  readonly #problems = new Map<string, Problem>();
+  readonly #acting = new Set<string>();
+
+  constructor(
+    private readonly read: Reader,
+    private readonly fleet: FleetWriter,
+    private readonly gateway: string,
+  ) {}
+
+  get served(): Served {
+    return { problems: [...this.#problems.values()], policies: [...this.#acting] };
+  }
+
+  write(route: AttachedRoute, bindings: readonly Binding[], withPolicies: boolean): void {
+    const { read, fleet, gateway } = this;
+    const { kind, namespace, name } = route;
+    // A rule already has the problems of its filters, because they go into the route's status.
+    const filters = new PolicyStore(fleet, () => undefined);
+    const store = new PolicyStore(fleet, (problem) => this.#problems.set(problem.message, problem));
+    for (const [number, batch] of batchesOf(read, gateway, bindings).entries()) {
+      const key = [kind, namespace, name, ...(number > 0 ? [number] : [])].join('/');
+      const place = placeOf(fleet, key, route, batch.bindings);
+      const besides = new Set<string>();
+      for (const [position, rule] of route.rules.entries()) {
+        const applied = withPolicies ? this.#apply(route, rule, batch) : NOTHING_APPLIED;
+        const attached =
+          missingPolicies(read, route, rule).length > 0 ? undefined : store.use(applied.policies);
+        const own = attached && filters.use(rule.policies);
+        const uses = own && [...attached, ...own];
+        const common = { source: { kind, namespace, name, section: rule.name }, ...place };
+        const rank = partRank(route.rank, position);
+        fleet.set('routes', `${key}/${position}`, {
+          ...common,
+          matches: rule.matches,
+          rank,
+          action: uses ? rule.action : rule.failure,
+          ...(uses && uses.length > 0 && { uses }),
+        });
+
+        const beside = (id: string, matches: Match[], status: number, used?: string[]): void => {
+          if (matches.length === 0 || besides.has(id)) return;
+          besides.add(id);
+          const action = { type: 'respond', status } as const;
+          fleet.set('routes', `${key}/${id}/${position}`, {
+            ...common,
+            matches,
+            rank: `${rank} ${id}`,
+            action,
+            ...(used && { uses: used }),
+          });
+        };
+        const isGuarded =
+          applied.guarded || !attached || rule.policies.some(({ entry }) => entry?.externalAuth);
+        if (isGuarded) beside(`encoded-${position}`, encodedSpellings(rule.matches), 400);
+        for (const [id, match] of attached
+          ? applied.logins.flatMap((login) => loginMatches(login, rule.matches))
+          : [])
+          beside(id, [match], 404, attached);
+      }
+    }
+    for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
+  }
+
+  #apply({ kind, namespace, name }: AttachedRoute, rule: Rule, { inherited }: Batch): Applied {
+    if (kind !== 'HTTPRoute' && kind !== 'GRPCRoute') return NOTHING_APPLIED;
+    const place = { kind, namespace, name, sectionName: rule.name };
+    const named = rule.named.map((one) => objectKey({ namespace, name: one.name }));
+    const own = [
+      ...policiesOver(this.read, place),
+      ...named.filter((key) => policyExists(this.read, key)),
+    ];
+    const applied = applyPolicies(this.read, {
+      fleetId: this.fleet.id,
+      place,
+      inherited,
+      own,
+      isSolver: isSolver(rule),
+    });
+    for (const key of applied.acting) this.#acting.add(key);
+    return applied;
+  }
+}
+
+/** The route as one rule that answers all its requests with an error. */
+function closed(route: AttachedRoute): AttachedRoute {
+  const path = commonPrefix(
+    route.rules.flatMap(({ matches }) => matches.map((match) => match.path)),
+  );
+  const rules = route.rules.slice(0, 1).map((rule) => ({
+    ...rule,
+    name: undefined,
+    matches: [{ path }],
+    action: rule.failure,
+    policies: [],
+    named: [],
+  }));
+  return { ...route, rules, backends: [] };
+}
+
+/** By Gateway. */
+export function serve(
+  read: Reader,
+  out: Writer<Relations>,
+  route: AttachedRoute,
+): Map<string, Served> {
+  const served = new Map<string, Served>();
+  for (const gateway of new Set(route.attachments.map((attachment) => attachment.gateway))) {
+    const all = route.attachments.flatMap((each) =>
+      each.gateway === gateway ? each.bindings : [],
+    );
+    const bindings = [...new Map(all.map((binding) => [bindingKey(binding), binding])).values()];
+    const fleet = out.fleet(gatewayFleet(gateway));
+    if (route.kind === 'TLSRoute') {
+      for (const { port, pattern } of bindings)
+        fleet.include(socket, { gateway, port, hostname: pattern });
+    } else if (route.rules.length > 0 && bindings.length > 0) {
+      const writer = new RuleWriter(read, fleet, gateway);
+      const refusal = fleet.bounded(
+        { namespace: route.namespace, rank: route.rank, closing: bindings.length },
+        () => writer.write(route, bindings, true),
+        () => writer.write(closed(route), bindings, false),
+      );
+      served.set(gateway, { ...writer.served, refusal });
+    }
+  }
+  return served;
+}

@@ -1,0 +1,252 @@
+// Which RoutePolicies apply to a rule. Routes read only what is in this file, and none of it changes
+// when a policy's values do, so such an edit translates no route again.
+import { MAX_ROUTE_LIMITS, type Match } from '@holdfast/config';
+import type { FleetId, Problem } from '../contract.ts';
+import { quote } from '../core/index.ts';
+import { derive, index, memo, type Reader } from '../engine/index.ts';
+import { ACME_PATH } from '../ingress/paths.ts';
+import type { Policy } from '../policies/index.ts';
+import { targetKey, type Target } from '../policy-attachment.ts';
+import { objectKey } from '../translation/index.ts';
+import { routePolicyEntry, type EntryRef } from './entries.ts';
+import { loginIdOf } from './logins.ts';
+import { routePolicies, type Exemption, type RoutePolicySpec, type TargetKind } from './spec.ts';
+
+const placements = derive(routePolicies, ({ namespace, name, rank, targets, spec }) => ({
+  key: objectKey({ namespace, name }),
+  namespace,
+  rank,
+  targets: targets.filter((target) => target !== null),
+  exempt: spec?.exempt ?? [],
+  acmeSolvers: spec?.acmeSolvers ?? 'AddressesOnly',
+}));
+
+const placementsByTarget = index(
+  placements,
+  ({ namespace, targets }) =>
+    new Set(targets.map(({ kind, name }) => targetKey(kind, namespace, name))),
+  ({ rank }) => rank,
+);
+
+/** An object, and the listener, rule or host of it that is in question. */
+export interface Place extends Target<TargetKind> {
+  readonly namespace: string;
+}
+
+/** The keys of the policies whose target is exactly this object and section, the oldest first. */
+export function policiesAt(read: Reader, { kind, namespace, name, sectionName }: Place): string[] {
+  return read
+    .list(placementsByTarget, targetKey(kind, namespace, name))
+    .filter(({ targets }) =>
+      targets.some(
+        (one) => one.kind === kind && one.name === name && one.sectionName === sectionName,
+      ),
+    )
+    .map(({ key }) => key);
+}
+
+/** Those that target the object or any section of it. */
+export function policiesWithin(
+  read: Reader,
+  { kind, namespace, name }: { kind: string; namespace: string; name: string },
+): string[] {
+  return read.list(placementsByTarget, targetKey(kind, namespace, name)).map(({ key }) => key);
+}
+
+/** Those on the object and then those on its section, each in an order in which the last one wins. */
+export function policiesOver(read: Reader, place: Place): string[] {
+  const whole = policiesAt(read, { ...place, sectionName: undefined }).reverse();
+  return place.sectionName === undefined ? whole : [...whole, ...policiesAt(read, place).reverse()];
+}
+
+/** The keys of the policies on a listener and on the objects that hold it. `id` is a `Listener`'s. */
+export const policiesOfListener = memo(
+  ({ id, gateway }: { id: string; gateway: string }) => `${gateway} ${id}`,
+  (read, { id, gateway }) => {
+    const [kind, namespace = '', name = '', sectionName] = id.split('/');
+    if (kind === 'Gateway') return policiesOver(read, { kind, namespace, name, sectionName });
+    const [home = '', parent = ''] = gateway.split('/');
+    return [
+      ...policiesOver(read, { kind: 'Gateway', namespace: home, name: parent }),
+      ...policiesOver(read, { kind: 'ListenerSet', namespace, name, sectionName }),
+    ];
+  },
+);
+
+function aboutSpec<T>(
+  pick: (spec: RoutePolicySpec, key: string) => T,
+): (read: Reader, key: string) => T {
+  return memo(String, (read, key: string) => pick(read.get(routePolicies, key)?.spec ?? {}, key));
+}
+
+export interface OidcPaths {
+  readonly id: string;
+  readonly callbackPath: string;
+  readonly logoutPath: string;
+}
+
+const oidcPathsOf = aboutSpec(({ oidc }, key): OidcPaths | undefined => {
+  return (
+    oidc && { id: loginIdOf(key), callbackPath: oidc.callbackPath, logoutPath: oidc.logoutPath }
+  );
+});
+const guards = aboutSpec((spec) =>
+  Boolean(spec.addresses ?? spec.basicAuth ?? spec.jwt ?? spec.oidc ?? spec.forwardAuth),
+);
+const limitCountOf = aboutSpec(({ rateLimits = [] }) => rateLimits.length);
+const hasAllowList = aboutSpec(({ addresses }) => addresses?.allow !== undefined);
+
+export function policyExists(read: Reader, key: string): boolean {
+  return read.get(placements, key) !== undefined;
+}
+
+/** Whether a rule takes nothing but HTTP-01 challenges. */
+export function isAcmePath(matches: readonly Pick<Match, 'path'>[]): boolean {
+  return matches.every(({ path }) => {
+    if (path.type === 'regex' || path.type === 'fallback') return false;
+    return (
+      path.value.startsWith(`${ACME_PATH}/`) || (path.type === 'prefix' && path.value === ACME_PATH)
+    );
+  });
+}
+
+export interface RuleInQuestion {
+  readonly fleetId: FleetId;
+  readonly place: Place;
+  /** The keys of the policies of its listener, which may exempt it. */
+  readonly inherited: readonly string[];
+  /** Those that target it, or that it names. */
+  readonly own: readonly string[];
+  readonly isSolver: boolean;
+  /** How many limits it has apart from these policies. */
+  readonly limits?: number;
+}
+
+/** What RoutePolicies mean for one rule. */
+export interface Applied {
+  /** The most general first. Their problems are in the terms of the route. */
+  readonly policies: readonly Policy[];
+  /** The keys of the RoutePolicies that act on it. */
+  readonly acting: readonly string[];
+  /** Whether a request that it refuses might be admitted by another rule of its host. */
+  readonly guarded: boolean;
+  readonly logins: readonly OidcPaths[];
+}
+
+export const NOTHING_APPLIED: Applied = { policies: [], acting: [], guarded: false, logins: [] };
+
+function exempts(
+  { kind, namespace, name, sectionName }: Exemption,
+  home: string,
+  place: Place,
+): boolean {
+  const isRoute =
+    kind === place.kind && (namespace ?? home) === place.namespace && name === place.name;
+  return isRoute && (sectionName === undefined || sectionName === place.sectionName);
+}
+
+function partFor(
+  read: Reader,
+  key: string,
+  { place, own, isSolver }: RuleInQuestion,
+): EntryRef['part'] {
+  const { namespace = '', exempt = [], acmeSolvers } = read.get(placements, key) ?? {};
+  if (!own.includes(key) && exempt.some((one) => exempts(one, namespace, place))) return 'exempt';
+  if (!isSolver || acmeSolvers === 'Protect') return undefined;
+  return acmeSolvers === 'Exempt' ? 'exempt' : 'solvers';
+}
+
+/** The policy may be another namespace's, so what is wrong with it is not repeated here. */
+function forRoute(read: Reader, { policy: key, part }: EntryRef, policy: Policy): Policy {
+  const problems: Problem[] = [];
+  if (policy.closes && policy.problems.length > 0) {
+    const message = `its routes are closed, because RoutePolicy ${quote(key)} protects them and cannot be applied`;
+    problems.push({
+      severity: 'error',
+      reason: 'ProtectionNotApplied',
+      field: 'spec',
+      message,
+      fix: "See that policy's status.",
+    });
+  } else if (part === 'solvers' && hasAllowList(read, key)) {
+    const message = `the allow-list of RoutePolicy ${quote(key)} also holds for this ACME solver, so a public CA cannot reach it`;
+    problems.push({
+      severity: 'warning',
+      reason: 'SolverRestricted',
+      field: 'spec',
+      message,
+      fix: 'If it must, set acmeSolvers: Exempt in that policy.',
+    });
+  }
+  return { ...policy, problems };
+}
+
+const TOO_MANY_LIMITS: Policy = {
+  key: 'too many limits',
+  closes: true,
+  needs: [],
+  problems: [
+    {
+      severity: 'error',
+      reason: 'TooManyPolicies',
+      field: 'spec',
+      message: `closes the routes: more than ${MAX_ROUTE_LIMITS} rate limits apply to one of them`,
+      fix: 'Remove some from its RoutePolicies.',
+    },
+  ],
+};
+
+export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
+  const { fleetId, inherited, own, limits = 0 } = rule;
+  if (inherited.length + own.length === 0) return NOTHING_APPLIED;
+  // One that reaches the rule twice takes the more specific of its places.
+  const keys = [...new Set([...inherited, ...own].reverse())].reverse();
+  const refs = keys.map((policy): EntryRef => ({
+    fleetId,
+    policy,
+    part: partFor(read, policy, rule),
+  }));
+  const policies = refs.flatMap((ref) => {
+    const policy = routePolicyEntry(read, ref);
+    return policy ? forRoute(read, ref, policy) : [];
+  });
+  const whole = refs.flatMap(({ policy, part }) => (part ? [] : policy));
+  // One policy has too few to pass the limit, and is not read for it.
+  const count =
+    whole.length > 1 ? whole.reduce((sum, key) => sum + limitCountOf(read, key), limits) : 0;
+  // A listener's policy holds for the broader rules too, unless it exempts some.
+  const partial = whole.filter(
+    (key) => own.includes(key) || read.get(placements, key)?.exempt.length,
+  );
+  return {
+    policies: count > MAX_ROUTE_LIMITS ? [TOO_MANY_LIMITS] : policies,
+    acting: refs.flatMap(({ policy, part }) => (part === 'exempt' ? [] : policy)),
+    guarded: partial.some((key) => guards(read, key)),
+    logins: whole.flatMap((key) => oidcPathsOf(read, key) ?? []),
+  };
+}
+
+/**
+ * The matches that a login needs on the hosts of a rule, by name, unless the rule takes every path.
+ * The callback's is for this login's own `state`, so that the logins of one host can share the path.
+ */
+export function loginMatches(
+  { id, callbackPath, logoutPath }: OidcPaths,
+  rule: readonly Match[],
+): [name: string, match: Match][] {
+  const takesAll = ({ path, ...conditions }: Match): boolean =>
+    path.type === 'prefix' &&
+    path.value === '/' &&
+    Object.values<unknown>(conditions).every((one) => one === undefined);
+  if (rule.some(takesAll)) return [];
+  return [
+    [
+      `${id}/callback`,
+      {
+        path: { type: 'exact', value: callbackPath },
+        query: [{ name: 'state', type: 'regex', value: `^${id}` }],
+      },
+    ],
+    [`${id}/logout`, { path: { type: 'exact', value: logoutPath } }],
+  ];
+}

@@ -1,0 +1,221 @@
+import type { FleetId, Problem } from '../contract.ts';
+import { quote } from '../core/index.ts';
+import { index, memo, type Reader } from '../engine/index.ts';
+import { gatewayFleet, gatewayParents, listenerSetParents } from '../gateway/listeners/parents.ts';
+import { gateways, grpcRoutes, httpRoutes, listenerSets } from '../gateway/resources.ts';
+import { ATTACHED, type AttachedRoute } from '../gateway/routes/attached.ts';
+import { mergePolicyStatus, type Relations } from '../gateway/status/merge.ts';
+import { isCanary } from '../ingress/annotations.ts';
+import { fleetOfClass } from '../ingress/classes.ts';
+import type { Dialect } from '../ingress/dialect.ts';
+import { hostsOf, ingresses } from '../ingress/ingresses.ts';
+import type { Target } from '../policy-attachment.ts';
+import {
+  ancestorOf,
+  conflicts,
+  gatewayAncestor,
+  reportOutcomes,
+  targetNotFound,
+  type Outcome,
+} from '../policy-status.ts';
+import { objectKey, translator, type ObjectTranslator, type Writer } from '../translation/index.ts';
+import { policiesAt } from './attachment.ts';
+import { isConvenience, routePolicyEntry } from './entries.ts';
+import { fleetStore } from './rate-limits.ts';
+import { calleeAt } from './references.ts';
+import { routePolicies, type RoutePolicy, type TargetKind } from './spec.ts';
+
+/** One of a policy's `targetRefs`. */
+interface Aim extends Target<TargetKind> {
+  readonly namespace: string;
+  readonly field: string;
+}
+
+function warning(field: string, reason: string, message: string, fix: string): Problem {
+  return { severity: 'warning', reason, field, message, fix };
+}
+
+function viaGateway(key: string, problems: readonly Problem[] = []): Outcome {
+  return { ancestor: gatewayAncestor(key), fleet: gatewayFleet(key), problems };
+}
+
+function gatewaysOf(routes: readonly AttachedRoute[]): string[] {
+  return [
+    ...new Set(routes.flatMap(({ attachments }) => attachments.map(({ gateway }) => gateway))),
+  ].sort();
+}
+
+/** Each of these three gives nothing for a target that is another controller's. */
+function onParent(read: Reader, aim: Aim): Outcome[] {
+  const [key, isGateway] = [objectKey(aim), aim.kind === 'Gateway'];
+  if (!(isGateway ? read.get(gateways, key) : read.get(listenerSets, key)))
+    return [targetNotFound(aim.field, aim.namespace, aim)];
+  const parent = read.get(isGateway ? gatewayParents : listenerSetParents, key);
+  if (!parent) return [];
+  const listeners = parent.listeners.filter(
+    ({ spec }) => spec.name === (aim.sectionName ?? spec.name),
+  );
+  const streams = listeners
+    .filter(({ spec }) => !spec.protocol.startsWith('HTTP'))
+    .map(({ spec }) => spec.name);
+  if (aim.sectionName !== undefined && streams.length === listeners.length)
+    return [targetNotFound(aim.field, aim.namespace, aim, 'HTTP or HTTPS listener')];
+  const message = `it does not act on ${streams.map(quote).join(', ')}, whose streams the proxies do not read`;
+  const fix =
+    'Protect those by other means, and name each HTTP or HTTPS listener in a sectionName.';
+  return [
+    viaGateway(
+      parent.gateway,
+      streams.length > 0 ? [warning(aim.field, 'UnsupportedListener', message, fix)] : [],
+    ),
+  ];
+}
+
+function onRoute(read: Reader, aim: Aim, kind: 'HTTPRoute' | 'GRPCRoute'): Outcome[] {
+  const key = objectKey(aim);
+  if (!(kind === 'HTTPRoute' ? read.get(httpRoutes, key) : read.get(grpcRoutes, key)))
+    return [targetNotFound(aim.field, aim.namespace, aim)];
+  const route = read.get(ATTACHED[kind], key);
+  if (
+    route &&
+    aim.sectionName !== undefined &&
+    !route.rules.some(({ name }) => name === aim.sectionName)
+  )
+    return [targetNotFound(aim.field, aim.namespace, aim, 'rule named')];
+  return gatewaysOf(route ? [route] : []).map((gateway) => viaGateway(gateway));
+}
+
+function onIngress(read: Reader, aim: Aim, dialect: Dialect): Outcome[] {
+  const ingress = read.get(ingresses, objectKey(aim));
+  if (!ingress) return [targetNotFound(aim.field, aim.namespace, aim)];
+  const fleet = fleetOfClass(read, ingress.className);
+  if (!fleet) return [];
+  if (aim.sectionName !== undefined && !hostsOf(ingress).includes(aim.sectionName))
+    return [targetNotFound(aim.field, aim.namespace, aim, 'rule for the host')];
+  const problems: Problem[] = [];
+  if (isCanary(ingress.annotations)) {
+    const message =
+      'it is a canary, whose requests get the policies of its main Ingress; it gets none unless this is among those';
+    problems.push(warning(aim.field, 'CanaryTarget', message, 'Target the main Ingress.'));
+  }
+  if (dialect.passesTlsThrough(ingress)) {
+    const message = 'its TLS connections are closed, because the proxies would pass them on unread';
+    problems.push({
+      severity: 'error',
+      reason: 'ProtectionNotApplied',
+      field: aim.field,
+      message,
+      fix: 'Remove ssl-passthrough, or this target.',
+    });
+  }
+  return [{ ancestor: ancestorOf(aim.namespace, aim), fleet, problems }];
+}
+
+const routesByNamedPolicy = [ATTACHED.HTTPRoute, ATTACHED.GRPCRoute].map((routes) =>
+  index(
+    routes,
+    ({ namespace, rules }) =>
+      new Set(
+        rules.flatMap(({ named }) => named.map(({ name }) => objectKey({ namespace, name }))),
+      ),
+  ),
+);
+
+/** The Gateways of the routes that name a policy in a filter. */
+const gatewaysNaming = memo(String, (read, key: string) =>
+  gatewaysOf(routesByNamedPolicy.flatMap((routes) => read.list(routes, key))),
+);
+
+function conflictsAt(read: Reader, policy: RoutePolicy, aim: Aim): Problem[] {
+  const keys = policiesAt(read, aim);
+  const older = keys
+    .slice(0, keys.indexOf(objectKey(policy)))
+    .flatMap((key) => read.get(routePolicies, key) ?? []);
+  return conflicts(aim.field, 'RoutePolicy', policy.features, (feature) =>
+    isConvenience(feature) || feature === 'respond'
+      ? older.find(({ spec, features }) => spec && features.includes(feature))?.name
+      : undefined,
+  );
+}
+
+/** What is wrong with its references, as one fleet follows them. */
+function problemsIn(read: Reader, policy: RoutePolicy, fleetId: FleetId): Problem[] {
+  const { namespace, spec: { errorPages, rateLimits = [] } = {} } = policy;
+  const { closes, problems = [] } =
+    routePolicyEntry(read, { fleetId, policy: objectKey(policy) }) ?? {};
+  // It awaits a Secret or a ConfigMap, and cannot be judged yet.
+  if (closes && problems.length === 0) read.postpone('Secret');
+  const noPages =
+    errorPages && calleeAt({ read, fleetId, namespace }, errorPages.backendRef).refusal;
+  const noStore = rateLimits.length > 0 ? fleetStore(read, fleetId).warning : undefined;
+  return [
+    ...problems,
+    ...(noPages
+      ? [
+          warning(
+            'spec.errorPages.backendRef',
+            noPages.reason,
+            `errors have no page: ${noPages.message}`,
+            noPages.fix,
+          ),
+        ]
+      : []),
+    ...(noStore ? [noStore] : []),
+  ];
+}
+
+function oddities({ spec, features }: RoutePolicy): Problem[] {
+  const found: Problem[] = [];
+  if (spec && features.length === 0)
+    found.push(
+      warning(
+        'spec',
+        'EmptyPolicy',
+        'it sets nothing',
+        'Check the spelling of its fields: the API server drops those that it does not know.',
+      ),
+    );
+  if (spec?.addresses?.allow?.length === 0)
+    found.push(
+      warning(
+        'spec.addresses.allow',
+        'EmptyAllowList',
+        'it is empty, and so admits nobody',
+        'Add addresses, or remove the field.',
+      ),
+    );
+  return found;
+}
+
+export function routePolicyStatus(dialect: Dialect): ObjectTranslator {
+  function outcomesAt(read: Reader, aim: Aim): Outcome[] {
+    if (aim.kind === 'Ingress') return onIngress(read, aim, dialect);
+    return aim.kind === 'HTTPRoute' || aim.kind === 'GRPCRoute'
+      ? onRoute(read, aim, aim.kind)
+      : onParent(read, aim);
+  }
+
+  return translator(
+    routePolicies,
+    (policy, out: Writer<Relations>, read) => {
+      const { namespace, generation, targets } = policy;
+      const targeted = targets.flatMap((target, position) => {
+        if (!target) return [];
+        const aim = { ...target, namespace, field: `spec.targetRefs[${position}]` };
+        return outcomesAt(read, aim).map((one) =>
+          one.fleet
+            ? { ...one, problems: [...one.problems, ...conflictsAt(read, policy, aim)] }
+            : one,
+        );
+      });
+      const named = gatewaysNaming(read, objectKey(policy)).map((gateway) => viaGateway(gateway));
+      const outcomes = [...targeted, ...named].map((one) =>
+        one.fleet
+          ? { ...one, problems: [...one.problems, ...problemsIn(read, policy, one.fleet)] }
+          : one,
+      );
+      reportOutcomes(out, generation, [...policy.problems, ...oddities(policy)], outcomes);
+    },
+    mergePolicyStatus,
+  );
+}

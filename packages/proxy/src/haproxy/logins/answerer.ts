@@ -1,0 +1,59 @@
+import { identityHeaders } from '@holdfast/config';
+import { FairQueue, type QueueLimits } from '../helper/fair-queue.ts';
+import type { Answerer, Materials } from '../helper/protocol.ts';
+import { Issuers } from './issuers.ts';
+import { readQuestion, writeAnswer } from './messages.ts';
+import { Sessions } from './sessions.ts';
+import { Tokens, type InTurn } from './tokens.ts';
+
+/** Signatures are checked in Node's pool of four threads, and a tenant chooses the keys' sizes. */
+const LIMITS: QueueLimits = { running: 4, runningPerTenant: 2, openPerMaterial: 256 };
+
+interface Judge {
+  readonly login: Materials['login'];
+  readonly tokens: Tokens | undefined;
+  readonly sessions: Sessions | undefined;
+}
+
+export function loginAnswerer(
+  directory: string,
+  report: (problem: string) => void,
+): Answerer<'login'> {
+  const issuers = new Issuers(directory, report);
+  const queue = new FairQueue<unknown>(LIMITS);
+  let judges = new Map<string, Judge>();
+  let checks = 0;
+
+  function judgeOf(login: Materials['login']): Judge {
+    const { jwt, oidc, reach } = login;
+    return {
+      login,
+      tokens: jwt && new Tokens(jwt, reach, issuers),
+      sessions: oidc && new Sessions(oidc, reach, issuers, report),
+    };
+  }
+
+  return {
+    keep(all) {
+      const before = judges;
+      judges = new Map(
+        [...all].map(([id, login]) => {
+          const known = before.get(id);
+          return [id, known?.login === login ? known : judgeOf(login)];
+        }),
+      );
+      issuers.keepOnly([...all.values()]);
+    },
+    async answer({ jwt, oidc }, asker) {
+      const { tokens, sessions } = judges.get(asker.material) ?? {};
+      const question = readQuestion(asker.question);
+      const terms = { guarded: identityHeaders(jwt, oidc), counted: question.claims };
+      const inTurn: InTurn = <T>(work: () => Promise<T>) =>
+        queue.run({ ...asker, question: String(checks++) }, work) as Promise<T | undefined>;
+      const answer = await (question.action === 'token'
+        ? tokens?.judge(question.token, terms, inTurn)
+        : sessions?.answer(question, terms));
+      return answer && writeAnswer(answer);
+    },
+  };
+}

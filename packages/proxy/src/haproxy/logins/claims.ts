@@ -1,0 +1,69 @@
+import type { ClaimRules } from '@holdfast/config';
+import { ADMITTED, type Answer } from './messages.ts';
+
+export type Claims = Readonly<Record<string, unknown>>;
+
+/** So a key that its issuer has withdrawn, or a clock that was wrong, is not believed for long. */
+const REMEMBERED_SECONDS = 30;
+
+/** These hold a list as one text, with spaces between its members. */
+const SPACED = ['scope', 'scp'];
+
+export function nowSeconds(): number {
+  return Math.floor(Date.now() / 1000);
+}
+
+function member(value: unknown, name: string): unknown {
+  const isObject = typeof value === 'object' && value !== null;
+  return isObject && Object.hasOwn(value, name) ? (value as Claims)[name] : undefined;
+}
+
+/** A name may hold dots itself, as in `https://shop.example/roles`, so that reading comes first. */
+export function claimAt(claims: Claims, name: string): unknown {
+  return member(claims, name) ?? name.split('.').reduce<unknown>(member, claims) ?? undefined;
+}
+
+function membersOf(claims: Claims, name: string): string[] {
+  const value = claimAt(claims, name);
+  if (typeof value === 'string' && SPACED.includes(name)) return value.split(' ');
+  return [value ?? []].flat().map((one) => (typeof one === 'string' ? one : JSON.stringify(one)));
+}
+
+/** Fit for a header. A list is joined by commas, and a claim that is missing is empty. */
+function textOf(claims: Claims, name: string): string {
+  const separator = SPACED.includes(name) ? ' ' : ',';
+  return membersOf(claims, name)
+    .join(separator)
+    .replace(/\p{Cc}/gu, encodeURIComponent);
+}
+
+export function meets(claims: Claims, { requireClaims }: ClaimRules): boolean {
+  return requireClaims.every(({ claim, anyOf }) =>
+    membersOf(claims, claim).some((value) => anyOf?.includes(value) ?? true),
+  );
+}
+
+export interface Admission {
+  readonly rules: ClaimRules;
+  /** All that the login guards, which with both a token and a session is more than `rules` sets. */
+  readonly guarded: readonly string[];
+  /** The claims that rate limits count by. */
+  readonly counted: readonly string[];
+}
+
+/** `endsAt` is the second at which the credential must be judged anew. */
+export function admit(
+  claims: Claims,
+  { rules, guarded, counted }: Admission,
+  endsAt = Infinity,
+): Answer {
+  const headers = new Map(guarded.map((name) => [name, '']));
+  for (const { claim, header } of rules.claimsToHeaders)
+    headers.set(header.toLowerCase(), textOf(claims, claim));
+  return {
+    status: ADMITTED,
+    headers: [...headers],
+    claims: counted.map((name) => [name, textOf(claims, name)]),
+    expires: Math.floor(Math.min(endsAt, nowSeconds() + REMEMBERED_SECONDS)),
+  };
+}

@@ -1,0 +1,66 @@
+// What policies/login/policy.lua and the helper say to each other. Both a question and an answer are
+// `name=value` pairs joined by `&`, with each value percent-encoded.
+
+export interface Question {
+  /**
+   * `token` and `session` judge a credential. The others are the steps of a browser's login: it is
+   * sent to the issuer, comes back with a code, and in the end logs out.
+   */
+  readonly action: string;
+  readonly token: string;
+  /** The login's own, as in a Cookie header. */
+  readonly cookies: string;
+  /** The scheme and Host that the client used. */
+  readonly origin: string;
+  /** The request's path and query. */
+  readonly target: string;
+  /** Those that the route's rate limits count by. */
+  readonly claims: readonly string[];
+}
+
+type Pairs = readonly (readonly [name: string, value: string])[];
+
+export interface Answer {
+  /** The client's answer, or `ADMITTED`. */
+  readonly status: number;
+  /** Of the request if it is admitted, where an empty one only removes. Otherwise of the answer. */
+  readonly headers?: Pairs;
+  /** For Set-Cookie, whoever answers. */
+  readonly cookies?: readonly string[];
+  readonly claims?: Pairs;
+  readonly body?: string;
+  /** Until this second HAProxy may admit the same credential without asking. */
+  readonly expires?: number;
+}
+
+export const ADMITTED = 0;
+
+export function readQuestion(line: string): Question {
+  const fields = new URLSearchParams(line);
+  const text = (name: keyof Question): string => fields.get(name) ?? '';
+  return {
+    action: text('action'),
+    token: text('token'),
+    cookies: text('cookies'),
+    origin: text('origin'),
+    target: text('target'),
+    claims: JSON.parse(text('claims')) as string[],
+  };
+}
+
+export function writeAnswer({ headers = [], cookies = [], claims = [], ...rest }: Answer): string {
+  const fields = [
+    ...Object.entries<string | number | undefined>(rest),
+    ...headers.map((pair) => ['header', pair.join('\n')]),
+    ...cookies.map((cookie) => ['cookie', `\n${cookie}`]),
+    ...claims.map((pair) => ['claim', pair.join('\n')]),
+  ];
+  return fields
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`)
+    .join('&');
+}
+
+export function plainText(status: number, text: string): Answer {
+  return { status, headers: [['content-type', 'text/plain; charset=utf-8']], body: `${text}\n` };
+}

@@ -1,0 +1,159 @@
+// The OpenID Connect protocol, by `openid-client`: the code flow with PKCE, refresh and logout.
+import type { Oidc, Reach } from '@holdfast/config';
+import * as client from 'openid-client';
+import type { Revealed } from '../helper/protocol.ts';
+import { fetchWithin, type Fetch } from '../helper/reaching.ts';
+import { claimAt, nowSeconds, type Claims } from './claims.ts';
+import { schemeOptions, type Issuers } from './issuers.ts';
+import type { LastKnown } from './last-known.ts';
+
+/** A token is renewed this long before it ends, so that a backend never gets one that is about to. */
+const REFRESH_MARGIN_SECONDS = 5;
+/** For an issuer that does not say when its tokens end. */
+const DEFAULT_TOKEN_SECONDS = 300;
+/** These only served to check the ID token. */
+const SPENT_CLAIMS = ['nonce', 'at_hash', 'c_hash', 's_hash', 'jti', 'iat', 'nbf', 'exp'];
+
+/** What a browser holds between leaving for the issuer and coming back. */
+export interface Attempt {
+  readonly state: string;
+  readonly nonce: string;
+  readonly verifier: string;
+}
+
+export interface Grant {
+  readonly claims: Claims;
+  /** From this second on, the issuer must be asked again. */
+  readonly refreshAt: number;
+  readonly refreshToken?: string | undefined;
+  readonly accessToken?: string | undefined;
+  readonly idToken?: string | undefined;
+}
+
+/** Whether the issuer has answered and said no, rather than failed to answer. */
+export function isDenial(error: unknown): boolean {
+  if (error instanceof client.ResponseBodyError) return error.status < 500 && error.status !== 429;
+  return (
+    error instanceof client.AuthorizationResponseError ||
+    error instanceof client.WWWAuthenticateChallengeError
+  );
+}
+
+export class RelyingParty {
+  readonly #metadata: LastKnown<client.ServerMetadata>;
+  readonly #fetch: Fetch;
+
+  constructor(
+    private readonly oidc: Revealed<Oidc>,
+    reach: Reach,
+    issuers: Issuers,
+  ) {
+    this.#metadata = issuers.metadata(oidc.issuer, reach);
+    this.#fetch = fetchWithin(() => reach);
+  }
+
+  async begin(redirectUri: string): Promise<{ url: URL; attempt: Attempt }> {
+    const { id, scopes, parameters } = this.oidc;
+    // The callback of a host with several logins is routed by the start of `state`.
+    const state = id + client.randomState();
+    const [nonce, verifier] = [client.randomNonce(), client.randomPKCECodeVerifier()];
+    const url = client.buildAuthorizationUrl(await this.#configuration(), {
+      ...Object.fromEntries(parameters.map(({ name, value }) => [name, value])),
+      redirect_uri: redirectUri,
+      scope: scopes.join(' '),
+      state,
+      nonce,
+      code_challenge: await client.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: 'S256',
+    });
+    return { url, attempt: { state, nonce, verifier } };
+  }
+
+  /** `wanted` are the claims to look for in the user's info, if the ID token lacks them. */
+  async finish(callback: URL, attempt: Attempt, wanted: readonly string[]): Promise<Grant> {
+    const config = await this.#configuration();
+    const tokens = await client.authorizationCodeGrant(config, callback, {
+      expectedState: attempt.state,
+      expectedNonce: attempt.nonce,
+      pkceCodeVerifier: attempt.verifier,
+    });
+    return this.#grantOf(config, tokens, wanted);
+  }
+
+  /** Undefined if the issuer has ended the grant, or now speaks of another user. */
+  async refresh(
+    before: Grant,
+    refreshToken: string,
+    wanted: readonly string[],
+  ): Promise<Grant | undefined> {
+    const config = await this.#configuration();
+    try {
+      const tokens = await client.refreshTokenGrant(config, refreshToken);
+      const grant = await this.#grantOf(config, tokens, wanted, before);
+      return grant.claims.sub === before.claims.sub ? grant : undefined;
+    } catch (error) {
+      if (isDenial(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Revokes what it can, and returns the issuer's own page for logging out, if that has one. */
+  async end({ refreshToken, idToken }: Partial<Grant> = {}): Promise<URL | undefined> {
+    const config = await this.#configuration();
+    const { revocation_endpoint, end_session_endpoint } = config.serverMetadata();
+    // The cookie goes either way. This only keeps a copy of it from being refreshed.
+    if (refreshToken && revocation_endpoint)
+      await client.tokenRevocation(config, refreshToken).catch(() => undefined);
+    if (!end_session_endpoint) return undefined;
+    const { afterLogoutUrl } = this.oidc;
+    return client.buildEndSessionUrl(config, {
+      ...(idToken && { id_token_hint: idToken }),
+      ...(afterLogoutUrl && { post_logout_redirect_uri: afterLogoutUrl }),
+    });
+  }
+
+  async #grantOf(
+    config: client.Configuration,
+    tokens: client.TokenEndpointResponse & client.TokenEndpointResponseHelpers,
+    wanted: readonly string[],
+    before?: Grant,
+  ): Promise<Grant> {
+    const stated = tokens.claims();
+    let claims: Claims = stated ?? before?.claims ?? {};
+    const lacksSome = wanted.some((name) => claimAt(claims, name) === undefined);
+    if ((lacksSome || !stated) && config.serverMetadata().userinfo_endpoint) {
+      const info = await client.fetchUserInfo(config, tokens.access_token, String(claims.sub));
+      claims = stated ? { ...info, ...stated } : info;
+    }
+    const seconds =
+      tokens.expires_in ?? (stated ? stated.exp - nowSeconds() : DEFAULT_TOKEN_SECONDS);
+    return {
+      claims: Object.fromEntries(
+        Object.entries(claims).filter(([name]) => !SPENT_CLAIMS.includes(name)),
+      ),
+      refreshAt: nowSeconds() + Math.ceil(Math.max(seconds - REFRESH_MARGIN_SECONDS, seconds / 2)),
+      refreshToken: tokens.refresh_token ?? before?.refreshToken,
+      accessToken: this.oidc.forwardsAccessToken ? tokens.access_token : undefined,
+      idToken: tokens.id_token ?? before?.idToken,
+    };
+  }
+
+  async #configuration(): Promise<client.Configuration> {
+    const { issuer, clientId, clientSecret } = this.oidc;
+    const metadata = await this.#metadata.get();
+    if (!metadata) throw new Error('its metadata has never been fetched');
+    const methods = metadata.token_endpoint_auth_methods_supported ?? ['client_secret_basic'];
+    const authenticate = methods.includes('client_secret_basic')
+      ? client.ClientSecretBasic
+      : client.ClientSecretPost;
+    const config = new client.Configuration(
+      metadata,
+      clientId,
+      undefined,
+      authenticate(clientSecret),
+    );
+    config[client.customFetch] = this.#fetch;
+    for (const apply of schemeOptions(issuer)) apply(config);
+    return config;
+  }
+}

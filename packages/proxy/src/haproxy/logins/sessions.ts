@@ -1,0 +1,187 @@
+// A browser's session, from its first request to its logout. All of it is in the browser's cookies:
+//
+//   GET /cart             no session: 302 to the issuer, and a cookie for this attempt
+//   GET /oauth2/callback  the attempt's cookie and the issuer's code: 302 to /cart, and the session
+//   GET /cart             admitted; with a new cookie, if the tokens had to be refreshed
+//   GET /oauth2/logout    the session's cookie is removed: 302 to the issuer's own logout
+import { hash } from 'node:crypto';
+import type { Oidc, Reach } from '@holdfast/config';
+import type { Revealed } from '../helper/protocol.ts';
+import { admit, claimAt, meets, nowSeconds, type Admission } from './claims.ts';
+import { cookieKey, Jar } from './cookies.ts';
+import { describeFailure, type Issuers } from './issuers.ts';
+import { plainText, type Answer, type Question } from './messages.ts';
+import { isDenial, RelyingParty, type Attempt, type Grant } from './relying-party.ts';
+
+const SESSION = 'session';
+const ATTEMPT_SECONDS = 900;
+/** Each tab that waits at the issuer has one. More would crowd the request's headers. */
+const MAX_ATTEMPTS = 4;
+const MAX_TARGET_LENGTH = 1024;
+/** Requests that were already on their way with the old cookie get the same new one. */
+const REFRESH_SHARED_MS = 30_000;
+const REPORT_EVERY_MS = 10_000;
+
+const UNKNOWN: Answer = { status: 401, headers: [['www-authenticate', 'Bearer']] };
+
+interface Session extends Grant {
+  /** Not its end, so that a shorter lifetime acts on the sessions that exist. */
+  readonly beganAt: number;
+}
+
+interface Visit extends Omit<Question, 'cookies'> {
+  readonly jar: Jar;
+}
+
+function redirect(location: string, cookies: readonly string[]): Answer {
+  return {
+    status: 302,
+    headers: [
+      ['location', location],
+      ['cache-control', 'no-store'],
+    ],
+    cookies,
+  };
+}
+
+function attemptName(state: string): string {
+  return `attempt-${hash('sha256', state).slice(0, 12)}`;
+}
+
+export class Sessions {
+  readonly #party: RelyingParty;
+  readonly #key: Uint8Array;
+  /** By refresh token. An issuer that rotates them takes a second use of one for a theft. */
+  readonly #refreshes = new Map<string, Promise<Grant | undefined>>();
+  #reportedAt = -Infinity;
+
+  constructor(
+    private readonly oidc: Revealed<Oidc>,
+    reach: Reach,
+    issuers: Issuers,
+    private readonly report: (problem: string) => void,
+  ) {
+    this.#party = new RelyingParty(oidc, reach, issuers);
+    this.#key = cookieKey(oidc);
+  }
+
+  async answer(question: Question, terms: Omit<Admission, 'rules'>): Promise<Answer> {
+    const jar = new Jar(this.#key, new URL(question.origin), this.oidc.id, question.cookies);
+    const visit = { ...question, jar };
+    try {
+      if (question.action === 'login') return await this.#begin(visit);
+      if (question.action === 'callback') return await this.#finish(visit);
+      if (question.action === 'logout') return await this.#logOut(visit);
+      return await this.#judge(visit, { ...terms, rules: this.oidc });
+    } catch (error) {
+      this.#note(error);
+      if (isDenial(error)) return plainText(403, 'The identity provider has refused the login.');
+      return plainText(503, 'The identity provider cannot be used just now.');
+    }
+  }
+
+  async #judge(visit: Visit, admission: Admission): Promise<Answer> {
+    let session = await visit.jar.open<Session>(SESSION);
+    if (!session || this.#endOf(session) <= nowSeconds()) return UNKNOWN;
+    let cookies: string[] | undefined;
+    const lacksToken = this.oidc.forwardsAccessToken && !session.accessToken;
+    if (session.refreshAt <= nowSeconds() || lacksToken) {
+      const grant = await this.#refresh(session, visit);
+      if (!grant) return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
+      session = { ...grant, beganAt: session.beganAt };
+      cookies = await this.#keep(session, visit);
+    }
+    const { claims, accessToken, refreshAt } = session;
+    if (!meets(claims, this.oidc))
+      return { ...plainText(403, 'You are logged in, but have no access to this.'), cookies };
+    const answer = admit(claims, admission, Math.min(refreshAt, this.#endOf(session)));
+    const bearer = this.oidc.forwardsAccessToken
+      ? [['authorization', `Bearer ${accessToken}`] as const]
+      : [];
+    // An answer with a new cookie must not be remembered under the old one.
+    const expires = cookies ? undefined : answer.expires;
+    return { ...answer, headers: [...(answer.headers ?? []), ...bearer], cookies, expires };
+  }
+
+  async #begin({ origin, target, jar }: Visit): Promise<Answer> {
+    const { url, attempt } = await this.#party.begin(new URL(this.oidc.callbackPath, origin).href);
+    const back =
+      [target, target.replace(/\?.*/, '')].find(({ length }) => length <= MAX_TARGET_LENGTH) ?? '/';
+    const kept = await jar.seal(
+      attemptName(attempt.state),
+      { ...attempt, back },
+      nowSeconds() + ATTEMPT_SECONDS,
+    );
+    const stale = jar.names.filter((name) => name !== SESSION).slice(0, 1 - MAX_ATTEMPTS);
+    return redirect(url.href, [...(kept ?? []), ...stale.flatMap((name) => jar.remove(name))]);
+  }
+
+  async #finish(visit: Visit): Promise<Answer> {
+    const { origin, target, jar } = visit;
+    const callback = new URL(this.oidc.callbackPath + target.replace(/^[^?]*/, ''), origin);
+    const name = attemptName(callback.searchParams.get('state') ?? '');
+    const attempt = await jar.open<Attempt & { back: string }>(name);
+    if (!attempt)
+      return plainText(
+        400,
+        'This login was not begun in this browser, or has expired. Go back to the site to try again.',
+      );
+    const grant = await this.#party.finish(callback, attempt, this.#wanted(visit));
+    const cookies = await this.#keep({ ...grant, beganAt: nowSeconds() }, visit);
+    // With the origin before it, no path can lead to another site, not even `//evil.example`.
+    return redirect(origin + attempt.back, [...cookies, ...jar.remove(name)]);
+  }
+
+  /** The session ends even while the issuer is down. */
+  async #logOut({ jar }: Visit): Promise<Answer> {
+    const session = await jar.open<Session>(SESSION);
+    const cookies = jar.remove(SESSION);
+    const atIssuer = await this.#party.end(session).catch((error: unknown) => this.#note(error));
+    const next = atIssuer?.href ?? this.oidc.afterLogoutUrl;
+    return next ? redirect(next, cookies) : { ...plainText(200, 'You are logged out.'), cookies };
+  }
+
+  async #refresh(session: Session, visit: Visit): Promise<Grant | undefined> {
+    const { refreshToken } = session;
+    if (!refreshToken) return undefined;
+    const key = `${session.refreshAt} ${refreshToken}`;
+    let refreshing = this.#refreshes.get(key);
+    if (!refreshing) {
+      refreshing = this.#party.refresh(session, refreshToken, this.#wanted(visit));
+      this.#refreshes.set(key, refreshing);
+      const forget = (): void => void this.#refreshes.delete(key);
+      refreshing.then(() => setTimeout(forget, REFRESH_SHARED_MS), forget);
+    }
+    return refreshing;
+  }
+
+  /** A session that is too large first loses the hint for its logout, and then the unused claims. */
+  async #keep(session: Session, visit: Visit): Promise<string[]> {
+    const claims = Object.fromEntries(
+      ['sub', ...this.#wanted(visit)].map((name) => [name, claimAt(session.claims, name)]),
+    );
+    const lighter = { ...session, idToken: undefined };
+    for (const form of [session, lighter, { ...lighter, claims }]) {
+      const cookies = await visit.jar.seal(SESSION, form, this.#endOf(session));
+      if (cookies) return cookies;
+    }
+    throw new Error(
+      "the user's tokens and claims do not fit in cookies; have the issuer send fewer",
+    );
+  }
+
+  #endOf({ beganAt }: Session): number {
+    return beganAt + this.oidc.sessionSeconds;
+  }
+
+  #wanted({ claims }: Visit): string[] {
+    const { claimsToHeaders, requireClaims } = this.oidc;
+    return [...[...claimsToHeaders, ...requireClaims].map(({ claim }) => claim), ...claims];
+  }
+
+  #note(error: unknown): undefined {
+    if (performance.now() - this.#reportedAt < REPORT_EVERY_MS) return;
+    this.#reportedAt = performance.now();
+    this.report(`a login at ${this.oidc.issuer} failed: ${describeFailure(error)}`);
+  }
+}

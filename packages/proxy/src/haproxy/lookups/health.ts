@@ -1,0 +1,132 @@
+// Active health checks. HAProxy's own are fixed in its config, so each edit of one would reload it.
+import { once } from 'node:events';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import {
+  connect as connectHttp2,
+  type ClientHttp2Stream,
+  type OutgoingHttpHeaders,
+} from 'node:http2';
+import { connect, isIPv6, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import type { Answers, HealthQuestion, OpenQuestion } from '../wanted/questions.ts';
+import { connectAs } from './backend-identity.ts';
+
+const USER_AGENT = 'holdfast-health-check';
+
+/** From grpc.health.v1. The request and the response each have one field, number 1. */
+const GRPC = { path: '/grpc.health.v1.Health/Check', field: 1, serving: 1, frameBytes: 5 };
+
+function authorityOf({ endpoint: { host, port }, identity }: HealthQuestion): string {
+  return identity?.serverName ?? `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+function openStream(
+  socket: Socket,
+  question: HealthQuestion,
+  headers: OutgoingHttpHeaders,
+): ClientHttp2Stream {
+  const origin = `${question.identity ? 'https' : 'http'}://${authorityOf(question)}`;
+  return connectHttp2(origin, { createConnection: () => socket })
+    .on('error', () => undefined)
+    .request({ 'user-agent': USER_AGENT, ...headers })
+    .on('error', () => undefined);
+}
+
+async function statusOf(
+  socket: Socket,
+  question: HealthQuestion,
+  path: string,
+  host: string,
+  signal: AbortSignal,
+): Promise<number> {
+  if (question.protocol === 'http2') {
+    const stream = openStream(socket, question, { ':path': path, ':authority': host });
+    const [headers] = (await once(stream, 'response', { signal })) as [{ ':status': number }];
+    return headers[':status'];
+  }
+  const request = httpRequest({
+    createConnection: () => socket,
+    path,
+    headers: { host, 'user-agent': USER_AGENT },
+  });
+  const [response] = (await once(request.on('error', () => undefined).end(), 'response', {
+    signal,
+  })) as [IncomingMessage];
+  return response.statusCode ?? 0;
+}
+
+async function isServing(
+  socket: Socket,
+  question: HealthQuestion,
+  service: string,
+): Promise<boolean> {
+  const message = new BinaryWriter()
+    .tag(GRPC.field, WireType.LengthDelimited)
+    .string(service)
+    .finish();
+  const frame = Buffer.alloc(GRPC.frameBytes);
+  frame.writeUInt32BE(message.length, 1);
+  const headers = {
+    ':method': 'POST',
+    ':path': GRPC.path,
+    'content-type': 'application/grpc',
+    te: 'trailers',
+  };
+  let received = Buffer.alloc(0);
+  for await (const chunk of openStream(socket, question, headers).end(
+    Buffer.concat([frame, message]),
+  )) {
+    received = Buffer.concat([received, chunk as Buffer]);
+    if (received.length < GRPC.frameBytes + 2) continue;
+    const reader = new BinaryReader(received.subarray(GRPC.frameBytes));
+    return reader.tag()[0] === GRPC.field && reader.int32() === GRPC.serving;
+  }
+  return false;
+}
+
+async function passes(question: HealthQuestion): Promise<boolean> {
+  const { endpoint, identity, protocol, check } = question;
+  const { request } = check;
+  const signal = AbortSignal.timeout(check.timeoutMs);
+  const alpn = protocol === 'http2' || request.type === 'grpc' ? 'h2' : 'http/1.1';
+  const socket = identity
+    ? connectAs(identity, endpoint, [alpn])
+    : connect(endpoint.port, endpoint.host);
+  try {
+    await once(
+      addAbortSignal(signal, socket).on('error', () => undefined),
+      identity ? 'secureConnect' : 'connect',
+    );
+    if (request.type === 'connect') return true;
+    if (request.type === 'grpc') return await isServing(socket, question, request.service);
+    const status = await statusOf(
+      socket,
+      question,
+      request.path,
+      request.host ?? authorityOf(question),
+      signal,
+    );
+    return request.statuses?.includes(status) ?? (status >= 200 && status < 400);
+  } catch {
+    return false;
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** How many checks in a row have contradicted the standing answer. Missing before the first. */
+const contradictions = new WeakMap<OpenQuestion, number>();
+
+/** The first check decides at once, and after that it takes several in a row. */
+export async function checkHealth(
+  open: OpenQuestion,
+  question: HealthQuestion,
+): Promise<Answers['health']> {
+  const found = (await passes(question)) ? undefined : 'failing';
+  const standing = open.answer as Answers['health'];
+  const count = found === standing ? 0 : (contradictions.get(open) ?? Infinity) + 1;
+  const isDecided = count >= (found ? question.check.unhealthyAfter : question.check.healthyAfter);
+  contradictions.set(open, isDecided ? 0 : count);
+  return isDecided ? found : standing;
+}

@@ -1,0 +1,95 @@
+-- Picks a request's endpoint, from the list that routing/endpoints.ts keeps for each backend.
+local documents = require("documents")
+local maps = require("maps")
+
+local endpoints = {}
+
+-- At most half are ejected, so this many picks nearly always find one that is not. If none
+-- does, the request goes round-robin.
+local MAX_PICKS = 8
+
+-- Each is `{ server, token, seed }`, and is also listed under its token.
+local function endpoints_of(backend)
+  local id = backend and maps.endpoints:lookup(backend)
+  local list = id and documents.get(id)
+  if list and not list.by_token then
+    list.by_token = {}
+    for _, endpoint in ipairs(list.endpoints) do
+      list.by_token[endpoint.token] = endpoint
+    end
+  end
+  return list or { endpoints = {}, by_token = {} }
+end
+
+-- Rendezvous hashing: only the keys of an endpoint that comes or goes ever move.
+local function highest_for(hash, candidates)
+  local best, best_score
+  for _, endpoint in ipairs(candidates) do
+    local score = (hash ~ endpoint.seed) * 0x9e3779b97f4a7c15
+    score = (score ~ score >> 32) * 0xd6e8feb86659fd93
+    if not best or score > best_score then
+      best, best_score = endpoint, score
+    end
+  end
+  return best
+end
+
+-- An ejected server has a weight of 0, which `use-server` would ignore.
+local function is_ejected(exchange, backend, endpoint)
+  local slot = maps.slots and maps.slots:lookup(backend)
+  if not slot then
+    return false
+  end
+  -- The fetch throws if the slot has no such server, as it may while a change is applied.
+  local fetches = exchange.txn.f
+  local found, weight = pcall(fetches.srv_uweight, fetches, slot .. "/" .. endpoint.server)
+  return found and weight == 0
+end
+
+-- Has `pick` choose an endpoint, and again among the rest while its choice is ejected.
+local function pick_admitted(exchange, backend, pick)
+  local candidates = endpoints_of(backend).endpoints
+  for _ = 1, MAX_PICKS do
+    local picked = candidates[1] and pick(candidates)
+    if not picked or not is_ejected(exchange, backend, picked) then
+      return picked
+    end
+    local rest = {}
+    for _, endpoint in ipairs(candidates) do
+      if endpoint ~= picked then
+        rest[#rest + 1] = endpoint
+      end
+    end
+    candidates = rest
+  end
+end
+
+function endpoints.by_hash(exchange, backend, key)
+  local hash = exchange.txn.c:xxh64("key " .. key)
+  return pick_admitted(exchange, backend, function(candidates)
+    return highest_for(hash, candidates)
+  end)
+end
+
+-- Returns the share and the endpoint that a token names, and true. If it names none that can be
+-- used, returns the share that the weights picked and any endpoint of that.
+function endpoints.by_token(exchange, token, shares, picked)
+  for _, share in ipairs(token and shares or {}) do
+    local endpoint = endpoints_of(share.backend).by_token[token]
+    if endpoint and not is_ejected(exchange, share.backend, endpoint) then
+      return share, endpoint, true
+    end
+  end
+  return picked, pick_admitted(exchange, picked.backend, function(candidates)
+    return candidates[math.random(#candidates)]
+  end)
+end
+
+-- Without an endpoint, the request is balanced as any other.
+function endpoints.use(exchange, endpoint)
+  if endpoint then
+    exchange.txn:set_var("txn.server", endpoint.server)
+  end
+end
+
+return endpoints

@@ -1,0 +1,85 @@
+local headers = require("headers")
+local relay = require("relay")
+local templates = require("templates")
+
+local external_auth = {}
+
+local BODY_WAIT_MS = 5000
+
+local function client_headers(exchange, step)
+  local all = relay.copy_headers(exchange.txn)
+  local list = headers.list()
+  for _, header in ipairs(all) do
+    list[#list + 1] = (not step.clientHeaders or step.clientHeaders[header.name]) and header or nil
+  end
+  return list
+end
+
+-- The body to send, or else nil and the status that refuses the request.
+local function body_of(exchange, step)
+  if not step.maxBodyBytes or exchange:header("upgrade") then
+    return ""
+  end
+  local stated = tonumber(exchange:header("content-length"))
+  if stated and stated > math.min(step.maxBodyBytes, relay.MAX_BODY_BYTES) then
+    return nil, 413
+  end
+  local body = exchange:whole_body(BODY_WAIT_MS)
+  if body and #body <= step.maxBodyBytes then
+    return body
+  end
+  return nil, stated and 408 or 413
+end
+
+local function ask(exchange, step, body)
+  local query = step.target.query and templates.query(exchange, step.target.query) or ""
+  local question = {
+    method = step.method or exchange.original.method,
+    target = templates.path(exchange, step.target) .. (query ~= "" and "?" .. query or ""),
+    headers = client_headers(exchange, step),
+    body = body,
+  }
+  headers.remove_lookalikes(question.headers, exchange.original.headers, step.names)
+  templates.edit_headers(exchange, question.headers, step.headers)
+  return relay.ask(exchange, step.backend, question, relay.MAX_BODY_BYTES)
+end
+
+-- All that the answer has, but for those that describe the answer's own body or would move the request.
+local function names_in(answer)
+  local names = {}
+  for _, header in ipairs(answer.headers) do
+    local name = header.name
+    names[#names + 1] = name ~= "host" and not name:find("^content%-") and name or nil
+  end
+  return names
+end
+
+local function admit(exchange, step, answer)
+  local request, names = headers.of_request(exchange.txn), step.copyHeaders or names_in(answer)
+  headers.remove_lookalikes(request, exchange.original.headers, names)
+  for _, name in ipairs(names) do
+    headers.replace(request, name, answer.headers:values(name))
+  end
+  exchange:send_cookies(headers.only(answer.headers, "set-cookie"))
+end
+
+function external_auth.on_request(exchange, step)
+  local body, refusal = body_of(exchange, step)
+  if not body then
+    return { status = refusal }
+  end
+  local answer = ask(exchange, step, body)
+  if not answer or answer.status >= 500 then
+    return { status = 500 }
+  elseif answer.status >= 300 then
+    if not answer.body then
+      answer.headers:remove("content-encoding")
+    end
+    return { status = answer.status, headers = answer.headers, body = answer.body }
+  elseif answer.status ~= 200 and step.admits == "200" then
+    return { status = 403 }
+  end
+  admit(exchange, step, answer)
+end
+
+return external_auth

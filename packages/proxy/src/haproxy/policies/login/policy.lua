@@ -1,0 +1,118 @@
+-- Finds a request's credential and does what the helper says; logins/messages.ts has the words.
+local headers = require("headers")
+local helper = require("helper")
+local seen = require("policies.login.seen")
+local text = require("text")
+
+local login = {}
+
+local function question(fields)
+  local parts = {}
+  for name, value in pairs(fields) do
+    parts[#parts + 1] = name .. "=" .. text.percent_encoded(value, "[^%w._~-]")
+  end
+  table.sort(parts)
+  return table.concat(parts, "&")
+end
+
+local function read_answer(line)
+  local answer = { status = 503, header = {}, claim = {}, cookie = {} }
+  for field, encoded in line:gmatch("(%a+)=([^&]*)") do
+    local value = text.percent_decoded(encoded)
+    if type(answer[field]) == "table" then
+      local name, rest = value:match("^([^\n]*)\n(.*)")
+      table.insert(answer[field], { name = name, value = rest })
+    else
+      answer[field] = field == "body" and value or tonumber(value)
+    end
+  end
+  answer.admits = answer.status == 0
+  return answer
+end
+
+local function token_of(original, source)
+  if source.from == "cookie" then
+    return original:cookie(source.name)
+  end
+  local value = original:header(source.name or "authorization")
+  return value and (value:match("^[Bb][Ee][Aa][Rr][Ee][Rr] +(.*)") or source.name and value)
+end
+
+-- Only this login's, so that the application's own cookies do not make each request a new question.
+local function cookies_of(original, session)
+  local own = {}
+  for cookie in (original:header("cookie", ";") or ""):gmatch("[^;%s][^;]*") do
+    own[#own + 1] = cookie:match("^[^=]*"):find(session.id, 1, true) and cookie or nil
+  end
+  return table.concat(own, ";")
+end
+
+-- A script or another program could not follow a redirect to a login page.
+local function is_navigation(original)
+  return (original.method == "GET" or original.method == "HEAD")
+    and (original:header("accept") or ""):find("text/html", 1, true)
+    and not original:header("x-requested-with")
+end
+
+local function judge_session(exchange, step)
+  local original, session = exchange.original, step.session
+  local fields = {
+    claims = step.claims,
+    cookies = cookies_of(original, session),
+    origin = original.scheme .. "://" .. original.authority,
+  }
+  local function ask(action)
+    fields.action, fields.target = action, original.path .. original.search
+    return read_answer(helper.ask(exchange, step.id, question(fields)) or "")
+  end
+  local path = exchange:comparable_path()
+  -- Several logins on one host may have the same callback.
+  if path == session.callbackPath and text.starts_with(original:parameter("state") or "", session.id) then
+    return ask("callback")
+  elseif path == session.logoutPath then
+    return ask("logout")
+  end
+  fields.action = "session"
+  local answer = helper.recall(exchange, step.id, question(fields), read_answer)
+  return answer.status == 401 and is_navigation(original) and ask("login") or answer
+end
+
+-- Also returns the variable in which the native rules leave the key of that credential.
+local function judge(exchange, step)
+  local token = step.token and token_of(exchange.original, step.token)
+  if step.session and not token then
+    return judge_session(exchange, step), "txn.session_key"
+  elseif not token then
+    return { status = 401, header = { { name = "www-authenticate", value = "Bearer" } }, cookie = {} }
+  end
+  local asked = question({ action = "token", claims = step.claims, token = token })
+  return helper.recall(exchange, step.id, asked, read_answer), "txn.token_key"
+end
+
+local function pass_on(exchange, answer)
+  local request, names = headers.of_request(exchange.txn), {}
+  for index, header in ipairs(answer.header) do
+    names[index] = header.name
+  end
+  headers.remove_lookalikes(request, exchange.original.headers, names)
+  for _, header in ipairs(answer.header) do
+    headers.replace(request, header.name, { header.value ~= "" and header.value or nil })
+  end
+  -- The first login is the most general policy's, which a route's own must not overrule.
+  exchange.claims = exchange.claims or {}
+  for _, claim in ipairs(answer.claim) do
+    exchange.claims[claim.name] = exchange.claims[claim.name] or claim.value
+  end
+end
+
+function login.on_request(exchange, step)
+  local answer, key_variable = judge(exchange, step)
+  exchange:send_cookies(answer.cookie)
+  if not answer.admits then
+    return { status = answer.status, headers = answer.header, body = answer.body }
+  end
+  pass_on(exchange, answer)
+  seen.note(exchange, key_variable, answer)
+end
+
+return login

@@ -1,0 +1,37 @@
+-- A session is an endpoint's token. One with a lifetime is followed by a dot and the time of its end.
+local endpoints = require("endpoints")
+
+local persistence = {}
+
+local function token_of(exchange, step)
+  local original = exchange.original
+  local session = original[step.carrier](original, step.name) or ""
+  local token, ends = session:match("^([^.]+)%.?(%d*)$")
+  local lasts = not step.lifetimeSeconds or (tonumber(ends or "") or 0) > exchange.txn.f:date()
+  return lasts and token or nil
+end
+
+function persistence.on_request(exchange, step)
+  function exchange.steer(shares, picked)
+    local share, endpoint, is_known = endpoints.by_token(exchange, token_of(exchange, step), shares, picked)
+    endpoints.use(exchange, endpoint)
+    if endpoint and not is_known then
+      local ends = step.lifetimeSeconds and "." .. exchange.txn.f:date() + step.lifetimeSeconds
+      exchange.new_session = endpoint.token .. (ends or "")
+    end
+    return share
+  end
+end
+
+function persistence.on_response(exchange, step, response)
+  local session = exchange.new_session
+  if session and step.carrier == "header" then
+    response:set(step.name, session)
+  elseif session then
+    local max_age = step.permanent and "; Max-Age=" .. step.lifetimeSeconds or ""
+    local secure = exchange.original.scheme == "https" and "; Secure" or ""
+    response:add("set-cookie", step.name .. "=" .. session .. "; Path=/; HttpOnly" .. max_age .. secure)
+  end
+end
+
+return persistence
