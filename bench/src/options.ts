@@ -11,12 +11,22 @@ export const CONTROLLERS = ['Holdfast', 'Traefik'] as const;
 export type ControllerName = (typeof CONTROLLERS)[number];
 
 /** What the routes do in the `throughput` and `one-host` scenarios. */
-export const CASES = ['plain', 'adopted', 'tls', 'rewrite', 'headers', 'weights'] as const;
+export const CASES = [
+  'plain',
+  'adopted',
+  'tls',
+  'rewrite',
+  'headers',
+  'weights',
+  'limits',
+  'token',
+  'session',
+] as const;
 export type Case = (typeof CASES)[number];
 
 const GROUPS = {
   traffic: ['throughput', 'one-host', 'http2', 'latency'],
-  changes: ['new-route', 'churn', 'cpu', 'cold-start'],
+  changes: ['new-route', 'churn', 'cpu', 'cold-start', 'policy'],
   scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
   operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check'],
 } as const;

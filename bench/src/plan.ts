@@ -1,6 +1,6 @@
 // Which scenario runs for whom, among which routes. Those that can share a site do.
 import { startCluster, type Cluster } from './cluster/cluster.ts';
-import { kindOf, type Shape } from './cluster/routes.ts';
+import { hasRoutePolicy, kindOf, type Shape } from './cluster/routes.ts';
 import { Site } from './cluster/site.ts';
 import { holdfast } from './contenders/holdfast.ts';
 import { traefik } from './contenders/traefik.ts';
@@ -19,6 +19,7 @@ import { cpu, fanOut, growth, newRoute, newRouteInChurn, tenfold } from './scena
 import { check } from './scenarios/check.ts';
 import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
 import { largeIngress } from './scenarios/large-ingress.ts';
+import { policyChange } from './scenarios/policy.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
@@ -42,6 +43,7 @@ const JOBS = {
   growth: giving((site, { sizes }) => growth(site, Math.max(...sizes))),
   certificates: giving(certificates),
   'large-ingress': giving(largeIngress),
+  policy: giving(policyChange),
   status: giving(status),
   tenfold: giving(tenfold),
   crd: giving(lateCrd),
@@ -72,7 +74,13 @@ function* races({ cases, contenders, sizes, throughputSizes }: Options): Generat
   for (const routes of throughputSizes) {
     const scenarios: Race['scenarios'] =
       routes === fewest ? ['throughput', 'one-host'] : ['throughput'];
-    for (const shape of cases) yield { scenarios, shape, routes, contenders };
+    for (const shape of cases)
+      yield {
+        scenarios,
+        shape,
+        routes,
+        contenders: hasRoutePolicy(shape) ? ['Holdfast'] : contenders,
+      };
   }
   yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };
   yield {
@@ -93,6 +101,7 @@ function* stages(options: Options): Generator<Stage> {
       const scenarios: Stage['scenarios'][number][] = ['cold-start', 'new-route', 'cpu', 'churn'];
       if (contender === 'Holdfast' && kind === kinds[0])
         scenarios.push('at-rest', 'fan-out', 'failover', 'soak');
+      if (contender === 'Holdfast' && kind === 'HTTPRoute') scenarios.push('policy');
       yield { contender, kind, routes: largest, scenarios };
     }
   }

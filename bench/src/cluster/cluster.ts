@@ -16,6 +16,7 @@ export interface Cluster {
 export async function startCluster(gatewayApi?: env.GatewayApiOptions): Promise<Cluster> {
   const controlPlane = await env.startControlPlane();
   await env.installGatewayApi(controlPlane.api, gatewayApi);
+  await env.installHoldfastCrds(controlPlane.api);
   await sleep(YOUNG_CRD_MILLISECONDS);
   return { controlPlane, etcd: new Etcd(controlPlane.etcd.port), backend: await startBackend() };
 }

@@ -48,8 +48,15 @@ export function secondService(name: string): string {
   return `${name}-second`;
 }
 
+/** Only Holdfast takes part in these. */
+export function hasRoutePolicy(shape: Shape): boolean {
+  return shape === 'limits' || shape === 'token' || shape === 'session';
+}
+
 export function kindOf(shape: Shape): RouteKind {
-  return shape === 'headers' || shape === 'weights' ? 'HTTPRoute' : 'Ingress';
+  return shape === 'headers' || shape === 'weights' || hasRoutePolicy(shape)
+    ? 'HTTPRoute'
+    : 'Ingress';
 }
 
 export function hasTls(shape: Shape): boolean {

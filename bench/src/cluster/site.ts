@@ -5,6 +5,7 @@ import type { Running } from '../contenders/running.ts';
 import type { ControllerName, RouteKind } from '../options.ts';
 import { selfSigned } from './certificates.ts';
 import type { Cluster } from './cluster.ts';
+import { limitsPolicy, requireLogin, type Credentials } from './policies.ts';
 import * as routes from './routes.ts';
 
 const WRITERS = 16;
@@ -15,16 +16,21 @@ const FOLDERS = {
   EndpointSlice: 'endpointslices',
   Ingress: 'ingress',
   HTTPRoute: 'gateway.networking.k8s.io/httproutes',
+  RoutePolicy: 'holdfast.dev/routepolicies',
 };
 type StoredKind = keyof typeof FOLDERS;
 
 interface Stored {
   readonly metadata: env.Metadata & { readonly uid: string };
-  readonly status?: { loadBalancer?: { ingress?: unknown[] }; parents?: unknown[] };
+  readonly status?: {
+    loadBalancer?: { ingress?: unknown[] };
+    parents?: unknown[];
+    ancestors?: unknown[];
+  };
 }
 
 function hasStatus({ status }: Stored): boolean {
-  return Boolean((status?.parents ?? status?.loadBalancer?.ingress)?.length);
+  return Boolean((status?.parents ?? status?.ancestors ?? status?.loadBalancer?.ingress)?.length);
 }
 
 export interface StartOptions {
@@ -47,6 +53,7 @@ export class Site implements routes.RouteStyle {
   readonly routes: string[] = [];
   readonly api: env.Api;
   readonly namespace: string;
+  credentials: Credentials = () => Promise.resolve({});
 
   private constructor(
     readonly cluster: Cluster,
@@ -111,6 +118,7 @@ export class Site implements routes.RouteStyle {
     if (this.shape === 'weights')
       await this.addService(routes.secondService(name), this.cluster.backend.otherAddress);
     await this.api.create(this.route(name));
+    if (this.shape === 'limits') await this.api.create(limitsPolicy(this, name));
   }
 
   async remove(name: string): Promise<void> {
@@ -137,6 +145,7 @@ export class Site implements routes.RouteStyle {
       await env.withCleanUp(async () => {
         await this.contender.start(this, { awaited: first });
         await this.untilHasStatus(first);
+        if (this.shape === 'limits') await this.untilHasStatus(first, 'RoutePolicy');
       });
     }
     const others = this.routes.slice(1);
@@ -146,10 +155,11 @@ export class Site implements routes.RouteStyle {
     }
     for (const kind of this.#kinds) await this.#copy(kind, first, others);
     for (const kind of this.#kinds) await env.eventually(() => this.#lastIsCached(kind));
+    this.credentials = await requireLogin(this);
   }
 
-  untilHasStatus(name: string): Promise<void> {
-    const ref = this.ref(this.kind, name);
+  untilHasStatus(name: string, kind: StoredKind = this.kind): Promise<void> {
+    const ref = this.ref(kind, name);
     return until(`${ref} has a status`, async () => hasStatus(await this.api.get(ref)), 50);
   }
 
@@ -168,7 +178,12 @@ export class Site implements routes.RouteStyle {
   }
 
   get #kinds(): StoredKind[] {
-    return ['Service', 'EndpointSlice', this.kind];
+    return [
+      'Service',
+      'EndpointSlice',
+      this.kind,
+      ...(this.shape === 'limits' ? ['RoutePolicy' as const] : []),
+    ];
   }
 
   #folder(kind: StoredKind): string {

@@ -68,7 +68,7 @@ export async function startHoldfast(
   await untilReady(proxy, manager);
   const parts = (): Record<string, number[]> => ({
     manager: [manager.pid],
-    agent: [proxy.pid],
+    agent: [proxy.pid, ...proxy.helperPids()],
     HAProxy: proxy.haproxyPids(),
   });
   return { ...doorOf(site, proxy), parts, manager, proxy };

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
 import { PATIENCE, until } from '../clock.ts';
+import type { Credentials } from '../cluster/policies.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
 import type { Door } from '../contenders/running.ts';
 import { sum } from '../statistics.ts';
@@ -23,16 +24,24 @@ export interface Load {
 }
 
 /** `seconds` is the length of all the rounds that will be asked for. */
-export type StartLoad = (door: Door, names: readonly string[], seconds: number) => Promise<Load>;
+export type StartLoad = (
+  door: Door,
+  names: readonly string[],
+  seconds: number,
+  credentials: Credentials,
+) => Promise<Load>;
 
 /**
  * One wrk runs through all rounds, so that none includes TLS handshakes, whose cost would hide
  * differences between proxies. It reports only at its end, so its script keeps a tally in a file.
  */
-export const wrk: StartLoad = async ({ port, tls }, names, seconds) => {
+export const wrk: StartLoad = async ({ port, tls }, names, seconds, credentials) => {
   const directory = env.scratchDirectory('wrk');
   const [hosts, tally] = [join(directory, 'hosts'), join(directory, 'tally')];
-  writeFileSync(hosts, names.map(hostOf).join('\n'));
+  const lines = names.map(async (name) =>
+    [hostOf(name), ...Object.entries(await credentials(name)).flat()].join(' '),
+  );
+  writeFileSync(hosts, (await Promise.all(lines)).join('\n'));
   writeFileSync(tally, '');
   const script = env.inRepository('bench/src/load/hosts.lua');
   const limit = `-d${seconds + (2 * PATIENCE) / 1000}s`;

@@ -1,4 +1,5 @@
 -- For wrk: asks for each host of a file in turn, with requests that are formatted beforehand.
+-- A host may be followed by the name and the value of a header.
 -- luacheck: globals wrk init request response
 -- Its arguments: that file, a tally file, and the number of responses for each byte of the tally.
 local requests, at = {}, 0
@@ -14,8 +15,10 @@ end
 function init(args)
   tally, responses_per_byte = assert(io.open(args[2], "a")), tonumber(args[3])
   tally:setvbuf("no")
-  for host in io.lines(args[1]) do
-    wrk.headers.Host = host
+  for line in io.lines(args[1]) do
+    local name, value = line:match(" (%S+) (.*)")
+    wrk.headers.Host = line:match("%S+")
+    if name then wrk.headers[name] = value end
     requests[#requests + 1] = wrk.format()
   end
 end

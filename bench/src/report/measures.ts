@@ -91,6 +91,9 @@ export const MEASURES: readonly Measure[] = [
   ...newRoute('New route at ten times the size', 'tenfold', 2, 10 * ROUTES),
   ...newRoute('New route in endpoint churn', 'churn', 2, ROUTES),
   time('CPU per new route and Service', 'cpu', 'each', 10),
+  time("Editing a Gateway's RoutePolicy, until live", 'policy', 'edit', 50),
+  time("Editing a Gateway's RoutePolicy, p99", 'policy', 'edit.p99'),
+  time('A new RoutePolicy on a Gateway, until every route has answered', 'policy', 'attach'),
   time('Cold start to all routes served', 'cold-start', 'start', 2000),
   ...[
     time('One Ingress with 4,096 allowed addresses, until live', 'large-ingress', 'live', 2000),

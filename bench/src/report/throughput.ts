@@ -12,6 +12,9 @@ const MEASURES: Record<Case, { label: string; target: number }> = {
   rewrite: { label: 'Adopted, TLS, HSTS, regex rewrite', target: 0.4 },
   headers: { label: 'Header match and change', target: 0.6 },
   weights: { label: 'Two weighted backends', target: 0.6 },
+  limits: { label: 'Addresses and a rate limit', target: 0.55 },
+  token: { label: 'A token that has been seen', target: 0.4 },
+  session: { label: 'A session that has been seen', target: 0.4 },
 };
 
 /** One case among one number of routes. */

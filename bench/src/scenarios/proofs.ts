@@ -1,5 +1,8 @@
 // Real requests that show a proxy to do the work that is about to be timed.
-import { Agent } from 'node:https';
+import { Agent } from 'node:http';
+import { Agent as TlsAgent } from 'node:https';
+import * as env from '@holdfast/envtest';
+import { limitsPolicy } from '../cluster/policies.ts';
 import * as routes from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import type { Door } from '../contenders/running.ts';
@@ -14,24 +17,24 @@ export function requireEqual(what: string, actual: unknown, expected: unknown): 
     throw new Error(`${what} is ${String(actual)}, not ${String(expected)}.`);
 }
 
-async function seenByBackend(door: Door, name: string): Promise<URLSearchParams> {
-  const { status, body } = await ask(door, name, { path: ECHO_PATH });
+async function seenByBackend(door: Door, name: string, credentials = {}): Promise<URLSearchParams> {
+  const { status, body } = await ask(door, name, {
+    path: ECHO_PATH,
+    headers: { [routes.MATCHED_HEADER.name]: routes.MATCHED_HEADER.value, ...credentials },
+  });
   requireEqual("The route's status", status, 200);
   return new URLSearchParams(body);
 }
 
 /** Throws unless the route of this name does all that the site's shape asks of it. */
-export async function provePolicies(
-  { shape, cluster }: Site,
-  door: Door,
-  name: string,
-): Promise<void> {
+export async function provePolicies(site: Site, door: Door, name: string): Promise<void> {
+  const { shape, cluster } = site;
   const statusOf = async (extras: Parameters<typeof ask>[2]): Promise<number> =>
     (await ask(door, name, extras)).status;
   requireEqual("Another path's status", await statusOf({ path: '/other' }), 404);
   requireEqual("Another host's status", (await ask(door, 'other')).status, 404);
 
-  const seen = await seenByBackend(door, name);
+  const seen = await seenByBackend(door, name, await site.credentials(name));
   const path = shape === 'rewrite' ? ECHO_PATH.slice(routes.PREFIX.length) : ECHO_PATH;
   requireEqual("The backend's path", seen.get('path'), path);
   if (routes.isAdopted(shape)) requireEqual('X-Real-IP', seen.get('realIp'), '127.0.0.1');
@@ -39,13 +42,23 @@ export async function provePolicies(
     const hsts = (await ask(door, name)).headers['strict-transport-security'];
     requireEqual('HSTS', hsts, `max-age=${routes.HSTS_SECONDS}; includeSubDomains`);
   }
-  if (shape === 'tls') {
-    const agent = new Agent({ localAddress: '127.0.0.2' });
+  if (shape === 'tls' || shape === 'limits') {
+    const agent = new (door.tls ? TlsAgent : Agent)({ localAddress: '127.0.0.2' });
     requireEqual("An unlisted address's status", await statusOf({ agent }), 403);
   }
   if (shape === 'headers') {
     requireEqual('The added header', seen.get('added'), routes.ADDED_HEADER.value);
     requireEqual('The status without the matched header', await statusOf({ headers: {} }), 404);
+  }
+  if (shape === 'limits') {
+    await site.api.apply(limitsPolicy(site, name, { requests: 1, per: '1h' }));
+    await env.eventually(async () => (await statusOf({})) === 429);
+    await site.api.apply(limitsPolicy(site, name));
+    await env.eventually(async () => (await statusOf({})) === 200);
+  }
+  if (shape === 'token' || shape === 'session') {
+    requireEqual("The user's header", seen.get('added'), routes.ADDED_HEADER.value);
+    requireEqual('The status without a login', await statusOf({}), 401);
   }
   if (shape === 'weights') {
     const unseen = new Set([cluster.backend.address, cluster.backend.otherAddress]);

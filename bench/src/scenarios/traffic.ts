@@ -57,13 +57,13 @@ function scattered(names: readonly string[]): string[] {
 
 /** Loads all proxies at the same time, so that a slow spell of the machine hits all alike. */
 function simultaneously(startLoad: StartLoad, hostsAmong: (routes: number) => number): Method {
-  return async ({ routes, cluster: { backend } }, proxies, lengths) => {
+  return async ({ routes, credentials, cluster: { backend } }, proxies, lengths) => {
     const names = scattered(evenly(routes, hostsAmong(routes.length)));
     const seenBefore = await backend.requestsSoFar();
     const loaded = await forAll(proxies, async (proxy) => ({
       proxy,
       pids: pidsOf(proxy),
-      load: await startLoad(proxy, names, sum(lengths)),
+      load: await startLoad(proxy, names, sum(lengths), credentials),
     }));
 
     const rounds: Scores[] = [];

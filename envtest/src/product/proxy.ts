@@ -79,6 +79,13 @@ export class Proxy extends HoldfastProcess {
     return pids.filter((pid) => isHaproxyIn(this.stateDir, pid));
   }
 
+  /** The agent starts its helper only once a policy needs it. */
+  helperPids(): number[] {
+    const children =
+      readFileSync(`/proc/${this.pid}/task/${this.pid}/children`, 'utf8').match(/\d+/g) ?? [];
+    return children.map(Number).filter((pid) => !isHaproxyIn(this.stateDir, pid));
+  }
+
   async killHaproxy(): Promise<void> {
     const pids = this.haproxyPids();
     for (const pid of pids) {

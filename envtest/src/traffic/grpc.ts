@@ -32,11 +32,19 @@ async function loadGrpc(): Promise<typeof Grpc> {
   return (await import('@grpc/grpc-js')).default;
 }
 
+/** In the order of their numbers in grpc.health.v1. */
+const HEALTH = ['UNKNOWN', 'SERVING', 'NOT_SERVING'] as const;
+
+export interface GrpcBackend extends Endpoint {
+  /** What its health service says of each service. */
+  readonly health: Map<string, (typeof HEALTH)[number]>;
+}
+
 /** Answers each of `methods` (`/package.Service/Method`) with a `GrpcEcho`. */
 export async function startGrpcBackend(
   name: string,
   options: Placement & { readonly methods?: readonly string[] } = {},
-): Promise<Endpoint> {
+): Promise<GrpcBackend> {
   const grpc = await loadGrpc();
   const { address, port } = place(options);
   const server = new grpc.Server();
@@ -45,10 +53,21 @@ export async function startGrpcBackend(
       reply(null, { backend: name, method, message: String(request), metadata: metadata.getMap() });
     server.register(method, say, encode, decode, 'unary');
   }
+  const health: GrpcBackend['health'] = new Map();
+  const check: Grpc.handleUnaryCall<string, number> = ({ request }, reply) =>
+    reply(null, HEALTH.indexOf(health.get(request) ?? 'UNKNOWN'));
+  // Each message is its first field: one byte of tag, and then a number or a short string.
+  server.register(
+    '/grpc.health.v1.Health/Check',
+    check,
+    (status) => Buffer.of(8, status),
+    (bytes) => bytes.subarray(2).toString(),
+    'unary',
+  );
   const bind = promisify(server.bindAsync.bind(server));
   await bind(hostAndPort(address, port), grpc.ServerCredentials.createInsecure());
   onCleanUp(() => server.forceShutdown());
-  return { address, port };
+  return { address, port, health };
 }
 
 /** Makes one call on a new channel. A failure rejects with an error that has gRPC's `code`. */

@@ -8,8 +8,12 @@ const ESCAPE = /%[0-9a-f]{2}/gi;
 /** Decoding around a stray `%` would make new escapes: `%%32%65` would become `%2e`. */
 const STRAY_PERCENT = /%(?![0-9a-f]{2})/i;
 
-/** An encoded slash next to a dot segment or another slash. PCRE2 reads it the same way. */
-export const AMBIGUOUS_SLASH = /%2f(?:\/|%2f|\.\.?(?:\/|%2f|$))|\/\.{0,2}%2f/i;
+/**
+ * An encoded slash next to a dot segment or another slash; or dots that are a segment only to backends
+ * which read a backslash as a slash, or drop `;parameters`. PCRE2 reads it the same way.
+ */
+export const AMBIGUOUS_SLASH =
+  /%2f(?:\/|%2f|\.\.?(?:\/|%2f|$))|\/\.{0,2}%2f|(?:\/|%2f|\\|%5c)\.\.?(?:;|\\|%5c)|(?:\\|%5c)\.\.?(?:\/|%2f|$)/i;
 
 function decodeUnreserved(escape: string): string {
   const character = String.fromCharCode(Number.parseInt(escape.slice(1), 16));

@@ -1,7 +1,7 @@
 import { createTranslator } from '../src/index.ts';
 
 const KINDS =
-  'Service EndpointSlice Namespace FleetConfig IngressClass Ingress GatewayClass Gateway ListenerSet HTTPRoute GRPCRoute';
+  'Service EndpointSlice Namespace FleetConfig IngressClass Ingress GatewayClass Gateway ListenerSet HTTPRoute GRPCRoute RoutePolicy BackendPolicy';
 const DEFAULT = 'ingressclass.kubernetes.io/is-default-class';
 
 function ingressClass(name, controller, { year = 2020, isDefault = false } = {}) {

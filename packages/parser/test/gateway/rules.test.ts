@@ -162,7 +162,7 @@ test.each([
 });
 
 test.each([
-  ['sessionPersistence', { sessionPersistence: { type: 'Cookie' } }, undefined],
+  ['sessionPersistence.sessionName', { sessionPersistence: { sessionName: 'a b' } }, undefined],
   ['retry.backoff', { retry: { codes: [500], backoff: '100ms' } }, undefined],
   ['retry.codes', { retry: { codes: [429, 503] } }, { retry: { attempts: 2, codes: [503] } }],
   ['retry.codes', { retry: { codes: [408] } }, { retry: { attempts: 2, codes: [408] } }],

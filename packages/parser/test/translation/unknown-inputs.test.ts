@@ -10,7 +10,14 @@ import {
   web,
 } from '../support/ingress.ts';
 
-const NEEDED: Kind[] = ['EndpointSlice', 'Ingress', 'IngressClass', 'Service'];
+const NEEDED: Kind[] = [
+  'BackendPolicy',
+  'EndpointSlice',
+  'Ingress',
+  'IngressClass',
+  'RoutePolicy',
+  'Service',
+];
 const shop = env.ingress('shop', { host: 'shop.test', service: 'web' });
 
 describe('an unknown kind', () => {

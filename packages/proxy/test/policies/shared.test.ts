@@ -117,10 +117,10 @@ describe('limits', () => {
     expect(await statuses(5)).toEqual([...admitted, 503]);
   });
 
-  test('more than three close the route', async () => {
-    await serve(...['a', 'b', 'c', 'd'].map((scope) => limit(scope, 9, 429)));
+  test('more than eight close the route', async () => {
+    await serve(...[...'abcdefghi'].map((scope) => limit(scope, 9, 429)));
     expect(await site.status()).toBe(503);
-    expect(site.refused()).toMatchObject([{ reason: expect.stringContaining('at most 3') }]);
+    expect(site.refused()).toMatchObject([{ reason: expect.stringContaining('at most 8') }]);
   });
 });
 

@@ -3,7 +3,7 @@ import { MAX_ROUTE_HOSTS, type Match, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { commonPrefix, literalStart, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
-import { encodedStarts, PolicyStore } from '../../policies/index.ts';
+import { lookalikeStarts, PolicyStore } from '../../policies/index.ts';
 import {
   applyPolicies,
   isAcmePath,
@@ -82,7 +82,7 @@ function encodedSpellings(matches: readonly Match[]): Match[] {
     if (path.type === 'fallback') return [];
     const text =
       path.type === 'regex' ? literalStart(path.value.replace(/^\^\(\?:/, '')) : path.value;
-    return encodedStarts(text, path.type !== 'exact');
+    return lookalikeStarts(text, path.type !== 'exact');
   });
   return [...new Set(starts)]
     .slice(0, MAX_MATCHES)

@@ -1,19 +1,21 @@
 import type { Match, Route } from '@holdfast/config';
 import { literalStart } from '../../core/index.ts';
-import { encodedStarts } from '../../policies/index.ts';
+import { encodedStarts, lookalikeStarts } from '../../policies/index.ts';
 import { writtenPath, type IngressRoute } from '../ingresses.ts';
 import { beginning } from './matches.ts';
 
 /** The matches that a guarded rule refuses. nginx decodes a path before it matches, so it needs none. */
 export function encodedSpellings(
   route: IngressRoute,
+  guard: 'annotation' | 'RoutePolicy',
   fromRegex: boolean,
   asRegex = fromRegex,
 ): Match[] {
   const { path } = route;
   if (!('value' in path)) return [];
   const start = fromRegex ? literalStart(writtenPath(route)) : path.value;
-  return encodedStarts(start, fromRegex || path.type === 'prefix').map((value) => ({
+  const startsOf = guard === 'RoutePolicy' ? lookalikeStarts : encodedStarts;
+  return startsOf(start, fromRegex || path.type === 'prefix').map((value) => ({
     path: asRegex
       ? { type: 'regex', value: beginning(value), ignoreCase: true }
       : { type: 'begins', value },

@@ -4,7 +4,7 @@ import type { FleetId, Problem } from '../../contract.ts';
 import { partRank } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
-import { loginMatches, NOTHING_APPLIED } from '../../route-policy/attachment.ts';
+import { loginMatches, NOTHING_APPLIED, type Applied } from '../../route-policy/attachment.ts';
 import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
 import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
@@ -49,9 +49,14 @@ function unlessLifted(scope: Scope, placed: Placed, served?: Served): Served | u
   return undefined;
 }
 
-function refusalsOf({ route, effects, contest, guest }: Scope, { matches }: Placed): Match[] {
-  if (!guest) return encodedSpellings(route, !!effects.regex);
-  const texts = encodedSpellings(route, !!effects.regex, false);
+function refusalsOf(
+  { route, effects, contest, guest }: Scope,
+  { matches }: Placed,
+  applied: Applied,
+): Match[] {
+  const guard = applied.guarded ? 'RoutePolicy' : 'annotation';
+  if (!guest) return encodedSpellings(route, guard, !!effects.regex);
+  const texts = encodedSpellings(route, guard, !!effects.regex, false);
   return placeRefusals(contest, texts, matches[0]?.path.type === 'regex');
 }
 
@@ -110,7 +115,7 @@ function addRule(
       ...(uses.length > 0 && { uses }),
     });
   }
-  const spellings = guarded ? refusalsOf(scope, placed) : [];
+  const spellings = guarded ? refusalsOf(scope, placed, applied) : [];
   if (spellings.length > 0) {
     const refusal = { source, ...hosts, matches: spellings, rank: guest ? age : `!${rank}` };
     refusals.push([`${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } }]);

@@ -18,8 +18,8 @@ problems:
     - severity: error
       field: spec.rules[0].filters[0].extensionRef
       reason: InvalidKind
-      message: Login is not a filter that Holdfast knows
-      fix: Remove the filter.
+      message: Login of the group "a.test" is not a filter that Holdfast knows
+      fix: Remove the filter, or name a RoutePolicy of holdfast.dev.
     - severity: error
       field: spec.rules[1].backendRefs[1]
       reason: BackendNotFound
@@ -32,5 +32,5 @@ statuses:
         controllerName: holdfast.dev/gateway-controller
         conditions:
           - Accepted
-          - 'PartiallyInvalid is True (UnsupportedValue) Dropped Rule(s), whose requests get an error. spec.rules[0].filters[0].extensionRef: Login is not a filter that Holdfast knows. Remove the filter.'
-          - 'ResolvedRefs is False (BackendNotFound) spec.rules[1].backendRefs[1]: Service "default/gone" does not exist. Create the Service, or correct the name. spec.rules[0].filters[0].extensionRef: Login is not a filter that Holdfast knows. Remove the filter.'
+          - 'PartiallyInvalid is True (UnsupportedValue) Dropped Rule(s), whose requests get an error. spec.rules[0].filters[0].extensionRef: Login of the group "a.test" is not a filter that Holdfast knows. Remove the filter, or name a RoutePolicy of holdfast.dev.'
+          - 'ResolvedRefs is False (BackendNotFound) spec.rules[1].backendRefs[1]: Service "default/gone" does not exist. Create the Service, or correct the name. spec.rules[0].filters[0].extensionRef: Login of the group "a.test" is not a filter that Holdfast knows. Remove the filter, or name a RoutePolicy of holdfast.dev.'

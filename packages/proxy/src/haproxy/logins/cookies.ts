@@ -10,7 +10,12 @@ import { nowSeconds } from './claims.ts';
 const PART_LENGTH = 3_800;
 const MAX_PARTS = 3;
 
-export function cookieKey({ clientSecret, salt, issuer, clientId }: Revealed<Oidc>): Uint8Array {
+export function cookieKey({
+  clientSecret,
+  salt,
+  issuer,
+  clientId,
+}: Pick<Revealed<Oidc>, 'clientSecret' | 'salt' | 'issuer' | 'clientId'>): Uint8Array {
   const purpose = JSON.stringify(['holdfast cookies', issuer, clientId]);
   return new Uint8Array(hkdfSync('sha256', clientSecret, salt, hash('sha256', purpose), 32));
 }

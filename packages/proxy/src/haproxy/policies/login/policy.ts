@@ -15,7 +15,7 @@ import { COUNT_UNLISTED, every, LEAVE_TO_LUA, type Policy, type RuleContext } fr
 import { claimsForLimits } from '../rate-limits/policy.ts';
 
 /** It has no file, so a new worker starts empty. HAProxy 3.0 allows a `virt@` map only one use. */
-const SEEN_MAP = 'opt@seen-logins';
+const SEEN_MAP = 'seen-logins';
 const NATIVE_FROM = '3.0';
 
 type Field = 'id' | 'token' | 'session' | 'headers';
@@ -26,7 +26,7 @@ function headersOf({ jwt, oidc }: Login): string[] {
 
 function admitRules({ has, value, inValues, names }: RuleContext<Field>): string[] {
   const looksUp = (header: string, variable: string): string =>
-    `'req.fhdr(${header},1),concat(/,txn.login),sha2,base64,set-var(${variable}),map_str(${SEEN_MAP}),set-var(txn.identity)' -m found`;
+    `'req.fhdr(${header},1),concat(/,txn.login),sha2,base64,set-var(${variable}),map_str(opt@${SEEN_MAP}),set-var(txn.identity)' -m found`;
   const isValid = 'reads_expiry { date,sub(txn.expires) lt 0 } identity_listed';
   const ways = [
     `!${has('id')}`,

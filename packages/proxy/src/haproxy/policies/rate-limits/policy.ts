@@ -47,6 +47,9 @@ function steps(limit: Limit): Fields[] {
 /** The start of an address's key that holds all of an IPv4 address, or 64 bits of an IPv6 one. */
 const ADDRESS_BYTES = '32/'.length + 16;
 
+/** Always true. HAProxy warns of a tracking rule that does not seem to depend on the request. */
+const PER_REQUEST = '{ method -m found }';
+
 /** They do what lua/buckets.lua does. Lua finds a request that they refuse over the limit too. */
 function admitRules({ has, value, client }: RuleContext<Field>): string[] {
   const [tracker] = LIMIT_TRACKERS;
@@ -66,8 +69,8 @@ function admitRules({ has, value, client }: RuleContext<Field>): string[] {
   return [
     // Lua waits for the tables after a reload, and reads an IPv4-mapped address as IPv4.
     `${LEAVE_TO_LUA} if ${has('scope')} { var(${AWAITS_TABLES}) -m bool } || ${has('byAddress')} { var(${client.addressKey}) -m beg 32/0000 }`,
-    `${track(`var(${client.addressKey}),bytes(0,${ADDRESS_BYTES}),concat(,txn.scope)`)} if ${has('byAddress')} has_backend ${reads(value('scope'), 'scope')}`,
-    `${track(value('scope'))} if ${applies}`,
+    `${track(`var(${client.addressKey}),bytes(0,${ADDRESS_BYTES}),concat(,txn.scope)`)} if ${has('byAddress')} has_backend ${reads(value('scope'), 'scope')} ${PER_REQUEST}`,
+    `${track(value('scope'))} if ${applies} ${PER_REQUEST}`,
     `acl bucket_empty ${value('ceiling')},sub(txn.level) -m int lt 0`,
     `acl bucket_empty ${mark} eq 0`,
     `tcp-request content sc-set-gpt(0,${tracker}) var(txn.empty_mark) if ${applies} ${readsLevel} bucket_empty ${reads('int(0)', 'level')}`,

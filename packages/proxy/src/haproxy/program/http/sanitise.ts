@@ -15,7 +15,7 @@ export const TO_PATH_KEY = `bytes(0,${KEY_BYTES}),hex,concat(${END_OF_PATH})`;
 const KEPT_ESCAPE = '%(?:[0189A-F][0-9A-F]|2[0-9A-C]|3[A-F]|40|5[BDE]|60|7[BCDF])';
 
 /** A path that normalising would leave as it is, and that no backend reads as another. */
-const PLAIN_PATH = String.raw`^(?:/(?!/|\.\.?(?:/|$))(?:[!"$&-.0-\[\]-~]++|${KEPT_ESCAPE})*+)++$`;
+const PLAIN_PATH = String.raw`^(?:/(?!/|\.\.?(?:[/;]|$))(?:[!"$&-.0-\[\]-~]++|${KEPT_ESCAPE})*+)++$`;
 
 export const REQUEST_ACLS = [
   `acl valid_host req.fhdr(host) -m reg '${VALID_HOST.source}'`,
