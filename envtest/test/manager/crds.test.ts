@@ -193,3 +193,33 @@ describe('with a route being served', () => {
     );
   });
 });
+
+test("a policy's CRD is picked up late, and a new leader publishes nothing until it has listed the policies", async () => {
+  const first = await scene.leader();
+  const host = await scene.route('guarded');
+  await scene.proxy.serves(host, 'web');
+  await kindBecomes(first.manager, 'RoutePolicy', 'absent');
+  await env.installHoldfastCrds(scene.api);
+  const spec = { targetRefs: [{ kind: 'Ingress', name: 'guarded' }], addresses: { allow: [] } };
+  await scene.api.apply(env.object('RoutePolicy', 'guarded', { spec }));
+  await scene.proxy.serves(host, 403);
+  await controllerRuns(first.manager, 'RoutePolicy', true);
+  await first.manager.stop();
+
+  let mend;
+  const { manager } = await scene.launch(
+    [],
+    (link) => (mend = link.answer(403, '/v1alpha1/routepolicies')),
+  );
+  await manager.until('/leaderz');
+  const next = await scene.route();
+  await env.consistently(async () => (await scene.proxy.request(host)).status === 403);
+  expect(await pushes(manager)).toBe(0);
+  mend();
+  await scene.proxy.serves(next, 'web');
+  await scene.proxy.serves(host, 403);
+
+  await scene.api.delete('CustomResourceDefinition/routepolicies.holdfast.dev');
+  await controllerRuns(manager, 'RoutePolicy', false);
+  await scene.proxy.serves(host, 'web');
+});

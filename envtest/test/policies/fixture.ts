@@ -133,3 +133,26 @@ export async function startWorld() {
 
 /** Filled in before the first test. */
 export const world = {} as Awaited<ReturnType<typeof startWorld>>;
+
+/** Behind the Service `valkey`, with its password in the Secret of that name. */
+export async function startValkey() {
+  const { address, port } = env.place({});
+  const flags = [
+    '--bind',
+    address,
+    '--port',
+    String(port),
+    '--save',
+    '',
+    '--requirepass',
+    'sesame',
+  ];
+  const valkey = new env.Child('valkey', ['valkey-server', ...flags]);
+  await env.eventually(() => valkey.log.includes('Ready to accept'));
+  await world.api.apply(
+    env.serviceFor('valkey', { address, port }, { port: 6379 }),
+    env.secret('valkey', { password: 'sesame' }),
+  );
+  env.onCleanUp(() => world.apply(env.object('FleetConfig', 'edge', { spec: {} })));
+  return valkey;
+}

@@ -1,6 +1,6 @@
 import { Agent } from 'node:http';
 import * as env from '../../src/index.ts';
-import { basic, bearer, OFFICE, tally, withHeaders, world } from './fixture.ts';
+import { basic, bearer, OFFICE, startValkey, tally, withHeaders, world } from './fixture.ts';
 
 const perDay = (requests, more = {}) => ({ requests, per: '24h', ...more });
 
@@ -78,29 +78,14 @@ export function describeRateLimits() {
   });
 
   test('two proxies and a Valkey hold one limit, and go on by shares when it is killed', async () => {
-    const { address, port } = env.place({});
-    const valkey = new env.Child('valkey', [
-      'valkey-server',
-      '--bind',
-      address,
-      '--port',
-      String(port),
-      '--save',
-      '',
-      '--requirepass',
-      'sesame',
-    ]);
-    await env.eventually(() => valkey.log.includes('Ready to accept'));
+    const valkey = await startValkey();
     const rateLimitStore = {
       url: 'valkey://valkey.default.svc:6379',
       passwordSecretRef: { name: 'valkey' },
     };
-    env.onCleanUp(() => world.apply(env.object('FleetConfig', 'edge', { spec: {} })));
     await world.protect(
       'exact',
       { rateLimits: [perDay(200, { by: [{ header: 'x-key' }] })] },
-      env.serviceFor('valkey', { address, port }, { port: 6379 }),
-      env.secret('valkey', { password: 'sesame' }),
       env.object('FleetConfig', 'edge', { spec: { rateLimitStore } }),
     );
     let key = 0;

@@ -36,7 +36,7 @@ export async function startProvisioning(...args: string[]) {
     });
 
   /** Does a kubelet's part: runs a real agent with a fleet's Secret, as a pod with these labels. */
-  async function runPod(owner: string, { credentialsOf = owner } = {}) {
+  async function runPod(owner: string, { credentialsOf = owner, nodeName = undefined } = {}) {
     const { metadata, spec } = await madeFor(owner, 'Deployment');
     const [address, port] = [env.freeAddress(), await env.freePort()];
     const tlsDir = env.scratchDirectory('admin');
@@ -53,10 +53,13 @@ export async function startProvisioning(...args: string[]) {
       args: ['--admin', `${address}:9901`, '--admin-tls-dir', tlsDir],
     });
     env.onCleanUp(() => agent.kill().then(() => agent.killHaproxy()));
-    const pod = env.object('Pod', `${metadata.namespace}/pod-${port}`, spec.template);
+    const pod = env.object('Pod', `${metadata.namespace}/pod-${port}`, {
+      ...spec.template,
+      spec: { ...spec.template.spec, nodeName },
+    });
     await api.apply(env.object('ServiceAccount', `${metadata.namespace}/default`), pod);
     await api.patchStatus(pod, { phase: 'Running', podIP: address, hostIP: '192.0.2.7' });
-    return { agent, address, tlsDir, mountSecret };
+    return { agent, pod, address, tlsDir, mountSecret };
   }
 
   return { api, access, link, manager, madeFor, runPod };

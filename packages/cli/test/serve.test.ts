@@ -6,8 +6,12 @@ import {
   freePort,
   ingress,
   inRepository,
+  keySet,
+  makeSigner,
+  object,
   request,
   startBackend,
+  TOKEN_ISSUER,
   useCleanUp,
 } from '@holdfast/envtest';
 import { documents, folderWith, holdfast, says, startHoldfast } from './command.ts';
@@ -24,7 +28,10 @@ async function serve(...args: string[]) {
     ...args,
   ]);
   expect(await says(child, 'Serving')).toContain(`http://localhost:${port}`);
-  return { child, get: (host: string, path = '/') => request({ port, host, path }) };
+  return {
+    child,
+    get: (host: string, path = '/', headers = {}) => request({ port, host, path, headers }),
+  };
 }
 
 test('it serves the examples with nothing else, and takes HAProxy along when it stops', async () => {
@@ -95,5 +102,35 @@ test('it names a port that is taken', async () => {
   expect({ code, stderr }).toEqual({
     code: 1,
     stderr: expect.stringMatching(new RegExp(`${port}[^]*--port-map`)),
+  });
+});
+
+test('it applies policies, whose mistakes check reports', async () => {
+  const signer = await makeSigner();
+  const providers = [{ issuer: TOKEN_ISSUER, jwks: { configMapRef: { name: 'keys' } } }];
+  const targeting = (kind, target, spec) =>
+    object(kind, 'shop', { spec: { targetRefs: [{ kind: target, name: 'shop' }], ...spec } });
+  const policies = (keys) =>
+    documents(
+      targeting('RoutePolicy', 'Ingress', { jwt: { providers } }),
+      targeting('BackendPolicy', 'Service', { balancing: 'LeastRequests' }),
+      object('ConfigMap', 'keys', { data: { 'jwks.json': keys } }),
+    );
+  const folder = folderWith({
+    'shop.yaml': SHOP,
+    'policies.yaml': policies(`\ufeff${keySet(signer)}\r\n`),
+  });
+  const { get } = await serve('-f', folder, '--echo');
+  expect((await get('shop.test')).status).toBe(401);
+  expect(
+    (await get('shop.test', '/', { authorization: `Bearer ${await signer.sign()}` })).status,
+  ).toBe(200);
+
+  writeFileSync(join(folder, 'policies.yaml'), policies('{}'));
+  expect(await holdfast(['check', '-f', folder])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(
+      /policies.yaml:1: error: RoutePolicy default.shop.*\n.*spec.jwt.providers\[0].jwks.configMapRef/,
+    ),
   });
 });

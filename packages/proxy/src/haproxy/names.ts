@@ -18,6 +18,8 @@ export const ISSUER_DIRECTORY = 'issuers';
 export const SLOT_MAP = `${MAP_DIRECTORY}/slots.map`;
 /** HAProxy writes this one: the ids of backends that have answered lately; see ejection/rules.ts. */
 export const BUSY_MAP = `${MAP_DIRECTORY}/busy.map`;
+/** The tokens and sessions that the helper has admitted. Only Lua writes it, so its file stays empty. */
+export const SEEN_MAP = `${MAP_DIRECTORY}/seen.map`;
 /** From a port and an SNI pattern to what is done with the connection. */
 export const CONNECTION_MAP = `${MAP_DIRECTORY}/connections.map`;
 

@@ -1,6 +1,6 @@
 // A real HAProxy that runs the routing program and nothing else, so that a test can make map edits
 // one at a time. Each backend is a fixed section.
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { connect } from 'node:net';
@@ -18,6 +18,7 @@ import {
 } from '../../src/haproxy/program/http/frontend.ts';
 import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from '../../src/haproxy/program/peers.ts';
+import { MAP_DIRECTORY, SEEN_MAP } from '../../src/haproxy/names.ts';
 import { TRACKER_LINES } from '../../src/haproxy/program/trackers.ts';
 import * as routing from '../../src/haproxy/routing/index.ts';
 import { listener, source } from './routes.ts';
@@ -117,8 +118,16 @@ export async function startRouter({
     const lines = [...state.entries(name)].map((pair) => `${pair.join(' ')}\n`);
     writeFileSync(context.mapPath(name), lines.join(''));
   }
+  mkdirSync(join(directory, MAP_DIRECTORY));
+  writeFileSync(join(directory, SEEN_MAP), '');
   writeFileSync(join(directory, 'config'), configFile(context, directory, ports, backends));
-  const haproxy = new env.Child('haproxy', ['haproxy', '-f', join(directory, 'config')]);
+  const haproxy = new env.Child('haproxy', [
+    'haproxy',
+    '-C',
+    directory,
+    '-f',
+    join(directory, 'config'),
+  ]);
 
   const command = (line: string) => text(connect(join(directory, 'runtime')).end(`${line}\n`));
   await env.eventually(() => {

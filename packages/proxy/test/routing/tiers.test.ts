@@ -1,4 +1,8 @@
 // Native rules against Lua: each request is sent to both. Set SEED to try other cases.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { Redacted } from '@holdfast/config';
+import { ADMITTED, writeAnswer } from '../../src/haproxy/logins/messages.ts';
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { Change, Policies, Template } from '@holdfast/config';
@@ -294,5 +298,64 @@ describe('what is common never enters Lua', () => {
     );
     expect(await nativeAnswer('a.b.shop.test/', { headers: { 'x-echo-delay': 50_000 } })).toBe(504);
     expect(await nativeAnswer('other.test/')).toBe(404);
+  });
+});
+
+(env.haproxyAtLeast('2.8') ? describe : describe.skip)('protections that keep state', () => {
+  let router: Router;
+  beforeAll(async () => {
+    router = await startRouter({ backends, names: { login: ['x-user'] } });
+  });
+  const ask = async (headers = {}, port = 80) => {
+    const reply = await router.request('shop.test/', { port, headers });
+    return `${reply.headers[TIER_HEADER]} ${reply.echo?.headers['x-user'] ?? reply.status}`;
+  };
+
+  test('a credential that the helper has admitted stays out of Lua, on every port', async () => {
+    const answer = writeAnswer({
+      status: ADMITTED,
+      headers: [['x-user', 'ann']],
+      expires: 2 ** 32,
+    });
+    const helper = createServer((socket) => socket.once('data', () => socket.end(`${answer}\n`)));
+    env.onCleanUp(() => helper.close());
+    await once(helper.listen(router.helperSocket), 'listening');
+    const rules = { claimsToHeaders: [{ claim: 'sub', header: 'x-user' }], requireClaims: [] };
+    const oidc = {
+      ...rules,
+      id: '0123456789ab',
+      issuer: 'https://id.test',
+      clientId: 'a',
+      clientSecret: new Redacted('b'),
+      salt: '',
+      scopes: [],
+      parameters: [],
+      callbackPath: '/back',
+      logoutPath: '/out',
+      sessionSeconds: 60,
+      forwardsAccessToken: false,
+    };
+    const jwt = { ...rules, providers: [{ issuer: oidc.issuer }] };
+    await router.serve(
+      ...shared([{ login: { jwt, oidc, reach: { services: [], outside: true } } }]),
+    );
+    for (const port of [80, 8080, 443]) {
+      for (const credential of [{ authorization: `Bearer ${port}` }, { cookie: `a=${port}` }]) {
+        const headers = { ...credential, 'x-user': 'root' };
+        expect([await ask(headers, port), await ask(headers, port)]).toEqual([
+          'lua ann',
+          'native ann',
+        ]);
+      }
+    }
+  });
+
+  test('both tiers fill one bucket', async () => {
+    const limits = [{ requests: 4, periodMs: 3_600_000, burst: 4, by: [{ type: 'address' }] }];
+    await router.serve(...shared([{ rateLimits: { scope: 'shop', limits } }]));
+    const answers = [];
+    for (const tier of ['native', 'lua', 'native', 'lua', 'native'])
+      answers.push(await ask({ [TIER_HEADER]: tier }));
+    expect(answers).toEqual(['native 200', 'lua 200', 'native 200', 'lua 200', 'lua 429']);
   });
 });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { BUSY_MAP, CONFIG_FILE, SLOT_MAP } from '../names.ts';
+import { BUSY_MAP, CONFIG_FILE, SEEN_MAP, SLOT_MAP } from '../names.ts';
 import { configFile, mapFile } from '../program/files.ts';
 import type { Program } from '../program/program.ts';
 import type { ListedNames } from '../routing/index.ts';
@@ -34,7 +34,7 @@ export function layOut(
   const names = wanted.routing.listedNames();
   files.set(CONFIG_FILE, configFile(program, names, pools, { id: randomUUID(), awaitsTables }));
   files.set(SLOT_MAP, mapFile(map));
-  files.set(BUSY_MAP, '');
+  files.set(BUSY_MAP, '').set(SEEN_MAP, '');
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));
   for (const pem of pems) if (pem !== SYSTEM_AUTHORITIES) files.set(pem.path, pem.text);
   return { files, holdings: { slots, crtLists: lists, pems: new PemStore(pems), names } };

@@ -5,6 +5,7 @@
 //
 // That is the time at which the note ends, and each header of the login with its value in base64.
 import { comparablePath, identityHeaders, type Login } from '@holdfast/config';
+import { SEEN_MAP } from '../../names.ts';
 import { byVersion, fromVersion } from '../../program/section.ts';
 import { fixedContent } from '../../routing/contents.ts';
 import { hex, loginId } from '../../routing/ids.ts';
@@ -14,9 +15,8 @@ import { DECODE } from '../native-values.ts';
 import { COUNT_UNLISTED, every, LEAVE_TO_LUA, type Policy, type RuleContext } from '../policy.ts';
 import { claimsForLimits } from '../rate-limits/policy.ts';
 
-/** It has no file, so a new worker starts empty. HAProxy 3.0 allows a `virt@` map only one use. */
-const SEEN_MAP = 'seen-logins';
-const NATIVE_FROM = '3.0';
+/** For the `param` converter. */
+const NATIVE_FROM = '2.8';
 
 type Field = 'id' | 'token' | 'session' | 'headers';
 
@@ -26,7 +26,7 @@ function headersOf({ jwt, oidc }: Login): string[] {
 
 function admitRules({ has, value, inValues, names }: RuleContext<Field>): string[] {
   const looksUp = (header: string, variable: string): string =>
-    `'req.fhdr(${header},1),concat(/,txn.login),sha2,base64,set-var(${variable}),map_str(opt@${SEEN_MAP}),set-var(txn.identity)' -m found`;
+    `'req.fhdr(${header},1),concat(/,txn.login),sha2,base64,set-var(${variable}),map_str(${SEEN_MAP}),set-var(txn.identity)' -m found`;
   const isValid = 'reads_expiry { date,sub(txn.expires) lt 0 } identity_listed';
   const ways = [
     `!${has('id')}`,
