@@ -31,6 +31,8 @@ export async function openBrowser(issuer) {
   });
   env.onCleanUp(() => browser.close());
   const page = await browser.newPage();
+  // The balancer could cut this request off after it has spent the session's refresh token.
+  await page.route('**/favicon.ico', (route) => route.abort());
 
   async function nextProxy() {
     await balancer.stop();
