@@ -123,7 +123,7 @@ withRelease('beside a proxy of release 0.1', () => {
     const pods = await Promise.all(['a', 'b', 'c'].map((name) => env.startBackend(name)));
     // A slice's endpoints share a port. Those at which nothing listens are passed over by retries.
     const slice = (n, pod) => {
-      const absent = Array.from({ length: 39 }, (_, id) => ({ address: `10.99.${200 + n}.${id}` }));
+      const absent = Array.from({ length: 39 }, (_, id) => ({ address: `10.99.20${n}.${id}` }));
       return env.endpointSlice(
         'wide',
         [pod, ...absent.map((one) => ({ ...pod, ...one }))],

@@ -53,7 +53,7 @@ export function describeBackends() {
     [{ header: 'x-key' }, (key) => withHeaders({ 'x-key': key })],
     [{ cookie: 'key' }, (key) => withHeaders({ cookie: `key=${key}` })],
     [{ queryParameter: 'key' }, (key) => ({ path: `/?key=${key}` })],
-    [{ address: {} }, (key) => ({ agent: new Agent({ localAddress: `10.99.1.${key + 1}` }) })],
+    [{ address: {} }, (key) => ({ agent: new Agent({ localAddress: `10.99.${key}.1` }) })],
   ])('Hash by %j sends a key to the same endpoint from both proxies', async (hashBy, requestOf) => {
     await startService('hash', { balancing: 'Hash', hashBy });
     const used = new Set();

@@ -41,7 +41,7 @@ export async function openBrowser(issuer) {
   }
 
   /** What the backend saw, or else the status. */
-  async function outcomeOf(response) {
+  function outcomeOf(response) {
     return response.status() === 200 ? response.json() : response.status();
   }
 

@@ -28,7 +28,7 @@ export const backendPolicy = (name, spec) =>
   env.object('BackendPolicy', name, { spec: { targetRefs: [target('Service', name)], ...spec } });
 export const plainRoute = (name, service = 'web') => route(name, [{ backendRefs: [to(service)] }]);
 
-export const LISTENERS = [
+const LISTENERS = [
   { name: 'http', protocol: 'HTTP', port: 80 },
   { name: 'https', protocol: 'HTTPS', port: 443, tls: { certificateRefs: [{ name: 'edge' }] } },
   {

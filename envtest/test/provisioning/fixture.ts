@@ -36,7 +36,7 @@ export async function startProvisioning(...args: string[]) {
     });
 
   /** Does a kubelet's part: runs a real agent with a fleet's Secret, as a pod with these labels. */
-  async function runPod(owner: string, { credentialsOf = owner, nodeName = undefined } = {}) {
+  async function runPod(owner: string, { credentialsOf = owner, nodeName } = {}) {
     const { metadata, spec } = await madeFor(owner, 'Deployment');
     const [address, port] = [env.freeAddress(), await env.freePort()];
     const tlsDir = env.scratchDirectory('admin');

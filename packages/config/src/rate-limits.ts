@@ -7,7 +7,7 @@ import { entryKey, lineText, token } from './values.ts';
 
 /** On one route, with its `clientLimits`. Each takes one of HAProxy's stick counters. */
 export const MAX_ROUTE_LIMITS = 8;
-export const MAX_RATE_PERIOD_MS = 24 * 3_600_000;
+const MAX_RATE_PERIOD_MS = 24 * 3_600_000;
 export const requestCount = z.int().min(1).max(100_000_000);
 
 /** A request that lacks a header or a claim shares one bucket with all others that lack it. */

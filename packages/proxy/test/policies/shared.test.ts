@@ -118,7 +118,7 @@ describe('limits', () => {
   });
 
   test('more than eight close the route', async () => {
-    await serve(...[...'abcdefghi'].map((scope) => limit(scope, 9, 429)));
+    await serve(...'a b c d e f g h i'.split(' ').map((scope) => limit(scope, 9, 429)));
     expect(await site.status()).toBe(503);
     expect(site.refused()).toMatchObject([{ reason: expect.stringContaining('at most 8') }]);
   });

@@ -308,7 +308,7 @@ describe('what is common never enters Lua', () => {
   });
   const ask = async (headers = {}, port = 80) => {
     const reply = await router.request('shop.test/', { port, headers });
-    return `${reply.headers[TIER_HEADER] ?? "lua"} ${reply.echo?.headers['x-user'] ?? reply.status}`;
+    return `${reply.headers[TIER_HEADER] ?? 'lua'} ${reply.echo?.headers['x-user'] ?? reply.status}`;
   };
 
   test('a credential that the helper has admitted stays out of Lua, on every port', async () => {

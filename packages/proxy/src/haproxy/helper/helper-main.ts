@@ -48,9 +48,9 @@ function ask<K extends Kind>(
   return ANSWERERS[kind].answer(data, asker);
 }
 
-function keep<K extends Kind>(kind: K): void {
+function keep<K extends Kind>(kind: K, answerer: Answerer<K>): void {
   const own = [...materials].filter(([, material]) => material.kind === kind);
-  ANSWERERS[kind].keep?.(new Map(own.map(([id, { data }]) => [id, data as Materials[K]])));
+  answerer.keep?.(new Map(own.map(([id, { data }]) => [id, data as Materials[K]])));
 }
 
 function countAsker(tenant: string, change: 1 | -1): void {
@@ -92,7 +92,7 @@ process.on('message', ({ add = [], remove = [] }: Update) => {
   for (const [id, material] of add) materials.set(id, material);
   const touched = [...add.map(([id]) => id), ...remove].map((id) => materials.get(id)?.kind);
   for (const id of remove) materials.delete(id);
-  for (const kind of new Set(touched)) if (kind) keep(kind);
+  for (const kind of new Set(touched)) if (kind) keep(kind, ANSWERERS[kind]);
   (listening ??= listen(SOCKET_PATH)).then(
     () => process.send?.({ type: 'confirmed' } satisfies Report),
     (error: unknown) => {
