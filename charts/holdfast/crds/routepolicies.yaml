@@ -118,6 +118,9 @@ spec:
                 addresses:
                   description: Refuses clients by their addresses, with 403.
                   type: object
+                  x-kubernetes-validations:
+                    - rule: has(self.allow) || has(self.deny)
+                      message: 'needs allow or deny; to admit nobody, write allow: []'
                   properties:
                     allow:
                       description: Only these are admitted. An empty list admits nobody.
@@ -264,7 +267,8 @@ spec:
                               - rule: "!(self.lowerAscii() in ['host', 'content-length', 'transfer-encoding'])"
                                 message: this header cannot be set
                     requireClaims:
-                      description: All must hold, or the answer is 403. Without anyOf, the claim need only be there.
+                      description: All must hold, or the answer is 403. Without anyOf, the claim must be there, and not
+                        false or empty.
                       type: array
                       maxItems: 32
                       items:
@@ -392,7 +396,8 @@ spec:
                               - rule: "!(self.lowerAscii() in ['host', 'content-length', 'transfer-encoding'])"
                                 message: this header cannot be set
                     requireClaims:
-                      description: All must hold, or the answer is 403. Without anyOf, the claim need only be there.
+                      description: All must hold, or the answer is 403. Without anyOf, the claim must be there, and not
+                        false or empty.
                       type: array
                       maxItems: 32
                       items:

@@ -251,6 +251,7 @@ export function describeAttachment() {
       { rateLimits: [{ requests: 1, per: '1s', by: [{ header: 'a', claim: 'b' }] }] },
       'spec.rateLimits[0].by[0]',
     ],
+    [{ addresses: {} }, 'needs allow or deny'],
     [{ jwt: { providers: [] } }, 'spec.jwt.providers'],
     [
       { ...PASSWORD, jwt: { providers: [{ issuer: 'https://id.example' }] } },
@@ -262,5 +263,31 @@ export function describeAttachment() {
     ],
   ])('the API server refuses %j', async (spec, said) => {
     await expect(world.api.apply(policy('mistaken', spec))).rejects.toThrow(said);
+  });
+
+  const JWT = { jwt: { providers: [{ issuer: 'http://web.default.svc' }] } };
+  test.each([
+    [
+      'share one bucket',
+      { rateLimits: [{ requests: 1, per: '1s', by: [{ claim: 'sub' }] }] },
+      { compression: {} },
+    ],
+    ['both read the Authorization header', JWT, PASSWORD],
+    [
+      'HTTPRoute "default/elsewhere" does not exist',
+      { ...PASSWORD, exempt: [{ kind: 'HTTPRoute', name: 'elsewhere' }] },
+      JWT,
+    ],
+  ])('the status and wait warn: %s', async (said, spec, other) => {
+    await world.protect(
+      'odd',
+      spec,
+      policy('odd-other', { targetRefs: [target('HTTPRoute', 'odd')], ...other }),
+    );
+    await world.reports('RoutePolicy/odd', 'Accepted', said);
+    expect(await world.holdfast('wait', 'routepolicy/odd')).toMatchObject({
+      code: 0,
+      output: expect.stringContaining(said),
+    });
   });
 }

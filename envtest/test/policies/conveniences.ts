@@ -61,6 +61,8 @@ export function describeConveniences() {
       body: respond.body,
       headers: { 'content-type': respond.contentType, 'retry-after': '600' },
     });
+    await world.protect('closed', { respond: { status: 204, body: 'none' } });
+    expect(await world.status('closed.test', { http2: true })).toBe(204);
     await world.api.delete(policy('closed', {}));
     await world.proxy.serves('closed.test', 'web');
   });

@@ -182,4 +182,28 @@ export function describeLogins() {
     await browser.page.waitForURL(/\.test\/.*evil/);
     expect(new URL(browser.page.url()).host).toBe('mixed.test');
   });
+
+  test('no cache may keep a refreshed session, and a large one makes room for its claims', async () => {
+    const { issuer, browser } = await startLogin('large', {
+      tokenSeconds: 2,
+      claimsToHeaders: [{ claim: 'groups', header: 'x-groups' }],
+    });
+    issuer.groups.set('ann', ['g'.repeat(7000)]);
+    world.web.behaviour = { headers: { 'cache-control': 'public, max-age=600' } };
+    env.onCleanUp(() => (world.web.behaviour = {}));
+    const url = 'https://large.test/';
+    expect((await browser.logIn(url, 'ann')).headers['x-groups']).toHaveLength(7000);
+    const cookie = `a=b; ${await browser.cookies(url)}`;
+    const refreshed = await env.eventually(async () => {
+      const reply = await world.proxies[1].request(url, withHeaders({ cookie }));
+      return reply.headers['set-cookie'] && reply;
+    });
+    expect(refreshed).toMatchObject({
+      headers: { 'cache-control': 'no-store' },
+      echo: { headers: { cookie: 'a=b' } },
+    });
+    expect((await world.holdfast('explain', `${url}oauth2/callback`)).output).toMatch(
+      /Result +answered by the proxy/,
+    );
+  });
 }

@@ -104,6 +104,8 @@ export function describeProtections() {
         'x-original-url': 'http://asked.test/cart?a=1',
       },
     });
+    expect(await world.status(`asked.test/?q=${'x'.repeat(6000)}`, basic())).toBe(200);
+    expect(await world.status(`asked.test/?q=${'x'.repeat(9000)}`, basic())).toBe(431);
     await auth.stop();
     expect(await world.status('asked.test', basic())).toBeGreaterThanOrEqual(500);
   });

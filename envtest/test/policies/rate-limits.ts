@@ -1,6 +1,17 @@
 import { Agent } from 'node:http';
 import * as env from '../../src/index.ts';
-import { basic, bearer, OFFICE, startValkey, tally, withHeaders, world } from './fixture.ts';
+import {
+  basic,
+  bearer,
+  OFFICE,
+  plainRoute,
+  policy,
+  startValkey,
+  tally,
+  target,
+  withHeaders,
+  world,
+} from './fixture.ts';
 
 const perDay = (requests, more = {}) => ({ requests, per: '24h', ...more });
 
@@ -110,5 +121,36 @@ export function describeRateLimits() {
     await env.eventually(async () => (await unevenly()) === 200);
     valkey.signal('SIGSTOP');
     expect(await unevenly()).toBe(150);
+  });
+
+  test("a client over its own limit neither uses up everyone's, nor escapes by a second key", async () => {
+    await world.protect('nested', {
+      rateLimits: [perDay(20), perDay(4, { by: [{ header: 'x-key' }] })],
+    });
+    expect(await admitted(15, 'nested.test', withHeaders({ 'x-key': 'a' }))).toBe(2);
+    expect(await admitted(15, 'nested.test', withHeaders({ 'x-key': 'b' }))).toBe(2);
+    expect(await world.status('nested.test', withHeaders({ 'x-key': ['a', 'c'] }))).toBe(400);
+  });
+
+  test('a ninth limit closes the route, and its policy and wait say so', async () => {
+    const limits = (name, ...counts) =>
+      policy(name, {
+        targetRefs: [target('HTTPRoute', 'many')],
+        rateLimits: counts.map((count) => perDay(count)),
+      });
+    await world.apply(
+      plainRoute('many'),
+      limits('many-a', 11, 12, 13, 14),
+      limits('many-b', 15, 16, 17, 18),
+    );
+    expect(await admitted(10, 'many.test')).toBe(6);
+    await world.apply(limits('many-c', 19));
+    expect(await world.status('many.test')).toBe(500);
+    await world.reports(
+      'RoutePolicy/many-c',
+      'Accepted',
+      /^False Invalid: .*more than 8 rate limits/,
+    );
+    expect((await world.holdfast('wait', 'routepolicy/many-c')).code).toBe(1);
   });
 }

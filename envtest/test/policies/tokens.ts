@@ -122,6 +122,7 @@ export function describeTokens() {
   test.each([
     [{ header: 'x-token' }, (token) => ({ 'x-token': token })],
     [{ cookie: 'token' }, (token) => ({ cookie: `a=b; token=${token}` })],
+    [{ cookie: 'quoted' }, (token) => ({ cookie: `quoted="${token}"` })],
   ])('tokenFrom %j', async (tokenFrom, headersOf) => {
     await world.protect('from', inline(signer, { tokenFrom }));
     const token = await signer.sign();
@@ -175,5 +176,24 @@ export function describeTokens() {
       env.serviceFor('silent', env.place({})),
     );
     expect(await world.status('silent.test', bearer(await signer.sign({ iss: issuer })))).toBe(503);
+  });
+
+  test('a required claim cannot be false, a header takes the first of its claims, and one too large gets 431', async () => {
+    const claimsToHeaders = ['email', 'name', 'phone'].map((claim) => ({
+      claim,
+      header: 'x-user',
+    }));
+    await world.protect(
+      'verified',
+      inline(signer, { claimsToHeaders, requireClaims: [{ claim: 'verified' }] }),
+    );
+    const reply = async (claims) =>
+      ask('verified.test', bearer(await signer.sign({ verified: true, ...claims })));
+    expect((await reply({ verified: false })).status).toBe(403);
+    expect((await reply({ name: 'Ann' })).echo.headers['x-user']).toBe('Ann');
+    expect(await reply({ name: 'x'.repeat(8000) })).toMatchObject({
+      status: 431,
+      body: expect.stringContaining('headerBufferBytes'),
+    });
   });
 }

@@ -183,3 +183,14 @@ test('the help of each command has examples', async () => {
       new RegExp(`--output[^]*Examples:\n  holdfast ${command}`),
     );
 });
+
+test.each([
+  ['apiVersion: holdfast.io/v1alpha1', 'addresses: { allow: [] }', 'Use holdfast.dev/v1alpha1'],
+  ['apiVersion: holdfast.dev/v1alpha1', 'addresses: { allow: }', 'needs allow or deny'],
+  ['apiVersion: holdfast.dev/v1alpha1', 'maxBodyBytes: 1', 'it has no target'],
+])('a RoutePolicy with %s and %s is not passed in silence', async (version, spec, said) => {
+  const { problems } = await check(
+    `${version}\nkind: RoutePolicy\nmetadata: { name: a }\nspec: { ${spec} }`,
+  );
+  expect(JSON.stringify(problems)).toContain(said);
+});

@@ -16,7 +16,7 @@ export const claimName = lineText.min(1).max(256);
 const claimRules = z.strictObject({
   /** The client's own headers of these names never pass, even if the claim is missing. */
   claimsToHeaders: z.array(z.strictObject({ claim: claimName, header: token })).max(32),
-  /** All must hold, or the answer is 403. Without `anyOf`, the claim need only be there. */
+  /** All must hold, or the answer is 403. Without `anyOf`, the claim must be there, and not false or empty. */
   requireClaims: z
     .array(z.strictObject({ claim: claimName, anyOf: z.array(lineText).max(256).optional() }))
     .max(32),

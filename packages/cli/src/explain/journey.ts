@@ -193,10 +193,13 @@ class Tracer {
       const location = httpsLocation(policies.httpsRedirect, arrival, target);
       return { ...taken, status, redirect: { scheme: 'https' }, location };
     }
-    const answers = (winner.route.uses ?? []).map(
-      (key) => this.config.table('policies').get(key)?.respond,
-    );
-    const answer = answers.findLast((one) => one !== undefined);
+    const entries = (winner.route.uses ?? []).map((key) => this.config.table('policies').get(key));
+    const ownPaths = entries.flatMap((one) => [
+      one?.login?.oidc?.callbackPath,
+      one?.login?.oidc?.logoutPath,
+    ]);
+    if (ownPaths.includes(path)) return taken;
+    const answer = entries.findLast((one) => one?.respond)?.respond;
     if (answer) return { ...taken, status: answer.status };
     if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
     const { type, status, ...redirect } = action;

@@ -40,7 +40,9 @@ function kindOf({ kind: written, apiVersion }: Fields): Kind | undefined {
     return isCandidate ? (likelyMeant(kind, siblings) as Kind | undefined) : undefined;
   }
   const isKubernetes = !group.includes('.') || group.endsWith('.k8s.io');
-  return isKubernetes || likelyMeant(group, [KINDS[kind].group]) ? kind : undefined;
+  return isKubernetes || group.startsWith('holdfast.') || likelyMeant(group, [KINDS[kind].group])
+    ? kind
+    : undefined;
 }
 
 function nameProblems({ kind, namespace, name }: ObjectRef): Problem[] {

@@ -93,8 +93,10 @@ export class Liveness {
     const behind = proxies.filter(isBehind);
     const all = count(proxies.length, 'proxy', 'proxies');
     if (behind.length === 0) {
-      const omissions = proxies.flatMap(({ omissions = [] }) => omissions);
-      const caveat = omissions.length > 0 ? `, but ${describeProblems(omissions)}` : '';
+      // A policy's warnings say where it does less than it seems to.
+      const warnings = this.kind === 'RoutePolicy' || this.kind === 'BackendPolicy' ? problems : [];
+      const caveats = [...warnings, ...proxies.flatMap(({ omissions = [] }) => omissions)];
+      const caveat = caveats.length > 0 ? `, but ${describeProblems(caveats)}` : '';
       return done(`live on ${all} of ${some(placement.fleets)}${caveat}`);
     }
     return waiting(

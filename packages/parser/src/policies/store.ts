@@ -22,6 +22,7 @@ export class PolicyStore {
   /**
    * Returns a route's `uses`, or undefined if the route must be closed. Give the most general policy
    * first: a proxy applies all protections and message changes in turn, and of the rest the last.
+   * One with no key is only its problems.
    */
   use(policies: readonly Policy[]): string[] | undefined {
     if (policies.length > MAX_ROUTE_POLICIES) {
@@ -30,11 +31,11 @@ export class PolicyStore {
     }
     const closing = policies.filter(({ closes }) => closes);
     for (const policy of closing.length > 0 ? closing : policies) {
-      if (this.#written.has(policy.key)) continue;
+      if (policy.key && this.#written.has(policy.key)) continue;
       this.#written.add(policy.key);
       this.#write(policy);
     }
-    return closing.length > 0 ? undefined : policies.map(({ key }) => key);
+    return closing.length > 0 ? undefined : policies.flatMap(({ key }) => key || []);
   }
 
   /** For a route that is closed by something other than its policies, such as its backend's CA. */

@@ -1,6 +1,6 @@
 // Which RoutePolicies apply to a rule. Routes read only what is in this file, and none of it changes
 // when a policy's values do, so such an edit translates no route again.
-import { MAX_ROUTE_LIMITS, type Match } from '@holdfast/config';
+import type { Match } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { quote } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
@@ -8,9 +8,10 @@ import { ACME_PATH } from '../ingress/paths.ts';
 import type { Policy } from '../policies/index.ts';
 import { targetKey, type Target } from '../policy-attachment.ts';
 import { objectKey } from '../translation/index.ts';
+import { combinationProblems } from './combinations.ts';
 import { routePolicyEntry, type EntryRef } from './entries.ts';
 import { loginIdOf } from './logins.ts';
-import { routePolicies, type Exemption, type RoutePolicySpec, type TargetKind } from './spec.ts';
+import { aboutSpec, routePolicies, type Exemption, type TargetKind } from './spec.ts';
 
 const placements = derive(routePolicies, ({ namespace, name, rank, targets, spec }) => ({
   key: objectKey({ namespace, name }),
@@ -73,12 +74,6 @@ export const policiesOfListener = memo(
   },
 );
 
-function aboutSpec<T>(
-  pick: (spec: RoutePolicySpec, key: string) => T,
-): (read: Reader, key: string) => T {
-  return memo(String, (read, key: string) => pick(read.get(routePolicies, key)?.spec ?? {}, key));
-}
-
 export interface OidcPaths {
   readonly id: string;
   readonly callbackPath: string;
@@ -93,7 +88,6 @@ const oidcPathsOf = aboutSpec(({ oidc }, key): OidcPaths | undefined => {
 const guards = aboutSpec((spec) =>
   Boolean(spec.addresses ?? spec.basicAuth ?? spec.jwt ?? spec.oidc ?? spec.forwardAuth),
 );
-const limitCountOf = aboutSpec(({ rateLimits = [] }) => rateLimits.length);
 const hasAllowList = aboutSpec(({ addresses }) => addresses?.allow !== undefined);
 
 export function policyExists(read: Reader, key: string): boolean {
@@ -126,6 +120,8 @@ export interface RuleInQuestion {
 export interface Applied {
   /** The most general first. Their problems are in the terms of the route. */
   readonly policies: readonly Policy[];
+  /** Those that they have only together. */
+  readonly problems: readonly Problem[];
   /** The keys of the RoutePolicies that act on it. */
   readonly acting: readonly string[];
   /** Whether a request that it refuses might be admitted by another rule of its host. */
@@ -133,7 +129,13 @@ export interface Applied {
   readonly logins: readonly OidcPaths[];
 }
 
-export const NOTHING_APPLIED: Applied = { policies: [], acting: [], guarded: false, logins: [] };
+export const NOTHING_APPLIED: Applied = {
+  policies: [],
+  problems: [],
+  acting: [],
+  guarded: false,
+  logins: [],
+};
 
 function exempts(
   { kind, namespace, name, sectionName }: Exemption,
@@ -181,21 +183,6 @@ function forRoute(read: Reader, { policy: key, part }: EntryRef, policy: Policy)
   return { ...policy, problems };
 }
 
-const TOO_MANY_LIMITS: Policy = {
-  key: 'too many limits',
-  closes: true,
-  needs: [],
-  problems: [
-    {
-      severity: 'error',
-      reason: 'TooManyPolicies',
-      field: 'spec',
-      message: `closes the routes: more than ${MAX_ROUTE_LIMITS} rate limits apply to one of them`,
-      fix: 'Remove some from its RoutePolicies.',
-    },
-  ],
-};
-
 export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
   const { fleetId, inherited, own, limits = 0 } = rule;
   if (inherited.length + own.length === 0) return NOTHING_APPLIED;
@@ -211,15 +198,18 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
     return policy ? forRoute(read, ref, policy) : [];
   });
   const whole = refs.flatMap(({ policy, part }) => (part ? [] : policy));
-  // One policy has too few to pass the limit, and is not read for it.
-  const count =
-    whole.length > 1 ? whole.reduce((sum, key) => sum + limitCountOf(read, key), limits) : 0;
+  const problems = combinationProblems(read, whole, limits);
+  const closes = problems.some(({ severity }) => severity === 'error');
   // A listener's policy holds for the broader rules too, unless it exempts some.
   const partial = whole.filter(
     (key) => own.includes(key) || read.get(placements, key)?.exempt.length,
   );
   return {
-    policies: count > MAX_ROUTE_LIMITS ? [TOO_MANY_LIMITS] : policies,
+    policies:
+      problems.length > 0
+        ? [...policies, { key: '', closes, needs: [], problems }]
+        : policies,
+    problems,
     acting: refs.flatMap(({ policy, part }) => (part === 'exempt' ? [] : policy)),
     guarded: partial.some((key) => guards(read, key)),
     logins: whole.flatMap((key) => oidcPathsOf(read, key) ?? []),

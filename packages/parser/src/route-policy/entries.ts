@@ -29,7 +29,7 @@ const ABOUT_THE_REQUEST: TemplatedHeaders = [
   { name: 'x-forwarded-method', value: [{ from: 'method' }] },
   { name: 'x-forwarded-uri', value: [{ from: 'path' }, { from: 'search' }] },
   { name: 'x-original-method', value: [{ from: 'method' }] },
-  { name: 'x-original-uri', value: [{ from: 'path' }, { from: 'search' }] },
+  { name: 'x-original-uri', value: [] },
   {
     name: 'x-original-url',
     value: [{ from: 'scheme' }, '://', { from: 'authority' }, { from: 'path' }, { from: 'search' }],
@@ -82,7 +82,12 @@ function respondOf({ respond }: RoutePolicySpec): PolicySpec['respond'] {
   const wait = retryAfter
     ? [{ name: 'retry-after', value: String(Math.ceil(retryAfter / 1000)) }]
     : [];
-  return { status, body, headers: [{ name: 'content-type', value: contentType }, ...wait] };
+  const hasBody = ![204, 205, 304].includes(status);
+  return {
+    status,
+    body: hasBody ? body : '',
+    headers: [{ name: 'content-type', value: contentType }, ...wait],
+  };
 }
 
 function wholeSpec(

@@ -14,6 +14,7 @@ import {
 import { z } from 'zod';
 import type { Problem, RawObject } from '../contract.ts';
 import { cel, customResource, schemaProblems } from '../custom-resource.ts';
+import { memo, type Reader } from '../engine/index.ts';
 import {
   attachedPolicy,
   POLICY_CRD,
@@ -72,12 +73,17 @@ const ranges = z
   )
   .max(MAX_RANGES);
 
+/** YAML reads a list whose last item was commented out as no list at all. */
+const NEEDS_A_LIST = 'needs allow or deny; to admit nobody, write allow: []';
+
 const addresses = z
   .strictObject({
     allow: ranges.describe('Only these are admitted. An empty list admits nobody.'),
     deny: ranges.describe('These are refused, even if allow has them.'),
   })
-  .partial();
+  .partial()
+  .refine(({ allow, deny }) => allow ?? deny, NEEDS_A_LIST)
+  .meta(cel({ rule: 'has(self.allow) || has(self.deny)', message: NEEDS_A_LIST }));
 
 const backendRef = z.strictObject({
   group: z.literal('').optional(),
@@ -98,7 +104,9 @@ const claimRules = {
     .array(z.strictObject({ claim, anyOf: z.array(text(1024)).min(1).max(256).optional() }))
     .max(32)
     .default([])
-    .describe('All must hold, or the answer is 403. Without anyOf, the claim need only be there.'),
+    .describe(
+      'All must hold, or the answer is 403. Without anyOf, the claim must be there, and not false or empty.',
+    ),
 };
 
 const caRef = keyRef
@@ -329,3 +337,10 @@ export const routePolicies = customResource(
     problems: schemaProblems('RoutePolicy', 'Invalid', error),
   }),
 );
+
+/** One fact about a policy, by its key. Its readers run again only when that fact changes. */
+export function aboutSpec<T>(
+  pick: (spec: RoutePolicySpec, key: string) => T,
+): (read: Reader, key: string) => T {
+  return memo(String, (read, key: string) => pick(read.get(routePolicies, key)?.spec ?? {}, key));
+}

@@ -19,7 +19,8 @@ import {
   type Outcome,
 } from '../policy-status.ts';
 import { objectKey, translator, type ObjectTranslator, type Writer } from '../translation/index.ts';
-import { policiesAt } from './attachment.ts';
+import { applyPolicies, policiesAt, policiesOfListener, policiesOver } from './attachment.ts';
+import { combinationProblems } from './combinations.ts';
 import { isConvenience, routePolicyEntry } from './entries.ts';
 import { fleetStore } from './rate-limits.ts';
 import { calleeAt } from './references.ts';
@@ -71,6 +72,34 @@ function onParent(read: Reader, aim: Aim): Outcome[] {
   ];
 }
 
+/** With the other policies of the rules that it targets. */
+function problemsTogether(
+  read: Reader,
+  aim: Aim,
+  { attachments, rules }: AttachedRoute,
+  gateway: string,
+): Problem[] {
+  const bindings = attachments.flatMap((one) => (one.gateway === gateway ? one.bindings : []));
+  return [...new Set(bindings.map(({ listener }) => listener))].flatMap((id) =>
+    rules.flatMap(({ name, named }) => {
+      if (name !== (aim.sectionName ?? name)) return [];
+      const place = { ...aim, sectionName: name };
+      const own = [
+        ...policiesOver(read, place),
+        ...named.map((one) => objectKey({ ...aim, name: one.name })),
+      ];
+      const inherited = policiesOfListener(read, { id, gateway });
+      return applyPolicies(read, {
+        fleetId: gatewayFleet(gateway),
+        place,
+        inherited,
+        own,
+        isSolver: false,
+      }).problems;
+    }),
+  );
+}
+
 function onRoute(read: Reader, aim: Aim, kind: 'HTTPRoute' | 'GRPCRoute'): Outcome[] {
   const key = objectKey(aim);
   if (!(kind === 'HTTPRoute' ? read.get(httpRoutes, key) : read.get(grpcRoutes, key)))
@@ -82,7 +111,10 @@ function onRoute(read: Reader, aim: Aim, kind: 'HTTPRoute' | 'GRPCRoute'): Outco
     !route.rules.some(({ name }) => name === aim.sectionName)
   )
     return [targetNotFound(aim.field, aim.namespace, aim, 'rule named')];
-  return gatewaysOf(route ? [route] : []).map((gateway) => viaGateway(gateway));
+  if (!route) return [];
+  return gatewaysOf([route]).map((gateway) =>
+    viaGateway(gateway, problemsTogether(read, aim, route, gateway)),
+  );
 }
 
 function onIngress(read: Reader, aim: Aim, dialect: Dialect): Outcome[] {
@@ -92,7 +124,7 @@ function onIngress(read: Reader, aim: Aim, dialect: Dialect): Outcome[] {
   if (!fleet) return [];
   if (aim.sectionName !== undefined && !hostsOf(ingress).includes(aim.sectionName))
     return [targetNotFound(aim.field, aim.namespace, aim, 'rule for the host')];
-  const problems: Problem[] = [];
+  const problems = combinationProblems(read, policiesOver(read, aim));
   if (isCanary(ingress.annotations)) {
     const message =
       'it is a canary, whose requests get the policies of its main Ingress; it gets none unless this is among those';
@@ -164,8 +196,27 @@ function problemsIn(read: Reader, policy: RoutePolicy, fleetId: FleetId): Proble
   ];
 }
 
-function oddities({ spec, features }: RoutePolicy): Problem[] {
-  const found: Problem[] = [];
+function oddities(read: Reader, policy: RoutePolicy): Problem[] {
+  const { namespace, spec, features, targets } = policy;
+  const found = (spec?.exempt ?? []).flatMap((one, position) => {
+    const key = objectKey({ namespace: one.namespace ?? namespace, name: one.name });
+    if (one.kind === 'HTTPRoute' ? read.get(httpRoutes, key) : read.get(grpcRoutes, key)) return [];
+    return warning(
+      `spec.exempt[${position}]`,
+      'ExemptionNotFound',
+      `${one.kind} ${quote(key)} does not exist`,
+      'Correct its name or its namespace.',
+    );
+  });
+  if (targets.length === 0 && gatewaysNaming(read, objectKey(policy)).length === 0)
+    found.push(
+      warning(
+        'spec.targetRefs',
+        'NoTargets',
+        'it has no target, and no route names it',
+        'Add a target, or an ExtensionRef filter to a rule.',
+      ),
+    );
   if (spec && features.length === 0)
     found.push(
       warning(
@@ -214,7 +265,7 @@ export function routePolicyStatus(dialect: Dialect): ObjectTranslator {
           ? { ...one, problems: [...one.problems, ...problemsIn(read, policy, one.fleet)] }
           : one,
       );
-      reportOutcomes(out, generation, [...policy.problems, ...oddities(policy)], outcomes);
+      reportOutcomes(out, generation, [...policy.problems, ...oddities(read, policy)], outcomes);
     },
     mergePolicyStatus,
   );

@@ -39,7 +39,9 @@ function textOf(claims: Claims, name: string): string {
 
 export function meets(claims: Claims, { requireClaims }: ClaimRules): boolean {
   return requireClaims.every(({ claim, anyOf }) =>
-    membersOf(claims, claim).some((value) => anyOf?.includes(value) ?? true),
+    membersOf(claims, claim).some(
+      (value) => anyOf?.includes(value) ?? !['', 'false'].includes(value),
+    ),
   );
 }
 
@@ -58,8 +60,10 @@ export function admit(
   endsAt = Infinity,
 ): Answer {
   const headers = new Map(guarded.map((name) => [name, '']));
+  // Of several claims for one header, the first that is there counts.
   for (const { claim, header } of rules.claimsToHeaders)
-    headers.set(header.toLowerCase(), textOf(claims, claim));
+    if (!headers.get(header.toLowerCase()))
+      headers.set(header.toLowerCase(), textOf(claims, claim));
   return {
     status: ADMITTED,
     headers: [...headers],

@@ -33,6 +33,8 @@ interface Visit extends Omit<Question, 'cookies'> {
   readonly jar: Jar;
 }
 
+class TooLarge extends Error {}
+
 function redirect(location: string, cookies: readonly string[]): Answer {
   return {
     status: 302,
@@ -75,6 +77,8 @@ export class Sessions {
       return await this.#judge(visit, { ...terms, rules: this.oidc });
     } catch (error) {
       this.#note(error);
+      if (error instanceof TooLarge)
+        return plainText(500, "The identity provider's tokens are too large for a cookie.");
       if (isDenial(error)) return plainText(403, 'The identity provider has refused the login.');
       return plainText(503, 'The identity provider cannot be used just now.');
     }
@@ -165,7 +169,7 @@ export class Sessions {
       const cookies = await visit.jar.seal(SESSION, form, this.#endOf(session));
       if (cookies) return cookies;
     }
-    throw new Error(
+    throw new TooLarge(
       "the user's tokens and claims do not fit in cookies; have the issuer send fewer",
     );
   }

@@ -90,6 +90,15 @@ function headers.list()
   return setmetatable({}, List)
 end
 
+-- The reply to a request that has no room for what a policy must add.
+function headers.too_large()
+  return {
+    status = 431,
+    headers = { { name = "content-type", value = "text/plain" } },
+    body = "With its login's headers, this request exceeds the proxy's headerBufferBytes.\n",
+  }
+end
+
 function headers.replace(message, name, values)
   message:remove(name)
   for _, value in ipairs(values) do

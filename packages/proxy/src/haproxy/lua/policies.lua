@@ -36,6 +36,12 @@ local function add_cookies(exchange, response)
   for _, cookie in ipairs(exchange.cookies or {}) do
     response:add("set-cookie", cookie)
   end
+  -- They are one user's credentials, and the backend may have let caches share its response.
+  if exchange.cookies then
+    response:set("cache-control", "no-store")
+    response:remove("cdn-cache-control")
+    response:remove("surrogate-control")
+  end
 end
 
 -- Returns a reply of our own as the policies so far would have left a backend's response.

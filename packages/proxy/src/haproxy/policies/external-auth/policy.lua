@@ -31,6 +31,7 @@ local function body_of(exchange, step)
   return nil, stated and 408 or 413
 end
 
+-- Without an answer, it also says whether the likely cause is that the question did not fit.
 local function ask(exchange, step, body)
   local query = step.target.query and templates.query(exchange, step.target.query) or ""
   local question = {
@@ -41,7 +42,8 @@ local function ask(exchange, step, body)
   }
   headers.remove_lookalikes(question.headers, exchange.original.headers, step.names)
   templates.edit_headers(exchange, question.headers, step.headers)
-  return relay.ask(exchange, step.backend, question, relay.MAX_BODY_BYTES)
+  local answer = relay.ask(exchange, step.backend, question, relay.MAX_BODY_BYTES)
+  return answer, not answer and #relay.message(step.backend, question) - #body > relay.MAX_BODY_BYTES
 end
 
 -- All that the answer has, but for those that describe the answer's own body or would move the request.
@@ -68,8 +70,10 @@ function external_auth.on_request(exchange, step)
   if not body then
     return { status = refusal }
   end
-  local answer = ask(exchange, step, body)
-  if not answer or answer.status >= 500 then
+  local answer, is_too_large = ask(exchange, step, body)
+  if is_too_large then
+    return headers.too_large()
+  elseif not answer or answer.status >= 500 then
     return { status = 500 }
   elseif answer.status >= 300 then
     if not answer.body then

@@ -6,6 +6,8 @@ local text = require("text")
 
 local login = {}
 
+local LARGE_SESSION_BYTES = 4096
+
 local function question(fields)
   local parts = {}
   for name, value in pairs(fields) do
@@ -32,19 +34,21 @@ end
 
 local function token_of(original, source)
   if source.from == "cookie" then
-    return original:cookie(source.name)
+    local value = original:cookie(source.name)
+    return value and (value:match('^"(.*)"$') or value)
   end
   local value = original:header(source.name or "authorization")
   return value and (value:match("^[Bb][Ee][Aa][Rr][Ee][Rr] +(.*)") or source.name and value)
 end
 
 -- Only this login's, so that the application's own cookies do not make each request a new question.
-local function cookies_of(original, session)
-  local own = {}
-  for cookie in (original:header("cookie", ";") or ""):gmatch("[^;%s][^;]*") do
-    own[#own + 1] = cookie:match("^[^=]*"):find(session.id, 1, true) and cookie or nil
+-- Also returns the others.
+local function cookies_of(header, session)
+  local own, others = {}, {}
+  for cookie in (header or ""):gmatch("[^;%s][^;]*") do
+    table.insert(cookie:match("^[^=]*"):find(session.id, 1, true) and own or others, cookie)
   end
-  return table.concat(own, ";")
+  return table.concat(own, ";"), table.concat(others, "; ")
 end
 
 -- A script or another program could not follow a redirect to a login page.
@@ -58,7 +62,7 @@ local function judge_session(exchange, step)
   local original, session = exchange.original, step.session
   local fields = {
     claims = step.claims,
-    cookies = cookies_of(original, session),
+    cookies = cookies_of(original:header("cookie", ";"), session),
     origin = original.scheme .. "://" .. original.authority,
   }
   local function ask(action)
@@ -89,8 +93,19 @@ local function judge(exchange, step)
   return helper.recall(exchange, step.id, asked, read_answer), "txn.token_key"
 end
 
-local function pass_on(exchange, answer)
+-- No backend can read a session, and a large one would leave no room for the token that it holds.
+local function drop_large_session(request, session)
+  local own, others = cookies_of(table.concat(request:values("cookie"), ";"), session)
+  if #own > LARGE_SESSION_BYTES then
+    headers.replace(request, "cookie", { others ~= "" and others or nil })
+  end
+end
+
+local function pass_on(exchange, step, answer)
   local request, names = headers.of_request(exchange.txn), {}
+  if step.session then
+    drop_large_session(request, step.session)
+  end
   for index, header in ipairs(answer.header) do
     names[index] = header.name
   end
@@ -111,7 +126,9 @@ function login.on_request(exchange, step)
   if not answer.admits then
     return { status = answer.status, headers = answer.header, body = answer.body }
   end
-  pass_on(exchange, answer)
+  if not pcall(pass_on, exchange, step, answer) then
+    return headers.too_large()
+  end
   seen.note(exchange, key_variable, answer)
 end
 

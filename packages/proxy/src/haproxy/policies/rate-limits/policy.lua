@@ -41,7 +41,19 @@ local function refusal(seconds)
   return { status = 429, headers = { { name = "retry-after", value = retry_after } } }
 end
 
+-- A backend may read either of two headers, so a client could keep its key and vary the other.
+local function repeats_a_key(exchange, by)
+  for _, key in ipairs(by) do
+    if key.type == "header" and exchange.txn.f:req_fhdr_cnt(key.name) > 1 then
+      return true
+    end
+  end
+end
+
 local function track(exchange, step)
+  if repeats_a_key(exchange, step.by) then
+    return { status = 400 }
+  end
   local key, store = client_key(exchange, step.by), step.store
   exchange.tracker = nil
   local answer = store and helper.ask(exchange, store.id, store.terms .. key, HELPER_TIMEOUT_SECONDS)

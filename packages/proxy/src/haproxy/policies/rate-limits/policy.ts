@@ -26,6 +26,11 @@ function isByAddress({ by }: Limit): boolean {
   return by.length === 1 && by[0]?.type === 'address';
 }
 
+/** A request has filled the buckets before the one that refuses it, so those must not be others' too, or a day's. */
+function narrowestFirst(a: Limit, b: Limit): number {
+  return b.by.length - a.by.length || a.periodMs - b.periodMs;
+}
+
 function share({ requests, periodMs, burst, shares = 1 }: Limit): Bucket {
   return bucket((1000 * requests) / periodMs / shares, Math.ceil(burst / shares));
 }
@@ -84,7 +89,7 @@ export const ratesBeforeLogin: Policy<Limit, never> = {
   name: 'rate-limits',
   phase: 'admit',
   features: ['rateLimits'],
-  select: (entries) => limitsIn(entries).filter(isByAddress),
+  select: (entries) => limitsIn(entries).filter(isByAddress).sort(narrowestFirst),
   step: steps,
   readsOriginal: () => true,
   // The rules below are for these limits too.
@@ -98,7 +103,7 @@ export const ratesAfterLogin: Policy<Limit[], Field> = {
   features: ['rateLimits'],
   select: (entries) =>
     entries.length > 0 ? [limitsIn(entries).filter((limit) => !isByAddress(limit))] : [],
-  step: (limits) => limits.flatMap(steps),
+  step: (limits) => limits.toSorted(narrowestFirst).flatMap(steps),
   readsOriginal: () => true,
   native: {
     fields: ['scope', 'byAddress', 'tickMicroseconds', 'unit', 'brim', 'ceiling'],
