@@ -185,12 +185,10 @@ export function describeLogins() {
 
   test('no cache may keep a refreshed session, and a large one makes room for its claims', async () => {
     const { issuer, browser } = await startLogin('large', {
-      tokenSeconds: 2,
+      tokenSeconds: 6,
       claimsToHeaders: [{ claim: 'groups', header: 'x-groups' }],
     });
     issuer.groups.set('ann', ['g'.repeat(7000)]);
-    world.web.behaviour = { headers: { 'cache-control': 'public, max-age=600' } };
-    env.onCleanUp(() => (world.web.behaviour = {}));
     const url = 'https://large.test/';
     expect((await browser.logIn(url, 'ann')).headers['x-groups']).toHaveLength(7000);
     const cookie = `a=b; ${await browser.cookies(url)}`;
@@ -199,9 +197,12 @@ export function describeLogins() {
       return reply.headers['set-cookie'] && reply;
     });
     expect(refreshed).toMatchObject({
-      headers: { 'cache-control': 'no-store' },
-      echo: { headers: { cookie: 'a=b' } },
+      status: 307,
+      headers: { location: url, 'cache-control': 'no-store' },
     });
+    const renewed = refreshed.headers['set-cookie'].map((one) => one.split(';')[0]).join('; ');
+    const { echo } = await world.proxy.request(url, withHeaders({ cookie: `a=b; ${renewed}` }));
+    expect(echo.headers.cookie).toBe('a=b');
     expect((await world.holdfast('explain', `${url}oauth2/callback`)).output).toMatch(
       /Result +answered by the proxy/,
     );

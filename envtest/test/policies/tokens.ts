@@ -191,7 +191,7 @@ export function describeTokens() {
       ask('verified.test', bearer(await signer.sign({ verified: true, ...claims })));
     expect((await reply({ verified: false })).status).toBe(403);
     expect((await reply({ name: 'Ann' })).echo.headers['x-user']).toBe('Ann');
-    expect(await reply({ name: 'x'.repeat(8000) })).toMatchObject({
+    expect(await reply({ name: '\u007f'.repeat(8000) })).toMatchObject({
       status: 431,
       body: expect.stringContaining('headerBufferBytes'),
     });

@@ -48,7 +48,7 @@ export function readQuestion(line: string): Question {
   };
 }
 
-export function writeAnswer({ headers = [], cookies = [], claims = [], ...rest }: Answer): string {
+function encode({ headers = [], cookies = [], claims = [], ...rest }: Answer): string {
   const fields = [
     ...Object.entries<string | number | undefined>(rest),
     ...headers.map((pair) => ['header', pair.join('\n')]),
@@ -59,6 +59,17 @@ export function writeAnswer({ headers = [], cookies = [], claims = [], ...rest }
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`)
     .join('&');
+}
+
+/** Less than one of HAProxy's buffers, since Lua's sockets stall on more. */
+const MAX_ANSWER_LENGTH = 15_000;
+
+/** Of one that is too long, a refreshed session is kept. Lua adds what its status lacks. */
+export function writeAnswer(answer: Answer): string {
+  const whole = encode(answer);
+  if (whole.length <= MAX_ANSWER_LENGTH) return whole;
+  const { cookies = [] } = answer;
+  return encode({ status: cookies.length > 0 ? 307 : 431, cookies });
 }
 
 export function plainText(status: number, text: string): Answer {

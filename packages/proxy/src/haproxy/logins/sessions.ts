@@ -2,7 +2,7 @@
 //
 //   GET /cart             no session: 302 to the issuer, and a cookie for this attempt
 //   GET /oauth2/callback  the attempt's cookie and the issuer's code: 302 to /cart, and the session
-//   GET /cart             admitted; with a new cookie, if the tokens had to be refreshed
+//   GET /cart             admitted; first 307 to /cart and a new cookie, if the tokens had to be refreshed
 //   GET /oauth2/logout    the session's cookie is removed: 302 to the issuer's own logout
 import { hash } from 'node:crypto';
 import type { Oidc, Reach } from '@holdfast/config';

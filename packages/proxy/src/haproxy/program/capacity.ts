@@ -1,4 +1,4 @@
-// How many connections one worker takes. program/budgets.ts shares them out.
+// How many connections one worker takes, and how large their buffers are. program/budgets.ts shares them out.
 import type { Settings } from '@holdfast/config';
 
 /** Container runtimes allow up to a billion, and HAProxy sizes its tables by what it may open. */
@@ -16,6 +16,26 @@ export interface Resources {
   readonly memoryBytes?: number | undefined;
   /** How many files a process may open. */
   readonly descriptors?: number | undefined;
+  /** Whether policies have been seen to add large headers; see `bufferLines`. */
+  readonly addsLargeHeaders?: boolean | undefined;
+}
+
+/** What HAProxy keeps free for rules, in a buffer that a message's body has filled. */
+const RESERVE_BYTES = 1024;
+const LARGER_BY_BYTES = 8192;
+/** The forwarded headers take the rest of the reserve. */
+export const LARGE_HEADERS_BYTES = 640;
+/** Lua sets it once it has added more than that to one message. */
+export const ADDS_LARGE_HEADERS = 'proc.adds_large_headers';
+
+function extraBytes({ addsLargeHeaders }: Resources): number {
+  return addsLargeHeaders ? LARGER_BY_BYTES : 0;
+}
+
+/** A larger buffer slows every request, since each is copied whole for its retry. So it waits for a need. */
+export function bufferLines(resources: Resources, { headerBufferBytes }: Settings): string[] {
+  const extra = extraBytes(resources);
+  return [`tune.bufsize ${headerBufferBytes + extra}`, `tune.maxrewrite ${RESERVE_BYTES + extra}`];
 }
 
 function usableDescriptors({ descriptors = Infinity }: Resources): number {
@@ -26,7 +46,8 @@ function usableDescriptors({ descriptors = Infinity }: Resources): number {
 /** Connections get half of the memory. The rest is for the agent, the config and old workers. */
 export function maxConnections(resources: Resources, { headerBufferBytes }: Settings): number {
   const { memoryBytes = Infinity } = resources;
-  const fitting = memoryBytes / 2 / (2 * headerBufferBytes + CONNECTION_OVERHEAD_BYTES);
+  const fitting =
+    memoryBytes / 2 / (2 * (headerBufferBytes + extraBytes(resources)) + CONNECTION_OVERHEAD_BYTES);
   const wanted = resources.maxConnections ?? fitting;
   return Math.floor(Math.min(wanted, usableDescriptors(resources) / 2));
 }

@@ -12,7 +12,7 @@ import {
 import { POLICIES } from '../policies/index.ts';
 import type { ListedNames } from '../routing/index.ts';
 import { BUDGET_SECTIONS } from './budgets.ts';
-import { capacityLines, maxConnections, type Resources } from './capacity.ts';
+import { bufferLines, capacityLines, maxConnections, type Resources } from './capacity.ts';
 import { listenerPorts, type Port } from './entrance.ts';
 import { portSections, relaySections, UNAVAILABLE_BACKEND, type PortContext } from './frontends.ts';
 import { LUA_DIR, type RoutingContext } from './http/context.ts';
@@ -49,7 +49,7 @@ function globalSection(
   ports: readonly Port[],
   resources: Resources,
 ): string {
-  const { headerBufferBytes, timeouts } = context.settings;
+  const { timeouts } = context.settings;
   return section('global', [
     ...capacityLines(resources, context.settings),
     `hard-stop-after ${timeouts.oldWorker}`,
@@ -58,7 +58,7 @@ function globalSection(
     LOCAL_PEER_LINE,
     'stats timeout 1h',
     'stats maxconn 64',
-    `tune.bufsize ${headerBufferBytes}`,
+    ...bufferLines(resources, context.settings),
     // The maps are trees and the regexes short, so looking in this cache costs more than it saves.
     'tune.pattern.cache-size 0',
     // A request in flight holds several buffers. The default cache of freed memory fits those of a

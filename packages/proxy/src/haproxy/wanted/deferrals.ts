@@ -107,7 +107,10 @@ export class Deferrals {
   runnable(wanted: Program): Program {
     const running = this.#running?.program;
     if (!running || running.id === wanted.id) return wanted;
-    return isDeepStrictEqual(running.settings, wanted.settings) ? running : wanted;
+    const isAlike =
+      running.resources === wanted.resources &&
+      isDeepStrictEqual(running.settings, wanted.settings);
+    return isAlike ? running : wanted;
   }
 
   *needs(wanted: Program): Iterable<Need> {

@@ -32,7 +32,7 @@ export class Wanted {
   readonly listeners: Listeners;
   readonly #credentials = new Credentials();
   readonly #deferrals: Deferrals;
-  readonly #options: WantedOptions;
+  #resources: Resources;
   #settings: Settings = DEFAULT_SETTINGS;
   #program: Program | undefined;
   #edits: MapEdit[] = [];
@@ -40,7 +40,7 @@ export class Wanted {
   #routeEdits: MapEdit[] = [];
 
   constructor(options: WantedOptions) {
-    this.#options = options;
+    this.#resources = options;
     this.backends = new Backends(this.#credentials);
     this.listeners = new Listeners(this.#credentials, options.portMap);
     this.#deferrals = new Deferrals(this.#credentials, this.listeners.ports);
@@ -57,6 +57,16 @@ export class Wanted {
   /** Must be called before a listener that terminates TLS is taken in. */
   setSelfSigned(certificate: KeyPair): void {
     this.#credentials.selfSigned = certificate;
+  }
+
+  get hasLargeBuffers(): boolean {
+    return this.#resources.addsLargeHeaders === true;
+  }
+
+  /** For good, so that no client can cause more than one reload by it. */
+  enlargeBuffers(): void {
+    this.#resources = { ...this.#resources, addsLargeHeaders: true };
+    this.#program = undefined;
   }
 
   /** The first half of taking in changes. It may raise questions. */
@@ -97,7 +107,7 @@ export class Wanted {
   program(heldPorts: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): Program {
     const ports = this.listeners.ports.open(heldPorts, bindFailures);
     if (this.#program?.ports !== ports || this.#program.settings !== this.#settings) {
-      this.#program = buildProgram(this.#settings, ports, this.#options);
+      this.#program = buildProgram(this.#settings, ports, this.#resources);
     }
     return this.#program;
   }

@@ -93,6 +93,16 @@ local function judge(exchange, step)
   return helper.recall(exchange, step.id, asked, read_answer), "txn.token_key"
 end
 
+-- A response's body can leave no room for a refreshed session, and a failed one would lose it. So the
+-- browser gets it with a redirect to the same URL, where it is sure to follow one.
+local function handover(original, answer)
+  local origin = original.scheme .. "://" .. original.authority
+  local follows = not original:header("upgrade") and (original:header("origin") or origin) == origin
+  if answer.status == 307 or answer.admits and answer.cookie[1] and follows then
+    return { status = 307, headers = { { name = "location", value = origin .. original.path .. original.search } } }
+  end
+end
+
 -- No backend can read a session, and a large one would leave no room for the token that it holds.
 local function drop_large_session(request, session)
   local own, others = cookies_of(table.concat(request:values("cookie"), ";"), session)
@@ -123,10 +133,12 @@ end
 function login.on_request(exchange, step)
   local answer, key_variable = judge(exchange, step)
   exchange:send_cookies(answer.cookie)
-  if not answer.admits then
+  local redirect = handover(exchange.original, answer)
+  if redirect then
+    return redirect
+  elseif not answer.admits and answer.status ~= 431 then
     return { status = answer.status, headers = answer.header, body = answer.body }
-  end
-  if not pcall(pass_on, exchange, step, answer) then
+  elseif not answer.admits or not pcall(pass_on, exchange, step, answer) then
     return headers.too_large()
   end
   seen.note(exchange, key_variable, answer)

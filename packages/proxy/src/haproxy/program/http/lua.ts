@@ -1,4 +1,5 @@
 // The Lua tier takes every request that native rules have found no backend for.
+import { ADDS_LARGE_HEADERS, LARGE_HEADERS_BYTES } from '../capacity.ts';
 import { GENERATION_VARIABLE } from '../../names.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { VERSION_KEY } from '../../routing/chains.ts';
@@ -36,6 +37,8 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       HELPER_SOCKET: context.helperSocket,
       // In brackets, since HAProxy takes no empty value.
       TRUSTED_PROXIES: `[${rangeBounds(settings.trustedProxies).join()}]`,
+      ADDS_LARGE_HEADERS,
+      LARGE_HEADERS_BYTES,
       BUFFER_BYTES: settings.headerBufferBytes,
     }),
     ...MAP_NAMES.map((name): [string, string] => [
