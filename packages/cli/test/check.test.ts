@@ -194,3 +194,8 @@ test.each([
   );
   expect(JSON.stringify(problems)).toContain(said);
 });
+
+test('a kind that is typed in full-width letters is named', async () => {
+  const { problems } = await check('apiVersion: v1\nkind: Ｓｅｒｖｉｃｅ\nmetadata: { name: a }');
+  expect(problems).toMatchObject([{ fix: 'Did you mean Service?' }]);
+});

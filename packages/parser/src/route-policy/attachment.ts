@@ -206,9 +206,7 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
   );
   return {
     policies:
-      problems.length > 0
-        ? [...policies, { key: '', closes, needs: [], problems }]
-        : policies,
+      problems.length > 0 ? [...policies, { key: '', closes, needs: [], problems }] : policies,
     problems,
     acting: refs.flatMap(({ policy, part }) => (part === 'exempt' ? [] : policy)),
     guarded: partial.some((key) => guards(read, key)),
