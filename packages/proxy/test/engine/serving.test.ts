@@ -1,4 +1,5 @@
 import { Agent } from 'node:http';
+import { Agent } from 'node:http';
 import * as env from '@holdfast/envtest';
 import { backend, http, https, removed, route, settings } from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
@@ -64,7 +65,10 @@ test('speaks h2c and gRPC to backends that are added while it runs', async () =>
 test('keeps its connections to a backend for later requests', async () => {
   const pooled = await env.startBackend('pooled');
   await proxy.apply(backend('pooled', [pooled]), route('pooled.test', 'pooled'));
-  for (let sent = 0; sent < 20; sent++) await proxy.request('http://pooled.test/');
+  // HAProxy 2.6 gives the first request of each client connection a new one; see program/profile.ts.
+  const agent = env.haproxyAtLeast('2.8') ? undefined : new Agent({ keepAlive: true });
+  for (let sent = 0; sent < 20; sent++) await proxy.request('http://pooled.test/', { agent });
+  agent?.destroy();
   expect(new Set(pooled.requests.map(({ remotePort }) => remotePort)).size).toBeLessThan(10);
 });
 

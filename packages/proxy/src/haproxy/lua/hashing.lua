@@ -1,5 +1,5 @@
--- Picks the endpoint for a backend that is balanced by a hash. It runs in the backend itself, so that
--- it holds for every route; see program/tuning.ts.
+-- Picks the endpoint for a backend that is balanced by a hash. It runs in the backend itself, so
+-- that it holds for every route; see program/tuning.ts.
 local documents = require("documents")
 local endpoints = require("endpoints")
 local Exchange = require("exchange")

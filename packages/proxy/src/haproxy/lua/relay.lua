@@ -100,8 +100,8 @@ function relay.send(message, timeout_seconds)
   sockets.ask(SOCKET, timeout_seconds, message, read_head)
 end
 
--- `{ status, headers }`, or nil if the backend did not answer. With `body_limit` it also has `body`,
--- if that came whole and is within the limit.
+-- `{ status, headers }`, or nil if the backend did not answer. With `body_limit` it also has
+-- `body`, if that came whole and is within the limit.
 function relay.ask(exchange, backend, request, body_limit)
   return sockets.ask(SOCKET, TIMEOUT_SECONDS, relay.message(backend, request), function(socket)
     local response = read_head(socket)

@@ -13,7 +13,8 @@ local function track(exchange, step)
 end
 
 local function count(exchange, step)
-  local is_crowded = step.concurrent and exchange.txn.f:sc_conn_cur(exchange.tracker) > step.concurrent
+  local is_crowded =
+    step.concurrent and exchange.txn.f:sc_conn_cur(exchange.tracker) > step.concurrent
   return not is_crowded and buckets.fill(exchange, step.buckets) or { status = step.status }
 end
 

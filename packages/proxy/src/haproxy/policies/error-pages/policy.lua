@@ -54,7 +54,8 @@ end
 -- Turns a backend's response into a reply, which is then replaced as any other is.
 function error_pages.on_response(exchange, step, response)
   return step.statuses[tostring(exchange.status)]
-    and { status = exchange.status, headers = headers.only(response, table.unpack(KEPT_HEADERS)) } or nil
+    and { status = exchange.status, headers = headers.only(response, table.unpack(KEPT_HEADERS)) }
+    or nil
 end
 
 return error_pages

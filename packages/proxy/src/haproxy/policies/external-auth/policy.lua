@@ -43,10 +43,11 @@ local function ask(exchange, step, body)
   headers.remove_lookalikes(question.headers, exchange.original.headers, step.names)
   templates.edit_headers(exchange, question.headers, step.headers)
   local answer = relay.ask(exchange, step.backend, question, relay.MAX_BODY_BYTES)
-  return answer, not answer and #relay.message(step.backend, question) - #body > relay.MAX_BODY_BYTES
+  return answer,
+    not answer and #relay.message(step.backend, question) - #body > relay.MAX_BODY_BYTES
 end
 
--- All that the answer has, but for those that describe the answer's own body or would move the request.
+-- All that the answer has, but for those that describe its own body or would move the request.
 local function names_in(answer)
   local names = {}
   for _, header in ipairs(answer.headers) do

@@ -71,7 +71,8 @@ local function judge_session(exchange, step)
   end
   local path = exchange:comparable_path()
   -- Several logins on one host may have the same callback.
-  if path == session.callbackPath and text.starts_with(original:parameter("state") or "", session.id) then
+  local state = path == session.callbackPath and original:parameter("state")
+  if state and text.starts_with(state, session.id) then
     return ask("callback")
   elseif path == session.logoutPath then
     return ask("logout")
@@ -87,19 +88,21 @@ local function judge(exchange, step)
   if step.session and not token then
     return judge_session(exchange, step), "txn.session_key"
   elseif not token then
-    return { status = 401, header = { { name = "www-authenticate", value = "Bearer" } }, cookie = {} }
+    local challenge = { name = "www-authenticate", value = "Bearer" }
+    return { status = 401, header = { challenge }, cookie = {} }
   end
   local asked = question({ action = "token", claims = step.claims, token = token })
   return helper.recall(exchange, step.id, asked, read_answer), "txn.token_key"
 end
 
--- A response's body can leave no room for a refreshed session, and a failed one would lose it. So the
--- browser gets it with a redirect to the same URL, where it is sure to follow one.
+-- A response's body can leave no room for a refreshed session, and a failed one would lose it. So
+-- the browser gets it with a redirect to the same URL, where it is sure to follow one.
 local function handover(original, answer)
   local origin = original.scheme .. "://" .. original.authority
   local follows = not original:header("upgrade") and (original:header("origin") or origin) == origin
   if answer.status == 307 or answer.admits and answer.cookie[1] and follows then
-    return { status = 307, headers = { { name = "location", value = origin .. original.path .. original.search } } }
+    local url = origin .. original.path .. original.search
+    return { status = 307, headers = { { name = "location", value = url } } }
   end
 end
 

@@ -34,7 +34,8 @@ function seen.note(exchange, variable, answer)
   end
   local parts = { answer.expires }
   for _, header in ipairs(answer.header) do
-    parts[#parts + 1] = header.name .. "=" .. (header.value ~= "" and txn.c:ub64enc(header.value) or "")
+    parts[#parts + 1] =
+      header.name .. "=" .. (header.value ~= "" and txn.c:ub64enc(header.value) or "")
   end
   local note = table.concat(parts, "&")
   if #note <= MAX_NOTE_BYTES and note ~= txn:get_var("txn.identity") then

@@ -56,7 +56,8 @@ local function track(exchange, step)
   end
   local key, store = client_key(exchange, step.by), step.store
   exchange.tracker = nil
-  local answer = store and helper.ask(exchange, store.id, store.terms .. key, HELPER_TIMEOUT_SECONDS)
+  local answer =
+    store and helper.ask(exchange, store.id, store.terms .. key, HELPER_TIMEOUT_SECONDS)
   local seconds = tonumber(answer or "")
   if seconds then
     return seconds > 0 and refusal(seconds) or nil

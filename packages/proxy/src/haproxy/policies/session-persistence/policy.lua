@@ -1,4 +1,4 @@
--- A session is an endpoint's token. One with a lifetime is followed by a dot and the time of its end.
+-- A session is an endpoint's token. One with a lifetime also has a dot and the time of its end.
 local endpoints = require("endpoints")
 
 local persistence = {}
@@ -13,7 +13,8 @@ end
 
 function persistence.on_request(exchange, step)
   function exchange.steer(shares, picked)
-    local share, endpoint, is_known = endpoints.by_token(exchange, token_of(exchange, step), shares, picked)
+    local share, endpoint, is_known =
+      endpoints.by_token(exchange, token_of(exchange, step), shares, picked)
     endpoints.use(exchange, endpoint)
     if endpoint and not is_known then
       local ends = step.lifetimeSeconds and "." .. exchange.txn.f:date() + step.lifetimeSeconds
@@ -30,7 +31,8 @@ function persistence.on_response(exchange, step, response)
   elseif session then
     local max_age = step.permanent and "; Max-Age=" .. step.lifetimeSeconds or ""
     local secure = exchange.original.scheme == "https" and "; Secure" or ""
-    response:add("set-cookie", step.name .. "=" .. session .. "; Path=/; HttpOnly" .. max_age .. secure)
+    local attributes = "; Path=/; HttpOnly" .. max_age .. secure
+    response:add("set-cookie", step.name .. "=" .. session .. attributes)
   end
 end
 
