@@ -1,5 +1,4 @@
 import { Agent } from 'node:http';
-import { Agent } from 'node:http';
 import * as env from '@holdfast/envtest';
 import { backend, http, https, removed, route, settings } from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
