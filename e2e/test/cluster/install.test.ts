@@ -238,7 +238,7 @@ for (const { version, inHistory } of releases()) {
     const values = { manager: { replicas: 0 }, ingressClass: { fleet }, gatewayClass: { fleet } };
     // No manager runs before the old chart is in place.
     const old = await Release.install('old', values);
-    const flags = ['--reuse-values', '--set=manager.replicas=1', '--wait'];
+    const flags = ['--reset-then-reuse-values', '--set=manager.replicas=1', '--wait'];
     await old.helm(['upgrade', old.name, `${folder}/charts/holdfast`, ...flags]);
     const sites = await Promise.all([Site.behindIngress(old), Site.behindGateway(old)]);
 
