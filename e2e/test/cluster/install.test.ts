@@ -238,12 +238,16 @@ for (const { version, inHistory } of releases()) {
     const values = { manager: { replicas: 0 }, ingressClass: { fleet }, gatewayClass: { fleet } };
     // No manager runs before the old chart is in place.
     const old = await Release.install('old', values);
+    // A cluster of that release lacks these CRDs, and its chart does not let a manager read their kinds.
+    await kubectl('delete crd routepolicies.holdfast.dev backendpolicies.holdfast.dev');
     const flags = ['--reset-then-reuse-values', '--set=manager.replicas=1', '--wait'];
     await old.helm(['upgrade', old.name, `${folder}/charts/holdfast`, ...flags]);
     const sites = await Promise.all([Site.behindIngress(old), Site.behindGateway(old)]);
 
     await expectUndisturbed('old', sites, async () => {
       await old.upgrade({});
+      const crds = await old.helm(['show', 'crds', CHART]);
+      await kubectl('apply --server-side --force-conflicts -f -', crds);
       await ownedBy(old, 'ConfigMap', 'IngressClass');
       await old.upgrade({ gatewayClass: { enabled: false } });
       await soon(async () => (await old.managers()).length === 1);
