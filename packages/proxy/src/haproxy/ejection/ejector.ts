@@ -16,8 +16,6 @@ import { WatchedBackend, type Surroundings } from './watched-backend.ts';
 
 /** A backend is watched for this long after its last sampled response. */
 const WATCH_MS = 60_000;
-/** Deleting the note of each busy backend, only to have it written again, is most of a tick's cost. */
-const TICKS_BETWEEN_CLEARINGS = 15;
 /** A backend that has shown a sign of trouble is examined first for this long. */
 const URGENT_MS = 3_000;
 /** The budgets for one tick count servers, and each command counts as this many more. */
@@ -61,7 +59,6 @@ export class Ejector {
   readonly #awaitingCheck = new Turns<Entry>();
   readonly #checking = new Set<Entry>();
   #ticking = false;
-  #ticks = 0;
 
   constructor(options: EjectorOptions) {
     this.#options = options;
@@ -84,9 +81,7 @@ export class Ejector {
   async #tick(): Promise<void> {
     const worker = this.#options.worker();
     if (!worker?.holdings) return;
-    const takesAll = ++this.#ticks % TICKS_BETWEEN_CLEARINGS === 0;
-    for (const [id, failed] of await takeBusyBackends(worker.runtime, takesAll))
-      this.#note(id, failed);
+    for (const [id, failed] of await takeBusyBackends(worker.runtime)) this.#note(id, failed);
     if (this.#options.worker() !== worker) return;
     await Promise.all([...this.#entries.values()].map((entry) => this.#refresh(entry)));
     await Promise.all(

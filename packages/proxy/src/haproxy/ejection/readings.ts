@@ -8,7 +8,7 @@ import { ID_LENGTH } from '../routing/ids.ts';
 import { BUSY_TABLE } from './rules.ts';
 
 /** A note that is left is read again at the next tick, which costs less than deleting it. */
-const MAX_DELETED_NOTES = 1024;
+const MAX_DELETED_NOTES = 256;
 /** How many more requests than its least busy sibling make an endpoint worth a closer look. */
 const UNEVEN_BY = 3;
 
@@ -18,14 +18,8 @@ const BUSY_STREAMS: Listing = {
   row: /^0x[\da-f]+: key=/,
 };
 
-/**
- * The backends that have had traffic lately, each with whether it was seen to answer with a 5xx.
- * The notes of those are always taken away, and the others only with `takesAll`.
- */
-export async function takeBusyBackends(
-  runtime: Runtime,
-  takesAll: boolean,
-): Promise<Map<string, boolean>> {
+/** The backends that have had traffic lately, each with whether it was seen to answer with a 5xx. */
+export async function takeBusyBackends(runtime: Runtime): Promise<Map<string, boolean>> {
   const [notes, streams] = await Promise.all([
     runtime.list(mapEntries(BUSY_MAP)),
     runtime.list(BUSY_STREAMS),
@@ -37,8 +31,7 @@ export async function takeBusyBackends(
     busy.set(backend, busy.get(backend) === true || Number(status) >= 500);
   }
   // Two threads may note a backend at once, and the first deletion then takes both entries.
-  const taken = takesAll ? notes : notes.filter(([, , status]) => Number(status) >= 500);
-  const ids = new Set(taken.slice(0, MAX_DELETED_NOTES).map(([, id = '']) => id));
+  const ids = new Set(notes.slice(0, MAX_DELETED_NOTES).map(([, id = '']) => id));
   await runtime.run([...ids].map((id) => editMap('del', BUSY_MAP, id)));
   return busy;
 }
