@@ -275,7 +275,7 @@ spec:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
                           message: must be a duration from 1ms to 596h, such as 30s or 1m30s
                 headerBufferBytes:
-                  description: The room for a request's or a response's headers. 16384 by default.
+                  description: The room for a request's or a response's headers. 24576 by default.
                   type: integer
                   minimum: 16384
                   maximum: 262144

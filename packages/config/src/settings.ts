@@ -29,7 +29,7 @@ export const settings = z.object({
       oldWorker: timeout.default(3_600_000),
     })
     .prefault({}),
-  headerBufferBytes: z.int().min(16_384).max(262_144).default(16_384),
+  headerBufferBytes: z.int().min(16_384).max(262_144).default(24_576),
   mergeSlashes: z.boolean().default(true),
   /** Answer 400 to an encoded slash next to a dot segment or another slash. */
   refuseAmbiguousSlashes: z.boolean().default(true),

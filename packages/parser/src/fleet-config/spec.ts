@@ -159,7 +159,7 @@ const fleetSpec = z
     timeouts,
     headerBufferBytes: settings.shape.headerBufferBytes
       .unwrap()
-      .describe("The room for a request's or a response's headers. 16384 by default."),
+      .describe("The room for a request's or a response's headers. 24576 by default."),
     mergeSlashes: z
       .boolean()
       .describe("Merge repeated slashes in a request's path. True by default."),

@@ -242,7 +242,6 @@ export class DataPlane {
       await this.#whenLive(() => reconciler.audit(what));
     }
     await this.#whenLive(() => reconciler.growPools());
-    await this.#whenLive(() => reconciler.enlargeBuffersIfNeeded());
     if (tick % BUSY_NAME_TICKS === 0)
       await this.#whenLive(() => reconciler.listBusyNames(BUSY_NAME_REQUESTS));
   }

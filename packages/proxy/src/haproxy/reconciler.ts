@@ -143,13 +143,6 @@ export class Reconciler {
     await this.#load({ reloadReason, payers: [HEADER_NAMES] });
   }
 
-  async enlargeBuffersIfNeeded(): Promise<void> {
-    const { wanted } = this.#options;
-    if (wanted.hasLargeBuffers || !(await this.#supervisor.worker?.addsLargeHeaders())) return;
-    wanted.enlargeBuffers();
-    await this.#load({ reloadReason: 'policies add large headers, which need larger buffers' });
-  }
-
   /** Closes the ports, gives clients this long to finish, and ends HAProxy. */
   async stop(graceMs: number): Promise<void> {
     const { clock } = this.#options;

@@ -141,7 +141,7 @@ describe('a namespace that has used up its reloads', () => {
       removed('listeners', '9001/**'),
       hostile(tls('through.test', 'stream')),
       ...[authority('new', cas[1]!), validating('new.test', 'new'), authority('rotated', cas[1]!)],
-      certificate('chain', { ...leaves[1]!, cert: leaves[1]!.cert + cas[0]!.cert.repeat(40) }),
+      certificate('chain', { ...leaves[1]!, cert: leaves[1]!.cert + cas[0]!.cert.repeat(60) }),
       ...[hostile(backend('system', [web], { tls: { verify } })), route('system.test', 'system')],
       asking('pool.test', 'own', { connectTimeout: 1000 }),
     );

@@ -106,10 +106,19 @@ describe('settings', () => {
 
   test('a larger buffer takes larger headers', async () => {
     const tuned = await start({});
-    const headers = { cookie: 'x'.repeat(15_900) };
+    const headers = { cookie: 'x'.repeat(24_000) };
     expect(await tuned.answer('http://web.test/', { headers })).not.toBe('web');
     await tuned.apply(settings({ headerBufferBytes: 32_768 }));
     expect(await tuned.answer('http://web.test/', { headers })).toBe('web');
+  });
+
+  test('three headers of 7 KiB pass by default, and so do 200 small ones', async () => {
+    const plain = await start({});
+    const send = (count: number, bytes: number) => {
+      const pairs = Array.from({ length: count }, (_, i) => [`x-${i}`, 'x'.repeat(bytes)] as const);
+      return plain.answer('http://web.test/', { headers: Object.fromEntries(pairs) });
+    };
+    expect([await send(3, 7168), await send(200, 10)]).toEqual(['web', 'web']);
   });
 
   test('a silent backend gets 504, and a slow client 408', async () => {

@@ -303,7 +303,7 @@ describe('error pages', () => {
   });
 
   test('keep the status when their backend is gone, or the page is too large', async () => {
-    const large = ['a', 'b'].map((name) => ({ name, value: ['"'.repeat(4000)] }));
+    const large = ['a', 'b', 'c'].map((name) => ({ name, value: ['"'.repeat(4000)] }));
     for (const change of [{ backend: 'gone' }, { headers: large }]) {
       await site.serve({ errorPages: { ...errorPages, ...change } });
       expect(await site.get('/', { headers: { 'x-echo-status': 404 } })).toMatchObject({

@@ -4,8 +4,8 @@ import { maxConnections } from '../../src/haproxy/program/capacity.ts';
 const GIB = 2 ** 30;
 
 test.each([
-  ['the memory limit', { memoryBytes: GIB }, 16_384, 8192],
-  ['the size of buffers', { memoryBytes: GIB }, 49_152, 4096],
+  ['the memory limit', { memoryBytes: GIB }, 24_576, 5577],
+  ['the size of buffers', { memoryBytes: GIB }, 41_984, 4096],
   ['the flag', { memoryBytes: GIB, maxConnections: 20_000 }, 16_384, 20_000],
   ['the descriptors', { maxConnections: 20_000, descriptors: 1024 }, 16_384, 384],
   ['no limit', { memoryBytes: 2 ** 64, descriptors: 2 ** 30 }, 16_384, 130_560],

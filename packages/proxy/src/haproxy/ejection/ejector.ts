@@ -133,7 +133,9 @@ export class Ejector {
     const { backend, namespace } = entry;
     const now = this.#options.clock.now();
     const target = this.#targetOf(backend.id);
-    if (!target || (backend.ejected === 0 && now - entry.busyAt > WATCH_MS)) {
+    // While all its endpoints but one are out, no response notes it.
+    if (backend.ejected > 0) entry.busyAt = now;
+    if (!target || now - entry.busyAt > WATCH_MS) {
       this.#entries.delete(backend.id);
       for (const queue of [this.#screening, this.#urgent, this.#routine, this.#awaitingCheck])
         queue.remove(namespace, entry);

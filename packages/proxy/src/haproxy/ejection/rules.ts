@@ -14,10 +14,11 @@ export const NOTE_STREAM = `tcp-request content track-sc0 var(txn.backend) table
 
 /**
  * Notes a response's backend and status. Writing takes a lock that threads share, so a backend that
- * is noted already is written again only for a 5xx. With `sampled`, other responses are passed over.
+ * is noted already is written again only for a 5xx. One with a single endpoint has none to eject.
+ * With `sampled`, other responses are passed over.
  */
 export function noteResponse(sampled?: string): string {
   const isOldNews = `{ var(txn.backend),map_str(${BUSY_MAP}) -m found } { status lt 500 }`;
-  const skipped = sampled ? `!${sampled} || ${isOldNews}` : isOldNews;
-  return `http-response set-map(${BUSY_MAP}) %[var(txn.backend)] %[status] unless ${skipped}`;
+  const reasons = [...(sampled ? [`!${sampled}`] : []), isOldNews, '{ be_name,nbsrv lt 2 }'];
+  return `http-response set-map(${BUSY_MAP}) %[var(txn.backend)] %[status] unless ${reasons.join(' || ')}`;
 }

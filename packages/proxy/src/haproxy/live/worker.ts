@@ -1,6 +1,5 @@
 import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
 import { UNLISTED_COUNTER } from '../policies/policy.ts';
-import { ADDS_LARGE_HEADERS } from '../program/capacity.ts';
 import { waitUntil } from '../process/polling.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import { HAS_SUCCESSOR } from '../program/handover.ts';
@@ -206,11 +205,6 @@ export class Worker {
       ...setVariable(UNLISTED_COUNTER, 'int(0)'),
     ]);
     return Number(/value=<(\d+)>/.exec(reply)?.[1] ?? 0);
-  }
-
-  async addsLargeHeaders(): Promise<boolean> {
-    const [reply = ''] = await this.runtime.run([readCounter(ADDS_LARGE_HEADERS)]);
-    return reply.includes('value=<1>');
   }
 
   counters(): Promise<BackendCounters[]> {

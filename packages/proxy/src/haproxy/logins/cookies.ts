@@ -6,7 +6,7 @@ import { EncryptJWT, jwtDecrypt } from 'jose';
 import type { Revealed } from '../helper/protocol.ts';
 import { nowSeconds } from './claims.ts';
 
-/** Browsers keep about 4 KiB in one cookie, and a proxy has 16 KiB for all of a request's headers. */
+/** Browsers keep about 4 KiB in one cookie, and a proxy may have only 16 KiB for all of a request's headers. */
 const PART_LENGTH = 3_800;
 const MAX_PARTS = 3;
 

@@ -1,11 +1,5 @@
 -- One way to edit the headers of a request, of a backend's response, and of a reply of our own.
-local constants = require("constants")
-
 local headers = {}
-
--- See program/capacity.ts.
-local ADDS_LARGE_HEADERS = constants.text("ADDS_LARGE_HEADERS")
-local LARGE_HEADERS_BYTES = constants.number("LARGE_HEADERS_BYTES")
 
 local Message = {}
 Message.__index = Message
@@ -37,10 +31,6 @@ end
 -- HAProxy drops a header that does not fit without a word, so they are counted.
 local function append(message, name, value, count_before)
   local http, fetch, calls = message.txn.http, message.txn.f, message.calls
-  message.added = (message.added or 0) + #name + #value
-  if message.added > LARGE_HEADERS_BYTES then
-    message.txn:set_var(ADDS_LARGE_HEADERS, 1)
-  end
   http[calls.add](http, name, value)
   assert(fetch[calls.count](fetch, name) > count_before, "a header does not fit in the buffer")
 end

@@ -16,26 +16,26 @@ export interface Resources {
   readonly memoryBytes?: number | undefined;
   /** How many files a process may open. */
   readonly descriptors?: number | undefined;
-  /** Whether policies have been seen to add large headers; see `bufferLines`. */
-  readonly addsLargeHeaders?: boolean | undefined;
 }
 
-/** What HAProxy keeps free for rules, in a buffer that a message's body has filled. */
-const RESERVE_BYTES = 1024;
-const LARGER_BY_BYTES = 8192;
-/** The forwarded headers take the rest of the reserve. */
-export const LARGE_HEADERS_BYTES = 640;
-/** Lua sets it once it has added more than that to one message. */
-export const ADDS_LARGE_HEADERS = 'proc.adds_large_headers';
+/** What HAProxy keeps free for the headers that rules add, such as a token, when a body fills a buffer. */
+const RESERVE_BYTES = 8192;
+/** This much of the reserve is counted as a part of `headerBufferBytes`. */
+const INCLUDED_BYTES = 1024;
+/** HAProxy's default of 101 is fewer than some applications send. */
+const MAX_HEADERS = 256;
 
-function extraBytes({ addsLargeHeaders }: Resources): number {
-  return addsLargeHeaders ? LARGER_BY_BYTES : 0;
+function bufferBytes({ headerBufferBytes }: Settings): number {
+  return headerBufferBytes - INCLUDED_BYTES + RESERVE_BYTES;
 }
 
-/** A larger buffer slows every request, since each is copied whole for its retry. So it waits for a need. */
-export function bufferLines(resources: Resources, { headerBufferBytes }: Settings): string[] {
-  const extra = extraBytes(resources);
-  return [`tune.bufsize ${headerBufferBytes + extra}`, `tune.maxrewrite ${RESERVE_BYTES + extra}`];
+/** A larger buffer slows every request, since HAProxy copies it whole to be able to retry. */
+export function bufferLines(settings: Settings): string[] {
+  return [
+    `tune.bufsize ${bufferBytes(settings)}`,
+    `tune.maxrewrite ${RESERVE_BYTES}`,
+    `tune.http.maxhdr ${MAX_HEADERS}`,
+  ];
 }
 
 function usableDescriptors({ descriptors = Infinity }: Resources): number {
@@ -44,10 +44,9 @@ function usableDescriptors({ descriptors = Infinity }: Resources): number {
 }
 
 /** Connections get half of the memory. The rest is for the agent, the config and old workers. */
-export function maxConnections(resources: Resources, { headerBufferBytes }: Settings): number {
+export function maxConnections(resources: Resources, settings: Settings): number {
   const { memoryBytes = Infinity } = resources;
-  const fitting =
-    memoryBytes / 2 / (2 * (headerBufferBytes + extraBytes(resources)) + CONNECTION_OVERHEAD_BYTES);
+  const fitting = memoryBytes / 2 / (2 * bufferBytes(settings) + CONNECTION_OVERHEAD_BYTES);
   const wanted = resources.maxConnections ?? fitting;
   return Math.floor(Math.min(wanted, usableDescriptors(resources) / 2));
 }

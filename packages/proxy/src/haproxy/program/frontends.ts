@@ -8,7 +8,7 @@ import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
 import {
   HANDED_OVER_SNI,
-  handOverRules,
+  handOverLines,
   handOverSection,
   takeOverBind,
   takeOverRules,
@@ -96,10 +96,9 @@ function routingLines(
 
 /** `checks` are `tcp-request content` rules that come before all others. */
 function httpLines(entrance: Entrance, context: RoutingContext, checks: string[] = []): string[] {
-  const { inspect, request } = handOverRules(entrance);
   return routingLines(entrance, context, 'ssl_fc_sni', {
-    inspect: [...checks, ...inspect],
-    request,
+    inspect: checks,
+    request: handOverLines(entrance),
   });
 }
 

@@ -44,20 +44,17 @@ function socketOf({ name }: Entrance): string {
   return `unix@${name}.handover.sock`;
 }
 
-/** For a frontend that clients connect to. */
-export function handOverRules({ name }: Entrance): FirstRules {
-  const handedOver = 'if { var(txn.detour) -m found }';
-  return {
+/** The first `http-request` rules of a frontend that clients connect to. */
+export function handOverLines({ name }: Entrance): string[] {
+  const isReplaced = `is_stopping { var(${HAS_SUCCESSOR}) -m found }`;
+  const forgetsRoute = 'unset-var(txn.backend),unset-var(txn.flags)';
+  return [
+    'acl is_stopping stopping',
+    // The current worker keeps the time, since only it knows the route.
+    ...fromVersion('2.9', [`http-request set-timeout client ${NO_LIMIT_MS} if ${isReplaced}`]),
     // One rule both names the backend and ends the list, since `stopping` may change between two.
-    inspect: [
-      `tcp-request content accept if { stopping } { var(${HAS_SUCCESSOR}) -m found } { str(hand_over_${name}),set-var(txn.detour) -m found }`,
-    ],
-    request: [
-      // The current worker keeps the time, since only it knows the route.
-      ...fromVersion('2.9', [`http-request set-timeout client ${NO_LIMIT_MS} ${handedOver}`]),
-      `http-request allow ${handedOver}`,
-    ],
-  };
+    `http-request allow if ${isReplaced} { str(hand_over_${name}),set-var(txn.detour),${forgetsRoute} -m found }`,
+  ];
 }
 
 /** The old worker's side. */

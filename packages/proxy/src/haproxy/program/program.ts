@@ -58,7 +58,7 @@ function globalSection(
     LOCAL_PEER_LINE,
     'stats timeout 1h',
     'stats maxconn 64',
-    ...bufferLines(resources, context.settings),
+    ...bufferLines(context.settings),
     // The maps are trees and the regexes short, so looking in this cache costs more than it saves.
     'tune.pattern.cache-size 0',
     // A request in flight holds several buffers. The default cache of freed memory fits those of a

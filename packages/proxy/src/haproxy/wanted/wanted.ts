@@ -32,7 +32,7 @@ export class Wanted {
   readonly listeners: Listeners;
   readonly #credentials = new Credentials();
   readonly #deferrals: Deferrals;
-  #resources: Resources;
+  readonly #resources: Resources;
   #settings: Settings = DEFAULT_SETTINGS;
   #program: Program | undefined;
   #edits: MapEdit[] = [];
@@ -57,16 +57,6 @@ export class Wanted {
   /** Must be called before a listener that terminates TLS is taken in. */
   setSelfSigned(certificate: KeyPair): void {
     this.#credentials.selfSigned = certificate;
-  }
-
-  get hasLargeBuffers(): boolean {
-    return this.#resources.addsLargeHeaders === true;
-  }
-
-  /** For good, so that no client can cause more than one reload by it. */
-  enlargeBuffers(): void {
-    this.#resources = { ...this.#resources, addsLargeHeaders: true };
-    this.#program = undefined;
   }
 
   /** The first half of taking in changes. It may raise questions. */

@@ -35,7 +35,6 @@ export const httpsRedirect: Policy<Redirect, 'variant'> = {
     compile: ([redirect]) =>
       redirect && { fields: { variant: variantName(redirect) }, readsClient: true },
     rules: ({ has, value, client }) => ({
-      group: 'adopted',
       admit: client.over('http', (overHttp) => [
         `${LEAVE_TO_LUA} if ${has('variant')}${overHttp} { ${value('variant')},set-var(txn.answer) -m found }`,
       ]),

@@ -27,7 +27,7 @@ function headersOf({ jwt, oidc }: Login): string[] {
 function admitRules({ has, value, inValues, names }: RuleContext<Field>): string[] {
   const looksUp = (header: string, variable: string): string =>
     `'req.fhdr(${header},1),concat(/,txn.login),sha2,base64,set-var(${variable}),map_str(${SEEN_MAP}),set-var(txn.identity)' -m found`;
-  const isValid = 'reads_expiry { date,sub(txn.expires) lt 0 } identity_listed';
+  const isValid = 'reads_expiry { date,sub(txn.expires) lt 0 } identity_listed cannot_be_forged';
   const ways = [
     `!${has('id')}`,
     `${has('token')} !repeats_token reads_login knows_token ${isValid}`,
@@ -46,8 +46,10 @@ function admitRules({ has, value, inValues, names }: RuleContext<Field>): string
       `acl knows_session ${looksUp('cookie', 'txn.session_key')}`,
       "acl reads_expiry 'var(txn.identity),field(1,&),set-var(txn.expires)' -m found",
       `acl identity_listed var(txn.identity) -m reg '^[0-9]+(?:&(?:${names.join('|')})=[^&]*)*$'`,
+      // Some backends take `x_user` for `x-user`. Lua removes such a header, if the login sets any.
+      "acl cannot_be_forged req.hdr_names -m reg '^[^_]*$'",
+      "acl cannot_be_forged var(txn.identity) -m reg '^[0-9]+$'",
       `${LEAVE_TO_LUA} unless ${ways.join(' || ')}`,
-      `${LEAVE_TO_LUA} if ${has('headers')} { req.hdr_names -m sub _ }`,
     ],
     [`${LEAVE_TO_LUA} if ${has('id')}`],
   );

@@ -62,7 +62,7 @@ local function track(exchange, step)
   if seconds then
     return seconds > 0 and refusal(seconds) or nil
   end
-  return buckets.track(exchange, key .. step.scope)
+  return buckets.track(exchange, step.scope .. key)
 end
 
 function rate_limits.on_request(exchange, step)

@@ -3,7 +3,7 @@ import type { Policies, RateLimit, RateLimits } from '@holdfast/config';
 import { AWAITS_TABLES } from '../../program/peers.ts';
 import { LIMIT_TRACKERS } from '../../program/trackers.ts';
 import type { Fields } from '../../routing/documents.ts';
-import { idOf, storeId } from '../../routing/ids.ts';
+import { ID_LENGTH, idOf, storeId } from '../../routing/ids.ts';
 import { bucket, BUCKET_TABLE, WORD, type Bucket } from '../buckets.ts';
 import { every, LEAVE_TO_LUA, type Policy, type RuleContext } from '../policy.ts';
 
@@ -52,11 +52,11 @@ function steps(limit: Limit): Fields[] {
 /** The start of an address's key that holds all of an IPv4 address, or 64 bits of an IPv6 one. */
 const ADDRESS_BYTES = '32/'.length + 16;
 
-/** Always true. HAProxy warns of a tracking rule that does not seem to depend on the request. */
-const PER_REQUEST = '{ method -m found }';
+/** Never true. HAProxy warns of a tracking rule that does not seem to depend on the request. */
+const PER_REQUEST = '|| FALSE { method -m found }';
 
 /** They do what lua/buckets.lua does. Lua finds a request that they refuse over the limit too. */
-function admitRules({ has, value, client }: RuleContext<Field>): string[] {
+function admitRules({ has, value, client, settings }: RuleContext<Field>): string[] {
   const [tracker] = LIMIT_TRACKERS;
   const [count, mark] = [`sc_get_gpc(0,${tracker})`, `sc_get_gpt(0,${tracker})`];
   const applies = `${has('scope')} has_backend`;
@@ -72,10 +72,14 @@ function admitRules({ has, value, client }: RuleContext<Field>): string[] {
   const track = (key: string): string =>
     `tcp-request content track-sc${tracker} ${key} table ${BUCKET_TABLE}`;
   return [
-    // Lua waits for the tables after a reload, and reads an IPv4-mapped address as IPv4.
-    `${LEAVE_TO_LUA} if ${has('scope')} { var(${AWAITS_TABLES}) -m bool } || ${has('byAddress')} { var(${client.addressKey}) -m beg 32/0000 }`,
-    `${track(`var(${client.addressKey}),bytes(0,${ADDRESS_BYTES}),concat(,txn.scope)`)} if ${has('byAddress')} has_backend ${reads(value('scope'), 'scope')} ${PER_REQUEST}`,
-    `${track(value('scope'))} if ${applies} ${PER_REQUEST}`,
+    // Lua waits for the tables after a reload.
+    `${LEAVE_TO_LUA} if { var(${AWAITS_TABLES}) -m bool } ${has('scope')}`,
+    // It also reads an IPv4-mapped address as IPv4. Only a PROXY header can give a client one.
+    ...(settings.proxyProtocol
+      ? [`${LEAVE_TO_LUA} if ${has('byAddress')} { var(${client.addressKey}) -m beg 32/0000 }`]
+      : []),
+    `${track(`${value('scope')},concat(,${client.addressKey}),bytes(0,${ID_LENGTH + ADDRESS_BYTES})`)} if ${has('byAddress')} has_backend ${PER_REQUEST}`,
+    `${track(value('scope'))} if !${has('byAddress')} ${applies} ${PER_REQUEST}`,
     `acl bucket_empty ${value('ceiling')},sub(txn.level) -m int lt 0`,
     `acl bucket_empty ${mark} eq 0`,
     `tcp-request content sc-set-gpt(0,${tracker}) var(txn.empty_mark) if ${applies} ${readsLevel} bucket_empty ${reads('int(0)', 'level')}`,

@@ -38,10 +38,14 @@ function take(net: Map<string, HeaderEdit>, group: readonly HeaderEdit[]): '' | 
   return '';
 }
 
-function standingLine(edit: HeaderEdit, { address, scheme }: Client): string {
+/** The `sanitise` phase removes these, unless a trusted proxy sent them. */
+const FORGEABLE = /^x-(?:real-ip|forwarded-)/;
+
+function standingLine(edit: HeaderEdit, { address, scheme, mayBeForwarded }: Client): string {
   if (edit.op === 'del') return `http-request del-header ${edit.name}`;
   const isScheme = isDeepStrictEqual(edit, setTo(edit.name, 'scheme'));
-  return `http-request set-header ${edit.name} ${isScheme ? scheme : `%[var(${address})]`}`;
+  const op = FORGEABLE.test(edit.name) && !mayBeForwarded ? 'add' : 'set';
+  return `http-request ${op}-header ${edit.name} ${isScheme ? scheme : `%[var(${address})]`}`;
 }
 
 export const requestHeaders: Policy<readonly HeaderEdit[], Field> = {

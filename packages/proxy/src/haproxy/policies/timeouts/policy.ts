@@ -1,12 +1,19 @@
 // `timeouts` and `idleTimeout`. HAProxy has no deadlines, only limits on silence, which the rules of
 // program/http/timeouts.ts apply. So a deadline is checked when the response comes.
-import { CLIENT_TIMEOUT_LINES, HAS_TIMEOUT, NO_LIMIT_MS } from '../../program/http/timeouts.ts';
+import { CLIENT_TIMEOUT_LINES, NO_LIMIT_MS } from '../../program/http/timeouts.ts';
 import { last, type Policy } from '../policy.ts';
 
 /** In milliseconds. */
 type Timeouts = Readonly<Record<'silence' | 'tunnel' | 'deadline', number | undefined>>;
 
-export const timeouts: Policy<Timeouts, keyof Timeouts> = {
+/** ingress-nginx's default for both, which most routes of an adopted class therefore have. */
+const USUAL_MS = 60_000;
+
+function isUsual({ silence, tunnel, deadline }: Timeouts): boolean {
+  return silence === USUAL_MS && tunnel === USUAL_MS && deadline === undefined;
+}
+
+export const timeouts: Policy<Timeouts, keyof Timeouts | 'usual'> = {
   name: 'timeouts',
   phase: 'transform',
   features: ['timeouts', 'idleTimeout'],
@@ -22,24 +29,32 @@ export const timeouts: Policy<Timeouts, keyof Timeouts> = {
   step: (setting) => setting,
   readsOriginal: () => false,
   native: {
-    fields: ['silence', 'tunnel', 'deadline'],
-    compile: ([fields]) => fields && { fields, ...(fields.deadline && { response: 'replaces' }) },
-    rules: ({ has, value, settings }) => ({
-      group: 'adopted',
-      transform: [
-        // Most routes ask for the fleet's own timeout, which then matters only to an upgrade.
-        `acl changes_timeouts ${value('silence')},sub(${settings.timeouts.idle}) -m bool`,
-        'acl changes_timeouts req.fhdr(upgrade) -m found',
-        `http-request set-var(txn.timeout) ${value('silence')} if ${has('silence')} changes_timeouts`,
-        `http-request set-var(txn.tunnel_timeout) ${value('tunnel')} if ${HAS_TIMEOUT} ${has('tunnel')}`,
-        `http-request set-var(txn.began) date(0,ms) if ${has('deadline')}`,
-        ...CLIENT_TIMEOUT_LINES,
-      ],
-      respond: [
-        `acl timed date(0,ms),sub(txn.began),set-var(txn.took) -m found`,
-        `acl in_time ${value('deadline')},sub(txn.took) -m int ge 0`,
-        `http-response return status 504 if ${has('deadline')} timed !in_time`,
-      ],
-    }),
+    fields: ['silence', 'tunnel', 'deadline', 'usual'],
+    compile([fields]) {
+      if (fields && isUsual(fields)) return { fields: { usual: '' } };
+      return fields && { fields, ...(fields.deadline && { response: 'replaces' }) };
+    },
+    rules: ({ has, value, settings }) => [
+      {
+        group: 'adopted',
+        transform: [`http-request set-var(txn.tunnel_timeout) int(${USUAL_MS}) if ${has('usual')}`],
+      },
+      {
+        transform: [
+          ...(settings.timeouts.idle === USUAL_MS
+            ? []
+            : [`http-request set-var(txn.timeout) int(${USUAL_MS}) if ${has('usual')}`]),
+          `http-request set-var(txn.timeout) ${value('silence')} if ${has('silence')}`,
+          `http-request set-var(txn.tunnel_timeout) ${value('tunnel')} if ${has('tunnel')}`,
+          `http-request set-var(txn.began) date(0,ms) if ${has('deadline')}`,
+          ...CLIENT_TIMEOUT_LINES,
+        ],
+        respond: [
+          `acl timed date(0,ms),sub(txn.began),set-var(txn.took) -m found`,
+          `acl in_time ${value('deadline')},sub(txn.took) -m int ge 0`,
+          `http-response return status 504 if ${has('deadline')} timed !in_time`,
+        ],
+      },
+    ],
   },
 };

@@ -1,6 +1,6 @@
 // Who sent a request, as lua/original.lua finds it. Native rules can tell that for a client that
 // connects itself, or through one trusted proxy. A longer chain of proxies is left to Lua.
-import { type Client } from '../../policies/policy.ts';
+import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
 import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
 import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
@@ -71,7 +71,8 @@ export function clientOf(
       set(address, `'req.fhdr(x-forwarded-for),field(-1,","),ltrim(" ")'`, TRUSTED_PEER),
       set('txn.scheme', 'req.fhdr(x-forwarded-proto)', TRUSTED_PEER),
       `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} ${TRUSTED_PEER}`,
-      `${STOP} if ${needed} ${TRUSTED_PEER} tells_twice || ${needed} ${TRUSTED_PEER} unclear`,
+      `${LEAVE_TO_LUA} if ${needed} ${TRUSTED_PEER} tells_twice || ${needed} ${TRUSTED_PEER} unclear`,
+      `${STOP} unless has_backend`,
     ],
   };
 }

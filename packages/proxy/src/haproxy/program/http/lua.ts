@@ -1,5 +1,4 @@
 // The Lua tier takes every request that native rules have found no backend for.
-import { ADDS_LARGE_HEADERS, LARGE_HEADERS_BYTES } from '../capacity.ts';
 import { GENERATION_VARIABLE } from '../../names.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { VERSION_KEY } from '../../routing/chains.ts';
@@ -37,8 +36,6 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       HELPER_SOCKET: context.helperSocket,
       // In brackets, since HAProxy takes no empty value.
       TRUSTED_PROXIES: `[${rangeBounds(settings.trustedProxies).join()}]`,
-      ADDS_LARGE_HEADERS,
-      LARGE_HEADERS_BYTES,
       BUFFER_BYTES: settings.headerBufferBytes,
     }),
     ...MAP_NAMES.map((name): [string, string] => [

@@ -2,7 +2,13 @@
 // route. Rules cannot jump, so groups of them stand behind exits that test all later bits at once.
 import { AWAITS_RESPONSE, NEEDS_LUA, placeOf, READS_CLIENT } from '../../policies/compile.ts';
 import { POLICIES } from '../../policies/index.ts';
-import { RULE_GROUPS, type Client, type Policy, type Rules } from '../../policies/policy.ts';
+import {
+  LEAVE_TO_LUA,
+  RULE_GROUPS,
+  type Client,
+  type Policy,
+  type Rules,
+} from '../../policies/policy.ts';
 import { linkField } from '../../routing/link-format.ts';
 import { mapArgument, STOP, type RoutingContext } from './context.ts';
 
@@ -40,7 +46,8 @@ export function readRecordLines(context: RoutingContext): string[] {
     ...[...FLAGS].map(([name, bit]) => `acl ${name} ${hasAnyOf(bit)}`),
     `acl has_policies ${id},length -m bool`,
     `acl runs_natively '${record},field(1,:),add(0),set-var(txn.flags),and(${NEEDS_LUA}),not' -m bool`,
-    `${STOP} if has_policies !runs_natively`,
+    `${STOP} unless has_policies`,
+    `${LEAVE_TO_LUA} unless runs_natively`,
   ];
 }
 
@@ -76,8 +83,10 @@ export function policyLines(context: RoutingContext, client: Client): Record<Pha
     grouped('transform'),
     (done) => `http-request allow if ${done} has_backend`,
   );
+  // Testing for an exit costs as much as these two groups do where they do not apply.
+  const [named = [], adopted = [], ...rarer] = grouped('admit');
   return {
-    admit: behindExits(grouped('admit'), (done) => `${STOP} if ${done}`),
+    admit: [...named, ...adopted, ...behindExits(rarer, (done) => `${STOP} if ${done}`)],
     transform: [
       firstExit,
       // Lua does all of it for a request that was not admitted.

@@ -45,14 +45,12 @@ function hostKeys(scope: (stars: string) => string): string[] {
   ];
 }
 
-function lookupLines(context: RoutingContext, { port, sni }: Frontend): string[] {
+function lookupAcls(context: RoutingContext, { port, sni }: Frontend): string[] {
   const map = (name: MapName): string => mapArgument(context, name);
   const toLink = `map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})`;
-  const searchable = 'has_key valid_host reads_host !deep_host';
   return [
     // A Host that is a key of the map as it stands needs no checking.
     `acl finds_plain 'req.fhdr(host),concat(//,${tableVariable(port)}),${toLink},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
-    `acl is_plain var(txn.link),${TAKE_PLAIN} -m bool`,
     finds('reads_table', `str(${port}),map_str(${map('listeners')})`, 'table'),
     finds('reads_host', HOST_NAME, 'host'),
     `acl deep_host var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0`,
@@ -64,10 +62,6 @@ function lookupLines(context: RoutingContext, { port, sni }: Frontend): string[]
     ...hostKeys((stars) => `concat(/${stars}/,txn.table)`).map((key) =>
       finds('finds_link', `${key},${toLink}`, 'link'),
     ),
-    `tcp-request content set-var(txn.key) path,${TO_PATH_KEY} if plain_path`,
-    `${STOP} if has_key finds_plain`,
-    `${STOP} unless has_link || reads_table ${searchable} finds_link !is_plain || ` +
-      `!has_table ${searchable} host_is_sni finds_table finds_link !is_plain`,
   ];
 }
 
@@ -79,28 +73,24 @@ export function readTableLine(context: RoutingContext, port: number): string {
 /** Holds, after the `route` phase, if its search was complete and found nothing. */
 export const NO_LINK = 'has_key has_table !deep_host !has_link';
 
-function shortcutLines(context: RoutingContext): string[] {
+function shortcutAcls(context: RoutingContext): string[] {
   const shortcut = `var(txn.link),bytes(${SHORTCUT_MARK.length}),concat(,txn.lower_key),map_beg(${mapArgument(context, 'values')},${LUA_LINK})`;
   return [
+    `acl has_shortcuts var(txn.link) -m beg ${SHORTCUT_MARK}`,
     finds('lowers_key', `path,lower,${TO_PATH_KEY}`, 'lower_key'),
-    `tcp-request content set-var(txn.link) '${shortcut}' if { var(txn.link) -m beg ${SHORTCUT_MARK} } lowers_key`,
+    finds('takes_shortcut', shortcut, 'link'),
   ];
 }
 
-/** Walks a chain until a link's test holds. */
-function chainLines(context: RoutingContext): string[] {
+function chainAcls(context: RoutingContext): string[] {
   const names = context.names[MATCHED_NAMES] ?? [];
   const equalsTest = (sample: string, name: string): string =>
     `acl holds ${sample},hex,concat(.${name}),strcmp(txn.test),not -m bool`;
   const next = `var(txn.link),${linkField('next')},map_str(${mapArgument(context, 'links')})`;
-  // Each alternative goes on from where the one before it stopped.
-  const steps = [
-    'reads_test holds !repeated',
-    ...Array<string>(UNROLLED_LINKS - 1).fill('has_rule !repeated advances holds'),
-  ];
   return [
     // `plain` and `test` are a link's first fields.
     'acl untested var(txn.link) -m beg ::',
+    `acl needs_no_test var(txn.link),${linkField('test')} -m len 0`,
     finds('reads_test', `var(txn.link),${linkField('test')}`, 'test'),
     finds('advances', `${next},set-var(txn.link),${linkField('test')}`, 'test'),
     `acl has_rule var(txn.test) -m end ${[METHOD_NAME, ...names].map((name) => `.${name}`).join(' ')}`,
@@ -109,23 +99,46 @@ function chainLines(context: RoutingContext): string[] {
     'acl holds var(txn.test) -m len 0',
     ...names.map((name) => `acl repeated req.fhdr(${name},2) -m found`),
     ...(names.length === 0 ? ['acl repeated always_false'] : []),
-    `${STOP} unless untested || ${steps.join(' || ')}`,
   ];
 }
 
-/** Only a request whose link needs more than a backend, and no Lua so far, gets past these. */
+const SEARCHABLE = 'has_key valid_host reads_host !deep_host';
+const TEST_HOLDS = 'reads_test holds !repeated';
+
+/** The ways to a link that takes the request. Each goes on from where the one before it stopped. */
+const WAYS_TO_A_LINK = [
+  // The link that Host found as it stands.
+  'untested',
+  TEST_HOLDS,
+  // The search through wildcards, in the port's one table or else in the table of the host's listener.
+  `!has_link reads_table ${SEARCHABLE} finds_link needs_no_test`,
+  `!has_link !has_table ${SEARCHABLE} host_is_sni finds_table finds_link needs_no_test`,
+  'has_shortcuts lowers_key takes_shortcut needs_no_test',
+  // The walk along a chain.
+  TEST_HOLDS,
+  ...Array<string>(UNROLLED_LINKS - 1).fill('has_rule !repeated advances holds'),
+];
+
+/** Only a request that has its link gets past these. */
 export function routeLines(context: RoutingContext, frontend: Frontend): string[] {
-  return [...lookupLines(context, frontend), ...shortcutLines(context), ...chainLines(context)];
+  return [
+    ...lookupAcls(context, frontend),
+    ...shortcutAcls(context),
+    ...chainAcls(context),
+    `tcp-request content set-var(txn.key) path,${TO_PATH_KEY} if plain_path`,
+    `${STOP} if has_key finds_plain`,
+    `${STOP} unless ${WAYS_TO_A_LINK.join(' || ')}`,
+  ];
 }
 
-export const COUNT_UNLISTED_MATCH = `${COUNT_UNLISTED} if { var(txn.test) -m len gt ${ASK_LUA.length} } !has_rule`;
+export const COUNT_UNLISTED_MATCH = `${COUNT_UNLISTED} if { var(txn.test) -m sub . } !has_rule`;
 
 const BACKENDS = `var(txn.link),${linkField('backends')}`;
 
 /** Only a request that has a backend gets past these. It keeps that unless a policy objects. */
 export const CHOOSE_LINES = [
   `acl takes_sole ${BACKENDS},field(1,/${ASK_LUA}),set-var(txn.backend,ifnotempty),length -m bool`,
-  // A chain may have led to a plain link.
+  // The search, or a chain, may have led to a plain link.
   `acl takes_sole var(txn.link),${TAKE_PLAIN} -m bool`,
   finds('rolls', ROLL, 'roll'),
   `${STOP} unless takes_sole || rolls ${shareConditions(BACKENDS, MAX_NATIVE_SHARES).join(' || ')}`,

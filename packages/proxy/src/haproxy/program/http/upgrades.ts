@@ -10,7 +10,7 @@ const OFFERS_WEBSOCKET = '{ req.hdr(upgrade) -m str -i websocket }';
 const TO_HTTP2 = String.raw`{ "var(txn.backend),bytes(0,${ID_LENGTH}),map_str(\"$HAPROXY_MAP_PROTOCOLS\")" -m str http2 }`;
 
 /**
- * For a frontend, so that policies see the request as an ordinary one. `Connection` stays, since
+ * For a frontend, so that Lua's policies see the request as an ordinary one. `Connection` stays, since
  * without `Upgrade` it offers nothing.
  */
 export const DROP_HTTP_OFFER = `http-request del-header upgrade if ${OFFERS_HTTP}`;
