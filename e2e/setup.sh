@@ -44,4 +44,10 @@ need_conformance() {
   from_conda coredns coredns
 }
 
+need_acme() {
+  scripts/setup.sh gateway-api
+  from_conda go-nocgo go
+  from_apt pebble:pebble
+}
+
 for need; do "need_$need"; done

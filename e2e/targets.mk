@@ -1,4 +1,4 @@
-.PHONY: image e2e e2e-package e2e-cluster conformance
+.PHONY: image e2e e2e-package e2e-cluster e2e-acme conformance
 
 image:
 	@e2e/setup.sh builder
@@ -19,6 +19,12 @@ e2e-cluster: build
 	@scripts/setup.sh gateway-api
 	@e2e/setup.sh prometheus
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose $(or $(T),e2e/test/cluster)
+
+# Not part of `e2e`, since compiling cert-manager takes minutes. T is for jest: T='-t Gateway'
+e2e-acme: packages
+	@e2e/setup.sh acme
+	@e2e/acme/build.sh
+	@e2e/with-cluster.sh $(JEST) --runInBand --verbose e2e/test/acme $(T)
 
 # T is `core`, or the names of tests: make conformance T=HTTPRouteWeight,TLSRouteSimpleSameNamespace
 conformance:

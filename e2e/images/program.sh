@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Writes to standard output an image archive that holds one of this machine's programs and the
 # libraries it needs:  program.sh TAG[,TAG...] PROGRAM [ARG...]
+# It runs as root, or as the user whose number is in IMAGE_USER.
 set -euo pipefail
 
 tags=$1
@@ -25,7 +26,7 @@ tar -C root -cf layer.tar .
 
 cat >config.json <<END
 {"os": "linux", "architecture": "$(dpkg --print-architecture)",
- "config": {"Entrypoint": [$(json_list "/bin/${program##*/}" "${@:3}")]},
+ "config": {"User": "${IMAGE_USER:-}", "Entrypoint": [$(json_list "/bin/${program##*/}" "${@:3}")]},
  "rootfs": {"type": "layers", "diff_ids": ["sha256:$(sha256sum layer.tar | cut -d' ' -f1)"]}}
 END
 IFS=, read -ra names <<<"$tags"

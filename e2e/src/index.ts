@@ -1,3 +1,4 @@
+export * from './acme.ts';
 export * from './backend.ts';
 export * from './cluster.ts';
 export * from './pods.ts';
