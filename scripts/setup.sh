@@ -47,6 +47,10 @@ need_haproxy() {
 need_bench() {
   from_conda traefik=3.7 traefik
   from_apt wrk:wrk h2load:nghttp2-client taskset:util-linux
+  need_nginx
+}
+
+need_nginx() {
   have nginx && return
   # Unpacked, since installing the package would start nginx as a system service. Debian keeps the
   # program in nginx-light up to bullseye, and since then in nginx, on which nginx-light depends.
@@ -61,10 +65,11 @@ need_bench() {
   ln -sf "$directory/usr/sbin/nginx" "$TOOLS/bin/"
 }
 
-# What the tests of logins and shared rate limits run against.
+# What the tests of logins, shared rate limits and snippets run against.
 need_services() {
   from_apt chromium:chromium
   from_conda valkey-server valkey-server
+  need_nginx
 }
 
 need_linters() {

@@ -223,6 +223,27 @@ spec:
                 proxyProtocol:
                   description: Expect a PROXY protocol header from the trusted proxies, or from all if there are none.
                   type: boolean
+                forwardedHeaders:
+                  description: False believes the trusted proxies in their PROXY header alone. True by default.
+                  type: boolean
+                clientAddressHeader:
+                  description: The header in which a trusted proxy names the client. X-Forwarded-For by default.
+                  type: string
+                  pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                  maxLength: 64
+                tls:
+                  description: Privileged. What listeners offer their clients.
+                  type: object
+                  properties:
+                    minVersion:
+                      description: TLSv1.2 by default.
+                      type: string
+                      enum: [TLSv1.0, TLSv1.1, TLSv1.2, TLSv1.3]
+                    ciphers:
+                      description: An OpenSSL cipher list, for TLS up to 1.2. ECDHE with AES-GCM or ChaCha20 by default.
+                      type: string
+                      pattern: ^[-+!@=:.A-Za-z0-9_]+$
+                      maxLength: 4096
                 timeouts:
                   type: object
                   properties:
@@ -283,7 +304,8 @@ spec:
                   description: Merge repeated slashes in a request's path. True by default.
                   type: boolean
                 refuseAmbiguousSlashes:
-                  description: Answer 400 to an encoded slash next to a dot segment or another slash. True by default.
+                  description: Answer 400 to an encoded slash next to a dot segment or another slash, if the readings
+                    of the path reach different rules. True by default.
                   type: boolean
                 ejection:
                   description: Takes out endpoints that keep failing while their siblings succeed.

@@ -519,6 +519,9 @@ spec:
                     enabled:
                       description: True by default.
                       type: boolean
+                keepPath:
+                  description: Forwards the path as it was sent, if every reading of it reaches the same rule.
+                  type: boolean
                 errorPages:
                   description: Replaces the body of these answers with the Service's page at /.
                   type: object

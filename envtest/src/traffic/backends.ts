@@ -103,7 +103,9 @@ async function answer(backend: Backend, request: Incoming, response: Outgoing): 
 
 function createHttpServer(options: BackendOptions): net.Server {
   if (options.tls) return http2.createSecureServer({ ...options.tls, allowHTTP1: true });
-  return options.h2c ? http2.createServer() : http.createServer({ keepAliveTimeout: 600_000 });
+  return options.h2c
+    ? http2.createServer()
+    : http.createServer({ keepAliveTimeout: 600_000, maxHeaderSize: 2 ** 17 });
 }
 
 /** An HTTP server that answers with an `Echo`. It also echoes WebSocket messages, on any path. */

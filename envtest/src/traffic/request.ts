@@ -65,7 +65,16 @@ function toReply(head: Pick<Reply, 'status' | 'headers' | 'certificate'>, body: 
 async function overHttp1(options: RequestOptions, signal: AbortSignal): Promise<Reply> {
   const { address = '127.0.0.1', port, host, path, method, agent = false } = options;
   const headers = { ...(host !== undefined && { host }), ...options.headers };
-  const settings = { host: address, port, path, method, headers, agent, signal };
+  const settings = {
+    host: address,
+    port,
+    path,
+    method,
+    headers,
+    agent,
+    signal,
+    maxHeaderSize: 2 ** 17,
+  };
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     const outgoing = options.tls
       ? https.request({ ...tlsOptions(options), ...settings }, resolve)

@@ -8,7 +8,7 @@ export const MAX_RANGES = 4096;
 export const MAX_USERS = 1000;
 
 /** Compared with a template's `clientAddress`. */
-const addressRanges = z.array(cidr).max(MAX_RANGES);
+export const addressRanges = z.array(cidr).max(MAX_RANGES);
 
 /** As htpasswd writes them: apr1 and MD5, bcrypt, SHA-2 and DES crypt, {SHA}, {SSHA}, {PLAIN}. */
 export const passwordHash = z

@@ -5,6 +5,7 @@ import { Inliner, SHARED_TABLES } from './inliner.ts';
 import { entryId, type Change } from './proxy-config.ts';
 import { closedRoute } from './read-entry.ts';
 import type { Route } from './route.ts';
+import { SpellingRefusals } from './spelling-refusals.ts';
 
 /** For the copies of large entries. Hashing and writing out this much takes a manager under a second. */
 const MAX_COPIED_BYTES = 32 * 2 ** 20;
@@ -46,6 +47,7 @@ function closed([table, key, entry]: Change): Change {
 export class Downgrade {
   readonly #inliner: Inliner;
   readonly #folder: EndpointFolder | undefined;
+  readonly #refusals: SpellingRefusals | undefined;
   readonly #missingFields: readonly Feature[];
   readonly #closed = new Map<string, RefusedEntry>();
   readonly #omitted = new Map<string, RefusedEntry>();
@@ -54,12 +56,14 @@ export class Downgrade {
     const fold = SHARED_TABLES.filter((table) => missing.includes(table));
     this.#inliner = new Inliner({ fold, maxCopiedBytes: MAX_COPIED_BYTES });
     this.#folder = missing.includes('endpointLists') ? new EndpointFolder() : undefined;
+    this.#refusals = missing.includes('routes.guarded') ? new SpellingRefusals() : undefined;
     this.#missingFields = missing.filter((feature) => FEATURES[feature] !== 'inline');
   }
 
   apply(changes: Iterable<Change>): Change[] {
     const inlined = this.#inliner.apply(this.#folder?.apply(changes) ?? changes);
-    return this.#missingFields.length === 0 ? inlined : inlined.map((one) => this.#adapt(one));
+    const all = this.#refusals?.apply(inlined) ?? inlined;
+    return this.#missingFields.length === 0 ? all : all.map((one) => this.#adapt(one));
   }
 
   /** The entries that are closed or withheld in this form. */

@@ -7,15 +7,15 @@ import type { Policies } from './policies.ts';
  * What to send to a proxy that lacks a feature:
  * - `close`: its routes answer 503 there. For a protection, or whatever changes what a request means.
  * - `omit`: its routes are served without it. For a convenience.
- * - `inline`: the table's entries are copied into the entries that use them.
+ * - `inline`: it is said in older terms, as by copying a table's entries into those that use them.
  */
 type Fallback = 'close' | 'omit' | 'inline';
 type FieldFallback = Exclude<Fallback, 'inline'>;
 
-/** A row is a table, or the path to a field, at any depth, of a policy or a backend. */
-type Rows = Record<SharedTable | 'endpointLists', 'inline'> &
+/** A row is a table, or the path to a field, at any depth, of a policy, a backend or the settings. */
+type Rows = Record<SharedTable | 'endpointLists' | 'routes.guarded', 'inline'> &
   Record<`policies.${keyof Policies}`, FieldFallback> &
-  Record<`${'policies' | 'backends'}.${string}`, FieldFallback>;
+  Record<`${'policies' | 'backends' | 'settings'}.${string}`, FieldFallback>;
 
 /** Release 0.1 lists no features, and has these. Never add to them. */
 const RELEASE_0_1 = {
@@ -51,6 +51,8 @@ export const FEATURES = {
   hostLists: 'inline',
   secrets: 'inline',
   endpointLists: 'inline',
+  'routes.guarded': 'inline',
+  'policies.script': 'close',
   'policies.externalAuth': 'close',
   'policies.login': 'close',
   'policies.rateLimits': 'close',
@@ -59,6 +61,10 @@ export const FEATURES = {
   'policies.errorPages.keepsStatus': 'omit',
   'policies.compression': 'omit',
   'policies.sessionPersistence': 'omit',
+  'policies.keepPath': 'omit',
+  'settings.tls': 'omit',
+  'settings.forwardedHeaders': 'omit',
+  'settings.clientAddressHeader': 'omit',
   'backends.topology': 'omit',
   'backends.tuning': 'omit',
 } as const satisfies Rows;

@@ -27,6 +27,7 @@ export * from './read-entry.ts';
 export * from './redacted.ts';
 export * from './route-limits.ts';
 export * from './route.ts';
+export * from './script.ts';
 export * from './settings.ts';
 export * from './template.ts';
 export * from './tls.ts';

@@ -1,7 +1,8 @@
 // Where a request goes, worked out the slow and plain way. A proxy must always agree with it.
-import { patternsMatching, type HostPattern } from './hosts.ts';
+import { ANY_HOST, patternsMatching, type HostPattern } from './hosts.ts';
 import { listenerKey, type Listener } from './listener.ts';
 import { byPrecedence, type Match, type PathMatch, type ValueMatch } from './match.ts';
+import { judgeReadings } from './path-readings.ts';
 import { comparablePath, normalisePath } from './path.ts';
 import type { ProxyConfig } from './proxy-config.ts';
 import type { HostList, Route } from './route.ts';
@@ -43,6 +44,8 @@ interface Searched {
   readonly listener: Listener;
   /** Normalised. */
   readonly path: string;
+  /** Every reading of the path as it was sent has this outcome, so it can be forwarded unchanged. */
+  readonly readingsAgree: boolean;
   /** In the order in which they are tried. */
   readonly nearMisses: readonly NearMiss[];
 }
@@ -124,6 +127,14 @@ function contenders(config: ProxyConfig, table: string, host: string): Contender
   });
 }
 
+/** Where a host's requests do not fall through: its most specific pattern's, and the fallback for all hosts. */
+function ofOwnHost(all: readonly Contender[]): Contender[] {
+  return all.filter(
+    ({ pattern, match }) =>
+      pattern === all[0]?.pattern || (pattern === ANY_HOST && match.path.type === 'fallback'),
+  );
+}
+
 /** The listener and the route that take a request, and why each other route of its host lost. */
 export function lookup(config: ProxyConfig, request: LookupRequest): Lookup {
   if (!VALID_HOST.test(request.host)) return { outcome: 'bad-host', status: 400 };
@@ -144,9 +155,19 @@ export function lookup(config: ProxyConfig, request: LookupRequest): Lookup {
 
   // Only escapes are decoded: a plus sign is a space in forms, not in URLs.
   const query = new URLSearchParams(`?${rest.join('?').replaceAll('+', '%2B')}`);
+  const all = contenders(config, listener.table, host);
+  const eligible = fleet.fallThrough ? all : ofOwnHost(all);
+  const verdict = judgeReadings(
+    { sent: rawPath, normal: path, refuseAmbiguousSlashes: fleet.refuseAmbiguousSlashes },
+    (reading) =>
+      eligible.find(({ match }) => !failedPart(match, request, comparablePath(reading), query))
+        ?.route,
+  );
+  if (verdict === 'refused') return { outcome: 'bad-path', status: 400 };
+
   const nearMisses: NearMiss[] = [];
   let winner: Contender | undefined;
-  for (const contender of contenders(config, listener.table, host)) {
+  for (const contender of eligible) {
     const failed = failedPart(contender.match, request, comparablePath(path), query);
     if (failed) nearMisses.push({ ...contender, ...failed });
     else if (!winner) winner = contender;
@@ -155,7 +176,7 @@ export function lookup(config: ProxyConfig, request: LookupRequest): Lookup {
       nearMisses.push({ ...contender, lostOn });
     }
   }
-  const searched = { listener, path, nearMisses };
+  const searched = { listener, path, readingsAgree: verdict === 'as-sent', nearMisses };
   return winner
     ? { outcome: 'routed', winner, ...searched }
     : { outcome: 'no-route', status: 404, ...searched };

@@ -73,6 +73,7 @@ const MERGES: { [F in Feature]?: Merge<Value<F>> } = {
   requestHeaders: mergeHeaderChanges,
   responseHeaders: mergeHeaderChanges,
   responseRewrites: sideBySide,
+  script: sideBySide,
   rewrite: (first, second) =>
     first.path && second.path?.type === 'prefix'
       ? undefined

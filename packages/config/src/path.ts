@@ -1,8 +1,3 @@
-import type { Settings } from './settings.ts';
-
-export type PathSettings = Pick<Settings, 'mergeSlashes' | 'refuseAmbiguousSlashes'>;
-
-const STRICTEST: PathSettings = { mergeSlashes: true, refuseAmbiguousSlashes: true };
 const ESCAPE = /%[0-9a-f]{2}/gi;
 
 /** Decoding around a stray `%` would make new escapes: `%%32%65` would become `%2e`. */
@@ -13,33 +8,51 @@ const STRAY_PERCENT = /%(?![0-9a-f]{2})/i;
  * which read a backslash as a slash, or drop `;parameters`. PCRE2 reads it the same way.
  */
 export const AMBIGUOUS_SLASH =
-  /%2f(?:\/|%2f|\.\.?(?:\/|%2f|$))|\/\.{0,2}%2f|(?:\/|%2f|\\|%5c)\.\.?(?:;|\\|%5c)|(?:\\|%5c)\.\.?(?:\/|%2f|$)/i;
+  /%2f(?:\/|%2f|\.\.?(?:\/|%2f|$))|\/\.{0,2}%2f|(?:\/|%2f|\\|%5c)\.\.?(?:;|%3b|\\|%5c)|(?:\\|%5c)\.\.?(?:\/|%2f|$)/i;
 
-function decodeUnreserved(escape: string): string {
-  const character = String.fromCharCode(Number.parseInt(escape.slice(1), 16));
-  return /[-\w.~]/.test(character) ? character : escape;
+/** Decodes the escapes of the characters that `wanted` matches. */
+export function decodeSome(path: string, wanted: RegExp): string {
+  return path.replace(ESCAPE, (escape) => {
+    const character = String.fromCharCode(Number.parseInt(escape.slice(1), 16));
+    return wanted.test(character) ? character : escape;
+  });
 }
 
-function removeDotSegments(path: string): string {
+export function decodeUnreserved(path: string): string {
+  return decodeSome(path, /[-\w.~]/);
+}
+
+export function mergeSlashes(path: string): string {
+  return path.replace(/\/{2,}/g, '/');
+}
+
+/** `climbs` says that a `..` had nothing left to remove. */
+export function removeDotSegments(path: string): { path: string; climbs: boolean } {
   const segments = path.slice(1).split('/');
   const kept: string[] = [];
+  let climbs = false;
   for (const [index, segment] of segments.entries()) {
-    if (segment === '..') kept.pop();
+    if (segment === '..' && kept.pop() === undefined) climbs = true;
     if (segment !== '.' && segment !== '..') kept.push(segment);
     else if (index === segments.length - 1) kept.push('');
   }
-  return `/${kept.join('/')}`;
+  return { path: `/${kept.join('/')}`, climbs };
 }
 
 /**
- * The path that a request is matched and forwarded on: unreserved characters decoded, slashes
- * merged, dot segments removed. Undefined for a path that a proxy answers with 400.
+ * The path that a request is matched on: unreserved characters decoded, slashes merged, dot
+ * segments removed. Undefined for a path that a proxy answers with 400 whatever its routes.
  */
-export function normalisePath(path: string, settings = STRICTEST): string | undefined {
+export function normalisePath(path: string, settings = { mergeSlashes: true }): string | undefined {
   if (!/^\/[\x21-\x7e]*$/.test(path) || /[?#]/.test(path) || STRAY_PERCENT.test(path)) return;
-  const decoded = path.replace(ESCAPE, decodeUnreserved);
-  if (settings.refuseAmbiguousSlashes && AMBIGUOUS_SLASH.test(decoded)) return;
-  return removeDotSegments(settings.mergeSlashes ? decoded.replace(/\/{2,}/g, '/') : decoded);
+  const decoded = decodeUnreserved(path);
+  return removeDotSegments(settings.mergeSlashes ? mergeSlashes(decoded) : decoded).path;
+}
+
+/** The literal text that every match of a regex, even of a broken one, would begin with. */
+export function literalStart(source: string): string {
+  const [, start = ''] = /^\^?((?:(?:[\w/~%@:,;=&-]|\\[./-])(?![*?{]))*)/.exec(source) ?? [];
+  return start.replaceAll('\\', '');
 }
 
 /** `%c3` and `%C3` are one byte, so paths are compared with their escapes in upper case. */

@@ -3,6 +3,7 @@ import { access, clientCertificate, clientLimits, externalAuth } from './access.
 import { affinity, sessionPersistence } from './affinity.ts';
 import { login } from './login.ts';
 import { rateLimits } from './rate-limits.ts';
+import { MAX_ANSWER_BYTES, script } from './script.ts';
 import { template, templatedHeaders } from './template.ts';
 import { dnsName, entryKey, lineText, milliseconds, statusCode, token } from './values.ts';
 
@@ -33,8 +34,6 @@ export const messageChanges = z.strictObject({
 export type MessageChanges = z.infer<typeof messageChanges>;
 
 export const MAX_RETRY_ATTEMPTS = 100;
-/** A proxy's own answer must fit in its smallest buffer, beside the headers. */
-export const MAX_ANSWER_BYTES = 8192;
 
 const replacement = z.strictObject({ from: lineText, to: template });
 
@@ -46,6 +45,9 @@ const replacement = z.strictObject({ from: lineText, to: template });
 export const policies = messageChanges.extend({
   /** Removes request headers with `_` in their names, which some backends read as `-`. */
   dropUnderscoreHeaders: z.literal(true).optional(),
+  /** Forwards the path as it was sent, if every reading of it reaches this route. */
+  keepPath: z.boolean().optional(),
+  script: script.optional(),
   /** The Strict-Transport-Security of every response whose `scheme` is `https`. */
   hsts: lineText.optional(),
   /** A request whose `scheme` is `http` is sent to its host, with no port, path and query. */

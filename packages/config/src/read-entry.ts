@@ -55,6 +55,7 @@ const claim = z.object({
     .array(route.shape.matches.element.or(z.object({ path: pathMatch.catch(WIDEST_PATH) })))
     .min(1),
   rank: entryKey,
+  guarded: route.shape.guarded.catch('lenient'),
 });
 
 const listenerClaim = z.object({ source, port: z.int(), hostname: hostPattern });
@@ -68,9 +69,10 @@ export interface ReadEntry {
 
 /** The same route, answering 503 to every request that it would have taken. */
 export function closedRoute(open: Omit<Route, 'action'>): Route {
-  const { source, hosts, hostList, matches, rank } = open;
+  const { source, hosts, hostList, matches, rank, guarded } = open;
   const action = { type: 'respond', status: 503 } as const;
-  return { source, hosts, ...(hostList !== undefined && { hostList }), matches, rank, action };
+  const place = { source, hosts, ...(hostList !== undefined && { hostList }), matches, rank };
+  return { ...place, action, ...(guarded && { guarded }) };
 }
 
 /** Matches every path. Regexes are tried longest first and before prefixes, so it outranks them all. */

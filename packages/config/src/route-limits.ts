@@ -5,6 +5,7 @@ import { HASH_COST_LIMITS, isTooSlow } from './password-hashes.ts';
 import { RETRIABLE_CODES, type HeaderChanges, type Policies } from './policies.ts';
 import { reveal } from './redacted.ts';
 import type { Route } from './route.ts';
+import type { Script } from './script.ts';
 
 /** Changing these would let one message be read as two on a connection that others share. */
 export function isFramingHeader(name: string): boolean {
@@ -21,6 +22,13 @@ function namedIn({ remove = [], set = [], add = [] }: HeaderChanges = {}): Heade
   return [...remove, ...set, ...add];
 }
 
+function scriptHeaders({ server, route }: Script = {}): Headers {
+  return [server, route, ...(server?.locations ?? [])].flatMap((block) => [
+    ...(block?.headers ?? []),
+    ...(block?.statements.flatMap((one) => (one.do === 'if' ? one.headers : [])) ?? []),
+  ]);
+}
+
 function framingRefusal(policies: Policies): string | undefined {
   const { requestHeaders, responseHeaders, templatedHeaders, access, errorPages } = policies;
   const { login, externalAuth, reservedHeaders, respond, sessionPersistence } = policies;
@@ -33,6 +41,7 @@ function framingRefusal(policies: Policies): string | undefined {
     'login.claimsToHeaders': identityHeaders(login?.jwt, login?.oidc),
     'respond.headers': respond?.headers,
     'sessionPersistence.name': sessionPersistence && [sessionPersistence],
+    script: scriptHeaders(policies.script),
     reservedHeaders,
     requestHeaders: namedIn(requestHeaders),
     responseHeaders: namedIn(responseHeaders),

@@ -64,6 +64,11 @@ export const route = z.strictObject({
   rank: entryKey,
   action,
   /**
+   * It refuses some clients. So a request that another route would take gets 400, if a backend could
+   * read its path as one of this route's: once `decoded`, or also in the `lenient` way of path-readings.ts.
+   */
+  guarded: z.enum(['decoded', 'lenient']).optional(),
+  /**
    * Keys of the `policies` table, in order. Where several have the same feature, every protection
    * and every change to a message applies in turn. A `clientLimits` that is listed after a login counts only those who pass it.
    * Of any other feature, the last one wins. While one is missing, the route answers 503.

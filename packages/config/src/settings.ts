@@ -6,6 +6,28 @@ export const SETTINGS_KEY = 'fleet';
 
 const timeout = milliseconds.min(1);
 
+export const TLS_VERSIONS = ['TLSv1.0', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'] as const;
+
+/** It stands in HAProxy's rules as it is. */
+export const plainHeaderName = z
+  .string()
+  .max(64)
+  .regex(/^[A-Za-z][-A-Za-z0-9]*$/);
+
+/** What listeners offer their clients. */
+export const tlsSettings = z.object({
+  /** 1.2 by default. */
+  minVersion: z.enum(TLS_VERSIONS).optional(),
+  maxVersion: z.enum(TLS_VERSIONS).optional(),
+  /** An OpenSSL cipher list, for versions up to 1.2. */
+  ciphers: z
+    .string()
+    .max(4096)
+    .regex(/^[-+!@=:.A-Za-z0-9_]+$/)
+    .optional(),
+});
+export type TlsSettings = z.infer<typeof tlsSettings>;
+
 /** What holds for a whole fleet. A field that is left out has its default. */
 export const settings = z.object({
   /** For a listener with no certificate of its own. Without it, a proxy makes a self-signed one. */
@@ -14,6 +36,13 @@ export const settings = z.object({
   trustedProxies: z.array(cidr).max(1024).default([]),
   /** Expect a PROXY protocol header: from the trusted proxies, or from all if there are none. */
   proxyProtocol: z.boolean().default(false),
+  /** False if the trusted proxies are believed in their PROXY header alone. */
+  forwardedHeaders: z.boolean().default(true),
+  /** Where a trusted proxy names the client. */
+  clientAddressHeader: plainHeaderName.default('x-forwarded-for'),
+  /** Any client's X-Request-ID is passed on, not only a trusted proxy's. */
+  keepRequestId: z.boolean().default(false),
+  tls: tlsSettings.default({}),
   timeouts: z
     .object({
       connect: timeout.default(5_000),
@@ -31,8 +60,15 @@ export const settings = z.object({
     .prefault({}),
   headerBufferBytes: z.int().min(16_384).max(262_144).default(24_576),
   mergeSlashes: z.boolean().default(true),
-  /** Answer 400 to an encoded slash next to a dot segment or another slash. */
+  /** Answer 400 to an ambiguous path whose readings reach different rules; see path-readings.ts. */
   refuseAmbiguousSlashes: z.boolean().default(true),
+  /** The default of the policy `keepPath`. */
+  keepPaths: z.boolean().default(false),
+  /**
+   * Whether a request that no rule of its host takes is offered to broader host patterns. If not,
+   * only the fallback for all hosts can still take it.
+   */
+  fallThrough: z.boolean().default(true),
   /** Take out endpoints that keep failing while their siblings succeed. */
   ejection: z.object({ enabled: z.boolean().default(true) }).prefault({}),
   accessLog: z.boolean().default(false),
@@ -41,3 +77,10 @@ export type Settings = z.output<typeof settings>;
 export type SettingsEntry = z.input<typeof settings>;
 
 export const DEFAULT_SETTINGS: Settings = settings.parse({});
+
+/** The peers whose X-Forwarded-* headers are believed. */
+export function headerSenders(
+  given: Pick<SettingsEntry, 'trustedProxies' | 'forwardedHeaders'>,
+): string[] {
+  return given.forwardedHeaders === false ? [] : (given.trustedProxies ?? []);
+}

@@ -12,7 +12,7 @@ const requestValue = z.enum([
   /** The listener's, unless a trusted proxy reports another port or scheme. */
   'port',
   'method',
-  /** Normalised. */
+  /** Normalised, or as it was sent if it is forwarded so. */
   'path',
   /** Without its question mark. */
   'query',
@@ -35,11 +35,13 @@ export type RequestValue = z.infer<typeof requestValue>;
 /** Percent-encodes all but the unreserved characters. */
 const escape = z.literal(true).optional();
 
-const part = z.union([
+export const templatePart = z.union([
   lineText,
   z.strictObject({ from: requestValue, escape }),
   /** A header's values joined by commas; the first cookie or query parameter, not decoded. */
   z.strictObject({ from: z.enum(['header', 'cookie', 'parameter']), name: token, escape }),
+  /** A header or a cookie of the answer to `forwardAuth`; a variable of a `script`. */
+  z.strictObject({ from: z.enum(['authHeader', 'authCookie', 'variable']), name: token, escape }),
   /** A group of a PCRE2 regex that is searched in the path, ignoring case. */
   z.strictObject({
     from: z.literal('capture'),
@@ -48,10 +50,10 @@ const part = z.union([
     escape,
   }),
 ]);
-export type TemplatePart = z.infer<typeof part>;
+export type TemplatePart = z.infer<typeof templatePart>;
 
 /** Plain text and values of the request, joined. A value that the request lacks is empty. */
-export const template = z.array(part).max(64);
+export const template = z.array(templatePart).max(64);
 export type Template = z.infer<typeof template>;
 
 /** Each replaces every header of its name. One that comes out empty only removes them. */

@@ -5,6 +5,8 @@ import { IncrementalTranslator } from './translation/incremental-translator.ts';
 
 export type * from './contract.ts';
 export * from './fleet-config/deployment.ts';
+export { classNameOf } from './ingress/ingresses.ts';
+export { differencesAmong } from './ingress/nginx/differences.ts';
 export { migrationReport, type MigrationReport } from './ingress/nginx/report.ts';
 
 export function createTranslator(options: ParserOptions): Translator {

@@ -5,7 +5,13 @@ import { count, paragraphs, print, titled } from '../output.ts';
 import { fleetsOf } from '../survey/fleets.ts';
 import { takeSurvey } from '../survey/index.ts';
 import type { Survey } from '../survey/survey.ts';
-import { adoptionAdvice, migrationLines, migrations, type Migration } from './migration.ts';
+import {
+  adoptionAdvice,
+  closedWithoutError,
+  migrationLines,
+  migrations,
+  type Migration,
+} from './migration.ts';
 
 interface CheckReport {
   readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
@@ -21,7 +27,11 @@ function checkReport(
   survey: Survey,
   { adoptNginxClass, namespace, filename }: SourceFlags,
 ): CheckReport {
-  const { translator, findings, notJudged } = survey;
+  const { translator, notJudged } = survey;
+  const migration = migrations(survey, adoptNginxClass).filter(
+    ({ object }) => filename.length > 0 || object.namespace === (namespace ?? object.namespace),
+  );
+  const findings = [...survey.findings, ...closedWithoutError(migration, survey.findings)];
   const errors = findings.filter(isError).length;
   return {
     fleets: fleetsOf(survey).map((fleet) => ({
@@ -31,9 +41,7 @@ function checkReport(
     errors,
     warnings: findings.length - errors,
     problems: findings,
-    migration: migrations(survey, adoptNginxClass).filter(
-      ({ object }) => filename.length > 0 || object.namespace === (namespace ?? object.namespace),
-    ),
+    migration,
     notJudged: [...notJudged, ...adoptionAdvice(survey, adoptNginxClass)],
   };
 }

@@ -1,24 +1,36 @@
 import {
+  differencesAmong,
   migrationReport,
-  type MigrationReport,
   type ObjectRef,
   type RawObject,
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
+import { isError, type Finding } from '../finding.ts';
 import type { Position } from '../input/unreadable.ts';
 import { columns, count } from '../output.ts';
 import { classOf, refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
+import {
+  isAboutCertificate,
+  toRemark,
+  withWorse,
+  worst,
+  type Remark,
+  type Verdict,
+} from './verdict.ts';
 
 const NGINX_CONTROLLER = 'k8s.io/ingress-nginx';
-const VERDICTS = {
+const WORDS: Readonly<Record<Verdict, string>> = {
   same: 'behaves the same',
   differs: 'differs',
   closed: 'would be closed',
-} as const;
+  unjudged: 'cannot be judged',
+};
 
-export interface Migration extends MigrationReport, Partial<Position> {
+export interface Migration extends Partial<Position> {
   readonly object: ObjectRef;
+  readonly verdict: Verdict;
+  readonly findings: readonly Remark[];
 }
 
 interface IngressClass extends RawObject {
@@ -29,21 +41,117 @@ function isForNginx({ metadata, spec }: IngressClass): boolean {
   return spec?.controller === NGINX_CONTROLLER || metadata.name === 'nginx';
 }
 
-/** One for each Ingress that has ingress-nginx's annotations, or is of an adopted class. */
+function byObject(findings: readonly Finding[]): Map<string, Finding[]> {
+  const all = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = describeRef(finding.object);
+    all
+      .set(key, all.get(key) ?? [])
+      .get(key)
+      ?.push(finding);
+  }
+  return all;
+}
+
+/** What the parser has to say of an Ingress that one of our fleets takes. */
+function translated(
+  { translator }: Survey,
+  ref: ObjectRef,
+  reported: readonly Finding[],
+): Remark[] {
+  if (translator.placement(ref)?.held)
+    return [{ key: 'spec', verdict: 'unjudged', detail: 'it needs an object that cannot be read' }];
+  // A Secret that the input lacks is not reported, but closes routes here, and hides what else would.
+  const doubtful = translator
+    .problems(ref)
+    .filter((problem) => isError(problem) && !isAboutCertificate(problem))
+    .filter(({ message }) => !reported.some((one) => one.message === message));
+  return [
+    ...reported.map((one) => toRemark(one)),
+    ...doubtful.map((one) => toRemark(one, 'unjudged')),
+  ];
+}
+
+/** One for each Ingress of an adopted class or of its siblings, and for any other of ours or of ingress-nginx's that has its annotations. */
 export function migrations(survey: Survey, adoptedClass: string | undefined): Migration[] {
-  const { Ingress, IngressClass } = survey.objects;
-  const classes = new Map(IngressClass.map((one) => [one.metadata.name, one]));
-  const fallback = IngressClass.find(
+  const { objects, translator } = survey;
+  const classes = new Map(objects.IngressClass.map((one) => [one.metadata.name, one]));
+  const fallback = objects.IngressClass.find(
     ({ metadata }) =>
       metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'] === 'true',
   );
-  return Ingress.flatMap((ingress) => {
-    const className = classOf(ingress) ?? fallback?.metadata.name ?? '';
-    const report = migrationReport(ingress, classes.get(className));
-    if (report.findings.length === 0 && className !== adoptedClass) return [];
-    const object = refOf('Ingress', ingress);
-    return { object, ...survey.locate(object, 'metadata.name'), ...report };
+  const nameOf = (ingress: RawObject): string =>
+    classOf(ingress, adoptedClass) ?? fallback?.metadata.name ?? '';
+  const differencesOf = differencesAmong(
+    objects.Ingress.filter((one) => nameOf(one) === adoptedClass),
+  );
+  const reported = byObject(survey.findings);
+
+  /** Undefined for an Ingress that is none of this report's business. */
+  function beyondAnnotations(ingress: RawObject, isAnnotated: boolean): Remark[] | undefined {
+    const [ref, name] = [refOf('Ingress', ingress), nameOf(ingress)];
+    const ofClass = translator.problems({ kind: 'IngressClass', name });
+    const unserved = (verdict: Verdict, detail: string): Remark[] => [
+      { key: 'spec.ingressClassName', verdict, detail },
+    ];
+    if (translator.placement(ref)?.fleets.length) {
+      const own = translated(survey, ref, reported.get(describeRef(ref)) ?? []);
+      if (name !== adoptedClass) return isAnnotated ? own : undefined;
+      const ofConfigMap = ofClass.filter(({ field }) => field.startsWith('ConfigMap '));
+      return [
+        ...own,
+        ...differencesOf(ingress),
+        ...ofConfigMap.map((one) => toRemark(one, 'differs')),
+      ];
+    }
+    if (name === adoptedClass) return unserved('closed', `there is no IngressClass ${name}`);
+    if (ofClass.some(({ reason }) => reason === 'ClassNotAdopted'))
+      return unserved('closed', `its class ${name} is not the adopted one`);
+    const ingressClass = classes.get(name);
+    const mayBeAdopted = adoptedClass === undefined && ingressClass && isForNginx(ingressClass);
+    return mayBeAdopted && isAnnotated
+      ? unserved('unjudged', `its class ${name} is not adopted`)
+      : undefined;
+  }
+
+  return objects.Ingress.flatMap((ingress) => {
+    const annotations = migrationReport(ingress, classes.get(nameOf(ingress))).findings;
+    const more = beyondAnnotations(ingress, annotations.length > 0);
+    if (!more) return [];
+    const [object, findings] = [refOf('Ingress', ingress), withWorse(annotations, more)];
+    return {
+      object,
+      ...survey.locate(object, 'metadata.name'),
+      verdict: worst(findings),
+      findings,
+    };
   });
+}
+
+/** An error for each closed Ingress that has none yet, as when no fleet takes it. */
+export function closedWithoutError(
+  all: readonly Migration[],
+  findings: readonly Finding[],
+): Finding[] {
+  const errors = byObject(findings.filter(isError));
+  return all
+    .filter(({ object }) => !errors.has(describeRef(object)))
+    .flatMap(({ object, file, line, findings: remarks }) =>
+      remarks
+        .filter(({ verdict }) => verdict === 'closed')
+        .map(({ key, detail }): Finding => ({
+          object,
+          file,
+          line,
+          severity: 'error',
+          reason: 'WouldNotBeServed',
+          field: key.startsWith('spec')
+            ? key
+            : `metadata.annotations[nginx.ingress.kubernetes.io/${key}]`,
+          message: `it would not be served: ${detail}`,
+          fix: 'Put that right before you adopt its class.',
+        })),
+    );
 }
 
 export function adoptionAdvice({ objects }: Survey, adoptedClass: string | undefined): string[] {
@@ -56,12 +164,13 @@ export function adoptionAdvice({ objects }: Survey, adoptedClass: string | undef
 
 export function migrationLines(all: readonly Migration[]): string[] {
   if (all.length === 0) return [];
-  const tally = Object.keys(VERDICTS).map(
-    (verdict) => `${all.filter((one) => one.verdict === verdict).length} ${verdict}`,
-  );
+  const tally = Object.keys(WORDS).flatMap((verdict) => {
+    const { length } = all.filter((one) => one.verdict === verdict);
+    return verdict === 'unjudged' && length === 0 ? [] : `${length} ${verdict}`;
+  });
   return [
     ...all.flatMap(({ object, file, line = 1, verdict, findings }) => [
-      `${describeRef(object)}${file === undefined ? '' : ` (${file}:${line})`} ${VERDICTS[verdict]}`,
+      `${describeRef(object)}${file === undefined ? '' : ` (${file}:${line})`} ${WORDS[verdict]}`,
       ...columns(findings.map((finding) => [`  ${finding.verdict}`, finding.key, finding.detail])),
     ]),
     `${count(all.length, 'Ingress', 'Ingresses')}: ${tally.join(', ')}.`,

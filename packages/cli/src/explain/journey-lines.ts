@@ -13,6 +13,7 @@ const MAX_NEAR_MISSES = 20;
 
 /** The filters whose answer depends on more than a URL and headers. */
 const GUARDS = [
+  'script',
   'clientCertificate',
   'maxBodyBytes',
   'clientLimits',

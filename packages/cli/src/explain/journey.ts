@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import {
+  headerSenders,
   listenerKey,
   lookup,
   mergePolicies,
@@ -158,8 +159,8 @@ class Tracer {
   }
 
   private exchange(sni: string | undefined): Leg {
-    const { trustedProxies = [] } = this.config.table('settings').get(SETTINGS_KEY) ?? {};
-    const arrival = arrivalOf(this.request, trustedProxies.length > 0);
+    const settings = this.config.table('settings').get(SETTINGS_KEY) ?? {};
+    const arrival = arrivalOf(this.request, headerSenders(settings).length > 0);
     const { host, headers, viaTrustedProxy } = arrival;
     const found = lookup(this.config, { ...this.request, sni, host, headers });
     if (!('listener' in found)) return found;
@@ -170,14 +171,18 @@ class Tracer {
       ...this.entrance(found.listener),
       path: found.path,
       ...(viaTrustedProxy && { viaTrustedProxy }),
-      ...(winner ? this.handling(winner, arrival, found.path) : { status: 404 }),
+      ...(winner ? this.handling(winner, arrival, found) : { status: 404 }),
       nearMisses: found.nearMisses
         .filter(({ key }) => key !== winner?.key)
         .map((miss) => ({ ...this.rule(miss), lostOn: miss.lostOn, why: whyLost(miss, winner) })),
     };
   }
 
-  private handling(winner: Contender, arrival: Arrival, path: string): Omit<Leg, 'outcome'> {
+  private handling(
+    winner: Contender,
+    arrival: Arrival,
+    { path, readingsAgree }: Extract<Lookup, { path: string }>,
+  ): Omit<Leg, 'outcome'> {
     const { action, source } = winner.route;
     const parts = routePolicyParts(this.config, winner.route);
     const taken = {
@@ -187,13 +192,21 @@ class Tracer {
       problems: this.problemsOf(source),
     };
     const policies = taken.filters;
-    const target = { path, search: this.request.target.replace(/^[^?]*/, '') };
+    const entries = (winner.route.uses ?? []).map((key) => this.config.table('policies').get(key));
+    const keepsPath =
+      entries.findLast((one) => one?.keepPath !== undefined)?.keepPath ??
+      this.config.table('settings').get(SETTINGS_KEY)?.keepPaths;
+    const [sent = ''] = this.request.target.split('?');
+    const target = { path, search: this.request.target.slice(sent.length) };
     if (policies?.httpsRedirect && arrival.scheme === 'http') {
       const { status } = policies.httpsRedirect;
-      const location = httpsLocation(policies.httpsRedirect, arrival, target);
+      const location = httpsLocation(
+        policies.httpsRedirect,
+        arrival,
+        keepsPath && readingsAgree ? { ...target, path: sent } : target,
+      );
       return { ...taken, status, redirect: { scheme: 'https' }, location };
     }
-    const entries = (winner.route.uses ?? []).map((key) => this.config.table('policies').get(key));
     const ownPaths = entries.flatMap((one) => [
       one?.login?.oidc?.callbackPath,
       one?.login?.oidc?.logoutPath,

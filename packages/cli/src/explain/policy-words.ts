@@ -25,7 +25,7 @@ export interface PolicyPart {
 type Words = Record<string, readonly (string | false | undefined)[] | undefined>;
 
 /** Of these, only the most specific policy's is in effect. */
-const OVERRIDDEN = ['compression', 'errorPages', 'respond'];
+const OVERRIDDEN = ['compression', 'errorPages', 'keepPath', 'respond'];
 
 export function isRoutePolicy(key: string): boolean {
   return key.startsWith('RoutePolicy/');
@@ -93,6 +93,7 @@ function routeWords(config: ProxyConfig, policies: Policies): Words {
     respond,
     compression,
     errorPages,
+    keepPath,
     reservedHeaders,
   } = policies;
   return {
@@ -117,6 +118,10 @@ function routeWords(config: ProxyConfig, policies: Policies): Words {
         `${limitWords(limit)}, ${rateLimits.store ? "counted in the fleet's store" : 'shared among the proxies'}`,
     ),
     respond: respond && [`answers ${respond.status} in place of the backend`],
+    keepPath: [
+      keepPath !== undefined &&
+        (keepPath ? 'forwards the path as it was sent' : 'forwards the normalised path'),
+    ],
     compression: [
       compression !== undefined && (compression ? 'compresses text' : 'does not compress'),
     ],

@@ -27,13 +27,15 @@ export function assumeClasses(objects: Objects, options: ParserOptions): string[
       `${kind} ${name} is not in the input. It is taken to be Holdfast's${isDefault ? ', and the default' : ''}.`,
     );
   };
-  const named = objects.Ingress.map(classOf);
+  const classesOf = (all: readonly RawObject[]): (string | undefined)[] =>
+    all.map((object) => classOf(object, options.adoptNginx?.className));
+  const named = classesOf(objects.Ingress);
   const needsDefault = objects.IngressClass.length === 0 && named.includes(undefined);
   if (needsDefault) named.push(DEFAULT_CLASS.name);
 
   for (const name of lacking(named, objects.IngressClass))
     assume('IngressClass', name, { controller: options.ingressController });
-  for (const name of lacking(objects.Gateway.map(classOf), objects.GatewayClass))
+  for (const name of lacking(classesOf(objects.Gateway), objects.GatewayClass))
     assume('GatewayClass', name, { controllerName: options.gatewayController });
   return notes;
 }

@@ -1,7 +1,13 @@
 // Which controller an object is for. The parser passes over another's in silence; a person who
 // asks about that object must be told.
 import { ALL_KINDS, KINDS } from '@holdfast/manager/kinds';
-import type { Kind, ObjectRef, RawObject, Translator } from '@holdfast/parser';
+import {
+  classNameOf,
+  type Kind,
+  type ObjectRef,
+  type RawObject,
+  type Translator,
+} from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { some } from '../output.ts';
 import type { Objects } from './survey.ts';
@@ -13,12 +19,8 @@ interface Classed extends RawObject {
   readonly spec?: { readonly ingressClassName?: string; readonly gatewayClassName?: string };
 }
 
-export function classOf({ metadata, spec }: Classed): string | undefined {
-  return (
-    spec?.gatewayClassName ??
-    metadata.annotations?.['kubernetes.io/ingress.class'] ??
-    spec?.ingressClassName
-  );
+export function classOf(object: Classed, adoptedClass: string | undefined): string | undefined {
+  return object.spec?.gatewayClassName ?? classNameOf(object, adoptedClass);
 }
 
 export function refOf(kind: Kind, { metadata: { namespace, name } }: RawObject): ObjectRef {

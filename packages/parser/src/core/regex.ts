@@ -74,9 +74,3 @@ export function regexFault(source: string): string | undefined {
   }
   return portabilityFault(source) ?? workFault(source);
 }
-
-/** The literal text that every match of a regex, even of a broken one, would begin with. */
-export function literalStart(source: string): string {
-  const [, start = ''] = /^\^?((?:(?:[\w/~%@:,;=&-]|\\[./-])(?![*?{]))*)/.exec(source) ?? [];
-  return start.replaceAll('\\', '');
-}

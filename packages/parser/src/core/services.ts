@@ -12,6 +12,7 @@ export interface ServicePort {
   readonly name: string;
   readonly port: number;
   readonly appProtocol: string | undefined;
+  readonly targetPort?: number | string | undefined;
 }
 
 export interface Service {
@@ -30,7 +31,12 @@ export const services = resource(
   ({ spec = {} }: RawObject & { spec?: Readonly<V1ServiceSpec> }): Service => ({
     ports: (spec.ports ?? [])
       .filter(({ protocol = 'TCP', port }) => protocol === 'TCP' && isPort(port))
-      .map(({ name = '', port, appProtocol }) => ({ name, port, appProtocol })),
+      .map(({ name = '', port, appProtocol, targetPort }) => ({
+        name,
+        port,
+        appProtocol,
+        targetPort,
+      })),
     primaryFamily: spec.ipFamilies?.[0],
     clusterIp: isIP(spec.clusterIP ?? '') ? spec.clusterIP : undefined,
     externalName:

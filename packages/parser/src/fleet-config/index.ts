@@ -13,3 +13,4 @@ export const fleetConfigApi: Api = {
   resources: [fleetConfigs],
   translators: [fleetConfigProblems],
 };
+export { usableCiphers } from './ciphers.ts';

@@ -30,6 +30,9 @@ export function toSettings(spec: FleetSpec): SettingsEntry {
   return defined({
     trustedProxies: spec.trustedProxies,
     proxyProtocol: spec.proxyProtocol,
+    forwardedHeaders: spec.forwardedHeaders,
+    clientAddressHeader: spec.clientAddressHeader,
+    tls: spec.tls,
     timeouts: Object.keys(timeouts).length > 0 ? timeouts : undefined,
     headerBufferBytes: spec.headerBufferBytes,
     mergeSlashes: spec.mergeSlashes,

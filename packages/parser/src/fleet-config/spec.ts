@@ -1,10 +1,11 @@
 // The FleetConfig's schema. Run `make generate` after a change, to make its CRD again.
-import { portNumber, settings } from '@holdfast/config';
+import { portNumber, settings, plainHeaderName, TLS_VERSIONS, tlsSettings } from '@holdfast/config';
 import { z } from 'zod';
 import type { Problem } from '../contract.ts';
 import { AGE_COLUMN, cel, customResource, keyedBy, schemaProblems } from '../custom-resource.ts';
 import { duration, keyRef, namespaceName, objectName, url } from '../spec-fields.ts';
 import type { Scheduling } from './deployment.ts';
+import { usableCiphers } from './ciphers.ts';
 
 const annotations = z.record(z.string(), z.string()).meta({ maxProperties: 64 });
 const cidrs = settings.shape.trustedProxies.unwrap();
@@ -119,6 +120,20 @@ const timeouts = z
   })
   .partial();
 
+const tlsVersion = z.enum(TLS_VERSIONS);
+
+const tls = z
+  .strictObject({
+    minVersion: tlsVersion.describe('TLSv1.2 by default.'),
+    ciphers: tlsSettings.shape.ciphers
+      .unwrap()
+      .refine((list) => usableCiphers(list) === list, 'must select a cipher of TLS 1.2 or older')
+      .describe(
+        'An OpenSSL cipher list, for TLS up to 1.2. ECDHE with AES-GCM or ChaCha20 by default.',
+      ),
+  })
+  .partial();
+
 const NOT_WITH_AUTOSCALED = 'cannot be set together with autoscaled';
 
 /** It has no defaults, so that whatever a Gateway's leaves out can come from its class's. */
@@ -156,6 +171,13 @@ const fleetSpec = z
       .describe(
         'Expect a PROXY protocol header from the trusted proxies, or from all if there are none.',
       ),
+    forwardedHeaders: z
+      .boolean()
+      .describe('False believes the trusted proxies in their PROXY header alone. True by default.'),
+    clientAddressHeader: plainHeaderName.describe(
+      'The header in which a trusted proxy names the client. X-Forwarded-For by default.',
+    ),
+    tls: tls.describe('Privileged. What listeners offer their clients.'),
     timeouts,
     headerBufferBytes: settings.shape.headerBufferBytes
       .unwrap()
@@ -166,7 +188,7 @@ const fleetSpec = z
     refuseAmbiguousSlashes: z
       .boolean()
       .describe(
-        'Answer 400 to an encoded slash next to a dot segment or another slash. True by default.',
+        'Answer 400 to an encoded slash next to a dot segment or another slash, if the readings of the path reach different rules. True by default.',
       ),
     ejection: z
       .strictObject({ enabled: z.boolean().describe('True by default.') })

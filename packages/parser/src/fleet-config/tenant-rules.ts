@@ -19,6 +19,8 @@ const OPEN = {
     'defaultCertificate',
     'trustedProxies',
     'proxyProtocol',
+    'forwardedHeaders',
+    'clientAddressHeader',
     'timeouts',
     'headerBufferBytes',
     'mergeSlashes',

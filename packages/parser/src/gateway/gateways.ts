@@ -31,6 +31,7 @@ import { mergeParentStatus, type ParentReport } from './status/merge.ts';
 import { acknowledged, gatewayProgrammed, notProgrammed } from './status/programmed.ts';
 import { clientCertificateOf } from './tls/backend-policies.ts';
 import { allowsInsecureFallback } from './tls/termination.ts';
+import { strayAnnotations } from './stray-annotations.ts';
 
 /** Apart from the status, so that a fleet exists while that still waits for a Secret. */
 export const gatewayFleets = translator(gateways, (gateway, out, read) => {
@@ -94,7 +95,12 @@ export const gatewayStatus = translator(
     const listeners = judgeListeners(read, parent.listeners);
     const refusals = gatewayRefusals(read, gateway);
     const unresolved = clientCertificateProblems(read, key);
-    for (const problem of [...unresolved, ...listenerProblems(listeners)]) out.problem(problem);
+    for (const problem of [
+      ...unresolved,
+      ...listenerProblems(listeners),
+      ...strayAnnotations(gateway),
+    ])
+      out.problem(problem);
 
     const { generation, spec } = gateway;
     const attachedListenerSets = countListenerSets(read, key);

@@ -1,6 +1,7 @@
 import type { RawObject } from '../contract.ts';
 import { classState } from '../core/class-state.ts';
 import { objectRank } from '../core/index.ts';
+import { writtenAnnotations } from '../ingress/annotations.ts';
 import { resource, type Resource } from '../translation/index.ts';
 import { GATEWAY_GROUP, type Specs } from './api.ts';
 
@@ -12,13 +13,17 @@ export interface Stored<K extends keyof Specs> {
   readonly generation: number;
   readonly rank: string;
   readonly spec: Specs[K];
+  /** The keys of the ingress-nginx annotations that it has, though they mean nothing here. */
+  readonly nginxAnnotations?: readonly string[];
 }
 
 type Raw<K extends keyof Specs> = RawObject & { readonly spec: Specs[K] };
 
 function stored<K extends keyof Specs>(kind: K, { metadata, spec }: Raw<K>): Stored<K> {
   const { namespace = '', name, generation = 1 } = metadata;
-  return { kind, namespace, name, generation, rank: objectRank(kind, metadata), spec };
+  const kept = { kind, namespace, name, generation, rank: objectRank(kind, metadata), spec };
+  const annotations = writtenAnnotations(metadata);
+  return annotations ? { ...kept, nginxAnnotations: [...annotations.keys()].sort() } : kept;
 }
 
 function specsOf<K extends keyof Specs>(kind: K): Resource<Stored<K>> {

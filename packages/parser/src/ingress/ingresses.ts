@@ -1,6 +1,6 @@
 import { ANY_HOST, dnsName, type HostPattern, type PathMatch, type Source } from '@holdfast/config';
 import type { V1IngressBackend, V1IngressSpec } from '@kubernetes/client-node';
-import type { Problem, RawObject } from '../contract.ts';
+import type { ParserOptions, Problem, RawObject } from '../contract.ts';
 import { objectRank, quote } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
 import { writtenAnnotations, type WrittenAnnotations } from './annotations.ts';
@@ -42,7 +42,7 @@ export interface Ingress {
   readonly flaws: readonly Problem[];
 }
 
-const FALLBACK: PathMatch = { type: 'fallback' };
+export const FALLBACK: PathMatch = { type: 'fallback' };
 export const DEFAULT_BACKEND = 'defaultBackend';
 
 export function backendField({ section }: Pick<IngressRoute, 'section'>): string {
@@ -146,17 +146,33 @@ class SpecReader {
   }
 }
 
+type RawIngress = RawObject & { spec?: Readonly<V1IngressSpec> };
+
+/** Kubernetes lets the old annotation win. ingress-nginx does not, and its Ingresses rely on that. */
+export function classNameOf(
+  { metadata, spec }: RawIngress,
+  adoptedClass: string | undefined,
+): string | undefined {
+  const [field, annotation] = [
+    spec?.ingressClassName,
+    metadata.annotations?.['kubernetes.io/ingress.class'],
+  ];
+  const namesAdopted = adoptedClass !== undefined && [field, annotation].includes(adoptedClass);
+  return namesAdopted ? (field ?? annotation) : (annotation ?? field);
+}
+
 export const ingresses = resource(
   'Ingress',
-  ({ metadata, spec = {} }: RawObject & { spec?: Readonly<V1IngressSpec> }): Ingress => {
-    const { namespace = '', name, annotations } = metadata;
+  (object: RawIngress, options: ParserOptions): Ingress => {
+    const { metadata, spec = {} } = object;
+    const { namespace = '', name } = metadata;
     const refusal = sizeRefusal(spec);
     const reader = new SpecReader(refusal ? reducedSpec(spec) : spec);
     const { routes, tls, flaws } = reader;
     return {
       source: { kind: 'Ingress', namespace, name },
       rank: objectRank('Ingress', metadata),
-      className: annotations?.['kubernetes.io/ingress.class'] ?? spec.ingressClassName,
+      className: classNameOf(object, options.adoptNginx?.className),
       // Before the routes, so that comparing two versions finds an edited annotation at once.
       annotations: writtenAnnotations(metadata),
       routes: compact(routes),

@@ -42,6 +42,10 @@ export const ownerOf = memo(
   (read, target: FleetHost) => read.first(claimsByHost, hostKey(target))?.source.namespace,
 );
 
+export function isOldestOn(read: Reader, target: FleetHost, rank: string): boolean {
+  return read.first(claimsByHost, hostKey(target))?.rank === rank;
+}
+
 /** The `trustGroup` of the Ingresses that may decide for the whole host. */
 export function decidingGroup(read: Reader, target: FleetHost): string {
   return isStrict(read, target.fleet) ? (ownerOf(read, target) ?? '') : '';

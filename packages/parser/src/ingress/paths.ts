@@ -38,7 +38,7 @@ export function matchesFor(path: PathMatch): Match[] {
 }
 
 function normalise(path: string): string | undefined {
-  const normal = normalisePath(path, { mergeSlashes: true, refuseAmbiguousSlashes: false });
+  const normal = normalisePath(path);
   return normal && comparablePath(normal);
 }
 

@@ -7,29 +7,45 @@ import {
   httpProtocol,
   quote,
   resolveServicePort,
+  services,
   type BackendRef,
 } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
-import { backendField, DEFAULT_BACKEND, type IngressRoute } from './ingresses.ts';
+import { backendField, type IngressRoute } from './ingresses.ts';
 
 export const UNAVAILABLE: Action = { type: 'respond', status: 503 };
 
 export function routeKey(
   { kind, namespace, name }: Source,
-  { section, host }: IngressRoute,
+  { section, host, path }: IngressRoute,
 ): string {
-  return [kind, namespace, name, section, ...(section === DEFAULT_BACKEND ? [host] : [])].join('/');
+  return [kind, namespace, name, section, ...(path.type === 'fallback' ? [host] : [])].join('/');
+}
+
+/** ingress-nginx also finds a port by its `targetPort`, and dials that of an ExternalName. */
+function portAsNginxFinds(read: Reader, key: string, wanted: number | string): number | string {
+  const { ports = [], externalName } = read.get(services, key) ?? {};
+  if (externalName === undefined)
+    return (
+      ports.find(({ port, targetPort, name }) => [port, targetPort, name].includes(wanted))?.port ??
+      wanted
+    );
+  const target = ports.find(({ port, name }) => [port, name].includes(wanted))?.targetPort;
+  return typeof target === 'number' ? target : wanted;
 }
 
 export function resolveBackend(
   read: Reader,
   namespace: string,
   route: IngressRoute,
-  { protocolIsSet = false } = {},
+  { protocolIsSet = false, isAdopted = false } = {},
 ): { backend?: BackendRef; problem?: Problem } {
   if (!route.backend) return {};
-  const { name, port: wanted } = route.backend;
+  const { name, port: written } = route.backend;
+  const wanted = isAdopted
+    ? portAsNginxFinds(read, objectKey({ namespace, name }), written)
+    : written;
   const field = (part: string): string => `${backendField(route)}.service.${part}`;
   const { value: port, refusal } = resolveServicePort(read, { namespace, name, port: wanted });
   if (refusal) {
@@ -38,7 +54,7 @@ export function resolveBackend(
   }
   const backend = { namespace, name, port: port.port, protocol: httpProtocol(port) };
   // Only a warning: the Ingress API gives appProtocol no meaning, so the mark may well be wrong.
-  if (!protocolIsSet && expectsTls(port)) {
+  if (!protocolIsSet && !isAdopted && expectsTls(port)) {
     const problem: Problem = {
       severity: 'warning',
       reason: 'UnsupportedProtocol',

@@ -11,7 +11,7 @@ import {
 } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
 import { objectKey, translator, type ObjectTranslator } from '../translation/index.ts';
-import { fleetOfClass, FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
+import { fleetOfClass, FLEET_PREFIX, hasFleet, ingressClasses, isAdopted } from './classes.ts';
 import type { Dialect } from './dialect.ts';
 import { hostsOf, ingresses, type Ingress, type TlsBlock } from './ingresses.ts';
 import {
@@ -36,23 +36,63 @@ interface Offer {
   readonly hosts: ReadonlyMap<HostPattern, CertificateChoice>;
 }
 
+function covers(dnsNames: readonly string[], host: HostPattern): boolean {
+  return dnsNames.includes(host) || dnsNames.includes(host.replace(/^[^.]+/, '*'));
+}
+
+/** The names that a block's certificate is valid for. Empty if it cannot be used. */
+function namesOf(
+  read: Reader,
+  { source }: Ingress,
+  { secretName: name }: TlsBlock,
+): readonly string[] {
+  const loaded = name && resolveCertificate(read, { namespace: source.namespace, name }).value;
+  return loaded ? loaded.dnsNames : [];
+}
+
+/** In an adopted class, a host that no block lists joins the first whose certificate covers it. */
+function blocksOf(read: Reader, fleet: FleetId, ingress: Ingress): readonly TlsBlock[] {
+  const { tls, bareHosts } = ingress;
+  if (!isAdopted(read, fleet)) return tls;
+  const unlisted = new Set([...hostsOf(ingress), ...bareHosts]);
+  for (const host of tls.flatMap(({ hosts }) => hosts)) unlisted.delete(host);
+  if (unlisted.size === 0) return tls;
+  return read.all(tls, (block) => {
+    const names = namesOf(read, ingress, block);
+    const covered = [...unlisted].filter((host) => covers(names, host) && unlisted.delete(host));
+    return { ...block, hosts: [...block.hosts, ...covered] };
+  });
+}
+
+/** ingress-nginx presents its default certificate in place of one that clients would refuse. */
+function suitableHosts(
+  read: Reader,
+  fleet: FleetId,
+  ingress: Ingress,
+  block: TlsBlock,
+): readonly HostPattern[] {
+  const names = isAdopted(read, fleet) ? namesOf(read, ingress, block) : [];
+  return names.length > 0 ? block.hosts.filter((host) => covers(names, host)) : block.hosts;
+}
+
 /** The certificates that an Ingress offers for hosts. A Secret that cannot be used is no offer. */
 const offers = derive(
   ingresses,
-  (ingress, read, previous: Offer | undefined): Offer | undefined => {
-    const { source, rank, className, tls } = withoutReserved(read.options, ingress);
+  (written, read, previous: Offer | undefined): Offer | undefined => {
+    const ingress = withoutReserved(read.options, written);
+    const { source, rank, className, tls } = ingress;
     const fleet = tls.length > 0 && fleetOfClass(read, className);
     if (!fleet) return undefined;
     const named = new Map<HostPattern, SecretRef[]>();
-    for (const { secretName: name, hosts } of tls) {
-      if (!name) continue;
-      const ref = { namespace: source.namespace, name };
-      for (const host of hosts) {
+    read.all(blocksOf(read, fleet, ingress), (block) => {
+      if (!block.secretName) return;
+      const ref = { namespace: source.namespace, name: block.secretName };
+      for (const host of suitableHosts(read, fleet, ingress, block)) {
         const refs = named.get(host) ?? [];
         refs.push(ref);
         named.set(host, refs);
       }
-    }
+    });
     // The rank holds the time of creation, so an Ingress that is made anew inherits nothing.
     const before = previous?.fleet === fleet && previous.rank === rank ? previous.hosts : undefined;
     const hosts = read.all([...named], ([host, refs]) => {
@@ -93,10 +133,6 @@ export const secretOfGroup = memo(offerKey, (read, query: OfferQuery) =>
 
 export function servedSecret(read: Reader, target: FleetHost): SecretRef | undefined {
   return secretOfGroup(read, { ...target, group: decidingGroup(read, target) });
-}
-
-function covers(dnsNames: readonly string[], host: HostPattern): boolean {
-  return dnsNames.includes(host) || dnsNames.includes(host.replace(/^[^.]+/, '*'));
 }
 
 /** One warning for all hosts of the block that have the same stand-in. */
@@ -146,7 +182,8 @@ function judge(
       return warning('CertificateConflict', message, 'Name one Secret for the host.');
     }
     if (covers(value.dnsNames, host)) return [];
-    const message = `the certificate is not valid for ${host}, so clients will refuse it`;
+    const outcome = served ? 'clients will refuse it' : 'the default certificate is served';
+    const message = `the certificate is not valid for ${host}, so ${outcome}`;
     return warning('CertificateHostMismatch', message, 'Issue it with the host as a DNS name.');
   });
 }
@@ -167,7 +204,7 @@ export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
     if (!fleetId) return;
     const fleet = out.fleet(fleetId);
     const ingress = withoutReserved(read.options, written);
-    const { source, tls } = ingress;
+    const { source } = ingress;
     const report = (problems: Problem[]): void => problems.forEach((each) => out.problem(each));
     const listed = written.tls.flatMap(({ hosts }) => hosts);
     report(reservedHostProblems(read.options, source.namespace, 'spec.tls', listed));
@@ -178,7 +215,7 @@ export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
       else if (isNamed(read, { fleet: fleetId, host: wildcardOf(host) }))
         fleet.include(tlsListener, host);
     }
-    read.all(tls, (block) => {
+    read.all(blocksOf(read, fleetId, ingress), (block) => {
       if (!block.secretName) return;
       const secret = { namespace: source.namespace, name: block.secretName };
       report(judge(read, fleetId, source, secret, block));

@@ -8,7 +8,6 @@
 export { authority, requireAuthority, resolveAuthority } from './authorities.ts';
 export { includeBackend, type BackendTls } from './backends.ts';
 export { attempt, Closed, closedAt, orClosed, requireFetched } from './closing.ts';
-export { encodedStarts, lookalikeStarts } from './encoded-paths.ts';
 export { headersBeyond, lastOfEachName } from './headers.ts';
 export { limitRefusal } from './limits.ts';
 export { isLocalHost, serviceNamed, servicesFor } from './outside-hosts.ts';

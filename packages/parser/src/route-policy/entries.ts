@@ -103,6 +103,7 @@ function wholeSpec(
     rateLimits: rateLimitsOf(context, key, spec),
     maxBodyBytes: spec.maxBodyBytes,
     compression: spec.compression?.enabled,
+    keepPath: spec.keepPath,
     errorPages: errorPagesOf(context, spec),
     respond: respondOf(spec),
   };

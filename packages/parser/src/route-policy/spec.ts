@@ -36,7 +36,7 @@ const TARGET_KINDS = ['Gateway', 'ListenerSet', 'HTTPRoute', 'GRPCRoute', 'Ingre
 export type TargetKind = (typeof TARGET_KINDS)[number];
 
 /** The fields of which the most specific target's wins. All others add up. */
-export const CONVENIENCES = ['compression', 'errorPages'] as const;
+export const CONVENIENCES = ['compression', 'errorPages', 'keepPath'] as const;
 
 /** `lineText`, with a pattern that the API server can read. */
 const text = (most: number): z.ZodString =>
@@ -288,6 +288,9 @@ const routePolicySpec = z
     compression: z
       .strictObject({ enabled: z.boolean().default(true).describe('True by default.') })
       .describe('Compresses text with gzip.'),
+    keepPath: z
+      .boolean()
+      .describe('Forwards the path as it was sent, if every reading of it reaches the same rule.'),
     errorPages: z
       .strictObject({ statuses: z.array(statusCode.min(400)).min(1).max(200), backendRef })
       .describe("Replaces the body of these answers with the Service's page at /."),

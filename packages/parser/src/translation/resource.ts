@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Kind, ObjectRef, RawObject } from '../contract.ts';
+import type { Kind, ObjectRef, ParserOptions, RawObject } from '../contract.ts';
 import { toError } from '../engine/computation.ts';
-import type { Collection } from '../engine/engine.ts';
+import type { Collection, Engine } from '../engine/engine.ts';
 import { InputTable } from '../engine/input.ts';
 import { Hold } from '../engine/table.ts';
 
@@ -102,7 +102,7 @@ export class ResourceTable<T> extends InputTable<T> {
 
 export interface Resource<T> extends Collection<T> {
   readonly kind: Kind;
-  readonly create: () => ResourceTable<T>;
+  readonly create: (engine: Engine) => ResourceTable<T>;
 }
 
 /**
@@ -112,7 +112,10 @@ export interface Resource<T> extends Collection<T> {
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- inferred from `pick`
 export function resource<Raw extends RawObject, T>(
   kind: Kind,
-  pick: (object: Raw) => T,
+  pick: (object: Raw, options: ParserOptions) => T,
 ): Resource<T> {
-  return { kind, create: () => new ResourceTable(kind, pick as (object: RawObject) => T) };
+  return {
+    kind,
+    create: ({ options }) => new ResourceTable(kind, (object) => pick(object as Raw, options)),
+  };
 }

@@ -81,7 +81,10 @@ export function fleetPart<A>(
 /** A group of kinds and their translators, such as Ingress or the Gateway API. */
 export interface Api {
   /** Only `kind` and `create` are used, so resources of any type fit in one list. */
-  readonly resources: readonly { readonly kind: Kind; readonly create: () => unknown }[];
+  readonly resources: readonly {
+    readonly kind: Kind;
+    readonly create: (engine: never) => unknown;
+  }[];
   readonly translators: readonly ObjectTranslator[];
   /**
    * Fleets whose id has this prefix always wait for these kinds, among which must be all those

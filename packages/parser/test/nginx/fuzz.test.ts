@@ -2,7 +2,7 @@
 import * as env from '@holdfast/envtest';
 import fc from 'fast-check';
 import { migrationReport } from '../../src/index.ts';
-import { snippet } from '../../src/ingress/nginx/snippet.ts';
+import { routeSnippet, serverSnippet } from '../../src/ingress/nginx/snippets/snippet.ts';
 import { Unusable, type Syntax } from '../../src/ingress/nginx/syntax.ts';
 import { GLOBALS } from '../../src/ingress/nginx/table/globals.ts';
 import { ANNOTATIONS } from '../../src/ingress/nginx/table/index.ts';
@@ -18,6 +18,21 @@ const PIECES = [
   ...['more_set_headers ', 'add_header ', 'proxy_set_header ', 'X-A', 'Content-Length', 'deny all'],
   ...['false', '301', '404', '2000000', 'POST', 'GRPC', 'optional', 'http_503', 'auth-map', 'Lax'],
   ...['proxy_set_header X-A $host;', 'add_header X-B "b $1";', 'a'.repeat(250), 'a'.repeat(1100)],
+  ...[
+    'return 301 /a;',
+    'rewrite ^/(a) /$1 last;',
+    'if ($uri ~ a) {',
+    'location /a {',
+    'allow ::1;',
+  ],
+  ...[
+    'set $a $1;',
+    'client_max_body_size 0;',
+    'gzip on;',
+    'access_by_lua_block {',
+    'TLSv1',
+    'HIGH',
+  ],
 ];
 const piece = fc.oneof(
   { weight: 9, arbitrary: fc.constantFrom(...PIECES) },
@@ -60,7 +75,11 @@ test('any annotations give a valid config, and a route that the report calls clo
     const ingress = annotated('shop', { ...base, ...given, canary: 'false' });
     const cluster = ingressCluster([secret, ingress]);
     const errors = cluster.problems(ingress).filter(({ severity }) => severity === 'error');
-    if (migrationReport(ingress).verdict === 'closed') expect(isClosed(cluster)).toBe(true);
+    const isOnlyALocation = errors.every(({ message }) =>
+      message.startsWith('closes its location'),
+    );
+    if (migrationReport(ingress).verdict === 'closed' && !(errors.length > 0 && isOnlyALocation))
+      expect(isClosed(cluster)).toBe(true);
     if (isClosed(cluster)) expect(errors).not.toEqual([]);
     for (const { message } of cluster.problems(ingress)) expect(message).not.toMatch(/[\n\r]/);
   });
@@ -116,34 +135,88 @@ describe('a snippet', () => {
 
   test('is read as it was meant, however it is quoted and spaced', () => {
     const property = fc.property(directives, (all) => {
-      expect(read(snippet, write(all))).toEqual(all.map(({ edit }) => edit));
+      expect(read(routeSnippet, write(all))?.edits).toEqual(all.map(({ edit }) => edit));
     });
     fc.assert(property, env.fuzzing(500));
   });
 
+  const statement = fc.constantFrom(
+    ...[
+      'return 403;',
+      'return 200 "a\\n$host";',
+      'return 301 /a$request_uri;',
+      'set $a "b$1";',
+      'break;',
+    ],
+    ...['rewrite ^/(a.*)$ /b/$1?c=$a last;', 'rewrite "^/a{2}" https://a.test permanent;'],
+    ...[
+      'allow 10.0.0.0/8;',
+      'deny all;',
+      'limit_except GET { deny all; }',
+      'proxy_read_timeout 1m30s;',
+    ],
+    'auth_request_set $b $upstream_http_b;',
+  );
+  const { block } = fc.letrec<{ block: string }>((tie) => ({
+    block: fc
+      .array(
+        fc.oneof(
+          { maxDepth: 2, depthIdentifier: 'block' },
+          fc.oneof(
+            statement,
+            directive.map(({ written }) => written),
+          ),
+          fc
+            .tuple(
+              fc.constantFrom(
+                'if ($a = "b")',
+                'if ($uri ~* ^/(a))',
+                'location = /a',
+                'location ~ \\.b$',
+              ),
+              tie('block'),
+            )
+            .map(([head, inside]) => `${head} { ${inside} }`),
+        ),
+        { maxLength: 4 },
+      )
+      .map((all) => all.join('\n')),
+  }));
+
   test('that is mangled gives a valid config, and closes its route unless all of it is read', () => {
+    const kinds = fc.constantFrom(
+      ['configuration-snippet', routeSnippet] as const,
+      ['server-snippet', serverSnippet] as const,
+    );
     const property = fc.property(
-      directives,
+      kinds,
+      block,
       fc.nat(),
       fc.nat(3),
-      value,
-      (all, n, dropped, junk) => {
-        const whole = write(all);
-        const at = n % whole.length;
+      fc.option(value, { nil: '' }),
+      ([key, syntax], whole, n, dropped, junk) => {
+        const at = n % (whole.length + 1);
         const text = whole.slice(0, at) + junk + whole.slice(at + dropped);
-        const cluster = ingressCluster([annotated('shop', { 'configuration-snippet': text })]);
-        if (!read(snippet, text.trim())) expect(isClosed(cluster)).toBe(true);
+        const cluster = ingressCluster([annotated('shop', { [key]: text })]);
+        const notes = read(syntax, text.trim())?.notes;
+        if (!notes || notes.some(({ closes }) => closes === 'routes'))
+          expect(isClosed(cluster)).toBe(true);
       },
     );
-    fc.assert(property, env.fuzzing(300));
+    fc.assert(property, env.fuzzing(600));
   });
 
-  test('never has a directive skipped, whatever stands around it', () => {
+  test('never has a denial skipped in silence, whatever stands around it', () => {
     const around = fc.array(fc.oneof(value, fc.constant('add_header X-A a;')), { maxLength: 3 });
     const property = fc.property(around, around, (before, after) => {
-      const edits = read(snippet, `${before.join('')}\ndeny all;\n${after.join('')}`);
+      const found = read(routeSnippet, `${before.join('')}\ndeny all;\n${after.join('')}`);
       // After an unfinished directive, the words are its arguments, for nginx too.
-      expect(edits === undefined || JSON.stringify(edits).includes('deny')).toBe(true);
+      const isAccounted =
+        !found ||
+        found.addresses?.allow ||
+        found.notes.length > 0 ||
+        JSON.stringify(found).includes('deny');
+      expect(isAccounted).toBeTruthy();
     });
     fc.assert(property, env.fuzzing(5000));
   });

@@ -10,8 +10,14 @@ export const PAGE_PATH = fileURLToPath(
   new URL('../../../../docs/nginx-annotations.md', import.meta.url),
 );
 
-function cells({ syntax, doc, protects, hostWide, differs }: Row): string {
-  const otherwise = protects ? (hostWide ? 'Closes the host' : 'Closes') : 'Warns';
+function cells({ syntax, doc, protects, hostWide, differs, fallback }: Row): string {
+  const otherwise = protects
+    ? hostWide
+      ? 'Closes the host'
+      : 'Closes'
+    : fallback
+      ? `Uses \`${fallback}\``
+      : 'Warns';
   const value = syntax?.expected.replace(/[*$]/g, '\\$&') ?? 'not supported';
   return [value, differs ? `${doc} Differs: ${differs}.` : doc, otherwise].join(' | ');
 }
@@ -40,7 +46,7 @@ they do in ingress-nginx 1.15 unless a row says otherwise. See also the
 [migration guide](migrating-from-ingress-nginx.md).
 
 The last column says what happens to a key that is not supported or has a value that cannot be used.
-Either it is ignored with a warning, or the Ingress's routes **close**: they answer 503 until it is put
+Either it is ignored or replaced by a safe value, with a warning, or the Ingress's routes **close**: they answer 503 until it is put
 right or [waived](migrating-from-ingress-nginx.md#waivers). A missing or unusable Secret or ConfigMap closes
 them too, as does one in another namespace. A key that is not on this page only warns.
 
@@ -50,15 +56,31 @@ ${sections.join('\n\n')}
 
 ## Snippets
 
-No snippet is passed on. These directives are translated, without options or wildcards, up to 48 headers:
-\`more_set_headers\`, \`more_clear_headers\`, \`more_set_input_headers\`, \`more_clear_input_headers\`,
-\`proxy_set_header\`, \`proxy_hide_header\` and \`add_header\`, which acts as with \`always\`, and replaces the
-header if its value has a variable. The usual lines for WebSocket are skipped. Anything else closes the routes.
+No snippet is passed on. Each directive is translated, skipped with a warning, or **left**. One that is left closes the
+routes, or only its \`location\` if it is in one, until it is removed or [waived](migrating-from-ingress-nginx.md#waivers).
+
+<!-- prettier-ignore -->
+| Directives | Become |
+| --- | --- |
+| \`more_set_headers\`, \`more_clear_headers\`, \`add_header\`, \`proxy_hide_header\` | Changes to responses. With options, wildcards or unknown variables they are skipped |
+| \`proxy_set_header\`, \`grpc_set_header\`, \`more_set_input_headers\`, \`more_clear_input_headers\` | Changes to requests. With an unknown variable the header is removed |
+| \`allow\`, \`deny\` | Address ranges. Every \`deny\` of a range must come before the first \`allow\` |
+| \`return\`, \`rewrite\`, \`set\`, \`break\`, \`limit_except\` around \`deny all\` | The same, before any access check |
+| \`if\` on a variable, alone or with \`=\`, \`!=\`, \`~\`, \`~*\`, \`!~\` or \`!~*\` | The same, around those statements and changes to responses |
+| \`location\`, in a \`server-snippet\` | The same, around all of the above. It has no backend, so whoever it neither refuses nor answers gets 404, as in nginx |
+| \`auth_request_set\` of \`$upstream_http_NAME\` or \`$upstream_cookie_NAME\` | A variable for that snippet's headers |
+| \`client_max_body_size\`, \`proxy_*_timeout\`, \`grpc_*_timeout\`, \`proxy_next_upstream\`, \`proxy_redirect\`, \`proxy_cookie_*\`, \`proxy_ssl_*\`, \`satisfy\` | The annotation of that meaning. In a \`server-snippet\` ingress-nginx overrides all but \`proxy_ssl_*\`, so they are skipped |
+| \`gzip\` | Compression |
+| Buffers, caches, logs, \`expires\`, \`error_page\`, \`sub_filter\`, \`map\` and the like | Skipped |
+| Lua, \`proxy_pass\`, \`limit_req\`, and any other | Left |
+
+A snippet may have 16,384 characters, 64 locations, and in each block 128 statements and 48 headers. The requests of a rule or
+host whose snippet has statements or locations run in Lua, at up to three times the cost.
 
 ## Variables
 
 ${variables.join(', ')},
-\`$http_NAME\`, \`$cookie_NAME\`, \`$arg_NAME\`, \`$is_args$args\` as a pair, and \`$1\` to \`$9\`.
+\`$http_NAME\`, \`$cookie_NAME\`, \`$arg_NAME\`, \`$is_args$args\` as a pair, \`$1\` to \`$9\`, and those that the same snippet defines.
 
 ## The ConfigMap of an adopted class
 

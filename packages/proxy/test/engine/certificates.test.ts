@@ -160,7 +160,7 @@ describe('a bad certificate hurts only its hosts', () => {
 test('a chain that is larger than the runtime buffer takes effect, by a reload', async () => {
   const at = await startDataPlane([https('**')]);
   const leaf = env.makeCertificate('long.test');
-  const cert = leaf.cert + env.makeCa().cert.repeat(40);
+  const cert = leaf.cert + env.makeCa().cert.repeat(60);
   await at.apply(certificate('long', { ...leaf, cert }), https('long.test', ['long']));
   await expectPresented('long.test', leaf, at);
   expect(await at.count('reloads')).toBe(1);

@@ -4,7 +4,7 @@ import { FAST_TICKS, startDataPlane } from '../engine/fixture.ts';
 
 env.useCleanUp();
 
-test("an auth server's large headers fit beside large bodies, after one reload", async () => {
+test("an auth server's large headers fit beside large bodies, with no reload", async () => {
   const [app, auth] = [await env.startBackend('app'), await env.startBackend('auth')];
   const forwardAuth = {
     backend: 'auth',
@@ -18,16 +18,8 @@ test("an auth server's large headers fit beside large bodies, after one reload",
     [http(), backend('app', [app]), backend('auth', [auth]), guarded],
     FAST_TICKS,
   );
-  const reloadsAfterRequest = async () => {
-    expect((await proxy.request('http://shop.test/')).status).toBe(200);
-    return proxy.count('reloads');
-  };
-  auth.behaviour = { headers: { 'x-token': 'short' } };
-  await env.consistently(async () => (await reloadsAfterRequest()) === 0, 300);
-
   const large = 'x'.repeat(4000);
   auth.behaviour = { headers: { 'x-token': large, 'set-cookie': `a=${large}` } };
-  await env.eventually(async () => (await reloadsAfterRequest()) === 1);
   const upload = { method: 'POST', body: 'x'.repeat(100_000) };
   await env.consistently(async () =>
     expect(await proxy.request('http://shop.test/', upload)).toMatchObject({
@@ -35,5 +27,5 @@ test("an auth server's large headers fit beside large bodies, after one reload",
       echo: { headers: { 'x-token': large } },
     }),
   );
-  expect(await proxy.count('reloads')).toBe(1);
+  expect(await proxy.count('reloads')).toBe(0);
 });

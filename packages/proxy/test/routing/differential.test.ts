@@ -1,11 +1,11 @@
 // Real HAProxy against the reference lookup. Set SEED to try other cases.
-import { lookup, normalisePath, ProxyConfig, type LookupRequest } from '@holdfast/config';
+import { lookup, ProxyConfig, SETTINGS_KEY, type LookupRequest } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import fc from 'fast-check';
 import { MAP_NAMES, Routing } from '../../src/haproxy/routing/index.ts';
 import * as generate from './generators.ts';
 import { startBackends, startRouter, type Router } from './router.ts';
-import { prefix, regex, route } from './routes.ts';
+import { forward, prefix, regex, route } from './routes.ts';
 
 const seed = Number(process.env.SEED ?? 1);
 const sample = <T>(arbitrary: fc.Arbitrary<T>, numRuns: number, round = 0) =>
@@ -102,14 +102,49 @@ test.each([true, false])(
   async (strict) => {
     const settings = { mergeSlashes: strict, refuseAmbiguousSlashes: strict };
     const own = await startRouter({ backends, settings });
-    await own.serve(route('b0'));
+    await own.serve(route('b0'), ['settings', SETTINGS_KEY, settings]);
     for (const path of sample(generate.oddPath, 600)) {
       const { status, echo } = await own.request(`shop.test${path}`);
-      expect([path, echo?.path ?? status]).toEqual([path, normalisePath(path, settings) ?? 400]);
+      const found = lookup(own.config, {
+        port: 80,
+        method: 'GET',
+        host: 'shop.test',
+        target: path,
+      });
+      expect([path, echo?.path ?? status]).toEqual([path, 'path' in found ? found.path : 400]);
     }
   },
   300_000,
 );
+
+test('HAProxy judges the readings of a path as the reference does', async () => {
+  const settings = { keepPaths: true, fallThrough: false };
+  const own = await startRouter({ backends, settings });
+  await own.serve(
+    ['settings', SETTINGS_KEY, settings],
+    route('b0', { path: prefix('/a') }),
+    route('b1', { path: prefix('/a/b'), guarded: 'decoded' }),
+    route('b2', { path: prefix('/b'), guarded: 'lenient' }),
+    route('b3', { path: { type: 'fallback' }, host: '**' }),
+    route('b1-everywhere', { host: '**', path: prefix('/c'), action: forward('b1') }),
+  );
+  const pieces = 'a b c / / / /a /b /.. . %2e %2F %2f ; %3B \\ %5C %40 %20'.split(' ');
+  const paths = fc
+    .array(fc.constantFrom(...pieces), { maxLength: 7 })
+    .map((all) => `/${all.join('')}`);
+  const seen = new Set();
+  for (const target of sample(paths, 1000)) {
+    const found = lookup(own.config, { port: 80, method: 'GET', host: 'shop.test', target });
+    const isRouted = found.outcome === 'routed';
+    const { status, echo } = await own.request(`shop.test${target}`);
+    expect([target, echo ? [echo.backend, echo.path] : status]).toEqual([
+      target,
+      isRouted ? [found.winner.key, found.readingsAgree ? target : found.path] : found.status,
+    ]);
+    if (!isRouted || found.path !== target) seen.add(isRouted ? found.readingsAgree : found.status);
+  }
+  expect(seen).toEqual(new Set([400, true, false]));
+}, 300_000);
 
 test('the maps depend on the config alone, not on how it came about', () => {
   const contents = (routing: Routing) => MAP_NAMES.map((name) => routing.entries(name));

@@ -2,6 +2,7 @@
 // the requests that it was meant for get an error instead of a broader route.
 import {
   lineText,
+  literalStart,
   normalisePath,
   type Match,
   type PathMatch,
@@ -9,7 +10,7 @@ import {
 } from '@holdfast/config';
 import type { GrpcMatch, HttpMatch } from '../api.ts';
 import type { Field } from '../field.ts';
-import { literalStart, regexFault } from '../../core/regex.ts';
+import { regexFault } from '../../core/regex.ts';
 
 const EVERY_PATH: PathMatch = { type: 'prefix', value: '/' };
 const ANY_SEGMENT = '[^/]+';

@@ -1,9 +1,9 @@
 // Writes a route's rules into the fleets of its Gateways.
-import { MAX_ROUTE_HOSTS, type Match, type Route } from '@holdfast/config';
+import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { commonPrefix, literalStart, partRank, quote } from '../../core/index.ts';
+import { commonPrefix, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
-import { lookalikeStarts, PolicyStore } from '../../policies/index.ts';
+import { PolicyStore } from '../../policies/index.ts';
 import {
   applyPolicies,
   isAcmePath,
@@ -26,7 +26,6 @@ import type { Rule } from './rules.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
 const MAX_INLINE_HOSTS = 4;
-const MAX_MATCHES = 128;
 
 /** What came of a route on one Gateway. */
 export interface Served {
@@ -75,18 +74,6 @@ function placeOf(
 function isSolver({ matches, action, policies }: Rule): boolean {
   const changes = action.type === 'forward' && action.shares.some((share) => share.changes);
   return policies.length === 0 && !changes && isAcmePath(matches);
-}
-
-function encodedSpellings(matches: readonly Match[]): Match[] {
-  const starts = matches.flatMap(({ path }) => {
-    if (path.type === 'fallback') return [];
-    const text =
-      path.type === 'regex' ? literalStart(path.value.replace(/^\^\(\?:/, '')) : path.value;
-    return lookalikeStarts(text, path.type !== 'exact');
-  });
-  return [...new Set(starts)]
-    .slice(0, MAX_MATCHES)
-    .map((value) => ({ path: { type: 'begins', value } }));
 }
 
 export function missingPolicies(
@@ -138,33 +125,29 @@ class RuleWriter {
         const uses = own && [...attached, ...own];
         const common = { source: { kind, namespace, name, section: rule.name }, ...place };
         const rank = partRank(route.rank, position);
+        const isGuarded =
+          applied.guarded || !attached || rule.policies.some(({ entry }) => entry?.externalAuth);
         fleet.set('routes', `${key}/${position}`, {
           ...common,
           matches: rule.matches,
           rank,
           action: uses ? rule.action : rule.failure,
           ...(uses && uses.length > 0 && { uses }),
+          ...(isGuarded && { guarded: 'lenient' }),
         });
 
-        const beside = (id: string, matches: Match[], status: number, used?: string[]): void => {
-          if (matches.length === 0 || besides.has(id)) return;
+        const ofLogins = applied.logins.flatMap((login) => loginMatches(login, rule.matches));
+        for (const [id, match] of attached ? ofLogins : []) {
+          if (besides.has(id)) continue;
           besides.add(id);
-          const action = { type: 'respond', status } as const;
           fleet.set('routes', `${key}/${id}/${position}`, {
             ...common,
-            matches,
+            matches: [match],
             rank: `${rank} ${id}`,
-            action,
-            ...(used && { uses: used }),
+            action: { type: 'respond', status: 404 },
+            uses: attached,
           });
-        };
-        const isGuarded =
-          applied.guarded || !attached || rule.policies.some(({ entry }) => entry?.externalAuth);
-        if (isGuarded) beside(`encoded-${position}`, encodedSpellings(rule.matches), 400);
-        for (const [id, match] of attached
-          ? applied.logins.flatMap((login) => loginMatches(login, rule.matches))
-          : [])
-          beside(id, [match], 404, attached);
+        }
       }
     }
     for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });

@@ -22,6 +22,7 @@ import {
   type Verdict,
 } from '../status/conditions.ts';
 import { mergeRouteStatus, type Relations } from '../status/merge.ts';
+import { strayAnnotations } from '../stray-annotations.ts';
 import { brokenPolicyOf } from '../tls/backend-policies.ts';
 import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached.ts';
 import { gatewayOfRef, type Attachment, type RouteObject } from './attachment.ts';
@@ -89,6 +90,7 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   );
   for (const problem of [...refusals, ...inRules, ...unresolved, ...ofPolicies.values()])
     out.problem(problem);
+  for (const problem of strayAnnotations(object)) out.problem(problem);
 
   const unknownFilters = faults.filter(({ reason }) => reason === 'InvalidKind');
   const tuned = affectedBy(

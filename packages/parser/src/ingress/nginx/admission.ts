@@ -7,8 +7,8 @@ import { objectKey } from '../../translation/index.ts';
 import type { Ingress } from '../ingresses.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
-import { closing, type Finding } from './findings.ts';
-import type { Values } from './table/index.ts';
+import { closing, closingKeys, withWaivedLocations, type Finding } from './findings.ts';
+import { ANNOTATIONS, type Values } from './table/index.ts';
 import { judged } from './waivers.ts';
 
 /** The annotations that name an object, and its kind. */
@@ -46,7 +46,7 @@ function ungrantedServer(read: Reader, namespace: string, host: string | undefin
 
 function forbidden(
   read: Reader,
-  namespace: string,
+  { source: { namespace }, annotations: written }: Ingress,
   values: Values,
   adoption: Adoption | undefined,
 ): Finding[] {
@@ -56,7 +56,7 @@ function forbidden(
     found.push(closing('enable-global-auth', detail, 'InvalidAnnotation', 'Use auth-url.'));
   }
   if (adoption?.globals['allow-snippet-annotations'] === false) {
-    for (const key of SNIPPETS.filter((each) => values[each]?.length))
+    for (const key of SNIPPETS.filter((each) => values[each] && written?.get(each)?.trim()))
       found.push(closing(key, 'the ConfigMap forbids snippets', 'InvalidAnnotation', 'Remove it.'));
   }
   for (const [key, kind] of REFERENCES) {
@@ -85,9 +85,9 @@ export interface Admitted {
 export function admit(read: Reader, fleet: FleetId, ingress: Ingress): Admitted {
   const { source } = ingress;
   const { values: given, findings: own } = annotationsOf(ingress);
-  const refused = forbidden(read, source.namespace, given, adoptionOf(read, fleet));
+  const refused = forbidden(read, ingress, given, adoptionOf(read, fleet));
   const findings = judged(read, fleet, objectKey(source), [...own, ...refused]);
   const kept = Object.entries(given).filter(([name]) => !refused.some(({ key }) => key === name));
-  const closedBy = findings.filter(({ verdict }) => verdict === 'closed').map(({ key }) => key);
-  return { values: Object.fromEntries(kept), findings, closedBy };
+  const values = withWaivedLocations(ANNOTATIONS, Object.fromEntries(kept), findings);
+  return { values, findings, closedBy: closingKeys(findings) };
 }

@@ -1,13 +1,28 @@
 // What an adopted class takes over from ingress-nginx: its defaults, and those of its ConfigMap.
-import { DEFAULT_SETTINGS, type SettingsEntry } from '@holdfast/config';
+import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { configMaps, quote } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { objectKey, translator } from '../../translation/index.ts';
-import { FLEET_PREFIX, ingressClasses, isAdopted } from '../classes.ts';
-import { closing, ignored, readKeys, toProblem, type Finding } from './findings.ts';
+import {
+  FLEET_PREFIX,
+  hasFleet,
+  ingressClasses,
+  isAdopted,
+  type IngressClass,
+} from '../classes.ts';
+import { ROUTE_TABLE } from '../listeners.ts';
+import {
+  closing,
+  closingKeys,
+  ignored,
+  readKeys,
+  toProblem,
+  withWaivedLocations,
+  type Finding,
+} from './findings.ts';
 import { readHeaderMap } from './header-maps.ts';
-import type { HeaderEdit } from './snippet.ts';
+import type { HeaderEdit } from './header-edits.ts';
 import { DEFAULTS, GLOBAL_AUTH, GLOBALS, type Globals } from './table/globals.ts';
 import type { Values } from './table/index.ts';
 import { judged } from './waivers.ts';
@@ -25,8 +40,6 @@ const UNANNOTATED: Globals = {
   'proxy-body-size': 1024 * 1024,
   'proxy-read-timeout': 60,
 };
-
-const ANYONE = ['0.0.0.0/0', '::/0'];
 
 const EXEMPT_PATHS = ['no-auth-locations', 'no-tls-redirect-locations'];
 
@@ -54,15 +67,6 @@ function unreadable(key: string): Problem {
   };
 }
 
-/** `trustedProxies` would restrict the PROXY header, but also have `X-Forwarded-For` believed. */
-function proxyHeaderFindings(globals: Globals): Finding[] {
-  const senders = globals['proxy-real-ip-cidr'] ?? ANYONE;
-  if (!globals['use-proxy-protocol'] || senders.includes('0.0.0.0/0')) return [];
-  const detail = 'with use-proxy-protocol, a PROXY header would be believed from anyone';
-  const fix = 'Let only the load balancer reach the proxies.';
-  return [closing('proxy-real-ip-cidr', detail, 'UnsupportedAnnotation', fix)];
-}
-
 const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems: Problem[] } => {
   const ref = read.options.adoptNginx?.configMap ?? { namespace: '', name: '' };
   const key = objectKey(ref);
@@ -76,7 +80,7 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   const reading = readKeys(GLOBALS, given, unheeded);
   const globals: Globals = { ...UNANNOTATED, ...reading.values };
 
-  const findings = [...reading.findings, ...proxyHeaderFindings(globals)];
+  const findings = [...reading.findings];
   const headers = read.all(HEADER_MAPS, ([name, action]) => {
     const named = globals[name];
     if (!named) return [];
@@ -85,13 +89,14 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
     if (refusal) findings.push(closing(name, refusal.message, refusal.reason, refusal.fix));
     return value ?? [];
   });
+  const fieldOf = (name: string): string => `ConfigMap ${key} data[${name}]`;
+  const all = judged(read, fleet, key, findings);
   const problems = data
-    ? judged(read, fleet, key, findings).flatMap(
-        (each) => toProblem(each, `ConfigMap ${key} data[${each.key}]`, `${key}/${each.key}`) ?? [],
-      )
+    ? all.flatMap((each) => toProblem(each, fieldOf(each.key), key) ?? [])
     : [unreadable(key)];
-  const closedBy = problems.find(({ severity }) => severity === 'error')?.field;
-  return { adoption: { globals, headers: headers.flat(), closedBy }, problems };
+  const closedBy = data ? closingKeys(all).map(fieldOf)[0] : problems[0]?.field;
+  const settled = withWaivedLocations(GLOBALS, globals, all);
+  return { adoption: { globals: settled, headers: headers.flat(), closedBy }, problems };
 });
 
 /** Spares the routes a change of what is only warned about. */
@@ -115,25 +120,41 @@ export function withDefaults(own: Values, adoption: Adoption | undefined): Value
   return values;
 }
 
-export const adoptionProblems = translator(ingressClasses, ({ owner }, out, read) => {
-  const fleet = FLEET_PREFIX + owner.name;
-  if (!isAdopted(read, fleet)) return;
-  out.fleet(fleet);
-  for (const problem of load(read, fleet).problems) out.problem(problem);
-});
-
-const MAX_HEADER_BUFFER = 262_144;
-
-/** Address ranges mean what they did only if the client's address is found in the same way. */
-export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined {
-  const globals = adoptionOf(read, fleet)?.globals;
-  if (!globals) return undefined;
-  const settings: SettingsEntry = {};
-  if (globals['use-proxy-protocol']) settings.proxyProtocol = true;
-  else if (globals['use-forwarded-headers'] === true || globals['enable-real-ip'] === true)
-    settings.trustedProxies = globals['proxy-real-ip-cidr'] ?? ANYONE;
-  const buffer = globals['proxy-buffer-size'] ?? 0;
-  if (buffer > DEFAULT_SETTINGS.headerBufferBytes)
-    settings.headerBufferBytes = Math.min(buffer, MAX_HEADER_BUFFER);
-  return settings;
+/** ingress-nginx serves every class that has its controller's name. Doing so unasked could publish one. */
+function siblingProblem(read: Reader, { owner, controller }: IngressClass): Problem | undefined {
+  const adopted = read.options.adoptNginx?.className;
+  if (
+    adopted === undefined ||
+    owner.name === adopted ||
+    controller === read.options.ingressController
+  )
+    return undefined;
+  if (controller === undefined || read.get(ingressClasses, adopted)?.controller !== controller)
+    return undefined;
+  return {
+    severity: 'warning',
+    reason: 'ClassNotAdopted',
+    field: 'spec.controller',
+    message: `its Ingresses are not served, though ingress-nginx serves them with those of the adopted class ${quote(adopted)}`,
+    fix: `Give them the ingressClassName ${adopted}, or adopt this class with another installation.`,
+  };
 }
+
+export const adoptedClasses = translator(ingressClasses, (ingressClass, out, read) => {
+  const { name } = ingressClass.owner;
+  const fleetId = FLEET_PREFIX + name;
+  const sibling = siblingProblem(read, ingressClass);
+  if (sibling) out.problem(sibling);
+  if (!isAdopted(read, fleetId)) return;
+  const fleet = out.fleet(fleetId);
+  for (const problem of load(read, fleetId).problems) out.problem(problem);
+  if (!hasFleet(read, ingressClass)) return;
+  // Cloud load balancers ask for this by address.
+  fleet.set('routes', `IngressClass/${name}/healthz`, {
+    source: { kind: 'IngressClass', namespace: '', name },
+    hosts: [{ table: ROUTE_TABLE, pattern: ANY_HOST }],
+    matches: [{ path: { type: 'begins', value: '/healthz' } }],
+    rank: '~',
+    action: { type: 'respond', status: 200 },
+  });
+});

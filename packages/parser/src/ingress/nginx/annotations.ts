@@ -46,8 +46,8 @@ function inherited(key: string): Finding {
   return { key, verdict: 'same', detail: "a canary has the main Ingress's instead" };
 }
 
-function underPassthrough(finding: Finding): Finding {
-  if (finding.verdict === 'closed' || !REQUEST_CHECKS.includes(finding.key)) return finding;
+function underPassthrough(finding: Finding, checks: readonly string[]): Finding {
+  if (finding.verdict === 'closed' || !checks.includes(finding.key)) return finding;
   const detail = 'it cannot be applied to TLS that is passed through';
   return closing(finding.key, detail, 'InvalidAnnotation', 'Remove it or ssl-passthrough.');
 }
@@ -60,10 +60,12 @@ export function readAnnotations(given: WrittenAnnotations): Annotations {
   );
   const values: Values = reading.values;
   const { findings } = reading;
-  return {
-    values,
-    findings: values['ssl-passthrough'] ? findings.map(underPassthrough) : findings,
-  };
+  if (!values['ssl-passthrough']) return { values, findings };
+  const refusing = (['configuration-snippet', 'server-snippet'] as const).filter(
+    (key) => values[key]?.addresses,
+  );
+  const checks = [...REQUEST_CHECKS.filter((key) => key in values), ...refusing];
+  return { values, findings: findings.map((finding) => underPassthrough(finding, checks)) };
 }
 
 const NONE: Annotations = { values: {}, findings: [] };

@@ -6,7 +6,7 @@ import { derive, index, type Reader } from '../../engine/index.ts';
 import { policiesOver } from '../../route-policy/attachment.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary } from '../annotations.ts';
-import { fleetOfClass } from '../classes.ts';
+import { fleetOfClass, isAdopted } from '../classes.ts';
 import { holderOf, placeKey } from '../conflicts.ts';
 import { ingresses, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { isStrict, trustGroup } from '../owners.ts';
@@ -14,6 +14,7 @@ import { withoutReserved } from '../reservations.ts';
 import { resolveBackend } from '../rules.ts';
 import { admit } from './admission.ts';
 import { escapeRegex } from './matches.ts';
+import { isSolver } from './solvers.ts';
 import type { Values } from './table/index.ts';
 
 type Condition = NonNullable<Match['headers']>[number];
@@ -35,9 +36,9 @@ const canaries = derive(ingresses, (ingress, read) => {
   if (!fleet) return undefined;
   const { values, closedBy } = admit(read, fleet, ingress);
   if (closedBy.length > 0) return undefined;
-  const places = routes.map(
-    (route) => [canaryKey(read, fleet, source.namespace, route), route] as const,
-  );
+  const places = routes
+    .filter((route) => !isSolver(route))
+    .map((route) => [canaryKey(read, fleet, source.namespace, route), route] as const);
   return { source, rank, values, places: new Map(places.reverse()) };
 });
 
@@ -89,7 +90,11 @@ export function branches(
   const rule = canary?.places.get(key);
   // A condition would lift a rule that has lost its place above the one that holds it.
   const holds = rule && holderOf(read, fleet, route)?.rank === ingress.rank;
-  const service = canary && holds && resolveBackend(read, canary.source.namespace, rule).backend;
+  const service =
+    canary &&
+    holds &&
+    resolveBackend(read, canary.source.namespace, rule, { isAdopted: isAdopted(read, fleet) })
+      .backend;
   if (!service || !hasEndpoints(read, service)) return [{ shares: only(main) }];
   // Its requests get the main Ingress's policies, so one that targets the canary alone would not hold.
   const policiesOf = ({ namespace, name }: Ingress['source']): string[] =>
@@ -117,7 +122,7 @@ export function branches(
 export function canaryProblems(read: Reader, fleet: FleetId, ingress: Ingress): Problem[] {
   const { source, routes, rank } = ingress;
   return routes.flatMap((route): Problem[] => {
-    if (isCatchAll(route) && routes.length > 1) return [];
+    if ((isCatchAll(route) && routes.length > 1) || isSolver(route)) return [];
     const idle = (reason: string, why: string, fix: string): Problem[] => [
       {
         severity: 'error',
@@ -137,7 +142,9 @@ export function canaryProblems(read: Reader, fleet: FleetId, ingress: Ingress): 
       const why = `the older canary ${objectKey(first.source)} has the same place`;
       return idle('PathConflict', why, 'Remove one of the two.');
     }
-    const { problem } = resolveBackend(read, source.namespace, route);
+    const { problem } = resolveBackend(read, source.namespace, route, {
+      isAdopted: isAdopted(read, fleet),
+    });
     return problem ? [problem] : [];
   });
 }

@@ -5,7 +5,7 @@ import { isCatchAll } from '../ingresses.ts';
 import { annotationField } from './annotations.ts';
 import { clientCheck, hostWideOf, type ClientCheck } from './host-wide.ts';
 import type { PolicyScope, Scope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
+import type { HeaderEdit } from './header-edits.ts';
 import { bind, readText } from './variables.ts';
 
 const KEY = 'auth-tls-secret';

@@ -1,6 +1,8 @@
 // Reads keys by their rows, and says of each what becomes of it.
 import type { Problem } from '../../contract.ts';
 import { quote } from '../../core/index.ts';
+import { parseBool } from '../annotations.ts';
+import type { Note, Snippet } from './snippets/snippet.ts';
 import { Unusable } from './syntax.ts';
 import type { Row, Table } from './table/row.ts';
 
@@ -12,6 +14,8 @@ export interface Finding {
   readonly verdict: Verdict;
   /** A clause. Empty when there is nothing to say. */
   readonly detail: string;
+  /** Set if it is about one directive of a snippet. */
+  readonly note?: Note;
   /** Set when the finding is worth an Event. */
   readonly problem?: Pick<Problem, 'reason' | 'fix'>;
 }
@@ -31,67 +35,172 @@ export function closing(key: string, detail: string, reason: string, fix: string
   return { key, verdict: 'closed', detail, problem: { reason, fix } };
 }
 
-function readKey(key: string, row: Row, given: Given): { value?: unknown; finding: Finding } {
-  const refused = row.protects ? closing : ignored;
-  if (!row.syntax) {
-    return { finding: refused(key, 'it is not supported', 'UnsupportedAnnotation', row.doc) };
-  }
-  const text = given.get(key)?.trim() ?? '';
-  let value: unknown;
-  let flaw = `${quote(text)} cannot be used`;
-  try {
-    value = row.syntax.parse(text);
-  } catch (error) {
-    if (!(error instanceof Unusable)) throw error;
-    flaw = error.message;
-  }
-  if (value === undefined) {
-    return { finding: refused(key, flaw, 'InvalidAnnotation', `Use ${row.syntax.expected}.`) };
-  }
-  const required = row.requires?.(value);
-  if (required && !given.has(required)) {
-    const detail = `it protects nothing without ${required}`;
-    return { finding: closing(key, detail, 'InvalidAnnotation', `Add ${required}.`) };
-  }
-  if (row.needs && !given.has(row.needs)) {
-    const fix = `Add ${row.needs}, or remove this.`;
-    return { value, finding: ignored(key, `there is no ${row.needs}`, 'IgnoredAnnotation', fix) };
-  }
-  const caveat = row.caveat?.(value);
-  const detail = caveat ?? row.differs ?? '';
-  const finding: Finding = { key, verdict: detail ? 'differs' : 'same', detail };
-  if (!caveat) return { value, finding };
-  const fix = 'Check that this is acceptable.';
-  return { value, finding: { ...finding, problem: { reason: 'AnnotationDiffers', fix } } };
+function noteFinding(key: string, note: Note): Finding {
+  const detail = `the directive ${quote(note.directive)}: ${note.detail}`;
+  if (note.closes) return { ...closing(key, detail, 'UnsupportedDirective', 'Remove it.'), note };
+  const problem = { reason: 'SkippedDirective', fix: 'Check that it is not needed.' };
+  return { key, verdict: 'differs', detail: `is served without ${detail}`, problem, note };
 }
 
-/** A key that cannot be read has no value. Findings are sorted by key. */
-export function readKeys(table: Table, given: Given, unknown: (key: string) => Finding): Reading {
+function parsed(
+  syntax: NonNullable<Row['syntax']>,
+  text: string,
+): { value?: unknown; flaw: string } {
+  try {
+    return { value: syntax.parse(text), flaw: `${quote(text)} cannot be used` };
+  } catch (error) {
+    if (!(error instanceof Unusable)) throw error;
+    return { flaw: error.message };
+  }
+}
+
+function readKey(key: string, row: Row, given: Given): { value?: unknown; findings: Finding[] } {
+  const only = (finding: Finding, value?: unknown): ReturnType<typeof readKey> => ({
+    value,
+    findings: [finding],
+  });
+  const { syntax, needs, fallback } = row;
+  const text = given.get(key)?.trim() ?? '';
+  const isIdle = needs !== undefined && parseBool(given.get(needs)?.trim() ?? 'false') === false;
+  const refused = row.protects && !isIdle && !(row.mayBeEmpty && text === '') ? closing : ignored;
+  if (!syntax) return only(refused(key, 'it is not supported', 'UnsupportedAnnotation', row.doc));
+
+  const { value, flaw } = parsed(syntax, text);
+  if (value === undefined) {
+    const detail = fallback === undefined ? flaw : `${flaw}, so ${quote(fallback)} is used`;
+    const finding = refused(key, detail, 'InvalidAnnotation', `Use ${syntax.expected}.`);
+    return only(finding, fallback === undefined ? undefined : syntax.parse(fallback));
+  }
+  const required = row.requires?.(value);
+  if (required && !given.has(required))
+    return only(
+      closing(
+        key,
+        `it protects nothing without ${required}`,
+        'InvalidAnnotation',
+        `Add ${required}.`,
+      ),
+    );
+  if (needs && !given.has(needs))
+    return only(
+      ignored(key, `there is no ${needs}`, 'IgnoredAnnotation', `Add ${needs}, or remove this.`),
+      value,
+    );
+  const notes = row.notes?.(value) ?? [];
+  if (notes.length > 0) return { value, findings: notes.map((note) => noteFinding(key, note)) };
+  const caveat = row.caveat?.(value, text);
+  const detail = caveat ?? row.differs ?? '';
+  const problem = { reason: 'AnnotationDiffers', fix: 'Check that this is acceptable.' };
+  return only(
+    { key, verdict: detail ? 'differs' : 'same', detail, ...(caveat && { problem }) },
+    value,
+  );
+}
+
+function readEach(table: Table, given: Given, unknown: (key: string) => Finding): Reading {
   const values: Record<string, unknown> = {};
-  const findings = [...given.keys()].sort().map((key) => {
+  const findings = [...given.keys()].sort().flatMap((key) => {
     const row = Object.hasOwn(table, key) && table[key];
     if (!row) return unknown(key);
-    const { value, finding } = readKey(key, row, given);
+    const { value, findings } = readKey(key, row, given);
     if (value !== undefined) values[key] = value;
-    return finding;
+    return findings;
   });
   return { values, findings };
 }
 
-/** A waived key is served as if it were not there. */
-export function withWaivers(findings: readonly Finding[], waived: readonly string[]): Finding[] {
-  return findings.map((finding) =>
-    finding.verdict === 'closed' && waived.includes(finding.key)
-      ? ignored(finding.key, finding.detail, 'WaivedAnnotation', 'Remove it, and then its waiver.')
-      : finding,
+function snippetsIn(table: Table, values: Reading['values']): [key: string, Snippet][] {
+  return Object.entries(values).filter(
+    (entry): entry is [string, Snippet] => table[entry[0]]?.notes !== undefined,
   );
 }
 
-/** `waiver` is what an operator would have to list to lift it. */
-export function toProblem(finding: Finding, field: string, waiver: string): Problem | undefined {
-  const { verdict, detail, problem } = finding;
+/**
+ * A key that cannot be read has no value, unless its row has a fallback. A directive of a snippet
+ * that says what a key says is read as that key, and wins.
+ */
+export function readKeys(table: Table, given: Given, unknown: (key: string) => Finding): Reading {
+  const first = readEach(table, given, unknown);
+  const said = snippetsIn(table, first.values).flatMap(([from, { annotations }]) =>
+    annotations.map(([key, text]) => ({ from, key, text })),
+  );
+  if (said.length === 0) return first;
+  const { values, findings } = readEach(
+    table,
+    new Map([...given, ...said.map(({ key, text }) => [key, text] as const)]),
+    unknown,
+  );
+  const attributed = findings.flatMap((finding): Finding[] => {
+    const from = said.findLast(({ key }) => key === finding.key)?.from;
+    if (!from) return [finding];
+    return finding.verdict === 'same'
+      ? []
+      : [{ ...finding, key: from, detail: `as ${finding.key}, ${finding.detail}` }];
+  });
+  return { values, findings: attributed };
+}
+
+/** What an operator lists to lift a finding, after the object's `NAMESPACE/NAME/`. */
+function waiverOf({ key, note }: Finding): string {
+  return note ? `${key}/${note.directive}` : key;
+}
+
+function droppedDenials({ note }: Finding): string {
+  const denials = [...new Set(note?.denials)].slice(0, 10);
+  return denials.map(quote).join(', ');
+}
+
+/** What is waived is served as if it were not there. A snippet's key waives all that is left of it. */
+export function withWaivers(findings: readonly Finding[], waived: readonly string[]): Finding[] {
+  return findings.map((finding) => {
+    const { key, verdict, detail, note } = finding;
+    if (verdict !== 'closed' || !(waived.includes(key) || waived.includes(waiverOf(finding))))
+      return finding;
+    const denials = droppedDenials(finding);
+    const outcome = denials ? `${detail}; so ${denials} no longer refuses anyone` : detail;
+    return {
+      ...ignored(key, outcome, 'WaivedAnnotation', 'Remove it, and then its waiver.'),
+      note,
+    };
+  });
+}
+
+/** Opens the locations of snippets in which all that is left has been waived. */
+export function withWaivedLocations<V extends Reading['values']>(
+  table: Table,
+  values: V,
+  findings: readonly Finding[],
+): V {
+  const waived = findings.filter(
+    ({ verdict, note }) => note?.closes === 'location' && verdict !== 'closed',
+  );
+  if (waived.length === 0) return values;
+  const opened = snippetsIn(table, values).map(([key, snippet]): [string, Snippet] => {
+    const isLeft = (name: string): boolean =>
+      !waived.some((one) => one.key === key && one.note?.directive === name);
+    const locations = snippet.locations.map((one) => ({
+      ...one,
+      closedBy: one.closedBy.filter(isLeft),
+    }));
+    return [key, { ...snippet, locations }];
+  });
+  return { ...values, ...Object.fromEntries(opened) };
+}
+
+/** The keys that close whole routes, and not only a location of a snippet. */
+export function closingKeys(findings: readonly Finding[]): string[] {
+  return findings
+    .filter(({ verdict, note }) => verdict === 'closed' && note?.closes !== 'location')
+    .map(({ key }) => key);
+}
+
+/** `object` is the `NAMESPACE/NAME` that the finding is about. */
+export function toProblem(finding: Finding, field: string, object: string): Problem | undefined {
+  const { verdict, detail, problem, note } = finding;
   if (!problem) return undefined;
   if (verdict !== 'closed') return { ...problem, severity: 'warning', field, message: detail };
-  const fix = `${problem.fix} To be served without it, have an operator waive ${waiver}.`;
-  return { ...problem, severity: 'error', field, message: `closes the routes: ${detail}`, fix };
+  const denials = droppedDenials(finding);
+  const fix = `${problem.fix} To be served without it, have an operator waive ${object}/${waiverOf(finding)}${denials && `, which drops ${denials}`}.`;
+  const what = note?.closes === 'location' ? 'its location' : 'the routes';
+  return { ...problem, severity: 'error', field, message: `closes ${what}: ${detail}`, fix };
 }

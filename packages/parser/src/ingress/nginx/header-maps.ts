@@ -1,5 +1,5 @@
 import { quote, refuse, type Resolved } from '../../core/index.ts';
-import { headerEdit, type HeaderEdit } from './snippet.ts';
+import { headerEdit, type HeaderEdit } from './header-edits.ts';
 import { Unusable } from './syntax.ts';
 import { readText } from './variables.ts';
 

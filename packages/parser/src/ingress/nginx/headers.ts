@@ -14,9 +14,9 @@ import { objectKey } from '../../translation/index.ts';
 import { annotationField, overLimit } from './annotations.ts';
 import { certificateHeaders } from './client-certificates.ts';
 import { readHeaderMap } from './header-maps.ts';
-import { hostWideOf } from './host-wide.ts';
 import { referent, type PolicyScope } from './scope.ts';
-import type { HeaderEdit } from './snippet.ts';
+import type { HeaderEdit } from './header-edits.ts';
+import { routeSnippets, serverSnippets } from './scripts.ts';
 import { bind, plainParts, readText, type RouteFacts, type Text } from './variables.ts';
 
 /** Request headers, from text with variables. */
@@ -84,23 +84,12 @@ function classEdits({ adoption }: PolicyScope): HeaderEdit[] {
 }
 
 /** Those of all snippets, from the most general to the most specific. */
-export function snippetEdits({
-  read,
-  fleetId,
-  adoption,
-  values,
-  facts,
-}: PolicyScope): HeaderEdit[] {
-  const ofServer = [
-    ...(adoption?.globals['server-snippet'] ?? []),
-    ...(hostWideOf(read, fleetId, facts.snippetOf).snippet ?? []),
-    ...(values['server-snippet'] ?? []),
-  ];
+export function snippetEdits(scope: PolicyScope): HeaderEdit[] {
+  const ofServer = serverSnippets(scope).flatMap(({ edits }) => edits);
   return [
     // In nginx, a location's own proxy_set_header directives hide all of its server's.
     ...ofServer.filter(({ action }) => action !== 'request'),
-    ...(values['configuration-snippet'] ?? []),
-    ...(adoption?.globals['location-snippet'] ?? []),
+    ...routeSnippets(scope).flatMap(({ edits }) => edits),
   ];
 }
 
@@ -188,6 +177,16 @@ function responseHeaders(scope: PolicyScope): PolicySpec {
   const refusal = remove && limitRefusal({ policies: { responseHeaders: { remove: hidden } } });
   if (refusal) throw new Closed({ problem: overLimit(refusal) });
   return { responseHeaders: (remove ?? add) && { remove, add } };
+}
+
+/** A solver is asked without any login, so no header may claim that there was one. */
+export function solverHeaders(scope: PolicyScope): PolicySpec {
+  const names = [
+    ...identityHeaders(scope).dropped,
+    ...certificateHeaders(scope).map(({ name }) => name),
+  ];
+  const removals = requestEdits(Object.fromEntries(names.map((name) => [name, ''])));
+  return { templatedHeaders: toTemplated(removals, scope.facts) };
 }
 
 export const HEADER_POLICIES = { hiddenHeaders, responseHeaders, defaultHeaders, headers };

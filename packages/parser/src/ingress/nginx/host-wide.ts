@@ -4,7 +4,7 @@ import type { SecretRef } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { ingresses } from '../ingresses.ts';
 import { admit } from './admission.ts';
-import type { HeaderEdit } from './snippet.ts';
+import type { Snippet } from './snippets/snippet.ts';
 import type { Values } from './table/index.ts';
 import type { Text } from './variables.ts';
 
@@ -34,7 +34,7 @@ export function clientCheck(namespace: string, values: Values): ClientCheck | un
 
 interface HostWide {
   readonly client?: ClientCheck;
-  readonly snippet?: readonly HeaderEdit[];
+  readonly snippet?: Snippet;
 }
 
 const hostWide = memo(

@@ -5,7 +5,7 @@ import type { FleetId } from '../../contract.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary, toggleWww } from '../annotations.ts';
-import { fleetOfClass } from '../classes.ts';
+import { fleetOfClass, isAdopted } from '../classes.ts';
 import { holderOf } from '../conflicts.ts';
 import { hostsOf, ingresses, writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import {
@@ -24,6 +24,7 @@ import { adoptionOf } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
 import { clientCheck, type ClientCheck } from './host-wide.ts';
 import { isRegexPath } from './matches.ts';
+import { isSolver } from './solvers.ts';
 import { hostName } from './syntax.ts';
 import { ANNOTATIONS } from './table/index.ts';
 
@@ -96,7 +97,9 @@ function claimsOf(read: Reader, fleet: FleetId, ingress: Ingress): [HostPattern,
   const snippetOf = values['server-snippet'] && owner;
   const hosts = hostsOf(ingress);
   const first = hosts.find((host) => host !== ANY_HOST);
-  const regexHosts = new Set(routes.filter(isRegex).map(({ host }) => host));
+  const regexHosts = new Set(
+    routes.filter((route) => isRegex(route) && !isSolver(route)).map(({ host }) => host),
+  );
   const roots = routes.filter((route) => writtenPath(route) === '/').reverse();
   const rootOf = new Map(roots.map((route) => [route.host, route]));
 
@@ -172,14 +175,17 @@ const mentions = derive(ingresses, (written, read) => {
   const group = trustGroup(read, fleet, ingress.source.namespace);
   const keys = (hosts: readonly HostPattern[], claim: string): string[] =>
     hosts.map((host) => claimKey({ fleet, host }, group, claim));
-  return [
-    ...keys(hostsOf(ingress), 'rule'),
-    ...ingress.tls.flatMap(({ hosts }) => keys(hosts, 'tls')),
-  ];
+  // In ingress-nginx any `tls` block gives each of the Ingress's hosts a certificate, if only the default.
+  const secure = isAdopted(read, fleet)
+    ? ingress.tls.length > 0
+      ? [...hostsOf(ingress), ...ingress.bareHosts]
+      : []
+    : ingress.tls.flatMap(({ hosts }) => hosts);
+  return [...keys(hostsOf(ingress), 'rule'), ...keys(secure, 'tls')];
 });
 const mentionsByKey = index(mentions, (keys) => keys);
 
-/** Whether the host or its wildcard is listed under `tls`, by this namespace or one that decides. */
+/** Whether the host or its wildcard has TLS, from this namespace or one that decides. */
 export function hasTls(read: Reader, target: FleetHost, namespace: string): boolean {
   if (target.host === ANY_HOST) return false;
   const wildcard = { fleet: target.fleet, host: wildcardOf(target.host) };

@@ -1,6 +1,7 @@
 import { isAdopted } from '../classes.ts';
 import type { Dialect } from '../dialect.ts';
-import { adoptedSettings, adoptionProblems } from './adoption.ts';
+import { adoptedSettings } from './adopted-settings.ts';
+import { adoptedClasses } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
 import { isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
@@ -17,5 +18,5 @@ export const nginxDialect: Dialect = {
   passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
   tlsListener,
   defaultSettings: adoptedSettings,
-  translators: [adoptionProblems],
+  translators: [adoptedClasses],
 };

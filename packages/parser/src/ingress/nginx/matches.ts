@@ -1,7 +1,7 @@
 // Paths as ingress-nginx reads them on a host where any of them is a regex.
-import { lineText, type Match } from '@holdfast/config';
+import { lineText, literalStart, type Match } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { literalStart, quote, regexFault } from '../../core/index.ts';
+import { quote, regexFault } from '../../core/index.ts';
 import { writtenPath, type IngressRoute } from '../ingresses.ts';
 import { matchesFor } from '../paths.ts';
 import type { Values } from './table/index.ts';

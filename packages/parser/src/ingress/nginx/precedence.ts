@@ -151,16 +151,3 @@ export function tiedRival(contest: Contest, { matches, tiedWith }: Placed): Riva
 export function isTaken(contest: Contest, value: string): boolean {
   return rival(contest, [at(value)]) !== undefined;
 }
-
-/** A guest's refusals of encoded spellings, as regexes only where those outrank no rival. */
-export function placeRefusals(
-  contest: Contest,
-  texts: readonly Match[],
-  asRegex: boolean,
-): Match[] {
-  return texts.flatMap((match) => {
-    const path = match.path as TextPath;
-    const form = asRegex && asRegexes(contest, [beginning(path.value)], keysWithin(path));
-    return form && !form.tiedWith ? form.matches : match;
-  });
-}

@@ -5,20 +5,18 @@ import { annotationField, overLimit } from './annotations.ts';
 import { clientCertificate } from './client-certificates.ts';
 import { forwardAuth } from './forward-auth.ts';
 import { referent, type PolicyRows, type PolicyScope } from './scope.ts';
+import { addressesOf } from './scripts.ts';
 import type { Values } from './table/index.ts';
 
-function denylist({ values, adoption }: PolicyScope): PolicySpec | undefined {
-  const deny = values['denylist-source-range'];
+function denylist(scope: PolicyScope): PolicySpec | undefined {
+  const { adoption } = scope;
+  const { deny } = addressesOf(scope);
   if (!deny) return undefined;
   // A proxy of release 0.1 gets the two as one list.
   if (deny.length + (adoption?.globals['block-cidrs']?.length ?? 0) <= MAX_RANGES)
     return { access: { deny } };
   const detail = `the denylist and block-cidrs have more than ${MAX_RANGES} ranges`;
   throw new Closed({ problem: overLimit(detail) });
-}
-
-function allowlist({ values }: PolicyScope): string[] | undefined {
-  return values['allowlist-source-range'] ?? values['whitelist-source-range'];
 }
 
 function basicAuth({ values, facts }: PolicyScope): BasicAuthSpec | undefined {
@@ -46,7 +44,7 @@ function oneCheck(describe: (scope: PolicyScope) => Access): PolicyRows[string] 
 function anyCheck(scope: PolicyScope): PolicySpec | undefined {
   if (scope.values.satisfy !== 'any') return undefined;
   const checks = {
-    allow: allowlist(scope),
+    allow: addressesOf(scope).allow,
     basicAuth: basicAuth(scope),
     forwardAuth: forwardAuth(scope),
   };
@@ -130,7 +128,7 @@ export const GUARDS = {
     return deny && { access: { deny } };
   },
   denylist,
-  allowlist: oneCheck((scope) => ({ allow: allowlist(scope) })),
+  allowlist: oneCheck((scope) => ({ allow: addressesOf(scope).allow })),
   basicAuth: oneCheck((scope) => ({ basicAuth: basicAuth(scope) })),
   forwardAuth: oneCheck((scope) => ({ forwardAuth: forwardAuth(scope) })),
   anyCheck,

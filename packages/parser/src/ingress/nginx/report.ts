@@ -8,8 +8,8 @@ import { keysWaivedFor } from './waivers.ts';
 export interface MigrationReport {
   /** The worst of its findings'. */
   readonly verdict: Verdict;
-  /** One for each ingress-nginx annotation, by its key without the prefix. */
-  readonly findings: readonly Omit<Finding, 'problem'>[];
+  /** One for each ingress-nginx annotation, by its key without the prefix; for a snippet, perhaps more. */
+  readonly findings: readonly Pick<Finding, 'key' | 'verdict' | 'detail'>[];
 }
 
 /**

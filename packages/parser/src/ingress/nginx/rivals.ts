@@ -6,8 +6,7 @@
 //   under /, under /a … under /api/   a regex with this plain start could take its requests
 //   at /api, at /api/                 its text ends here
 //   prefix /Api                       it has this very match
-import { ANY_HOST, type Match, type PathMatch } from '@holdfast/config';
-import { literalStart } from '../../core/index.ts';
+import { ANY_HOST, literalStart, type Match, type PathMatch } from '@holdfast/config';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary } from '../annotations.ts';

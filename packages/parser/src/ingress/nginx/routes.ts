@@ -1,10 +1,10 @@
 // The routes of an Ingress that annotations, its own or a neighbour's, or adoption have a say in.
-import { ANY_HOST, type Match, type Route } from '@holdfast/config';
+import { ANY_HOST, type Route } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { partRank } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
-import { loginMatches, NOTHING_APPLIED, type Applied } from '../../route-policy/attachment.ts';
+import { loginMatches, NOTHING_APPLIED } from '../../route-policy/attachment.ts';
 import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
 import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
@@ -15,22 +15,23 @@ import { admit } from './admission.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
 import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
-import { encodedSpellings, joinRefusals } from './encoded-paths.ts';
 import { toProblem } from './findings.ts';
 import { hostNotOwned, sharedHostWarnings } from './guests.ts';
 import { effectsOn, extraNames, guestAliases, hasOwnRegex } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
 import { matching, regexTurn } from './matches.ts';
-import { isTaken, outranked, place, placeRefusals, tiedRival, type Placed } from './precedence.ts';
+import { isTaken, outranked, place, tiedRival, type Placed } from './precedence.ts';
 import { sideRoutes } from './redirects.ts';
 import { RulePolicies } from './rule-policies.ts';
 import type { Scope } from './scope.ts';
+import { rulesOf, UNMATCHED } from './rules.ts';
 import { serve, type Served, type Serving } from './serving.ts';
+import { asExact, closesSolver, isSolver } from './solvers.ts';
 
 const SHUT: Served = {
   ways: [{ headers: [], action: UNAVAILABLE }],
   uses: [],
-  guarded: true,
+  guarded: 'decoded',
   applied: NOTHING_APPLIED,
 };
 
@@ -47,17 +48,6 @@ function unlessLifted(scope: Scope, placed: Placed, served?: Served): Served | u
   if (!rival) return served;
   scope.report(outranked(scope.contest, rival, 'it is closed'));
   return undefined;
-}
-
-function refusalsOf(
-  { route, effects, contest, guest }: Scope,
-  { matches }: Placed,
-  applied: Applied,
-): Match[] {
-  const guard = applied.guarded ? 'RoutePolicy' : 'annotation';
-  if (!guest) return encodedSpellings(route, guard, !!effects.regex);
-  const texts = encodedSpellings(route, guard, !!effects.regex, false);
-  return placeRefusals(contest, texts, matches[0]?.path.type === 'regex');
 }
 
 /** The key of the list of a rule's other hosts, if it has any. */
@@ -86,9 +76,8 @@ function addRule(
   position: number,
   placed: Placed,
   open: boolean,
-  refusals: [key: string, Route][],
 ): [key: string, Route][] {
-  const { fleet, route, effects, guest } = scope;
+  const { fleet, route, effects } = scope;
   const { matches } = placed;
   const { ingress } = serving;
   const { kind, namespace, name } = ingress.source;
@@ -99,7 +88,7 @@ function addRule(
   const hostList = includeAliases(scope);
   const hosts = hostList ? { ...at(route.host), hostList } : at(route.host);
   const age = partRank(ingress.rank, position);
-  const rank = turnOf(placed) + age;
+  const rank = (route.section === UNMATCHED ? '~' : turnOf(placed)) + age;
   const key = routeKey(source, route);
 
   const served = open ? unlessLifted(scope, placed, serve(scope, serving)) : undefined;
@@ -113,12 +102,8 @@ function addRule(
       rank: last ? rank : partRank(rank, turn),
       action,
       ...(uses.length > 0 && { uses }),
+      ...(guarded && { guarded }),
     });
-  }
-  const spellings = guarded ? refusalsOf(scope, placed, applied) : [];
-  if (spellings.length > 0) {
-    const refusal = { source, ...hosts, matches: spellings, rank: guest ? age : `!${rank}` };
-    refusals.push([`${key}/encoded`, { ...refusal, action: { type: 'respond', status: 400 } }]);
   }
   const ofHost = (hostList ?? effects.client ?? effects.passthrough) ? [route.host] : [];
   const sides = served ? sideRoutes(scope, ingress) : [];
@@ -191,31 +176,33 @@ export function addAnnotatedRoutes(
   const report = (problem: Problem): void =>
     void problems.set(problem.field + problem.message, problem);
   const sides = new Map<string, Route>();
-  const refusals: [key: string, Route][] = [];
 
   const admitted = admit(read, fleet.id, ingress);
   for (const finding of admitted.findings) {
-    const waiver = `${objectKey(ingress.source)}/${finding.key}`;
-    const problem = toProblem(finding, annotationField(finding.key), waiver);
+    const problem = toProblem(finding, annotationField(finding.key), objectKey(ingress.source));
     if (problem) report(problem);
   }
   const adoption = adoptionOf(read, fleet.id);
-  const values = withDefaults(admitted.values, adoption);
-  if (values.canary) canaryProblems(read, fleet.id, ingress).forEach(report);
+  const annotated = withDefaults(admitted.values, adoption);
+  if (annotated.canary) canaryProblems(read, fleet.id, ingress).forEach(report);
   reservedHostProblems(
     read.options,
     namespace,
     'metadata.annotations',
     extraNames(ingress),
   ).forEach(report);
-  if (values['ssl-passthrough']) idlePassthrough(read, fleet, ingress).forEach(report);
+  if (annotated['ssl-passthrough']) idlePassthrough(read, fleet, ingress).forEach(report);
 
   const serving = {
     ingress,
     policies: new RulePolicies(read, fleet.id, ingress, admitted.values),
     store: new PolicyStore(fleet, report),
   };
-  for (const [position, route] of values.canary ? [] : ingress.routes.entries()) {
+  const rules = rulesOf({ read, fleetId: fleet.id, adoption, values: annotated }, ingress);
+  for (const [position, written] of rules.entries()) {
+    const solves = isSolver(written);
+    const route = solves ? asExact(written) : written;
+    const values = solves ? {} : annotated;
     const { contest, effects, guest } = standingOf(read, fleet.id, ingress, route);
     if (guest && effects.standsFor) {
       report({
@@ -226,7 +213,12 @@ export function addAnnotatedRoutes(
     }
     if (!isStrict(read, fleet.id) && !isCatchAll(route))
       sharedHostWarnings(contest).forEach(report);
-    const found = place(contest, values, matching(values, route, effects.regex ?? false), guest);
+    const found = place(
+      contest,
+      values,
+      matching(values, route, !solves && !!effects.regex),
+      guest,
+    );
     if (found.flaw) report(found.flaw);
     if (found.matches.length === 0) continue;
     const facts = {
@@ -236,11 +228,24 @@ export function addAnnotatedRoutes(
       service_port: String(route.backend?.port ?? ''),
       regex: found.regex,
     };
-    const scope = { read, fleet, adoption, values, route, effects, contest, guest, facts, report };
-    const open = admitted.closedBy.length === 0 && found.flaw?.severity !== 'error';
-    for (const [key, side] of addRule(scope, serving, position, found, open, refusals))
+    const scope = {
+      read,
+      fleet,
+      adoption,
+      values,
+      route,
+      effects,
+      contest,
+      guest,
+      isSolver: solves,
+      facts,
+      report,
+    };
+    const isClosed = admitted.closedBy.some((key) => !solves || closesSolver(key));
+    const open = !isClosed && found.flaw?.severity !== 'error';
+    for (const [key, side] of addRule(scope, serving, position, found, open))
       if (!sides.has(key)) sides.set(key, side);
   }
-  for (const [key, side] of [...sides, ...joinRefusals(refusals)]) fleet.set('routes', key, side);
+  for (const [key, side] of sides) fleet.set('routes', key, side);
   for (const problem of problems.values()) out.problem(problem);
 }

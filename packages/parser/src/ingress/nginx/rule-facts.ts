@@ -12,6 +12,7 @@ export const NO_FACTS: RuleFacts = {
   regex: undefined,
   host: '',
   cookiePath: '',
+  place: '',
   skipsAuth: false,
   skipsRedirect: false,
   lacksTls: false,
@@ -39,6 +40,14 @@ function cookiePath({ route: { path }, effects }: Scope): string {
   return 'value' in path && !effects.regex && /^[^;]{2,1024}$/.test(path.value) ? path.value : '';
 }
 
+function place({ route: { path }, effects }: Scope): string {
+  if (path.type === 'fallback') return 'begins/1';
+  if (effects.regex) return 'regex/0';
+  return path.type === 'prefix' && path.value === '/'
+    ? 'begins/1'
+    : `${path.type}/${path.value.length}`;
+}
+
 const FACTS: { [K in keyof RuleFacts]: (scope: Scope, backendIsDown: boolean) => RuleFacts[K] } = {
   namespace: ({ facts }) => facts.namespace,
   ingress_name: ({ facts }) => facts.ingress_name,
@@ -47,7 +56,8 @@ const FACTS: { [K in keyof RuleFacts]: (scope: Scope, backendIsDown: boolean) =>
   regex: ({ facts }) => facts.regex,
   host: ({ route }) => route.host,
   cookiePath,
-  skipsAuth: (scope) => isExempt(scope, 'no-auth-locations'),
+  place,
+  skipsAuth: (scope) => scope.isSolver || isExempt(scope, 'no-auth-locations'),
   skipsRedirect: (scope) => isExempt(scope, 'no-tls-redirect-locations'),
   lacksTls: ({ read, fleet, route, facts }) =>
     !hasTls(read, { fleet: fleet.id, host: route.host }, facts.namespace),

@@ -25,15 +25,26 @@ import type { Ingress } from '../ingresses.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
 import { overLimit } from './annotations.ts';
 import { FORWARDING } from './forwarding.ts';
-import { HEADER_POLICIES } from './headers.ts';
+import { HEADER_POLICIES, solverHeaders } from './headers.ts';
 import { GUARDS, PROTECTIONS } from './protections.ts';
 import { NO_FACTS, type AskFact } from './rule-facts.ts';
 import type { PolicyScope, RuleFacts } from './scope.ts';
+import { SNIPPET_POLICIES } from './scripts.ts';
 import type { Values } from './table/index.ts';
 
-const POLICIES = { ...PROTECTIONS, ...HEADER_POLICIES, ...FORWARDING };
+const OF_RULES = { ...SNIPPET_POLICIES, ...PROTECTIONS, ...HEADER_POLICIES, ...FORWARDING };
+const POLICIES = { ...OF_RULES, solverHeaders };
 type Name = keyof typeof POLICIES;
-const NAMES = Object.keys(POLICIES) as Name[];
+const NAMES = Object.keys(OF_RULES) as Name[];
+const NAMES_FOR_SOLVERS: readonly Name[] = [
+  'dropUnderscoreHeaders',
+  'blocklist',
+  'denylist',
+  'allowlist',
+  'anyCheck',
+  'defaultHeaders',
+  'solverHeaders',
+];
 
 /** A row may leave a feature undefined, to say that it has no such policy. */
 function describe(name: Name, scope: PolicyScope): PolicySpec | undefined {
@@ -136,14 +147,14 @@ export class RulePolicies {
   }
 
   /** The policies of one rule, and whether they admit some clients and refuse others. */
-  of(ask: AskFact): { policies: Policy[]; guarded: boolean } {
+  of(ask: AskFact, isSolver: boolean): { policies: Policy[]; guarded: boolean } {
     const policies: Policy[] = [];
     let guarded = false;
-    for (const name of NAMES) {
+    for (const name of isSolver ? NAMES_FOR_SOLVERS : NAMES) {
       const { policy } = recall(this.#results.get(name), ask) ?? this.#build(name, ask);
       if (!policy) continue;
       policies.push(policy);
-      guarded ||= name in GUARDS;
+      guarded ||= name in GUARDS || name === 'routeScript';
     }
     return { policies, guarded };
   }

@@ -27,6 +27,8 @@ export interface Scope extends IngressScope {
   readonly contest: Contest;
   /** Another namespace owns the rule's host, in a strict class. */
   readonly guest: boolean;
+  /** The rule is for one ACME challenge; see solvers.ts. */
+  readonly isSolver: boolean;
   readonly facts: RouteFacts;
   report(problem: Problem): void;
 }
@@ -36,6 +38,8 @@ export interface RuleFacts extends RouteFacts {
   readonly host: string;
   /** The path of an affinity cookie, if that is not `/`. */
   readonly cookiePath: string;
+  /** The kind and the length of its path, as in `prefix/4`, by which a snippet's location may outrank it. */
+  readonly place: string;
   readonly skipsAuth: boolean;
   readonly skipsRedirect: boolean;
   readonly lacksTls: boolean;

@@ -1,5 +1,5 @@
 // What one rule does with the requests that it takes.
-import { countLimits, type Action, type Match } from '@holdfast/config';
+import { countLimits, type Action, type Match, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { hasEndpoints, plainBackend, type BackendRef } from '../../core/index.ts';
 import { attempt, Closed, type Policy, type PolicyStore } from '../../policies/index.ts';
@@ -19,6 +19,7 @@ import { refuseHandshakeSettings } from './guests.ts';
 import { ruleRedirect } from './redirects.ts';
 import { factsOfRule } from './rule-facts.ts';
 import type { RulePolicies } from './rule-policies.ts';
+import { UNMATCHED } from './rules.ts';
 import type { Scope } from './scope.ts';
 
 /** For the requests that have these headers. The last of a rule's ways has none. */
@@ -33,7 +34,7 @@ export interface Served {
   readonly ways: readonly Way[];
   readonly uses: string[];
   /** Whether its policies admit some clients and refuse others. */
-  readonly guarded: boolean;
+  readonly guarded: Route['guarded'];
   readonly applied: Applied;
 }
 
@@ -45,7 +46,8 @@ export interface Serving {
 }
 
 interface Destination {
-  readonly redirect?: Action;
+  /** In place of a backend. */
+  readonly answer?: Action;
   readonly backend?: BackendRef;
   /** The Service of `default-backend`, if `backend` is missing or has no endpoint. */
   readonly standIn?: BackendRef;
@@ -56,27 +58,22 @@ function destinationOf(scope: Scope): Destination {
   const { read, route, values, facts } = scope;
   const fallback = errorService(scope);
   const redirect = ruleRedirect(scope);
-  if (redirect) return { redirect, problems: [fallback.problem] };
+  if (redirect) return { answer: redirect, problems: [fallback.problem] };
+  if (route.section === UNMATCHED)
+    return { answer: { type: 'respond', status: 404 }, problems: [] };
 
   // In these cases `ruleBackend` does not go by the port's appProtocol.
-  const protocolIsSet = !!(
-    scope.adoption ??
-    values['backend-protocol'] ??
-    values['ssl-passthrough']
-  );
-  const { backend, problem } = resolveBackend(read, facts.namespace, route, { protocolIsSet });
+  const protocolIsSet = !!(values['backend-protocol'] ?? values['ssl-passthrough']);
+  const options = { protocolIsSet, isAdopted: scope.adoption !== undefined };
+  const { backend, problem } = resolveBackend(read, facts.namespace, route, options);
   const standIn = backend && hasEndpoints(read, backend) ? undefined : fallback.service;
   return { backend, standIn, problems: [problem, fallback.problem] };
 }
 
-function waysOf(
-  scope: Scope,
-  ingress: Ingress,
-  { redirect, backend, standIn }: Destination,
-): Way[] {
+function waysOf(scope: Scope, ingress: Ingress, { answer, backend, standIn }: Destination): Way[] {
   const { read, fleet, route, values } = scope;
   const only = (action: Action): Way[] => [{ headers: [], action }];
-  if (redirect) return only(redirect);
+  if (answer) return only(answer);
   if (standIn) {
     const shares = [{ weight: 1, backend: fleet.include(plainBackend, standIn) }];
     return only({ type: 'forward', shares });
@@ -131,12 +128,15 @@ function closedByAnother(cause: string): Problem {
 /** Undefined for a rule that is closed, because one of its protections cannot be applied. */
 export function serve(scope: Scope, { ingress, policies, store }: Serving): Served | undefined {
   const served = attempt(() => {
-    const cause = scope.adoption?.closedBy ?? scope.effects.closedBy;
+    const cause = !scope.isSolver && (scope.adoption?.closedBy ?? scope.effects.closedBy);
     if (cause) throw new Closed({ problem: closedByAnother(cause) });
     if (scope.guest) refuseHandshakeSettings(scope);
     requireListener(scope);
     const destination = destinationOf(scope);
-    const wanted = policies.of(factsOfRule(scope, destination.standIn !== undefined));
+    const wanted = policies.of(
+      factsOfRule(scope, destination.standIn !== undefined),
+      scope.isSolver,
+    );
     const applied = attachedTo(scope, ingress, wanted.policies);
     const uses = store.use([...wanted.policies, ...applied.policies]);
     if (!uses) return undefined;
@@ -144,7 +144,12 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
     return {
       ways: waysOf(scope, ingress, destination),
       uses,
-      guarded: wanted.guarded || applied.guarded,
+      // An annotation does without the lenient readings, as it did in ingress-nginx.
+      guarded: applied.guarded
+        ? ('lenient' as const)
+        : wanted.guarded
+          ? ('decoded' as const)
+          : undefined,
       applied,
     };
   });

@@ -27,12 +27,14 @@ export const VARIABLES: Readonly<Record<string, Text>> = {
   scheme: from('scheme'),
   pass_access_scheme: from('scheme'),
   host: from('host'),
+  server_name: from('host'),
   http_host: from('authority'),
   best_http_host: from('authority'),
   server_port: from('port'),
   pass_port: from('port'),
   request_method: from('method'),
   uri: from('path'),
+  document_uri: from('path'),
   args: from('query'),
   query_string: from('query'),
   request_uri: from('path', 'search'),
@@ -41,6 +43,7 @@ export const VARIABLES: Readonly<Record<string, Text>> = {
     { from: 'search', escape: true },
   ],
   remote_addr: from('clientAddress'),
+  the_real_ip: from('clientAddress'),
   binary_remote_addr: from('clientAddress'),
   proxy_add_x_forwarded_for: header('x-forwarded-for'),
   req_id: header('x-request-id'),
@@ -56,7 +59,12 @@ export const VARIABLES: Readonly<Record<string, Text>> = {
   service_port: [{ fact: 'service_port' }],
 };
 
-function variable(name: string): Text {
+/** What a snippet has given a meaning of its own. */
+export type Defined = (name: string) => Text | undefined;
+
+function variable(name: string, defined?: Defined): Text {
+  const own = defined?.(name);
+  if (own) return own;
   if (/^[1-9]$/.test(name)) return [{ capture: Number(name) }];
   const known = Object.hasOwn(VARIABLES, name) && VARIABLES[name];
   if (known) return known;
@@ -66,14 +74,14 @@ function variable(name: string): Text {
   return [{ from: family === 'cookie' ? 'cookie' : 'parameter', name: member }];
 }
 
-export function readText(written: string): Text {
+export function readText(written: string, defined?: Defined): Text {
   if (line.parse(written) === undefined) throw new Unusable('it is not one line of text');
   const text = written
     .replace(/\$is_args\$(?:args|query_string)\b/g, '$\0')
     .split(/(\$(?:\0|\d|\{\w*\}|\w*))/)
     .flatMap((piece, index): Text => {
       if (index % 2 === 0) return piece ? [piece] : [];
-      return piece === '$\0' ? from('search') : variable(piece.replace(/[${}]/g, ''));
+      return piece === '$\0' ? from('search') : variable(piece.replace(/[${}]/g, ''), defined);
     });
   if (text.length > MAX_PARTS) throw new Unusable('it has too many variables');
   return text;
@@ -106,4 +114,24 @@ export function bind(parts: Text, facts: RouteFacts): Template {
     if ('fact' in part) return [facts[part.fact]];
     return facts.regex ? [{ from: 'capture', regex: facts.regex, group: part.capture }] : [];
   });
+}
+
+/** The same shape as one of the config's, with text in place of its templates. */
+export type Unbound<T> = T extends Template
+  ? Text
+  : T extends object
+    ? { readonly [K in keyof T]: Unbound<T[K]> }
+    : T;
+
+/** Binds every text within a value. */
+export function bindAll<T>(value: Unbound<T>, facts: RouteFacts): T {
+  const isOpen = (item: unknown): item is Text[number] =>
+    typeof item === 'object' && item !== null && ('fact' in item || 'capture' in item);
+  const visit = (item: unknown): unknown => {
+    if (Array.isArray(item))
+      return item.flatMap((each: unknown) => (isOpen(each) ? bind([each], facts) : [visit(each)]));
+    if (typeof item !== 'object' || item === null) return item;
+    return Object.fromEntries(Object.entries(item).map(([name, field]) => [name, visit(field)]));
+  };
+  return visit(value) as T;
 }

@@ -9,6 +9,10 @@ function constants.number(name)
   return tonumber(constants.text(name))
 end
 
+function constants.flag(name)
+  return constants.number(name) == 1
+end
+
 function constants.list(name)
   local items = {}
   for item in constants.text(name):gmatch("[^][,]+") do

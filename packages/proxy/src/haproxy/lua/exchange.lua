@@ -45,8 +45,30 @@ end
 
 -- Of the path as it was matched, before any rewrite.
 function Exchange:comparable_path()
-  self.matched_path = self.matched_path or text.comparable_path(self:path())
+  self.matched_path = self.matched_path or text.comparable_path(self.normal_path)
   return self.matched_path
+end
+
+-- Says whether the path is to be forwarded as it was sent, where its readings allow that.
+function Exchange:keep_path(keeps)
+  if not self.restarts then
+    self.as_sent = keeps and self.agreed_path or nil
+    if self.original then
+      self.original.path = self.as_sent or self.normal_path
+    end
+  end
+end
+
+-- With a `query`, that is replaced as well.
+function Exchange:rewrite(path, query)
+  local http = self.txn.http
+  self.as_sent = nil
+  if query then
+    self.parameters = nil
+    local target = query == "" and path or path .. "?" .. query
+    return assert(http:req_set_uri(target), "a path and its query do not fit in the buffer")
+  end
+  assert(http:req_set_path(path), "a path does not fit in the buffer")
 end
 
 -- With its question mark, or empty.

@@ -9,12 +9,15 @@ local conditions = require("conditions")
 local constants = require("constants")
 local documents = require("documents")
 local maps = require("maps")
+local text = require("text")
 
 local lookup = {}
 
 local ASK_LUA, LUA_LINK = constants.text("ASK_LUA"), constants.text("LUA_LINK")
 local REGEX_KEY, VERSION_KEY = constants.text("REGEX_KEY"), constants.text("VERSION_KEY")
 local LINK_FIELDS = constants.list("LINK_FIELDS")
+local KEY_BYTES, END_OF_PATH = constants.number("KEY_BYTES"), constants.text("END_OF_PATH")
+local FALL_THROUGH = constants.flag("FALL_THROUGH")
 local NOT_FOUND, MISDIRECTED = { status = 404 }, { status = 421 }
 
 -- An edit has deleted what the search was about to read, so it starts again.
@@ -77,17 +80,21 @@ local function winner(exchange, link)
     or compiles(exchange, action) == nil
   then
     return STALE
-  elseif plan.closed or not plan.compiles or not action.compiles then
-    return { route = link.route, status = 503 }
   end
-  return { route = link.route, tenant = link.tenant, plan = plan, action = action }
+  local found = { route = link.route, guarded = link.guarded ~= "" and link.guarded }
+  if plan.closed or not plan.compiles or not action.compiles then
+    found.status = 503
+  else
+    found.tenant, found.plan, found.action = link.tenant, plan, action
+  end
+  return found
 end
 
 -- Splitting a link takes longer than all else that is done with it.
 local split_links = Cache.of_config(2048)
 
-local function split(text)
-  local link, next_field = {}, (text .. ":"):gmatch("([^:]*):")
+local function split(line)
+  local link, next_field = {}, (line .. ":"):gmatch("([^:]*):")
   for _, name in ipairs(LINK_FIELDS) do
     link[name] = next_field() or ""
   end
@@ -95,8 +102,8 @@ local function split(text)
 end
 
 -- Returns what the link leads to, or else nil and the next link's id.
-local function try_link(exchange, text)
-  local link = split_links:get(text, split)
+local function try_link(exchange, line)
+  local link = split_links:get(line, split)
   if link.conditions == "" then
     return winner(exchange, link)
   end
@@ -136,9 +143,13 @@ local function search_key(exchange, site, key)
   return length == #key and search_chain(exchange, head) or nil
 end
 
+local function site_of(entry)
+  return entry:match("[^" .. ASK_LUA .. "]+")
+end
+
 -- Exact paths, then regexes, then ever shorter prefixes.
 local function search_site(exchange, entry, key)
-  local site = entry:match("[^" .. ASK_LUA .. "]+")
+  local site = site_of(entry)
   local found = search_key(exchange, site, key)
     or site ~= entry and search_key(exchange, site, REGEX_KEY)
   local length = #key
@@ -175,10 +186,8 @@ local function realm_of(host, port)
   end
 end
 
-local function search(exchange)
-  local txn = exchange.txn
-  local host, key, table_id = txn:get_var("txn.host"), txn:get_var("txn.key"),
-    txn:get_var("txn.table")
+local function search(exchange, key)
+  local host, table_id = exchange.txn:get_var("txn.host"), exchange.txn:get_var("txn.table")
   if not table_id then
     local realm = realm_of(host, exchange.port)
     if not realm then
@@ -190,20 +199,38 @@ local function search(exchange)
     end
     table_id = realm:match("[^/]+")
   end
-  for _, site_key in ipairs(host_keys(host, table_id)) do
+  local site_keys = host_keys(host, table_id)
+  for _, site_key in ipairs(site_keys) do
     local entry = maps.sites:lookup(site_key)
     local found = entry and search_site(exchange, entry, key)
     if found then
       return found
+    elseif entry and not FALL_THROUGH then
+      local any_host = maps.sites:lookup(site_keys[#site_keys])
+      return any_host and search_key(exchange, site_of(any_host), "") or NOT_FOUND
     end
   end
   return NOT_FOUND
 end
 
+-- A long search pauses, and a route may meanwhile move to where the search has been.
+local function search_steadily(exchange, key, found, next_id)
+  local version = maps.links:lookup(VERSION_KEY)
+  found = follow_chain(exchange, found, next_id or "") or search(exchange, key)
+  for _ = 1, REPEATS do
+    local current = maps.links:lookup(VERSION_KEY)
+    if found ~= STALE and current == version then
+      break
+    end
+    version, found = current, search(exchange, key)
+  end
+  return assert(found ~= STALE and found, "the maps refer to an entry that they do not hold")
+end
+
 -- Returns a route with its plan and its action, or else a status and perhaps a route.
 function lookup.find(exchange)
   local link = exchange.txn:get_var("txn.link")
-  local found, next_id = nil, ""
+  local found, next_id
   -- The link that native rules got to is the first that may take the request.
   if link and link ~= LUA_LINK then
     found, next_id = try_link(exchange, link)
@@ -211,17 +238,18 @@ function lookup.find(exchange)
       return found
     end
   end
-  -- A long search pauses, and a route may meanwhile move to where the search has been.
-  local version = maps.links:lookup(VERSION_KEY)
-  found = follow_chain(exchange, found, next_id) or search(exchange)
-  for _ = 1, REPEATS do
-    local current = maps.links:lookup(VERSION_KEY)
-    if found ~= STALE and current == version then
-      break
-    end
-    version, found = current, search(exchange)
-  end
-  return assert(found ~= STALE and found, "the maps refer to an entry that they do not hold")
+  return search_steadily(exchange, exchange.txn:get_var("txn.key"), found, next_id)
+end
+
+-- The same, as if the request had this path.
+function lookup.find_path(exchange, path)
+  local own = exchange.matched_path
+  exchange:spend(8, 4 * #path)
+  exchange.matched_path = text.comparable_path(path)
+  local key = exchange.txn.c:hex(exchange.matched_path:sub(1, KEY_BYTES)) .. END_OF_PATH
+  local found = search_steadily(exchange, key)
+  exchange.matched_path = own
+  return found
 end
 
 return lookup

@@ -8,9 +8,13 @@ local hashing = require("hashing")
 local lookup = require("lookup")
 local Original = require("original")
 local policies = require("policies")
+local readings = require("readings")
 
 local DETOUR_BACKEND = constants.text("DETOUR_BACKEND")
 local COMPRESSING_BACKEND = constants.text("COMPRESSING_BACKEND")
+local KEEP_PATHS = constants.flag("KEEP_PATHS")
+-- As in nginx.
+local MAX_RESTARTS = 10
 local NOT_FOUND = {
   status = 404,
   headers = { { name = "content-type", value = "text/plain" } },
@@ -19,6 +23,9 @@ local NOT_FOUND = {
 
 local function send(exchange, backend)
   local txn = exchange.txn
+  if exchange.as_sent then
+    exchange:rewrite(exchange.as_sent)
+  end
   if exchange.pending or exchange.cookies then
     txn:set_priv(exchange)
     txn:set_var("txn.unfinished", 1)
@@ -45,12 +52,16 @@ local function answer(exchange, reply)
   pause(exchange, { ["txn.has_reply"] = 1 })
 end
 
+local restart
+
 local function follow_plan(exchange)
   local action, backend = exchange.action, nil
   local reply, next_step = policies.on_request(exchange, exchange.steps, exchange.next_step)
   if reply and reply.pause then
     exchange.next_step = next_step
     return pause(exchange, reply.pause)
+  elseif reply and reply.restart then
+    return restart(exchange, reply.restart)
   elseif not reply then
     backend, reply = actions[action.type](exchange, action)
   end
@@ -66,24 +77,46 @@ local function exchange_of(txn)
   return exchange
 end
 
-core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)
-  local exchange = Exchange.new(txn, port, scheme, authority)
-  local found = lookup.find(exchange)
+-- `sent` is the path before it was normalised, if that may have more than one reading.
+local function serve(exchange, found, sent, is_ambiguous)
+  local verdict = sent and readings.judge(exchange, found, sent, is_ambiguous)
   exchange.tried_route = nil
   if found.route then
-    txn:set_var("txn.route", found.route)
+    exchange.txn:set_var("txn.route", found.route)
   end
-  if found.status == 404 then
-    return answer(exchange, NOT_FOUND)
+  if verdict == "refused" then
+    return answer(exchange, { status = 400 })
   elseif found.status then
-    return answer(exchange, { status = found.status })
+    return answer(exchange, found.status == 404 and NOT_FOUND or { status = found.status })
   end
   if found.plan.readsOriginal or found.action.readsOriginal then
-    exchange.original = Original.of(exchange)
+    exchange.original = exchange.original or Original.of(exchange)
   end
+  exchange.agreed_path = verdict == "as-sent" and sent or nil
+  exchange.as_sent = exchange.agreed_path
+  exchange:keep_path(KEEP_PATHS)
   exchange.steps, exchange.action = found.plan.documents, found.action
   exchange.tenant = found.tenant
   follow_plan(exchange)
+end
+
+-- Routes the request anew by the path that a script has made, and forgets its first route.
+function restart(exchange, path)
+  exchange.restarts = (exchange.restarts or 0) + 1
+  if exchange.restarts > MAX_RESTARTS then
+    return answer(exchange, { status = 500 })
+  end
+  exchange.pending, exchange.replace_reply, exchange.next_step = nil, nil, nil
+  exchange.normal_path, exchange.matched_path = readings.normalised(path), nil
+  exchange:rewrite(exchange.normal_path)
+  serve(exchange, lookup.find_path(exchange, exchange.normal_path), path)
+end
+
+core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)
+  local exchange = Exchange.new(txn, port, scheme, authority)
+  exchange.normal_path = exchange:path()
+  local found = lookup.find(exchange)
+  serve(exchange, found, txn:get_var("txn.sent_path"), txn:get_var("txn.ambiguous"))
 end, 3)
 
 core.register_action("answer", { "http-req" }, function(txn)

@@ -3,6 +3,7 @@ local addresses = require("addresses")
 local constants = require("constants")
 
 local TRUSTED = constants.list("TRUSTED_PROXIES")
+local CLIENT_ADDRESS_HEADER = constants.text("CLIENT_ADDRESS_HEADER")
 
 local Original = {}
 Original.__index = Original
@@ -83,7 +84,7 @@ function Original:client()
   if not self.found_client then
     local client, hops = hop(self.peer), {}
     if is_trusted(client) then
-      for text in self:header("x-forwarded-for"):gmatch("[^,%s]+") do
+      for text in (self:header(CLIENT_ADDRESS_HEADER) or ""):gmatch("[^,%s]+") do
         hops[#hops + 1] = text
       end
     end

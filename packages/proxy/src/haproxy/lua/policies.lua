@@ -1,5 +1,6 @@
 -- Runs policies' steps. Each policy's `policy.lua` returns either or both of:
---   on_request(exchange, step), which may return a reply to end the request, or a pause;
+--   on_request(exchange, step), which may return a reply to end the request, a pause, or
+--     `{ restart = path }` to have it routed anew;
 --   on_response(exchange, step, headers), which may return a reply to replace the backend's.
 -- A step may also set these on the exchange:
 --   steer(shares, picked) returns the share to use in place of the one that the weights picked;

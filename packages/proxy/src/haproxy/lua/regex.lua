@@ -35,10 +35,11 @@ end
 local TWICE_OPEN = [[\A(?:(?|(?(<second>)(*F))()()()()()()()()()|(?(<second>)|(*F))]]
 local TWICE_CLOSE = [[)(?<second>)){2}]]
 
--- Returns a function that gives the groups of the first match in a text, ignoring case.
-function regex.compile_groups(compiling, program)
-  local search = assert(regex.compile(compiling, program, true))
-  local twice = assert(new(compiling, program, TWICE_OPEN .. program.source .. TWICE_CLOSE, true))
+-- Returns a function that gives the groups of the first match in a text.
+function regex.compile_groups(compiling, program, ignore_case)
+  local search = assert(regex.compile(compiling, program, ignore_case))
+  local source = TWICE_OPEN .. program.source .. TWICE_CLOSE
+  local twice = assert(new(compiling, program, source, ignore_case))
   return function(exchange, subject)
     local started = os.clock()
     local _, groups = twice:match(subject)

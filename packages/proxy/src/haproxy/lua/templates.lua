@@ -61,12 +61,30 @@ function VALUES.certificatePem(exchange)
   return lines and "-----BEGIN CERTIFICATE-----\n" .. lines .. "-----END CERTIFICATE-----\n"
 end
 
+function VALUES.variable(exchange, part)
+  return exchange.variables and exchange.variables[part.name]
+end
+
+function VALUES.authHeader(exchange, part)
+  return exchange.auth_answer and table.concat(exchange.auth_answer:values(part.name), ", ")
+end
+
+function VALUES.authCookie(exchange, part)
+  local answer = exchange.auth_answer
+  for _, cookie in ipairs(answer and answer:values("set-cookie") or {}) do
+    local name, value = cookie:match("^([^=]*)=([^;]*)")
+    if name and name:lower() == part.name:lower() then
+      return value
+    end
+  end
+end
+
 function VALUES.capture(exchange, part)
   exchange.captures = exchange.captures or {}
   local groups = exchange.captures[part.regex]
   if not groups then
-    part.groups = part.groups or regex.compile_groups(exchange, part.program)
-    groups = part.groups(exchange, exchange.original.path)
+    part.groups = part.groups or regex.compile_groups(exchange, part.program, true)
+    groups = part.groups(exchange, exchange.normal_path)
     exchange.captures[part.regex] = groups
   end
   return groups[part.group]
@@ -78,12 +96,18 @@ local function render(exchange, template, unsafe)
   for index, part in ipairs(template) do
     local value = type(part) == "string" and part or VALUES[part.from](exchange, part) or ""
     local escapes = type(part) == "table" and part.escape
-    pieces[index] = text.percent_encoded(value, escapes and "[^%w._~-]" or unsafe)
+    local escaped = escapes and "[^%w._~-]" or unsafe
+    pieces[index] = escaped and text.percent_encoded(value, escaped) or value
     length = length + #pieces[index]
     assert(length <= BUFFER_BYTES, "a template's result does not fit in the buffer")
     exchange:spend(1, #pieces[index])
   end
   return table.concat(pieces)
+end
+
+-- With nothing escaped.
+function templates.text(exchange, template)
+  return render(exchange, template)
 end
 
 -- Fit for a header's value.

@@ -2,7 +2,7 @@
 import { access } from './access/policy.ts';
 import { affinity } from './affinity/policy.ts';
 import { bodyLimit } from './body-limit/policy.ts';
-import { clientCertificate } from './client-certificate/policy.ts';
+import { certificateBeforeScript, clientCertificate } from './client-certificate/policy.ts';
 import { limitsAfterLogin, limitsBeforeLogin } from './client-limits/policy.ts';
 import { compression } from './compression/policy.ts';
 import { cors } from './cors/policy.ts';
@@ -10,6 +10,7 @@ import { errorPages } from './error-pages/policy.ts';
 import { externalAuth } from './external-auth/policy.ts';
 import { hsts } from './hsts/policy.ts';
 import { httpsRedirect } from './https-redirect/policy.ts';
+import { keepPath } from './keep-path/policy.ts';
 import { login } from './login/policy.ts';
 import { mirrors } from './mirrors/policy.ts';
 import { path } from './path/policy.ts';
@@ -20,6 +21,7 @@ import { reservedHeaders } from './reserved-headers/policy.ts';
 import { respond } from './respond/policy.ts';
 import { responseHeaders } from './response-headers/policy.ts';
 import { responseRewrites } from './response-rewrites/policy.ts';
+import { script } from './script/policy.ts';
 import { sessionPersistence } from './session-persistence/policy.ts';
 import { timeouts } from './timeouts/policy.ts';
 import { underscoreHeaders } from './underscore-headers/policy.ts';
@@ -27,8 +29,11 @@ import { underscoreHeaders } from './underscore-headers/policy.ts';
 const ALL: readonly Policy[] = [
   errorPages,
   hsts,
+  keepPath,
   underscoreHeaders,
   reservedHeaders,
+  certificateBeforeScript,
+  script,
   httpsRedirect,
   clientCertificate,
   cors,

@@ -49,7 +49,8 @@ function globalSection(
   ports: readonly Port[],
   resources: Resources,
 ): string {
-  const { timeouts } = context.settings;
+  const { timeouts, tls } = context.settings;
+  const { minVersion = 'TLSv1.2', maxVersion = 'TLSv1.3', ciphers = TLS_1_2_CIPHERS } = tls;
   return section('global', [
     ...capacityLines(resources, context.settings),
     `hard-stop-after ${timeouts.oldWorker}`,
@@ -67,8 +68,8 @@ function globalSection(
     // HAProxy reads a connection's frames in order, so a stream whose client has stopped reading
     // would stall all that share its backend connection. An idle connection is still used again.
     ...fromVersion('2.8', ['tune.h2.be.max-concurrent-streams 1']),
-    'ssl-default-bind-options ssl-min-ver TLSv1.2',
-    `ssl-default-bind-ciphers ${TLS_1_2_CIPHERS}`,
+    `ssl-default-bind-options ssl-min-ver ${minVersion} ssl-max-ver ${maxVersion}`,
+    `ssl-default-bind-ciphers ${ciphers}`,
     'ssl-load-extra-files none',
     // The cache is shared by all entrances, and would let a session that one of them admitted be
     // resumed at another. Tickets, whose keys are per entrance, do the same job.

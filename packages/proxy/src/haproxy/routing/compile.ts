@@ -117,7 +117,7 @@ function targets(
 ): Pick<Link, 'target' | 'matchedTarget'> {
   if (!check) {
     const isPlain = !fields.policies && !fields.action;
-    const plain = { plain: fields.backends, route: fields.route };
+    const plain = { plain: fields.backends, route: fields.route, guarded: fields.guarded };
     return { target: linkTarget(isPlain ? plain : fields), matchedTarget: undefined };
   }
   const tested = nativeTest(match);
@@ -151,6 +151,7 @@ function compileServable(key: string, route: Route, policies?: PolicyReference):
     policies: policies?.id,
     action: action?.id,
     tenant: policies && tenantId(route.source.namespace),
+    guarded: route.guarded,
   };
 
   const { hosts, rank } = route;

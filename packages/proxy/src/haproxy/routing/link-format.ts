@@ -17,6 +17,8 @@ export interface LinkFields {
   readonly test?: string | undefined;
   /** For a link with policies: stands for the route's namespace, in whose turn the helper is asked. */
   readonly tenant?: string | undefined;
+  /** The route's own field, for lua/readings.lua. */
+  readonly guarded?: string | undefined;
 }
 
 /** HAProxy finds a field by reading up to it, so those of its own rules come first. */
@@ -29,6 +31,7 @@ const TARGET_FIELDS = [
   'action',
   'conditions',
   'tenant',
+  'guarded',
 ] as const;
 
 /** `next` is the id of the chain's next link. A chain's head ends with the length of its path key. */

@@ -1,5 +1,6 @@
 import { HASH_COST_LIMITS } from '@holdfast/config';
-import { authSnippet, headerName } from '../snippet.ts';
+import { headerName } from '../header-edits.ts';
+import { authSnippet } from '../snippets/snippet.ts';
 import {
   bool,
   httpToken,
@@ -11,6 +12,7 @@ import {
   ranges,
   reference,
   regex,
+  type Syntax,
 } from '../syntax.ts';
 import { authUrl, origin } from '../urls.ts';
 import { location, text } from '../variables.ts';
@@ -18,11 +20,17 @@ import { protection, setting } from './row.ts';
 
 const ALLOW = 'Clients outside these ranges get 403. Replaces the global list.';
 
+const orNone = { mayBeEmpty: true } as const;
+
 export const ADDRESSES = {
-  'allowlist-source-range': protection(ranges, ALLOW),
-  'whitelist-source-range': protection(ranges, 'The older name, read when that is not given.'),
-  'denylist-source-range': protection(ranges, 'Clients in these ranges get 403.'),
-  satisfy: protection(
+  'allowlist-source-range': protection(ranges, ALLOW, orNone),
+  'whitelist-source-range': protection(
+    ranges,
+    'The older name, read when that is not given.',
+    orNone,
+  ),
+  'denylist-source-range': protection(ranges, 'Clients in these ranges get 403.', orNone),
+  satisfy: setting(
     oneOf('all', 'any'),
     'With `any`, an allowed address or valid credentials are enough.',
     { caveat: (mode) => (mode === 'any' ? 'credentials never lift a denylist' : undefined) },
@@ -41,7 +49,7 @@ export const BASIC_AUTH = {
       `Use ${HASH_COST_LIMITS}: a slower hash closes the routes.`,
     { requires: () => 'auth-type' },
   ),
-  'auth-secret-type': protection(
+  'auth-secret-type': setting(
     oneOf('auth-file', 'auth-map'),
     'An htpasswd file under the key `auth` (the default), or a key for each user.',
     { needs: 'auth-type' },
@@ -58,12 +66,12 @@ export const FORWARD_AUTH = {
       '`NAME.NAMESPACE.svc.cluster.local` is that Service; outside an adopted class, any other ' +
       'host needs `--allow-external-name`.',
   ),
-  'auth-method': protection(
+  'auth-method': setting(
     oneOf('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'),
     'The method of the question. GET by default.',
     { needs },
   ),
-  'auth-signin': protection(location, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
+  'auth-signin': setting(location, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
     needs,
   }),
   'auth-signin-redirect-param': setting(matching('a name', /^[-\w.]{1,64}$/), 'Replaces `rd`.', {
@@ -81,7 +89,7 @@ export const FORWARD_AUTH = {
     needs,
   }),
   'auth-snippet': protection(authSnippet, 'Sets headers of the question.', { needs }),
-  'enable-global-auth': protection(
+  'enable-global-auth': setting(
     bool,
     '`false` exempts the Ingress from `global-auth-url`. `true` closes it outside an adopted class.',
   ),
@@ -96,12 +104,16 @@ export const CLIENT_CERTIFICATES = {
       'in `ssl-client-verify`, `-subject-dn` and `-issuer-dn`. A `ca.crl` closes the host.',
     { hostWide: true, differs: 'plain HTTP counts as having no certificate' },
   ),
-  'auth-tls-verify-client': protection(
+  'auth-tls-verify-client': setting(
     oneOf('on', 'off', 'optional', 'optional_no_ca'),
     'With `on`, the default, a missing or bad certificate gets 400; with `optional`, a bad one.',
-    { hostWide: true, requires: (mode) => (mode === 'off' ? undefined : 'auth-tls-secret') },
+    {
+      hostWide: true,
+      fallback: 'on',
+      requires: (mode) => (mode === 'off' ? undefined : 'auth-tls-secret'),
+    },
   ),
-  'auth-tls-verify-depth': protection(integer(0, 100), 'Checked for its form only.', {
+  'auth-tls-verify-depth': setting(integer(0, 100), 'Checked for its form only.', {
     ...ofHost,
     caveat: () => 'a chain of any length is accepted if it leads to the CA',
   }),
@@ -109,8 +121,8 @@ export const CLIENT_CERTIFICATES = {
     hostWide: true,
     requires: () => 'auth-tls-secret',
   }),
-  'auth-tls-error-page': protection(location, 'Turns the 400 into a 302 to here.', ofHost),
-  'auth-tls-pass-certificate-to-upstream': protection(
+  'auth-tls-error-page': setting(location, 'Turns the 400 into a 302 to here.', ofHost),
+  'auth-tls-pass-certificate-to-upstream': setting(
     bool,
     'Sends the certificate, URL-escaped, in `ssl-client-cert`.',
     ofHost,
@@ -122,27 +134,46 @@ const limit = integer(0, 1_000_000);
 export const LIMITS = {
   'limit-rps': protection(limit, 'Requests a second, per client, Ingress and proxy. Excess: 503.'),
   'limit-rpm': protection(limit, 'The same, a minute.'),
-  'limit-burst-multiplier': protection(integer(1, 100), 'A burst is the rate times this, or 5.'),
+  'limit-burst-multiplier': setting(integer(1, 100), 'A burst is the rate times this, or 5.'),
   'limit-connections': protection(limit, 'Requests in progress, counted in the same way.'),
-  'limit-allowlist': protection(ranges, 'Clients that are not limited.'),
-  'limit-whitelist': protection(ranges, 'The older name, read when that is not given.'),
+  'limit-allowlist': setting(ranges, 'Clients that are not limited.'),
+  'limit-whitelist': setting(ranges, 'The older name, read when that is not given.'),
+};
+
+const listed = (text: string): string[] => text.split(',').flatMap((part) => part.trim() || []);
+
+const origins: Syntax<string[]> = {
+  expected: `a list, each ${origin.expected}`,
+  parse: (text) =>
+    listed(text)
+      .flatMap((one) => origin.parse(one) ?? [])
+      .slice(0, 256),
 };
 
 const ofCors = { needs: 'enable-cors' };
 
 export const CORS = {
-  'enable-cors': protection(bool, 'Answers preflights with 204, before any authentication.', {
+  'enable-cors': setting(bool, 'Answers preflights with 204, before any authentication.', {
     differs:
       'only a real preflight is answered, and `*` is sent as the origin itself, without credentials',
   }),
-  'cors-allow-origin': protection(listOf(origin, 256), '`*` by default.', ofCors),
-  'cors-allow-methods': protection(
+  'cors-allow-origin': setting(origins, '`*` by default. One that cannot be read is left out.', {
+    ...ofCors,
+    caveat: (kept, written) =>
+      kept.length < listed(written).length || kept.length === 0
+        ? `only ${kept.length} of its origins can be used`
+        : undefined,
+  }),
+  'cors-allow-methods': setting(
     listOf(httpToken, 64),
     'By default GET, PUT, POST, DELETE, PATCH and OPTIONS.',
     ofCors,
   ),
-  'cors-allow-headers': protection(listOf(httpToken, 256), "By default nginx's nine.", ofCors),
-  'cors-expose-headers': protection(listOf(httpToken, 256), 'None by default.', ofCors),
-  'cors-allow-credentials': protection(bool, 'True by default, for listed origins.', ofCors),
-  'cors-max-age': protection(integer(0, 2 ** 31 - 1), '1728000 by default.', ofCors),
+  'cors-allow-headers': setting(listOf(httpToken, 256), "By default nginx's nine.", ofCors),
+  'cors-expose-headers': setting(listOf(httpToken, 256), 'None by default.', ofCors),
+  'cors-allow-credentials': setting(bool, 'True by default, for listed origins.', {
+    ...ofCors,
+    fallback: 'false',
+  }),
+  'cors-max-age': setting(integer(0, 2 ** 31 - 1), '1728000 by default.', ofCors),
 };

@@ -38,8 +38,8 @@ export const PROTOCOLS = {
     requires: (mode) => (mode === 'on' ? 'proxy-ssl-secret' : undefined),
   }),
   'proxy-ssl-name': protection(hostName, 'The name to check. Without it, any name will do.'),
-  'proxy-ssl-server-name': protection(onOff, 'Sends the name as SNI, as verifying does anyway.'),
-  'proxy-ssl-verify-depth': protection(integer(0, 100), 'Checked for its form only.', {
+  'proxy-ssl-server-name': setting(onOff, 'Sends the name as SNI, as verifying does anyway.'),
+  'proxy-ssl-verify-depth': setting(integer(0, 100), 'Checked for its form only.', {
     ...ofSecret,
     caveat: () => 'a chain of any length is accepted if it leads to the CA',
   }),
@@ -62,9 +62,10 @@ export function retriesOf(tries = 3): number {
 }
 
 export const TRANSFERS = {
-  'proxy-body-size': protection(
+  'proxy-body-size': setting(
     bytes,
     'A longer body gets 413. `0` is no limit, the default; in an adopted class that is `1m`.',
+    { fallback: '1m' },
   ),
   'proxy-connect-timeout': setting(seconds, "Replaces the fleet's, rounded up to 1, 5, 10 or 75.", {
     caveat(limit) {
@@ -103,7 +104,7 @@ export const TRANSFERS = {
   'proxy-buffer-size': setting(bytes, "Covered up to the FleetConfig's `headerBufferBytes`.", {
     caveat: (size) =>
       size > DEFAULT_SETTINGS.headerBufferBytes
-        ? `response headers over 16k get 502 unless the fleet's headerBufferBytes is ${size}`
+        ? `response headers over 23k get 502 unless the fleet's headerBufferBytes is ${size}`
         : undefined,
   }),
   'proxy-buffering': setting(onOff, 'Responses are always streamed.', {
@@ -135,13 +136,16 @@ export const BALANCING = {
   'affinity-canary-behavior': setting(oneOf('sticky', 'legacy'), 'Always `sticky`.', {
     caveat: (mode) => (mode === 'legacy' ? 'a session keeps its side of a canary' : undefined),
   }),
-  'session-cookie-name': protection(httpToken, '`INGRESSCOOKIE` by default.', ofCookie),
-  'session-cookie-path': protection(attribute, "By default the rule's; `/` for a regex.", ofCookie),
-  'session-cookie-domain': protection(attribute, 'Its Domain.', ofCookie),
-  'session-cookie-max-age': protection(lifetime, 'Its lifetime in seconds.', ofCookie),
-  'session-cookie-expires': protection(lifetime, 'The same, if that is not given.', ofCookie),
-  'session-cookie-samesite': protection(oneOf('Strict', 'Lax', 'None'), 'Its SameSite.', ofCookie),
-  'session-cookie-secure': protection(bool, 'Secure over plain HTTP too.', ofCookie),
+  'session-cookie-name': setting(httpToken, '`INGRESSCOOKIE` by default.', ofCookie),
+  'session-cookie-path': setting(attribute, "By default the rule's; `/` for a regex.", ofCookie),
+  'session-cookie-domain': setting(attribute, 'Its Domain.', ofCookie),
+  'session-cookie-max-age': setting(lifetime, 'Its lifetime in seconds.', ofCookie),
+  'session-cookie-expires': setting(lifetime, 'The same, if that is not given.', ofCookie),
+  'session-cookie-samesite': setting(oneOf('Strict', 'Lax', 'None'), 'Its SameSite.', ofCookie),
+  'session-cookie-secure': setting(bool, 'Secure over plain HTTP too.', {
+    ...ofCookie,
+    fallback: 'true',
+  }),
   'upstream-hash-by': setting(text, 'Picks the endpoint by a consistent hash of this.', {
     differs: 'a key may lead to another endpoint than it did',
   }),

@@ -1,5 +1,8 @@
 // The keys of ingress-nginx's ConfigMap that an adopted class heeds.
-import { headerName, snippet } from '../snippet.ts';
+import { plainHeaderName, TLS_VERSIONS } from '@holdfast/config';
+import { usableCiphers } from '../../../fleet-config/index.ts';
+import { headerName } from '../header-edits.ts';
+import { routeSnippet, serverSnippet } from '../snippets/snippet.ts';
 import {
   bool,
   bytes,
@@ -10,10 +13,11 @@ import {
   range,
   ranges,
   reference,
+  type Syntax,
 } from '../syntax.ts';
 import { FORWARD_AUTH } from './access.ts';
 import { ANNOTATIONS, FIREWALL, type Values } from './index.ts';
-import { protection, setting, unsupported, type Table, type ValuesOf } from './row.ts';
+import { protection, setting, snippet, unsupported, type Table, type ValuesOf } from './row.ts';
 
 /** Each is the default of the annotation with the same name. */
 export const DEFAULTS = [
@@ -51,11 +55,58 @@ const paths = {
   expected: 'a list of paths',
   parse: (text: string) => listOf(matching('a path', /^\/\S*$/), 64).parse(text) ?? [],
 };
+
+export const MAX_HEADER_BUFFER = 262_144;
+
+const anyText: Syntax<string> = { expected: 'any text', parse: (text) => text };
+
+const addressHeader: Syntax<string> = {
+  expected: 'a name of letters, digits and hyphens',
+  parse: (text) => plainHeaderName.safeParse(text).data,
+};
+
+const buffers: Syntax<number> = {
+  expected: 'a number and a size, such as 4 16k',
+  parse(text) {
+    const [, count, size = ''] = /^(\d{1,4})\s+(\S+)$/.exec(text) ?? [];
+    const each = bytes.parse(size);
+    return each && Number(count) * each;
+  },
+};
+
+/** From the oldest. */
+const tlsVersions: Syntax<(typeof TLS_VERSIONS)[number][]> = {
+  expected: 'some of TLSv1, TLSv1.1, TLSv1.2 and TLSv1.3',
+  parse(text) {
+    const written = text.split(/\s+/).map((word) => (word === 'TLSv1' ? 'TLSv1.0' : word));
+    const known = TLS_VERSIONS.filter((version) => written.includes(version));
+    return known.length > 0 ? known : undefined;
+  },
+};
+
+const ciphers: Syntax<string> = { expected: 'an OpenSSL cipher list', parse: usableCiphers };
+
+/** They tune nginx or its controller, and no client can tell. */
+const TUNING = `
+  worker-processes worker-cpu-affinity worker-shutdown-timeout worker-serial-reloads max-worker-connections
+  max-worker-open-files enable-multi-accept reuse-port enable-aio-write server-name-hash-max-size
+  server-name-hash-bucket-size map-hash-bucket-size proxy-headers-hash-max-size proxy-headers-hash-bucket-size
+  variables-hash-bucket-size variables-hash-max-size lua-shared-dicts keep-alive-requests
+  upstream-keepalive-connections upstream-keepalive-requests upstream-keepalive-time upstream-keepalive-timeout
+  client-body-buffer-size client-header-buffer-size proxy-buffers-number proxy-busy-buffers-size
+  proxy-max-temp-file-size ssl-buffer-size ssl-session-cache ssl-session-cache-size ssl-session-timeout
+  gzip-level gzip-min-length error-log-level error-log-path access-log-path access-log-params
+  log-format-escape-json log-format-escape-none server-tokens annotations-risk-level
+  annotation-value-word-blocklist strict-validate-path-type
+`
+  .trim()
+  .split(/\s+/);
+
 const refusalStatus = integer(400, 599);
 
 const OWN = {
   'block-cidrs': protection(ranges, 'Added to every denylist.'),
-  'no-auth-locations': protection(paths, 'Paths that skip authentication, in place of ACME’s.'),
+  'no-auth-locations': setting(paths, 'Paths that skip authentication, in place of ACME’s.'),
   'no-tls-redirect-locations': setting(paths, 'Paths that are not redirected, in place of ACME’s.'),
   'http-redirect-code': setting(oneOf('301', '302', '307', '308'), 'Replaces 308.'),
   'limit-req-status-code': setting(refusalStatus, 'Replaces 503 for an Ingress with a rate.'),
@@ -64,16 +115,17 @@ const OWN = {
     oneOf('$binary_remote_addr', '$remote_addr'),
     'Limits are always by address.',
   ),
-  hsts: protection(bool, 'True by default.'),
-  'hsts-max-age': protection(integer(0, 2 ** 31 - 1), 'A year by default.'),
-  'hsts-include-subdomains': protection(bool, 'True by default.'),
-  'hsts-preload': protection(bool, 'False by default.'),
-  'enable-underscores-in-headers': protection(bool, 'By default such headers are dropped.'),
+  hsts: setting(bool, 'True by default.'),
+  'hsts-max-age': setting(integer(0, 2 ** 31 - 1), 'A year by default.'),
+  'hsts-include-subdomains': setting(bool, 'True by default.'),
+  'hsts-preload': setting(bool, 'False by default.'),
+  'enable-underscores-in-headers': setting(bool, 'By default such headers are dropped.'),
   'add-headers': protection(reference, 'A ConfigMap of response headers.'),
   'proxy-set-headers': protection(reference, 'A ConfigMap of request headers.'),
-  'hide-headers': protection(listOf(headerName, 32), 'Removed from responses.'),
-  'location-snippet': protection(snippet, 'As `configuration-snippet`, for every route.'),
-  'server-snippet': protection(snippet, 'As the annotation, for every host.'),
+  'hide-headers': setting(listOf(headerName, 32), 'Removed from responses.'),
+  'location-snippet': snippet(routeSnippet, 'As `configuration-snippet`, for every route.'),
+  'server-snippet': snippet(serverSnippet, 'As the annotation, for every host.'),
+  'http-snippet': snippet(serverSnippet, 'The same. Definitions such as `map` are skipped.'),
   'allow-cross-namespace-resources': setting(bool, 'Lets annotations name any namespace.'),
   'allow-snippet-annotations': setting(bool, '`false` closes Ingresses that have a snippet.'),
   'use-proxy-protocol': protection(bool, "The fleet's default `proxyProtocol`."),
@@ -87,12 +139,22 @@ const OWN = {
     bool,
     'Backends get all of a believed `X-Forwarded-For`, not the client alone.',
   ),
-  'forwarded-for-header': protection(oneOf('X-Forwarded-For'), 'No other header is believed.'),
+  'forwarded-for-header': protection(addressHeader, "The fleet's default `clientAddressHeader`."),
   'proxy-buffer-size': setting(bytes, "The fleet's default `headerBufferBytes`, up to 256k."),
-  'ssl-protocols': protection(
-    matching('a list that has TLSv1.2', /\bTLSv1\.2\b/),
-    'TLS 1.2 and 1.3 are always offered.',
+  'large-client-header-buffers': setting(buffers, 'The same, for all the buffers together.', {
+    caveat: (size) => (size > MAX_HEADER_BUFFER ? 'headers may take at most 256k' : undefined),
+  }),
+  'ssl-protocols': setting(tlsVersions, 'The oldest and the newest of them bound what is offered.'),
+  'ssl-ciphers': setting(ciphers, "The fleet's default `tls.ciphers`."),
+  'use-gzip': setting(bool, 'Compresses text, as a RoutePolicy does.'),
+  'disable-access-log': setting(
+    bool,
+    "`false` turns the fleet's `accessLog` on. It is off by default.",
   ),
+  'disable-http-access-log': setting(bool, 'The same.'),
+  'log-format-upstream': setting(anyText, 'Turns the access log on.', {
+    caveat: () => "the access log has Holdfast's own JSON format",
+  }),
 };
 
 export const GLOBALS: Table = {
@@ -106,11 +168,13 @@ export const GLOBALS: Table = {
     }),
   ),
   ...OWN,
+  ...Object.fromEntries(
+    TUNING.map((key) => [key, setting(anyText, 'It tunes nginx, and is not needed.')]),
+  ),
   'enable-modsecurity': FIREWALL,
   'enable-owasp-modsecurity-crs': FIREWALL,
   ...unsupported(
-    `block-user-agents block-referers modsecurity-snippet http-snippet main-snippet stream-snippet
-    ssl-ciphers`,
+    'block-user-agents block-referers modsecurity-snippet',
     'Do without it, or apply it in front of Holdfast.',
     { protects: true },
   ),

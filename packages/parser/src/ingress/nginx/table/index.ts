@@ -29,10 +29,9 @@ const UNSUPPORTED: Table = {
   }),
   ...unsupported(
     'ssl-ciphers proxy-ssl-ciphers proxy-ssl-protocols',
-    'TLS is 1.2 or newer, with the same ciphers for all hosts.',
-    { protects: true },
+    'Set ciphers for the whole fleet. Backends are spoken to in TLS 1.2 or newer.',
   ),
-  ...unsupported('stream-snippet', 'Use a TCPRoute or a TLSRoute.', { protects: true }),
+  ...unsupported('stream-snippet', 'Use a TCPRoute or a TLSRoute.'),
   ...unsupported(
     'auth-cache-key auth-cache-duration',
     'The auth server is asked about every request.',

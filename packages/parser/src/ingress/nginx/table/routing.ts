@@ -1,5 +1,6 @@
 import { MAX_ALIASES } from '../../annotations.ts';
-import { headerName, snippet } from '../snippet.ts';
+import { headerName } from '../header-edits.ts';
+import { routeSnippet, serverSnippet } from '../snippets/snippet.ts';
 import {
   bool,
   hostOrWildcard,
@@ -13,7 +14,7 @@ import {
 } from '../syntax.ts';
 import { rewriteTarget } from '../urls.ts';
 import { location, text } from '../variables.ts';
-import { protection, setting } from './row.ts';
+import { protection, setting, snippet } from './row.ts';
 
 export const PATHS = {
   'use-regex': protection(
@@ -39,11 +40,12 @@ export const PATHS = {
 };
 
 export const REDIRECTS = {
-  'ssl-redirect': protection(
+  'ssl-redirect': setting(
     bool,
-    '308 to HTTPS when any Ingress lists the host under `tls`. On by default in an adopted class.',
+    '308 to HTTPS for a host that has `tls`. On by default in an adopted class.',
+    { fallback: 'true' },
   ),
-  'force-ssl-redirect': protection(bool, 'The same, for any host.'),
+  'force-ssl-redirect': setting(bool, 'The same, for any host.'),
   'preserve-trailing-slash': setting(bool, 'Keeps the final slash that these two would drop.'),
   'permanent-redirect': protection(location, '301 to here. Access checks come first.'),
   'permanent-redirect-code': setting(integer(300, 308), 'Replaces 301.', {
@@ -61,8 +63,10 @@ export const REDIRECTS = {
 };
 
 export const HEADERS = {
-  'configuration-snippet': protection(snippet, 'Sets and clears headers. See Snippets.'),
-  'server-snippet': protection(snippet, 'The same, for the whole host.', { hostWide: true }),
+  'configuration-snippet': snippet(routeSnippet, 'Directives for each rule. See Snippets.'),
+  'server-snippet': snippet(serverSnippet, 'Directives and locations for the whole host.', {
+    hostWide: true,
+  }),
   'custom-headers': protection(reference, 'A ConfigMap of response headers.'),
   'upstream-vhost': setting(text, 'The Host that the backend gets.'),
 };
@@ -82,6 +86,6 @@ export const CANARY = {
     needs: 'canary-by-header',
   }),
   'canary-by-cookie': protection(httpToken, '`always` or `never` in it decides next.', ofCanary),
-  'canary-weight': protection(integer(0, 1_000_000), 'Its part of the rest.', ofCanary),
-  'canary-weight-total': protection(integer(0, 1_000_000), 'The whole: 100 or more.', ofCanary),
+  'canary-weight': setting(integer(0, 1_000_000), 'Its part of the rest.', ofCanary),
+  'canary-weight-total': setting(integer(0, 1_000_000), 'The whole: 100 or more.', ofCanary),
 };

@@ -1,3 +1,4 @@
+import type { Note, Snippet } from '../snippets/snippet.ts';
 import type { Syntax } from '../syntax.ts';
 
 /** All that Holdfast knows of one annotation, or of one key of ingress-nginx's ConfigMap. */
@@ -6,14 +7,20 @@ export interface Row<T = unknown> {
   readonly syntax?: Syntax<T>;
   /** What it does; for a key that is not supported, what to do instead. */
   readonly doc: string;
-  /** Ignoring it would weaken a protection, so routes close when it cannot be honoured. */
+  /** Ignoring it would admit someone or send them astray, so routes close when it cannot be honoured. */
   readonly protects?: true;
+  /** Stands in for a value that cannot be read, where that is safer than having none. */
+  readonly fallback?: string;
+  /** An empty value is no value, as charts write it for a list that is not set. */
+  readonly mayBeEmpty?: true;
+  /** For a snippet: its directives that are not honoured. */
+  notes?(value: T): readonly Note[];
   /** It closes the routes of every Ingress on its hosts, as it would have protected them. */
   readonly hostWide?: true;
   /** How the result always differs from ingress-nginx's. */
   readonly differs?: string;
   /** How it differs for this value, which is worth a warning. */
-  caveat?(value: T): string | undefined;
+  caveat?(value: T, written: string): string | undefined;
   /** The key without which it has no effect. */
   readonly needs?: string;
   /** The key without which this value is half a protection, which closes routes. */
@@ -33,6 +40,14 @@ export function setting<T>(syntax: Syntax<T>, doc: string, extras?: Extras<T>): 
 
 export function protection<T>(syntax: Syntax<T>, doc: string, extras?: Extras<T>): Row<T> {
   return { syntax, doc, protects: true, ...extras };
+}
+
+export function snippet(
+  syntax: Syntax<Snippet>,
+  doc: string,
+  extras?: Extras<Snippet>,
+): Row<Snippet> {
+  return protection(syntax, doc, { ...extras, notes: ({ notes }) => notes });
 }
 
 /** Rows for keys that are not supported, and share their advice. */

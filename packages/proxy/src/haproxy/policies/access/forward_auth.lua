@@ -21,6 +21,7 @@ end
 local function keep(exchange, check, answer)
   exchange.auth_headers = exchange.auth_headers or {}
   exchange.auth_headers[check] = answer.headers
+  exchange.auth_answer = answer.headers
 end
 
 function forward_auth.answered(exchange, check, name)

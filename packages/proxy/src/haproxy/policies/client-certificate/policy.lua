@@ -14,6 +14,9 @@ local function verdict_of(exchange, step)
 end
 
 function client_certificate.on_request(exchange, step)
+  if step.onlyOverTls and exchange.scheme ~= "https" then
+    return nil
+  end
   local verdict = verdict_of(exchange, step)
   exchange.certificate_verdict = verdict
   local enough = verdict == "SUCCESS" or step.require == "nothing"

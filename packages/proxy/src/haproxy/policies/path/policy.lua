@@ -1,26 +1,34 @@
+local constants = require("constants")
 local paths = require("paths")
 local templates = require("templates")
-local text = require("text")
 
--- Judged as the most lenient backend would read it: decoded, and with backslashes as slashes.
-local function has_dot_segment(path)
-  return (text.percent_decoded(path) .. "/"):find("[/\\]%.%.?[/\\]")
+local REFUSE_AMBIGUOUS_SLASHES = constants.flag("REFUSE_AMBIGUOUS_SLASHES")
+
+-- Dots that stayed within the rule's path could lead out of the path that replaces it.
+local function changed(exchange, change)
+  local path = exchange:path()
+  local is_unsafe = REFUSE_AMBIGUOUS_SLASHES and change.prefix and paths.has_dot_segment(path)
+  return not is_unsafe and paths.changed(path, change)
+end
+
+local function templated(exchange, step)
+  local path = templates.path(exchange, step)
+  return not paths.has_dot_segment(path) and path
 end
 
 return {
   on_request = function(exchange, step)
-    local http = exchange.txn.http
-    local path = step.change and paths.changed(exchange:path(), step.change)
-      or templates.path(exchange, step)
-    if not step.change and has_dot_segment(path) then
+    -- A script's `break` also skips the rewrite that comes after the script.
+    if exchange.path_is_final then
+      return nil
+    end
+    local path = step.change and changed(exchange, step.change)
+      or not step.change and templated(exchange, step)
+    if not path then
       return { status = 400 }
     end
-    assert(http:req_set_path(path), "a path does not fit in the buffer")
     local query = step.query and templates.query(exchange, step.query) or ""
-    if query ~= "" then
-      local own = exchange.original.search:sub(2)
-      query = own == "" and query or query .. "&" .. own
-      assert(http:req_set_query(query), "a query does not fit in the buffer")
-    end
+    local own = exchange:query_string():sub(2)
+    exchange:rewrite(path, query ~= "" and (own == "" and query or query .. "&" .. own) or nil)
   end,
 }

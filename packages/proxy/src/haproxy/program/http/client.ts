@@ -1,5 +1,6 @@
 // Who sent a request, as lua/original.lua finds it. Native rules can tell that for a client that
 // connects itself, or through one trusted proxy. A longer chain of proxies is left to Lua.
+import { headerSenders } from '@holdfast/config';
 import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
 import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
@@ -15,7 +16,7 @@ const ADDRESS = String.raw`^(?:(?:${OCTET}\.){3}${OCTET}|(?!2002)[2-9a-f][0-9a-f
 
 /** A sample that is found if the address with this key is one of the trusted proxies. */
 function inTrusted(context: RoutingContext, key: string): string {
-  const { id } = trustedProxyTable(context.settings.trustedProxies);
+  const { id } = trustedProxyTable(headerSenders(context.settings));
   return `'str(${id}),concat(,${key}),map_beg(${mapArgument(context, 'values')})'`;
 }
 
@@ -24,7 +25,7 @@ export function peerLines(context: RoutingContext): string[] {
   return [
     `tcp-request session set-var-fmt(${PEER}) %[src]`,
     `tcp-request session set-var-fmt(${PEER_KEY}) ${addressKeyFormat('src')}`,
-    ...(context.settings.trustedProxies.length > 0
+    ...(headerSenders(context.settings).length > 0
       ? [
           `tcp-request session set-var(sess.trusted) ${inTrusted(context, PEER_KEY)}`,
           `acl ${TRUSTED_PEER} var(sess.trusted) -m found`,
@@ -40,7 +41,7 @@ export function clientOf(
   needed: string,
 ): Client & { lines: string[] } {
   const ownScheme = sni ? 'https' : 'http';
-  if (context.settings.trustedProxies.length === 0) {
+  if (headerSenders(context.settings).length === 0) {
     return {
       mayBeForwarded: false,
       address: PEER,
@@ -51,6 +52,7 @@ export function clientOf(
     };
   }
   const [address, addressKey] = ['txn.client', 'txn.client_key'];
+  const header = context.settings.clientAddressHeader;
   const set = (variable: string, sample: string, condition = ''): string =>
     `tcp-request content set-var(${variable}) ${sample} if ${needed} ${condition}`.trim();
   return {
@@ -60,7 +62,7 @@ export function clientOf(
     scheme: '%[var(txn.scheme)]',
     over: (scheme, make) => make(` { var(txn.scheme) -m str ${scheme} }`),
     lines: [
-      'acl tells_twice req.fhdr(x-forwarded-for,2) -m found',
+      `acl tells_twice req.fhdr(${header},2) -m found`,
       'acl tells_twice req.fhdr(x-forwarded-proto,2) -m found',
       `acl unclear var(${address}) -m reg '^(?!${ADDRESS})'`,
       "acl unclear var(txn.scheme) -m reg '^(?!https?$)'",
@@ -68,7 +70,7 @@ export function clientOf(
       set(address, `var(${PEER})`),
       set(addressKey, `var(${PEER_KEY})`, `!${TRUSTED_PEER}`),
       set('txn.scheme', `str(${ownScheme})`),
-      set(address, `'req.fhdr(x-forwarded-for),field(-1,","),ltrim(" ")'`, TRUSTED_PEER),
+      set(address, `'req.fhdr(${header}),field(-1,","),ltrim(" ")'`, TRUSTED_PEER),
       set('txn.scheme', 'req.fhdr(x-forwarded-proto)', TRUSTED_PEER),
       `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} ${TRUSTED_PEER}`,
       `${LEAVE_TO_LUA} if ${needed} ${TRUSTED_PEER} tells_twice || ${needed} ${TRUSTED_PEER} unclear`,

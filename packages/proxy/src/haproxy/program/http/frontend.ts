@@ -69,6 +69,8 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     `http-request return status 404 content-type text/plain string "${NOT_FOUND_TEXT}\\n" if ${NO_LINK}`,
     ...luaRequestLines(frontend),
     '# respond',
+    // Before the policies, which may remove it.
+    'http-response add-header server holdfast unless { res.fhdr(server) -m found }',
     responseExit(policies.respond),
     END_SAMPLE,
     ...policies.respond,

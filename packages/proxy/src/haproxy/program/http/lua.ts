@@ -1,11 +1,12 @@
 // The Lua tier takes every request that native rules have found no backend for.
+import { headerSenders } from '@holdfast/config';
 import { GENERATION_VARIABLE } from '../../names.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { VERSION_KEY } from '../../routing/chains.ts';
 import { authorityId } from '../../routing/ids.ts';
 import { ASK_LUA, LINK_FIELDS, LUA_LINK } from '../../routing/link-format.ts';
 import { MAP_NAMES } from '../../routing/maps.ts';
-import { REGEX_KEY } from '../../routing/path-keys.ts';
+import { END_OF_PATH, KEY_BYTES, REGEX_KEY } from '../../routing/path-keys.ts';
 import { rangeBounds } from '../../routing/ranges.ts';
 import { PASS_HEADERS } from '../loops.ts';
 import { quotable, type Frontend, type RoutingContext } from './context.ts';
@@ -25,6 +26,8 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       ASK_LUA,
       LUA_LINK,
       REGEX_KEY,
+      KEY_BYTES,
+      END_OF_PATH,
       VERSION_KEY,
       DETOUR_BACKEND,
       RELAY_HEADER,
@@ -35,7 +38,12 @@ function constants(context: RoutingContext): [name: string, value: string | numb
       RELAY_SOCKET: context.relaySocket,
       HELPER_SOCKET: context.helperSocket,
       // In brackets, since HAProxy takes no empty value.
-      TRUSTED_PROXIES: `[${rangeBounds(settings.trustedProxies).join()}]`,
+      TRUSTED_PROXIES: `[${rangeBounds(headerSenders(settings)).join()}]`,
+      CLIENT_ADDRESS_HEADER: settings.clientAddressHeader.toLowerCase(),
+      KEEP_PATHS: Number(settings.keepPaths),
+      MERGE_SLASHES: Number(settings.mergeSlashes),
+      REFUSE_AMBIGUOUS_SLASHES: Number(settings.refuseAmbiguousSlashes),
+      FALL_THROUGH: Number(settings.fallThrough),
       BUFFER_BYTES: settings.headerBufferBytes,
     }),
     ...MAP_NAMES.map((name): [string, string] => [

@@ -54,6 +54,9 @@ export function detourBackendLines(context: RoutingContext): string[] {
     `http-response del-header ${RELAY_HEADER}`,
     // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
     `server relay 'unix@${quotable(context.relaySocket)}'`,
+    // gRPC needs it all the same, for its trailers. Its own framing shows a message that was cut off.
+    'use-server relay_h2 if { fc_http_major eq 2 } { req.fhdr(content-type) -m beg application/grpc }',
+    `server relay_h2 'unix@${quotable(context.relaySocket)}' proto h2 weight 0`,
     'option http-server-close',
   ];
 }

@@ -47,10 +47,11 @@ function hostKeys(scope: (stars: string) => string): string[] {
 
 function lookupAcls(context: RoutingContext, { port, sni }: Frontend): string[] {
   const map = (name: MapName): string => mapArgument(context, name);
-  const toLink = `map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')})`;
+  const toLink = (otherwise = ''): string =>
+    `map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')}${otherwise})`;
   return [
     // A Host that is a key of the map as it stands needs no checking.
-    `acl finds_plain 'req.fhdr(host),concat(//,${tableVariable(port)}),${toLink},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
+    `acl finds_plain 'req.fhdr(host),concat(//,${tableVariable(port)}),${toLink()},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
     finds('reads_table', `str(${port}),map_str(${map('listeners')})`, 'table'),
     finds('reads_host', HOST_NAME, 'host'),
     `acl deep_host var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0`,
@@ -59,9 +60,11 @@ function lookupAcls(context: RoutingContext, { port, sni }: Frontend): string[] 
     ...hostKeys((stars) => `concat(/${stars}/${port})`).map((key) =>
       finds('finds_table', `${key},map_str(${map('listeners')}),field(1,/)`, 'table'),
     ),
-    ...hostKeys((stars) => `concat(/${stars}/,txn.table)`).map((key) =>
-      finds('finds_link', `${key},${toLink}`, 'link'),
-    ),
+    ...hostKeys((stars) => `concat(/${stars}/,txn.table)`).map((key, index, all) => {
+      // Lua says what becomes of a request that its own host has no rule for.
+      const stops = !context.settings.fallThrough && index < all.length - 1;
+      return finds('finds_link', `${key},${toLink(stops ? `,${LUA_LINK}` : '')}`, 'link');
+    }),
   ];
 }
 

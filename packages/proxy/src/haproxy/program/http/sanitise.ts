@@ -1,6 +1,6 @@
 // The `sanitise` phase makes a request fit to forward: a valid Host, one form of its path, and
 // forwarded headers that can be believed.
-import { AMBIGUOUS_SLASH, VALID_HOST, type Settings } from '@holdfast/config';
+import { AMBIGUOUS_SLASH, headerSenders, VALID_HOST, type Settings } from '@holdfast/config';
 import { END_OF_PATH, KEY_BYTES } from '../../routing/path-keys.ts';
 import { PEER, TRUSTED_PEER } from './client.ts';
 import type { Frontend } from './context.ts';
@@ -11,11 +11,11 @@ export const HOST_NAME = 'req.fhdr(host),lower,field(1,:),rtrim(.)';
 /** The converters that turn a path into its key; see routing/path-keys.ts. */
 export const TO_PATH_KEY = `bytes(0,${KEY_BYTES}),hex,concat(${END_OF_PATH})`;
 
-/** Upper-case escapes, but for those of unreserved characters, the slash and the backslash. */
-const KEPT_ESCAPE = '%(?:[0189A-F][0-9A-F]|2[0-9A-C]|3[A-F]|40|5[BDE]|60|7[BCDF])';
+/** In upper case, the escapes of the characters that no rule's path can hold as they are. */
+const KEPT_ESCAPE = '%(?:[0189A-F][0-9A-F]|2[035]|[37]F)';
 
 /** A path that normalising would leave as it is, and that no backend reads as another. */
-const PLAIN_PATH = String.raw`^(?:/(?!/|\.\.?(?:[/;]|$))(?:[!"$&-.0-\[\]-~]++|${KEPT_ESCAPE})*+)++$`;
+const PLAIN_PATH = String.raw`^(?:/(?!/|\.\.?(?:/|$))(?:[!"$&-.0-:<-\[\]-~]++|${KEPT_ESCAPE})*+)++$`;
 
 export const REQUEST_ACLS = [
   `acl valid_host req.fhdr(host) -m reg '${VALID_HOST.source}'`,
@@ -28,7 +28,7 @@ function refuse(condition: string): string[] {
 
 /**
  * For the requests that the `route` phase found no backend for. This does what `normalisePath`
- * does. The normalisers would touch the query, so it is set aside.
+ * does. The normalisers would touch the query, so it is set aside. lua/readings.lua judges the rest.
  */
 export function normaliseLines(settings: Settings): string[] {
   const change = (action: string): string => `http-request ${action} if !has_key`;
@@ -36,10 +36,13 @@ export function normaliseLines(settings: Settings): string[] {
     ...refuse('!valid_host'),
     ...refuse(`!has_key !{ path -m reg '^(?!.*%(?![0-9A-Fa-f]{2}))/[!"$-~]*$' }`),
     change('set-var(txn.query) pathq,regsub(^[^?]*,)'),
+    change('set-var(txn.sent_path) path'),
     change('set-pathq %[path]'),
     change('normalize-uri percent-decode-unreserved strict'),
     ...(settings.refuseAmbiguousSlashes
-      ? refuse(`!has_key { path -m reg -i '${AMBIGUOUS_SLASH.source}' }`)
+      ? [
+          `${change('set-var(txn.ambiguous) int(1)')} { path -m reg -i '${AMBIGUOUS_SLASH.source}' }`,
+        ]
       : []),
     ...(settings.mergeSlashes ? [change('normalize-uri path-merge-slashes')] : []),
     change('normalize-uri path-strip-dot'),
@@ -53,11 +56,11 @@ export function normaliseLines(settings: Settings): string[] {
   ];
 }
 
-export function forwardedHeaderLines(
-  { trustedProxies }: Settings,
-  { port, sni }: Frontend,
-): string[] {
-  const forged = ['x-forwarded- -m beg', 'forwarded', 'x-real-ip', 'x-request-id'];
+export function forwardedHeaderLines(settings: Settings, { port, sni }: Frontend): string[] {
+  const kept = settings.keepRequestId ? ['x-request-id'] : [];
+  const forged = ['x-forwarded- -m beg', 'forwarded', 'x-real-ip', 'x-request-id'].filter(
+    (name) => !kept.includes(name),
+  );
   const told = Object.entries({
     'x-forwarded-for': `%[var(${PEER})]`,
     'x-forwarded-proto': sni ? 'https' : 'http',
@@ -65,10 +68,14 @@ export function forwardedHeaderLines(
     'x-forwarded-port': String(port),
     'x-request-id': '%[uuid]',
   });
-  if (trustedProxies.length === 0)
+  const add = ([name, value]: [string, string]): string =>
+    `http-request add-header ${name} ${value}`;
+  const addIfMissing = (header: [string, string]): string =>
+    `${add(header)} unless { req.fhdr(${header[0]}) -m found }`;
+  if (headerSenders(settings).length === 0)
     return [
       ...forged.map((name) => `http-request del-header ${name}`),
-      ...told.map(([name, value]) => `http-request add-header ${name} ${value}`),
+      ...told.map((header) => (kept.includes(header[0]) ? addIfMissing(header) : add(header))),
     ];
 
   const hops = 'req.fhdr_cnt(x-forwarded-for)';
@@ -78,9 +85,6 @@ export function forwardedHeaderLines(
     'http-request set-var(txn.told_port) req.hdr(x-forwarded-port,-1)',
     `http-request replace-header x-forwarded-for .+ '\\0, %[src]' if { ${hops} eq 1 }`,
     `http-request add-header x-forwarded-for %[src] if { ${hops} gt 1 }`,
-    ...told.map(
-      ([name, value]) =>
-        `http-request add-header ${name} ${value} if { req.fhdr_cnt(${name}) eq 0 }`,
-    ),
+    ...told.map(addIfMissing),
   ];
 }

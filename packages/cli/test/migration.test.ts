@@ -1,0 +1,107 @@
+// `check` must never call an Ingress "the same" that would not be served as it was.
+import * as env from '@holdfast/envtest';
+import { documents, holdfastJson } from './command.ts';
+
+env.useCleanUp();
+
+const ADOPT = ['--adopt-nginx-class', 'nginx', '--adopt-nginx-config', 'default/nginx'];
+const nginxClass = (name = 'nginx') =>
+  env.object('IngressClass', name, { spec: { controller: 'k8s.io/ingress-nginx' } });
+const config = (data = {}) => env.object('ConfigMap', 'nginx', { data });
+const site = (
+  name,
+  given = {},
+  { className = 'nginx', service = 'web', host = `${name}.test` } = {},
+) => env.ingress(name, { host, service }, { className, annotations: env.nginxAnnotations(given) });
+
+async function check(objects, flags = ADOPT) {
+  const input = documents(nginxClass(), env.service('web'), ...objects);
+  const report = await holdfastJson(['check', '-f', '-', ...flags], { input });
+  const verdicts = Object.fromEntries(
+    report.migration.map(({ object, verdict }) => [object.name, verdict]),
+  );
+  return { ...report, verdicts };
+}
+
+test.each([
+  ['is missing', [], 'closed', 1],
+  ['closes the class', [config({ 'whitelist-source-range': 'office' })], 'closed', 1],
+  ['has a key that is not heeded', [config({ 'enable-brotli': 'true' })], 'differs', 0],
+  ['only tunes nginx', [config({ 'worker-processes': '4' })], 'same', 0],
+])('when the ConfigMap %s, every Ingress gets that verdict', async (_, objects, verdict, code) => {
+  expect(await check([...objects, site('shop')])).toMatchObject({
+    code,
+    verdicts: { shop: verdict },
+  });
+});
+
+test('a verdict follows from what the parser serves', async () => {
+  const report = await check([
+    config(),
+    nginxClass('nginx-internal'),
+    env.service('outside', { spec: { type: 'ExternalName', externalName: 'a.example' } }),
+    site('shop'),
+    site('canary', { canary: 'true', 'canary-weight': '5' }, { host: 'shop.test' }),
+    site('external', {}, { service: 'outside' }),
+    site('internal', {}, { className: 'nginx-internal' }),
+    site('secret', { 'auth-type': 'basic', 'auth-secret': 'absent' }),
+    site('moved', {
+      'permanent-redirect': 'https://a.test',
+      'allowlist-source-range': '10.0.0.0/8',
+    }),
+    site('scripted', { 'server-snippet': 'location = /dav { return 301 /x; }' }),
+  ]);
+  expect(report.verdicts).toEqual({
+    shop: 'same',
+    canary: 'differs',
+    external: 'closed',
+    internal: 'closed',
+    secret: 'unjudged',
+    moved: 'differs',
+    scripted: 'same',
+  });
+  const failing = report.problems.filter(({ severity }) => severity === 'error');
+  expect([report.code, failing.map(({ object }) => object.name)]).toEqual([
+    1,
+    ['external', 'internal'],
+  ]);
+  expect(report.notJudged.join()).not.toContain('canary');
+});
+
+test('every directive that is left is named, with the denials that a waiver would drop', async () => {
+  const snippet =
+    'limit_req zone=a; if (-f $uri) { return 403; } content_by_lua_block { ngx.say("}") }';
+  const { problems } = await check([config(), site('shop', { 'configuration-snippet': snippet })]);
+  expect(problems.map(({ fix }) => /waive (.*)\.$/.exec(fix)?.[1])).toEqual([
+    'default/shop/configuration-snippet/limit_req, which drops "limit_req zone=a"',
+    'default/shop/configuration-snippet/if, which drops "return 403"',
+    'default/shop/configuration-snippet/content_by_lua_block, which drops "content_by_lua_block"',
+  ]);
+});
+
+test('without adoption nothing is the same, and what would be closed fails the check', async () => {
+  const fine = site('fine', { 'ssl-redirect': 'true' });
+  expect(await check([fine], [])).toMatchObject({ code: 0, verdicts: { fine: 'unjudged' } });
+  const closed = site('closed', { 'auth-type': 'digest' });
+  expect(await check([closed], [])).toMatchObject({
+    code: 1,
+    errors: 1,
+    verdicts: { closed: 'closed' },
+  });
+});
+
+test("ingress-nginx's annotations on an HTTPRoute get a warning that names RoutePolicy", async () => {
+  const route = env.httpRoute('shop', { gateway: 'edge', service: 'web' });
+  const annotations = env.nginxAnnotations({ 'allowlist-source-range': '10.0.0.0/8' });
+  const { problems } = await check(
+    [env.gateway('edge'), { ...route, metadata: { ...route.metadata, annotations } }],
+    [],
+  );
+  expect(problems).toMatchObject([
+    {
+      severity: 'warning',
+      message: expect.stringContaining('allowlist-source-range'),
+      fix: expect.stringContaining('RoutePolicy'),
+    },
+  ]);
+});

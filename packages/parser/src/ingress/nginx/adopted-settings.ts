@@ -1,0 +1,71 @@
+// The fleet settings that follow from ingress-nginx's behaviour and from its ConfigMap.
+import { DEFAULT_SETTINGS, type SettingsEntry } from '@holdfast/config';
+import type { FleetId } from '../../contract.ts';
+import type { Reader } from '../../engine/index.ts';
+import { adoptionOf } from './adoption.ts';
+import { MAX_HEADER_BUFFER, type Globals } from './table/globals.ts';
+
+const ANYONE = ['0.0.0.0/0', '::/0'];
+/** The part of `headerBufferBytes` that a message's own headers cannot use. */
+const OVERHEAD_BYTES = 1024;
+
+/** Address ranges mean what they did only if the client's address is found in the same way. */
+function clientAddress(globals: Globals): SettingsEntry {
+  const senders = globals['proxy-real-ip-cidr'] ?? ANYONE;
+  if (globals['use-proxy-protocol']) {
+    const isNarrow = !senders.includes('0.0.0.0/0');
+    return {
+      proxyProtocol: true,
+      ...(isNarrow && { trustedProxies: senders, forwardedHeaders: false }),
+    };
+  }
+  if (!globals['use-forwarded-headers'] && !globals['enable-real-ip']) return {};
+  const header = globals['forwarded-for-header']?.toLowerCase();
+  const isOther = header !== undefined && header !== DEFAULT_SETTINGS.clientAddressHeader;
+  return { trustedProxies: senders, ...(isOther && { clientAddressHeader: header }) };
+}
+
+function headerBuffer(globals: Globals): SettingsEntry {
+  const request = globals['large-client-header-buffers'];
+  const wanted = Math.max(
+    globals['proxy-buffer-size'] ?? 0,
+    request ? request + OVERHEAD_BYTES : 0,
+  );
+  const isLarger = wanted > DEFAULT_SETTINGS.headerBufferBytes;
+  return isLarger ? { headerBufferBytes: Math.min(wanted, MAX_HEADER_BUFFER) } : {};
+}
+
+function tls({ 'ssl-protocols': versions = [], 'ssl-ciphers': ciphers }: Globals): SettingsEntry {
+  const [minVersion = 'TLSv1.2', maxVersion = 'TLSv1.3'] = [versions[0], versions.at(-1)];
+  const given = {
+    ...(minVersion !== 'TLSv1.2' && { minVersion }),
+    ...(maxVersion !== 'TLSv1.3' && { maxVersion }),
+    ...(ciphers && { ciphers }),
+  };
+  return Object.keys(given).length > 0 ? { tls: given } : {};
+}
+
+/** ingress-nginx logs by default, which costs half the throughput here. So it takes a key that is about the log. */
+function accessLog(globals: Globals): SettingsEntry {
+  const isWanted = !(
+    globals['disable-access-log'] ??
+    globals['disable-http-access-log'] ??
+    !globals['log-format-upstream']
+  );
+  return isWanted ? { accessLog: true } : {};
+}
+
+export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined {
+  const globals = adoptionOf(read, fleet)?.globals;
+  return (
+    globals && {
+      keepPaths: true,
+      keepRequestId: true,
+      fallThrough: false,
+      ...clientAddress(globals),
+      ...headerBuffer(globals),
+      ...tls(globals),
+      ...accessLog(globals),
+    }
+  );
+}

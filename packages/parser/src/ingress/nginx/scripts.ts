@@ -1,0 +1,112 @@
+// The policies that come of snippets, beside their headers: scripts, address ranges and compression.
+import type { Script, ScriptBlock, ScriptLocation } from '@holdfast/config';
+import type { PolicySpec } from '../../policies/index.ts';
+import { hostWideOf } from './host-wide.ts';
+import type { PolicyRows, PolicyScope } from './scope.ts';
+import type { Addresses } from './snippets/addresses.ts';
+import type { Location, Snippet } from './snippets/snippet.ts';
+import { bindAll, type Unbound } from './variables.ts';
+
+type SnippetScope = Pick<PolicyScope, 'read' | 'fleetId' | 'adoption' | 'values'> & {
+  readonly facts: Pick<PolicyScope['facts'], 'snippetOf'>;
+};
+
+/** Those of a rule's host, from the most general to the most specific. */
+export function serverSnippets({
+  read,
+  fleetId,
+  adoption,
+  values,
+  facts,
+}: SnippetScope): Snippet[] {
+  return [
+    adoption?.globals['http-snippet'],
+    adoption?.globals['server-snippet'],
+    hostWideOf(read, fleetId, facts.snippetOf).snippet,
+    values['server-snippet'],
+  ].filter((snippet) => snippet !== undefined);
+}
+
+export function routeSnippets({
+  adoption,
+  values,
+}: Pick<PolicyScope, 'adoption' | 'values'>): Snippet[] {
+  const all = [values['configuration-snippet'], adoption?.globals['location-snippet']];
+  return all.filter((snippet) => snippet !== undefined);
+}
+
+const innermost = (snippets: readonly Snippet[]): Addresses | undefined =>
+  snippets.findLast(({ addresses }) => addresses)?.addresses;
+
+/**
+ * nginx reads the annotations' ranges first, and an allow-list ends in `deny all`. A server's are
+ * heeded only where the rule has none at all.
+ */
+export function addressesOf(scope: PolicyScope): Addresses {
+  const { values } = scope;
+  const allow = values['allowlist-source-range'] ?? values['whitelist-source-range'];
+  const deny = values['denylist-source-range'];
+  if (allow) return { allow, deny };
+  const own = routeSnippets(scope).find(({ addresses }) => addresses)?.addresses;
+  if (!deny) return own ?? innermost(serverSnippets(scope)) ?? {};
+  return { allow: own?.allow, deny: [...deny, ...(own?.deny ?? [])] };
+}
+
+function joined(snippets: readonly Snippet[]): Unbound<ScriptBlock> {
+  return {
+    statements: snippets.flatMap(({ block }) => block.statements),
+    headers: snippets.flatMap(({ block }) => block.headers),
+  };
+}
+
+export function hasScript(snippets: readonly Snippet[]): boolean {
+  return snippets.some(({ block, locations }) => block.statements.length + locations.length > 0);
+}
+
+function toLocation(
+  { addresses, closedBy, ...location }: Location,
+  inherited: Addresses | undefined,
+): Unbound<ScriptLocation> {
+  const closed = closedBy.length > 0 && { statements: [], otherwise: 503 };
+  return { ...location, ...(addresses ?? inherited), ...closed };
+}
+
+/** A route's own statements need it too, since its headers go on their answers. */
+function serverScript(scope: PolicyScope): PolicySpec | undefined {
+  const snippets = serverSnippets(scope);
+  const block = joined(snippets);
+  if (!hasScript(snippets) && !(block.headers.length > 0 && hasScript(routeSnippets(scope))))
+    return undefined;
+  const locations = snippets
+    .flatMap((one) => one.locations)
+    .map((one) => toLocation(one, innermost(snippets)));
+  return { script: bindAll<Script>({ server: { ...block, locations } }, scope.facts) };
+}
+
+function scriptPlace(scope: PolicyScope): PolicySpec | undefined {
+  if (serverSnippets(scope).every(({ locations }) => locations.length === 0)) return undefined;
+  const [type, length] = scope.facts.place.split('/');
+  return { script: { place: { type, length: Number(length) } as Script['place'] } };
+}
+
+function routeScript(scope: PolicyScope): PolicySpec | undefined {
+  const snippets = routeSnippets(scope);
+  return hasScript(snippets)
+    ? { script: bindAll<Script>({ route: joined(snippets) }, scope.facts) }
+    : undefined;
+}
+
+function compression(scope: PolicyScope): PolicySpec | undefined {
+  const asked = [...serverSnippets(scope), ...routeSnippets(scope)].map(
+    ({ compresses }) => compresses,
+  );
+  const isOn = asked.findLast((one) => one !== undefined) ?? scope.adoption?.globals['use-gzip'];
+  return isOn ? { compression: true } : undefined;
+}
+
+export const SNIPPET_POLICIES = {
+  scriptPlace,
+  serverScript,
+  routeScript,
+  compression,
+} satisfies PolicyRows;

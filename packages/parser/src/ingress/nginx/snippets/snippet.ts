@@ -1,0 +1,296 @@
+// A snippet never reaches a proxy as text. Each of its directives is translated, skipped or left:
+//
+//   deny 10.0.0.0/8;                 translated, here into an address list
+//   proxy_buffers 8 16k;             skipped with a warning, since it protects nothing
+//   access_by_lua_block { … }        left, which closes the routes unless an operator waives it
+import {
+  MAX_LOCATIONS,
+  MAX_SCRIPT_HEADERS,
+  MAX_STATEMENTS,
+  type ScriptBlock,
+  type ScriptLocation,
+  type Statement,
+} from '@holdfast/config';
+import { quote } from '../../../core/index.ts';
+import type { HeaderEdit } from '../header-edits.ts';
+import { line, Unusable, type Syntax } from '../syntax.ts';
+import { readText, type Unbound } from '../variables.ts';
+import { AddressRules, type Addresses } from './addresses.ts';
+import { denialsIn, readDirectives, wrongArguments, type Directive } from './directives.ts';
+import { actionOf, editsOf, type SnippetEdit } from './headers.ts';
+import {
+  conditionOf,
+  locationMatch,
+  returnStatement,
+  rewriteStatement,
+  typeByExtension,
+  type Simple,
+} from './statements.ts';
+import { annotationsFor, isAlreadySo, isTuning } from './tuning.ts';
+import { Variables } from './variables.ts';
+
+const MAX_LENGTH = 16_384;
+
+/** A directive that is not honoured as it is written. */
+export interface Note {
+  readonly directive: string;
+  /** A clause. */
+  readonly detail: string;
+  /** What it closes. Left out for one that is skipped. */
+  readonly closes?: 'routes' | 'location';
+  /** What would no longer be refused if it were waived. */
+  readonly denials: readonly string[];
+}
+
+export interface Location extends Omit<Unbound<ScriptLocation>, 'allow' | 'deny'> {
+  /** Left out if it inherits the server's. */
+  readonly addresses?: Addresses | undefined;
+  /** The directives in it that are left and not waived. It answers 503 while there are any. */
+  readonly closedBy: readonly string[];
+}
+
+export interface Snippet {
+  readonly edits: readonly HeaderEdit[];
+  readonly block: Unbound<ScriptBlock>;
+  readonly locations: readonly Location[];
+  readonly addresses: Addresses | undefined;
+  readonly compresses: boolean | undefined;
+  /** What its directives say that annotations can say as well. */
+  readonly annotations: readonly (readonly [key: string, text: string])[];
+  readonly notes: readonly Note[];
+}
+
+/** nginx's contexts. `route` is the location that ingress-nginx writes for a rule. */
+type Context = 'server' | 'route' | 'location' | 'if';
+
+/** What the directives of one block add up to. */
+interface Draft {
+  readonly context: Context;
+  readonly isInLocation: boolean;
+  readonly contentType: string;
+  readonly statements: Unbound<Statement>[];
+  readonly edits: SnippetEdit[];
+  readonly addresses: AddressRules;
+}
+
+/** Thrown for a directive that can be done without. */
+class Skipped extends Error {}
+
+function toBlock({ statements, edits }: Draft): Unbound<ScriptBlock> {
+  if (statements.length > MAX_STATEMENTS)
+    throw new Unusable(`it has more than ${MAX_STATEMENTS} statements`);
+  if (edits.length > MAX_SCRIPT_HEADERS)
+    throw new Unusable(`it changes more than ${MAX_SCRIPT_HEADERS} headers`);
+  const headers = edits.flatMap(({ action, always, name, value }) => {
+    const op = action === 'response' ? 'set' : action === 'add' && (always ? 'alwaysAdd' : 'add');
+    return op ? [{ op, name, value } as const] : [];
+  });
+  return { statements, headers };
+}
+
+/** Runs the reading of a directive that changes only responses, or only tunes. */
+function orSkipped<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Unusable ? new Skipped(error.message, { cause: error }) : error;
+  }
+}
+
+class SnippetReader {
+  readonly #notes: Note[] = [];
+  readonly #locations: Location[] = [];
+  readonly #annotations: [string, string][] = [];
+  readonly #variables: Variables;
+  #compresses: boolean | undefined;
+
+  constructor(private readonly directives: readonly Directive[]) {
+    this.#variables = new Variables(directives);
+  }
+
+  read(context: Context): Snippet {
+    const draft = this.#block(this.directives, context, {
+      isInLocation: false,
+      contentType: 'text/html',
+    });
+    if (this.#locations.length > MAX_LOCATIONS)
+      throw new Unusable(`it has more than ${MAX_LOCATIONS} locations`);
+    return {
+      edits: draft.edits.map(({ action, name, value }) => ({ action, name, value })),
+      block: toBlock(draft),
+      locations: this.#locations,
+      addresses: draft.addresses.result,
+      compresses: this.#compresses,
+      annotations: this.#annotations,
+      notes: this.#notes,
+    };
+  }
+
+  #block(
+    directives: readonly Directive[],
+    context: Context,
+    outer: Pick<Draft, 'isInLocation' | 'contentType'>,
+    contentType = line.parse(
+      directives.find(({ name }) => name === 'default_type')?.words[0] ?? outer.contentType,
+    ),
+  ): Draft {
+    const draft: Draft = {
+      context,
+      isInLocation: outer.isInLocation || context === 'location',
+      contentType: contentType ?? outer.contentType,
+      statements: [],
+      edits: [],
+      addresses: new AddressRules(),
+    };
+    for (const directive of directives) {
+      try {
+        this.#take(directive, draft);
+      } catch (error) {
+        const note = { directive: directive.name, detail: (error as Error).message };
+        const closes = draft.isInLocation ? 'location' : 'routes';
+        if (error instanceof Skipped) this.#notes.push({ ...note, denials: [] });
+        else if (error instanceof Unusable)
+          this.#notes.push({ ...note, closes, denials: denialsIn(directive) });
+        else throw error;
+      }
+    }
+    return draft;
+  }
+
+  #take(directive: Directive, draft: Draft): void {
+    const { name, words, block } = directive;
+    const { context, statements } = draft;
+    const action = actionOf(directive);
+    if (block && name === 'if' && context !== 'if')
+      statements.push(this.#if(directive, block, draft));
+    else if (block && name === 'location' && context === 'server')
+      this.#location(directive, block, draft);
+    else if (block && name === 'limit_except' && context !== 'if')
+      statements.push(limitExcept(directive));
+    else if (block) this.#other(directive, draft);
+    else if (isAlreadySo(directive) || name === 'default_type') return;
+    else if (name === 'return')
+      statements.push(returnStatement(directive, this.#variables.inScript, draft.contentType));
+    else if (name === 'rewrite')
+      statements.push(rewriteStatement(directive, this.#variables.afterRegex()));
+    else if (name === 'set') statements.push(this.#variables.set(directive));
+    else if (name === 'break' && words.length === 0) statements.push({ do: 'break' });
+    else if (name === 'auth_request_set') this.#variables.checkAuthRequestSet(directive);
+    else if ((name === 'allow' || name === 'deny') && context !== 'if')
+      draft.addresses.add(directive);
+    else if (name === 'gzip' && !draft.isInLocation) this.#compresses = words[0] === 'on';
+    else if (action) draft.edits.push(...this.#edits(directive, action, draft));
+    else this.#other(directive, draft);
+  }
+
+  #if(directive: Directive, block: readonly Directive[], outer: Draft): Unbound<Statement> {
+    const condition = conditionOf(directive, this.#variables.inScript);
+    if (condition.search) this.#variables.afterRegex();
+    const { statements, headers } = toBlock(this.#block(block, 'if', outer));
+    return { do: 'if', condition, statements: statements as readonly Simple[], headers };
+  }
+
+  #location(directive: Directive, block: readonly Directive[], server: Draft): void {
+    if (directive.words[0]?.startsWith('@')) throw new Skipped('nothing leads to a named location');
+    const match = locationMatch(directive);
+    if ('regex' in match) this.#variables.afterRegex();
+    const notesBefore = this.#notes.length;
+    const draft = this.#block(block, 'location', server, typeByExtension(match));
+    const left = this.#notes.slice(notesBefore).filter(({ closes }) => closes);
+    this.#locations.push({
+      ...toBlock(draft),
+      match,
+      addresses: draft.addresses.result,
+      // With no proxy_pass, nginx looks for a file of its own. One that is waived leaves the Ingress's rule.
+      otherwise: left.length > 0 ? 'route' : 404,
+      closedBy: left.map((note) => note.directive),
+    });
+  }
+
+  #edits(directive: Directive, action: HeaderEdit['action'], { context }: Draft): SnippetEdit[] {
+    const isTop = context === 'server' || context === 'route';
+    const read = isTop ? this.#variables.inHeaders : this.#variables.inScript;
+    if (action === 'add' || action === 'response' || action === 'hide')
+      return orSkipped(() => editsOf(directive, action, read)).filter((edit) =>
+        this.#isNeeded(edit, isTop),
+      );
+    if (context === 'location') return [];
+    if (!isTop) throw new Unusable(`${directive.name} is not supported within an if`);
+    return editsOf(directive, action, (value, name) => {
+      try {
+        return read(value);
+      } catch (error) {
+        if (!(error instanceof Unusable) || /^host$/i.test(name)) throw error;
+        // The client's own header must not pass for the one that nginx would have set.
+        const detail = `${error.message}, so the header ${quote(name)} is removed`;
+        this.#notes.push({ directive: directive.name, detail, denials: [] });
+        return [];
+      }
+    });
+  }
+
+  #isNeeded({ action, name, value }: SnippetEdit, isTop: boolean): boolean {
+    const variables = value.filter((part) => typeof part !== 'string');
+    if (action !== 'add' || name !== 'set-cookie' || variables.length === 0 || !isTop) return true;
+    // All of an auth server's cookies are passed on anyway.
+    if (variables.every((part) => 'from' in part && part.from.startsWith('auth'))) return false;
+    const detail = "a Set-Cookie with a variable replaces the backend's cookies";
+    this.#notes.push({ directive: 'add_header', detail, denials: [] });
+    return true;
+  }
+
+  #other(directive: Directive, { context }: Draft): void {
+    const annotations = directive.block ? undefined : orSkipped(() => annotationsFor(directive));
+    const isInherited = context === 'server' && directive.name.startsWith('proxy_ssl_');
+    if (annotations && (context === 'route' || isInherited)) this.#annotations.push(...annotations);
+    else if (annotations && context === 'server')
+      throw new Skipped('each rule has its own value; use the annotation');
+    else if (annotations ?? isTuning(directive))
+      throw new Skipped('it is not supported, and protects nothing');
+    else throw new Unusable('it is not supported');
+  }
+}
+
+/** `limit_except GET POST { deny all; }` */
+function limitExcept(directive: Directive): Unbound<Statement> {
+  const methods = directive.words.map((word) => word.toUpperCase());
+  const inside = directive.block?.map(({ name, words }) => [name, ...words].join(' ')).join();
+  if (methods.length === 0 || !methods.every((method) => /^[A-Z]+$/.test(method)))
+    throw wrongArguments(directive);
+  if (inside !== 'deny all') throw new Unusable('it is supported only around deny all');
+  const allowed = methods.includes('GET') ? [...methods, 'HEAD'] : methods;
+  const search = { regex: `^(?:${allowed.join('|')})$`, ignoreCase: false };
+  const condition = { value: readText('$request_method'), search, negated: true };
+  return { do: 'if', condition, statements: [{ do: 'answer', status: 403 }], headers: [] };
+}
+
+function snippetIn(context: Context): Syntax<Snippet> {
+  return {
+    expected: "nginx's directives",
+    parse(text) {
+      if (text.length > MAX_LENGTH)
+        throw new Unusable(`it is longer than ${MAX_LENGTH} characters`);
+      return new SnippetReader(readDirectives(text)).read(context);
+    },
+  };
+}
+
+export const routeSnippet = snippetIn('route');
+export const serverSnippet = snippetIn('server');
+
+/** It shapes the question to an auth server, so all of it must be honoured. */
+export const authSnippet: Syntax<readonly HeaderEdit[]> = {
+  expected: 'only proxy_set_header directives',
+  parse(text) {
+    const { edits = [], block, addresses, notes = [] } = routeSnippet.parse(text) ?? {};
+    const left = notes.filter(
+      ({ directive, closes }) => closes ?? directive === 'proxy_set_header',
+    );
+    if (left.length > 0)
+      throw new Unusable(
+        left.map(({ directive, detail }) => `${quote(directive)}: ${detail}`).join('; '),
+      );
+    const isPlain = !addresses && block?.statements.length === 0;
+    return isPlain && edits.every(({ action }) => action === 'request') ? edits : undefined;
+  },
+};
