@@ -33,12 +33,14 @@ const BROKEN = {
   'auth-url': { 'auth-url': 'http://gone.default.svc.cluster.local/' },
   'auth-snippet': { ...FORWARD, 'auth-snippet': 'return 200;' },
   'limit-rps': { 'limit-rps': 'ten' },
+  'proxy-ssl-secret': { 'backend-protocol': 'HTTPS', 'proxy-ssl-secret': 'users' },
+  'enable-modsecurity': { 'enable-modsecurity': 'true' },
+  'configuration-snippet': { 'configuration-snippet': 'include acl.conf;' },
+};
+const HARMLESS = {
   'proxy-body-size': { 'proxy-body-size': '1 GB' },
   'cors-allow-origin': { 'enable-cors': 'true', 'cors-allow-origin': 'app.test' },
   'force-ssl-redirect': { 'force-ssl-redirect': 'yes' },
-  'proxy-ssl-secret': { 'backend-protocol': 'HTTPS', 'proxy-ssl-secret': 'users' },
-  'enable-modsecurity': { 'enable-modsecurity': 'true' },
-  'configuration-snippet': { 'configuration-snippet': 'deny all;' },
 };
 
 let api, proxy, status, told, web, sso;
@@ -107,7 +109,7 @@ beforeAll(async () => {
       { path: '/bare' },
     ),
     site('broken'),
-    Object.entries(BROKEN).map(([key, given]) => site(`broken-${key}`, given, { path: `/${key}` })),
+    Object.entries({ ...BROKEN, ...HARMLESS }).map(([key, given]) => site(`broken-${key}`, given, { path: `/${key}` })),
   ]));
 });
 
@@ -273,6 +275,14 @@ test('CORS grants listed origins without a password, and never any origin with c
 test.each(Object.keys(BROKEN))('a broken %s closes its path, and says so', async (key) => {
   expect(await status(`broken.test/${key}`, ANN)).toBe(503);
   expect(await status('broken.test')).toBe(200);
+  await told(`broken-${key}`, `nginx.ingress.kubernetes.io/${key}`);
+});
+
+test.each(Object.keys(HARMLESS))('a broken %s admits nobody new, so it only warns', async (key) => {
+  const headers = { origin: 'https://app.test' };
+  const answer = await proxy.request(`broken.test/${key}`, { headers });
+  expect(answer.status).toBe(200);
+  expect(answer.headers).not.toHaveProperty('access-control-allow-origin');
   await told(`broken-${key}`, `nginx.ingress.kubernetes.io/${key}`);
 });
 

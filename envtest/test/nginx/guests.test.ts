@@ -14,7 +14,8 @@ const GUESTS = [
   ['passthrough', { 'ssl-passthrough': 'true' }, {}, 503],
   ['mutual', { 'auth-tls-secret': 'ca' }, {}, 503],
   ['snippet', { 'server-snippet': 'add_header X-Guest yes;' }, {}, 200],
-  ['broken', { 'server-snippet': 'deny all;' }, {}, 503],
+  ['broken', { 'server-snippet': 'include acl.conf;' }, {}, 503],
+  ['denying', { 'server-snippet': 'deny all;' }, {}, 403],
   ['slash', {}, pattern('/api/'), 404],
 ] as const;
 

@@ -152,6 +152,7 @@ describe('paths', () => {
       expect(await forwarded(proxy, `shop.test${path}`)).toBe(path);
     expect(await forwarded(own, 'own.test/a//b')).toBe('/a/b');
     const targetRefs = [{ group: 'networking.k8s.io', kind: 'Ingress', name: 'own' }];
+    await env.installHoldfastCrds(api);
     await api.apply(env.object('RoutePolicy', 'raw', { spec: { targetRefs, keepPath: true } }));
     await env.eventually(async () => expect(await forwarded(own, 'own.test/a//b')).toBe('/a//b'));
   });

@@ -148,7 +148,7 @@ test('for ingress-nginx it reports what is the same, differs or would be closed'
     annotated('plain', {}),
     annotated('sized', { 'proxy-body-size': '8m' }),
     annotated('odd', { 'no-such-key': '1' }),
-    annotated('scripted', { 'server-snippet': 'deny all;' }),
+    annotated('scripted', { 'server-snippet': 'include acl.conf;' }),
     service('web'),
     object('IngressClass', 'nginx', { spec: { controller: 'k8s.io/ingress-nginx' } }),
     object('ConfigMap', 'ingress-nginx/ingress-nginx-controller'),

@@ -132,7 +132,7 @@ test.each([
   ['https://vault.test', 0, 'stream'],
   ['https://other.test', 1, 'no-listener'],
   ['shop.test:443', 1, 'wrong-scheme'],
-  ['https://shop.test/%2fadmin', 1, 'bad-path'],
+  ['https://shop.test/100%', 1, 'bad-path'],
 ])('%s exits %i, as %s', async (url, code, outcome) => {
   expect(await explain(url, '--fleet=gateway/default/edge')).toMatchObject({
     code,

@@ -141,7 +141,8 @@ export function lookup(config: ProxyConfig, request: LookupRequest): Lookup {
   const host = request.host.toLowerCase().replace(/\.?(?::.*)?$/, '');
   const [rawPath = '', ...rest] = request.target.split('?');
   const fleet = settings.parse(config.table('settings').get(SETTINGS_KEY) ?? {});
-  const path = normalisePath(rawPath, fleet);
+  // Whether an ambiguous path is refused depends on the routes, and is judged below.
+  const path = normalisePath(rawPath, { ...fleet, refuseAmbiguousSlashes: false });
   if (path === undefined) return { outcome: 'bad-path', status: 400 };
 
   const listener = listenerFor(config, request.port, host);

@@ -10,6 +10,8 @@ const STRAY_PERCENT = /%(?![0-9a-f]{2})/i;
 export const AMBIGUOUS_SLASH =
   /%2f(?:\/|%2f|\.\.?(?:\/|%2f|$))|\/\.{0,2}%2f|(?:\/|%2f|\\|%5c)\.\.?(?:;|%3b|\\|%5c)|(?:\\|%5c)\.\.?(?:\/|%2f|$)/i;
 
+const STRICTEST = { mergeSlashes: true, refuseAmbiguousSlashes: true };
+
 /** Decodes the escapes of the characters that `wanted` matches. */
 export function decodeSome(path: string, wanted: RegExp): string {
   return path.replace(ESCAPE, (escape) => {
@@ -41,11 +43,12 @@ export function removeDotSegments(path: string): { path: string; climbs: boolean
 
 /**
  * The path that a request is matched on: unreserved characters decoded, slashes merged, dot
- * segments removed. Undefined for a path that a proxy answers with 400 whatever its routes.
+ * segments removed. Undefined for what is no path, and for an ambiguous one if those are refused.
  */
-export function normalisePath(path: string, settings = { mergeSlashes: true }): string | undefined {
+export function normalisePath(path: string, settings = STRICTEST): string | undefined {
   if (!/^\/[\x21-\x7e]*$/.test(path) || /[?#]/.test(path) || STRAY_PERCENT.test(path)) return;
   const decoded = decodeUnreserved(path);
+  if (settings.refuseAmbiguousSlashes && AMBIGUOUS_SLASH.test(decoded)) return;
   return removeDotSegments(settings.mergeSlashes ? mergeSlashes(decoded) : decoded).path;
 }
 

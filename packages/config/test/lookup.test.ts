@@ -43,7 +43,8 @@ test('a lookup names the winner, and why each other route of the host lost', () 
 
 test.each([
   [{ host: 'shop.test/' }, 'bad-host'],
-  [{ target: '/%2fcart' }, 'bad-path'],
+  [{ target: '/%2fcart/' }, 'bad-path'],
+  [{ target: '/%2fcart' }, 'routed'],
   [{ port: 81 }, 'no-listener'],
   [{ host: 'shop.example' }, 'no-route'],
 ])('%j gives %s', (change, outcome) => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { comparablePath, normalisePath } from '../src/index.ts';
+import { comparablePath, literalStart, normalisePath } from '../src/index.ts';
 
 const LENIENT = { mergeSlashes: false, refuseAmbiguousSlashes: false };
 
@@ -59,4 +59,13 @@ test('dot segments are removed as the URL standard removes them', () => {
     );
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+test.each([
+  ['/api/[a-', '/api/'],
+  [String.raw`^/a\.b/(`, '/a.b/'],
+  ['/abc?(', '/ab'],
+  ['(', ''],
+])('the literal start of %s is "%s"', (source, start) => {
+  expect(literalStart(source)).toBe(start);
 });

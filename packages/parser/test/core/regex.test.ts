@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
-import { literalStart, regexFault } from '../../src/core/regex.ts';
+import { regexFault } from '../../src/core/regex.ts';
 
 test.each([
   '/api/v[0-9]+/.*',
@@ -74,13 +74,4 @@ test('PCRE2 and JavaScript agree on whatever is accepted', () => {
       subjects.filter((subject) => new RegExp(source).test(subject)),
     ]);
   }
-});
-
-test.each([
-  ['/api/[a-', '/api/'],
-  [String.raw`^/a\.b/(`, '/a.b/'],
-  ['/abc?(', '/ab'],
-  ['(', ''],
-])('the literal start of %s is "%s"', (source, start) => {
-  expect(literalStart(source)).toBe(start);
 });

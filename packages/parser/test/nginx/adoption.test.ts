@@ -47,23 +47,15 @@ test.each<[Given, string | undefined]>([
 test.each<Given>([
   { 'whitelist-source-range': '10.0.0.0/33' },
   { 'block-user-agents': 'curl' },
-  { 'location-snippet': 'deny all;' },
+  { 'location-snippet': 'include acl.conf;' },
   { 'proxy-set-headers': 'edge/gone' },
-  { 'forwarded-for-header': 'CF-Connecting-IP' },
+  { 'forwarded-for-header': 'CF Connecting IP' },
 ])('the global %j closes every route until it is waived', (data) => {
   const cluster = adoptingCluster([nginxConfig(data), adopted()]);
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
   expect(reasonsOf(cluster, adopted())).toEqual(['ProtectionNotApplied']);
   expect(cluster.problems(nginxClass)).toMatchObject([{ severity: 'error' }]);
   cluster.set(waiving(`edge/nginx/${Object.keys(data).join()}`, 'nginx'));
-  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
-});
-
-test('a limit on who may send a PROXY header closes every route until it is waived', () => {
-  const config = nginxConfig({ 'use-proxy-protocol': 'true', 'proxy-real-ip-cidr': '10.0.0.0/8' });
-  const cluster = adoptingCluster([config, adopted()]);
-  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
-  cluster.set(waiving('edge/nginx/proxy-real-ip-cidr', 'nginx'));
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
 });
 
@@ -149,7 +141,12 @@ test.each<[Given, object]>([
   [{ 'proxy-buffer-size': '128k' }, { headerBufferBytes: 131_072 }],
 ])('%j gives the fleet the settings %j', (data, settings) => {
   const { config } = adoptingCluster([nginxConfig(data)]).fleet(ADOPTED);
-  expect(config.table('settings').get('fleet')).toEqual(settings);
+  expect(config.table('settings').get('fleet')).toEqual({
+    keepPaths: true,
+    keepRequestId: true,
+    fallThrough: false,
+    ...settings,
+  });
 });
 
 test('a Secret of another namespace is read only if the ConfigMap allows it', () => {

@@ -25,7 +25,7 @@ test.each<[Given, string]>([
   [{ 'custom-headers': 'gone' }, 'ConfigMapNotFound'],
   [{ 'enable-global-auth': 'true' }, 'InvalidAnnotation'],
   [{ 'enable-modsecurity': 'true' }, 'InvalidAnnotation'],
-  [{ 'whitelist-source-range': '' }, 'InvalidAnnotation'],
+  [{ 'whitelist-source-range': 'office' }, 'InvalidAnnotation'],
 ])('%j closes its path alone, with %s', (given, reason) => {
   const ingress = annotated('admin', given, { path: '/admin' });
   const revoking = env.secret('revoking', { 'ca.crt': ca.cert, 'ca.crl': 'x' });
@@ -53,7 +53,7 @@ test('a protection that is added closes the route until its Secret is fetched', 
 });
 
 test('a waiver on the class lifts one key of one Ingress; one on the Ingress lifts nothing', () => {
-  const given = { 'configuration-snippet': 'deny all;', 'whitelist-source-range': '10.0.0.1' };
+  const given = { 'configuration-snippet': 'include acl.conf;', 'whitelist-source-range': '10.0.0.1' };
   const shop = annotated('shop', given);
   const blog = annotated('blog', given, { host: 'blog.test' });
   Object.assign(
@@ -77,7 +77,7 @@ test("a waiver does not hand over another namespace's Secret", () => {
   expect(cluster.outcome().referenced).toEqual([]);
 });
 
-test.each<Given>([{ 'server-snippet': 'deny all;' }, { 'auth-tls-secret': 'gone' }])(
+test.each<Given>([{ 'server-snippet': 'include acl.conf;' }, { 'auth-tls-secret': 'gone' }])(
   '%j closes the whole host, and its aliases',
   (given) => {
     const neighbour = annotated('blog', { 'server-alias': 'alias.test' }, { path: '/blog' });
@@ -95,7 +95,7 @@ test('the server-snippet of a rule without paths reaches its host', () => {
     const ingress = annotated('guard', { 'server-snippet': snippet });
     return { ...ingress, spec: { ...ingress.spec, rules: [{ host: 'shop.test' }] } };
   };
-  const cluster = ingressCluster([guard('deny all;'), annotated('shop', {})]);
+  const cluster = ingressCluster([guard('include acl.conf;'), annotated('shop', {})]);
   expect(isClosed(cluster)).toBe(true);
   cluster.set(guard('proxy_hide_header X-Secret;'));
   expect(routeFor(cluster)?.policies?.responseHeaders?.remove).toEqual(['x-secret']);

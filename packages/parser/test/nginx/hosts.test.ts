@@ -1,3 +1,4 @@
+import { lookup } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import type { Cluster } from '../support/cluster.ts';
 import { certificatesFor, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
@@ -35,10 +36,8 @@ test.each([2019, 2021])('a catch-all regex of %i leaves a path of its length alo
 test('an encoded slash does not get round a rate limit', () => {
   const login = annotated('login', { 'limit-rpm': '5' }, { path: '/api/login' });
   const cluster = ingressCluster([login, annotated('shop', {})]);
-  expect(routeFor(cluster, 'shop.test/api%2Flogin')?.action).toEqual({
-    type: 'respond',
-    status: 400,
-  });
+  const request = { port: 80, method: 'GET', host: 'shop.test', target: '/api%2Flogin' };
+  expect(lookup(cluster.inlined(), request).outcome).toBe('bad-path');
 });
 
 test('an alias has all paths of its host, until a rule takes the name', () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { migrationReport } from '../../src/index.ts';
-import { snippet } from '../../src/ingress/nginx/snippet.ts';
+import { routeSnippet } from '../../src/ingress/nginx/snippets/snippet.ts';
 import { Unusable } from '../../src/ingress/nginx/syntax.ts';
 import { ANNOTATIONS, SECTIONS } from '../../src/ingress/nginx/table/index.ts';
 import { ingressCluster, reasonsOf } from '../support/ingress.ts';
@@ -68,7 +68,8 @@ test('the migration report gives each key a verdict, and the Ingress the worst',
 describe('a snippet', () => {
   const parsed = (text: string) => {
     try {
-      return snippet.parse(text);
+      const read = routeSnippet.parse(text);
+      return read?.notes.length === 0 ? read.edits : undefined;
     } catch (error) {
       if (error instanceof Unusable) return undefined;
       throw error;
@@ -95,8 +96,8 @@ describe('a snippet', () => {
   });
 
   test.each([
-    'add_header X-A a#; deny all;',
-    'add_header X-A a; # x\ndeny all;',
+    'add_header X-A a#; include acl.conf;',
+    'add_header X-A a; # x\ninclude acl.conf;',
     'add_header X-A "a"deny all;',
     'if ($x) { more_set_headers "X-A: a"; }',
     'more_set_headers -s 404 "X-A: a";',
@@ -106,7 +107,7 @@ describe('a snippet', () => {
     'proxy_set_header X-A $upstream_addr;',
     'add_header X-A a',
     `add_header X-A ${'a'.repeat(20_000)};`,
-  ])('is refused: %#', (text) => {
+  ])('is not taken as it stands: %#', (text) => {
     expect(parsed(text)).toBeUndefined();
   });
 });

@@ -131,10 +131,7 @@ test("past a namespace's budget its youngest objects are closed, then left out, 
   expect(cluster.fleet(FLEET).config.hash).toBe(fromScratch.fleet(FLEET).config.hash);
 });
 
-test('the guarded paths of a large Ingress share the routes that refuse their encoded spellings', () => {
+test('the guarded paths of a large Ingress cost one route each', () => {
   const cluster = ingressCluster([shop(150, { 'allowlist-source-range': '10.0.0.1' })]);
-  const refusals = routesOf(cluster).filter(({ action }) => action.type === 'respond');
-  const paths = refusals.flatMap(({ matches }) => matches.map(({ path }) => path.value));
-  expect(paths).toEqual(expect.arrayContaining(times(150, (n) => `/api/${n}%2F`)));
-  expect(refusals.length).toBeLessThan(30);
+  expect(routesOf(cluster).map(({ guarded }) => guarded)).toEqual(times(150, () => 'decoded'));
 });

@@ -54,6 +54,7 @@ describe.each([false, true])('paths (HTTP/2: %s)', (http2) => {
     ['/x/%2e%2E/admin/.', '/admin/'],
     ['/../../admin', '/admin'],
     ['/admin/a%2fb%c3%A9?q=%41/../%', '/admin/a%2fb%c3%A9?q=%41/../%'],
+    ['/admin/%2F/x', '/admin/%2F/x'],
     ['/./admin?', '/admin?'],
   ])('%s is matched and forwarded as %s', async (sent, path) => {
     const { echo } = await router.request(`shop.test${sent}`, { http2 });
@@ -64,7 +65,7 @@ describe.each([false, true])('paths (HTTP/2: %s)', (http2) => {
     '/%2fadmin',
     '/x/..%2Fadmin',
     '/x%2f%2e%2e/admin',
-    '/x%2f/admin',
+    '/admin%2f/x',
     '/%%36%31dmin',
     '/%',
   ])('%s gets 400', async (path) =>

@@ -5,12 +5,12 @@ import { annotationField, overLimit } from './annotations.ts';
 import { clientCertificate } from './client-certificates.ts';
 import { forwardAuth } from './forward-auth.ts';
 import { referent, type PolicyRows, type PolicyScope } from './scope.ts';
-import { addressesOf } from './scripts.ts';
+import { allowedBy, deniedBy } from './scripts.ts';
 import type { Values } from './table/index.ts';
 
 function denylist(scope: PolicyScope): PolicySpec | undefined {
   const { adoption } = scope;
-  const { deny } = addressesOf(scope);
+  const deny = deniedBy(scope);
   if (!deny) return undefined;
   // A proxy of release 0.1 gets the two as one list.
   if (deny.length + (adoption?.globals['block-cidrs']?.length ?? 0) <= MAX_RANGES)
@@ -44,7 +44,7 @@ function oneCheck(describe: (scope: PolicyScope) => Access): PolicyRows[string] 
 function anyCheck(scope: PolicyScope): PolicySpec | undefined {
   if (scope.values.satisfy !== 'any') return undefined;
   const checks = {
-    allow: addressesOf(scope).allow,
+    allow: allowedBy(scope),
     basicAuth: basicAuth(scope),
     forwardAuth: forwardAuth(scope),
   };
@@ -128,7 +128,7 @@ export const GUARDS = {
     return deny && { access: { deny } };
   },
   denylist,
-  allowlist: oneCheck((scope) => ({ allow: addressesOf(scope).allow })),
+  allowlist: oneCheck((scope) => ({ allow: allowedBy(scope) })),
   basicAuth: oneCheck((scope) => ({ basicAuth: basicAuth(scope) })),
   forwardAuth: oneCheck((scope) => ({ forwardAuth: forwardAuth(scope) })),
   anyCheck,

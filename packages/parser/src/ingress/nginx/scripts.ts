@@ -38,18 +38,26 @@ export function routeSnippets({
 const innermost = (snippets: readonly Snippet[]): Addresses | undefined =>
   snippets.findLast(({ addresses }) => addresses)?.addresses;
 
-/**
- * nginx reads the annotations' ranges first, and an allow-list ends in `deny all`. A server's are
- * heeded only where the rule has none at all.
- */
-export function addressesOf(scope: PolicyScope): Addresses {
-  const { values } = scope;
-  const allow = values['allowlist-source-range'] ?? values['whitelist-source-range'];
-  const deny = values['denylist-source-range'];
-  if (allow) return { allow, deny };
+// nginx reads the annotations' ranges first, and an allow-list ends in `deny all`. A server's are
+// heeded only where the rule has none at all.
+const annotatedAllow = ({ values }: PolicyScope): Addresses['allow'] =>
+  values['allowlist-source-range'] ?? values['whitelist-source-range'];
+
+function snippetAddresses(scope: PolicyScope): Addresses | undefined {
   const own = routeSnippets(scope).find(({ addresses }) => addresses)?.addresses;
-  if (!deny) return own ?? innermost(serverSnippets(scope)) ?? {};
-  return { allow: own?.allow, deny: [...deny, ...(own?.deny ?? [])] };
+  if (own) return own;
+  const inherited = innermost(serverSnippets(scope));
+  return inherited && !scope.values['denylist-source-range'] ? inherited : undefined;
+}
+
+export function allowedBy(scope: PolicyScope): Addresses['allow'] {
+  return annotatedAllow(scope) ?? snippetAddresses(scope)?.allow;
+}
+
+export function deniedBy(scope: PolicyScope): Addresses['deny'] {
+  const annotated = scope.values['denylist-source-range'];
+  const written = snippetAddresses(scope)?.deny;
+  return written && !annotatedAllow(scope) ? [...(annotated ?? []), ...written] : annotated;
 }
 
 function joined(snippets: readonly Snippet[]): Unbound<ScriptBlock> {

@@ -22,18 +22,13 @@ ingress/holdfast:
         - Ingress/default/shop/allowlist
         - Ingress/default/shop/basicAuth
         - Ingress/default/shop/headers
+      guarded: decoded
     Ingress/default/shop/rules[0].http.paths[1]:
       hosts: [{ table: ingress, pattern: shop.test }]
       matches: [{ path: { type: prefix, value: /.well-known/acme-challenge } }]
       rank: 9999 default/shop Ingress 000001
       action: { type: forward, shares: [{ weight: 1, backend: default/api/80/http1 }] }
       uses: [Ingress/default/shop/clientLimits, Ingress/default/shop/allowlist]
-    Ingress/default/shop/rules[0].http.paths[1]/encoded:
-      hosts: [{ table: ingress, pattern: shop.test }]
-      matches:
-        - { path: { type: begins, value: /.well-known%2F } }
-        - { path: { type: begins, value: /.well-known/acme-challenge%2F } }
-      rank: '!9999 default/shop Ingress 000001'
-      action: { type: respond, status: 400 }
+      guarded: decoded
   secrets:
     default/users/auth: { users: [{ name: ann, hash: '[redacted]' }] }

@@ -50,5 +50,10 @@ ingress/nginx:
         - Ingress/default/uploads/maxBodyBytes
         - IngressClass/nginx/defaultHeaders
         - IngressClass/nginx/idleTimeout
+    IngressClass/nginx/healthz:
+      hosts: [{ table: ingress, pattern: '**' }]
+      matches: [{ path: { type: begins, value: /healthz } }]
+      rank: '~'
+      action: { type: respond, status: 200 }
   settings:
-    fleet: {}
+    fleet: { keepPaths: true, keepRequestId: true, fallThrough: false }

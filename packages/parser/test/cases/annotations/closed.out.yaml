@@ -5,6 +5,7 @@ ingress/holdfast:
       matches: [{ path: { type: prefix, value: / } }]
       rank: 9999 default/shop Ingress 000000
       action: { type: respond, status: 503 }
+      guarded: decoded
 problems:
   Ingress/default/shop:
     - severity: error
