@@ -200,6 +200,39 @@ export interface Placement {
   readonly held: boolean;
 }
 
+/** An object that is about to be stored. */
+export interface ReviewRequest {
+  readonly kind: Kind;
+  readonly object: RawObject;
+  /** The version that it replaces. */
+  readonly stored?: RawObject;
+  /** Asked between two pieces of work. */
+  readonly shouldPause?: () => boolean;
+}
+
+export type ReviewResult =
+  | {
+      readonly type: 'judged';
+      readonly problems: readonly Problem[];
+      /** Those that close a route, are the object's own mistake, and are new in this version. */
+      readonly breaking: readonly Problem[];
+    }
+  | { readonly type: 'too-large' }
+  /** It depends on a kind that is not listed yet. */
+  | { readonly type: 'unknown' };
+
+/** A Secret or ConfigMap as the API server has it. There is no `object` if it does not exist. */
+export interface Fetched {
+  readonly ref: ObjectRef;
+  readonly object: RawObject | undefined;
+}
+
+/**
+ * Yields to pause, with the Secrets and ConfigMaps that it would like to read, if any. They are all
+ * in the reviewed object's namespace. Nothing is said of one that is left out of the answer.
+ */
+export type Review = Generator<readonly ObjectRef[], ReviewResult, readonly Fetched[]>;
+
 /** The resource store and its translation. Inputs only mark work; `flush` does it. */
 export interface Translator {
   /**
@@ -241,4 +274,6 @@ export interface Translator {
   statusUpdate(ref: ObjectRef, now: string): StatusUpdate | undefined;
   objectsWithProblems(): Iterable<ObjectRef>;
   problems(ref: ObjectRef): readonly Problem[];
+  /** What would be wrong with an object if it were stored. It changes nothing, and may run at any time. */
+  review(request: ReviewRequest): Review;
 }

@@ -108,6 +108,12 @@ export const WATCHED_KINDS = Object.keys(KINDS) as readonly WatchedKind[];
 /** All that the parser reads. */
 export const ALL_KINDS = Object.keys(PARSED) as readonly Kind[];
 
+/** Ingresses, routes and policies: what the admission webhook reviews. */
+export const REVIEWED_KINDS = ALL_KINDS.filter((kind) => {
+  const { status } = KINDS[kind];
+  return status === 'loadBalancer' || status === 'parents' || status === 'ancestors';
+});
+
 export function isKind(name: string): name is Kind {
   return Object.hasOwn(PARSED, name);
 }

@@ -43,6 +43,10 @@ export class DerivedTable<S, T> extends KeyedTable<T> implements ComputedTable {
     return this.#computations.get(key)?.unconfirmed;
   }
 
+  override get origin(): KeyedTable<unknown> {
+    return this.#source.origin;
+  }
+
   override get incomplete(): Hold | undefined {
     return this.gap ?? this.#held.keys().next().value;
   }

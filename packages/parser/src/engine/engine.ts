@@ -32,6 +32,11 @@ export class Engine {
     return table as S;
   }
 
+  /** The tables that have been needed so far. */
+  get tables(): ReadonlyMap<Definition<Table>, Table> {
+    return this.#tables;
+  }
+
   /** A definition's table, up to date with all that was put in before this round began. */
   settled<S extends Table>(definition: Definition<S>): S {
     const table = this.table(definition);

@@ -29,16 +29,16 @@ export class IndexTable<T> extends Table {
   readonly firstWatchers = new Watchers();
   /** Those who ask only whether there is a row are spared all other changes. */
   readonly presenceWatchers = new Watchers();
-  readonly #source: KeyedTable<T>;
+  readonly source: KeyedTable<T>;
   readonly #rows = new Map<string, Row<T>[]>();
 
   constructor(
     private readonly engine: Engine,
-    private readonly indexing: Indexing<T>,
+    readonly indexing: Indexing<T>,
   ) {
     super();
-    this.#source = engine.table(indexing.source);
-    this.#source.follow((key, before, after) => {
+    this.source = engine.table(indexing.source);
+    this.source.follow((key, before, after) => {
       if (before === after) return;
       const emptied = before === undefined ? [] : this.#place(key, before, 'remove');
       const filled = after === undefined ? [] : this.#place(key, after, 'insert');
@@ -46,15 +46,22 @@ export class IndexTable<T> extends Table {
       for (const each of filled) if (!flipped.delete(each)) flipped.add(each);
       for (const each of flipped) this.presenceWatchers.wake(each);
     });
-    this.dependOn(this.#source);
+    this.dependOn(this.source);
   }
 
   rows(key: string): readonly Row<T>[] {
     return this.#rows.get(key) ?? [];
   }
 
+  /** The keys that the first `limit` rows have in the source. */
+  sourceKeys(key: string, limit: number): string[] {
+    return this.rows(key)
+      .slice(0, limit)
+      .map(({ order }) => order.slice(order.lastIndexOf('\0') + 1));
+  }
+
   protected override refresh(): void {
-    const gap = this.#source.incomplete;
+    const gap = this.source.incomplete;
     if (gap !== this.gap) {
       this.firstWatchers.wakeAll();
       this.presenceWatchers.wakeAll();

@@ -68,6 +68,11 @@ export abstract class KeyedTable<T> extends Table {
   /** Set if a key's value may be used, but comes from a copy that is being read again. */
   unconfirmed?(key: string): Hold | undefined;
 
+  /** The input that this table is derived from, in any number of steps, and whose keys it has. */
+  get origin(): KeyedTable<unknown> {
+    return this as KeyedTable<unknown>;
+  }
+
   /** Set while an unknown kind may hide some values, so that no search of them can be trusted. */
   get incomplete(): Hold | undefined {
     return this.gap;

@@ -46,6 +46,10 @@ export class Watchers {
     return this.#watches.has(key);
   }
 
+  keys(): Iterable<string> {
+    return this.#watches.keys();
+  }
+
   add(key: string, watcher: Watcher): Watch {
     let watch = this.#watches.get(key);
     if (!watch) {

@@ -57,6 +57,12 @@ export class FetchedTable<T> extends ResourceTable<T> {
     this.#answer(key);
   }
 
+  /** As `set` or `remove`, for a value that another table has already picked. */
+  answerWith(key: string, value: T | undefined): void {
+    this.put(key, value);
+    this.#answer(key);
+  }
+
   /** Drops what nothing reads, and tells which keys began or ceased to be read. */
   review(): { referenced: string[]; released: string[] } {
     const changes = { referenced: [] as string[], released: [] as string[] };

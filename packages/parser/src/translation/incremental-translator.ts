@@ -9,12 +9,15 @@ import type {
   Placement,
   Problem,
   RawObject,
+  Review,
+  ReviewRequest,
   StatusUpdate,
   Translation,
   Translator,
 } from '../contract.ts';
 import { deadlines } from '../engine/deadlines.ts';
 import { Engine, Paused } from '../engine/engine.ts';
+import { review } from '../review/review.ts';
 import { budgets } from './budgets.ts';
 import { FetchedTable } from './fetched-resource.ts';
 import { Fleets, type Summary } from './fleets.ts';
@@ -146,6 +149,10 @@ export class IncrementalTranslator implements Translator {
 
   problems(ref: ObjectRef): readonly Problem[] {
     return this.#kinds.get(ref.kind)?.problems(objectKey(ref)) ?? [];
+  }
+
+  review(request: ReviewRequest): Review {
+    return review(this.#engine, this.apis, request);
   }
 
   #exchange(

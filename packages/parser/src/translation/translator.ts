@@ -25,6 +25,7 @@ export type Outputs = Definition<KeyedTable<Output> & { readonly stale: Set<stri
 
 export interface ObjectTranslator {
   readonly resource: Resource<unknown>;
+  readonly translate: (object: unknown, out: Writer<unknown>, read: Reader) => void;
   readonly outputs: Outputs;
   readonly mergeStatus: MergeStatus<unknown, unknown> | undefined;
 }
@@ -61,6 +62,7 @@ export function translator<T, Wanted = never, Stored = never>(
 ): ObjectTranslator {
   return {
     resource: resource as Resource<unknown>,
+    translate: translate as ObjectTranslator['translate'],
     outputs: outputsOf(resource, `an object of kind ${resource.kind}`, translate),
     mergeStatus: mergeStatus as ObjectTranslator['mergeStatus'],
   };

@@ -115,6 +115,26 @@ export class Cluster {
     return this.translator.problems(refOf(object));
   }
 
+  /** Reviews an object as a manager does, over the version that is stored. */
+  review(object: TestObject) {
+    this.flush();
+    const ref = refOf(object);
+    const review = this.translator.review({
+      kind: ref.kind,
+      object: { ...object, metadata: { ...object.metadata, namespace: ref.namespace } },
+      stored: this.objects.get(idOf(ref)),
+      shouldPause: () => true,
+    });
+    const asked: ObjectRef[] = [];
+    let step = review.next([]);
+    while (!step.done) {
+      asked.push(...step.value);
+      const wanted = this.fetching ? step.value : [];
+      step = review.next(wanted.map((one) => ({ ref: one, object: this.objects.get(idOf(one)) })));
+    }
+    return { ...step.value, asked };
+  }
+
   /** The status that would be written, if any. */
   status(object: TestObject) {
     this.flush();

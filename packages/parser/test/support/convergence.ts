@@ -1,7 +1,8 @@
 import { canonicalJson } from '@holdfast/config';
 import fc from 'fast-check';
 import type { FleetObservation, Kind } from '../../src/index.ts';
-import { Cluster, type ClusterOptions, type TestObject } from './cluster.ts';
+import { REVIEWED_KINDS } from '../../src/kinds.ts';
+import { Cluster, refOf, type ClusterOptions, type TestObject } from './cluster.ts';
 
 export interface World {
   /** Few names and many variants, so that objects replace, refer to and fight one another. */
@@ -76,6 +77,26 @@ export function testConvergence(world: World) {
       const [actual, expected] = [cluster.outcome(), fromScratch().outcome()];
       expect(actual).toEqual(expected);
       expect(canonicalJson(actual)).toBe(canonicalJson(expected));
+    });
+    fc.assert(property, RUNS);
+  });
+
+  test('a review changes nothing, and tells the problems that storing the object then gives', () => {
+    const reviewed = world.objects.filter(({ kind }) => REVIEWED_KINDS.includes(kind as Kind));
+    const stored = fc.array(world.objects, { maxLength: 40, size: 'max' });
+    const property = fc.property(stored, reviewed, (objects, candidate) => {
+      const cluster = new Cluster([world.initial, objects], world.options);
+      const before = [cluster.outcome(), cluster.translator.evaluations];
+      const { problems } = cluster.review(candidate);
+      expect([cluster.outcome(), cluster.translator.evaluations]).toEqual(before);
+
+      const foreignSecret = new RegExp(`Secret "(?!${refOf(candidate).namespace}/)`);
+      const actual = cluster.set(candidate).problems(candidate);
+      expect(problems.filter(({ message }) => foreignSecret.test(message))).toEqual([]);
+      // Where the truth rests on such a Secret, a review tells what would hold without it.
+      const hidden = actual.filter(({ message }) => foreignSecret.test(message));
+      const isOpen = ({ field }) => !hidden.some((one) => one.field === field);
+      expect(problems.filter(isOpen)).toEqual(actual.filter(isOpen));
     });
     fc.assert(property, RUNS);
   });

@@ -1,0 +1,87 @@
+// Which errors are grounds to refuse an object: those that close a route, and that only a change of
+// this object puts right. A missing Service, port, Secret, grant or policy, or a conflict with another
+// object, may be gone with the next object of the same `helm install`, which a refusal would stop.
+//
+// The reasons are listed, so that a new one is only a warning until it is added here.
+import type { Kind, ParserOptions, Problem } from '../contract.ts';
+import { isConvenience } from '../route-policy/entries.ts';
+import type { RoutePolicy } from '../route-policy/spec.ts';
+
+export interface Reviewed {
+  readonly kind: Kind;
+  /** The object as the parser stores its kind. */
+  readonly value: unknown;
+  /** Whether a fleet of ours serves it, or one of its targets. */
+  readonly isServed: boolean;
+  readonly options: ParserOptions;
+}
+
+function breaksIngress({ reason, field }: Problem, options: ParserOptions): boolean {
+  switch (reason) {
+    case 'InvalidPath':
+    case 'InvalidURL':
+    case 'UnsupportedAnnotation':
+    case 'UnsupportedBackend':
+      return true;
+    // The mistake may be in the ConfigMap that these two name.
+    case 'InvalidAnnotation':
+      return !/\/(?:custom-headers|auth-proxy-set-headers)\]$/.test(field);
+    // Under `tls`, or as an alias, such a host closes no route.
+    case 'InvalidHost':
+    case 'HostReserved':
+      return field.startsWith('spec.rules');
+    // At a backend, these are about its Service.
+    case 'TooLarge':
+    case 'ExternalNameNotAllowed':
+      return !field.includes('.service.');
+    // Without this option no ReferenceGrant is read, so none can be awaited.
+    case 'RefNotPermitted':
+      return !options.requireReferenceGrants;
+    default:
+      return false;
+  }
+}
+
+function breaksRoute({ reason, field }: Problem): boolean {
+  // A rule is served without a mirror that cannot be used.
+  if (reason === 'InvalidKind') return !field.includes('.requestMirror');
+  return ['UnsupportedValue', 'IncompatibleFilters', 'TooLarge'].includes(reason);
+}
+
+function breaksRoutePolicy({ reason, field }: Problem, { features }: RoutePolicy): boolean {
+  switch (reason) {
+    case 'InvalidKind':
+    case 'InvalidURL':
+      return true;
+    // A policy that protects nothing is left out, and its routes are served.
+    case 'Invalid':
+      return !features.every(isConvenience);
+    case 'InvalidKeys':
+      return field.endsWith('.inline');
+    case 'TooLarge':
+    case 'ExternalNameNotAllowed':
+      return !field.endsWith('.backendRef');
+    default:
+      return false;
+  }
+}
+
+export function isBreaking(problem: Problem, reviewed: Reviewed): boolean {
+  const { kind, value, isServed, options } = reviewed;
+  if (problem.severity !== 'error' || kind === 'BackendPolicy') return false;
+  if (kind === 'Ingress') return breaksIngress(problem, options);
+  if (kind === 'RoutePolicy') return isServed && breaksRoutePolicy(problem, value as RoutePolicy);
+  return kind === 'BackendTLSPolicy' ? problem.reason === 'Invalid' : breaksRoute(problem);
+}
+
+/** Fields are not compared, since adding a rule moves the others. */
+export function newAmong(problems: readonly Problem[], before: readonly Problem[]): Problem[] {
+  const idOf = ({ reason, message }: Problem): string => `${reason} ${message}`;
+  const known = new Map<string, number>();
+  for (const id of before.map(idOf)) known.set(id, (known.get(id) ?? 0) + 1);
+  return problems.filter((problem) => {
+    const left = known.get(idOf(problem)) ?? 0;
+    known.set(idOf(problem), left - 1);
+    return left <= 0;
+  });
+}
