@@ -1,22 +1,19 @@
 import { MANAGER_NAME } from '@holdfast/config';
-import type { KubeObject } from '@holdfast/kube';
 import type { FleetOwner } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import type { AdminCredentials } from '../publishing/admin-client.ts';
 import type { Validity } from './certificates.ts';
-import { SECRETS } from './resources.ts';
+import {
+  certificates,
+  decode,
+  encode,
+  keepAuthority,
+  type SecretData,
+} from './stored-authority.ts';
 import { commonName, isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
 
-const AUTHORITY_LIFETIME_MS = 10 * 365 * 24 * 3_600_000;
 const REREAD_AFTER_MS = 60_000;
 const FLEET_DOMAIN = '.fleet.holdfast.internal';
-
-type SecretData = Readonly<Record<string, string>>;
-
-interface Secret extends KubeObject {
-  readonly type?: string;
-  readonly data?: SecretData;
-}
 
 export interface FleetCredentials {
   readonly data: SecretData;
@@ -31,23 +28,6 @@ export interface FleetCredentials {
 export function proxyName({ kind, uid }: FleetOwner, stored: SecretData | undefined): string {
   const kept = kind === 'IngressClass' ? commonName(decode(stored)) : undefined;
   return kept?.endsWith(FLEET_DOMAIN) ? kept : uid + FLEET_DOMAIN;
-}
-
-function decode(data: SecretData = {}): KeyPair {
-  const field = (name: string): string => Buffer.from(data[name] ?? '', 'base64').toString();
-  return { cert: field('tls.crt'), key: field('tls.key') };
-}
-
-function encode(authority: KeyPair, { cert, key }: KeyPair): SecretData {
-  const field = (text: string): string => Buffer.from(text).toString('base64');
-  return { 'ca.crt': field(authority.cert), 'tls.crt': field(cert), 'tls.key': field(key) };
-}
-
-/** The library is large, so a manager that provisions nothing never loads it. */
-async function certificates(): Promise<typeof import('./certificates.ts')> {
-  // It needs this loaded first, and a bundle does not keep the order of static imports.
-  await import('reflect-metadata');
-  return import('./certificates.ts');
 }
 
 /** The CA behind the admin API's mutual TLS, kept in the Secret `<instance>-ca`. */
@@ -108,36 +88,11 @@ export class AdminAuthority {
     return this.held.pair;
   }
 
-  private async read(signal: AbortSignal): Promise<KeyPair> {
-    const { client, logger, options } = this.context;
-    const key = { namespace: options.namespace, name: `${options.instance}-ca` };
-    const validity = this.validity(AUTHORITY_LIFETIME_MS);
-    const secret = await client.get<Secret>(SECRETS, key, signal);
-    if (!secret) {
-      const pair = await (await certificates()).makeAuthority(validity);
-      const data = encode(pair, pair);
-      await client.create<Secret>(
-        SECRETS,
-        { metadata: key, type: 'kubernetes.io/tls', data },
-        signal,
-      );
-      logger.info('made a CA for the admin API', { secret: key.name });
-      return pair;
-    }
-
-    const stored = decode(secret.data);
-    if (!isIssuedBy(stored, stored)) {
-      const name = `Secret ${key.namespace}/${key.name}`;
-      throw new Error(
-        `${name}: tls.crt and tls.key are not a CA and its key. Restore it, or delete it to have a new one made`,
-      );
-    }
-    if (validity.now < renewalTime(stored)) return stored;
-    const renewed = await (await certificates()).makeAuthority(validity, stored);
-    const metadata = { resourceVersion: secret.metadata.resourceVersion };
-    await client.patch(SECRETS, key, { metadata, data: encode(renewed, renewed) }, signal);
-    logger.info('renewed the CA of the admin API', { secret: key.name });
-    return renewed;
+  private read(signal: AbortSignal): Promise<KeyPair> {
+    const { namespace, instance } = this.context.options;
+    const metadata = { namespace, name: `${instance}-ca` };
+    const home = { metadata, subject: 'Holdfast admin CA', purpose: 'the admin API' };
+    return keepAuthority(this.context, home, signal);
   }
 
   private validity(lifetimeMs: number): Validity {

@@ -1,9 +1,9 @@
 import * as x509 from '@peculiar/x509';
 import { createPrivateKey, KeyObject, webcrypto } from 'node:crypto';
+import { isIP } from 'node:net';
 import type { KeyPair } from './validity.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const CA_NAME = 'CN=Holdfast admin CA';
 /** Nodes' clocks differ. */
 const BACKDATE_MS = 5 * 60_000;
 
@@ -36,10 +36,14 @@ function toPem(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair)
 }
 
 /** Renewing `previous` keeps its key, so that everything it has issued stays valid. */
-export async function makeAuthority(validity: Validity, previous?: KeyPair): Promise<KeyPair> {
+export async function makeAuthority(
+  subject: string,
+  validity: Validity,
+  previous?: KeyPair,
+): Promise<KeyPair> {
   const keys = await (previous ? importKeys(previous) : newKeys());
   const certificate = await x509.X509CertificateGenerator.createSelfSigned({
-    name: CA_NAME,
+    name: `CN=${subject}`,
     keys,
     signingAlgorithm: ALGORITHM,
     ...period(validity),
@@ -55,12 +59,12 @@ export async function makeAuthority(validity: Validity, previous?: KeyPair): Pro
 export async function issue(
   authority: KeyPair,
   role: 'serverAuth' | 'clientAuth',
-  dnsName: string,
+  host: string,
   validity: Validity,
 ): Promise<KeyPair> {
   const keys = await newKeys();
   const certificate = await x509.X509CertificateGenerator.create({
-    subject: `CN=${dnsName}`,
+    subject: `CN=${host}`,
     issuer: new x509.X509Certificate(authority.cert).subjectName,
     publicKey: keys.publicKey,
     signingKey: (await importKeys(authority)).privateKey,
@@ -70,7 +74,7 @@ export async function issue(
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
       new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage[role]]),
-      new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: dnsName }]),
+      new x509.SubjectAlternativeNameExtension([{ type: isIP(host) ? 'ip' : 'dns', value: host }]),
     ],
   });
   return toPem(certificate, keys);
