@@ -21,6 +21,7 @@ export * from './product/proxy.ts';
 export * from './product/releases.ts';
 export * from './product/stack.ts';
 export * from './product/usage.ts';
+export * from './product/webhook.ts';
 export * from './repository.ts';
 export * from './traffic/backends.ts';
 export * from './traffic/background.ts';

@@ -1,7 +1,7 @@
 // Shares no code with @holdfast/kube, so that a test does not judge the product by itself.
 import { Agent } from 'node:https';
 import { onCleanUp } from '../clean-up.ts';
-import { request } from '../traffic/request.ts';
+import { request, type Reply } from '../traffic/request.ts';
 import { collectionPath, objectPath, type KubeObject, type ObjectRef } from './kinds.ts';
 
 export interface ApiAccess {
@@ -38,8 +38,31 @@ export class Api {
     body?: unknown,
     contentType = 'application/json',
   ): Promise<T> {
+    const reply = await this.#exchange(method, path, body, contentType);
+    if (reply.status >= 300) throw new ApiError(reply.status, `${method} ${path}: ${reply.body}`);
+    const isJson = reply.headers['content-type']?.includes('json');
+    return (isJson ? JSON.parse(reply.body) : reply.body) as T;
+  }
+
+  /** Applies one object, and gives what admission said: kubectl's warnings, and why it was refused. */
+  async submit(
+    object: KubeObject,
+    { dryRun = false } = {},
+  ): Promise<{ warnings: string[]; refusal?: string }> {
+    const path = `${objectPath(object)}?fieldManager=envtest&force=true${dryRun ? '&dryRun=All' : ''}`;
+    const reply = await this.#exchange('PATCH', path, object, 'application/apply-patch+yaml');
+    const quoted = (reply.headers.warning ?? '').matchAll(/299 - "((?:[^"\\]|\\.)*)"/g);
+    // Node reads a header's bytes as Latin-1.
+    const warnings = [...quoted].map(([, text = '']) =>
+      Buffer.from(text.replace(/\\(.)/g, '$1'), 'latin1').toString(),
+    );
+    if (reply.status < 300) return { warnings };
+    return { warnings, refusal: (JSON.parse(reply.body) as { message: string }).message };
+  }
+
+  #exchange(method: string, path: string, body: unknown, contentType: string): Promise<Reply> {
     const { port, ca, token } = this.#access;
-    const reply = await request({
+    return request({
       port,
       method,
       path,
@@ -49,9 +72,6 @@ export class Api {
       headers: { authorization: `Bearer ${token}`, 'content-type': contentType },
       body: typeof body === 'string' ? body : JSON.stringify(body),
     });
-    if (reply.status >= 300) throw new ApiError(reply.status, `${method} ${path}: ${reply.body}`);
-    const isJson = reply.headers['content-type']?.includes('json');
-    return (isJson ? JSON.parse(reply.body) : reply.body) as T;
   }
 
   /** Server-side apply, in order. A field that an earlier apply set and this one omits is removed. */

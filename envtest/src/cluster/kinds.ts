@@ -23,6 +23,7 @@ export type ObjectRef = KubeObject | string;
 const OTHER_KINDS = {
   v1: '*Node Event Pod ServiceAccount',
   'apps/v1': 'Deployment',
+  'admissionregistration.k8s.io/v1': '*ValidatingWebhookConfiguration',
   'apiextensions.k8s.io/v1': '*CustomResourceDefinition',
   'apiregistration.k8s.io/v1': '*APIService',
   'autoscaling/v2': 'HorizontalPodAutoscaler',

@@ -12,6 +12,7 @@ import { attendHandRunFleets } from './publishing/hand-run.ts';
 import { Publisher } from './publishing/publisher.ts';
 import { reportProblems } from './reporting/problem-reporter.ts';
 import { runTogether } from './task-group.ts';
+import type { Webhook } from './webhook/webhook.ts';
 
 /** Undefined if there is no election. Call it before any cache is filled. */
 export async function enterElection(
@@ -59,11 +60,17 @@ export async function winLease(
   }
 }
 
+/** The parts that a standby runs too, and to which leading adds work. */
+interface StandbyParts {
+  readonly caches: Caches;
+  readonly inspection: Inspection;
+  readonly webhook: Webhook | undefined;
+}
+
 /** Everything that writes, to the cluster or to a proxy, starts here and ends with the term. */
 export function lead(
   context: Context,
-  caches: Caches,
-  inspection: Inspection,
+  { caches, inspection, webhook }: StandbyParts,
   office: Office,
 ): Promise<void> {
   const observer = new FleetObserver(context.translation);
@@ -77,6 +84,7 @@ export function lead(
     inspection: (signal) => inspection.lead(publisher, signal),
     handRun: (signal) => attendHandRunFleets(context, publisher, observer, signal),
     ...(provisioner && { provisioner: (signal) => provisioner.run(signal) }),
+    ...(webhook && { webhook: (signal) => webhook.lead(signal) }),
     controllers: async (signal) => {
       // Traffic first: thousands of status writes would compete with the first push.
       await publisher.headStart(signal);

@@ -34,6 +34,7 @@ import { Gate } from './startup/gate.ts';
 import { runTogether } from './task-group.ts';
 import { TranslationLoop } from './translation-loop.ts';
 import { Watchdog } from './watchdog.ts';
+import { Webhook } from './webhook/webhook.ts';
 
 /** What lasts as long as the process. */
 type Shared = Pick<Context, 'options' | 'logger' | 'metrics' | 'proxyOrigins'>;
@@ -125,6 +126,7 @@ class Manager {
     announceSelf(context, 'Starting');
     const handover = new Handover(context, caches);
     const elector = await enterElection(context, handover, stop);
+    const webhook = context.options.webhook && new Webhook(context, context.options.webhook);
     await runTogether(stop, {
       reachability: (signal) => this.reachability.run(context.client, signal),
       events: (signal) => context.events.run(signal),
@@ -134,6 +136,7 @@ class Manager {
         await context.translation.run(signal);
       },
       caches: (signal) => caches.run(signal),
+      ...(webhook && { webhook: (signal) => webhook.run(signal) }),
       leadership: async (signal) => {
         await caches.settled(signal);
         announceSelf(context, 'Started');
@@ -141,7 +144,9 @@ class Manager {
         await context.translation.settle(signal);
         await winLease(elector, signal, (won) => {
           this.term = won;
-          return handover.takeOver(won, (office) => lead(context, caches, inspection, office));
+          return handover.takeOver(won, (office) =>
+            lead(context, { caches, inspection, webhook }, office),
+          );
         });
       },
     });

@@ -25,6 +25,7 @@ export class Metrics {
   readonly proxies: Gauge<'fleet' | 'state'>;
   readonly heldProxies: Gauge<'fleet'>;
   readonly workFailures: Counter<'work'>;
+  readonly reviewSeconds: Histogram<'result'>;
   private readonly collectors = new Set<() => void>();
 
   constructor(registry: Registry) {
@@ -113,6 +114,14 @@ export class Metrics {
         'work',
       ),
     );
+    this.reviewSeconds = new Histogram({
+      ...described(
+        'webhook_review_duration_seconds',
+        'Time to answer an admission review: clean, warned, refused or unchecked.',
+        'result',
+      ),
+      ...timing,
+    });
   }
 
   /** Calls `collect` before each scrape, so that it can set gauges from current state. */

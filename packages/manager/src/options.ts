@@ -27,6 +27,13 @@ export interface GatewayClassOptions {
   readonly parameters: string | undefined;
 }
 
+export interface WebhookOptions {
+  readonly listen: ListenAddress;
+  /** Refuse an edit that would close a route, and not only warn of it. */
+  readonly refuse: boolean;
+  readonly certificateLifetimeMs: number;
+}
+
 export interface ManagerOptions {
   readonly version: string;
   readonly instance: string;
@@ -48,6 +55,8 @@ export interface ManagerOptions {
   /** Undefined to provision nothing. */
   readonly provisioning: ProvisioningOptions | undefined;
   readonly gatewayClass: GatewayClassOptions | undefined;
+  /** Left out to serve no admission webhook. */
+  readonly webhook?: WebhookOptions;
   /** Go on serving a deleted class while anything refers to it. */
   readonly keepClasses?: boolean;
   readonly allowExternalName: boolean;

@@ -43,6 +43,8 @@ export interface ManagerFlags extends LogFlags {
   readonly adoptNginxStrictHosts?: boolean;
   readonly reserveHost: readonly { readonly host: string; readonly namespace: string }[];
   readonly requireReferenceGrants?: boolean;
+  readonly webhookListen?: ManagerOptions['listen'];
+  readonly webhookRefuse?: boolean;
   readonly startupTimeout: number;
   readonly requireCrd: readonly string[];
   readonly syncMode: ManagerOptions['syncMode'];
@@ -153,7 +155,7 @@ export const MANAGER_FLAGS: readonly Option[] = [
   listFlag('--proxy-image-pull-secret <name>', "a Secret in each fleet's namespace", objectName),
   flag(
     '--admin-certificate-lifetime <duration>',
-    "of provisioned proxies' admin certificates",
+    "of provisioned proxies' admin certificates, and the webhook's",
     lifetime,
     '2160h',
   ),
@@ -187,6 +189,8 @@ export const MANAGER_FLAGS: readonly Option[] = [
     '--adopt-nginx-strict-hosts',
     "in that class too, only a host's first namespace decides for the whole host",
   ),
+  flag('--webhook-listen <host:port>', 'serve the validating admission webhook here', hostPort),
+  switchFlag('--webhook-refuse', 'have it refuse an edit that would close a route'),
   flag('--startup-timeout <duration>', 'how long to wait at the start-up gate', duration, '60s'),
   listFlag('--require-crd <name>', 'do not start without this CRD', crdName),
   flag('--sync-mode <mode>', 'auto, watch or poll', oneOf(['auto', 'watch', 'poll']), 'auto'),

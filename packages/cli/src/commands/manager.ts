@@ -21,6 +21,8 @@ function checkTogether(flags: ManagerFlags): void {
       EXIT.usage,
       '--proxy on TCP needs mutual TLS: add --proxy-tls-dir, or use unix:PATH',
     );
+  if (flags.webhookRefuse && !flags.webhookListen)
+    throw new ExitError(EXIT.usage, '--webhook-refuse needs --webhook-listen');
 }
 
 function toOptions(flags: ManagerFlags, contextNamespace: string | undefined): ManagerOptions {
@@ -60,6 +62,11 @@ function toOptions(flags: ManagerFlags, contextNamespace: string | undefined): M
           parameters: flags.gatewayClassParameters,
         }
       : undefined,
+    webhook: flags.webhookListen && {
+      listen: flags.webhookListen,
+      refuse: flags.webhookRefuse ?? false,
+      certificateLifetimeMs: flags.adminCertificateLifetime,
+    },
     keepClasses: true,
     ...translationOptions(flags),
   };

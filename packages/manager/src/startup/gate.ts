@@ -12,7 +12,7 @@ import type { Context } from '../context.ts';
 import { ManagerFailure, type FailureKind } from '../failure.ts';
 import { AdminClient } from '../publishing/admin-client.ts';
 import { handRunFleets } from '../publishing/hand-run.ts';
-import { recommendedPermissions, requiredPermissions } from './permissions.ts';
+import { recommendedPermissions, requiredPermissions, webhookPermissions } from './permissions.ts';
 
 const ATTEMPT_TIMEOUT_MS = 5_000;
 /** A new RoleBinding takes a moment to count, and a starting API server refuses everyone. */
@@ -50,6 +50,11 @@ function checksFor({ client, logger, metrics, options }: Context): Check[] {
         logger.warn(
           `a deleted class may take its fleets with it; to prevent that, allow: ${rights}`,
         );
+      }
+      const forWebhook = await missingPermissions(client, webhookPermissions(options), signal);
+      if (forWebhook.length > 0) {
+        const rights = forWebhook.map(describePermission).join(', ');
+        logger.warn(`the admission webhook may check nothing; to prevent that, allow: ${rights}`);
       }
     },
   };

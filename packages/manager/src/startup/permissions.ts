@@ -16,6 +16,7 @@ import {
   SECRETS,
   SERVICES,
 } from '../provisioning/resources.ts';
+import { WEBHOOK_CONFIGURATIONS, webhookNames } from '../webhook/registration.ts';
 
 function grants(
   verbs: readonly Verb[],
@@ -67,6 +68,18 @@ export function requiredPermissions(options: ManagerOptions): Permission[] {
     ...grants(['create', 'patch'], EVENTS, watched),
     ...(options.election ? election : []),
     ...(options.provisioning ? provisioning : []),
+  ];
+}
+
+/** What the admission webhook needs. A manager that lacks these says so, and runs. */
+export function webhookPermissions(options: ManagerOptions): Permission[] {
+  if (!options.webhook) return [];
+  const follow: Verb[] = options.syncMode === 'poll' ? ['list'] : ['list', 'watch'];
+  const { configuration, secret } = webhookNames(options);
+  return [
+    ...grants([...follow, 'patch'], WEBHOOK_CONFIGURATIONS, [], configuration),
+    ...grants(['create'], SECRETS, [secret.namespace]),
+    ...grants(['patch'], SECRETS, [secret.namespace], { name: secret.name }),
   ];
 }
 
