@@ -55,6 +55,10 @@ manager:
   topologySpreadConstraints: [] # over nodes and zones, where the cluster has room
   priorityClassName: ''
 
+webhook:
+  enabled: true # shows mistakes as warnings at `kubectl apply`
+  refuse: false # also refuses an edit that would close a route
+
 networkPolicy:
   enabled: false
   metricsFrom: [] # NetworkPolicy peers that may scrape; empty means every pod

@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { inRepository } from '@holdfast/envtest';
-import { parse, parseAllDocuments } from 'yaml';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { inRepository, scratchDirectory, useCleanUp } from '@holdfast/envtest';
+import { parse, parseAllDocuments, stringify } from 'yaml';
 import { KINDS } from '../../packages/parser/src/kinds.ts';
 import { CHART, run } from '../src/index.ts';
 
+useCleanUp();
+
 const EVERYTHING = [
+  'webhook.refuse=true',
   'networkPolicy.enabled=true',
   'monitoring.podMonitor.enabled=true',
   'monitoring.alerts.enabled=true',
@@ -38,6 +41,7 @@ test.each([
   ['manager.startupTimeout=soon', 'startupTimeout'],
   ['defaultCertificate=no-namespace', 'defaultCertificate'],
   ['reservedHosts.shop=team', 'reservedHosts'],
+  ['webhook.refuse=always', 'refuse'],
 ])('the value %s is refused by name', async (setting, key) => {
   await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
 });
@@ -119,6 +123,97 @@ test('with watchNamespaces, nothing is granted on Secrets outside them', async (
   const bindings = objects.filter(({ roleRef }) => roles.includes(roleRef?.name));
   const scopes = new Set(bindings.map(({ kind, metadata }) => `${kind} ${metadata.namespace}`));
   expect(scopes).toEqual(new Set(['RoleBinding a', 'RoleBinding b', 'RoleBinding own']));
+});
+
+describe('the webhook', () => {
+  const named = (objects, kind, name = 'holdfast-webhook') =>
+    objects.find((one) => one.kind === kind && one.metadata.name === name);
+  const webhookOf = (objects) => named(objects, 'ValidatingWebhookConfiguration').webhooks[0];
+  const managerOf = (objects) =>
+    named(objects, 'Deployment', 'holdfast-manager').spec.template.spec.containers[0];
+  const settingsOf = (objects) =>
+    managerOf(objects).env.flatMap(({ name, value }) =>
+      /WEBHOOK/.test(name) ? `${name}=${value}` : [],
+    );
+
+  test('fails open, and is asked only when an Ingress, a route or a policy is written', async () => {
+    const { rules, ...webhook } = webhookOf(await render('holdfast'));
+    expect(webhook).toEqual({
+      name: 'holdfast.webhook.holdfast.dev',
+      admissionReviewVersions: ['v1'],
+      sideEffects: 'None',
+      failurePolicy: 'Ignore',
+      timeoutSeconds: 2,
+      // With a caBundle or a path here, each upgrade would undo the leader's.
+      clientConfig: { service: { namespace: 'own', name: 'holdfast-webhook', port: 443 } },
+    });
+    expect(rules.flatMap(({ resources }) => resources)).toEqual([
+      'ingresses',
+      'httproutes',
+      'grpcroutes',
+      'tlsroutes',
+      'tcproutes',
+      'backendtlspolicies',
+      'routepolicies',
+      'backendpolicies',
+    ]);
+    for (const { operations } of rules) expect(operations).toEqual(['CREATE', 'UPDATE']);
+  });
+
+  test('is reached on every manager, through the NetworkPolicy too', async () => {
+    const objects = await render('holdfast', 'networkPolicy.enabled=true');
+    expect(named(objects, 'Service').spec).toEqual({
+      selector: named(objects, 'Deployment', 'holdfast-manager').spec.selector.matchLabels,
+      ports: [{ name: 'webhook', port: 443, targetPort: 'webhook' }],
+    });
+    expect(managerOf(objects).ports).toContainEqual({ name: 'webhook', containerPort: 9443 });
+    expect(named(objects, 'NetworkPolicy', 'holdfast-manager').spec.ingress).toContainEqual({
+      ports: [{ port: 'webhook' }],
+    });
+  });
+
+  test('refuses only if it is asked to', async () => {
+    const listen = 'HOLDFAST_WEBHOOK_LISTEN=:9443';
+    expect(settingsOf(await render('holdfast'))).toEqual([listen]);
+    expect(settingsOf(await render('holdfast', 'webhook.refuse=true'))).toEqual([
+      listen,
+      'HOLDFAST_WEBHOOK_REFUSE=true',
+    ]);
+  });
+
+  test('gives the manager rights on its own configuration alone', async () => {
+    const rules = (await render('holdfast')).flatMap((object) => object.rules ?? []);
+    expect(rules.filter(({ apiGroups }) => /admission/.test(apiGroups))).toEqual([
+      {
+        apiGroups: ['admissionregistration.k8s.io'],
+        resources: ['validatingwebhookconfigurations'],
+        resourceNames: ['holdfast-webhook'],
+        verbs: ['list', 'watch', 'patch'],
+      },
+    ]);
+  });
+
+  test('is asked only about watched namespaces', async () => {
+    expect(webhookOf(await render('holdfast', 'watchNamespaces={a,b}')).namespaceSelector).toEqual({
+      matchExpressions: [
+        { key: 'kubernetes.io/metadata.name', operator: 'In', values: ['a', 'b', 'own'] },
+      ],
+    });
+  });
+
+  test('leaves no trace when it is switched off', async () => {
+    const objects = await render('holdfast', ...EVERYTHING, 'webhook.enabled=false');
+    expect(JSON.stringify(objects)).not.toMatch(/webhook/i);
+  });
+
+  test('warns after `--reuse-values` from a chart that had no values for it', async () => {
+    const chart = scratchDirectory('chart');
+    cpSync(CHART, chart, { recursive: true });
+    const { webhook, ...older } = parse(read('charts/holdfast/values.yaml'));
+    writeFileSync(`${chart}/values.yaml`, stringify(older));
+    const template = (path) => run(['helm', 'template', 'holdfast', path]);
+    expect(await template(chart)).toBe(await template(CHART));
+  });
 });
 
 test('two releases share no object, even in one namespace', async () => {

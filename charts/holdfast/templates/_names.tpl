@@ -10,6 +10,15 @@
 {{ include "holdfast.instance" . }}-manager
 {{- end }}
 
+{{- define "holdfast.webhook" -}}
+{{ include "holdfast.instance" . }}-webhook
+{{- end }}
+
+{{/* Empty if it is off. `helm upgrade --reuse-values` from 0.1.0 has no `webhook` among its values. */}}
+{{- define "holdfast.webhookEnabled" -}}
+{{- if dig "enabled" true (.Values.webhook | default dict) }}true{{ end -}}
+{{- end }}
+
 {{- define "holdfast.ingressClass" -}}
 {{ .Values.ingressClass.name | default (include "holdfast.instance" .) }}
 {{- end }}

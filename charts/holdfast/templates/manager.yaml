@@ -102,11 +102,21 @@ spec:
           env:
             - name: NODE_NAME
               valueFrom: { fieldRef: { fieldPath: spec.nodeName } }
+            {{- if include "holdfast.webhookEnabled" . }}
+            {{- /* Not flags, on which an image that is pinned to 0.1.0 would exit. */}}
+            - { name: HOLDFAST_WEBHOOK_LISTEN, value: ':9443' }
+            {{- if (.Values.webhook).refuse }}
+            - { name: HOLDFAST_WEBHOOK_REFUSE, value: 'true' }
+            {{- end }}
+            {{- end }}
             {{- with $manager.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
           ports:
             - { name: metrics, containerPort: 8080 }
+            {{- if include "holdfast.webhookEnabled" . }}
+            - { name: webhook, containerPort: 9443 }
+            {{- end }}
           {{- /* /healthz never depends on the API server, so no probe cuts the start-up gate short. */}}
           startupProbe:
             httpGet: { path: /healthz, port: metrics }

@@ -17,6 +17,10 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "holdfast.selector" . | nindent 14 }}
+    {{- if include "holdfast.webhookEnabled" . }}
+    # No selector can name the API server. The webhook answers only a caller that knows its path.
+    - ports: [{ port: webhook }]
+    {{- end }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

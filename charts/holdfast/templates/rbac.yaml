@@ -29,6 +29,13 @@ rules:
   - apiGroups: [holdfast.dev]
     resources: [upgradeplans]
     verbs: [get]
+  {{- if include "holdfast.webhookEnabled" . }}
+  # For its caBundle and its path.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [{{ include "holdfast.webhook" . }}]
+    verbs: [list, watch, patch]
+  {{- end }}
   {{- if .Values.gatewayClass.enabled }}
   - apiGroups: [gateway.networking.k8s.io]
     resources: [gatewayclasses]

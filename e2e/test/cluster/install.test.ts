@@ -75,6 +75,12 @@ test('with no other CRDs, under restricted Pod Security, an Ingress is served', 
   expect(await ingress.proxies()).toMatchObject([{ ready: true }, { ready: true }]);
 });
 
+test('kubectl apply warns of a Service that does not exist', async () => {
+  const typo = ingressFor(`${ingress.namespace}/typo`, { host: 'typo.test', service: 'wbe' });
+  const apply = 'apply --dry-run=server --warnings-as-errors -f -';
+  await soon(() => expect(kubectl(apply, JSON.stringify(typo))).rejects.toThrow('ServiceNotFound'));
+});
+
 test('helm test passes', async () => {
   expect(await release.helm(['test', release.name])).toMatch(/Phase: +Succeeded/);
   expect(await kubectl(`logs -n ${release.namespace} holdfast-test`)).toMatch(/ok: .* new Ingress/);

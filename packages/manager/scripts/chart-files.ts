@@ -3,7 +3,13 @@ import type { Verb } from '@holdfast/kube';
 import { APIS } from '@holdfast/parser/apis';
 import type { Definition } from '@holdfast/parser/custom-resource';
 import { Document, visit } from 'yaml';
-import { KINDS, readVerbs, WATCHED_KINDS, type WatchedKind } from '../src/caches/kinds.ts';
+import {
+  KINDS,
+  readVerbs,
+  REVIEWED_KINDS,
+  WATCHED_KINDS,
+  type WatchedKind,
+} from '../src/caches/kinds.ts';
 import { UPGRADE_PLAN } from '../src/upgrades/spec.ts';
 import { crdOf } from './crd.ts';
 
@@ -23,7 +29,7 @@ function rulesFor(kinds: readonly WatchedKind[], verbsOf: (kind: WatchedKind) =>
   return [...rules.values()];
 }
 
-/** What the templates of the manager's roles and of the uninstall hook read. */
+/** What the templates of the manager's roles, the webhook and the uninstall hook read. */
 function kindsForTemplates(): object {
   const clusterWide = WATCHED_KINDS.filter((kind) => KINDS[kind].scope === 'cluster');
   const namespaced = WATCHED_KINDS.filter((kind) => KINDS[kind].scope !== 'cluster');
@@ -32,6 +38,10 @@ function kindsForTemplates(): object {
     clusterRules: rulesFor(clusterWide, readVerbs),
     namespacedRules: rulesFor(namespaced, readVerbs),
     uninstallRules: rulesFor(withStatus, () => ['list']),
+    reviewed: REVIEWED_KINDS.map((kind) => {
+      const { group, versions, plural } = KINDS[kind];
+      return { apiGroups: [group], apiVersions: versions, resources: [plural] };
+    }),
     sharedStatuses: withStatus.flatMap((kind) => {
       const { group, versions, plural, status: list } = KINDS[kind];
       return list === 'parents' || list === 'ancestors' ? { group, versions, plural, list } : [];
