@@ -23,6 +23,7 @@ import { policyChange } from './scenarios/policy.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
+import { webhook } from './scenarios/webhook.ts';
 
 const CONTENDERS = { Holdfast: holdfast, Traefik: traefik };
 
@@ -47,6 +48,7 @@ const JOBS = {
   status: giving(status),
   tenfold: giving(tenfold),
   crd: giving(lateCrd),
+  webhook: giving(webhook),
   soak,
 };
 
@@ -122,6 +124,7 @@ function* stages(options: Options): Generator<Stage> {
   const withoutRouteCrd = (): Promise<Cluster> =>
     startCluster({ kinds: ['GatewayClass', 'Gateway'] });
   yield { ...gateway, routes: 0, scenarios: ['crd'], seed: 'none', cluster: withoutRouteCrd };
+  yield { ...gateway, routes: largest, scenarios: ['webhook'], cluster: startCluster };
   for (const kind of kinds)
     yield { contender, kind, routes: largest, scenarios: ['growth'], seed: 'none' };
   for (const kind of kinds)

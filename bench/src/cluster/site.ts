@@ -158,6 +158,15 @@ export class Site implements routes.RouteStyle {
     this.credentials = await requireLogin(this);
   }
 
+  /** As `seed`, with the names and Services of a site of the other kind, and with no status. */
+  async seedBeside({ routes: names }: Site): Promise<void> {
+    const [first = '', ...others] = names;
+    for (const name of names) this.routes.push(name);
+    await this.api.create(this.route(first));
+    await this.#copy(this.kind, first, others);
+    await env.eventually(() => this.#lastIsCached(this.kind));
+  }
+
   untilHasStatus(name: string, kind: StoredKind = this.kind): Promise<void> {
     const ref = this.ref(kind, name);
     return until(`${ref} has a status`, async () => hasStatus(await this.api.get(ref)), 50);

@@ -1,5 +1,5 @@
 // What the tables show of each scenario's result, and the targets.
-import type { Scenario } from '../options.ts';
+import { KINDS, type Scenario } from '../options.ts';
 import type { Result } from '../results.ts';
 import { drift } from '../statistics.ts';
 import { change, duration, mebibytes, whole } from './units.ts';
@@ -94,6 +94,13 @@ export const MEASURES: readonly Measure[] = [
   time("Editing a Gateway's RoutePolicy, until live", 'policy', 'edit', 50),
   time("Editing a Gateway's RoutePolicy, p99", 'policy', 'edit.p99'),
   time('A new RoutePolicy on a Gateway, until every route has answered', 'policy', 'attach'),
+  ...KINDS.map((kind): Measure => ({
+    label: `Dry run of an ${kind} through the webhook`,
+    scenario: 'webhook',
+    show: spread(kind),
+    target: target('p99 100 ms', (read) => read(`${kind}.p99`) <= 100),
+    unit: 'of each kind',
+  })),
   time('Cold start to all routes served', 'cold-start', 'start', 2000),
   ...[
     time('One Ingress with 4,096 allowed addresses, until live', 'large-ingress', 'live', 2000),
