@@ -109,7 +109,9 @@ beforeAll(async () => {
       { path: '/bare' },
     ),
     site('broken'),
-    Object.entries({ ...BROKEN, ...HARMLESS }).map(([key, given]) => site(`broken-${key}`, given, { path: `/${key}` })),
+    Object.entries({ ...BROKEN, ...HARMLESS }).map(([key, given]) =>
+      site(`broken-${key}`, given, { path: `/${key}` }),
+    ),
   ]));
 });
 

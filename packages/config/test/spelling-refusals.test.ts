@@ -26,13 +26,16 @@ test.each([
   ['decoded', '/api/admin;x', 200],
   ['lenient', '/api/admin;x', 400],
   ['lenient', '/api/files%2Fx', 200],
-])('a proxy that compares no readings, beside a %s guard, answers %s with %i', (kind, target, status) => {
-  const changes = [listener, route('/'), route('/api/admin', kind)];
-  const config = new ProxyConfig(new Downgrade(['routes.guarded']).apply(changes));
-  expect(lookup(config, { port: 80, method: 'GET', host: 'shop.test', target })).toMatchObject({
-    winner: { route: { action: { status } } },
-  });
-});
+])(
+  'a proxy that compares no readings, beside a %s guard, answers %s with %i',
+  (kind, target, status) => {
+    const changes = [listener, route('/'), route('/api/admin', kind)];
+    const config = new ProxyConfig(new Downgrade(['routes.guarded']).apply(changes));
+    expect(lookup(config, { port: 80, method: 'GET', host: 'shop.test', target })).toMatchObject({
+      winner: { route: { action: { status } } },
+    });
+  },
+);
 
 test('the refusal goes with the guard', () => {
   const downgrade = new Downgrade(['routes.guarded']);

@@ -22,6 +22,7 @@ function breaksIngress({ reason, field }: Problem, options: ParserOptions): bool
     case 'InvalidURL':
     case 'UnsupportedAnnotation':
     case 'UnsupportedBackend':
+    case 'UnsupportedDirective':
       return true;
     // The mistake may be in the ConfigMap that these two name.
     case 'InvalidAnnotation':

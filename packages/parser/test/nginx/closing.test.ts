@@ -53,7 +53,10 @@ test('a protection that is added closes the route until its Secret is fetched', 
 });
 
 test('a waiver on the class lifts one key of one Ingress; one on the Ingress lifts nothing', () => {
-  const given = { 'configuration-snippet': 'include acl.conf;', 'whitelist-source-range': '10.0.0.1' };
+  const given = {
+    'configuration-snippet': 'include acl.conf;',
+    'whitelist-source-range': '10.0.0.1',
+  };
   const shop = annotated('shop', given);
   const blog = annotated('blog', given, { host: 'blog.test' });
   Object.assign(

@@ -13,12 +13,23 @@ test('the docs page is what `make annotations-page` makes, and has every row', (
   expect(listed.sort()).toEqual(Object.keys(ANNOTATIONS).sort());
 });
 
+/** Switches on what some protections are a part of. */
+const NEEDED = {
+  'auth-url': { 'auth-url': 'http://web.default.svc.cluster.local/' },
+  canary: { canary: 'true' },
+  'canary-by-header': { canary: 'true', 'canary-by-header': 'x-canary' },
+};
+
 test.each(Object.entries(ANNOTATIONS))(
   'an unusable %s is reported, and closes if it protects',
   (key, row) => {
-    const ingress = annotated('shop', { [key]: '\x01;' });
+    const needed = row.protects ? NEEDED[row.needs] : undefined;
+    const ingress = annotated('shop', { ...needed, [key]: '\x01;' });
     const cluster = ingressCluster([ingress]);
-    expect(isClosed(cluster)).toBe(row.protects ?? false);
+    if (needed)
+      expect(isClosed(ingressCluster([annotated('shop', { [key]: '\x01;' })]))).toBe(false);
+    // A canary has no routes of its own to close: it is left out.
+    expect(isClosed(cluster)).toBe(Boolean(row.protects) && !needed?.canary);
     expect(cluster.problems(ingress)).toContainEqual(
       expect.objectContaining({
         severity: row.protects ? 'error' : 'warning',
