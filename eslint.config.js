@@ -24,7 +24,8 @@ function importPatterns(name) {
     { regex: '^(\\.\\./)+[^./]+/src/', message: 'Import another package by its name.' },
   ];
   if (PURE.includes(name)) {
-    patterns.push({ regex: '^node:(?!(crypto|net|util)$)', message: `${name} does no I/O.` });
+    const message = `${name} does no I/O.`;
+    patterns.push({ regex: '^node:(?!(crypto|net|tls|util)$)', message });
   }
   if (name !== 'kube') {
     patterns.push({

@@ -26,7 +26,6 @@ export const tlsSettings = z.object({
     .regex(/^[-+!@=:.A-Za-z0-9_]+$/)
     .optional(),
 });
-export type TlsSettings = z.infer<typeof tlsSettings>;
 
 /** What holds for a whole fleet. A field that is left out has its default. */
 export const settings = z.object({

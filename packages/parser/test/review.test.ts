@@ -43,6 +43,7 @@ describe('an error is grounds for refusal', () => {
   test.each([
     ['InvalidAnnotation', annotated('new', BAD_RANGE)],
     ['InvalidPath', annotated('new', {}, { path: '/a?b' })],
+    ['UnsupportedDirective', annotated('new', { 'configuration-snippet': 'include acl.conf;' })],
     ['RefNotPermitted', annotated('new', basicAuth('other/users'))],
     ['InvalidKind', naming('Unheard')],
     ['InvalidURL', policy({ ...onShop, ...loopback })],

@@ -36,7 +36,9 @@ function checkReport(
   return {
     fleets: fleetsOf(survey).map((fleet) => ({
       fleet,
-      rules: translator.fleet(fleet).config.table('routes').size,
+      rules: [...translator.fleet(fleet).config.table('routes').values()].filter(
+        ({ source }) => source.kind !== 'IngressClass',
+      ).length,
     })),
     errors,
     warnings: findings.length - errors,

@@ -43,7 +43,7 @@ export interface Ingress {
 }
 
 export const FALLBACK: PathMatch = { type: 'fallback' };
-export const DEFAULT_BACKEND = 'defaultBackend';
+const DEFAULT_BACKEND = 'defaultBackend';
 
 export function backendField({ section }: Pick<IngressRoute, 'section'>): string {
   return section === DEFAULT_BACKEND ? `spec.${section}` : `spec.${section}.backend`;

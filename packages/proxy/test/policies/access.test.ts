@@ -132,7 +132,7 @@ describe('forward auth', () => {
   });
 
   test('a missing auth server, or an error in Lua, refuses', async () => {
-    const tooLong = [...'abcdefghi'].map((name) => ({ name, value: ['x'.repeat(4000)] }));
+    const tooLong = 'abcdefghi'.split('').map((name) => ({ name, value: ['x'.repeat(4000)] }));
     const endless: Template = [{ from: 'capture', regex: '^/(a|aa)+$', group: 1 }];
     for (const change of [{ backend: 'gone' }, { headers: tooLong }, { target: endless }]) {
       await site.serve({ access: { forwardAuth: { ...check, ...change } } });

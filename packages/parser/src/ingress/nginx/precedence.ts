@@ -8,7 +8,6 @@
 //   2. its text, as short regexes        ^/app/ and ^/app$
 //   3. its text, as a plain path         Prefix /app, unless the owner has made all paths regexes
 //   4. closed, for all under its plain start
-import type { Match } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
@@ -28,7 +27,6 @@ import {
   spellings,
   under,
   type Rival,
-  type TextPath,
 } from './rivals.ts';
 import type { Values } from './table/index.ts';
 
