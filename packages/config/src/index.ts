@@ -31,5 +31,6 @@ export * from './script.ts';
 export * from './settings.ts';
 export * from './template.ts';
 export * from './tls.ts';
+export * from './traffic-page.ts';
 export * from './turns.ts';
 export * from './values.ts';
