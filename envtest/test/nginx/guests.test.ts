@@ -28,7 +28,20 @@ beforeAll(async () => {
     ...GUESTS.map(([name]) => site(name, {}, { path: '/api', tls: { [`${name}.test`]: 'tls' } })),
     site('bare', { 'ssl-redirect': 'true' }),
     site('plain', {}, { host: 'plain.wild.test' }),
+    site('checked', {
+      'server-snippet':
+        'if ($uri ~ ^/admin) { return 403; } if ($request_uri ~ ^/raw) { return 403; }',
+      'configuration-snippet':
+        'if ($uri ~ ^/keyed) { set $role "${role}!"; } if ($role = !) { return 402; }',
+    }),
+    site('staff', { 'server-snippet': 'deny all;' }),
     env.object('Namespace', 'other'),
+    site(
+      'other/checked',
+      { 'configuration-snippet': 'set $role admin; rewrite ^/t(/.*)$ $1 last;' },
+      { host: 'checked.test', path: '/t' },
+    ),
+    site('other/staff', { 'server-snippet': 'allow all;' }, { host: 'staff.test', path: '/t' }),
     env.serviceFor('other/web', await env.startBackend('guest')),
     env.secret('other/ca', { 'ca.crt': ca.cert }),
     env.tlsSecret('other/tls', foreign),
@@ -68,4 +81,11 @@ test("another namespace's newer certificate or wildcard does not reach an older 
   expect(await fingerprintOf('https://free.test/')).toBe(foreign.fingerprint);
   expect(await fingerprintOf('https://bare.test/')).not.toBe(foreign.fingerprint);
   expect((await proxy.request('https://plain.wild.test/')).echo?.backend).toBe('owner');
+});
+
+test("a guest's snippet gets no request round the owner's", async () => {
+  const paths = ['/t/open', '/t/admin', '/t/raw', '/t/keyed'];
+  const statuses = await Promise.all(paths.map((path) => status(`checked.test${path}`)));
+  expect(statuses).toEqual([200, 403, 403, 402]);
+  expect(await status('staff.test/t')).toBe(403);
 });

@@ -8,7 +8,7 @@ import { OFFICE, pattern, site, startWith } from './sites.ts';
 env.useCleanUp();
 
 const ADOPT = ['--adopt-nginx-class', 'nginx', '--adopt-nginx-config', 'default/nginx'];
-const TOKEN = '/.well-known/acme-challenge/tOk-en_1';
+const TOKEN = '/.well-known/acme-challenge/tOk-en_1-of-at-least-128-bits';
 const CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
 const config = (data) => env.object('ConfigMap', 'nginx', { data });
 const adopted = (name, given?, rule?) => site(name, given, { className: 'nginx', ...rule });
@@ -103,6 +103,19 @@ beforeAll(async () => {
       'server-snippet':
         'location ~* ^/metrics { return 403; } access_by_lua_block { ngx.exit(403) }',
     }),
+    adopted('staff', { 'server-snippet': `allow ${OFFICE.address}; deny all;` }),
+    adopted(
+      'staff-b',
+      { 'server-snippet': 'deny 203.0.113.9;' },
+      { host: 'staff.test', path: '/b' },
+    ),
+    adopted('denier', { 'server-snippet': 'deny 203.0.113.9;' }),
+    adopted('refuser', { 'configuration-snippet': 'deny 203.0.113.9;' }),
+    adopted('named', {
+      'server-alias': 'alias.test',
+      'server-snippet': 'if ($host != $server_name) { return 301 https://$server_name/; }',
+    }),
+    adopted('lookalike', {}, { path: '/.well-known/acme-challenge/notes' }),
     adopted('half', { 'server-snippet': 'location /files { proxy_pass http://other; }' }),
     adopted('sso', {
       'auth-url': 'http://sso.default.svc/',
@@ -296,7 +309,20 @@ test("auth_request_set passes on the auth server's header, never the client's", 
   expect(echo.headers['x-user']).toBe('ann');
 });
 
+test("a second server-snippet does not lift its host's denial", async () => {
+  expect([await status('staff.test/b'), await status('staff.test/b', OFFICE)]).toEqual([403, 200]);
+});
+
+test("$server_name is the rule's host, also under an alias", async () => {
+  expect(await status('named.test')).toBe(200);
+  expect((await proxy.request('alias.test')).headers.location).toBe('https://named.test/');
+});
+
 describe('an ACME solver', () => {
+  test('is not mistaken for a rule with a short name', async () => {
+    expect(await status('lookalike.test/.well-known/acme-challenge/notes/a')).toBe(200);
+  });
+
   test.each(['mutual', 'broken', 'greedy', 'rewritten', 'moved'])(
     'is reached on %s.test',
     async (name) => {
@@ -323,6 +349,15 @@ describe('an ACME solver', () => {
 describe('the ConfigMap', () => {
   const seenAs = async (extras) =>
     (await proxy.request('shop.test', extras)).echo?.headers['x-real-ip'];
+
+  test.each([
+    ['server-snippet', 'denier'],
+    ['location-snippet', 'refuser'],
+  ])("keeps the ranges of its %s beside an Ingress's", async (key, name) => {
+    await api.apply(config({ [key]: `allow ${OFFICE.address}; deny all;` }));
+    await proxy.serves(`${name}.test`, 403);
+    await proxy.serves(`${name}.test`, 'web', OFFICE);
+  });
 
   test("sets TLS versions and ciphers, gzip, header buffers and the header with the client's address", async () => {
     const cipher = 'ECDHE-ECDSA-AES256-SHA384';
@@ -368,5 +403,30 @@ describe('the ConfigMap', () => {
       ),
     );
     expect(await env.sendRaw(proxy.target('shop.test', OFFICE), request)).toMatch(/^HTTP\/1.1 400/);
+  });
+
+  test('has a PROXY header for port 443 taken for HTTPS, and with use-forwarded-headers both believed', async () => {
+    await api.apply(config({ 'use-proxy-protocol': 'true', 'use-forwarded-headers': 'true' }));
+    const send = (port, path) =>
+      env.sendRaw(
+        proxy.target('both.test'),
+        `PROXY TCP4 192.0.2.1 192.0.2.2 1 ${port}\r\nGET ${path} HTTP/1.1\r\nHost: both.test\r\nX-Forwarded-For: 192.0.2.8\r\nConnection: close\r\n\r\n`,
+      );
+    // The second path is served by Lua.
+    for (const path of ['/', '//']) {
+      await env.eventually(async () =>
+        expect(await send(443, path)).toContain('"x-real-ip":"192.0.2.8"'),
+      );
+      expect(await send(443, path)).toMatch(
+        /strict-transport-security[^]*"x-forwarded-proto":"https"[^]*"x-forwarded-port":"443"/,
+      );
+      expect(await send(80, path)).toMatch(/^HTTP\/1.1 308/);
+    }
+    await api.apply(config({ 'use-proxy-protocol': 'true' }));
+    await env.eventually(async () =>
+      expect(await send(443, '/')).toContain('"x-real-ip":"192.0.2.1"'),
+    );
+    expect(await send(443, '/')).toContain('"x-scheme":"https"');
+    expect(await send(80, '/')).toMatch(/^HTTP\/1.1 308/);
   });
 });

@@ -61,6 +61,9 @@ const condition = pick(
     '$host = other.test',
     '$flag = AB',
     '$args ~ v=(\\d)',
+    '$FLAG = A',
+    '$http_x_forwarded_for',
+    '$http_x_forwarded_proto != https',
   ],
 );
 
@@ -118,6 +121,7 @@ export const configurationSnippet = joined(
   fc.oneof(pick(''), addresses),
   lines(fc.oneof(rewrite, set, conditional(innerHeader), conditional(innerHeader)), 3),
   pick('', 'proxy_set_header X-Flag "[$flag]";', 'proxy_set_header X-Flag $request_uri;'),
+  pick('', '', '', 'limit_except GET { deny all; }'),
 );
 
 /** Every reading of each of these reaches the same rule. */
@@ -165,13 +169,15 @@ const path = fc.oneof(
 
 export const request = fc.record({
   method: pick('GET', 'GET', 'POST'),
-  path: fc.tuple(path, pick('', '', '?v=1', '?v=2&w=%2F')).map((all) => all.join('')),
+  path: fc.tuple(path, pick('', '', '?v=1', '?V=1', '?v=2&w=%2F')).map((all) => all.join('')),
   headers: pick(
     {},
     {},
     { 'x-mode': 'on' },
     { 'x-mode': '0' },
     { cookie: 'a=b; beta=1' },
+    { cookie: 'Beta = 1' },
+    { 'x-forwarded-proto': 'https', 'x-forwarded-for': '192.0.2.1' },
     { 'x-request-id': 'mine', x_mode: 'on' },
   ),
 });

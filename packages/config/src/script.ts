@@ -96,6 +96,8 @@ const location = block.extend({
 
 /** The entries of one route's policies may each have a part of it. */
 export const script = z.strictObject({
+  /** The host is another namespace's, whose routes take what this script rewrites as a new request. */
+  ofGuest: z.literal(true).optional(),
   /** The route's own path, which competes with the locations by nginx's rules. */
   place: z
     .strictObject({ type: z.enum(['exact', 'prefix', 'begins', 'regex']), length: z.int().min(0) })

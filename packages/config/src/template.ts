@@ -38,8 +38,10 @@ const escape = z.literal(true).optional();
 export const templatePart = z.union([
   lineText,
   z.strictObject({ from: requestValue, escape }),
-  /** A header's values joined by commas; the first cookie or query parameter, not decoded. */
+  /** A header's values joined by commas; the first cookie or query parameter of that name in any case, not decoded. */
   z.strictObject({ from: z.enum(['header', 'cookie', 'parameter']), name: token, escape }),
+  /** As the client sent it, before the proxy set its forwarded headers. */
+  z.strictObject({ from: z.literal('sentHeader'), name: token, escape }),
   /** A header or a cookie of the answer to `forwardAuth`; a variable of a `script`. */
   z.strictObject({ from: z.enum(['authHeader', 'authCookie', 'variable']), name: token, escape }),
   /** A group of a PCRE2 regex that is searched in the path, ignoring case. */

@@ -283,7 +283,8 @@ function reusing(
 
 function finished(draft: Draft, previous: Output): Output | undefined {
   const { contributions, problems, wanted: status } = draft;
-  if (contributions.length + problems.length === 0 && status === undefined) return undefined;
+  const size = contributions.length + problems.length + draft.fleets.size;
+  if (size === 0 && status === undefined) return undefined;
   const output = {
     contributions: compact(reusing(previous.contributions, contributions)),
     problems: compact(problems),

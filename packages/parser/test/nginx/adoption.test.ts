@@ -49,13 +49,13 @@ test.each<Given>([
   { 'block-user-agents': 'curl' },
   { 'location-snippet': 'include acl.conf;' },
   { 'proxy-set-headers': 'edge/gone' },
-  { 'forwarded-for-header': 'CF Connecting IP' },
+  { 'forwarded-for-header': 'CF Connecting IP', 'use-forwarded-headers': 'true' },
 ])('the global %j closes every route until it is waived', (data) => {
   const cluster = adoptingCluster([nginxConfig(data), adopted()]);
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(true);
   expect(reasonsOf(cluster, adopted())).toEqual(['ProtectionNotApplied']);
   expect(cluster.problems(nginxClass)).toMatchObject([{ severity: 'error' }]);
-  cluster.set(waiving(`edge/nginx/${Object.keys(data).join()}`, 'nginx'));
+  cluster.set(waiving(`edge/nginx/${Object.keys(data)[0]}`, 'nginx'));
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
 });
 
@@ -137,7 +137,13 @@ test.each<[Given, object]>([
     { 'use-forwarded-headers': 'true', 'proxy-real-ip-cidr': '10.0.0.0/8' },
     { trustedProxies: ['10.0.0.0/8'] },
   ],
-  [{ 'use-forwarded-headers': 'true', 'use-proxy-protocol': 'true' }, { proxyProtocol: true }],
+  [
+    { 'use-forwarded-headers': 'true', 'use-proxy-protocol': 'true' },
+    { proxyProtocol: true, trustedProxies: ['0.0.0.0/0', '::/0'] },
+  ],
+  [{ 'ssl-protocols': 'TLSv1.2, TLSv1.3' }, {}],
+  [{ 'ssl-protocols': 'TLS1.2 TLSv1.3' }, {}],
+  [{ 'disable-access-log': 'false', 'disable-http-access-log': 'true' }, {}],
   [{ 'proxy-buffer-size': '128k' }, { headerBufferBytes: 131_072 }],
 ])('%j gives the fleet the settings %j', (data, settings) => {
   const { config } = adoptingCluster([nginxConfig(data)]).fleet(ADOPTED);
@@ -202,4 +208,9 @@ test.each<[string, Given, (count: number) => Given, number]>([
   expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
   expect(isClosed(cluster.set(adopted(given(most + 1))), 'shop.test/', ADOPTED)).toBe(true);
   expect(reasonsOf(cluster, adopted())).toEqual(['InvalidAnnotation']);
+});
+
+test('a mistake in a key that nothing reads closes nothing', () => {
+  const cluster = adoptingCluster([nginxConfig({ 'proxy-real-ip-cidr': 'balancer' }), adopted()]);
+  expect(isClosed(cluster, 'shop.test/', ADOPTED)).toBe(false);
 });

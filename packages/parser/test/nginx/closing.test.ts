@@ -136,3 +136,12 @@ test('passthrough beside an access check closes connections', () => {
   const { config } = ingressCluster([annotated('shop', given)]).fleet();
   expect(config.table('listeners').get('443/shop.test')).toMatchObject({ streams: [] });
 });
+
+test.each([
+  ['location /admin { deny all; } gzip on', '"deny all"'],
+  ['if ($request ~ admin) { set $a 1; } set $b $a; if ($B) { return 403; }', '"return 403"'],
+  ['set $c $geoip2_country_code; if ($c = RU) { return 451; }', '"return 451"'],
+])('the waiver that is offered for %j names the denial that it would drop', (snippet, denial) => {
+  const shop = annotated('shop', { 'server-snippet': snippet });
+  expect(ingressCluster([shop]).problems(shop)[0]?.fix).toContain(`which drops ${denial}.`);
+});

@@ -12,7 +12,8 @@ const OVERHEAD_BYTES = 1024;
 /** Address ranges mean what they did only if the client's address is found in the same way. */
 function clientAddress(globals: Globals): SettingsEntry {
   const senders = globals['proxy-real-ip-cidr'] ?? ANYONE;
-  if (globals['use-proxy-protocol']) {
+  const proxyProtocol = globals['use-proxy-protocol'];
+  if (proxyProtocol && !globals['use-forwarded-headers']) {
     const isNarrow = !senders.includes('0.0.0.0/0');
     return {
       proxyProtocol: true,
@@ -22,7 +23,11 @@ function clientAddress(globals: Globals): SettingsEntry {
   if (!globals['use-forwarded-headers'] && !globals['enable-real-ip']) return {};
   const header = globals['forwarded-for-header']?.toLowerCase();
   const isOther = header !== undefined && header !== DEFAULT_SETTINGS.clientAddressHeader;
-  return { trustedProxies: senders, ...(isOther && { clientAddressHeader: header }) };
+  return {
+    trustedProxies: senders,
+    ...(proxyProtocol && { proxyProtocol }),
+    ...(isOther && { clientAddressHeader: header }),
+  };
 }
 
 function headerBuffer(globals: Globals): SettingsEntry {
@@ -47,11 +52,9 @@ function tls({ 'ssl-protocols': versions = [], 'ssl-ciphers': ciphers }: Globals
 
 /** ingress-nginx logs by default, which costs half the throughput here. So it takes a key that is about the log. */
 function accessLog(globals: Globals): SettingsEntry {
-  const isWanted = !(
-    globals['disable-access-log'] ??
-    globals['disable-http-access-log'] ??
-    !globals['log-format-upstream']
-  );
+  const switches = [globals['disable-access-log'], globals['disable-http-access-log']];
+  const isWanted =
+    !switches.includes(true) && (switches.includes(false) || globals['log-format-upstream']);
   return isWanted ? { accessLog: true } : {};
 }
 

@@ -22,6 +22,12 @@ export function differencesAmong(all: readonly RawIngress[]): (ingress: RawIngre
   const verifiedHosts = new Set(
     all.filter((one) => keysOf(one, /^proxy-ssl-secret$/).length > 0).flatMap(hostsOf),
   );
+  const snippetOf = ({ metadata }: RawIngress): string | undefined =>
+    writtenAnnotations(metadata)?.get('server-snippet')?.trim() || undefined;
+  const snippets = new Map<string, Set<string | undefined>>();
+  for (const one of all.filter(snippetOf))
+    for (const host of hostsOf(one))
+      snippets.set(host, (snippets.get(host) ?? new Set()).add(snippetOf(one)));
   return (ingress) => {
     const { rules = [], defaultBackend } = ingress.spec ?? {};
     const paths = rules.flatMap(({ http }) => http?.paths.map(({ path = '' }) => path) ?? []);
@@ -47,6 +53,12 @@ export function differencesAmong(all: readonly RawIngress[]): (ingress: RawIngre
         rules.some(({ http }) => !http) && has(/^(?:server-alias|auth-tls-secret)$/),
         'spec.rules',
         'a rule with no paths gets neither aliases nor client certificates',
+      ],
+      [
+        snippetOf(ingress) !== undefined &&
+          hostsOf(ingress).some((host) => (snippets.get(host)?.size ?? 0) > 1),
+        'server-snippet',
+        "of its host's several, ingress-nginx heeds only the oldest; here the others act on their own paths too",
       ],
       [
         has(REDIRECTS) && has(ACCESS_CHECKS),

@@ -2,6 +2,7 @@
 import type { Problem } from '../../contract.ts';
 import { quote } from '../../core/index.ts';
 import { parseBool } from '../annotations.ts';
+import { denialsInText } from './snippets/denials.ts';
 import type { Note, Snippet } from './snippets/snippet.ts';
 import { Unusable } from './syntax.ts';
 import type { Row, Table } from './table/row.ts';
@@ -16,6 +17,8 @@ export interface Finding {
   readonly detail: string;
   /** Set if it is about one directive of a snippet. */
   readonly note?: Note;
+  /** What a waiver of it would stop refusing. */
+  readonly denials?: readonly string[];
   /** Set when the finding is worth an Event. */
   readonly problem?: Pick<Problem, 'reason' | 'fix'>;
 }
@@ -37,7 +40,12 @@ export function closing(key: string, detail: string, reason: string, fix: string
 
 function noteFinding(key: string, note: Note): Finding {
   const detail = `the directive ${quote(note.directive)}: ${note.detail}`;
-  if (note.closes) return { ...closing(key, detail, 'UnsupportedDirective', 'Remove it.'), note };
+  if (note.closes)
+    return {
+      ...closing(key, detail, 'UnsupportedDirective', 'Remove it.'),
+      note,
+      denials: note.denials,
+    };
   const problem = { reason: 'SkippedDirective', fix: 'Check that it is not needed.' };
   return { key, verdict: 'differs', detail: `is served without ${detail}`, problem, note };
 }
@@ -61,14 +69,18 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
   });
   const { syntax, needs, fallback } = row;
   const text = given.get(key)?.trim() ?? '';
-  const isIdle = needs !== undefined && parseBool(given.get(needs)?.trim() ?? 'false') === false;
+  const isOff = (other: string): boolean =>
+    parseBool(given.get(other)?.trim() ?? 'false') === false;
+  const isIdle = (needs === undefined ? row.readWith : [needs])?.every(isOff);
   const refused = row.protects && !isIdle && !(row.mayBeEmpty && text === '') ? closing : ignored;
   if (!syntax) return only(refused(key, 'it is not supported', 'UnsupportedAnnotation', row.doc));
 
   const { value, flaw } = parsed(syntax, text);
   if (value === undefined) {
     const detail = fallback === undefined ? flaw : `${flaw}, so ${quote(fallback)} is used`;
-    const finding = refused(key, detail, 'InvalidAnnotation', `Use ${syntax.expected}.`);
+    const fix = row.notes ? 'Correct or shorten the snippet.' : `Use ${syntax.expected}.`;
+    const denials = row.notes && { denials: denialsInText(text) };
+    const finding = { ...refused(key, detail, 'InvalidAnnotation', fix), ...denials };
     return only(finding, fallback === undefined ? undefined : syntax.parse(fallback));
   }
   const required = row.requires?.(value);
@@ -145,9 +157,8 @@ function waiverOf({ key, note }: Finding): string {
   return note ? `${key}/${note.directive}` : key;
 }
 
-function droppedDenials({ note }: Finding): string {
-  const denials = [...new Set(note?.denials)].slice(0, 10);
-  return denials.map(quote).join(', ');
+function droppedDenials({ denials }: Finding): string {
+  return [...new Set(denials)].slice(0, 10).map(quote).join(', ');
 }
 
 /** What is waived is served as if it were not there. A snippet's key waives all that is left of it. */

@@ -5,7 +5,7 @@ import { annotationField, overLimit } from './annotations.ts';
 import { clientCertificate } from './client-certificates.ts';
 import { forwardAuth } from './forward-auth.ts';
 import { referent, type PolicyRows, type PolicyScope } from './scope.ts';
-import { allowedBy, deniedBy } from './scripts.ts';
+import { allowedBy, deniedBy, hostRanges } from './scripts.ts';
 import type { Values } from './table/index.ts';
 
 function denylist(scope: PolicyScope): PolicySpec | undefined {
@@ -127,6 +127,7 @@ export const GUARDS = {
     const deny = adoption?.globals['block-cidrs'];
     return deny && { access: { deny } };
   },
+  hostRanges: (scope) => ({ access: hostRanges(scope) }),
   denylist,
   allowlist: oneCheck((scope) => ({ allow: allowedBy(scope) })),
   basicAuth: oneCheck((scope) => ({ basicAuth: basicAuth(scope) })),

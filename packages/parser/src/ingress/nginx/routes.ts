@@ -222,6 +222,7 @@ export function addAnnotatedRoutes(
     if (found.flaw) report(found.flaw);
     if (found.matches.length === 0) continue;
     const facts = {
+      host: route.host,
       namespace,
       ingress_name: name,
       service_name: route.backend?.name ?? '',

@@ -39,6 +39,7 @@ const NAMES = Object.keys(OF_RULES) as Name[];
 const NAMES_FOR_SOLVERS: readonly Name[] = [
   'dropUnderscoreHeaders',
   'blocklist',
+  'hostRanges',
   'denylist',
   'allowlist',
   'anyCheck',

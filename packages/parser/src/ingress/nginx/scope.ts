@@ -35,7 +35,6 @@ export interface Scope extends IngressScope {
 
 /** All that a policy may know of a rule. Each is named so that it is empty or false for most rules. */
 export interface RuleFacts extends RouteFacts {
-  readonly host: string;
   /** The path of an affinity cookie, if that is not `/`. */
   readonly cookiePath: string;
   /** The kind and the length of its path, as in `prefix/4`, by which a snippet's location may outrank it. */
@@ -46,6 +45,8 @@ export interface RuleFacts extends RouteFacts {
   /** `rewrite-target` is the rule's own path, and so rewrites nothing. */
   readonly keepsPath: boolean;
   readonly isCatchAll: boolean;
+  /** Another namespace owns the host, in a strict class. */
+  readonly isGuest: boolean;
   /** The Service of `default-backend` answers, because the rule's has no endpoint. */
   readonly backendIsDown: boolean;
   /** The other Ingress whose `server-snippet` applies to the host. */

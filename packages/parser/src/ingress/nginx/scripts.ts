@@ -1,9 +1,10 @@
 // The policies that come of snippets, beside their headers: scripts, address ranges and compression.
+import { isDeepStrictEqual } from 'node:util';
 import type { Script, ScriptBlock, ScriptLocation } from '@holdfast/config';
 import type { PolicySpec } from '../../policies/index.ts';
 import { hostWideOf } from './host-wide.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
-import type { Addresses } from './snippets/addresses.ts';
+import { addressesOf, type Addresses } from './snippets/addresses.ts';
 import type { Location, Snippet } from './snippets/snippet.ts';
 import { bindAll, type Unbound } from './variables.ts';
 
@@ -11,18 +12,19 @@ type SnippetScope = Pick<PolicyScope, 'read' | 'fleetId' | 'adoption' | 'values'
   readonly facts: Pick<PolicyScope['facts'], 'snippetOf'>;
 };
 
+/** That of the host's first Ingress with one, unless the rule's own Ingress has the same. */
+function neighbourSnippet({ read, fleetId, values, facts }: SnippetScope): Snippet | undefined {
+  const { snippet } = hostWideOf(read, fleetId, facts.snippetOf);
+  return snippet && !isDeepStrictEqual(snippet, values['server-snippet']) ? snippet : undefined;
+}
+
 /** Those of a rule's host, from the most general to the most specific. */
-export function serverSnippets({
-  read,
-  fleetId,
-  adoption,
-  values,
-  facts,
-}: SnippetScope): Snippet[] {
+export function serverSnippets(scope: SnippetScope): Snippet[] {
+  const { adoption, values } = scope;
   return [
     adoption?.globals['http-snippet'],
     adoption?.globals['server-snippet'],
-    hostWideOf(read, fleetId, facts.snippetOf).snippet,
+    neighbourSnippet(scope),
     values['server-snippet'],
   ].filter((snippet) => snippet !== undefined);
 }
@@ -35,8 +37,23 @@ export function routeSnippets({
   return all.filter((snippet) => snippet !== undefined);
 }
 
-const innermost = (snippets: readonly Snippet[]): Addresses | undefined =>
-  snippets.findLast(({ addresses }) => addresses)?.addresses;
+/** A guest, or an Ingress with a `server-snippet` of its own, cannot replace these ranges of its host's. */
+export function hostRanges(scope: PolicyScope): Addresses | undefined {
+  const ranges = addressesOf(neighbourSnippet(scope)?.addresses);
+  return ranges && (scope.values['server-snippet'] || scope.facts.isGuest) ? ranges : undefined;
+}
+
+/** ingress-nginx writes an Ingress's `server-snippet` before the ConfigMap's, in one block. */
+function serverAddresses(scope: PolicyScope): Addresses | undefined {
+  const { adoption, values } = scope;
+  const first = hostRanges(scope)
+    ? values['server-snippet']
+    : (values['server-snippet'] ?? neighbourSnippet(scope));
+  return (
+    addressesOf(first?.addresses, adoption?.globals['server-snippet']?.addresses) ??
+    addressesOf(adoption?.globals['http-snippet']?.addresses)
+  );
+}
 
 // nginx reads the annotations' ranges first, and an allow-list ends in `deny all`. A server's are
 // heeded only where the rule has none at all.
@@ -44,9 +61,9 @@ const annotatedAllow = ({ values }: PolicyScope): Addresses['allow'] =>
   values['allowlist-source-range'] ?? values['whitelist-source-range'];
 
 function snippetAddresses(scope: PolicyScope): Addresses | undefined {
-  const own = routeSnippets(scope).find(({ addresses }) => addresses)?.addresses;
+  const own = addressesOf(...routeSnippets(scope).map(({ addresses }) => addresses));
   if (own) return own;
-  const inherited = innermost(serverSnippets(scope));
+  const inherited = serverAddresses(scope);
   return inherited && !scope.values['denylist-source-range'] ? inherited : undefined;
 }
 
@@ -87,7 +104,7 @@ function serverScript(scope: PolicyScope): PolicySpec | undefined {
     return undefined;
   const locations = snippets
     .flatMap((one) => one.locations)
-    .map((one) => toLocation(one, innermost(snippets)));
+    .map((one) => toLocation(one, serverAddresses(scope) ?? hostRanges(scope)));
   return { script: bindAll<Script>({ server: { ...block, locations } }, scope.facts) };
 }
 
@@ -104,6 +121,12 @@ function routeScript(scope: PolicyScope): PolicySpec | undefined {
     : undefined;
 }
 
+function guestScript(scope: PolicyScope): PolicySpec | undefined {
+  const own = [scope.values['server-snippet'], scope.values['configuration-snippet']];
+  const isScripted = hasScript(own.filter((snippet) => snippet !== undefined));
+  return isScripted && scope.facts.isGuest ? { script: { ofGuest: true } } : undefined;
+}
+
 function compression(scope: PolicyScope): PolicySpec | undefined {
   const asked = [...serverSnippets(scope), ...routeSnippets(scope)].map(
     ({ compresses }) => compresses,
@@ -113,6 +136,7 @@ function compression(scope: PolicyScope): PolicySpec | undefined {
 }
 
 export const SNIPPET_POLICIES = {
+  guestScript,
   scriptPlace,
   serverScript,
   routeScript,

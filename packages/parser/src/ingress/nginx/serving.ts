@@ -121,7 +121,7 @@ function closedByAnother(cause: string): Problem {
     reason: 'ProtectionNotApplied',
     field: 'spec',
     message: `its routes are closed, because ${cause} would protect them and cannot be applied`,
-    fix: 'See the Events of that Ingress, or of the IngressClass.',
+    fix: 'Put right the error of that Ingress, or of the IngressClass.',
   };
 }
 

@@ -4,10 +4,12 @@ import type { IngressRoute } from '../ingresses.ts';
 import { ACME_PATH } from '../paths.ts';
 import { ADDRESSES } from './table/access.ts';
 
-/** Whether a rule is for one challenge's token. */
+/** Whether a rule is for one challenge's token, which has at least 128 bits (RFC 8555). */
 export function isSolver({ path }: IngressRoute): boolean {
   const value = 'value' in path ? path.value : '';
-  return value.startsWith(`${ACME_PATH}/`) && /^[-\w]+$/.test(value.slice(ACME_PATH.length + 1));
+  return (
+    value.startsWith(`${ACME_PATH}/`) && /^[-\w]{22,}$/.test(value.slice(ACME_PATH.length + 1))
+  );
 }
 
 /** With an exact path, which comes before every regex of its host. */

@@ -5,6 +5,8 @@ import { httpToken, line, Unusable, type Syntax } from './syntax.ts';
 
 /** What is fixed for a route, and so is filled in by the parser. */
 export interface RouteFacts {
+  /** The rule's pattern. */
+  readonly host: string;
   readonly namespace: string;
   readonly ingress_name: string;
   readonly service_name: string;
@@ -27,7 +29,7 @@ export const VARIABLES: Readonly<Record<string, Text>> = {
   scheme: from('scheme'),
   pass_access_scheme: from('scheme'),
   host: from('host'),
-  server_name: from('host'),
+  server_name: [{ fact: 'host' }],
   http_host: from('authority'),
   best_http_host: from('authority'),
   server_port: from('port'),
@@ -62,16 +64,18 @@ export const VARIABLES: Readonly<Record<string, Text>> = {
 /** What a snippet has given a meaning of its own. */
 export type Defined = (name: string) => Text | undefined;
 
-function variable(name: string, defined?: Defined): Text {
+function variable(written: string, defined?: Defined): Text {
+  // nginx ignores the case of a variable's name.
+  const name = written.toLowerCase();
   const own = defined?.(name);
   if (own) return own;
   if (/^[1-9]$/.test(name)) return [{ capture: Number(name) }];
   const known = Object.hasOwn(VARIABLES, name) && VARIABLES[name];
   if (known) return known;
-  const [, family, member = ''] = /^(http|cookie|arg)_(.+)$/.exec(name) ?? [];
-  if (!httpToken.parse(member)) throw new Unusable(`${quote(`$${name}`)} is not supported`);
-  if (family === 'http') return header(member.toLowerCase().replaceAll('_', '-'));
-  return [{ from: family === 'cookie' ? 'cookie' : 'parameter', name: member }];
+  const [, family, member = ''] = /^(http|cookie|arg)_(.+)$/i.exec(written) ?? [];
+  if (!httpToken.parse(member)) throw new Unusable(`${quote(`$${written}`)} is not supported`);
+  if (family?.toLowerCase() === 'http') return header(member.toLowerCase().replaceAll('_', '-'));
+  return [{ from: family?.toLowerCase() === 'cookie' ? 'cookie' : 'parameter', name: member }];
 }
 
 export function readText(written: string, defined?: Defined): Text {
@@ -111,7 +115,10 @@ export function plainParts(parts: Text): string {
 export function bind(parts: Text, facts: RouteFacts): Template {
   return parts.flatMap((part): Template => {
     if (typeof part === 'string' || 'from' in part) return [part];
-    if ('fact' in part) return [facts[part.fact]];
+    if ('fact' in part) {
+      const isWildcard = part.fact === 'host' && facts.host.includes('*');
+      return [isWildcard ? { from: 'host' } : facts[part.fact]];
+    }
     return facts.regex ? [{ from: 'capture', regex: facts.regex, group: part.capture }] : [];
   });
 }

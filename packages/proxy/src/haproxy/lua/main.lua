@@ -109,7 +109,13 @@ function restart(exchange, path)
   exchange.pending, exchange.replace_reply, exchange.next_step = nil, nil, nil
   exchange.normal_path, exchange.matched_path = readings.normalised(path), nil
   exchange:rewrite(exchange.normal_path)
-  serve(exchange, lookup.find_path(exchange, exchange.normal_path), path)
+  local found = lookup.find_path(exchange, exchange.normal_path)
+  -- Another namespace's checks must judge the path that its backend gets, with no variable set.
+  if exchange.is_guest and found.tenant ~= exchange.tenant then
+    exchange.original, exchange.variables, exchange.captures = nil, nil, nil
+    exchange.is_guest, exchange.has_run_server = nil, nil
+  end
+  serve(exchange, found, path)
 end
 
 core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)

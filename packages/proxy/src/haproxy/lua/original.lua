@@ -49,10 +49,13 @@ function Original:header(name, separator)
 end
 
 -- By name, the value of the first `name=value` in a list, as it was sent.
-local function by_name(list, item_pattern)
+local function by_name(list, item_pattern, is_loose)
   local values = {}
   for item in list:gmatch(item_pattern) do
     local name, value = item:match("^([^=]*)=(.*)")
+    if name and is_loose then
+      name, value = name:lower():match("^%S*"), value:match("^ *(.*)")
+    end
     if name and not values[name] then
       values[name] = value
     end
@@ -60,13 +63,26 @@ local function by_name(list, item_pattern)
   return values
 end
 
+local COOKIE, PARAMETER = "[^;%s][^;]*", "[^&]+"
+
 function Original:cookie(name)
-  self.cookies = self.cookies or by_name(self:header("cookie", ";") or "", "[^;%s][^;]*")
+  self.cookies = self.cookies or by_name(self:header("cookie", ";") or "", COOKIE)
   return self.cookies[name]
 end
 
+-- These two read as nginx does.
+function Original:cookie_in_any_case(name)
+  self.loose_cookies = self.loose_cookies or by_name(self:header("cookie", ";") or "", COOKIE, true)
+  return self.loose_cookies[name:lower()]
+end
+
+function Original:parameter_in_any_case(name)
+  self.loose_parameters = self.loose_parameters or by_name(self.search:sub(2), PARAMETER, true)
+  return self.loose_parameters[name:lower()]
+end
+
 function Original:parameter(name)
-  self.parameters = self.parameters or by_name(self.search:sub(2), "[^&]+")
+  self.parameters = self.parameters or by_name(self.search:sub(2), PARAMETER)
   return self.parameters[name]
 end
 

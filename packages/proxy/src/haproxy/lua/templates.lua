@@ -11,8 +11,10 @@ local function original_field(exchange, part)
   return exchange.original[part.from]
 end
 
-local function original_item(exchange, part)
-  return exchange.original[part.from](exchange.original, part.name)
+local function original_item(method)
+  return function(exchange, part)
+    return exchange.original[method](exchange.original, part.name)
+  end
 end
 
 local function certificate_name(fact)
@@ -28,15 +30,24 @@ local VALUES = {
   method = original_field,
   path = original_field,
   search = original_field,
-  header = original_item,
-  cookie = original_item,
-  parameter = original_item,
+  header = original_item("header"),
+  cookie = original_item("cookie_in_any_case"),
+  parameter = original_item("parameter_in_any_case"),
   certificateSubject = certificate_name("subject"),
   certificateIssuer = certificate_name("issuer"),
 }
 
 function VALUES.port(exchange)
   return tostring(exchange.original.port)
+end
+
+function VALUES.sentHeader(exchange, part)
+  local values = {}
+  for name, value in exchange.txn:get_var("txn.sent_headers"):gmatch("([^:\n]+): ([^\r]*)") do
+    values[#values + 1] = name == part.name and value or nil
+  end
+  exchange:spend(8)
+  return table.concat(values, ", ")
 end
 
 function VALUES.query(exchange)

@@ -10,33 +10,38 @@ export interface Addresses {
   readonly allow?: string[];
 }
 
-/** The `allow` and `deny` directives of one block, in their order. */
-export class AddressRules {
-  readonly #denied: string[] = [];
-  readonly #allowed: string[] = [];
+/** The `allow` and `deny` directives of one block. */
+export interface AddressRules {
+  readonly denied: string[];
+  readonly allowed: string[];
   /** The directive that had `all`, after which no other is reached. */
-  #last: string | undefined;
+  last?: string;
+}
 
-  /** Undefined for a block with none, which inherits those of the block around it. */
-  get result(): Addresses | undefined {
-    if (!this.#last && this.#denied.length + this.#allowed.length === 0) return undefined;
-    return {
-      ...(this.#denied.length > 0 && { deny: this.#denied }),
-      ...(this.#last === 'deny' && { allow: this.#allowed }),
-    };
-  }
+export function addRule(rules: AddressRules, directive: Directive): void {
+  const { name, words } = directive;
+  const [word] = words;
+  if (word === undefined || words.length > 1) throw wrongArguments(directive);
+  const ranges = word === 'all' ? undefined : range.parse(word);
+  if (rules.last) return;
+  if (word === 'all') return void (rules.last = name);
+  if (!ranges) throw new Unusable(`${quote(word)} is not ${range.expected}`);
+  if (name === 'deny' && rules.allowed.length > 0)
+    throw new Unusable('a range is denied after one is allowed; put each such deny first');
+  if ((name === 'deny' ? rules.denied : rules.allowed).push(ranges) > MAX_RANGES)
+    throw new Unusable(`it has more than ${MAX_RANGES} ranges`);
+}
 
-  add(directive: Directive): void {
-    const { name, words } = directive;
-    const [word] = words;
-    if (word === undefined || words.length > 1) throw wrongArguments(directive);
-    const ranges = word === 'all' ? undefined : range.parse(word);
-    if (this.#last) return;
-    if (word === 'all') return void (this.#last = name);
-    if (!ranges) throw new Unusable(`${quote(word)} is not ${range.expected}`);
-    if (name === 'deny' && this.#allowed.length > 0)
-      throw new Unusable('a range is denied after one is allowed; put each such deny first');
-    if ((name === 'deny' ? this.#denied : this.#allowed).push(ranges) > MAX_RANGES)
-      throw new Unusable(`it has more than ${MAX_RANGES} ranges`);
-  }
+/**
+ * What snippets mean that stand one after another in a block. Undefined if they have no rule, so that
+ * the block inherits those around it. A range that any of them denies is refused.
+ */
+export function addressesOf(...all: readonly (AddressRules | undefined)[]): Addresses | undefined {
+  const given = all.filter((rules) => rules !== undefined);
+  const reached = given.slice(0, given.findIndex(({ last }) => last) + 1 || undefined);
+  const deny = reached.flatMap(({ denied }) => denied);
+  const allow = reached.flatMap(({ allowed }) => allowed);
+  const last = reached.at(-1)?.last;
+  if (!last && deny.length + allow.length === 0) return undefined;
+  return { ...(deny.length > 0 && { deny }), ...(last === 'deny' && { allow }) };
 }

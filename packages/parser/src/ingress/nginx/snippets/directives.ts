@@ -77,15 +77,6 @@ export function wrongArguments({ name }: Directive): Unusable {
   return new Unusable(`${name} has the wrong arguments`);
 }
 
-/** Directives whose very purpose is to refuse some requests, or that may hide one that does. */
-const MAY_REFUSE =
-  /^(?:deny|internal|include|limit_(?:req|conn|except)|valid_referers|auth_\w+|secure_link\w*|modsecurity\w*|(?:access|rewrite|content)_by_lua\w*|ssl_verify_client|proxy_ssl_verify)$/;
-
-/** What would no longer be refused without this directive, as it is written. */
-export function denialsIn({ name, words, block = [] }: Directive): string[] {
-  const refuses = MAY_REFUSE.test(name) || (name === 'return' && /^[45]/.test(words[0] ?? ''));
-  return [
-    ...(refuses ? [[name, ...words.slice(0, 1)].join(' ')] : []),
-    ...block.flatMap(denialsIn),
-  ];
+export function flattened(directives: readonly Directive[]): Directive[] {
+  return directives.flatMap((directive) => [directive, ...flattened(directive.block ?? [])]);
 }

@@ -15,8 +15,9 @@ import { quote } from '../../../core/index.ts';
 import type { HeaderEdit } from '../header-edits.ts';
 import { line, Unusable, type Syntax } from '../syntax.ts';
 import { readText, type Unbound } from '../variables.ts';
-import { AddressRules, type Addresses } from './addresses.ts';
-import { denialsIn, readDirectives, wrongArguments, type Directive } from './directives.ts';
+import { addressesOf, addRule, type Addresses, type AddressRules } from './addresses.ts';
+import { denialsOf } from './denials.ts';
+import { readDirectives, wrongArguments, type Directive } from './directives.ts';
 import { actionOf, editsOf, type SnippetEdit } from './headers.ts';
 import {
   conditionOf,
@@ -53,7 +54,7 @@ export interface Snippet {
   readonly edits: readonly HeaderEdit[];
   readonly block: Unbound<ScriptBlock>;
   readonly locations: readonly Location[];
-  readonly addresses: Addresses | undefined;
+  readonly addresses: AddressRules;
   readonly compresses: boolean | undefined;
   /** What its directives say that annotations can say as well. */
   readonly annotations: readonly (readonly [key: string, text: string])[];
@@ -119,7 +120,7 @@ class SnippetReader {
       edits: draft.edits.map(({ action, name, value }) => ({ action, name, value })),
       block: toBlock(draft),
       locations: this.#locations,
-      addresses: draft.addresses.result,
+      addresses: draft.addresses,
       compresses: this.#compresses,
       annotations: this.#annotations,
       notes: this.#notes,
@@ -140,7 +141,7 @@ class SnippetReader {
       contentType: contentType ?? outer.contentType,
       statements: [],
       edits: [],
-      addresses: new AddressRules(),
+      addresses: { denied: [], allowed: [] },
     };
     for (const directive of directives) {
       try {
@@ -150,7 +151,7 @@ class SnippetReader {
         const closes = draft.isInLocation ? 'location' : 'routes';
         if (error instanceof Skipped) this.#notes.push({ ...note, denials: [] });
         else if (error instanceof Unusable)
-          this.#notes.push({ ...note, closes, denials: denialsIn(directive) });
+          this.#notes.push({ ...note, closes, denials: denialsOf(directive, this.directives) });
         else throw error;
       }
     }
@@ -165,8 +166,11 @@ class SnippetReader {
       statements.push(this.#if(directive, block, draft));
     else if (block && name === 'location' && context === 'server')
       this.#location(directive, block, draft);
+    // For the other methods nginx runs none of the block's statements, so no `break` gets round it.
     else if (block && name === 'limit_except' && context !== 'if')
-      statements.push(limitExcept(directive));
+      statements.unshift(limitExcept(directive));
+    else if (block && (name === 'if' || name === 'location'))
+      throw new Unusable(`it is not supported within ${context === 'if' ? 'an if' : 'a location'}`);
     else if (block) this.#other(directive, draft);
     else if (isAlreadySo(directive) || name === 'default_type') return;
     else if (name === 'return')
@@ -177,7 +181,7 @@ class SnippetReader {
     else if (name === 'break' && words.length === 0) statements.push({ do: 'break' });
     else if (name === 'auth_request_set') this.#variables.checkAuthRequestSet(directive);
     else if ((name === 'allow' || name === 'deny') && context !== 'if')
-      draft.addresses.add(directive);
+      addRule(draft.addresses, directive);
     else if (name === 'gzip' && !draft.isInLocation) this.#compresses = words[0] === 'on';
     else if (action) draft.edits.push(...this.#edits(directive, action, draft));
     else this.#other(directive, draft);
@@ -200,7 +204,7 @@ class SnippetReader {
     this.#locations.push({
       ...toBlock(draft),
       match,
-      addresses: draft.addresses.result,
+      addresses: addressesOf(draft.addresses),
       // With no proxy_pass, nginx looks for a file of its own. One that is waived leaves the Ingress's rule.
       otherwise: left.length > 0 ? 'route' : 404,
       closedBy: left.map((note) => note.directive),
@@ -290,7 +294,7 @@ export const authSnippet: Syntax<readonly HeaderEdit[]> = {
       throw new Unusable(
         left.map(({ directive, detail }) => `${quote(directive)}: ${detail}`).join('; '),
       );
-    const isPlain = !addresses && block?.statements.length === 0;
+    const isPlain = !addressesOf(addresses) && block?.statements.length === 0;
     return isPlain && edits.every(({ action }) => action === 'request') ? edits : undefined;
   },
 };

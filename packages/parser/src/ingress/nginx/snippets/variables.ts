@@ -2,7 +2,7 @@
 import { quote } from '../../../core/index.ts';
 import { httpToken, Unusable } from '../syntax.ts';
 import { readText, VARIABLES, type Text } from '../variables.ts';
-import { wrongArguments, type Directive } from './directives.ts';
+import { flattened, wrongArguments, type Directive } from './directives.ts';
 import type { Simple } from './statements.ts';
 
 /** Setting one of these tells nginx, or ingress-nginx's Lua, to do something else. */
@@ -19,9 +19,17 @@ const REWRITTEN: Readonly<Record<string, string>> = {
 
 const variable = (name: string): Text => [{ from: 'variable', name }];
 
+function rewritten(name: string): Text | undefined {
+  const kept = Object.hasOwn(REWRITTEN, name) && REWRITTEN[name];
+  return kept ? variable(kept) : undefined;
+}
+
+/** The headers that a proxy replaces before any policy runs. nginx's statements see the client's. */
+const SANITISED = /^http_(?:x_forwarded_\w+|forwarded|x_real_ip|x_request_id)$/;
+
 /** Undefined if the first word is no variable that a snippet may define. */
 function definedName({ words: [word = ''] }: Directive): string | undefined {
-  const [, name] = /^\$(\w{1,64})$/.exec(word) ?? [];
+  const [, name] = /^\$(\w{1,64})$/.exec(word.toLowerCase()) ?? [];
   return name && !RESERVED.test(name) && !Object.hasOwn(VARIABLES, name) ? name : undefined;
 }
 
@@ -33,19 +41,17 @@ function fromAuthServer({ words: [, word = '', ...more] }: Directive): Text | un
   return [{ from: 'authHeader', name: name.toLowerCase().replaceAll('_', '-') }];
 }
 
-function flattened(directives: readonly Directive[]): Directive[] {
-  return directives.flatMap((directive) => [directive, ...flattened(directive.block ?? [])]);
-}
-
 export class Variables {
   /** ingress-nginx defines the first wherever there is an auth server. */
   readonly #defined = new Map<string, Text>([
     ['auth_cookie', [{ from: 'authHeader', name: 'set-cookie' }]],
   ]);
+  readonly #rewrites: boolean;
   #followsRegex = false;
 
   /** In nginx a variable may be used before the directive that defines it. */
   constructor(directives: readonly Directive[]) {
+    this.#rewrites = flattened(directives).some(({ name }) => name === 'rewrite');
     for (const directive of flattened(directives)) {
       const name = definedName(directive);
       const answered = directive.name === 'auth_request_set' && fromAuthServer(directive);
@@ -54,13 +60,18 @@ export class Variables {
     }
   }
 
-  readonly inHeaders = (text: string): Text => readText(text, (name) => this.#defined.get(name));
+  readonly inHeaders = (text: string): Text =>
+    readText(
+      text,
+      (name) => (this.#rewrites ? rewritten(name) : undefined) ?? this.#defined.get(name),
+    );
 
   readonly inScript = (text: string): Text =>
     readText(text, (name) => {
       if (/^[1-9]$/.test(name)) return this.#followsRegex ? variable(name) : undefined;
-      const rewritten = Object.hasOwn(REWRITTEN, name) && REWRITTEN[name];
-      return rewritten ? variable(rewritten) : this.#defined.get(name);
+      if (SANITISED.test(name))
+        return [{ from: 'sentHeader', name: name.slice('http_'.length).replaceAll('_', '-') }];
+      return rewritten(name) ?? this.#defined.get(name);
     });
 
   /** From here on, `$1` is a group of the snippet's latest regex, and not of the rule's path. */

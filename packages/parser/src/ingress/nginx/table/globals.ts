@@ -78,11 +78,14 @@ const buffers: Syntax<number> = {
 const tlsVersions: Syntax<(typeof TLS_VERSIONS)[number][]> = {
   expected: 'some of TLSv1, TLSv1.1, TLSv1.2 and TLSv1.3',
   parse(text) {
-    const written = text.split(/\s+/).map((word) => (word === 'TLSv1' ? 'TLSv1.0' : word));
-    const known = TLS_VERSIONS.filter((version) => written.includes(version));
-    return known.length > 0 ? known : undefined;
+    const words = text.split(/[\s,;]+/).filter((word) => word && !/^SSLv[23]$/.test(word));
+    const written = new Set(words.map((word) => (word === 'TLSv1' ? 'TLSv1.0' : word)));
+    const known = TLS_VERSIONS.filter((version) => written.has(version));
+    return known.length > 0 && known.length === written.size ? known : undefined;
   },
 };
+
+const REAL_IP = ['use-forwarded-headers', 'use-proxy-protocol', 'enable-real-ip'];
 
 const ciphers: Syntax<string> = { expected: 'an OpenSSL cipher list', parse: usableCiphers };
 
@@ -134,12 +137,15 @@ const OWN = {
   'proxy-real-ip-cidr': protection(
     listOf(range, 1024),
     'From whom: the default `trustedProxies`. Else anyone.',
+    { readWith: REAL_IP },
   ),
   'compute-full-forwarded-for': setting(
     bool,
     'Backends get all of a believed `X-Forwarded-For`, not the client alone.',
   ),
-  'forwarded-for-header': protection(addressHeader, "The fleet's default `clientAddressHeader`."),
+  'forwarded-for-header': protection(addressHeader, "The fleet's default `clientAddressHeader`.", {
+    readWith: REAL_IP,
+  }),
   'proxy-buffer-size': setting(bytes, "The fleet's default `headerBufferBytes`, up to 256k."),
   'large-client-header-buffers': setting(buffers, 'The same, for all the buffers together.', {
     caveat: (size) => (size > MAX_HEADER_BUFFER ? 'headers may take at most 256k' : undefined),

@@ -23,6 +23,8 @@ export interface Row<T = unknown> {
   caveat?(value: T, written: string): string | undefined;
   /** The key without which it has no effect. */
   readonly needs?: string;
+  /** The keys of which one must be on for it to be read. */
+  readonly readWith?: readonly string[];
   /** The key without which this value is half a protection, which closes routes. */
   requires?(value: T): string | undefined;
 }

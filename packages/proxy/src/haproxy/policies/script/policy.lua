@@ -1,5 +1,5 @@
--- A script is up to three steps: its route's place, its server's block with the locations, and its
--- route's block. `exchange.script` holds what they have found since the request was last routed.
+-- A script has a step for each of its parts, such as its server's block with the locations.
+-- `exchange.script` holds what they have found since the request was last routed.
 local addresses = require("addresses")
 local locations = require("policies.script.locations")
 local paths = require("paths")
@@ -50,9 +50,10 @@ end
 
 local function run_server(exchange, server)
   local reply
-  if exchange.restarts then
+  if exchange.has_run_server then
     table.insert(exchange.script.blocks, server)
   else
+    exchange.has_run_server = true
     reply = run_block(exchange, server, false)
   end
   local location = not reply and server.locations[1]
@@ -65,7 +66,10 @@ function script.on_request(exchange, step)
   exchange.script = exchange.script or { blocks = {} }
   local state = exchange.script
   state.place = step.place or state.place
-  local reply = step.server and run_server(exchange, step.server)
+  exchange.is_guest = exchange.is_guest or step.ofGuest
+  -- As in nginx. A backend might end the path there, and so see one that no location has judged.
+  local reply = exchange.variables.uri:find("\0", 1, true) and { status = 400 }
+    or step.server and run_server(exchange, step.server)
     or step.route and run_block(exchange, step.route, true)
     or nil
   if reply and reply.restart then

@@ -43,10 +43,20 @@ export const script: Policy<Script> = {
   features: ['script'],
   // A step for each part, so that the routes of a host share the large one.
   select(entries) {
-    const { place, server, route } = Object.assign({}, ...every(entries, 'script')) as Script;
-    return [place && { place }, server && { server }, route && { route }].filter((one) => !!one);
+    const { ofGuest, place, server, route } = Object.assign(
+      {},
+      ...every(entries, 'script'),
+    ) as Script;
+    const parts = [
+      ofGuest && { ofGuest },
+      place && { place },
+      server && { server },
+      route && { route },
+    ];
+    return parts.filter((one) => !!one);
   },
-  step: ({ place, server, route }) => ({
+  step: ({ ofGuest, place, server, route }) => ({
+    ofGuest,
     place,
     server: server && { ...block(server), locations: server.locations.map(location) },
     route: route && block(route),

@@ -1,6 +1,6 @@
 // Who sent a request, as lua/original.lua finds it. Native rules can tell that for a client that
 // connects itself, or through one trusted proxy. A longer chain of proxies is left to Lua.
-import { headerSenders } from '@holdfast/config';
+import { headerSenders, type Settings } from '@holdfast/config';
 import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
 import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
@@ -20,9 +20,30 @@ function inTrusted(context: RoutingContext, key: string): string {
   return `'str(${id}),concat(,${key}),map_beg(${mapArgument(context, 'values')})'`;
 }
 
+/** A balancer that ends TLS may forward to a plain port, and say so only by its PROXY header's port. */
+function mayHaveEndedTls({ proxyProtocol }: Settings, { sni, port }: Frontend): boolean {
+  return proxyProtocol && !sni && port !== 443;
+}
+
+/** The scheme and the port that the peer connected with, as log formats. */
+export function peerOrigin(settings: Settings, frontend: Frontend): [scheme: string, port: string] {
+  if (mayHaveEndedTls(settings, frontend)) return ['%[var(sess.scheme)]', '%[var(sess.port)]'];
+  return [frontend.sni ? 'https' : 'http', String(frontend.port)];
+}
+
 /** Once for each connection. */
-export function peerLines(context: RoutingContext): string[] {
+export function peerLines(context: RoutingContext, frontend: Frontend): string[] {
+  const origin = (scheme: string, port: number, condition = ''): string[] => [
+    `tcp-request session set-var(sess.scheme) str(${scheme})${condition}`,
+    `tcp-request session set-var(sess.port) int(${port})${condition}`,
+  ];
   return [
+    ...(mayHaveEndedTls(context.settings, frontend)
+      ? [
+          ...origin('http', frontend.port),
+          ...origin('https', 443, ' if { fc_rcvd_proxy } { dst_port 443 }'),
+        ]
+      : []),
     `tcp-request session set-var-fmt(${PEER}) %[src]`,
     `tcp-request session set-var-fmt(${PEER_KEY}) ${addressKeyFormat('src')}`,
     ...(headerSenders(context.settings).length > 0
@@ -37,17 +58,21 @@ export function peerLines(context: RoutingContext): string[] {
 /** `lines` find the client of each request for which `needed` holds. */
 export function clientOf(
   context: RoutingContext,
-  { sni }: Frontend,
+  frontend: Frontend,
   needed: string,
 ): Client & { lines: string[] } {
-  const ownScheme = sni ? 'https' : 'http';
+  const [ownScheme] = peerOrigin(context.settings, frontend);
+  const isFixed = !mayHaveEndedTls(context.settings, frontend);
   if (headerSenders(context.settings).length === 0) {
     return {
       mayBeForwarded: false,
       address: PEER,
       addressKey: PEER_KEY,
       scheme: ownScheme,
-      over: (scheme, make) => (scheme === ownScheme ? make('') : []),
+      over(scheme, make) {
+        if (!isFixed) return make(` { var(sess.scheme) -m str ${scheme} }`);
+        return scheme === ownScheme ? make('') : [];
+      },
       lines: [],
     };
   }
@@ -69,7 +94,7 @@ export function clientOf(
       `acl unclear ${inTrusted(context, addressKey)} -m found`,
       set(address, `var(${PEER})`),
       set(addressKey, `var(${PEER_KEY})`, `!${TRUSTED_PEER}`),
-      set('txn.scheme', `str(${ownScheme})`),
+      set('txn.scheme', isFixed ? `str(${ownScheme})` : 'var(sess.scheme)'),
       set(address, `'req.fhdr(${header}),field(-1,","),ltrim(" ")'`, TRUSTED_PEER),
       set('txn.scheme', 'req.fhdr(x-forwarded-proto)', TRUSTED_PEER),
       `tcp-request content set-var-fmt(${addressKey}) ${addressKeyFormat(`var(${address}),ipmask(32,128)`)} if ${needed} ${TRUSTED_PEER}`,

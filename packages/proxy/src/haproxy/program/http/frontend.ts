@@ -13,7 +13,12 @@ import { COUNT_STATUS_LINES, END_SAMPLE, START_SAMPLE, trackRoute } from './coun
 import { LUA_RESPONSE_LINES, luaGlobalLines, luaRequestLines, NOT_FOUND_TEXT } from './lua.ts';
 import { policyLines, readRecordLines, READS_CLIENT_ACL, responseExit } from './policies.ts';
 import { CHOOSE_LINES, COUNT_UNLISTED_MATCH, NO_LINK, readTableLine, routeLines } from './route.ts';
-import { forwardedHeaderLines, normaliseLines, REQUEST_ACLS } from './sanitise.ts';
+import {
+  forwardedHeaderLines,
+  KEEP_SENT_HEADERS,
+  normaliseLines,
+  REQUEST_ACLS,
+} from './sanitise.ts';
 import { BACKEND_TIMEOUT_LINES, HAS_TIMEOUT } from './timeouts.ts';
 import { DROP_HTTP_OFFER, HAS_CONNECTION_HEADER, UPGRADE_LINES } from './upgrades.ts';
 
@@ -38,7 +43,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...(settings.accessLog ? logFormatLines(context, frontend) : []),
     ...STATE_ACLS,
     ...REQUEST_ACLS,
-    ...peerLines(context),
+    ...peerLines(context, frontend),
     ...(frontend.first?.inspect ?? []),
     '# route',
     ...routeLines(context, frontend),
@@ -50,6 +55,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...policies.admit,
     ...(frontend.first?.request ?? []),
     '# sanitise',
+    KEEP_SENT_HEADERS,
     ...COUNT_PASS_LINES,
     ...forwardedHeaderLines(settings, frontend),
     '# count',

@@ -2,7 +2,7 @@
 // forwarded headers that can be believed.
 import { AMBIGUOUS_SLASH, headerSenders, VALID_HOST, type Settings } from '@holdfast/config';
 import { END_OF_PATH, KEY_BYTES } from '../../routing/path-keys.ts';
-import { PEER, TRUSTED_PEER } from './client.ts';
+import { PEER, peerOrigin, TRUSTED_PEER } from './client.ts';
 import type { Frontend } from './context.ts';
 import { trackRoute } from './count.ts';
 
@@ -56,16 +56,21 @@ export function normaliseLines(settings: Settings): string[] {
   ];
 }
 
-export function forwardedHeaderLines(settings: Settings, { port, sni }: Frontend): string[] {
+/** For the `sentHeader` of lua/templates.lua. */
+export const KEEP_SENT_HEADERS =
+  'http-request set-var(txn.sent_headers) req.hdrs unless has_backend';
+
+export function forwardedHeaderLines(settings: Settings, frontend: Frontend): string[] {
+  const [scheme, port] = peerOrigin(settings, frontend);
   const kept = settings.keepRequestId ? ['x-request-id'] : [];
   const forged = ['x-forwarded- -m beg', 'forwarded', 'x-real-ip', 'x-request-id'].filter(
     (name) => !kept.includes(name),
   );
   const told = Object.entries({
     'x-forwarded-for': `%[var(${PEER})]`,
-    'x-forwarded-proto': sni ? 'https' : 'http',
+    'x-forwarded-proto': scheme,
     'x-forwarded-host': '%[req.fhdr(host)]',
-    'x-forwarded-port': String(port),
+    'x-forwarded-port': port,
     'x-request-id': '%[uuid]',
   });
   const add = ([name, value]: [string, string]): string =>
