@@ -6,13 +6,14 @@ import tseslint from 'typescript-eslint';
 const MAY_IMPORT = {
   config: [],
   parser: ['config'],
+  model: ['config', 'parser'],
   kube: [],
   telemetry: [],
   manager: ['config', 'parser', 'kube', 'telemetry'],
   proxy: ['config', 'telemetry'],
-  cli: ['config', 'parser', 'kube', 'telemetry', 'manager', 'proxy'],
+  cli: ['config', 'parser', 'model', 'kube', 'telemetry', 'manager', 'proxy'],
 };
-const PURE = ['config', 'parser'];
+const PURE = ['config', 'parser', 'model'];
 
 function importPatterns(name) {
   const allowed = MAY_IMPORT[name];

@@ -378,6 +378,9 @@ importers:
       '@holdfast/manager':
         specifier: workspace:*
         version: link:../manager
+      '@holdfast/model':
+        specifier: workspace:*
+        version: link:../model
       '@holdfast/parser':
         specifier: workspace:*
         version: link:../parser
@@ -393,9 +396,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -480,6 +480,18 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+
+  packages/model:
+    dependencies:
+      '@holdfast/config':
+        specifier: workspace:*
+        version: link:../config
+      '@holdfast/parser':
+        specifier: workspace:*
+        version: link:../parser
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
 
   packages/parser:
     dependencies:

@@ -1,7 +1,7 @@
 // The same files go to `holdfast serve`, and so to a real HAProxy, and to `explain`.
 import * as env from '@holdfast/envtest';
-import { explanationOf } from '../src/explain/explain.ts';
-import { parseUrl } from '../src/explain/request.ts';
+import { explanationOf } from '@holdfast/model';
+import { parseUrl } from '@holdfast/model/request';
 import { takeSurvey } from '../src/survey/index.ts';
 import { documents, folderWith, holdfast, says, startHoldfast } from './command.ts';
 

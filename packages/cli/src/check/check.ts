@@ -1,52 +1,11 @@
+import { checkReport, type CheckReport } from '@holdfast/model';
+import { count } from '@holdfast/model/words';
 import type { OutputFlags, SourceFlags } from '../commands/shared-flags.ts';
 import { Unsuccessful } from '../exit.ts';
-import { findingLines, isError, type Finding } from '../finding.ts';
-import { count, paragraphs, print, titled } from '../output.ts';
-import { fleetsOf } from '../survey/fleets.ts';
+import { findingLines } from '../finding-lines.ts';
+import { paragraphs, print, titled } from '../output.ts';
 import { takeSurvey } from '../survey/index.ts';
-import type { Survey } from '../survey/survey.ts';
-import {
-  adoptionAdvice,
-  closedWithoutError,
-  migrationLines,
-  migrations,
-  type Migration,
-} from './migration.ts';
-
-interface CheckReport {
-  readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
-  readonly errors: number;
-  readonly warnings: number;
-  readonly problems: readonly Finding[];
-  /** From ingress-nginx. */
-  readonly migration: readonly Migration[];
-  readonly notJudged: readonly string[];
-}
-
-function checkReport(
-  survey: Survey,
-  { adoptNginxClass, namespace, filename }: SourceFlags,
-): CheckReport {
-  const { translator, notJudged } = survey;
-  const migration = migrations(survey, adoptNginxClass).filter(
-    ({ object }) => filename.length > 0 || object.namespace === (namespace ?? object.namespace),
-  );
-  const findings = [...survey.findings, ...closedWithoutError(migration, survey.findings)];
-  const errors = findings.filter(isError).length;
-  return {
-    fleets: fleetsOf(survey).map((fleet) => ({
-      fleet,
-      rules: [...translator.fleet(fleet).config.table('routes').values()].filter(
-        ({ source }) => source.kind !== 'IngressClass',
-      ).length,
-    })),
-    errors,
-    warnings: findings.length - errors,
-    problems: findings,
-    migration,
-    notJudged: [...notJudged, ...adoptionAdvice(survey, adoptNginxClass)],
-  };
-}
+import { migrationLines } from './migration-lines.ts';
 
 function toLines({
   fleets,
@@ -68,7 +27,9 @@ function toLines({
 }
 
 export async function check(flags: SourceFlags & OutputFlags, stop: AbortSignal): Promise<void> {
-  const report = checkReport(await takeSurvey(flags, stop), flags);
+  // With files, -n is only the namespace of objects that name none.
+  const namespace = flags.filename.length > 0 ? undefined : flags.namespace;
+  const report = checkReport(await takeSurvey(flags, stop), namespace);
   await print(flags.output, report, toLines);
   if (report.errors > 0) throw new Unsuccessful();
 }

@@ -1,5 +1,5 @@
+import { parseHeader, parseUrl, type Header, type Url } from '@holdfast/model/request';
 import { InvalidArgumentError, Option } from 'commander';
-import { parseHeader, parseUrl, type Header, type Url } from '../explain/request.ts';
 import { flag, matching } from '../flags.ts';
 import { declare, OUTPUT_FLAG, SOURCE_FLAGS } from './shared-flags.ts';
 import type { ExplainFlags, Register } from './subcommand.ts';

@@ -1,6 +1,6 @@
 // What a subcommand is, and the parsed flags that its action hands to the code that it loads.
+import type { Header } from '@holdfast/model/request';
 import type { Command } from 'commander';
-import type { Header } from '../explain/request.ts';
 import type { hostPort } from '../flags.ts';
 import type { HaproxyFlags } from './haproxy-flags.ts';
 import type {

@@ -1,12 +1,17 @@
 import type { Source } from '@holdfast/config';
+import {
+  describeHost,
+  type Destination,
+  type Journey,
+  type PolicyPart,
+  type PresentedCertificate,
+  type Rule,
+} from '@holdfast/model';
+import { some } from '@holdfast/model/words';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { dump } from 'js-yaml';
-import { findingLines } from '../finding.ts';
-import { columns, some } from '../output.ts';
-import type { PresentedCertificate } from './certificate.ts';
-import type { Destination, Journey, Rule } from './journey.ts';
-import { describeHost } from './matches.ts';
-import type { PolicyPart } from './policy-words.ts';
+import { findingLines } from '../finding-lines.ts';
+import { columns } from '../output.ts';
 
 /** A host may have thousands of paths. The JSON has them all. */
 const MAX_NEAR_MISSES = 20;

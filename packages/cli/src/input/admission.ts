@@ -1,9 +1,9 @@
 // What the API server does with an object that is applied: refuse it, or store it with defaults.
 import { ALL_KINDS, isKind, KINDS } from '@holdfast/manager/kinds';
+import { likelyMeant } from '@holdfast/model/spelling';
 import type { Kind, ObjectRef, Problem, RawObject } from '@holdfast/parser';
 import { conform, isMapping, type Fields } from './conform.ts';
 import { SCHEMAS } from './generated/schemas.ts';
-import { likelyMeant } from './spelling.ts';
 
 const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
 const DNS_LABEL = new RegExp(`^(?=.{1,63}$)${LABEL}$`);

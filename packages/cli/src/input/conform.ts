@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
+import { likelyMeant } from '@holdfast/model/spelling';
 import type { Problem } from '@holdfast/parser';
 import { Environment } from '@marcbachmann/cel-js';
 import { SCHEMAS } from './generated/schemas.ts';
 import type { Schema } from './schema.ts';
-import { likelyMeant } from './spelling.ts';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,3 +1,4 @@
+import type { Position } from '@holdfast/model/finding';
 import {
   boolYaml11Tag,
   constructFromEvents,
@@ -9,7 +10,7 @@ import {
 } from 'js-yaml';
 import type { InputText } from './files.ts';
 import { offsetOf, outlineOf, type Outline } from './outline.ts';
-import { UnreadableInput, type Position } from './unreadable.ts';
+import { UnreadableInput } from './unreadable.ts';
 
 /** A `kind: List` is one document, however many objects it holds. */
 export const MAX_DOCUMENT_LENGTH = 64 * 1024 * 1024;

@@ -1,25 +1,12 @@
-import type { ObjectRef, Problem, RawObject } from '@holdfast/parser';
+import type { Manifest, Manifests } from '@holdfast/model';
+import type { Finding, Position } from '@holdfast/model/finding';
+import type { Problem } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import type { Finding } from '../finding.ts';
 import { admit } from './admission.ts';
 import { isMapping, type Fields } from './conform.ts';
 import { DocumentReader, type Document } from './documents.ts';
 import { readTexts } from './files.ts';
-import { describePosition, UnreadableInput, type Position } from './unreadable.ts';
-
-export interface Manifest {
-  readonly ref: ObjectRef;
-  /** As the API server would store it. Undefined if it would refuse it. */
-  readonly object: RawObject | undefined;
-  locate(field: string): Position;
-}
-
-export interface Manifests {
-  /** By `describeRef`, in the order of the input. */
-  readonly byRef: ReadonlyMap<string, Manifest>;
-  /** What is wrong before the parser is asked. */
-  readonly findings: readonly Finding[];
-}
+import { describePosition, UnreadableInput } from './unreadable.ts';
 
 /** The objects of a document, each with the field at which it stands. */
 function* objectsIn(value: unknown, at: string): Generator<readonly [Fields, string], void, void> {

@@ -1,9 +1,5 @@
+import type { Position } from '@holdfast/model/finding';
 import { EXIT, ExitError } from '../exit.ts';
-
-export interface Position {
-  readonly file: string;
-  readonly line: number;
-}
 
 export function describePosition({ file, line }: Position): string {
   return `${file}:${line}`;

@@ -1,9 +1,9 @@
 import type { KubeObject } from '@holdfast/kube';
 import { REFUSED_BY_PROXY, type ObjectView, type ProxyView } from '@holdfast/manager/inspection';
+import { whyUnclaimed } from '@holdfast/model';
+import { isError } from '@holdfast/model/finding';
+import { count, some } from '@holdfast/model/words';
 import type { Kind, Placement, Problem } from '@holdfast/parser';
-import { isError } from '../finding.ts';
-import { count, some } from '../output.ts';
-import { whyUnclaimed } from '../survey/classes.ts';
 import { done, failed, waiting, type Progress } from './progress.ts';
 
 /** By resource version, since a change to an Ingress's annotations makes no new generation. */

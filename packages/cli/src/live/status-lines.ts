@@ -1,6 +1,7 @@
 import type { FleetView, KindView, ManagerView, ProxyView } from '@holdfast/manager/inspection';
-import { findingLines } from '../finding.ts';
-import { columns, count, paragraphs, titled } from '../output.ts';
+import { count } from '@holdfast/model/words';
+import { findingLines } from '../finding-lines.ts';
+import { columns, paragraphs, titled } from '../output.ts';
 import type { Plan } from './plans.ts';
 
 const LISTED_PROBLEMS = 20;

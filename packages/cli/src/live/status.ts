@@ -1,9 +1,10 @@
 import { INSPECTION_PATHS, REFUSED_BY_PROXY, type ManagerView } from '@holdfast/manager/inspection';
+import { some } from '@holdfast/model/words';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Cluster } from '../cluster.ts';
 import type { StatusFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { print, some } from '../output.ts';
+import { print } from '../output.ts';
 import { findManagers, type Manager } from './managers.ts';
 import { listPlans } from './plans.ts';
 import { statusLines, type Member, type Status } from './status-lines.ts';

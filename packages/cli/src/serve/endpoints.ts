@@ -2,11 +2,10 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import { servicesWithSlices, type Objects } from '@holdfast/model';
 import type { RawObject } from '@holdfast/parser';
 import type { ServeFlags } from '../commands/subcommand.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { servicesWithSlices } from '../survey/from-files.ts';
-import type { Objects } from '../survey/survey.ts';
 
 /** Each takes a port and a file descriptor. */
 const MAX_ECHO_SERVICES = 500;

@@ -1,5 +1,7 @@
-import { findingLines, type Finding } from '../finding.ts';
-import { count, printable, some, titled, write, type Format } from '../output.ts';
+import type { Finding } from '@holdfast/model/finding';
+import { count, some } from '@holdfast/model/words';
+import { findingLines } from '../finding-lines.ts';
+import { printable, titled, write, type Format } from '../output.ts';
 
 /** What came of reading the files once. */
 export type News =

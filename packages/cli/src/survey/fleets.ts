@@ -1,12 +1,11 @@
+import { fleetsOf, type Survey } from '@holdfast/model';
+import { some } from '@holdfast/model/words';
 import type { FleetId } from '@holdfast/parser';
 import { EXIT, ExitError } from '../exit.ts';
-import { some } from '../output.ts';
-import type { Survey } from './survey.ts';
 
-/** All fleets, those of Ingresses first; or the one that `--fleet` names. */
-export function fleetsOf({ translator }: Survey, named?: string): FleetId[] {
-  const isGateway = (id: FleetId): number => Number(id.startsWith('gateway/'));
-  const all = [...translator.fleetIds()].sort().sort((a, b) => isGateway(a) - isGateway(b));
+/** All fleets, or the one that `--fleet` names. */
+export function chosenFleets(survey: Survey, named: string | undefined): FleetId[] {
+  const all = fleetsOf(survey);
   if (named === undefined) return all;
   if (all.includes(named)) return [named];
   throw new ExitError(

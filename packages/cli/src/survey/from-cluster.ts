@@ -1,5 +1,7 @@
 import { isApiError, withoutBookkeeping } from '@holdfast/kube';
 import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '@holdfast/manager/kinds';
+import { noObjects, surveyTranslator, type Survey } from '@holdfast/model';
+import { some } from '@holdfast/model/words';
 import {
   createTranslator,
   type Kind,
@@ -12,9 +14,6 @@ import { describeRef } from '@holdfast/parser/describe-ref';
 import { Cluster } from '../cluster.ts';
 import type { SourceFlags } from '../commands/shared-flags.ts';
 import { EXIT, ExitError } from '../exit.ts';
-import { some } from '../output.ts';
-import { unclaimedNotes } from './classes.ts';
-import { noObjects, parserFindings, type Survey } from './survey.ts';
 
 type Scope = Parameters<typeof namespacesFor>[1];
 
@@ -89,11 +88,7 @@ export async function surveyCluster(
     );
   }
 
-  const findings = parserFindings(translator).filter(
-    ({ object }) => flags.namespace === undefined || object.namespace === flags.namespace,
-  );
-  const notJudged = unclaimedNotes(objects, translator);
-  if (reading.withheld.length > 0)
-    notJudged.push(`Whatever needs ${some(reading.withheld.sort())}, which you may not read.`);
-  return { objects, translator, findings, refused: [], notJudged, locate: () => undefined };
+  const withheld = some(reading.withheld.sort());
+  const notJudged = withheld ? [`Whatever needs ${withheld}, which you may not read.`] : [];
+  return surveyTranslator(translator, objects, options, notJudged);
 }

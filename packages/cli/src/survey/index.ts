@@ -1,5 +1,6 @@
+import { surveyManifests, type Survey } from '@holdfast/model';
 import type { SourceFlags } from '../commands/shared-flags.ts';
-import { parserOptions, type Survey } from './survey.ts';
+import { parserOptions } from './options.ts';
 
 /** Of the files if any are named, and otherwise of the cluster. Each loads only what it needs. */
 export async function takeSurvey(flags: SourceFlags, signal: AbortSignal): Promise<Survey> {
@@ -9,7 +10,6 @@ export async function takeSurvey(flags: SourceFlags, signal: AbortSignal): Promi
     return surveyCluster(flags, options, signal);
   }
   const { readManifests } = await import('../input/manifests.ts');
-  const { surveyManifests } = await import('./from-files.ts');
   return surveyManifests(
     await readManifests(flags.filename, flags.namespace ?? 'default', signal),
     options,

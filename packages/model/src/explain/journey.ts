@@ -6,7 +6,6 @@ import {
   mergePolicies,
   patternsMatching,
   SETTINGS_KEY,
-  withLists,
   type Action,
   type Backend,
   type Contender,
@@ -19,27 +18,21 @@ import {
   type Share,
   type Source,
 } from '@holdfast/config';
-import { isKind } from '@holdfast/manager/kinds';
-import type { FleetId, ObjectRef } from '@holdfast/parser';
+import type { FleetId } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Finding } from '../finding.ts';
-import type { Position } from '../input/unreadable.ts';
+import { isRoutePolicy, MergedPolicies } from '../policies/merged.ts';
+import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
+import { backendsOf, percentOf } from '../routes/backends.ts';
+import { ruleOf, type RuleRef } from '../routes/rule.ts';
 import type { Survey } from '../survey/survey.ts';
 import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';
 import { arrivalOf, type Arrival } from './forwarded.ts';
 import { httpsLocation, redirectLocation } from './location.ts';
 import { describeMatch, whyLost } from './matches.ts';
-import {
-  backendPolicyParts,
-  isRoutePolicy,
-  routePolicyParts,
-  type PolicyPart,
-} from './policy-words.ts';
 import type { Request } from './request.ts';
 
-export interface Rule extends Partial<Position> {
-  readonly object: Omit<Source, 'section'>;
-  readonly field: string;
+export interface Rule extends RuleRef {
   readonly match: string;
 }
 
@@ -71,6 +64,8 @@ export interface Journey {
   readonly filters?: Policies;
   /** Policies that apply as well and cannot be merged with those, such as a second allow-list. */
   readonly moreFilters?: readonly Policies[];
+  /** All three above in words. Unlike `filters`, it has no header's value, which may be a credential. */
+  readonly allPolicies?: readonly PolicyPart[];
   readonly redirect?: Omit<Extract<Action, { type: 'redirect' }>, 'type' | 'status'>;
   /** Where the redirect leads, unless a template says. */
   readonly location?: string;
@@ -83,10 +78,6 @@ export interface Journey {
 }
 
 type Leg = Omit<Journey, 'fleet'>;
-
-function refOf({ kind, namespace, name }: Source): ObjectRef | undefined {
-  return isKind(kind) ? { kind, namespace: namespace || undefined, name } : undefined;
-}
 
 function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'moreFilters'> {
   const shared = (route.uses ?? [])
@@ -184,11 +175,13 @@ class Tracer {
     { path, readingsAgree }: Extract<Lookup, { path: string }>,
   ): Omit<Leg, 'outcome'> {
     const { action, source } = winner.route;
-    const parts = routePolicyParts(this.config, winner.route);
+    const merged = new MergedPolicies(this.config);
+    const parts = merged.of({ uses: winner.route.uses?.filter(isRoutePolicy) });
     const taken = {
       rule: this.rule(winner),
       ...(parts.length > 0 && { policies: parts }),
       ...filtersOf(this.config, winner.route),
+      allPolicies: merged.of(winner.route),
       problems: this.problemsOf(source),
     };
     const policies = taken.filters;
@@ -220,41 +213,21 @@ class Tracer {
     return { ...taken, status, redirect, location: redirectLocation(action, arrival, target) };
   }
 
-  private rule({ key, route: { source }, pattern, match }: Contender): Rule {
-    const { section = '', ...object } = source;
-    // A Gateway API route's section is its rule's name, if it has one; its key ends in the index.
-    const field =
-      source.kind === 'Ingress' ? `spec.${section}` : `spec.rules[${key.split('/').at(-1) ?? ''}]`;
-    const ref = refOf(source);
-    return {
-      object,
-      field,
-      ...(ref && this.survey.locate(ref, field)),
-      match: describeMatch(pattern, match),
-    };
+  private rule({ key, route, pattern, match }: Contender): Rule {
+    return { ...ruleOf(this.survey, key, route), match: describeMatch(pattern, match) };
   }
 
   private destinations(shares: readonly Share[]): Destination[] {
-    const total = shares.reduce((sum, { weight }) => sum + weight, 0);
-    return shares.map(({ weight, backend = '', changes: filters }) => {
-      const entry = this.config.table('backends').get(backend);
-      const lists = [...this.config.table('endpointLists').values()].filter(
-        (list) => list.backend === backend,
-      );
-      const {
-        source: service,
-        protocol,
-        endpoints,
-        tls,
-        tuning,
-      } = (entry && withLists(entry, lists)) ?? {};
+    const backends = backendsOf(this.config);
+    return shares.map((share) => {
+      const { source, protocol, endpoints, tls, tuning } = backends.get(share.backend ?? '') ?? {};
       return {
-        percent: Number(((100 * weight) / total).toPrecision(4)),
-        service,
+        percent: percentOf(share, shares),
+        service: source,
         protocol,
         endpoints,
         tls,
-        filters,
+        filters: share.changes,
         ...(tuning && { policies: backendPolicyParts({ tuning }) }),
       };
     });

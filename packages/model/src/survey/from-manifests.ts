@@ -1,12 +1,30 @@
-import { ALL_KINDS } from '@holdfast/manager/kinds';
-import { createTranslator, type ObjectRef, type ParserOptions } from '@holdfast/parser';
+import {
+  createTranslator,
+  type ObjectRef,
+  type ParserOptions,
+  type RawObject,
+} from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import type { Finding } from '../finding.ts';
-import type { Manifests } from '../input/manifests.ts';
-import { some } from '../output.ts';
+import { ALL_KINDS } from '@holdfast/parser/kinds';
+import type { Finding, Position } from '../finding.ts';
+import { some } from '../words.ts';
 import { assumeClasses, assumeNamespaces } from './assumptions.ts';
 import { unclaimedNotes } from './classes.ts';
 import { noObjects, parserFindings, type Objects, type Survey } from './survey.ts';
+
+export interface Manifest {
+  readonly ref: ObjectRef;
+  /** As the API server would store it. Undefined if it would refuse it. */
+  readonly object: RawObject | undefined;
+  locate(field: string): Position;
+}
+
+export interface Manifests {
+  /** By `describeRef`, in the order of the input. */
+  readonly byRef: ReadonlyMap<string, Manifest>;
+  /** What is wrong before the parser is asked. */
+  readonly findings: readonly Finding[];
+}
 
 /** How the parser names the object that a problem is about. */
 const SUBJECT = /\b(Service|Secret|ConfigMap) "([^"]+)" (does not exist|has no ready endpoint)/;
@@ -92,5 +110,13 @@ export function surveyManifests(
     ...[...doubts].map(([topic, subjects]) => DOUBTS[topic](some([...subjects].sort()))),
   ];
   const refused = [...manifests.byRef.values()].flatMap(({ ref, object }) => (object ? [] : ref));
-  return { objects, translator, findings: findings.sort(byPosition), refused, notJudged, locate };
+  return {
+    options,
+    objects,
+    translator,
+    findings: findings.sort(byPosition),
+    refused,
+    notJudged,
+    locate,
+  };
 }

@@ -5,9 +5,7 @@ import {
   type RawObject,
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import { isError, type Finding } from '../finding.ts';
-import type { Position } from '../input/unreadable.ts';
-import { columns, count } from '../output.ts';
+import { byObject, isError, type Finding, type Position } from '../finding.ts';
 import { classOf, refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
 import {
@@ -20,12 +18,6 @@ import {
 } from './verdict.ts';
 
 const NGINX_CONTROLLER = 'k8s.io/ingress-nginx';
-const WORDS: Readonly<Record<Verdict, string>> = {
-  same: 'behaves the same',
-  differs: 'differs',
-  closed: 'would be closed',
-  unjudged: 'cannot be judged',
-};
 
 export interface Migration extends Partial<Position> {
   readonly object: ObjectRef;
@@ -39,18 +31,6 @@ interface IngressClass extends RawObject {
 
 function isForNginx({ metadata, spec }: IngressClass): boolean {
   return spec?.controller === NGINX_CONTROLLER || metadata.name === 'nginx';
-}
-
-function byObject(findings: readonly Finding[]): Map<string, Finding[]> {
-  const all = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = describeRef(finding.object);
-    all
-      .set(key, all.get(key) ?? [])
-      .get(key)
-      ?.push(finding);
-  }
-  return all;
 }
 
 /** What the parser has to say of an Ingress that one of our fleets takes. */
@@ -73,8 +53,9 @@ function translated(
 }
 
 /** One for each Ingress of an adopted class or of its siblings, and for any other of ours or of ingress-nginx's that has its annotations. */
-export function migrations(survey: Survey, adoptedClass: string | undefined): Migration[] {
-  const { objects, translator } = survey;
+export function migrations(survey: Survey): Migration[] {
+  const { objects, translator, options } = survey;
+  const adoptedClass = options.adoptNginx?.className;
   const classes = new Map(objects.IngressClass.map((one) => [one.metadata.name, one]));
   const fallback = objects.IngressClass.find(
     ({ metadata }) =>
@@ -154,25 +135,10 @@ export function closedWithoutError(
     );
 }
 
-export function adoptionAdvice({ objects }: Survey, adoptedClass: string | undefined): string[] {
-  if (adoptedClass !== undefined) return [];
+export function adoptionAdvice({ objects, options }: Survey): string[] {
+  if (options.adoptNginx) return [];
   return objects.IngressClass.filter(isForNginx).map(
     ({ metadata: { name } }) =>
       `ingress-nginx's defaults and ConfigMap: add --adopt-nginx-class ${name}.`,
   );
-}
-
-export function migrationLines(all: readonly Migration[]): string[] {
-  if (all.length === 0) return [];
-  const tally = Object.keys(WORDS).flatMap((verdict) => {
-    const { length } = all.filter((one) => one.verdict === verdict);
-    return verdict === 'unjudged' && length === 0 ? [] : `${length} ${verdict}`;
-  });
-  return [
-    ...all.flatMap(({ object, file, line = 1, verdict, findings }) => [
-      `${describeRef(object)}${file === undefined ? '' : ` (${file}:${line})`} ${WORDS[verdict]}`,
-      ...columns(findings.map((finding) => [`  ${finding.verdict}`, finding.key, finding.detail])),
-    ]),
-    `${count(all.length, 'Ingress', 'Ingresses')}: ${tally.join(', ')}.`,
-  ];
 }

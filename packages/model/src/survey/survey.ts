@@ -1,15 +1,19 @@
-import { ALL_KINDS } from '@holdfast/manager/kinds';
-import { controllerNames } from '@holdfast/manager/options';
-import type { Kind, ObjectRef, ParserOptions, RawObject, Translator } from '@holdfast/parser';
-import { translationOptions } from '../commands/manager-flags.ts';
-import type { ParserFlags } from '../commands/shared-flags.ts';
-import type { Finding } from '../finding.ts';
-import type { Position } from '../input/unreadable.ts';
+import type {
+  FleetId,
+  Kind,
+  ObjectRef,
+  ParserOptions,
+  RawObject,
+  Translator,
+} from '@holdfast/parser';
+import { ALL_KINDS } from '@holdfast/parser/kinds';
+import type { Finding, Position } from '../finding.ts';
 
 export type Objects = Readonly<Record<Kind, RawObject[]>>;
 
 /** What the production parser makes of some files, or of a cluster at one moment. */
 export interface Survey {
+  readonly options: ParserOptions;
   readonly objects: Objects;
   readonly translator: Translator;
   readonly findings: readonly Finding[];
@@ -24,12 +28,10 @@ export function noObjects(): Objects {
   return Object.fromEntries(ALL_KINDS.map((kind) => [kind, [] as RawObject[]])) as Objects;
 }
 
-export function parserOptions(flags: ParserFlags): ParserOptions {
-  return {
-    ...controllerNames(flags.instance),
-    namespace: flags.managerNamespace,
-    ...translationOptions(flags),
-  };
+/** Those of Ingresses first. */
+export function fleetsOf({ translator }: Survey): FleetId[] {
+  const isGateway = (id: FleetId): number => Number(id.startsWith('gateway/'));
+  return [...translator.fleetIds()].sort().sort((a, b) => isGateway(a) - isGateway(b));
 }
 
 export function parserFindings(translator: Translator): Finding[] {

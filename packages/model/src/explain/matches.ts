@@ -26,17 +26,17 @@ function describeValue(what: string, { name, type, value }: ValueMatch): string 
   return `${what} ${name} ${type === 'exact' ? 'is' : 'matches'} ${JSON.stringify(value)}`;
 }
 
-export function describeMatch(
-  pattern: HostPattern,
-  { path, method, headers = [], query = [] }: Match,
-): string {
+export function describeConditions({ path, method, headers = [], query = [] }: Match): string {
   return [
-    describeHost(pattern),
     describePath(path),
     ...(method ? [`method is ${method}`] : []),
     ...headers.map((header) => describeValue('header', header)),
     ...query.map((parameter) => describeValue('query parameter', parameter)),
   ].join(', ');
+}
+
+export function describeMatch(pattern: HostPattern, match: Match): string {
+  return `${describeHost(pattern)}, ${describeConditions(match)}`;
 }
 
 /** The first step of `byPrecedence` that tells the two apart. */

@@ -1,6 +1,5 @@
 // Which controller an object is for. The parser passes over another's in silence; a person who
 // asks about that object must be told.
-import { ALL_KINDS, KINDS } from '@holdfast/manager/kinds';
 import {
   classNameOf,
   type Kind,
@@ -9,7 +8,8 @@ import {
   type Translator,
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import { some } from '../output.ts';
+import { ALL_KINDS, KINDS } from '@holdfast/parser/kinds';
+import { some } from '../words.ts';
 import type { Objects } from './survey.ts';
 
 /** The kinds that belong to a fleet by naming a class or a parent. */

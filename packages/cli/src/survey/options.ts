@@ -1,0 +1,12 @@
+import { controllerNames } from '@holdfast/manager/options';
+import type { ParserOptions } from '@holdfast/parser';
+import { translationOptions } from '../commands/manager-flags.ts';
+import type { ParserFlags } from '../commands/shared-flags.ts';
+
+export function parserOptions(flags: ParserFlags): ParserOptions {
+  return {
+    ...controllerNames(flags.instance),
+    namespace: flags.managerNamespace,
+    ...translationOptions(flags),
+  };
+}

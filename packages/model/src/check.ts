@@ -1,0 +1,44 @@
+import { isError, type Finding } from './finding.ts';
+import {
+  adoptionAdvice,
+  closedWithoutError,
+  migrations,
+  type Migration,
+} from './migration/migration.ts';
+import { fleetsOf, type Survey } from './survey/survey.ts';
+
+export interface CheckReport {
+  readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
+  readonly errors: number;
+  readonly warnings: number;
+  readonly problems: readonly Finding[];
+  /** From ingress-nginx. */
+  readonly migration: readonly Migration[];
+  readonly notJudged: readonly string[];
+}
+
+/** All that is wrong with the objects of one namespace, or with all objects. */
+export function checkReport(survey: Survey, namespace?: string): CheckReport {
+  const { translator, notJudged } = survey;
+  const isAsked = ({ object }: Pick<Finding, 'object'>): boolean =>
+    namespace === undefined || object.namespace === namespace;
+  const migration = migrations(survey).filter(isAsked);
+  const findings = [
+    ...survey.findings.filter(isAsked),
+    ...closedWithoutError(migration, survey.findings),
+  ];
+  const errors = findings.filter(isError).length;
+  return {
+    fleets: fleetsOf(survey).map((fleet) => ({
+      fleet,
+      rules: [...translator.fleet(fleet).config.table('routes').values()].filter(
+        ({ source }) => source.kind !== 'IngressClass',
+      ).length,
+    })),
+    errors,
+    warnings: findings.length - errors,
+    problems: findings,
+    migration,
+    notJudged: [...notJudged, ...adoptionAdvice(survey)],
+  };
+}

@@ -1,0 +1,19 @@
+export { checkReport, type CheckReport } from './check.ts';
+export type { PresentedCertificate } from './explain/certificate.ts';
+export { explanationOf, isTaken, type Explanation } from './explain/explanation.ts';
+export type { Destination, Journey, Rule } from './explain/journey.ts';
+export { describeHost } from './explain/matches.ts';
+export type { Migration } from './migration/migration.ts';
+export type { Verdict } from './migration/verdict.ts';
+export type { PolicyPart } from './policies/words.ts';
+export { routeTable, type RouteRow, type RouteTable } from './routes/table.ts';
+export { whyUnclaimed } from './survey/classes.ts';
+export {
+  objectsOf,
+  servicesWithSlices,
+  surveyManifests,
+  type Manifest,
+  type Manifests,
+} from './survey/from-manifests.ts';
+export { surveyTranslator } from './survey/from-translator.ts';
+export { fleetsOf, noObjects, type Objects, type Survey } from './survey/survey.ts';
