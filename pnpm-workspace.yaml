@@ -8,6 +8,11 @@ packages:
 catalog:
   '@bufbuild/protobuf': ^2
   '@kubernetes/client-node': 1.4.0
+  '@opentelemetry/api': ~1.9
+  '@opentelemetry/exporter-trace-otlp-proto': ^0.223
+  '@opentelemetry/resources': ^2
+  '@opentelemetry/sdk-trace': ^2
+  '@opentelemetry/semantic-conventions': ^1
   '@peculiar/x509': ^3
   apache-md5: ^1.1.8
   bcryptjs: ^3.0.3

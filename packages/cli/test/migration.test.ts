@@ -27,6 +27,12 @@ test.each([
   ['is missing', [], 'closed', 1],
   ['closes the class', [config({ 'whitelist-source-range': 'office' })], 'closed', 1],
   ['has a key that is not heeded', [config({ 'enable-brotli': 'true' })], 'differs', 0],
+  [
+    'only defines a cache',
+    [config({ 'http-snippet': 'proxy_cache_path /a keys_zone=a:1m;' })],
+    'same',
+    0,
+  ],
   ['only tunes nginx', [config({ 'worker-processes': '4' })], 'same', 0],
 ])('when the ConfigMap %s, every Ingress gets that verdict', async (_, objects, verdict, code) => {
   expect(await check([...objects, site('shop')])).toMatchObject({
@@ -49,6 +55,12 @@ test('a verdict follows from what the parser serves', async () => {
       'permanent-redirect': 'https://a.test',
       'allowlist-source-range': '10.0.0.0/8',
     }),
+    site('passed', { 'ssl-passthrough': 'true' }),
+    site('timed', {
+      'proxy-read-timeout': '90',
+      'proxy-send-timeout': '90',
+      'custom-http-errors': '',
+    }),
     site('scripted', { 'server-snippet': 'location = /dav { return 301 /x; }' }),
   ]);
   expect(report.verdicts).toEqual({
@@ -58,6 +70,8 @@ test('a verdict follows from what the parser serves', async () => {
     internal: 'closed',
     secret: 'unjudged',
     moved: 'differs',
+    passed: 'differs',
+    timed: 'same',
     scripted: 'same',
   });
   const failing = report.problems.filter(({ severity }) => severity === 'error');
@@ -104,4 +118,24 @@ test("ingress-nginx's annotations on an HTTPRoute get a warning that names Route
       fix: expect.stringContaining('RoutePolicy'),
     },
   ]);
+});
+
+test('a canary whose Service has endpoints is served', async () => {
+  const canary = site(
+    'canary',
+    { canary: 'true', 'canary-weight': '5' },
+    { host: 'shop.test', service: 'up' },
+  );
+  const up = env.serviceFor('up', { address: '192.0.2.1', port: 80 });
+  expect(await check([config(), ...up, site('shop'), canary])).toMatchObject({
+    code: 0,
+    verdicts: { canary: 'differs' },
+  });
+});
+
+test('a class to adopt that does not exist is an error', async () => {
+  expect(await check([config(), site('shop')], ['--adopt-nginx-class', 'ngnix'])).toMatchObject({
+    code: 1,
+    problems: [{ field: '--adopt-nginx-class' }],
+  });
 });

@@ -2,6 +2,7 @@ import { isError, type Finding } from './finding.ts';
 import {
   adoptionAdvice,
   closedWithoutError,
+  missingAdoptedClass,
   migrations,
   type Migration,
 } from './migration/migration.ts';
@@ -26,6 +27,7 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
   const findings = [
     ...survey.findings.filter(isAsked),
     ...closedWithoutError(migration, survey.findings),
+    ...missingAdoptedClass(survey),
   ];
   const errors = findings.filter(isError).length;
   return {

@@ -79,11 +79,7 @@ export function migrations(survey: Survey): Migration[] {
       const own = translated(survey, ref, reported.get(describeRef(ref)) ?? []);
       if (name !== adoptedClass) return isAnnotated ? own : undefined;
       const ofConfigMap = ofClass.filter(({ field }) => field.startsWith('ConfigMap '));
-      return [
-        ...own,
-        ...differencesOf(ingress),
-        ...ofConfigMap.map((one) => toRemark(one, 'differs')),
-      ];
+      return [...own, ...differencesOf(ingress), ...ofConfigMap.map((one) => toRemark(one))];
     }
     if (name === adoptedClass) return unserved('closed', `there is no IngressClass ${name}`);
     if (ofClass.some(({ reason }) => reason === 'ClassNotAdopted'))
@@ -133,6 +129,23 @@ export function closedWithoutError(
           fix: 'Put that right before you adopt its class.',
         })),
     );
+}
+
+/** A mistyped name would otherwise pass, since nothing is then compared. */
+export function missingAdoptedClass({ objects, options }: Survey): Finding[] {
+  const name = options.adoptNginx?.className;
+  if (name === undefined || objects.IngressClass.some(({ metadata }) => metadata.name === name))
+    return [];
+  return [
+    {
+      object: { kind: 'IngressClass', name },
+      severity: 'error',
+      reason: 'WouldNotBeServed',
+      field: '--adopt-nginx-class',
+      message: 'there is no such class to adopt',
+      fix: "Give the name of ingress-nginx's IngressClass.",
+    },
+  ];
 }
 
 export function adoptionAdvice({ objects, options }: Survey): string[] {

@@ -145,3 +145,20 @@ test.each([
   const shop = annotated('shop', { 'server-snippet': snippet });
   expect(ingressCluster([shop]).problems(shop)[0]?.fix).toContain(`which drops ${denial}.`);
 });
+
+test.each<Given>([BASIC, { 'server-snippet': 'location /a { return 403; }' }])(
+  '%j closes TLS that is passed through, and is applied once ssl-passthrough is waived',
+  (given) => {
+    const cluster = ingressCluster([
+      users,
+      annotated('shop', { ...given, 'ssl-passthrough': 'true' }),
+    ]);
+    const protocols = () =>
+      [...cluster.fleet().config.table('listeners').values()].map(({ protocol }) => protocol);
+    expect(isClosed(cluster)).toBe(true);
+    cluster.set(waiving('default/shop/ssl-passthrough'));
+    expect(isClosed(cluster)).toBe(false);
+    expect(routeFor(cluster)?.policies).toHaveProperty('auth-type' in given ? 'access' : 'script');
+    expect(new Set(protocols())).toEqual(new Set(['http', 'https']));
+  },
+);

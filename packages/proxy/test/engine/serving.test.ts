@@ -1,4 +1,5 @@
-import { Agent } from 'node:http';
+import { once } from 'node:events';
+import { Agent, createServer, get } from 'node:http';
 import * as env from '@holdfast/envtest';
 import { backend, http, https, removed, route, settings } from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
@@ -25,6 +26,28 @@ test.each([
   ['HTTP/2 over TLS', 'https://web.test/', true],
 ])('serves %s', async (_, url, http2) => {
   expect(await proxy.answer(url, { http2 })).toBe('web');
+});
+
+test('passes each event of a stream on as it comes', async () => {
+  const at = env.place({});
+  const server = createServer();
+  await env.listen(server, at.address, at.port);
+  await proxy.apply(backend('events', [at]), route('events.test', 'events'));
+  const asked = get({ port: proxy.port(80), host: '127.0.0.1', headers: { host: 'events.test' } });
+  const [, stream] = await once(server, 'request');
+  stream.write('data: hello\n\n');
+  const [response] = await once(asked, 'response');
+  await once(response, 'data');
+  const delays: number[] = [];
+  while (delays.length < 10) {
+    const sentAt = performance.now();
+    stream.write('data: news\n\n');
+    await once(response, 'data');
+    delays.push(performance.now() - sentAt);
+  }
+  stream.end();
+  // A delayed event waits 200 ms, and so would every one of them.
+  expect(Math.min(...delays)).toBeLessThan(150);
 });
 
 test('listens on IPv6 too, and knows each client by its own address', async () => {

@@ -6,10 +6,10 @@ import { serviceNamed } from '../../policies/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import type { Ingress } from '../ingresses.ts';
 import { adoptionOf, type Adoption } from './adoption.ts';
-import { annotationsOf } from './annotations.ts';
+import { annotationsOf, withoutPassthrough, type Annotations } from './annotations.ts';
 import { closing, closingKeys, withWaivedLocations, type Finding } from './findings.ts';
 import { ANNOTATIONS, type Values } from './table/index.ts';
-import { judged } from './waivers.ts';
+import { judged, waivedKeys } from './waivers.ts';
 
 /** The annotations that name an object, and its kind. */
 const REFERENCES = [
@@ -73,6 +73,14 @@ function forbidden(
   return found;
 }
 
+function heeded(read: Reader, fleet: FleetId, ingress: Ingress): Annotations {
+  const all = annotationsOf(ingress);
+  const isWaived =
+    all.values['ssl-passthrough'] &&
+    waivedKeys(read, { fleet, object: objectKey(ingress.source) }).includes('ssl-passthrough');
+  return isWaived && ingress.annotations ? withoutPassthrough(ingress.annotations) : all;
+}
+
 export interface Admitted {
   /** Without those that the class forbids, waived or not. */
   readonly values: Values;
@@ -84,7 +92,7 @@ export interface Admitted {
 /** An Ingress's annotations, as far as its class permits them. */
 export function admit(read: Reader, fleet: FleetId, ingress: Ingress): Admitted {
   const { source } = ingress;
-  const { values: given, findings: own } = annotationsOf(ingress);
+  const { values: given, findings: own } = heeded(read, fleet, ingress);
   const refused = forbidden(read, ingress, given, adoptionOf(read, fleet));
   const findings = judged(read, fleet, objectKey(source), [...own, ...refused]);
   const kept = Object.entries(given).filter(([name]) => !refused.some(({ key }) => key === name));

@@ -4,6 +4,7 @@ import { compact } from '../../translation/index.ts';
 import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
 import type { Ingress } from '../ingresses.ts';
 import { closing, ignored, readKeys, type Finding } from './findings.ts';
+import { denialsInText } from './snippets/denials.ts';
 import { ANNOTATIONS, type Values } from './table/index.ts';
 import { CANARY } from './table/routing.ts';
 
@@ -49,7 +50,12 @@ function inherited(key: string): Finding {
 function underPassthrough(finding: Finding, checks: readonly string[]): Finding {
   if (finding.verdict === 'closed' || !checks.includes(finding.key)) return finding;
   const detail = 'it cannot be applied to TLS that is passed through';
-  return closing(finding.key, detail, 'InvalidAnnotation', 'Remove it or ssl-passthrough.');
+  return closing(
+    finding.key,
+    detail,
+    'InvalidAnnotation',
+    'Remove ssl-passthrough, or have that waived; or else remove this.',
+  );
 }
 
 /** The result has a finding for every key. */
@@ -62,10 +68,25 @@ export function readAnnotations(given: WrittenAnnotations): Annotations {
   const { findings } = reading;
   if (!values['ssl-passthrough']) return { values, findings };
   const refusing = (['configuration-snippet', 'server-snippet'] as const).filter(
-    (key) => values[key]?.addresses,
+    (key) => values[key] && denialsInText(given.get(key) ?? '').length > 0,
   );
   const checks = [...REQUEST_CHECKS.filter((key) => key in values), ...refusing];
   return { values, findings: findings.map((finding) => underPassthrough(finding, checks)) };
+}
+
+/** As an ingress-nginx without `--enable-ssl-passthrough` reads them, for an Ingress with that waiver. */
+export function withoutPassthrough(given: WrittenAnnotations): Annotations {
+  const key = 'ssl-passthrough';
+  const { values, findings } = readAnnotations(
+    new Map([...given].filter(([name]) => name !== key)),
+  );
+  const waived = ignored(
+    key,
+    'TLS ends at the proxy',
+    'WaivedAnnotation',
+    'Remove it, and then its waiver.',
+  );
+  return { values, findings: [...findings, waived] };
 }
 
 const NONE: Annotations = { values: {}, findings: [] };

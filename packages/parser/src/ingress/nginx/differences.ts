@@ -2,7 +2,7 @@
 // ingress-nginx. docs/migrating-from-ingress-nginx.md lists them all.
 import type { V1IngressSpec } from '@kubernetes/client-node';
 import type { RawObject } from '../../contract.ts';
-import { writtenAnnotations } from '../annotations.ts';
+import { parseBool, writtenAnnotations } from '../annotations.ts';
 import { classNameOf } from '../ingresses.ts';
 import type { Finding } from './findings.ts';
 
@@ -59,6 +59,12 @@ export function differencesAmong(all: readonly RawIngress[]): (ingress: RawIngre
           hostsOf(ingress).some((host) => (snippets.get(host)?.size ?? 0) > 1),
         'server-snippet',
         "of its host's several, ingress-nginx heeds only the oldest; here the others act on their own paths too",
+      ],
+      [
+        parseBool(writtenAnnotations(ingress.metadata)?.get('ssl-passthrough')?.trim() ?? '') ===
+          true,
+        'ssl-passthrough',
+        "its host's TLS escapes every protection; if ingress-nginx runs without --enable-ssl-passthrough, it ignores this, so waive it",
       ],
       [
         has(REDIRECTS) && has(ACCESS_CHECKS),

@@ -76,6 +76,9 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
   if (!syntax) return only(refused(key, 'it is not supported', 'UnsupportedAnnotation', row.doc));
 
   const { value, flaw } = parsed(syntax, text);
+  // Charts write an empty value for a setting that is not used.
+  if (value === undefined && text === '' && !row.protects && fallback === undefined)
+    return only({ key, verdict: 'same', detail: '' });
   if (value === undefined) {
     const detail = fallback === undefined ? flaw : `${flaw}, so ${quote(fallback)} is used`;
     const fix = row.notes ? 'Correct or shorten the snippet.' : `Use ${syntax.expected}.`;
@@ -101,7 +104,8 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
   const notes = row.notes?.(value) ?? [];
   if (notes.length > 0) return { value, findings: notes.map((note) => noteFinding(key, note)) };
   const caveat = row.caveat?.(value, text);
-  const detail = caveat ?? row.differs ?? '';
+  const isSame = row.sameIfEqualTo !== undefined && given.get(row.sameIfEqualTo)?.trim() === text;
+  const detail = caveat ?? (isSame ? undefined : row.differs) ?? '';
   const problem = { reason: 'AnnotationDiffers', fix: 'Check that this is acceptable.' };
   return only(
     { key, verdict: detail ? 'differs' : 'same', detail, ...(caveat && { problem }) },

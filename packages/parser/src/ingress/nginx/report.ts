@@ -1,7 +1,7 @@
 import type { RawObject } from '../../contract.ts';
 import { objectKey } from '../../translation/index.ts';
 import { readWaivers, writtenAnnotations } from '../annotations.ts';
-import { readAnnotations } from './annotations.ts';
+import { readAnnotations, withoutPassthrough } from './annotations.ts';
 import { withWaivers, type Finding, type Verdict } from './findings.ts';
 import { keysWaivedFor } from './waivers.ts';
 
@@ -19,10 +19,15 @@ export interface MigrationReport {
 export function migrationReport(ingress: RawObject, ingressClass?: RawObject): MigrationReport {
   const { namespace = 'default', name } = ingress.metadata;
   const waivers = ingressClass ? readWaivers(ingressClass.metadata) : [];
-  const findings = withWaivers(
-    readAnnotations(writtenAnnotations(ingress.metadata) ?? new Map()).findings,
-    keysWaivedFor(objectKey({ namespace, name }), waivers),
-  ).map(({ key, verdict, detail }) => ({ key, verdict, detail }));
+  const waived = keysWaivedFor(objectKey({ namespace, name }), waivers);
+  const written = writtenAnnotations(ingress.metadata) ?? new Map<string, string>();
+  const endsTls = written.has('ssl-passthrough') && waived.includes('ssl-passthrough');
+  const read = (endsTls ? withoutPassthrough : readAnnotations)(written);
+  const findings = withWaivers(read.findings, waived).map(({ key, verdict, detail }) => ({
+    key,
+    verdict,
+    detail,
+  }));
   const worst = (['closed', 'differs'] as const).find((verdict) =>
     findings.some((finding) => finding.verdict === verdict),
   );

@@ -10,7 +10,7 @@ export function keysWaivedFor(object: string, waivers: readonly string[]): strin
   );
 }
 
-const waivedKeys = memo(
+export const waivedKeys = memo(
   ({ fleet, object }: { fleet: FleetId; object: string }) => `${fleet} ${object}`,
   (read, { fleet, object }) =>
     keysWaivedFor(

@@ -40,6 +40,9 @@ const TO_HTTP_SLOT = [
   `default_backend ${UNAVAILABLE_BACKEND}`,
 ];
 
+/** HAProxy otherwise has the kernel hold each chunk of a body for 200 ms, in case more follows. */
+const NO_DELAY = 'option http-no-delay';
+
 const STREAM_LOG_FORMAT =
   '{"time":"%t","client":"%ci","port":%fp,"sni":"%[var(txn.server_name),json(utf8s)]",' +
   '"endpoint":"%si:%sp","bytesIn":%U,"bytesOut":%B,"durationMs":%Tt,"termination":"%ts"}';
@@ -88,6 +91,7 @@ function routingLines(
     ...logLines(context.settings),
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
+    NO_DELAY,
     ...frontendLines(context, { port, sni, authority: validation?.authority, first }),
     noteResponse(IS_SAMPLED),
     ...TO_HTTP_SLOT,
@@ -214,6 +218,7 @@ export function relaySections(context: RoutingContext): string[] {
       'mode http',
       // Its clients are HAProxy's own streams, which keep the time themselves.
       `timeout client ${NO_LIMIT_MS}`,
+      NO_DELAY,
       ...relayFrontendLines(context),
       noteResponse(),
       ...TO_HTTP_SLOT,

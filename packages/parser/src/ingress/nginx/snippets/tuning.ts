@@ -6,8 +6,11 @@ import { wrongArguments, type Directive } from './directives.ts';
 const ALREADY_SO =
   /^(?:server_tokens off|proxy_http_version 1\.1|(?:proxy_(?:request_)?buffering|proxy_cache|proxy_intercept_errors|proxy_ssl_verify|port_in_redirect|autoindex|modsecurity|auth_basic) off|proxy_pass_request_(?:headers|body) on|proxy_pass_header \S+|proxy_set_header (?:upgrade \$http_upgrade|connection (?:upgrade|keep-alive|close|\$connection_upgrade|\$http_connection)?)|add_header content-length 0(?: always)?)$/i;
 
+/** These only define something. A directive that uses it is reported. */
+const DEFINITION = /^(?:proxy_cache_path|log_format|limit_(?:req|conn)_zone|lua_shared_dict)$/;
+
 export function isAlreadySo({ name, words }: Directive): boolean {
-  return ALREADY_SO.test([name, ...words].join(' '));
+  return DEFINITION.test(name) || ALREADY_SO.test([name, ...words].join(' '));
 }
 
 /** A name that ends in `*` stands for all that begin so. */
@@ -18,7 +21,7 @@ const SKIPPED = `
   keepalive_* send_timeout reset_timedout_connection resolver* client_body_* client_header_*
   large_client_header_buffers ignore_invalid_headers underscores_in_headers merge_slashes
   chunked_transfer_encoding http2* absolute_redirect port_in_redirect server_name_in_redirect
-  max_ranges limit_rate* limit_req_zone limit_conn_zone limit_req_status limit_conn_status
+  max_ranges limit_rate* limit_req_status limit_conn_status
   proxy_buffer* proxy_busy_buffers_size proxy_max_temp_file_size proxy_temp_* proxy_request_buffering
   proxy_cache* proxy_no_cache proxy_store* proxy_ignore_* proxy_force_ranges proxy_http_version
   proxy_headers_hash_* proxy_socket_keepalive proxy_intercept_errors proxy_next_upstream_timeout
@@ -26,7 +29,7 @@ const SKIPPED = `
   grpc_socket_keepalive grpc_next_upstream* fastcgi_buffer* error_page recursive_error_pages
   sub_filter* mirror* ssl_session_* ssl_stapling* ssl_buffer_size ssl_prefer_server_ciphers
   ssl_ciphers ssl_protocols ssl_ecdh_curve ssl_early_data map map_hash_* geo geoip2 split_clients
-  upstream variables_hash_* server_names_hash_* lua_shared_dict log_by_lua*
+  upstream variables_hash_* server_names_hash_* log_by_lua*
 `
   .trim()
   .split(/\s+/);

@@ -76,6 +76,7 @@ export const TRANSFERS = {
   'proxy-read-timeout': setting(seconds, 'The longest silence, of WebSockets too.'),
   'proxy-send-timeout': setting(seconds, 'Lengthens the same limit.', {
     differs: 'one limit covers both directions, the longer of the two',
+    sameIfEqualTo: 'proxy-read-timeout',
   }),
   'proxy-next-upstream': setting(
     listOf(retryCondition, 16, /\s/),

@@ -152,6 +152,9 @@ const OWN = {
   }),
   'ssl-protocols': setting(tlsVersions, 'The oldest and the newest of them bound what is offered.'),
   'ssl-ciphers': setting(ciphers, "The fleet's default `tls.ciphers`."),
+  'use-http2': setting(bool, 'HTTP/2 is always offered.', {
+    caveat: (isOn) => (isOn ? undefined : 'HTTP/2 is always offered'),
+  }),
   'use-gzip': setting(bool, 'Compresses text, as a RoutePolicy does.'),
   'disable-access-log': setting(
     bool,

@@ -19,6 +19,8 @@ export interface Row<T = unknown> {
   readonly hostWide?: true;
   /** How the result always differs from ingress-nginx's. */
   readonly differs?: string;
+  /** `differs` does not hold while this key has the same value. */
+  readonly sameIfEqualTo?: string;
   /** How it differs for this value, which is worth a warning. */
   caveat?(value: T, written: string): string | undefined;
   /** The key without which it has no effect. */
