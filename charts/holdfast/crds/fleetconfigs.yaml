@@ -345,3 +345,49 @@ spec:
                 accessLog:
                   description: Write a JSON line for each request to standard output.
                   type: boolean
+                accessLogOptions:
+                  type: object
+                  properties:
+                    requestHeaders:
+                      description: Request headers to add to each line.
+                      type: array
+                      maxItems: 8
+                      items:
+                        type: string
+                        pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                        maxLength: 64
+                    responseHeaders:
+                      description: Response headers to add to each line.
+                      type: array
+                      maxItems: 8
+                      items:
+                        type: string
+                        pattern: ^[A-Za-z][-A-Za-z0-9]*$
+                        maxLength: 64
+                    sampleRatio:
+                      description: The part of the requests with a status below 400 to log. 1 by default; 0 logs only
+                        errors.
+                      type: number
+                      minimum: 0
+                      maximum: 1
+                tracing:
+                  description: Privileged. Sends a span for each sampled request to OpenTelemetry.
+                  type: object
+                  required: [endpoint]
+                  properties:
+                    endpoint:
+                      description: An OTLP/HTTP receiver, such as http://collector.monitoring.svc:4318. With no path,
+                        /v1/traces is added.
+                      type: string
+                      pattern: ^(http|https):\/\/[^\s/?#@]+([/?][^\s#]*)?$
+                      maxLength: 2048
+                    sampleRatio:
+                      description: The part of the requests with no trace context to trace. 0.01 by default.
+                      type: number
+                      minimum: 0
+                      maximum: 1
+                    serviceName:
+                      description: holdfast by default.
+                      type: string
+                      minLength: 1
+                      maxLength: 253

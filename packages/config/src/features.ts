@@ -65,6 +65,8 @@ export const FEATURES = {
   'settings.tls': 'omit',
   'settings.forwardedHeaders': 'omit',
   'settings.clientAddressHeader': 'omit',
+  'settings.accessLogOptions': 'omit',
+  'settings.tracing': 'omit',
   'backends.topology': 'omit',
   'backends.tuning': 'omit',
 } as const satisfies Rows;

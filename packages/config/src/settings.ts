@@ -27,6 +27,25 @@ export const tlsSettings = z.object({
     .optional(),
 });
 
+const ratio = z.number().min(0).max(1);
+const loggedHeaders = z.array(plainHeaderName).max(8);
+
+export const accessLogOptions = z.object({
+  requestHeaders: loggedHeaders.optional(),
+  responseHeaders: loggedHeaders.optional(),
+  /** Of the requests that get a status below 400. All by default. */
+  sampleRatio: ratio.optional(),
+});
+
+export const tracing = z.object({
+  /** The URL to which spans are posted, by OTLP over HTTP. */
+  url: z.string().max(2100),
+  /** Of the requests that come with no trace context. */
+  sampleRatio: ratio,
+  serviceName: z.string().max(253),
+});
+export type Tracing = z.infer<typeof tracing>;
+
 /** What holds for a whole fleet. A field that is left out has its default. */
 export const settings = z.object({
   /** For a listener with no certificate of its own. Without it, a proxy makes a self-signed one. */
@@ -71,6 +90,8 @@ export const settings = z.object({
   /** Take out endpoints that keep failing while their siblings succeed. */
   ejection: z.object({ enabled: z.boolean().default(true) }).prefault({}),
   accessLog: z.boolean().default(false),
+  accessLogOptions: accessLogOptions.default({}),
+  tracing: tracing.optional(),
 });
 export type Settings = z.output<typeof settings>;
 export type SettingsEntry = z.input<typeof settings>;

@@ -13,7 +13,7 @@ export interface RouteTraffic {
   readonly route: Omit<Source, 'section'> | null;
   /** By exact status, or `other`. */
   readonly codes: Readonly<Record<string, number>>;
-  /** Sampled responses in each bucket, not cumulative. */
+  /** Responses in each bucket, not cumulative. On a busy port they are estimated from a sample. */
   readonly durations: readonly number[];
 }
 

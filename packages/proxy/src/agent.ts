@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { compileEntrySchemas } from '@holdfast/config';
+import { compileEntrySchemas, TRAFFIC_PATH } from '@holdfast/config';
 import { createRegistry, serveHealth, type ListenAddress, type Logger } from '@holdfast/telemetry';
 import { Gauge, type Registry } from 'prom-client';
 import { serveAdmin, type AdminEndpoint } from './admin/server.ts';
@@ -7,6 +7,7 @@ import { DataPlane, type DataPlaneOptions } from './haproxy/data-plane.ts';
 import { LiveConfig } from './live-config.ts';
 import { registerCertificateMetrics } from './metrics/certificate-metrics.ts';
 import { registerConfigMetrics } from './metrics/config-metrics.ts';
+import { RouteMetrics } from './metrics/route-metrics.ts';
 import { TrafficMetrics } from './metrics/traffic-metrics.ts';
 import { lockStateDir } from './state/lock.ts';
 import { systemClock, type Clock } from './system.ts';
@@ -26,7 +27,7 @@ export interface AgentOptions extends Pick<
   /** How long to serve on after being asked to stop, while load balancers take the proxy out. */
   readonly shutdownDelayMs: number;
   readonly drainTimeoutMs: number;
-  /** How many Service ports, and how many certificates, get series of their own. */
+  /** How many routes, how many Service ports and how many certificates get series of their own. */
   readonly maxMetricSeries: number;
   readonly version: string;
   readonly logger: Logger;
@@ -39,6 +40,7 @@ export class Agent {
   readonly #options: AgentOptions;
   readonly #registry: Registry;
   readonly #dataPlane: DataPlane;
+  readonly #routes: RouteMetrics;
   #stopping = false;
 
   constructor(options: AgentOptions) {
@@ -50,11 +52,16 @@ export class Agent {
       ...options,
       registry,
       onFinalCounters: (counters) => traffic.record(counters),
-      onFirstLive: () => traffic.begin(),
+      onFinalRouteCounts: (counts) => this.#routes.record(counts),
+      onFirstLive: async () => void (await Promise.all([traffic.begin(), this.#routes.begin()])),
       onLive: (before) => this.config.onLive(before),
-      onTick: () => this.config.retrySavingSideFiles(),
+      onTick: () => {
+        this.config.retrySavingSideFiles();
+        this.#routes.tick();
+      },
     });
     const traffic: TrafficMetrics = new TrafficMetrics({ dataPlane, limit, logger, registry });
+    this.#routes = new RouteMetrics({ dataPlane, limit, logger, registry });
     this.#dataPlane = dataPlane;
     this.config = new LiveConfig({ dataPlane, stateDir, logger, registry, clock });
     registerCertificateMetrics(registry, this.config, limit);
@@ -114,9 +121,12 @@ export class Agent {
     if (!listen) return undefined;
     // Liveness asks nothing of HAProxy or the config: a restart would only cut the connections.
     const probes = { '/healthz': () => undefined, '/readyz': () => this.notReady() };
-    return serveHealth({ listen, probes, registry: this.#registry }).catch((cause: unknown) => {
-      throw new Error('cannot serve health and metrics', { cause });
-    });
+    const loopbackPages = { [TRAFFIC_PATH]: () => this.#routes.page() };
+    return serveHealth({ listen, probes, loopbackPages, registry: this.#registry }).catch(
+      (cause: unknown) => {
+        throw new Error('cannot serve health and metrics', { cause });
+      },
+    );
   }
 
   /** Changes still go live during the delay: backends may be rolling at the same time. */

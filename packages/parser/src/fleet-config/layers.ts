@@ -1,4 +1,4 @@
-import type { SettingsEntry } from '@holdfast/config';
+import type { SettingsEntry, Tracing } from '@holdfast/config';
 import { DEFAULT_DEPLOYMENT, type FleetDeployment } from './deployment.ts';
 import type { FleetSpec } from './spec.ts';
 
@@ -24,6 +24,13 @@ export function overlay(base: FleetSpec, top: FleetSpec): FleetSpec {
   };
 }
 
+function toTracing(given: NonNullable<FleetSpec['tracing']>): Tracing {
+  const { endpoint, sampleRatio = 0.01, serviceName = 'holdfast' } = given;
+  const url = new URL(endpoint);
+  if (url.pathname === '/') url.pathname = '/v1/traces';
+  return { url: url.href, sampleRatio, serviceName };
+}
+
 /** All but the default certificate, which has to be fetched first. */
 export function toSettings(spec: FleetSpec): SettingsEntry {
   const { timeouts = {} } = spec;
@@ -39,6 +46,8 @@ export function toSettings(spec: FleetSpec): SettingsEntry {
     refuseAmbiguousSlashes: spec.refuseAmbiguousSlashes,
     ejection: spec.ejection?.enabled === undefined ? undefined : spec.ejection,
     accessLog: spec.accessLog,
+    accessLogOptions: spec.accessLogOptions,
+    tracing: spec.tracing && toTracing(spec.tracing),
   });
 }
 

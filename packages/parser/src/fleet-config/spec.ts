@@ -1,5 +1,13 @@
 // The FleetConfig's schema. Run `make generate` after a change, to make its CRD again.
-import { portNumber, settings, plainHeaderName, TLS_VERSIONS, tlsSettings } from '@holdfast/config';
+import {
+  accessLogOptions as accessLogSettings,
+  tracing as tracingSettings,
+  portNumber,
+  settings,
+  plainHeaderName,
+  TLS_VERSIONS,
+  tlsSettings,
+} from '@holdfast/config';
 import { z } from 'zod';
 import type { Problem } from '../contract.ts';
 import { AGE_COLUMN, cel, customResource, keyedBy, schemaProblems } from '../custom-resource.ts';
@@ -120,6 +128,32 @@ const timeouts = z
   })
   .partial();
 
+const logged = accessLogSettings.shape;
+
+const accessLogOptions = z
+  .strictObject({
+    requestHeaders: logged.requestHeaders.unwrap().describe('Request headers to add to each line.'),
+    responseHeaders: logged.responseHeaders
+      .unwrap()
+      .describe('Response headers to add to each line.'),
+    sampleRatio: logged.sampleRatio
+      .unwrap()
+      .describe(
+        'The part of the requests with a status below 400 to log. 1 by default; 0 logs only errors.',
+      ),
+  })
+  .partial();
+
+const tracing = z.strictObject({
+  endpoint: url('http', 'https').describe(
+    'An OTLP/HTTP receiver, such as http://collector.monitoring.svc:4318. With no path, /v1/traces is added.',
+  ),
+  sampleRatio: tracingSettings.shape.sampleRatio
+    .optional()
+    .describe('The part of the requests with no trace context to trace. 0.01 by default.'),
+  serviceName: tracingSettings.shape.serviceName.min(1).optional().describe('holdfast by default.'),
+});
+
 const tlsVersion = z.enum(TLS_VERSIONS);
 
 const tls = z
@@ -198,6 +232,10 @@ const fleetSpec = z
       "A Valkey or Redis in which the proxies count RoutePolicies' rate limits together.",
     ),
     accessLog: z.boolean().describe('Write a JSON line for each request to standard output.'),
+    accessLogOptions,
+    tracing: tracing.describe(
+      'Privileged. Sends a span for each sampled request to OpenTelemetry.',
+    ),
   })
   .partial()
   .refine(({ autoscaled, replicas }) => !autoscaled || replicas === undefined, {

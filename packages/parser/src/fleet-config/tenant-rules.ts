@@ -28,6 +28,7 @@ const OPEN = {
     'ejection',
     'rateLimitStore',
     'accessLog',
+    'accessLogOptions',
   ],
   scheduling: ['topologySpreadConstraints'],
   service: ['annotations', 'externalTrafficPolicy'],

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Change, ProxyFacts, RefusedEntry, Source } from '@holdfast/config';
+import type { Change, ProxyFacts, RefusedEntry, Source, UnwellEndpoint } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
@@ -8,15 +8,18 @@ import { Ejector } from './ejection/ejector.ts';
 import { Helper } from './helper/helper.ts';
 import { Intake } from './intake.ts';
 import type { BackendCounters } from './live/counters.ts';
+import type { RouteCounts } from './live/route-counts.ts';
 import { askNetwork } from './lookups/ask.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { HELPER_SOCKET } from './names.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import type { Resources } from './program/capacity.ts';
+import { addressOfServer } from './program/servers.ts';
 import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
 import type { ReloadLimits } from './reload-budget.ts';
+import type { Routing } from './routing/index.ts';
 import { isLive, step, wasEverLive, type Event, type State } from './state.ts';
 import { Supervisor } from './supervisor.ts';
 import { Wanted } from './wanted/wanted.ts';
@@ -43,6 +46,8 @@ export interface DataPlaneOptions extends Omit<Resources, 'descriptors'> {
   readonly tickMs?: number;
   /** Gets a last reading of counters that are about to restart, or to pass to another backend. */
   readonly onFinalCounters?: (counters: BackendCounters[]) => void;
+  /** Likewise, from a worker that has been replaced. */
+  readonly onFinalRouteCounts?: (counts: RouteCounts) => void;
   /** Awaited once HAProxy has been started or adopted, before the state says so. */
   readonly onFirstLive?: () => Promise<void>;
   /** Awaited in the queue whenever changes have gone live, at the first try or a later one. */
@@ -115,6 +120,7 @@ export class DataPlane {
       metrics: this.#metrics,
       limits: options.reloadLimits,
       onFinalCounters,
+      onFinalRouteCounts: options.onFinalRouteCounts ?? (() => undefined),
       enqueue: this.#queue.enqueue,
     });
     const { registry, maxMetricSeries = Infinity } = options;
@@ -199,6 +205,22 @@ export class DataPlane {
   /** Empty while there is no worker to ask. */
   async counters(): Promise<BackendCounters[]> {
     return (await this.#supervisor.worker?.counters()) ?? [];
+  }
+
+  async routeCounts(): Promise<RouteCounts | undefined> {
+    return this.#supervisor.worker?.routeCounts();
+  }
+
+  get routes(): Pick<Routing, 'sourceOf' | 'rules'> {
+    return this.#wanted.routing;
+  }
+
+  *unwellEndpoints(): Iterable<UnwellEndpoint> {
+    for (const { source: backend, servers } of this.#wanted.backends.targets.current.values())
+      for (const name of servers.failing ?? [])
+        yield { backend, endpoint: addressOfServer(name), why: 'unhealthy' };
+    for (const [backend, names] of this.#ejector.ejected())
+      for (const name of names) yield { backend, endpoint: addressOfServer(name), why: 'ejected' };
   }
 
   /** Runs one command of HAProxy's runtime API, outside the queue. It must change no routing. */

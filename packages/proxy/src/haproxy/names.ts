@@ -8,6 +8,10 @@ export const MASTER_SOCKET = 'master.sock';
 export const WORKER_SOCKET = 'worker.sock';
 export const RELAY_SOCKET = 'relay.sock';
 export const HELPER_SOCKET = 'auth.sock';
+/** HAProxy writes the lines of traced requests to this named pipe, and the helper reads them. */
+export const SPAN_PIPE = 'spans.pipe';
+/** The variable of HAProxy's environment that has the number of its descriptor for that pipe. */
+export const SPAN_FD_VARIABLE = 'HAPROXY_SPAN_FD';
 export const SELF_SIGNED_FILE = 'self-signed.pem';
 export const MAP_DIRECTORY = 'maps';
 export const TLS_DIRECTORY = 'tls';

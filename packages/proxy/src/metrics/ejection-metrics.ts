@@ -9,7 +9,7 @@ const REASONS: readonly Reason[] = ['failing', 'silent'];
 export function registerEjectionMetrics(
   registry: Registry,
   limit: number,
-  ejected: () => Iterable<[Source, number]>,
+  ejected: () => Iterable<[Source, servers: readonly string[]]>,
 ): (source: Source, reason: Reason) => void {
   const services = new LabelledServices(limit);
   const ejections = new Counter({
@@ -35,7 +35,7 @@ export function registerEjectionMetrics(
       const sources = counts.map(([source]) => source);
       keepSeries(sources, now);
       out.reset();
-      for (const [source, count] of counts) out.inc(services.labelsFor(source, now), count);
+      for (const [source, { length }] of counts) out.inc(services.labelsFor(source, now), length);
     },
   });
   return (source, reason) => {

@@ -6,8 +6,8 @@ export type ServiceLabels = Readonly<Record<(typeof SERVICE_LABELS)[number], str
 
 const OTHER: ServiceLabels = { service_namespace: '', service_name: '(other)', service_port: '' };
 
-/** Long enough for the last counts of a removed Service to be scraped. */
-const LINGER_MS = 5 * 60_000;
+/** Long enough for the last counts of a removed object to be scraped. */
+export const LINGER_MS = 5 * 60_000;
 
 function keyOf({ namespace, name, section = '' }: Source): string {
   return `${namespace}/${name}/${section}`;

@@ -1,8 +1,6 @@
 import type { Change, Policies } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import type { BackendCounters } from '../../src/haproxy/data-plane.ts';
-import { ROUTE_TABLE } from '../../src/haproxy/program/http/count.ts';
-import { routeId } from '../../src/haproxy/routing/compile.ts';
 import { systemClock } from '../../src/system.ts';
 import * as entries from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
@@ -68,11 +66,8 @@ test('rate limits and counts survive reloads in quick succession', async () => {
   const onFinalCounters = (counters: BackendCounters[]) => readings.push(...counters);
   const proxy = await startDataPlane([...site(), limited()], { onFinalCounters });
   await useUpLimit(proxy);
-  for (let sent = 0; sent < 3; sent++) await proxy.request('http://web.test/');
   for (let round = 0; round < 3; round++) await proxy.apply(reloading(round));
   expect(await proxy.answer('http://limited.test/')).toBe(429);
-  if (env.haproxyAtLeast('2.8'))
-    expect(await proxy.ask(`show table ${ROUTE_TABLE} key ${routeId('**')}`)).toContain(' gpc0=3 ');
 
   readings.length = 0;
   let [sent, done] = [0, false];

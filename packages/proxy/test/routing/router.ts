@@ -17,6 +17,7 @@ import {
   globalLines,
 } from '../../src/haproxy/program/http/frontend.ts';
 import { relayFrontendLines } from '../../src/haproxy/program/http/relay.ts';
+import { accessLoggerLines } from '../../src/haproxy/program/log-format.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from '../../src/haproxy/program/peers.ts';
 import { MAP_DIRECTORY, SEEN_MAP } from '../../src/haproxy/names.ts';
 import { TRACKER_LINES } from '../../src/haproxy/program/trackers.ts';
@@ -41,7 +42,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
   const frontend = (port, bind) => [
     `frontend port${port}`,
     `bind 127.0.0.1:${ports[port]} ${bind}`,
-    ...(context.settings.accessLog ? ['log stdout len 8192 format raw local0'] : []),
+    ...accessLoggerLines(context.settings, port),
     `http-after-response set-header ${TIER_HEADER} native unless { var(txn.lua) -m found }`,
     ...frontendLines(context, {
       port,

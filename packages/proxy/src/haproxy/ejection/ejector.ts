@@ -65,9 +65,9 @@ export class Ejector {
   }
 
   /** How many endpoints are out, for each backend that has any. */
-  *ejected(): Iterable<[Source, number]> {
+  *ejected(): Iterable<[Source, servers: string[]]> {
     for (const { backend } of this.#entries.values()) {
-      if (backend.ejected > 0) yield [backend.source, backend.ejected];
+      if (backend.ejected > 0) yield [backend.source, backend.ejectedServers];
     }
   }
 

@@ -51,6 +51,10 @@ export class WatchedBackend {
     return this.#watch.ejections.size;
   }
 
+  get ejectedServers(): string[] {
+    return [...this.#watch.ejections.keys()];
+  }
+
   get hasSuspects(): boolean {
     return this.#watch.hasSuspects;
   }

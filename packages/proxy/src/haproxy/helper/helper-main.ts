@@ -5,8 +5,9 @@ import { createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { loginAnswerer } from '../logins/answerer.ts';
-import { ISSUER_DIRECTORY } from '../names.ts';
+import { ISSUER_DIRECTORY, SPAN_PIPE } from '../names.ts';
 import { passwordAnswerer } from '../passwords/hasher.ts';
+import { spanCollector } from '../traces/collector.ts';
 import { ClosedClients } from './closed-clients.ts';
 import {
   UNSURE,
@@ -26,6 +27,7 @@ const ANSWERERS: { readonly [K in Kind]: Answerer<K> } = {
   password: passwordAnswerer(reportProblem),
   login: loginAnswerer(join(dirname(SOCKET_PATH), ISSUER_DIRECTORY), reportProblem),
   store: storeAnswerer(reportProblem),
+  tracing: spanCollector(join(dirname(SOCKET_PATH), SPAN_PIPE), reportProblem),
 };
 
 /** Each holds a connection here, and a client's in HAProxy. */
@@ -45,7 +47,7 @@ function ask<K extends Kind>(
   { kind, data }: Material<K>,
   asker: Asker,
 ): Promise<string | undefined> {
-  return ANSWERERS[kind].answer(data, asker);
+  return ANSWERERS[kind].answer?.(data, asker) ?? Promise.resolve(undefined);
 }
 
 function keep<K extends Kind>(kind: K, answerer: Answerer<K>): void {

@@ -83,7 +83,7 @@ class HelperProcess {
 
 /**
  * The agent's side of the helper: the process that answers those of HAProxy's questions that need
- * real libraries. It runs only while some policy has material for it. While it is down, requests
+ * real libraries. It runs only while a policy, or tracing, has material for it. While it is down, requests
  * whose answer HAProxy has not cached get 503.
  */
 export class Helper {

@@ -33,7 +33,15 @@ function materialOf(policies: Policies | null | undefined): Entry[] {
   return entries;
 }
 
-/** All that the helper must hold for the config's routes and shared policies. */
+/** Undefined for the tables that never have any. */
+function materialIn([table, , entry]: Change): Entry[] | undefined {
+  if (table === 'settings')
+    return entry?.tracing ? [['tracing', { kind: 'tracing', data: entry.tracing }]] : [];
+  if (table === 'routes') return materialOf(entry?.policies);
+  return table === 'policies' ? materialOf(entry) : undefined;
+}
+
+/** All that the helper must hold for the config's routes, shared policies and settings. */
 export class HelperMaterials {
   readonly #byId = new Map<string, Material>();
   readonly #uses = new Uses();
@@ -46,9 +54,9 @@ export class HelperMaterials {
   /** Returns what is new or has changed. What the changes no longer use stays until `removeUnused`. */
   add(changes: readonly Change[]): Entry[] {
     const added: Entry[] = [];
-    for (const [table, key, entry] of changes) {
-      if (table !== 'routes' && table !== 'policies') continue;
-      const entries = materialOf(table === 'routes' ? entry?.policies : entry);
+    for (const change of changes) {
+      const [[table, key], entries] = [change, materialIn(change)];
+      if (!entries) continue;
       for (const [id, material] of entries) {
         if (!isDeepStrictEqual(this.#byId.get(id), material)) added.push([id, material]);
         this.#byId.set(id, material);

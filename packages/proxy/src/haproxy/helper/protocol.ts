@@ -8,7 +8,7 @@
 //
 // A new kind takes a field in `Materials`, a case in materials.ts, and an `Answerer` in helper-main.ts.
 // Its policy asks through lua/helper.lua, and its answerer does slow work in a `FairQueue`.
-import type { Login, RateStore, Redacted } from '@holdfast/config';
+import type { Login, RateStore, Redacted, Tracing } from '@holdfast/config';
 
 /** With its secrets as plain text, as `revealedJson` writes them. */
 export type Revealed<T> = T extends Redacted ? string : { [Field in keyof T]: Revealed<T[Field]> };
@@ -20,6 +20,8 @@ export interface Materials {
   login: Revealed<Login>;
   /** See rate-store.ts. */
   store: Revealed<RateStore>;
+  /** Nothing is asked about it; see traces/collector.ts. */
+  tracing: Tracing;
 }
 
 export type Kind = keyof Materials;
@@ -38,7 +40,7 @@ export interface Asker {
 
 export interface Answerer<K extends Kind> {
   /** It must leave the helper's main thread free. Undefined, like a rejection, answers `UNSURE`. */
-  answer(data: Materials[K], asker: Asker): Promise<string | undefined>;
+  answer?(data: Materials[K], asker: Asker): Promise<string | undefined>;
   /** Called with all material of its kind, by id, whenever some has come, changed or gone. */
   keep?(all: ReadonlyMap<string, Materials[K]>): void;
 }

@@ -16,6 +16,7 @@ import type { Holdings } from './layout.ts';
 import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Plan } from './plan.ts';
+import { readRouteCounts, SHOW_ROUTES, type RouteCounts } from './route-counts.ts';
 import type { Frontend, Runtime } from './runtime.ts';
 import { Slots } from './slots.ts';
 import type { Targets } from './targets.ts';
@@ -209,6 +210,15 @@ export class Worker {
 
   counters(): Promise<BackendCounters[]> {
     return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
+  }
+
+  async routeCounts(): Promise<RouteCounts> {
+    return readRouteCounts(this.traits.pid, await this.runtime.askAside(SHOW_ROUTES));
+  }
+
+  /** As `lastCounters`. */
+  async lastRouteCounts(): Promise<RouteCounts> {
+    return readRouteCounts(this.traits.pid, await this.runtime.socket.ask(SHOW_ROUTES));
   }
 
   /** For a worker that has been replaced, which only its lasting connection still reaches. */

@@ -25,16 +25,19 @@ function actions.forward(exchange, action)
     share = exchange.steer(action.shares, share)
   end
   if not share.backend then
+    exchange.answered_by = "closed"
     return nil, { status = 500 }
   end
   return share.backend, (policies.on_request(exchange, share.steps))
 end
 
-function actions.respond(_, action)
+function actions.respond(exchange, action)
+  exchange.answered_by = action.status >= 500 and "closed" or action.status ~= 404 and "respond" or nil
   return nil, { status = action.status }
 end
 
 function actions.redirect(exchange, action)
+  exchange.answered_by = "redirect"
   if action.url then
     return nil, templates.redirect(exchange, action.status, action.url)
   end

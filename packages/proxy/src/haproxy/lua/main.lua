@@ -49,7 +49,7 @@ end
 
 local function answer(exchange, reply)
   exchange.reply = policies.on_reply(exchange, reply)
-  pause(exchange, { ["txn.has_reply"] = 1 })
+  pause(exchange, { ["txn.has_reply"] = 1, ["txn.reason"] = exchange.answered_by })
 end
 
 local restart

@@ -28,6 +28,7 @@ function policies.on_request(exchange, steps, first)
     end
     local reply = module.on_request and module.on_request(exchange, step)
     if reply then
+      exchange.answered_by = not reply.pause and not reply.restart and step.module or nil
       return reply, number + 1
     end
   end

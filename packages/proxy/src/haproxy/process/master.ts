@@ -1,11 +1,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from '@holdfast/telemetry';
-import { CONFIG_FILE, LOG_FILE, MASTER_SOCKET, WORKER_SOCKET } from '../names.ts';
+import {
+  CONFIG_FILE,
+  LOG_FILE,
+  MASTER_SOCKET,
+  WORKER_SOCKET,
+  SPAN_FD_VARIABLE,
+  SPAN_PIPE,
+} from '../names.ts';
 import { ALLOCATOR_SETTINGS } from './allocators.ts';
 import { poll, waitUntil } from './polling.ts';
+import { openAccessLog, openPipe } from './outputs.ts';
 import { ProcessLog } from './process-log.ts';
 import { Processes, signal, type Process } from './processes.ts';
 import { askOnce, dial, ignoreReset, RuntimeSocket, Silence } from './runtime-socket.ts';
@@ -167,12 +176,20 @@ export class Master {
     // The path may still lead to a frozen master.
     await rm(this.#masterSocket, { force: true });
     const stderr = await this.log.open();
+    const [stdout, spans] = await Promise.all([
+      openAccessLog(),
+      openPipe(join(this.#directory, SPAN_PIPE)),
+    ]);
     const child = spawn('haproxy', ['-W', '-S', MASTER_BIND, '-f', CONFIG_FILE, ...moreArguments], {
       cwd: this.#directory,
       // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
       detached: true,
-      stdio: ['ignore', 'inherit', stderr.fd],
-      env: { PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`, ...ALLOCATOR_SETTINGS },
+      stdio: ['ignore', stdout, stderr.fd, spans],
+      env: {
+        PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`,
+        [SPAN_FD_VARIABLE]: '3',
+        ...ALLOCATOR_SETTINGS,
+      },
     });
     child.unref();
     try {
@@ -180,6 +197,8 @@ export class Master {
     } catch (cause) {
       throw new Error('cannot run haproxy: install HAProxy 2.6 or later', { cause });
     } finally {
+      stdout.destroy();
+      closeSync(spans);
       await stderr.close();
     }
     const replacing = this.isFrozen;

@@ -23,6 +23,7 @@ import {
   type RelayContext,
 } from './http/relay.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
+import { accessLoggerLines, spanLoggerLines, streamLogLines } from './log-format.ts';
 import { COUNT_HELLO_LINES } from './loops.ts';
 import { section } from './section.ts';
 
@@ -42,21 +43,6 @@ const TO_HTTP_SLOT = [
 
 /** HAProxy otherwise has the kernel hold each chunk of a body for 200 ms, in case more follows. */
 const NO_DELAY = 'option http-no-delay';
-
-const STREAM_LOG_FORMAT =
-  '{"time":"%t","client":"%ci","port":%fp,"sni":"%[var(txn.server_name),json(utf8s)]",' +
-  '"endpoint":"%si:%sp","bytesIn":%U,"bytesOut":%B,"durationMs":%Tt,"termination":"%ts"}';
-const FAILURE_LOG_FORMAT =
-  '{"time":"%t","client":"%ci","port":%fp,"error":"%[fc_err_str,json(utf8s)]"}';
-
-function logLines({ accessLog }: Settings): string[] {
-  if (!accessLog) return [];
-  return [
-    'log stdout len 8192 format raw local0',
-    'option dontlognull',
-    `error-log-format '${FAILURE_LOG_FORMAT}'`,
-  ];
-}
 
 function tlsOptions(entrance: Entrance): string {
   if (!terminatesTls(entrance)) return '';
@@ -88,7 +74,8 @@ function routingLines(
 ): string[] {
   const sni = kind === 'https' ? sniSample : undefined;
   return [
-    ...logLines(context.settings),
+    ...accessLoggerLines(context.settings, port),
+    ...spanLoggerLines(context.settings),
     // Without this a reload closes idle connections just as their clients reuse them.
     'option idle-close-on-response',
     NO_DELAY,
@@ -118,10 +105,9 @@ function handoverSections(port: Port, entrance: Entrance, context: RoutingContex
 }
 
 /** A stream with no slot has no backend at all, and HAProxy closes it. */
-function streamLines(settings: Settings, handovers: readonly string[] = []): string[] {
+function streamLines(settings: Settings, port: Port, handovers: readonly string[] = []): string[] {
   return [
-    ...logLines(settings),
-    ...(settings.accessLog ? [`log-format '${STREAM_LOG_FORMAT}'`] : []),
+    ...streamLogLines(settings, port.entrances[0].port),
     ...pickShareLines(),
     ...handovers,
     `use_backend %[${SLOT}]`,
@@ -152,7 +138,7 @@ function innerSections(port: Port, entrance: Entrance, context: RoutingContext):
       `bind ${socket} mode 600 accept-proxy${tlsOptions(entrance)}`,
       ...(isHttp(entrance)
         ? httpLines(entrance, context, checks)
-        : [...checks, ...streamLines(context.settings)]),
+        : [...checks, ...streamLines(context.settings, port)]),
     ]),
   ];
 }
@@ -173,6 +159,7 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
     ...COUNT_HELLO_LINES,
     ...streamLines(
       settings,
+      port,
       inner.map((entrance) => `use_backend to_${entrance.name} if ${isAt(entrance)}`),
     ),
   ];
@@ -197,7 +184,7 @@ function clientSections(port: Port, context: PortContext): string[] {
     return [frontend('http', tlsOptions(first), httpLines(first, context))];
   }
   if (first.kind === 'tcp') {
-    return [frontend('tcp', '', [...findListenerLines(port), ...streamLines(settings)])];
+    return [frontend('tcp', '', [...findListenerLines(port), ...streamLines(settings, port)])];
   }
   return [
     frontend('tcp', '', sharedPortLines(port, settings)),

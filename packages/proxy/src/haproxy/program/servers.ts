@@ -50,6 +50,11 @@ function tlsOptions({
 
 const optionsDigest = rememberingLast(digest);
 
+/** The `HOST:PORT` in a server's name. */
+export function addressOfServer(name: string): string {
+  return name.slice(0, name.lastIndexOf('_'));
+}
+
 /** The IP address in a server's name. */
 export function hostOfServer(name: string): string {
   return name.slice(0, name.lastIndexOf(':'));

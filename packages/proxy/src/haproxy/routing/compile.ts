@@ -9,6 +9,7 @@ import {
   type PathMatch,
   type Route,
 } from '@holdfast/config';
+import { rememberingLast } from '../names.ts';
 import { actionFields, nativeBackends } from './actions.ts';
 import type { Content } from './contents.ts';
 import { document, type Fields } from './documents.ts';
@@ -59,9 +60,7 @@ export interface PolicyReference {
 const SANITISED = /^(?:x-forwarded-.*|forwarded|x-real-ip|x-request-id|upgrade)$/;
 const MAX_TESTED_LENGTH = 128;
 
-export function routeId(key: string): string {
-  return idOf('route', key);
-}
+export const routeId = rememberingLast((key) => idOf('route', key));
 
 /** Sorts the links that one request could meet into the order in which it tries them. */
 export function byTurn(a: Link, b: Link): number {

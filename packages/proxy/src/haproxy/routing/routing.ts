@@ -6,6 +6,7 @@ import type {
   RefusedEntry,
   Route,
   SettingsEntry,
+  Source,
 } from '@holdfast/config';
 import { put } from '../wanted/collections.ts';
 import { Chains } from './chains.ts';
@@ -29,7 +30,7 @@ import { PolicySets } from './policy-sets.ts';
 import type { PoolTerms } from './pool-terms.ts';
 import { RegexChecks, type Probe } from './regex-checks.ts';
 import { Shortcuts } from './shortcuts.ts';
-import { Sources } from './sources.ts';
+import { Sources, withPath } from './sources.ts';
 import { trustedProxyTable } from './trusted-proxies.ts';
 import { Tunings } from './tunings.ts';
 
@@ -54,11 +55,16 @@ function poolUse({ action }: Route, terms: PoolTerms | undefined): PoolUse | und
   return { terms, backends: action.shares.flatMap(({ backend }) => backend ?? []) };
 }
 
+function onlyFails(action: Route['action']): boolean {
+  if (action.type === 'forward') return action.shares.every(({ backend }) => backend === undefined);
+  return action.type === 'respond' && action.status >= 500;
+}
+
 /** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
 export class Routing {
   readonly #maps = new Maps();
-  readonly #routeSources = new Sources(this.#maps, routeId);
-  readonly #backendSources = new Sources(this.#maps, backendId);
+  readonly #routeSources = new Sources(this.#maps, withPath);
+  readonly #backendSources = new Sources<Backend>(this.#maps);
   readonly #contents = new Contents(this.#maps);
   readonly #endpoints = new Endpoints(this.#maps, this.#contents);
   readonly #tunings = new Tunings(this.#maps, this.#contents);
@@ -133,6 +139,18 @@ export class Routing {
     for (const [key, reason = REFUSED_REGEX] of reasons) yield { table: 'routes', key, reason };
   }
 
+  /** The object of the route with this id, also for a while after the route has gone. */
+  sourceOf(id: string): Source | undefined {
+    return this.#routeSources.get(id);
+  }
+
+  /** The object of each route, and whether that route can only answer with an error. */
+  *rules(): Iterable<[Source, isClosed: boolean]> {
+    const refused = new Set([...this.refused()].map(({ key }) => key));
+    for (const [key, { source, action }] of this.#routes)
+      yield [source, refused.has(key) || onlyFails(action)];
+  }
+
   *#matchedNames(): Iterable<[NameUse, routes: number]> {
     for (const { matches } of this.#routes.values()) {
       for (const match of matches) {
@@ -143,7 +161,7 @@ export class Routing {
   }
 
   #setBackend(key: string, backend: Backend | null): void {
-    this.#backendSources.set(key, backend?.source);
+    this.#backendSources.set(backendId(key), backend);
     const protocol = backend?.protocol === 'http2' ? backend.protocol : undefined;
     this.#maps.write('protocols', backendId(key), protocol);
     const namespace = backend ? namespaceId(backend.source.namespace) : undefined;
@@ -151,9 +169,10 @@ export class Routing {
     this.#tunings.set(key, backend?.tuning);
   }
 
-  #setSettings({ accessLog = false, trustedProxies = [] }: SettingsEntry): void {
-    this.#routeSources.logging = accessLog;
-    this.#backendSources.logging = accessLog;
+  #setSettings({ accessLog = false, tracing, trustedProxies = [] }: SettingsEntry): void {
+    const isLogging = accessLog || tracing !== undefined;
+    this.#routeSources.logging = isLogging;
+    this.#backendSources.logging = isLogging;
     const previous = this.#trustedProxies;
     this.#trustedProxies = [trustedProxyTable(trustedProxies)];
     this.#contents.hold(this.#trustedProxies);
@@ -202,7 +221,7 @@ export class Routing {
     put(this.#refusals, key, next.refusal);
     this.#poolUses.set(key, route && !next.refusal ? poolUse(route, policies?.terms) : undefined);
     this.#regexChecks.expect(key, next.regexes);
-    this.#routeSources.set(key, route?.source);
+    this.#routeSources.set(routeId(key), route);
     this.#contents.hold(next.contents);
     return { key, interim: policies?.interim ?? false, previous, next };
   }

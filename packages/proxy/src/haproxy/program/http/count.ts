@@ -1,14 +1,15 @@
 // The `count` phase. HAProxy tallies requests in stick tables, where a log line for each would
 // halve the throughput.
+import { DURATION_BOUNDS_MS } from '@holdfast/config';
 import { AWAITS_RESPONSE } from '../../policies/compile.ts';
-import { KEPT_ON_RELOAD } from '../peers.ts';
+import { linkField } from '../../routing/link-format.ts';
 import { fromVersion, section } from '../section.ts';
 import { TRACKERS } from '../trackers.ts';
 
 export const LATENCY_TABLE = 'latency';
 export const SAMPLE_ONE_IN = 10;
 
-export const ROUTE_TABLE = 'routes';
+export const ROUTE_TABLE = 'counts/routes';
 /** The key of the requests that have no route. */
 export const NO_ROUTE = 'none';
 
@@ -29,15 +30,31 @@ export const COUNTED_STATUSES = [
   ...from(500, 511),
 ];
 
-/** Both are bounded. When one is full, the entries that have rested longest make room. */
+/** After the counters of statuses come those of durations, and last the sum of their milliseconds. */
+export const FIRST_DURATION = COUNTED_STATUSES.length + 1;
+export const DURATION_SUM = FIRST_DURATION + DURATION_BOUNDS_MS.length + 1;
+
+/**
+ * Both are bounded. When one is full, the entries that have rested longest make room. A route's entry
+ * never expires, so its counters only grow; the agent removes it once the route has gone.
+ */
 export const COUNT_SECTIONS = [
   section(`backend ${LATENCY_TABLE} from base`, [
     'stick-table type string len 64 size 16k expire 5m store conn_cnt',
   ]),
-  section(`backend ${ROUTE_TABLE} from base`, [
-    `stick-table type string len 24 size 128k expire 1h ${KEPT_ON_RELOAD} store gpc(${COUNTED_STATUSES.length + 1})`,
+  // A stopping worker empties the tables of its backends before the agent has read them, but not this one.
+  section('peers counts', [
+    'disabled',
+    `table routes type string len 24 size 128k store gpc(${DURATION_SUM + 1})`,
   ]),
 ];
+
+export const ROUTE_OF_LINK = `var(txn.link),${linkField('route')}`;
+/** Whether native rules have found the request's route. */
+export const WAS_ROUTED = 'was_routed';
+export const WAS_ROUTED_ACL = ['backend', 'answer'].map(
+  (name) => `acl ${WAS_ROUTED} var(txn.${name}) -m found`,
+);
 
 /** Ties a request to its route's counters. Only the first such rule that it meets has an effect. */
 export function trackRoute(sample = `str(${NO_ROUTE})`): string {
@@ -51,11 +68,32 @@ export const IS_SAMPLED = `{ var(${STARTED}) -m found }`;
 export const START_SAMPLE = `http-request set-var(txn.flags) var(txn.flags,0),or(${AWAITS_RESPONSE}) if !{ rand(${SAMPLE_ONE_IN}) -m bool } { date(0,us),set-var(${STARTED}) -m found }`;
 export const END_SAMPLE = `http-response track-sc${TRACKERS.latency} 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if ${IS_SAMPLED}`;
 
-/** They end the list of `http-after-response` rules, which cannot count before HAProxy 2.8. */
-export const COUNT_STATUS_LINES = fromVersion('2.8', [
-  ...COUNTED_STATUSES.map(
-    (status, index) =>
-      `http-after-response allow if { status ${status} } { sc_inc_gpc(${index},${TRACKERS.route}) -m found }`,
-  ),
+const countStatus = (status: number, index: number, condition = ''): string =>
+  `http-after-response allow if { status ${status} }${condition} { sc_inc_gpc(${index},${TRACKERS.route}) -m found }`;
+
+/** Above this many requests a second on a port, only a sample of its 200s is timed. */
+const BUSY_RATE = 200;
+
+/** Ends the `http-after-response` rules for the usual request. They cannot count on HAProxy 2.6. */
+export const COUNT_USUAL_LINES = fromVersion('2.9', [
+  `acl is_busy fe_req_rate gt ${BUSY_RATE}`,
+  countStatus(200, 0, ` is_busy { rand(${SAMPLE_ONE_IN}) -m bool }`),
+]);
+
+const add = (index: number, amount: string): string =>
+  `http-after-response sc-add-gpc(${index},${TRACKERS.route}) ${amount}`;
+
+/** Times a response, from the first byte of its request, and counts its status. */
+export const COUNT_OTHER_LINES = fromVersion('2.9', [
+  'http-after-response set-var(txn.weight) int(1)',
+  `http-after-response set-var(txn.weight) int(${SAMPLE_ONE_IN}) if { status 200 } is_busy`,
+  'http-after-response set-var(txn.asked_at) request_date(ms)',
+  'http-after-response set-var(txn.duration) date(0,ms),sub(txn.asked_at)',
+  ...[...DURATION_BOUNDS_MS, ''].map((bound, index) => {
+    const lowest = index === 0 ? '' : (DURATION_BOUNDS_MS[index - 1] ?? 0) + 1;
+    return `${add(FIRST_DURATION + index, 'var(txn.weight)')} if { var(txn.duration) -m int ${lowest}:${bound} }`;
+  }),
+  `${add(DURATION_SUM, 'var(txn.duration),mul(txn.weight)')} if { var(txn.duration) -m int gt 0 }`,
+  ...COUNTED_STATUSES.map((status, index) => countStatus(status, index)),
   `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route})`,
 ]);

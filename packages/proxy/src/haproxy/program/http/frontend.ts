@@ -4,14 +4,23 @@
 // `tcp-request content` rules come first. They only read the request, and either find its backend
 // or leave it to Lua. `http-request` rules then change it. So Lua always meets a request as it was
 // sent, whichever native rule gave up on it.
-import { linkField } from '../../routing/link-format.ts';
 import { COUNT_PASS_LINES } from '../loops.ts';
-import { LOG_CAPTURES, logFormatLines } from './access-log.ts';
+import { logLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import type { Frontend, RoutingContext } from './context.ts';
-import { COUNT_STATUS_LINES, END_SAMPLE, START_SAMPLE, trackRoute } from './count.ts';
+import {
+  COUNT_OTHER_LINES,
+  COUNT_USUAL_LINES,
+  END_SAMPLE,
+  ROUTE_OF_LINK,
+  START_SAMPLE,
+  trackRoute,
+  WAS_ROUTED,
+  WAS_ROUTED_ACL,
+} from './count.ts';
 import { LUA_RESPONSE_LINES, luaGlobalLines, luaRequestLines, NOT_FOUND_TEXT } from './lua.ts';
 import { policyLines, readRecordLines, READS_CLIENT_ACL, responseExit } from './policies.ts';
+import type { RelayContext } from './relay.ts';
 import { CHOOSE_LINES, COUNT_UNLISTED_MATCH, NO_LINK, readTableLine, routeLines } from './route.ts';
 import {
   forwardedHeaderLines,
@@ -22,11 +31,9 @@ import {
 import { BACKEND_TIMEOUT_LINES, HAS_TIMEOUT } from './timeouts.ts';
 import { DROP_HTTP_OFFER, HAS_CONNECTION_HEADER, UPGRADE_LINES } from './upgrades.ts';
 
-const STATE_ACLS = ['key', 'table', 'link', 'backend', 'answer']
+const STATE_ACLS = ['key', 'table', 'link', 'backend']
   .map((name) => `acl has_${name} var(txn.${name}) -m found`)
-  .concat('acl unfinished var(txn.unfinished) -m found');
-
-const ROUTE_OF_LINK = `var(txn.link),${linkField('route')}`;
+  .concat('acl unfinished var(txn.unfinished) -m found', WAS_ROUTED_ACL);
 
 /** For the `global` section. */
 export function globalLines(context: RoutingContext, ports: readonly number[]): string[] {
@@ -34,13 +41,13 @@ export function globalLines(context: RoutingContext, ports: readonly number[]): 
 }
 
 /** These rules may end each of the frontend's lists of rules early: put none after them. */
-export function frontendLines(context: RoutingContext, frontend: Frontend): string[] {
+export function frontendLines(context: RelayContext, frontend: Frontend): string[] {
   const { settings } = context;
   const client = clientOf(context, frontend, READS_CLIENT_ACL);
   const policies = policyLines(context, client);
-  const ifRouted = 'if has_backend || has_answer';
+  const log = logLines(context, frontend);
   return [
-    ...(settings.accessLog ? logFormatLines(context, frontend) : []),
+    ...log.session,
     ...STATE_ACLS,
     ...REQUEST_ACLS,
     ...peerLines(context, frontend),
@@ -60,10 +67,8 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...forwardedHeaderLines(settings, frontend),
     '# count',
     START_SAMPLE,
-    `${trackRoute(ROUTE_OF_LINK)} ${ifRouted}`,
-    ...(settings.accessLog
-      ? [...LOG_CAPTURES, `http-request set-var(txn.route) ${ROUTE_OF_LINK} ${ifRouted}`]
-      : []),
+    `${trackRoute(ROUTE_OF_LINK)} if ${WAS_ROUTED}`,
+    ...log.request,
     '# transform',
     ...policies.transform,
     '# requests that native rules have not admitted',
@@ -75,6 +80,7 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     `http-request return status 404 content-type text/plain string "${NOT_FOUND_TEXT}\\n" if ${NO_LINK}`,
     ...luaRequestLines(frontend),
     '# respond',
+    ...log.response,
     // Before the policies, which may remove it.
     'http-response add-header server holdfast unless { res.fhdr(server) -m found }',
     responseExit(policies.respond),
@@ -82,7 +88,9 @@ export function frontendLines(context: RoutingContext, frontend: Frontend): stri
     ...policies.respond,
     ...LUA_RESPONSE_LINES,
     '# count',
-    ...COUNT_STATUS_LINES,
+    ...COUNT_USUAL_LINES,
+    ...log.reasons,
+    ...COUNT_OTHER_LINES,
   ];
 }
 

@@ -9,6 +9,9 @@ export const RELAY_HEADER = 'x-holdfast-relay';
 const PASSED_ON = ['timeout', 'server'];
 const GENERATION = `\${${GENERATION_VARIABLE}}`;
 
+/** Set if the answer that came through the relay was HAProxy's own. */
+export const RELAY_FAILED = 'txn.relay_failed';
+
 /** Lua puts this name in `txn.detour`. */
 export const DETOUR_BACKEND = 'detour';
 
@@ -51,6 +54,7 @@ export function detourBackendLines(context: RoutingContext): string[] {
     `http-request set-header ${RELAY_HEADER} "${[...variables, GENERATION].join('/')}"`,
     // For the access log and the latency sample.
     'http-request set-var(txn.backend) var(txn.relayed)',
+    `http-response set-var(${RELAY_FAILED}) int(1) unless { res.fhdr(${RELAY_HEADER}) -m found }`,
     `http-response del-header ${RELAY_HEADER}`,
     // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
     `server relay 'unix@${quotable(context.relaySocket)}'`,

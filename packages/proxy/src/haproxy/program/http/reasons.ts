@@ -1,0 +1,38 @@
+// Why the proxy itself answered. Lua names the policy or the action in `txn.reason`. Whatever is left
+// was HAProxy's answer or a native rule's, and its status tells.
+import { RELAY_FAILED, type RelayContext } from './relay.ts';
+
+export const UPSTREAM_STATUS = 'txn.upstream_status';
+
+export function noteUpstreamStatus(condition: string): string {
+  return `http-response set-var(${UPSTREAM_STATUS}) status if ${condition} !{ var(${RELAY_FAILED}) -m found }`;
+}
+
+const BY_STATUS = {
+  'https-redirect': '301 308',
+  'bad-request': '400',
+  'no-route': '404',
+  'client-timeout': '408',
+  'body-limit': '413',
+  misdirected: '421',
+  'bad-response': '502',
+  timeout: '504',
+  loop: '508',
+};
+
+export function reasonLines({ slotMap }: RelayContext): string[] {
+  const backend = slotMap === undefined ? 'be_name' : `var(txn.backend),map_str(${slotMap})`;
+  const because = (reason: string, condition = ''): string =>
+    `http-after-response set-var(txn.reason) str(${reason}) if !explained ${condition}`.trim();
+  return [
+    `acl explained var(txn.reason) -m found`,
+    `acl explained status,sub(${UPSTREAM_STATUS}) eq 0`,
+    ...Object.entries(BY_STATUS).map(([reason, statuses]) =>
+      because(reason, `{ status ${statuses} }`),
+    ),
+    because('no-endpoints', `{ status 503 } !{ ${backend},nbsrv gt 0 }`),
+    because('connect-failed', '{ status 503 } { srv_name -m found }'),
+    because('over-budget', '{ status 503 }'),
+    because('error'),
+  ];
+}

@@ -1,0 +1,63 @@
+// Every line that HAProxy logs is one JSON object, which begins with the same fields.
+import type { Settings } from '@holdfast/config';
+import { SPAN_FD_VARIABLE } from '../names.ts';
+
+/** A line that the logger cut would not be JSON, so this has room for all fields at their longest. */
+const MAX_LINE_BYTES = 49_152;
+
+/** `lower` turns a number into its digits. */
+const TIME = '"%[date,utime(%Y-%m-%dT%H:%M:%S)].%[date(0,ms),mod(1000),add(1000),lower,bytes(1)]Z"';
+
+type Fields = Readonly<Record<string, string>>;
+
+export function jsonObject(fields: Fields): string {
+  const members = Object.entries(fields).map(([name, value]) => `"${name}":${value}`);
+  return `{${members.join(',')}}`;
+}
+
+export function jsonText(sample: string, maxBytes: number): string {
+  return `"%[${sample},bytes(0,${maxBytes}),json(utf8s)]"`;
+}
+
+/** `port` is the listener's, whichever port is bound for it. */
+export function logFormat(type: string, port: number, fields: Fields): string {
+  const common = { time: TIME, type: `"${type}"`, client: '"%ci"', port: String(port) };
+  return `'${jsonObject({ ...common, ...fields })}'`;
+}
+
+/** HAProxy's own text for a connection with no error is "Success". The fault was then in HTTP. */
+const CONNECTION_ERROR = 'fc_err_str,regsub("^Success$","Malformed or incomplete request")';
+
+/** For a frontend that clients reach. `type` `connection` is for one that brought no whole request. */
+export function accessLoggerLines({ accessLog }: Settings, port: number): string[] {
+  if (!accessLog) return [];
+  return [
+    `log stdout len ${MAX_LINE_BYTES} format raw local0`,
+    'option dontlognull',
+    `error-log-format ${logFormat('connection', port, { error: jsonText(CONNECTION_ERROR, 256) })}`,
+  ];
+}
+
+/** A traced request is logged at this level, and no other request is. */
+export const SPAN_LEVEL = 'notice';
+
+/** The line of a traced request also goes to the helper, which makes a span of it. */
+export function spanLoggerLines({ tracing }: Settings): string[] {
+  if (!tracing) return [];
+  const logger = `log "fd@\${${SPAN_FD_VARIABLE}}" len ${MAX_LINE_BYTES} format raw local0 ${SPAN_LEVEL}`;
+  // An HAProxy that an older release started has no such descriptor.
+  return [`.if defined(${SPAN_FD_VARIABLE})`, logger, '.endif'];
+}
+
+export function streamLogLines(settings: Settings, port: number): string[] {
+  const format = logFormat('stream', port, {
+    sni: jsonText('var(txn.server_name)', 253),
+    endpoint: '"%si:%sp"',
+    bytesIn: '%U',
+    bytesSent: '%B',
+    bytesOut: '%B',
+    durationMs: '%Tt',
+    termination: '"%ts"',
+  });
+  return settings.accessLog ? [...accessLoggerLines(settings, port), `log-format ${format}`] : [];
+}

@@ -1,0 +1,165 @@
+import { DURATION_BOUNDS_MS, type RouteTraffic, type TrafficPage } from '@holdfast/config';
+import type { Logger } from '@holdfast/telemetry';
+import { Counter, Gauge, type Metric, type Registry } from 'prom-client';
+import type { DataPlane } from '../haproxy/data-plane.ts';
+import { clearRoute, type Counters, type RouteCounts } from '../haproxy/live/route-counts.ts';
+import { COUNTED_STATUSES, DURATION_SUM, FIRST_DURATION } from '../haproxy/program/http/count.ts';
+import { atMost } from '../system.ts';
+import { keyOf, OTHER, RouteTotals } from './route-totals.ts';
+import { READ_TIMEOUT_MS } from './traffic-metrics.ts';
+
+const LABELS = ['route_kind', 'route_namespace', 'route_name'];
+/** The counters are read this often even if nobody scrapes, to clear those of routes that have gone. */
+const UPKEEP_TICKS = 300;
+const CLEARS_AT_ONCE = 100;
+
+export interface RouteMetricsOptions {
+  readonly dataPlane: Pick<DataPlane, 'routeCounts' | 'routes' | 'unwellEndpoints' | 'command'>;
+  /** How many objects get series of their own. */
+  readonly limit: number;
+  readonly logger: Logger;
+  readonly registry: Registry;
+}
+
+function labelsOf(route: RouteTraffic['route']): Record<string, string> {
+  const { kind = '', namespace = '', name = '' } = route ?? {};
+  return { route_kind: kind, route_namespace: namespace, route_name: name };
+}
+
+function codesOf(counters: Counters): [code: string, count: number][] {
+  return [...counters]
+    .filter(([index]) => index < FIRST_DURATION)
+    .map(([index, count]) => [String(COUNTED_STATUSES[index] ?? 'other'), count]);
+}
+
+function durationsOf(counters: Counters): number[] {
+  return [...DURATION_BOUNDS_MS, Infinity].map(
+    (_, index) => counters.get(FIRST_DURATION + index) ?? 0,
+  );
+}
+
+function histogramValues(name: string, labels: object, counters: Counters): object[] {
+  let count = 0;
+  const buckets = durationsOf(counters).map((more, index) => {
+    const bound = DURATION_BOUNDS_MS[index];
+    const le = bound === undefined ? '+Inf' : bound / 1000;
+    return { metricName: `${name}_bucket`, labels: { ...labels, le }, value: (count += more) };
+  });
+  const seconds = (counters.get(DURATION_SUM) ?? 0) / 1000;
+  return [
+    ...buckets,
+    { metricName: `${name}_sum`, labels, value: seconds },
+    { metricName: `${name}_count`, labels, value: count },
+  ];
+}
+
+/** The requests of each Ingress and route, whoever answered them. HAProxy is read at each scrape. */
+export class RouteMetrics {
+  readonly #options: RouteMetricsOptions;
+  readonly #totals: RouteTotals;
+  readonly #startedAtMs = Date.now();
+  #begun = false;
+  #ticks = 0;
+  #reading: Promise<void> | undefined;
+
+  constructor(options: RouteMetricsOptions) {
+    const { dataPlane, limit, registry } = options;
+    this.#options = options;
+    this.#totals = new RouteTotals(limit, (id) => dataPlane.routes.sourceOf(id));
+    const requests: Counter = new Counter({
+      name: 'holdfast_route_requests_total',
+      help: "Requests by route and status, the proxy's own answers included.",
+      labelNames: [...LABELS, 'code'],
+      registers: [registry],
+      collect: async () => {
+        await this.#refresh();
+        requests.reset();
+        for (const [route, counters] of this.#totals.series())
+          for (const [code, count] of codesOf(counters))
+            requests.inc({ ...labelsOf(route), code }, count);
+      },
+    });
+    const closed: Gauge = new Gauge({
+      name: 'holdfast_route_closed_rules',
+      help: 'Rules of a route that cannot be served as written, and answer with an error.',
+      labelNames: LABELS,
+      registers: [registry],
+      collect: () => {
+        closed.reset();
+        const named = new Set<string>();
+        for (const [source, isClosed] of dataPlane.routes.rules()) {
+          if (!isClosed) continue;
+          if (named.size < limit) named.add(keyOf(source));
+          closed.inc(labelsOf(named.has(keyOf(source)) ? source : OTHER));
+        }
+      },
+    });
+    registry.registerMetric(this.#histogram());
+  }
+
+  /** What an adopted HAProxy has counted, the agent before this one reported. */
+  async begin(): Promise<void> {
+    const counts = await this.#options.dataPlane.routeCounts().catch(() => undefined);
+    if (counts) this.#totals.startFrom(counts);
+    this.#begun = true;
+  }
+
+  record(counts: RouteCounts): string[] {
+    return this.#begun ? this.#totals.record(counts, performance.now()) : [];
+  }
+
+  tick(): void {
+    if (++this.#ticks % UPKEEP_TICKS === 0) void this.#refresh();
+  }
+
+  async page(): Promise<TrafficPage> {
+    await this.#refresh();
+    return {
+      startedAtMs: this.#startedAtMs,
+      routes: [...this.#totals.all()].map(([route, counters]) => ({
+        route,
+        codes: Object.fromEntries(codesOf(counters)),
+        durations: durationsOf(counters),
+      })),
+      unwell: [...this.#options.dataPlane.unwellEndpoints()],
+    };
+  }
+
+  /** prom-client's own histogram takes single observations, and these come counted. */
+  #histogram(): Metric {
+    const about = {
+      name: 'holdfast_route_duration_seconds',
+      help: "Time from a request's first byte to its response's headers.",
+      type: 'histogram',
+    };
+    const get = async (): Promise<object> => {
+      await this.#refresh();
+      const values = [...this.#totals.series()].flatMap(([route, counters]) =>
+        histogramValues(about.name, labelsOf(route), counters),
+      );
+      return { ...about, values };
+    };
+    return { ...about, get } as unknown as Metric;
+  }
+
+  #refresh(): Promise<unknown> {
+    return atMost(READ_TIMEOUT_MS, (this.#reading ??= this.#read()));
+  }
+
+  async #read(): Promise<void> {
+    const { dataPlane, logger } = this.#options;
+    try {
+      const counts = await dataPlane.routeCounts();
+      const clears = (counts ? this.record(counts) : []).map(clearRoute);
+      this.#totals.retire(
+        [...dataPlane.routes.rules()].map(([source]) => source),
+        performance.now(),
+      );
+      while (clears.length > 0) await dataPlane.command(clears.splice(0, CLEARS_AT_ONCE).join(';'));
+    } catch (error) {
+      logger.warn("Could not read the routes' counters; reporting the last ones", { error });
+    } finally {
+      this.#reading = undefined;
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import * as env from '@holdfast/envtest';
+import { configure, forwarding, responding, route } from './admin-client.ts';
+
+env.useCleanUp();
+
+const forward = (host, backend, policies = {}) =>
+  route(host, { type: 'forward', shares: [{ weight: 1, backend }] }, { policies });
+const settings = (accessLogOptions) => ['settings', 'fleet', { accessLog: true, accessLogOptions }];
+
+let proxy, manager;
+beforeAll(async () => {
+  proxy = await env.startProxy();
+  manager = await configure(
+    proxy,
+    settings({ requestHeaders: ['X-Tenant'], responseHeaders: ['Content-Type'] }),
+    ...forwarding('web.test', await env.startBackend('web')),
+    ...forwarding('dead.test', env.place({})),
+    forward('empty.test', 'gone'),
+    forward('detour.test', 'gone', { compression: true }),
+    forward('refused.test', 'web.test', { access: { allow: ['192.0.2.0/24'] } }),
+    forward('moved.test', 'web.test', { httpsRedirect: { status: 308 } }),
+    forward('late.test', 'web.test', { idleTimeout: 50 }),
+    forward('broken.test', 'web.test', {
+      templatedPath: [{ from: 'capture', regex: '^/(a|aa)+$', group: 1 }],
+    }),
+    responding('closed.test', 503),
+  );
+});
+
+/** Every line of the proxy's output must be JSON. */
+const lines = () => proxy.lines.map((line) => JSON.parse(line));
+const logged = (wanted) => env.eventually(() => lines().find(wanted) ?? false);
+const ofHost = (name) => logged(({ host }) => host === name);
+
+test('a line has the request, its way, its times and the chosen headers', async () => {
+  const traceId = 'ab'.repeat(16);
+  const before = Date.now();
+  await proxy.request('web.test/cart?secret', {
+    method: 'POST',
+    body: 'x'.repeat(1000),
+    headers: {
+      referer: 'https://a.test/page?secret',
+      traceparent: `00-${traceId}-${'cd'.repeat(8)}-00`,
+      'x-tenant': '"a"',
+      'x-echo-delay': '30',
+    },
+  });
+  const line = await ofHost('web.test');
+  expect(line).toMatchObject({
+    time: expect.stringMatching(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/),
+    type: 'http',
+    traceId,
+    method: 'POST',
+    path: '/cart',
+    referer: 'https://a.test/page',
+    status: 200,
+    upstreamStatus: 200,
+    reason: '-',
+    route: { kind: 'HTTPRoute', name: 'web.test', path: '/' },
+    requestHeaders: { 'x-tenant': '"a"' },
+    responseHeaders: { 'content-type': expect.stringContaining('json') },
+  });
+  expect(Date.parse(line.time)).toBeGreaterThan(before + 25);
+  expect(line.bytesIn).toBeGreaterThan(1000);
+  expect(line.upstreamMs).toBeGreaterThan(25);
+});
+
+test.each([
+  ['closed.test', 503, 'closed'],
+  ['empty.test', 503, 'no-endpoints'],
+  ['detour.test', 503, 'no-endpoints'],
+  ['dead.test', 503, 'connect-failed'],
+  ['late.test', 504, 'timeout'],
+  ['refused.test', 403, 'access'],
+  ['moved.test', 308, 'https-redirect'],
+  ['unknown.test', 404, 'no-route'],
+  ['broken.test', 500, 'error'],
+])('%s is answered %i by the proxy, for the reason %s', async (host, status, reason) => {
+  const headers = { 'x-echo-delay': '5000', 'accept-encoding': 'gzip' };
+  await proxy.request(`${host}/${'a'.repeat(60)}b`, { headers });
+  expect(await ofHost(host)).toMatchObject({ status, reason, upstreamStatus: -1 });
+});
+
+test("a backend's own error has no reason", async () => {
+  await proxy.request('web.test/own', { headers: { 'x-echo-status': '503' } });
+  expect(await logged(({ path }) => path === '/own')).toMatchObject({
+    upstreamStatus: 503,
+    reason: '-',
+  });
+});
+
+test('a malformed request is called so, in the same format', async () => {
+  await env.sendRaw(proxy.target('web.test'), 'nonsense\r\n\r\n');
+  expect(await logged(({ type }) => type === 'connection')).toEqual({
+    time: expect.stringMatching(/T.*\.\d{3}Z$/),
+    type: 'connection',
+    client: '127.0.0.1',
+    port: 80,
+    error: 'Malformed or incomplete request',
+  });
+});
+
+test('with a ratio of 0 only errors are logged, and the reload adds no line that is not JSON', async () => {
+  await manager.delta(settings({ sampleRatio: 0 }));
+  await env.eventually(() => proxy.haproxyPids().length === 2);
+  await proxy.request('web.test/fine');
+  await proxy.request('web.test/failing', { headers: { 'x-echo-status': '404' } });
+  await logged(({ path }) => path === '/failing');
+  expect(lines().filter(({ path }) => path === '/fine')).toEqual([]);
+});
