@@ -192,6 +192,9 @@ catalogs:
     '@opentelemetry/api':
       specifier: ~1.9
       version: 1.9.1
+    '@opentelemetry/core':
+      specifier: ^2
+      version: 2.12.2
     '@opentelemetry/exporter-trace-otlp-proto':
       specifier: ^0.223
       version: 0.223.3
@@ -351,6 +354,18 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      '@opentelemetry/api':
+        specifier: 'catalog:'
+        version: 1.9.1
+      '@opentelemetry/core':
+        specifier: 'catalog:'
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/exporter-trace-otlp-proto':
+        specifier: 'catalog:'
+        version: 0.223.3(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-trace':
+        specifier: 'catalog:'
+        version: 2.12.2(@opentelemetry/api@1.9.1)
 
   envtest:
     dependencies:

@@ -9,6 +9,7 @@ catalog:
   '@bufbuild/protobuf': ^2
   '@kubernetes/client-node': 1.4.0
   '@opentelemetry/api': ~1.9
+  '@opentelemetry/core': ^2
   '@opentelemetry/exporter-trace-otlp-proto': ^0.223
   '@opentelemetry/resources': ^2
   '@opentelemetry/sdk-trace': ^2

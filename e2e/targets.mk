@@ -1,4 +1,4 @@
-.PHONY: image e2e e2e-package e2e-cluster e2e-acme conformance
+.PHONY: image e2e e2e-package e2e-cluster e2e-acme e2e-traces conformance
 
 image:
 	@e2e/setup.sh builder
@@ -25,6 +25,11 @@ e2e-acme: packages
 	@e2e/setup.sh acme
 	@e2e/acme/build.sh
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose e2e/test/acme $(T)
+
+# Not part of `e2e` either, for the same reason. It needs no node.
+e2e-traces: build tools
+	@bash -c 'source e2e/conformance/go-env.sh && go -C e2e/traces build -o "$$PWD/.tools/e2e/collector" .'
+	@scripts/isolated.sh $(JEST) e2e/test/traces
 
 # T is `core`, or the names of tests: make conformance T=HTTPRouteWeight,TLSRouteSimpleSameNamespace
 conformance:

@@ -28,7 +28,7 @@ const GROUPS = {
   traffic: ['throughput', 'one-host', 'http2', 'latency'],
   changes: ['new-route', 'churn', 'cpu', 'cold-start', 'policy'],
   scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
-  operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check', 'webhook'],
+  operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check', 'webhook', 'tracing'],
 } as const;
 
 /** `soak` takes as long as all the others together, so it runs only when named. */

@@ -22,6 +22,7 @@ import { largeIngress } from './scenarios/large-ingress.ts';
 import { policyChange } from './scenarios/policy.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
+import { tracing } from './scenarios/tracing.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
 import { webhook } from './scenarios/webhook.ts';
 
@@ -49,6 +50,7 @@ const JOBS = {
   tenfold: giving(tenfold),
   crd: giving(lateCrd),
   webhook: giving(webhook),
+  tracing: giving(tracing),
   soak,
 };
 
@@ -125,6 +127,7 @@ function* stages(options: Options): Generator<Stage> {
     startCluster({ kinds: ['GatewayClass', 'Gateway'] });
   yield { ...gateway, routes: 0, scenarios: ['crd'], seed: 'none', cluster: withoutRouteCrd };
   yield { ...gateway, routes: largest, scenarios: ['webhook'], cluster: startCluster };
+  yield { contender, kind: 'Ingress', routes: 1000, scenarios: ['tracing'], cluster: startCluster };
   for (const kind of kinds)
     yield { contender, kind, routes: largest, scenarios: ['growth'], seed: 'none' };
   for (const kind of kinds)

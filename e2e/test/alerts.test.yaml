@@ -143,3 +143,46 @@ tests:
           - exp_labels: { severity: warning, job: holdfast, pod: a }
             exp_annotations:
               summary: a cannot save its config, so a restart would take it back to an older one.
+
+  - name: a route that fails, a busy one with few errors, a quiet one with an error a minute, and a closed one
+    interval: 1m
+    input_series:
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="failing", code="200"}'
+        values: 0+600x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="failing", code="503"}'
+        values: 0+60x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="busy", code="200"}'
+        values: 0+6000x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="busy", code="500"}'
+        values: 0+60x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="quiet", code="502"}'
+        values: 0+1x12
+      - series: 'holdfast_route_closed_rules{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="closed"}'
+        values: 2x12
+    alert_rule_test:
+      - alertname: HoldfastRouteErrors
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              {
+                severity: warning,
+                job: holdfast,
+                route_kind: Ingress,
+                route_namespace: a,
+                route_name: failing,
+              }
+            exp_annotations:
+              { summary: Ingress a/failing answers over 5% of its requests with a 5xx. }
+      - alertname: HoldfastRouteClosed
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels:
+              {
+                severity: warning,
+                job: holdfast,
+                route_kind: Ingress,
+                route_namespace: a,
+                route_name: closed,
+              }
+            exp_annotations:
+              { summary: Ingress a/closed has closed rules; holdfast check says why. }

@@ -101,6 +101,13 @@ export const MEASURES: readonly Measure[] = [
     target: target('p99 100 ms', (read) => read(`${kind}.p99`) <= 100),
     unit: 'of each kind',
   })),
+  {
+    label: 'Throughput kept with scraping, and tracing at 1%',
+    scenario: 'tracing',
+    show: (read) =>
+      `${read('share').toFixed(2)} (${read('share.least').toFixed(2)}–${read('share.most').toFixed(2)})`,
+    target: target('0.95', (read) => read('share') >= 0.95, 1000),
+  },
   time('Cold start to all routes served', 'cold-start', 'start', 2000),
   ...[
     time('One Ingress with 4,096 allowed addresses, until live', 'large-ingress', 'live', 2000),

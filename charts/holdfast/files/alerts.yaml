@@ -78,3 +78,22 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: '{{ $labels.file }} of {{ $labels.pod }} was not renewed and expires within a week.'
+
+      # The proxy's own 503s and 504s count too. A handful of errors on a quiet route do not fire it.
+      - alert: HoldfastRouteErrors
+        expr: >-
+          sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_requests_total{job="holdfast", code=~"5.."}[5m])) > 0.05
+          > 0.05 * sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_requests_total{job="holdfast"}[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.route_kind }} {{ $labels.route_namespace }}/{{ $labels.route_name }} answers over 5% of its requests with a 5xx.'
+
+      - alert: HoldfastRouteClosed
+        expr: max by (job, route_kind, route_namespace, route_name) (holdfast_route_closed_rules{job="holdfast"}) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.route_kind }} {{ $labels.route_namespace }}/{{ $labels.route_name }} has closed rules; holdfast check says why.'

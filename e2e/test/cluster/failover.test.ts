@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { useCleanUp } from '@holdfast/envtest';
+import { ingress, nginxAnnotations, useCleanUp } from '@holdfast/envtest';
 import * as e2e from '../../src/index.ts';
 import { CHART, kubectl, Prometheus, Release, Site, soon } from '../../src/index.ts';
 
@@ -26,12 +26,33 @@ test("promtool finds no fault in the managers' or the proxies' metrics", async (
   }
 });
 
+test('Prometheus fires the alerts of a closed route, and of its errors', async () => {
+  const host = 'closed.test';
+  const annotations = nginxAnnotations({ 'allowlist-source-range': 'office' });
+  await e2e.apply(
+    ingress(
+      `${site.namespace}/closed`,
+      { host, service: 'web' },
+      { className: release.name, annotations },
+    ),
+  );
+  await soon(async () => {
+    await Promise.all(Array.from({ length: 10 }, () => site.request({ host })));
+    const firing = await prometheus.query('ALERTS{alertstate="firing", route_name!=""}');
+    expect(firing.map(({ labels }) => `${labels.alertname} ${labels.route_name}`).sort()).toEqual([
+      'HoldfastRouteClosed closed',
+      'HoldfastRouteErrors closed',
+    ]);
+  });
+});
+
 test('every metric that the dashboard or an alert names exists, and Prometheus takes every query', async () => {
   const { panels } = JSON.parse(readFileSync(`${CHART}/files/dashboard.json`, 'utf8'));
   const queries: string[] = panels
     .flatMap(({ targets = [] }) => targets)
     .map(({ expr }: { expr: string }) => expr.replaceAll('$job', release.name))
-    .map((expr: string) => expr.replaceAll('$__rate_interval', '1m'));
+    .map((expr: string) => expr.replaceAll('$__rate_interval', '1m'))
+    .map((expr: string) => expr.replaceAll(/\$namespace|\$route/g, '.*'));
   const text = queries.join() + readFileSync(`${CHART}/files/alerts.yaml`, 'utf8');
   const names = new Set(text.match(/\w+(?=\{job)/g));
   expect(names.size).toBeGreaterThan(10);

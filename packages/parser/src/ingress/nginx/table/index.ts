@@ -44,7 +44,7 @@ const UNSUPPORTED: Table = {
   ...unsupported(
     `enable-access-log enable-rewrite-log enable-opentelemetry opentelemetry-operation-name
     opentelemetry-trust-incoming-span modsecurity-transaction-id`,
-    'Access logs are set for a whole fleet, and there is no tracing.',
+    'Access logs and tracing are set for a whole fleet, in its FleetConfig.',
   ),
   ...unsupported(
     `auth-keepalive auth-keepalive-requests auth-keepalive-share-vars auth-keepalive-timeout
