@@ -22,7 +22,10 @@ func factories() (all otelcol.Factories, err error) {
 }
 
 func main() {
-	resolver := confmap.ResolverSettings{ProviderFactories: []confmap.ProviderFactory{yamlprovider.NewFactory()}}
+	resolver := confmap.ResolverSettings{
+		ProviderFactories: []confmap.ProviderFactory{yamlprovider.NewFactory()},
+		DefaultScheme:     "yaml",
+	}
 	settings := otelcol.CollectorSettings{
 		Factories:              factories,
 		ConfigProviderSettings: otelcol.ConfigProviderSettings{ResolverSettings: resolver},
