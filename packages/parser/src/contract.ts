@@ -1,8 +1,9 @@
 import type { Change, ProxyConfig, Source } from '@holdfast/config';
 import type { FleetDeployment } from './fleet-config/deployment.ts';
 import type { Kind } from './kinds.ts';
+import type { Reason } from './reasons.ts';
 
-export type { Kind };
+export type { Kind, Reason };
 
 /** An object as the API server's JSON has it: defaults applied, timestamps as strings. */
 export interface RawObject {
@@ -96,15 +97,31 @@ export interface NginxAdoption {
   readonly strictHosts?: boolean;
 }
 
+/** What a problem is about, for code to read. Its `field` and `message` are only for people. */
+export interface Subject {
+  /** The other object that the problem lies with. */
+  readonly object?: ObjectRef;
+  /** That object does not exist. */
+  readonly missing?: true;
+  /** The key of an ingress-nginx annotation, without the prefix. */
+  readonly annotation?: string;
+  /** A key of ingress-nginx's ConfigMap. */
+  readonly setting?: string;
+  /** Set if the problem costs only this part of the object, whose rules are served without it. */
+  readonly part?: 'tls' | 'alias' | 'mirror';
+}
+
 /** Something wrong with an object, which its owner can put right. */
 export interface Problem {
   /** An error stops something from being served as written; a warning does not. */
   readonly severity: 'error' | 'warning';
-  /** CamelCase and from a fixed set, as an Event's reason is. */
-  readonly reason: string;
+  readonly reason: Reason;
+  readonly subject?: Subject;
   /** Such as `spec.rules[0].http.paths[1].backend.service.name`. */
   readonly field: string;
   readonly message: string;
+  /** If the message first says which routes the problem closes: the rest of it, which says why. */
+  readonly cause?: string;
   readonly fix: string;
 }
 

@@ -6,7 +6,7 @@
 //
 //   z.string().max(32).refine(isDuration).meta(cel({ rule: 'duration(self) > ...', message: '...' }))
 import { z } from 'zod';
-import type { Problem, RawObject } from './contract.ts';
+import type { Problem, RawObject, Reason } from './contract.ts';
 import type { Kind, WatchedKind } from './kinds.ts';
 import { resource, type Resource } from './translation/index.ts';
 
@@ -67,7 +67,7 @@ const MAX_PROBLEMS = 10;
 /** What the schema found wrong with a spec. */
 export function schemaProblems(
   kind: Kind,
-  reason: string,
+  reason: Reason,
   error: z.ZodError | undefined,
 ): Problem[] {
   return (error?.issues.slice(0, MAX_PROBLEMS) ?? []).map(({ path, message }) => ({

@@ -1,11 +1,11 @@
 // The status of a RoutePolicy or a BackendPolicy, as GEP-713 has it: an entry for each ancestor, which
 // is a Gateway that the policy reaches, or else the target itself.
 import type { FleetId, Problem } from './contract.ts';
-import { quote } from './core/index.ts';
+import { aboutMissing, quote } from './core/index.ts';
 import { problemAt } from './gateway/field.ts';
 import { ACCEPTED, fails, summarise, type Verdict } from './gateway/status/conditions.ts';
 import type { Relations } from './gateway/status/merge.ts';
-import { KINDS, type Kind } from './kinds.ts';
+import { isKind, KINDS, type Kind } from './kinds.ts';
 import type { Target } from './policy-attachment.ts';
 import { objectKey, objectRef, type Writer } from './translation/index.ts';
 
@@ -34,16 +34,19 @@ export function targetNotFound(
   target: Target,
   section?: string,
 ): Outcome {
-  const subject = `${target.kind} ${quote(objectKey({ namespace, name: target.name }))}`;
+  const named = `${target.kind} ${quote(objectKey({ namespace, name: target.name }))}`;
   const problem = section
     ? problemAt(`${field}.sectionName`, {
         reason: 'TargetNotFound',
-        message: `${subject} has no ${section} ${quote(target.sectionName ?? '')}`,
+        message: `${named} has no ${section} ${quote(target.sectionName ?? '')}`,
         fix: 'Correct sectionName, or remove it.',
       })
     : problemAt(`${field}.name`, {
         reason: 'TargetNotFound',
-        message: `${subject} does not exist`,
+        ...(isKind(target.kind) && {
+          subject: aboutMissing(target.kind, { namespace, name: target.name }),
+        }),
+        message: `${named} does not exist`,
         fix: "Create it in the policy's namespace, or correct the name.",
       });
   return { ancestor: ancestorOf(namespace, target), problems: [problem] };

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { likelyMeant } from '@holdfast/model/spelling';
-import type { Problem } from '@holdfast/parser';
+import type { Problem, Reason } from '@holdfast/parser';
 import { Environment } from '@marcbachmann/cel-js';
 import { SCHEMAS } from './generated/schemas.ts';
 import type { Schema } from './schema.ts';
@@ -201,7 +201,7 @@ class Conformer {
   }
 
   private report(
-    reason: string,
+    reason: Reason,
     message: string,
     fix: string,
     ...steps: (string | number)[]

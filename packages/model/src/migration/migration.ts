@@ -78,7 +78,7 @@ export function migrations(survey: Survey): Migration[] {
     if (translator.placement(ref)?.fleets.length) {
       const own = translated(survey, ref, reported.get(describeRef(ref)) ?? []);
       if (name !== adoptedClass) return isAnnotated ? own : undefined;
-      const ofConfigMap = ofClass.filter(({ field }) => field.startsWith('ConfigMap '));
+      const ofConfigMap = ofClass.filter(({ subject }) => subject?.setting !== undefined);
       return [
         ...own,
         ...differencesOf(ingress),

@@ -1,5 +1,5 @@
 // What becomes of one Ingress, compared with ingress-nginx. It follows from what the parser made of it.
-import type { MigrationReport, Problem } from '@holdfast/parser';
+import type { MigrationReport, Problem, Reason } from '@holdfast/parser';
 
 /** From the worst. `unjudged` is for an Ingress that the input does not tell enough of. */
 export const VERDICTS = ['closed', 'unjudged', 'differs', 'same'] as const;
@@ -10,7 +10,7 @@ export interface Remark extends Omit<MigrationReport['findings'][number], 'verdi
 }
 
 /** ingress-nginx does the same in these cases, without a word. */
-const ALSO_IN_NGINX = [
+const ALSO_IN_NGINX: readonly Reason[] = [
   'NoEndpoints',
   'LiteralPath',
   'HostAffectedByOtherNamespace',
@@ -18,14 +18,12 @@ const ALSO_IN_NGINX = [
   'CertificateHostMismatch',
 ];
 
-const ANNOTATION_FIELD = /^metadata\.annotations\[[^/]*\/(.*)\]$/;
-
 export function worst(remarks: readonly Remark[]): Verdict {
   return VERDICTS.find((verdict) => remarks.some((one) => one.verdict === verdict)) ?? 'same';
 }
 
-export function isAboutCertificate({ field }: Problem): boolean {
-  return field.startsWith('spec.tls');
+export function isAboutCertificate({ subject }: Problem): boolean {
+  return subject?.part === 'tls';
 }
 
 /** Another rule, or the default certificate, stands in for what these errors leave out. */
@@ -36,8 +34,8 @@ function verdictOf(problem: Problem): Verdict {
 }
 
 export function toRemark(problem: Problem, verdict = verdictOf(problem)): Remark {
-  const key = ANNOTATION_FIELD.exec(problem.field)?.[1] ?? problem.field;
-  return { key, verdict, detail: problem.message.replace(/^closes the routes: /, '') };
+  const { subject, field, cause, message } = problem;
+  return { key: subject?.annotation ?? field, verdict, detail: cause ?? message };
 }
 
 /** Adds those of `more` that say something worse of their key, in place of any remark that it is the same. */

@@ -26,9 +26,6 @@ export interface Manifests {
   readonly findings: readonly Finding[];
 }
 
-/** How the parser names the object that a problem is about. */
-const SUBJECT = /\b(Service|Secret|ConfigMap) "([^"]+)" (does not exist|has no ready endpoint)/;
-
 const DOUBTS = {
   endpoints: (subjects: string) =>
     `Endpoints of ${subjects}: the input has no EndpointSlice for them.`,
@@ -58,15 +55,16 @@ export function servicesWithSlices({ EndpointSlice }: Objects): Set<string> {
 function doubter(
   objects: Objects,
   assumedNamespaces: ReadonlySet<string>,
+  knowsEndpointsOf: Survey['knowsEndpointsOf'],
 ): (finding: Finding) => Doubt | undefined {
-  const withSlices = servicesWithSlices(objects);
   const selectsByLabel = JSON.stringify([objects.Gateway, objects.ListenerSet]).includes(
     '"from":"Selector"',
   );
-  return ({ reason, message, object: { namespace = '' } }) => {
-    const [, kind, key = ''] = SUBJECT.exec(message) ?? [];
-    if (reason === 'NoEndpoints' && !withSlices.has(key)) return ['endpoints', `Service ${key}`];
-    if (kind === 'Secret' || kind === 'ConfigMap') return ['secrets', `${kind} ${key}`];
+  return ({ reason, subject: { object: other, missing } = {}, object: { namespace = '' } }) => {
+    if (other && reason === 'NoEndpoints' && !knowsEndpointsOf(other))
+      return ['endpoints', describeRef(other)];
+    if (missing && (other?.kind === 'Secret' || other?.kind === 'ConfigMap'))
+      return ['secrets', describeRef(other)];
     if (reason === 'NotAllowedByListeners' && selectsByLabel && assumedNamespaces.has(namespace))
       return ['labels', `Namespace ${namespace}`];
     return undefined;
@@ -86,7 +84,10 @@ export function surveyManifests(
   objects = objectsOf(manifests),
 ): Survey {
   const assumed = assumeClasses(objects, options);
-  const doubtAbout = doubter(objects, assumeNamespaces(objects));
+  const withSlices = servicesWithSlices(objects);
+  const knowsEndpointsOf: Survey['knowsEndpointsOf'] = ({ namespace = '', name }) =>
+    withSlices.has(`${namespace}/${name}`);
+  const doubtAbout = doubter(objects, assumeNamespaces(objects), knowsEndpointsOf);
   const translator = createTranslator(options);
   for (const kind of ALL_KINDS) translator.replace(kind, objects[kind]);
   translator.flush();
@@ -96,10 +97,9 @@ export function surveyManifests(
   const findings = [...manifests.findings];
   const doubts = new Map<Doubt[0], Set<string>>();
   for (const finding of parserFindings(translator)) {
-    const [subject, kind, key] = SUBJECT.exec(finding.message) ?? [];
+    const { object: other, missing } = finding.subject ?? {};
     // An object that would be refused has its own finding, and is not also missing.
-    const target = subject && manifests.byRef.get(`${kind} ${key}`);
-    if (target && !target.object) continue;
+    if (other && missing && manifests.byRef.has(describeRef(other))) continue;
     const doubt = doubtAbout(finding);
     if (doubt) doubts.set(doubt[0], (doubts.get(doubt[0]) ?? new Set<string>()).add(doubt[1]));
     else findings.push({ ...locate(finding.object, finding.field), ...finding });
@@ -118,5 +118,6 @@ export function surveyManifests(
     refused,
     notJudged,
     locate,
+    knowsEndpointsOf,
   };
 }

@@ -17,5 +17,6 @@ export function surveyTranslator(
     refused: [],
     notJudged: [...unclaimedNotes(objects, translator), ...notJudged],
     locate: () => undefined,
+    knowsEndpointsOf: () => true,
   };
 }

@@ -22,6 +22,8 @@ export interface Survey {
   /** What the input does not tell, and what was assumed in its place; a sentence each. */
   readonly notJudged: readonly string[];
   locate(ref: ObjectRef, field: string): Position | undefined;
+  /** Manifests seldom hold EndpointSlices, so a Service that has none there may well have endpoints. */
+  knowsEndpointsOf(service: Pick<ObjectRef, 'namespace' | 'name'>): boolean;
 }
 
 export function noObjects(): Objects {

@@ -1,8 +1,10 @@
 import type { Backend } from '@holdfast/config';
 import { tuningOf } from '../backend-policy/tuning.ts';
+import type { Problem } from '../contract.ts';
 import { memo, type Reader } from '../engine/index.ts';
-import { fleetPart, type FleetWriter } from '../translation/index.ts';
+import { fleetPart, objectKey, type FleetWriter } from '../translation/index.ts';
 import { endpointGroups, includeEndpoints } from './endpoints.ts';
+import { about, quote } from './refusal.ts';
 import type { ServicePort } from './services.ts';
 import { topologyOf } from './topology.ts';
 
@@ -58,3 +60,14 @@ export const hasEndpoints = memo(
   backendKey,
   (read, ref: BackendRef) => endpointGroups(read, ref).length > 0,
 );
+
+export function noEndpoints(field: string, ref: BackendRef): Problem {
+  return {
+    severity: 'warning',
+    reason: 'NoEndpoints',
+    subject: about('Service', ref),
+    field,
+    message: `Service ${quote(objectKey(ref))} has no ready endpoint for port ${ref.port}`,
+    fix: "Check that its selector matches pods, that they are Ready, and the port's targetPort.",
+  };
+}

@@ -8,7 +8,7 @@ import {
 import { memo, type Reader } from '../engine/index.ts';
 import { fleetPart, objectKey } from '../translation/index.ts';
 import { hasWeakKey, parseCertificates, parsePrivateKey, toPem } from './pem.ts';
-import { quote, refuse, type Resolved } from './refusal.ts';
+import { about, aboutMissing, quote, refuse, type Resolved } from './refusal.ts';
 import { secrets, secretText } from './secrets.ts';
 
 export interface SecretRef {
@@ -34,14 +34,14 @@ function isServable({
 }
 
 const load = memo(objectKey, (read, ref: SecretRef): Resolved<Loaded, CertificateRefusal> => {
-  const subject = `Secret ${quote(objectKey(ref))}`;
+  const named = `Secret ${quote(objectKey(ref))}`;
   const invalid = (flaw: string, fix: string): Resolved<Loaded, CertificateRefusal> =>
-    refuse('InvalidCertificate', `${subject}: ${flaw}`, fix);
+    refuse('InvalidCertificate', `${named}: ${flaw}`, fix, about('Secret', ref));
 
   const secret = read.get(secrets, objectKey(ref));
   if (!secret) {
     const fix = 'Create it with `kubectl create secret tls`, or correct the name.';
-    return refuse('SecretNotFound', `${subject} does not exist`, fix);
+    return refuse('SecretNotFound', `${named} does not exist`, fix, aboutMissing('Secret', ref));
   }
   const chain = parseCertificates(secretText(secret, 'tls.crt') ?? '');
   if (!chain) {

@@ -10,7 +10,7 @@ import type { Problem } from '../contract.ts';
 import type { Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
 import { resolveCertificate, type SecretRef } from './certificates.ts';
-import { quote } from './refusal.ts';
+import { placed, quote, type Place } from './refusal.ts';
 
 /** Leaves time for a DNS-01 challenge, or for a person to act on the warning. */
 const GRACE = { ms: 3_600_000, inWords: 'an hour' };
@@ -58,7 +58,7 @@ export function chooseCertificates(
 }
 
 /** Goes beside the error that says what is wrong with the awaited Secret. */
-export function standInWarning(field: string, { awaited, standIns }: CertificateChoice): Problem[] {
+export function standInWarning(field: Place, { awaited, standIns }: CertificateChoice): Problem[] {
   if (!standIns) return [];
   const names = (refs: readonly SecretRef[]): string =>
     refs.map((ref) => `Secret ${quote(objectKey(ref))}`).join(' and ');
@@ -66,7 +66,7 @@ export function standInWarning(field: string, { awaited, standIns }: Certificate
     {
       severity: 'warning',
       reason: 'PreviousCertificateInUse',
-      field,
+      ...placed(field),
       message: `${names(standIns.secrets)} stays in use for up to ${GRACE.inWords}, as ${names(awaited)} cannot be used yet`,
       fix: 'Have the new certificate issued, or name the previous Secret again.',
     },

@@ -5,7 +5,7 @@ import type { RawObject } from '../contract.ts';
 import { memo, type Reader } from '../engine/index.ts';
 import { objectKey, resource } from '../translation/index.ts';
 import { slicesByService } from './endpoint-slices.ts';
-import { quote, refuse, type Resolved } from './refusal.ts';
+import { about, aboutMissing, quote, refuse, type Resolved } from './refusal.ts';
 
 export interface ServicePort {
   /** Empty for a Service's only port, if it has no name. */
@@ -98,7 +98,12 @@ export function resolveServicePort(
   const service = read.get(services, key);
   if (!service) {
     const message = `Service ${quote(key)} does not exist`;
-    return refuse('ServiceNotFound', message, 'Create the Service, or correct the name.');
+    return refuse(
+      'ServiceNotFound',
+      message,
+      'Create the Service, or correct the name.',
+      aboutMissing('Service', ref),
+    );
   }
   const { ports, externalName } = service;
   if (externalName !== undefined && !read.options.allowExternalName) {
@@ -106,6 +111,7 @@ export function resolveServicePort(
       'ExternalNameNotAllowed',
       `Service ${quote(key)} is of type ExternalName, which is switched off`,
       'Use a Service with endpoints, or start the manager with --allow-external-name.',
+      about('Service', ref),
     );
   }
   if (externalName !== undefined && !dnsName.validate(externalName)) {
@@ -113,6 +119,7 @@ export function resolveServicePort(
       'InvalidExternalName',
       `Service ${quote(key)} has the externalName ${quote(externalName)}, which is no DNS name`,
       "Set the Service's spec.externalName to a lower-case DNS name.",
+      about('Service', ref),
     );
   }
   if (ports.length > FEW_PORTS && hasTooManyEndpoints(read, key)) {
@@ -120,6 +127,7 @@ export function resolveServicePort(
       'TooLarge',
       `the ports of Service ${quote(key)} times its endpoints are more than ${MAX_PORTS_TIMES_ENDPOINTS}`,
       'Use a Service that has only the ports that routes lead to.',
+      about('Service', ref),
     );
   }
   const port = portOf(service, ref.port);
@@ -133,5 +141,6 @@ export function resolveServicePort(
     'PortNotFound',
     `Service ${quote(key)} has no TCP port ${typeof ref.port === 'string' ? quote(ref.port) : ref.port}`,
     ports.length > 0 ? `Use one of its ports: ${choices.join(', ')}.` : 'Add the port to it.',
+    about('Service', ref),
   );
 }

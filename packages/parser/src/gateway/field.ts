@@ -1,4 +1,4 @@
-import type { Problem } from '../contract.ts';
+import type { Problem, Reason } from '../contract.ts';
 import type { Refusal } from '../core/index.ts';
 
 /** A place in an object, which collects the problems found at it and below it. */
@@ -14,8 +14,12 @@ export class Field {
   }
 
   /** `reason` is the specification's, since the problem also becomes a condition. */
-  report(reason: string, message: string, fix: string): void {
-    this.problems.push(problemAt(this.path, { reason, message, fix }));
+  report(reason: Reason, message: string, fix: string): void {
+    this.reportRefusal({ reason, message, fix });
+  }
+
+  reportRefusal(refusal: Refusal): void {
+    this.problems.push(problemAt(this.path, refusal));
   }
 
   /** For what is ignored while the rest is served. */

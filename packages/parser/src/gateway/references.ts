@@ -1,4 +1,4 @@
-import type { Kind } from '../contract.ts';
+import type { Kind, Reason } from '../contract.ts';
 import {
   chooseCertificates,
   quote,
@@ -54,8 +54,8 @@ export function follow(
   read: Reader,
   from: Referrer,
   ref: ObjectReference,
-  expected: { readonly kinds: readonly [string, ...string[]]; readonly otherwise: string },
-): Resolved<Referent, string> {
+  expected: { readonly kinds: readonly [string, ...string[]]; readonly otherwise: Reason },
+): Resolved<Referent> {
   const { group = '', kind = expected.kinds[0], namespace = from.namespace, name } = ref;
   if (group !== '' || !expected.kinds.includes(kind)) {
     const message = `the kind ${quote(group ? `${kind}.${group}` : kind)} is not supported here`;
@@ -75,8 +75,8 @@ export function followCertificate(
   read: Reader,
   from: Referrer,
   ref: ObjectReference,
-  reason: string,
-): Resolved<SecretRef, string> {
+  reason: Reason,
+): Resolved<SecretRef> {
   const secret = follow(read, from, ref, { kinds: ['Secret'], otherwise: reason });
   if (secret.refusal) return secret;
   const { refusal } = resolveCertificate(read, secret.value);

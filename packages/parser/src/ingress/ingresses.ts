@@ -1,11 +1,12 @@
 import { ANY_HOST, dnsName, type HostPattern, type PathMatch, type Source } from '@holdfast/config';
 import type { V1IngressBackend, V1IngressSpec } from '@kubernetes/client-node';
 import type { ParserOptions, Problem, RawObject } from '../contract.ts';
-import { objectRank, quote } from '../core/index.ts';
+import { objectRank, placed, quote, type Place } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
 import { writtenAnnotations, type WrittenAnnotations } from './annotations.ts';
 import { readPath } from './paths.ts';
 import { reducedSpec, sizeRefusal } from './size.ts';
+import { tlsField } from './tls-field.ts';
 
 /** A path of a rule, or the default backend for one host. */
 export interface IngressRoute {
@@ -92,7 +93,7 @@ class SpecReader {
     if (spec.defaultBackend) this.#defaultBackend(spec.defaultBackend);
     for (const [position, { secretName, hosts }] of (spec.tls ?? []).entries()) {
       const named = hosts?.flatMap(
-        (host, index) => this.#host(host, `spec.tls[${position}].hosts[${index}]`) ?? [],
+        (host, index) => this.#host(host, tlsField(`spec.tls[${position}].hosts[${index}]`)) ?? [],
       );
       this.tls.push({
         position,
@@ -116,13 +117,13 @@ class SpecReader {
     }
   }
 
-  #host(written: string, field: string): HostPattern | undefined {
+  #host(written: string, field: Place): HostPattern | undefined {
     const host = written.toLowerCase();
     if (dnsName.validate(host.replace(/^\*\./, ''))) return host;
     this.flaws.push({
       severity: 'error',
       reason: 'InvalidHost',
-      field,
+      ...placed(field),
       message: `no request can have the host ${quote(written)}`,
       fix: 'Use a DNS name without a port, with labels of at most 63 characters; *. may lead it.',
     });

@@ -1,6 +1,7 @@
 // Hosts that an operator has reserved for namespaces. Other Ingresses are read as if they lacked them.
 import { ANY_HOST, patternsMatching, type HostPattern, type Source } from '@holdfast/config';
 import type { ParserOptions, Problem } from '../contract.ts';
+import { placed, type Place } from '../core/index.ts';
 import type { FleetWriter } from '../translation/index.ts';
 import type { Ingress } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
@@ -39,14 +40,14 @@ export function withoutReserved(options: ParserOptions, ingress: Ingress): Ingre
 export function reservedHostProblems(
   options: ParserOptions,
   namespace: string,
-  field: string,
+  field: Place,
   hosts: readonly HostPattern[],
 ): Problem[] {
   return [...new Set(hosts.filter((host) => !mayUseHost(options, namespace, host)))].map(
     (host) => ({
       severity: 'error',
       reason: 'HostReserved',
-      field,
+      ...placed(field),
       message: `${host} is left out, because it is reserved for other namespaces`,
       fix: `Use another host, or have an operator add --reserve-host ${host}=${namespace}.`,
     }),

@@ -5,6 +5,7 @@ import {
   expectsTls,
   hasEndpoints,
   httpProtocol,
+  noEndpoints,
   quote,
   resolveServicePort,
   services,
@@ -65,12 +66,5 @@ export function resolveBackend(
     return { backend, problem };
   }
   if (hasEndpoints(read, backend)) return { backend };
-  const problem: Problem = {
-    severity: 'warning',
-    reason: 'NoEndpoints',
-    field: field('name'),
-    message: `Service ${quote(objectKey(backend))} has no ready endpoint for port ${port.port}`,
-    fix: "Check that its selector matches pods, that they are Ready, and the port's targetPort.",
-  };
-  return { backend, problem };
+  return { backend, problem: noEndpoints(field('name'), backend) };
 }

@@ -1,12 +1,14 @@
 import type { HostPattern } from '@holdfast/config';
-import type { FleetId, Problem } from '../contract.ts';
+import type { FleetId, Problem, Reason } from '../contract.ts';
 import {
   chooseCertificates,
+  placed,
   quote,
   resolveCertificate,
   servedSecrets,
   standInWarning,
   type CertificateChoice,
+  type Place,
   type SecretRef,
 } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
@@ -27,6 +29,7 @@ import {
   type FleetHost,
 } from './owners.ts';
 import { reservedHostProblems, withoutReserved } from './reservations.ts';
+import { tlsField } from './tls-field.ts';
 
 interface Offer {
   readonly fleet: FleetId;
@@ -140,7 +143,7 @@ function standInWarnings(
   read: Reader,
   source: Ingress['source'],
   block: TlsBlock,
-  field: string,
+  field: Place,
 ): Problem[] {
   const offer = read.get(offers, objectKey(source));
   const warnings = block.hosts.flatMap((host) => {
@@ -157,15 +160,15 @@ function judge(
   secret: SecretRef,
   block: TlsBlock,
 ): Problem[] {
-  const field = `spec.tls[${block.position}].secretName`;
+  const field = tlsField(`spec.tls[${block.position}].secretName`);
   const { value, refusal } = resolveCertificate(read, secret);
   if (refusal)
     return [
-      { ...refusal, severity: 'error', field },
+      { ...refusal, severity: 'error', ...placed(field, refusal.subject) },
       ...standInWarnings(read, source, block, field),
     ];
-  const warning = (reason: string, message: string, fix: string): Problem[] => [
-    { severity: 'warning', reason, field, message, fix },
+  const warning = (reason: Reason, message: string, fix: string): Problem[] => [
+    { severity: 'warning', reason, ...placed(field), message, fix },
   ];
   if (block.hosts.length === 0) {
     const message = 'the certificate is not served, as there is no host to serve it for';
@@ -207,7 +210,7 @@ export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
     const { source } = ingress;
     const report = (problems: Problem[]): void => problems.forEach((each) => out.problem(each));
     const listed = written.tls.flatMap(({ hosts }) => hosts);
-    report(reservedHostProblems(read.options, source.namespace, 'spec.tls', listed));
+    report(reservedHostProblems(read.options, source.namespace, tlsField('spec.tls'), listed));
     for (const host of hostsOf(ingress).filter((each) => each !== wildcardOf(each))) {
       if (!isStrict(read, fleetId))
         report(foreignCertificate(read, { fleet: fleetId, host }, source.namespace));

@@ -1,11 +1,14 @@
 import { authority as authoritySchema } from '@holdfast/config';
 import {
+  about,
+  aboutMissing,
   parseCertificates,
   quote,
   refuse,
   secrets,
   secretText,
   toPem,
+  type Place,
   type Resolved,
   type SecretRef,
 } from '../core/index.ts';
@@ -16,21 +19,37 @@ import { orClosed, requireFetched } from './closing.ts';
 type Refused = 'SecretNotFound' | 'InvalidCertificate';
 
 const bundleOf = memo(objectKey, (read, ref: SecretRef): Resolved<string, Refused> => {
-  const subject = `Secret ${quote(objectKey(ref))}`;
+  const named = `Secret ${quote(objectKey(ref))}`;
   const secret = read.get(secrets, objectKey(ref));
   const fix = 'Put PEM certificates under its key ca.crt.';
-  if (!secret) return refuse('SecretNotFound', `${subject} does not exist`, fix);
+  if (!secret)
+    return refuse('SecretNotFound', `${named} does not exist`, fix, aboutMissing('Secret', ref));
   if (secretText(secret, 'ca.crl')) {
-    const message = `${subject} has a ca.crl, and revocation lists are not supported`;
-    return refuse('InvalidCertificate', message, 'Change to a CA that has revoked nothing.');
+    const message = `${named} has a ca.crl, and revocation lists are not supported`;
+    return refuse(
+      'InvalidCertificate',
+      message,
+      'Change to a CA that has revoked nothing.',
+      about('Secret', ref),
+    );
   }
   const certificates = parseCertificates(secretText(secret, 'ca.crt') ?? '');
   if (!certificates)
-    return refuse('InvalidCertificate', `${subject}: ca.crt is missing or damaged`, fix);
+    return refuse(
+      'InvalidCertificate',
+      `${named}: ca.crt is missing or damaged`,
+      fix,
+      about('Secret', ref),
+    );
   const bundle = toPem(certificates);
   if (authoritySchema.validate({ bundle })) return { value: bundle };
-  const message = `${subject}: ca.crt is larger than 1 MiB`;
-  return refuse('InvalidCertificate', message, 'Keep only the CAs that are needed.');
+  const message = `${named}: ca.crt is larger than 1 MiB`;
+  return refuse(
+    'InvalidCertificate',
+    message,
+    'Keep only the CAs that are needed.',
+    about('Secret', ref),
+  );
 });
 
 /** Checks a Secret's `ca.crt`. A change within the bundle does not reach the caller. */
@@ -43,7 +62,7 @@ export const resolveAuthority = memo(
 );
 
 /** Throws `Closed` unless the Secret has been fetched and its CAs can be used. */
-export function requireAuthority(read: Reader, field: string, ref: SecretRef): void {
+export function requireAuthority(read: Reader, field: Place, ref: SecretRef): void {
   requireFetched(read, 'Secret', ref);
   orClosed(field, resolveAuthority(read, ref));
 }

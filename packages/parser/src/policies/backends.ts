@@ -75,7 +75,7 @@ export function includeServer(
   read: Reader,
   fleet: Includer,
   { host, port, secure, mayBeExternal, caller }: Server,
-): Resolved<string, string> {
+): Resolved<string> {
   const tls = secure
     ? { serverName: isIP(host) ? undefined : host, verify: { by: 'nothing' } as const }
     : undefined;

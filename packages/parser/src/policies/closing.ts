@@ -1,6 +1,15 @@
 // Failing closed: a route whose protection cannot be applied answers with an error.
 import type { Problem } from '../contract.ts';
-import { configMaps, secrets, type Refusal, type Resolved, type SecretRef } from '../core/index.ts';
+import {
+  closes,
+  configMaps,
+  placed,
+  secrets,
+  type Place,
+  type Refusal,
+  type Resolved,
+  type SecretRef,
+} from '../core/index.ts';
 import { memo, type Collection, type Reader } from '../engine/index.ts';
 import { fleetPart, objectKey } from '../translation/index.ts';
 
@@ -19,15 +28,21 @@ export class Closed extends Error {
   }
 }
 
-export function closedAt(field: string, cause: Refusal): Closed {
-  const { reason, message, fix } = cause;
+export function closedAt(field: Place, cause: Refusal): Closed {
+  const { reason, subject, message, fix } = cause;
   return new Closed({
     cause,
-    problem: { severity: 'error', reason, field, message: `closes the routes: ${message}`, fix },
+    problem: {
+      severity: 'error',
+      reason,
+      ...placed(field, subject),
+      ...closes('the routes', message),
+      fix,
+    },
   });
 }
 
-export function orClosed<T>(field: string, { value, refusal }: Resolved<T, string>): T {
+export function orClosed<T>(field: Place, { value, refusal }: Resolved<T>): T {
   if (refusal) throw closedAt(field, refusal);
   return value;
 }

@@ -40,7 +40,7 @@ export function outsideRefusal(host: string): { refusal: Refusal } {
 }
 
 /** What a proxy's helper must know to reach a URL: nothing, or the endpoints of its Service. */
-export function servicesFor(read: Reader, url: URL): Resolved<Reach['services'], string> {
+export function servicesFor(read: Reader, url: URL): Resolved<Reach['services']> {
   const { host, port } = serverOf(url);
   const service = serviceNamed(host);
   if (!service) {

@@ -9,6 +9,8 @@ import {
   type User,
 } from '@holdfast/config';
 import {
+  about,
+  aboutMissing,
   quote,
   refuse,
   secrets,
@@ -58,13 +60,14 @@ function lines(secret: Secret, { fileKeys }: UsersRef): Line[] {
 
 /** As in nginx, a line that cannot be read admits no one and a user's first line counts. */
 const usersOf = memo(usersKey, (read, ref): Resolved<Users, Refused> => {
-  const subject = `Secret ${quote(objectKey(ref))}`;
+  const named = `Secret ${quote(objectKey(ref))}`;
   const secret = read.get(secrets, objectKey(ref));
   const fix =
     ref.fileKeys.length > 0
       ? `Put the output of htpasswd under its key ${ref.fileKeys.join(' or ')}.`
       : 'Give it a key for each user, with the hash from htpasswd.';
-  if (!secret) return refuse('SecretNotFound', `${subject} does not exist`, fix);
+  if (!secret)
+    return refuse('SecretNotFound', `${named} does not exist`, fix, aboutMissing('Secret', ref));
 
   const byName = new Map<string, { name: string; hash: string; place: string }>();
   for (const { text, place } of lines(secret, ref)) {
@@ -73,14 +76,24 @@ const usersOf = memo(usersKey, (read, ref): Resolved<Users, Refused> => {
       byName.set(name, { name, hash, place });
   }
   if (byName.size > MAX_USERS) {
-    const message = `${subject} has more than ${MAX_USERS} users`;
-    return refuse('InvalidSecret', message, 'Use forward authentication for so many.');
+    const message = `${named} has more than ${MAX_USERS} users`;
+    return refuse(
+      'InvalidSecret',
+      message,
+      'Use forward authentication for so many.',
+      about('Secret', ref),
+    );
   }
   const all = [...byName.values()];
   const slow = all.find(({ hash }) => isTooSlow(hash));
   if (slow) {
-    const message = `${subject}: the hash ${slow.place} takes too long to check`;
-    return refuse('InvalidSecret', message, `Hash that password again, with ${HASH_COST_LIMITS}.`);
+    const message = `${named}: the hash ${slow.place} takes too long to check`;
+    return refuse(
+      'InvalidSecret',
+      message,
+      `Hash that password again, with ${HASH_COST_LIMITS}.`,
+      about('Secret', ref),
+    );
   }
   const isReadable = ({ name, hash }: { name: string; hash: string }): boolean =>
     lineText.validate(name) && passwordHash.validate(hash);
@@ -88,12 +101,18 @@ const usersOf = memo(usersKey, (read, ref): Resolved<Users, Refused> => {
     .filter(isReadable)
     .map(({ name, hash }) => ({ name, hash: new Redacted(hash) }));
   if (users.length === 0)
-    return refuse('InvalidSecret', `${subject} has no user with a supported hash`, fix);
+    return refuse(
+      'InvalidSecret',
+      `${named} has no user with a supported hash`,
+      fix,
+      about('Secret', ref),
+    );
   const [first, ...others] = all.filter((user) => !isReadable(user) || !hashKind(user.hash));
   const more = others.length > 0 ? `, and neither can ${others.length} more` : '';
-  const warning = first && {
+  const warning: Refusal | undefined = first && {
     reason: 'InvalidSecret',
-    message: `${subject}: the user ${first.place} cannot log in${more}: the hash is damaged, or of an unsupported kind`,
+    subject: about('Secret', ref),
+    message: `${named}: the user ${first.place} cannot log in${more}: the hash is damaged, or of an unsupported kind`,
     fix: 'Hash the password again, with `htpasswd -B`.',
   };
   return { value: { users, warning } };

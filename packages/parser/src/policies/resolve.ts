@@ -1,6 +1,7 @@
 // Follows a policy's references. Any that cannot be used throws `Closed`.
 import type { BasicAuth, ClientCertificate, ForwardAuth, Policies } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
+import { placed } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import type { Includer } from '../translation/index.ts';
 import { authority, requireAuthority } from './authorities.ts';
@@ -23,7 +24,8 @@ interface Resolver extends Includer {
 function basicAuth(resolver: Resolver, { field, realm, users }: BasicAuthSpec): BasicAuth {
   requireFetched(resolver.read, 'Secret', users);
   const { warning } = orClosed(field, checkUsers(resolver.read, users));
-  if (warning) resolver.warn({ ...warning, severity: 'warning', field });
+  if (warning)
+    resolver.warn({ ...warning, severity: 'warning', ...placed(field, warning.subject) });
   return { realm, secret: resolver.include(usersSecret, users) };
 }
 

@@ -8,7 +8,7 @@ import type {
   ForwardAuth,
   Policies,
 } from '@holdfast/config';
-import type { SecretRef } from '../core/index.ts';
+import type { Place, SecretRef } from '../core/index.ts';
 import type { Includer } from '../translation/index.ts';
 import type { Server } from './backends.ts';
 import type { UsersRef } from './passwords.ts';
@@ -17,13 +17,13 @@ import type { UsersRef } from './passwords.ts';
 export type Callee = (fleet: Includer) => string;
 
 export interface BasicAuthSpec {
-  readonly field: string;
+  readonly field: Place;
   readonly realm: string;
   readonly users: UsersRef;
 }
 
 export interface ForwardAuthSpec extends Omit<ForwardAuth, 'backend'> {
-  readonly field: string;
+  readonly field: Place;
   readonly server: Server;
 }
 
@@ -33,7 +33,7 @@ export interface AccessSpec extends Omit<Access, 'basicAuth' | 'forwardAuth'> {
 }
 
 export interface ClientCertificateSpec extends Omit<ClientCertificate, 'authority'> {
-  readonly field: string;
+  readonly field: Place;
   /** Has the CAs under its key `ca.crt`. */
   readonly authority: SecretRef;
 }

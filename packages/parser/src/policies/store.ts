@@ -8,7 +8,7 @@ const TOO_MANY = {
   reason: 'TooManyPolicies',
   message: `more than ${MAX_ROUTE_POLICIES} policies apply to one of them`,
   fix: 'Combine some of the policies.',
-};
+} as const;
 
 /** Takes the policies of one object's routes, and writes each to the fleet once. */
 export class PolicyStore {

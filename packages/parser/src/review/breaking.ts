@@ -16,7 +16,7 @@ export interface Reviewed {
   readonly options: ParserOptions;
 }
 
-function breaksIngress({ reason, field }: Problem, options: ParserOptions): boolean {
+function breaksIngress({ reason, subject = {} }: Problem, options: ParserOptions): boolean {
   switch (reason) {
     case 'InvalidPath':
     case 'InvalidURL':
@@ -24,17 +24,15 @@ function breaksIngress({ reason, field }: Problem, options: ParserOptions): bool
     case 'UnsupportedBackend':
     case 'UnsupportedDirective':
       return true;
-    // The mistake may be in the ConfigMap that these two name.
+    // The mistake may be in a ConfigMap or a Service that the Ingress names.
     case 'InvalidAnnotation':
-      return !/\/(?:custom-headers|auth-proxy-set-headers)\]$/.test(field);
+    case 'TooLarge':
+    case 'ExternalNameNotAllowed':
+      return !subject.object;
     // Under `tls`, or as an alias, such a host closes no route.
     case 'InvalidHost':
     case 'HostReserved':
-      return field.startsWith('spec.rules');
-    // At a backend, these are about its Service.
-    case 'TooLarge':
-    case 'ExternalNameNotAllowed':
-      return !field.includes('.service.');
+      return !subject.part;
     // Without this option no ReferenceGrant is read, so none can be awaited.
     case 'RefNotPermitted':
       return !options.requireReferenceGrants;
@@ -43,13 +41,13 @@ function breaksIngress({ reason, field }: Problem, options: ParserOptions): bool
   }
 }
 
-function breaksRoute({ reason, field }: Problem): boolean {
+function breaksRoute({ reason, subject = {} }: Problem): boolean {
   // A rule is served without a mirror that cannot be used.
-  if (reason === 'InvalidKind') return !field.includes('.requestMirror');
-  return ['UnsupportedValue', 'IncompatibleFilters', 'TooLarge'].includes(reason);
+  if (reason === 'InvalidKind') return subject.part !== 'mirror';
+  return reason === 'UnsupportedValue' || reason === 'IncompatibleFilters' || reason === 'TooLarge';
 }
 
-function breaksRoutePolicy({ reason, field }: Problem, { features }: RoutePolicy): boolean {
+function breaksRoutePolicy({ reason, subject = {} }: Problem, { features }: RoutePolicy): boolean {
   switch (reason) {
     case 'InvalidKind':
     case 'InvalidURL':
@@ -57,11 +55,11 @@ function breaksRoutePolicy({ reason, field }: Problem, { features }: RoutePolicy
     // A policy that protects nothing is left out, and its routes are served.
     case 'Invalid':
       return !features.every(isConvenience);
+    // The mistake may be in a ConfigMap or a Service that the policy names.
     case 'InvalidKeys':
-      return field.endsWith('.inline');
     case 'TooLarge':
     case 'ExternalNameNotAllowed':
-      return !field.endsWith('.backendRef');
+      return !subject.object;
     default:
       return false;
   }

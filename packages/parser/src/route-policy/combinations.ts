@@ -1,6 +1,7 @@
 // What is wrong with several RoutePolicies together, though each is valid.
 import { MAX_ROUTE_LIMITS } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
+import { closes } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { aboutSpec } from './spec.ts';
 
@@ -16,7 +17,7 @@ const TOO_MANY_LIMITS: Problem = {
   severity: 'error',
   reason: 'TooManyPolicies',
   field: 'spec',
-  message: `closes the routes: more than ${MAX_ROUTE_LIMITS} rate limits apply to one of them`,
+  ...closes('the routes', `more than ${MAX_ROUTE_LIMITS} rate limits apply to one of them`),
   fix: 'Remove some from its RoutePolicies.',
 };
 

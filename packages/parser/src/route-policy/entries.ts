@@ -6,6 +6,7 @@
 //   RoutePolicy/shop/login/exempt    for exempt routes: the removal of the headers that it vouches for
 import { identityHeaders, type TemplatedHeaders } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
+import { closes } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { Closed, sharedPolicy, type PolicySpec } from '../policies/index.ts';
 import { loginOf } from './logins.ts';
@@ -153,7 +154,7 @@ function overLimit(detail: string): Problem {
     severity: 'error',
     reason: 'TooLarge',
     field: 'spec',
-    message: `closes the routes: it exceeds a limit of the proxy: ${detail}`,
+    ...closes('the routes', `it exceeds a limit of the proxy: ${detail}`),
     fix: 'Keep within that limit.',
   };
 }

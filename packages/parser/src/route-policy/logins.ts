@@ -14,6 +14,7 @@ import {
   type Reach,
 } from '@holdfast/config';
 import { z } from 'zod';
+import { about, type Place } from '../core/index.ts';
 import { follow } from '../gateway/references.ts';
 import { closedAt, orClosed, serviceNamed, servicesFor } from '../policies/index.ts';
 import { objectKey } from '../translation/index.ts';
@@ -48,7 +49,7 @@ function parsed(text: string): unknown {
 }
 
 /** The keys that can verify a token. No message quotes the text, which may hold a private key by mistake. */
-function publicKeys(field: string, text: string): string {
+function publicKeys(field: Place, text: string): string {
   const unusable = (message: string, fix: string): Error =>
     closedAt(field, { reason: 'InvalidKeys', message, fix });
   if (text.length > MAX_JWKS_BYTES)
@@ -90,9 +91,13 @@ function providerOf(
   if (inline) return { ...named, jwks: publicKeys(field('jwks.inline'), inline.trim()) };
   if (configMapRef) {
     const at = field('jwks.configMapRef');
+    const subject = about('ConfigMap', { namespace: context.namespace, name: configMapRef.name });
     return {
       ...named,
-      jwks: publicKeys(at, textAt(context, 'ConfigMap', at, configMapRef, ['jwks.json'])),
+      jwks: publicKeys(
+        { field: at, subject },
+        textAt(context, 'ConfigMap', at, configMapRef, ['jwks.json']),
+      ),
     };
   }
   if (!/^https?:\/\//.test(issuer) || !URL.canParse(issuer))

@@ -2,6 +2,8 @@
 import { MAX_CA_BUNDLE_BYTES } from '@holdfast/config';
 import type { FleetId } from '../contract.ts';
 import {
+  about,
+  aboutMissing,
   configMaps,
   httpProtocol,
   parseCertificates,
@@ -50,6 +52,7 @@ export function textAt(
   if (!data)
     throw closedAt(field, {
       reason: `${kind}NotFound`,
+      subject: aboutMissing(kind, { namespace, name }),
       message: `${kind} ${quote(id)} does not exist`,
       fix,
     });
@@ -61,6 +64,7 @@ export function textAt(
   if (text) return text;
   throw closedAt(field, {
     reason: `Invalid${kind}`,
+    subject: about(kind, { namespace, name }),
     message: `${kind} ${quote(id)} has nothing under the key ${key ?? keys[0]}`,
     fix,
   });
@@ -73,6 +77,7 @@ export function caBundleAt(context: Context, field: string, ref: KeyRef): string
   const message = `ConfigMap ${quote(ref.name)} has no certificates that can be read`;
   throw closedAt(field, {
     reason: 'InvalidCertificate',
+    subject: about('ConfigMap', { namespace: context.namespace, name: ref.name }),
     message,
     fix: 'Put up to 1 MiB of PEM certificates in it.',
   });
@@ -82,7 +87,7 @@ export function caBundleAt(context: Context, field: string, ref: KeyRef): string
 export function calleeAt(
   context: Context,
   { group, kind, namespace, name, port }: ServiceRef,
-): Resolved<Callee, string> {
+): Resolved<Callee> {
   const { read, fleetId } = context;
   const service = follow(
     read,

@@ -1,4 +1,4 @@
-import type { FleetId, Problem } from '../contract.ts';
+import type { FleetId, Problem, Reason } from '../contract.ts';
 import { quote } from '../core/index.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
 import { gatewayFleet, gatewayParents, listenerSetParents } from '../gateway/listeners/parents.ts';
@@ -32,7 +32,7 @@ interface Aim extends Target<TargetKind> {
   readonly field: string;
 }
 
-function warning(field: string, reason: string, message: string, fix: string): Problem {
+function warning(field: string, reason: Reason, message: string, fix: string): Problem {
   return { severity: 'warning', reason, field, message, fix };
 }
 

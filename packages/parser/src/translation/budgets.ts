@@ -1,6 +1,7 @@
 // How much of a fleet's config one object, and one namespace, may take. A proxy holds each match of
 // a route once for each of its hosts, so that product is what is counted, besides the bytes.
 import type { Problem } from '../contract.ts';
+import { closes, placed, type Place } from '../core/refusal.ts';
 import type { Definition } from '../engine/engine.ts';
 import { Table } from '../engine/table.ts';
 
@@ -17,12 +18,12 @@ const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
 
 const count = (number: number): string => number.toLocaleString('en-US');
 
-export function tooLarge(field: string, message: string, fix: string): Problem {
+export function tooLarge(field: Place, message: string, fix: string): Problem {
   return {
     severity: 'error',
     reason: 'TooLarge',
-    field,
-    message: `closes the routes: ${message}`,
+    ...placed(field),
+    ...closes('the routes', message),
     fix,
   };
 }
@@ -53,14 +54,15 @@ export function namespaceRefusal(
   verdict: Verdict,
   limit = MAX_NAMESPACE,
 ): Problem {
+  const cause = `with the older objects of namespace ${namespace}, it passes the ${count(limit.matches)} matches or ${count(limit.bytes / MIB)} MiB that one namespace may have in a fleet`;
   const problem = tooLarge(
     'spec.rules',
-    `with the older objects of namespace ${namespace}, it passes the ${count(limit.matches)} matches or ${count(limit.bytes / MIB)} MiB that one namespace may have in a fleet`,
+    cause,
     'Remove routes from the namespace, or move some to another.',
   );
   return verdict === 'closed'
     ? problem
-    : { ...problem, message: problem.message.replace('closes', 'leaves out') };
+    : { ...problem, message: `leaves out the routes: ${cause}` };
 }
 
 /** What one object would take of one fleet, whatever its verdict is. */

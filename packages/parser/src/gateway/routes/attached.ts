@@ -107,8 +107,8 @@ function rulesOf<Spec>(
   const route: RouteContext = {
     read,
     key: [kind, namespace, name].join('/'),
-    backend(ref, field) {
-      const resolved = refs.resolve(ref, field, 'decrypted');
+    backend(ref, field, subject) {
+      const resolved = refs.resolve(ref, field, 'decrypted', subject);
       return resolved && policedBackendKey(resolved);
     },
   };

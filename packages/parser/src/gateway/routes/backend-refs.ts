@@ -1,7 +1,8 @@
-import type { Problem } from '../../contract.ts';
+import type { Problem, Subject } from '../../contract.ts';
 import {
   expectsTls,
   httpProtocol,
+  placed,
   quote,
   resolveServicePort,
   type BackendRef as ServiceBackend,
@@ -60,7 +61,7 @@ function resolve(
   route: RouteObject,
   ref: BackendRef,
   payload: Payload,
-): Resolved<ServiceBackend, string> {
+): Resolved<ServiceBackend> {
   const service = follow(read, route, ref, { kinds: ['Service'], otherwise: 'InvalidKind' });
   if (service.refusal) return service;
   const { namespace, name } = service.value;
@@ -84,6 +85,8 @@ function resolve(
 export interface UsedBackend {
   readonly ref: ServiceBackend;
   readonly field: string;
+  /** Its weight is zero. */
+  readonly idle: boolean;
 }
 
 /** Resolves the backendRefs of one route, and remembers what came of each. */
@@ -97,11 +100,20 @@ export class BackendRefs {
   ) {}
 
   /** A reference may be resolved once for each payload, and is then still listed once. */
-  resolve(ref: BackendRef, { path: field }: Field, payload: Payload): ServiceBackend | undefined {
+  resolve(
+    ref: BackendRef,
+    { path: field }: Field,
+    payload: Payload,
+    subject?: Subject,
+  ): ServiceBackend | undefined {
     const { value, refusal } = resolve(this.read, this.route, ref, payload);
     const isNew = (list: readonly { field: string }[]): boolean => list.at(-1)?.field !== field;
-    if (refusal && isNew(this.unresolved)) this.unresolved.push(problemAt(field, refusal));
-    if (value && isNew(this.used)) this.used.push({ ref: value, field });
+    if (refusal && isNew(this.unresolved))
+      this.unresolved.push({
+        ...problemAt(field, refusal),
+        ...(subject && placed({ field, subject }, refusal.subject)),
+      });
+    if (value && isNew(this.used)) this.used.push({ ref: value, field, idle: ref.weight === 0 });
     return value;
   }
 }

@@ -9,6 +9,7 @@ import {
   type MessageChanges,
   type PathChange,
 } from '@holdfast/config';
+import type { Subject } from '../../contract.ts';
 import { quote } from '../../core/index.ts';
 import { KINDS } from '../../kinds.ts';
 import type { PolicySpec } from '../../policies/index.ts';
@@ -21,7 +22,7 @@ type Settings<Key extends keyof HttpFilter> = NonNullable<HttpFilter[Key]>;
 export interface RuleContext {
   readonly matches: readonly Match[];
   /** The key of a backend, or undefined for a reference that does not resolve. */
-  backend(ref: BackendRef, field: Field): string | undefined;
+  backend(ref: BackendRef, field: Field, subject?: Subject): string | undefined;
 }
 
 export interface Filtered {
@@ -214,7 +215,9 @@ export function readFilters(
       const target = destination(requestRedirect, rule.matches, at('requestRedirect'));
       redirect = { type: 'redirect', status, scheme, port, ...target };
     } else if (type === 'RequestMirror' && requestMirror) {
-      const backend = rule.backend(requestMirror.backendRef, at('requestMirror').at('backendRef'));
+      const backend = rule.backend(requestMirror.backendRef, at('requestMirror').at('backendRef'), {
+        part: 'mirror',
+      });
       const fraction = mirroredFraction(requestMirror);
       if (backend && fraction > 0) (policies.mirrors ??= []).push({ backend, fraction });
     } else if (type === 'CORS' && filter.cors) {

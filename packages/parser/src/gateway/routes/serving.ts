@@ -1,7 +1,7 @@
 // Writes a route's rules into the fleets of its Gateways.
 import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { commonPrefix, partRank, quote } from '../../core/index.ts';
+import { aboutMissing, commonPrefix, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import {
@@ -87,6 +87,7 @@ export function missingPolicies(
     const message = `closes the rule: RoutePolicy ${quote(key)} does not exist`;
     return problemAt(field, {
       reason: 'PolicyNotFound',
+      subject: aboutMissing('RoutePolicy', { namespace, name }),
       message,
       fix: 'Create it, or correct the name.',
     });

@@ -1,6 +1,6 @@
 import { policiesTuning } from '../../backend-policy/tuning.ts';
 import type { Problem } from '../../contract.ts';
-import { quote } from '../../core/index.ts';
+import { hasEndpoints, noEndpoints, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import {
   objectKey,
@@ -42,6 +42,15 @@ function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
       }),
     ];
   });
+  return found.flat();
+}
+
+/** These change no condition: the specification has a reference to such a Service count as resolved. */
+function emptyServices(read: Reader, { attachments, backends }: AttachedRoute): Problem[] {
+  if (attachments.every(({ refusal }) => refusal)) return [];
+  const found = read.all(backends, ({ ref, field, idle }) =>
+    idle || hasEndpoints(read, ref) ? [] : [noEndpoints(field, ref)],
+  );
   return found.flat();
 }
 
@@ -90,7 +99,8 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   );
   for (const problem of [...refusals, ...inRules, ...unresolved, ...ofPolicies.values()])
     out.problem(problem);
-  for (const problem of strayAnnotations(object)) out.problem(problem);
+  for (const problem of [...emptyServices(read, route), ...strayAnnotations(object)])
+    out.problem(problem);
 
   const unknownFilters = faults.filter(({ reason }) => reason === 'InvalidKind');
   const tuned = affectedBy(

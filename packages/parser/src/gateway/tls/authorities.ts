@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { authority as authoritySchema } from '@holdfast/config';
+import type { Reason } from '../../contract.ts';
 import {
   configMaps,
   parseCertificates,
@@ -46,13 +47,13 @@ export function followAuthorities(
   read: Reader,
   from: Referrer,
   refs: readonly ObjectReference[],
-  wrongKind: string,
+  wrongKind: Reason,
   field: Field,
 ): Referent[] {
   const expected = { kinds: ['ConfigMap', 'Secret'], otherwise: wrongKind } as const;
   const found = read.all([...refs.entries()], ([position, ref]) => {
     const { value, refusal } = follow(read, from, ref, expected);
-    if (refusal) field.at(position).report(refusal.reason, refusal.message, refusal.fix);
+    if (refusal) field.at(position).reportRefusal(refusal);
     else if (hasBundle(read, value)) return [value];
     else {
       field

@@ -90,7 +90,7 @@ export function serverCertificates(
   if (refs.length === 0) field.report(reason, 'there is no certificate', 'Refer to a TLS Secret.');
   for (const [position, ref] of refs.entries()) {
     const { refusal } = followCertificate(read, owner, ref, reason);
-    if (refusal) field.at(position).report(refusal.reason, refusal.message, refusal.fix);
+    if (refusal) field.at(position).reportRefusal(refusal);
   }
   field.problems.push(...standInWarning(field.path, choice));
   return servedSecrets(choice);

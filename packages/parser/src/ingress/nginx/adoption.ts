@@ -1,7 +1,7 @@
 // What an adopted class takes over from ingress-nginx: its defaults, and those of its ConfigMap.
 import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
-import { configMaps, quote } from '../../core/index.ts';
+import { closes, configMaps, quote } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { objectKey, translator } from '../../translation/index.ts';
 import {
@@ -62,7 +62,7 @@ function unreadable(key: string): Problem {
     severity: 'error',
     reason: 'ConfigMapNotFound',
     field: '--adopt-nginx-config',
-    message: `closes the routes: ConfigMap ${quote(key)}, which may hold protections, cannot be read`,
+    ...closes('the routes', `ConfigMap ${quote(key)}, which may hold protections, cannot be read`),
     fix: "Name ingress-nginx's ConfigMap, in a namespace that the manager watches.",
   };
 }
@@ -84,15 +84,19 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   const headers = read.all(HEADER_MAPS, ([name, action]) => {
     const named = globals[name];
     if (!named) return [];
-    const mapKey = objectKey({ namespace: named.namespace ?? ref.namespace, name: named.name });
-    const { value, refusal } = readHeaderMap(mapKey, read.get(configMaps, mapKey), { action });
-    if (refusal) findings.push(closing(name, refusal.message, refusal.reason, refusal.fix));
+    const map = { namespace: named.namespace ?? ref.namespace, name: named.name };
+    const { value, refusal } = readHeaderMap(map, read.get(configMaps, objectKey(map)), { action });
+    if (refusal)
+      findings.push(closing(name, refusal.message, refusal.reason, refusal.fix, refusal.subject));
     return value ?? [];
   });
   const fieldOf = (name: string): string => `ConfigMap ${key} data[${name}]`;
   const all = judged(read, fleet, key, findings);
   const problems = data
-    ? all.flatMap((each) => toProblem(each, fieldOf(each.key), key) ?? [])
+    ? all.flatMap(
+        (each) =>
+          toProblem(each, { field: fieldOf(each.key), subject: { setting: each.key } }, key) ?? [],
+      )
     : [unreadable(key)];
   const closedBy = data ? closingKeys(all).map(fieldOf)[0] : problems[0]?.field;
   const settled = withWaivedLocations(GLOBALS, globals, all);

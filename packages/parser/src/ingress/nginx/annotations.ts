@@ -1,4 +1,5 @@
 // An Ingress's annotations, read once for each version of it.
+import { closes, type Place } from '../../core/index.ts';
 import type { OverLimit } from '../../policies/index.ts';
 import { compact } from '../../translation/index.ts';
 import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
@@ -25,15 +26,15 @@ const REQUEST_CHECKS = [
   'limit-connections',
 ];
 
-export function annotationField(key: string): string {
-  return `metadata.annotations[${PREFIX}${key}]`;
+export function annotationField(key: string): Place {
+  return { field: `metadata.annotations[${PREFIX}${key}]`, subject: { annotation: key } };
 }
 
 export const overLimit: OverLimit = (detail) => ({
   severity: 'error',
   reason: 'InvalidAnnotation',
   field: 'metadata.annotations',
-  message: `closes the routes: together they exceed a limit: ${detail}`,
+  ...closes('the routes', `together they exceed a limit: ${detail}`),
   fix: 'Use fewer headers or ranges.',
 });
 

@@ -3,6 +3,7 @@ import type { Problem } from '../../contract.ts';
 import {
   certificate,
   httpProtocol,
+  placed,
   quote,
   resolveCertificate,
   resolveServicePort,
@@ -72,6 +73,6 @@ export function errorService({ read, values, facts }: Pick<Scope, 'read' | 'valu
   const { value, refusal } = resolveServicePort(read, { ...ref, port });
   if (value) return { service: { ...ref, port, protocol: httpProtocol(value) } };
   const message = `${quote(name)} is ignored: ${refusal.message}`;
-  const field = annotationField('default-backend');
-  return { problem: { ...refusal, severity: 'warning', field, message } };
+  const at = placed(annotationField('default-backend'), refusal.subject);
+  return { problem: { ...refusal, severity: 'warning', ...at, message } };
 }

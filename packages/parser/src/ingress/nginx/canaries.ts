@@ -1,6 +1,6 @@
 // A canary has no routes of its own. Its backend joins the main Ingress's, under their protections.
 import type { Match } from '@holdfast/config';
-import type { FleetId, Problem } from '../../contract.ts';
+import type { FleetId, Problem, Reason } from '../../contract.ts';
 import { hasEndpoints, type BackendRef } from '../../core/index.ts';
 import { derive, index, type Reader } from '../../engine/index.ts';
 import { policiesOver } from '../../route-policy/attachment.ts';
@@ -123,7 +123,7 @@ export function canaryProblems(read: Reader, fleet: FleetId, ingress: Ingress): 
   const { source, routes, rank } = ingress;
   return routes.flatMap((route): Problem[] => {
     if ((isCatchAll(route) && routes.length > 1) || isSolver(route)) return [];
-    const idle = (reason: string, why: string, fix: string): Problem[] => [
+    const idle = (reason: Reason, why: string, fix: string): Problem[] => [
       {
         severity: 'error',
         reason,

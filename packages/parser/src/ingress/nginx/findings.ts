@@ -1,6 +1,6 @@
 // Reads keys by their rows, and says of each what becomes of it.
-import type { Problem } from '../../contract.ts';
-import { quote } from '../../core/index.ts';
+import type { Problem, Reason, Subject } from '../../contract.ts';
+import { closes, placed, quote, type Place } from '../../core/index.ts';
 import { parseBool } from '../annotations.ts';
 import type { Note, Snippet } from './snippets/snippet.ts';
 import { Unusable } from './syntax.ts';
@@ -17,7 +17,7 @@ export interface Finding {
   /** Set if it is about one directive of a snippet. */
   readonly note?: Note;
   /** Set when the finding is worth an Event. */
-  readonly problem?: Pick<Problem, 'reason' | 'fix'>;
+  readonly problem?: Pick<Problem, 'reason' | 'subject' | 'fix'>;
 }
 
 export interface Reading {
@@ -27,18 +27,24 @@ export interface Reading {
 
 type Given = ReadonlyMap<string, string>;
 
-export function ignored(key: string, detail: string, reason: string, fix: string): Finding {
+export function ignored(key: string, detail: string, reason: Reason, fix: string): Finding {
   return { key, verdict: 'differs', detail: `is ignored: ${detail}`, problem: { reason, fix } };
 }
 
-export function closing(key: string, detail: string, reason: string, fix: string): Finding {
-  return { key, verdict: 'closed', detail, problem: { reason, fix } };
+export function closing(
+  key: string,
+  detail: string,
+  reason: Reason,
+  fix: string,
+  subject?: Subject,
+): Finding {
+  return { key, verdict: 'closed', detail, problem: { reason, ...(subject && { subject }), fix } };
 }
 
 function noteFinding(key: string, note: Note): Finding {
   const detail = `the directive ${quote(note.directive)}: ${note.detail}`;
   if (note.closes) return { ...closing(key, detail, 'UnsupportedDirective', 'Remove it.'), note };
-  const problem = { reason: 'SkippedDirective', fix: 'Check that it is not needed.' };
+  const problem = { reason: 'SkippedDirective', fix: 'Check that it is not needed.' } as const;
   return { key, verdict: 'differs', detail: `is served without ${detail}`, problem, note };
 }
 
@@ -90,7 +96,7 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
   if (notes.length > 0) return { value, findings: notes.map((note) => noteFinding(key, note)) };
   const caveat = row.caveat?.(value, text);
   const detail = caveat ?? row.differs ?? '';
-  const problem = { reason: 'AnnotationDiffers', fix: 'Check that this is acceptable.' };
+  const problem = { reason: 'AnnotationDiffers', fix: 'Check that this is acceptable.' } as const;
   return only(
     { key, verdict: detail ? 'differs' : 'same', detail, ...(caveat && { problem }) },
     value,
@@ -195,12 +201,13 @@ export function closingKeys(findings: readonly Finding[]): string[] {
 }
 
 /** `object` is the `NAMESPACE/NAME` that the finding is about. */
-export function toProblem(finding: Finding, field: string, object: string): Problem | undefined {
+export function toProblem(finding: Finding, place: Place, object: string): Problem | undefined {
   const { verdict, detail, problem, note } = finding;
   if (!problem) return undefined;
-  if (verdict !== 'closed') return { ...problem, severity: 'warning', field, message: detail };
+  const at = placed(place, problem.subject);
+  if (verdict !== 'closed') return { ...problem, severity: 'warning', ...at, message: detail };
   const denials = droppedDenials(finding);
   const fix = `${problem.fix} To be served without it, have an operator waive ${object}/${waiverOf(finding)}${denials && `, which drops ${denials}`}.`;
   const what = note?.closes === 'location' ? 'its location' : 'the routes';
-  return { ...problem, severity: 'error', field, message: `closes ${what}: ${detail}`, fix };
+  return { ...problem, severity: 'error', ...at, ...closes(what, detail), fix };
 }

@@ -1,5 +1,6 @@
 // What becomes of a guest's host-wide annotations, and what the owner of a host is told of others'.
 import type { Problem } from '../../contract.ts';
+import { placed, type Place } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { closedAt } from '../../policies/index.ts';
 import { describeHost, ownerOf, sharedHostWarning } from '../owners.ts';
@@ -30,9 +31,9 @@ export function refuseHandshakeSettings({ read, contest, values, effects }: Scop
   });
 }
 
-export function hostNotOwned({ read, target }: Contest, field: string, outcome: string): Problem {
+export function hostNotOwned({ read, target }: Contest, field: Place, outcome: string): Problem {
   const message = `${outcome}: ${ownership(read, target)}`;
-  return { severity: 'warning', reason: 'HostNotOwned', field, message, fix: MOVE };
+  return { severity: 'warning', reason: 'HostNotOwned', ...placed(field), message, fix: MOVE };
 }
 
 /** For a rule in a class that is not strict. */

@@ -1,4 +1,12 @@
-import { quote, refuse, type Resolved } from '../../core/index.ts';
+import {
+  about,
+  aboutMissing,
+  quote,
+  refuse,
+  type Resolved,
+  type SecretRef,
+} from '../../core/index.ts';
+import { objectKey } from '../../translation/index.ts';
 import { headerEdit, type HeaderEdit } from './header-edits.ts';
 import { Unusable } from './syntax.ts';
 import { readText } from './variables.ts';
@@ -7,16 +15,17 @@ const MAX_HEADERS = 32;
 
 /** A ConfigMap that has a key for each header. `literal` takes `$` as text. */
 export function readHeaderMap(
-  key: string,
+  ref: SecretRef,
   configMap: { readonly data: Readonly<Record<string, string>> } | undefined,
   { action, literal = false }: { action: HeaderEdit['action']; literal?: boolean },
 ): Resolved<HeaderEdit[], 'ConfigMapNotFound' | 'InvalidAnnotation'> {
-  const subject = `ConfigMap ${quote(key)}`;
+  const named = `ConfigMap ${quote(objectKey(ref))}`;
   if (!configMap) {
     return refuse(
       'ConfigMapNotFound',
-      `${subject} does not exist`,
+      `${named} does not exist`,
       'Create it, or correct the name.',
+      aboutMissing('ConfigMap', ref),
     );
   }
   const entries = Object.entries(configMap.data).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -31,6 +40,6 @@ export function readHeaderMap(
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
     const fix = 'Give each header a name and one line of text.';
-    return refuse('InvalidAnnotation', `${subject}: ${error.message}`, fix);
+    return refuse('InvalidAnnotation', `${named}: ${error.message}`, fix, about('ConfigMap', ref));
   }
 }

@@ -45,8 +45,10 @@ export function headerMap(
   if (!reference) return [];
   const ref = referent(reference, facts);
   requireFetched(read, 'ConfigMap', ref);
-  const name = objectKey(ref);
-  return orClosed(annotationField(key), readHeaderMap(name, read.get(configMaps, name), options));
+  return orClosed(
+    annotationField(key),
+    readHeaderMap(ref, read.get(configMaps, objectKey(ref)), options),
+  );
 }
 
 /** What the Service of `default-backend` is told. */

@@ -1,7 +1,7 @@
 // The routes of an Ingress that annotations, its own or a neighbour's, or adoption have a say in.
 import { ANY_HOST, type Route } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
-import { partRank } from '../../core/index.ts';
+import { partRank, placed } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import { loginMatches, NOTHING_APPLIED } from '../../route-policy/attachment.ts';
@@ -142,7 +142,7 @@ function idlePassthrough(read: Reader, fleet: FleetWriter, ingress: Ingress): Pr
     .map((host) => ({
       severity: 'warning',
       reason: 'IgnoredAnnotation',
-      field: annotationField('ssl-passthrough'),
+      ...placed(annotationField('ssl-passthrough')),
       message: `is ignored for ${describeHost(host)}`,
       fix: 'Give the Ingress the path / of a named host.',
     }));
@@ -188,7 +188,7 @@ export function addAnnotatedRoutes(
   reservedHostProblems(
     read.options,
     namespace,
-    'metadata.annotations',
+    { field: 'metadata.annotations', subject: { part: 'alias' } },
     extraNames(ingress),
   ).forEach(report);
   if (annotated['ssl-passthrough']) idlePassthrough(read, fleet, ingress).forEach(report);

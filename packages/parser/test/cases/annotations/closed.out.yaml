@@ -11,5 +11,10 @@ problems:
     - severity: error
       reason: SecretNotFound
       field: metadata.annotations[nginx.ingress.kubernetes.io/auth-secret]
+      subject:
+        annotation: auth-secret
+        object: { kind: Secret, namespace: default, name: gone }
+        missing: true
       message: 'closes the routes: Secret "default/gone" does not exist'
+      cause: Secret "default/gone" does not exist
       fix: Put the output of htpasswd under its key auth.

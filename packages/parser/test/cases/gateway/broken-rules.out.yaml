@@ -23,6 +23,7 @@ problems:
     - severity: error
       field: spec.rules[1].backendRefs[1]
       reason: BackendNotFound
+      subject: { object: { kind: Service, namespace: default, name: gone }, missing: true }
       message: Service "default/gone" does not exist
       fix: Create the Service, or correct the name.
 statuses:

@@ -45,21 +45,25 @@ problems:
       message: resource backends are not supported
       fix: Set service.name, and service.port.number or service.port.name.
     - reason: ServiceNotFound
+      subject: { object: { kind: Service, namespace: default, name: gone }, missing: true }
       message: Service "default/gone" does not exist
       fix: Create the Service, or correct the name.
       severity: error
       field: spec.rules[0].http.paths[0].backend.service.name
     - reason: PortNotFound
+      subject: { object: { kind: Service, namespace: default, name: idle } }
       message: Service "default/idle" has no TCP port 53
       fix: 'Use one of its ports: 80 (http).'
       severity: error
       field: spec.rules[0].http.paths[1].backend.service.port
     - severity: warning
       reason: NoEndpoints
+      subject: { object: { kind: Service, namespace: default, name: idle } }
       field: spec.rules[0].http.paths[2].backend.service.name
       message: Service "default/idle" has no ready endpoint for port 80
       fix: Check that its selector matches pods, that they are Ready, and the port's targetPort.
     - reason: ExternalNameNotAllowed
+      subject: { object: { kind: Service, namespace: default, name: outside } }
       message: Service "default/outside" is of type ExternalName, which is switched off
       fix: Use a Service with endpoints, or start the manager with --allow-external-name.
       severity: error

@@ -39,6 +39,10 @@ ingress/holdfast:
 problems:
   Ingress/default/shop:
     - reason: SecretNotFound
+      subject:
+        part: tls
+        object: { kind: Secret, namespace: default, name: not-issued-yet }
+        missing: true
       message: Secret "default/not-issued-yet" does not exist
       fix: Create it with `kubectl create secret tls`, or correct the name.
       severity: error

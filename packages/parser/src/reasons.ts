@@ -1,0 +1,127 @@
+// Every reason that a problem can have. People and scripts match on them in Events, so none is renamed.
+
+/** Of an object that is referred to. */
+type ReferenceReason =
+  | 'BackendNotFound'
+  | 'ConfigMapNotFound'
+  | 'ExternalNameNotAllowed'
+  | 'InvalidCACertificateKind'
+  | 'InvalidCACertificateRef'
+  | 'InvalidCertificate'
+  | 'InvalidCertificateRef'
+  | 'InvalidClientCertificateRef'
+  | 'InvalidConfigMap'
+  | 'InvalidExternalName'
+  | 'InvalidKind'
+  | 'InvalidParameters'
+  | 'InvalidSecret'
+  | 'NoEndpoints'
+  | 'PolicyNotFound'
+  | 'PortNotFound'
+  | 'PreviousCertificateInUse'
+  | 'RefNotPermitted'
+  | 'SecretNotFound'
+  | 'ServiceNotFound'
+  | 'UnsupportedProtocol';
+
+/** Of an Ingress or its class. */
+type IngressReason =
+  | 'CertificateConflict'
+  | 'CertificateHostMismatch'
+  | 'CertificateUnused'
+  | 'ClassDeleted'
+  | 'HostAffectedByOtherNamespace'
+  | 'HostNotOwned'
+  | 'HostReserved'
+  | 'InvalidHost'
+  | 'InvalidPath'
+  | 'LiteralPath'
+  | 'PathConflict'
+  | 'UnsupportedBackend';
+
+/** Of ingress-nginx's annotations and ConfigMap. */
+type NginxReason =
+  | 'AnnotationConflict'
+  | 'AnnotationDiffers'
+  | 'CanaryWithoutMain'
+  | 'ClassNotAdopted'
+  | 'IgnoredAnnotation'
+  | 'InvalidAnnotation'
+  | 'SkippedDirective'
+  | 'UnknownAnnotation'
+  | 'UnsupportedAnnotation'
+  | 'UnsupportedDirective'
+  | 'WaivedAnnotation';
+
+/** Most of these are the Gateway API's own, since such a problem also becomes a condition. */
+type GatewayReason =
+  | 'HostnameConflict'
+  | 'IncompatibleFilters'
+  | 'InvalidBackendTLSPolicy'
+  | 'InvalidRouteKinds'
+  | 'NoMatchingListenerHostname'
+  | 'NoMatchingParent'
+  | 'NotAllowed'
+  | 'NotAllowedByListeners'
+  | 'NoValidCACertificate'
+  | 'ParentNotAccepted'
+  | 'PortUnavailable'
+  | 'ProtocolConflict'
+  | 'UnsupportedAddress'
+  | 'UnsupportedField'
+  | 'UnsupportedValue';
+
+/** Of a policy or a FleetConfig. */
+type PolicyReason =
+  | 'CanaryTarget'
+  | 'Conflicted'
+  | 'ConflictingLogins'
+  | 'EmptyAllowList'
+  | 'EmptyPolicy'
+  | 'ExemptionNotFound'
+  | 'Invalid'
+  | 'InvalidFleetConfig'
+  | 'InvalidKeys'
+  | 'InvalidURL'
+  | 'NoLogin'
+  | 'NoTargets'
+  | 'ProtectionNotApplied'
+  | 'SolverRestricted'
+  | 'TargetNotFound'
+  | 'TooManyPolicies'
+  | 'UnsupportedListener';
+
+/** Of any object. */
+type GeneralReason = 'TooLarge' | 'TranslationFailed';
+
+/** Only a manager knows these, from its proxies. */
+type ManagerReason = 'ListenerNotServed' | 'OmittedByProxy' | 'RefusedByProxy';
+
+/** The API server would refuse the manifest, or take it otherwise than it reads. */
+type ManifestReason =
+  | 'InvalidType'
+  | 'InvalidValue'
+  | 'MissingField'
+  | 'RepeatedKey'
+  | 'RepeatedObject'
+  | 'UnknownField';
+
+/** Why an object is not served, which the parser passes over in silence, as it may be another controller's. */
+type UnservedReason =
+  | 'AttachedElsewhere'
+  | 'ClassNotFound'
+  | 'NamespaceNotWatched'
+  | 'OtherController'
+  | 'ParentNotFound'
+  | 'WouldNotBeServed';
+
+export type Reason =
+  | ReferenceReason
+  | IngressReason
+  | NginxReason
+  | GatewayReason
+  | PolicyReason
+  | GeneralReason
+  | ManagerReason
+  | ManifestReason
+  | UnservedReason;
