@@ -15,14 +15,14 @@ import { VERSION } from './version.ts';
 
 const ignore = (): void => undefined;
 
-/** The cluster of the current kubeconfig. */
+/** The cluster of a kubeconfig's context. */
 export class Cluster implements Disposable {
   readonly access: ClusterAccess;
   readonly client: ApiClient;
 
-  constructor(kubeconfig: string | undefined) {
+  constructor({ kubeconfig, context }: { kubeconfig?: string; context?: string }) {
     try {
-      this.access = loadKubeconfig(kubeconfig);
+      this.access = loadKubeconfig(kubeconfig, process.env, context);
     } catch (cause) {
       throw cause instanceof KubeconfigError
         ? new ExitError(EXIT.usage, describeError(cause))

@@ -32,13 +32,18 @@ export function listFlag(spec: string, help: string, parse: Parse<unknown> = Str
     .env(variableFor(option));
 }
 
+/** Whether a variable with this value throws its switch. */
+export function isOn(text: string): boolean {
+  return /^(1|true|yes|on)$/i.test(text);
+}
+
 /** A flag with no value. Commander would take any variable as true, even `HOLDFAST_X=false`. */
 export function switchFlag(spec: string, help: string): Option {
   const option = new Option(spec, help);
   const variable = variableFor(option);
   const text = process.env[variable] ?? 'true';
   if (/^(|0|false|no|off)$/i.test(text)) return option;
-  if (!/^(1|true|yes|on)$/i.test(text)) {
+  if (!isOn(text)) {
     option.preset(text).argParser(() => {
       throw new InvalidArgumentError(`Set ${variable} to true or false.`);
     });
@@ -46,12 +51,21 @@ export function switchFlag(spec: string, help: string): Option {
   return option.env(variable);
 }
 
+const CHOICES = new WeakMap<object, readonly string[]>();
+
 export function oneOf<T extends string>(choices: readonly T[]): Parse<T> {
-  return (text) => {
+  const parse: Parse<T> = (text) => {
     const choice = choices.find((candidate) => candidate === text);
     if (choice === undefined) throw new InvalidArgumentError(`Use one of ${choices.join(', ')}.`);
     return choice;
   };
+  CHOICES.set(parse, choices);
+  return parse;
+}
+
+/** Of a flag that is parsed by `oneOf`. */
+export function choicesOf({ parseArg }: Option): readonly string[] {
+  return (parseArg && CHOICES.get(parseArg)) ?? [];
 }
 
 export function matching(pattern: string, advice: string): Parse<string> {

@@ -5,7 +5,7 @@ export { Elector, type Term } from './elector.ts';
 export { systemClock, type Clock, type RequestOutcome, type Verb } from './environment.ts';
 export { ApiError, isApiError } from './errors.ts';
 export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './events.ts';
-export { KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
+export { contextNames, KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
 export { LeadershipLostError, LEASES, type Lease } from './lease.ts';
 export { describePermission, missingPermissions, type Permission } from './permissions.ts';
 export { forwardPort, PODS } from './port-forward.ts';

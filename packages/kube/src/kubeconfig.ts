@@ -32,28 +32,48 @@ export interface ClusterAccess {
 type UserWithTokenFile = User & { readonly tokenFile?: string };
 
 /** Tries `file`, `KUBECONFIG`, the pod's service account and `~/.kube/config`, in that order. */
-export function loadKubeconfig(file?: string, env = process.env): ClusterAccess {
-  if (file !== undefined) return load(file, () => readFiles([file]));
+export function loadKubeconfig(file?: string, env = process.env, context?: string): ClusterAccess {
+  const [source, read] = findKubeconfig(file, env);
+  try {
+    const config = read();
+    if (context !== undefined) chooseContext(config, context);
+    return accessTo(source, config);
+  } catch (cause) {
+    throw new KubeconfigError(`kubeconfig ${source}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function contextNames(file?: string): string[] {
+  const [, read] = findKubeconfig(file, process.env);
+  return read().contexts.map(({ name }) => name);
+}
+
+function findKubeconfig(
+  file: string | undefined,
+  env: NodeJS.ProcessEnv,
+): [source: string, read: () => KubeConfig] {
+  if (file !== undefined) return [file, () => readFiles([file])];
   if (env.KUBECONFIG) {
     // As with kubectl, files of the list may be missing, so long as one is there.
     const listed = env.KUBECONFIG.split(delimiter).filter(Boolean);
     const present = listed.filter((path) => existsSync(path));
-    return load(env.KUBECONFIG, () => readFiles(present.length > 0 ? present : listed));
+    return [env.KUBECONFIG, () => readFiles(present.length > 0 ? present : listed)];
   }
-  if (env.KUBERNETES_SERVICE_HOST) return load('in-cluster', readServiceAccount);
+  if (env.KUBERNETES_SERVICE_HOST) return ['in-cluster', readServiceAccount];
   const home = join(env.HOME ?? homedir(), '.kube', 'config');
-  if (existsSync(home)) return load(home, () => readFiles([home]));
+  if (existsSync(home)) return [home, () => readFiles([home])];
   throw new KubeconfigError(
     `no cluster to talk to: pass --kubeconfig, set KUBECONFIG, run in a pod, or create ${home}`,
   );
 }
 
-function load(source: string, read: () => KubeConfig): ClusterAccess {
-  try {
-    return accessTo(source, read());
-  } catch (cause) {
-    throw new KubeconfigError(`kubeconfig ${source}: ${(cause as Error).message}`, { cause });
-  }
+function chooseContext(config: KubeConfig, context: string): void {
+  const names = config.contexts.map(({ name }) => name);
+  if (!names.includes(context))
+    throw new Error(
+      `there is no context ${context}; the contexts are: ${names.join(', ') || 'none'}`,
+    );
+  config.setCurrentContext(context);
 }
 
 function readServiceAccount(): KubeConfig {

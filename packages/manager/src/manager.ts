@@ -24,6 +24,7 @@ import { CONTROLLERS } from './controllers.ts';
 import { Handover } from './handover.ts';
 import { Inspection } from './inspection/inspection.ts';
 import { INSPECTION_PATHS } from './inspection/pages.ts';
+import { settingsOf } from './inspection/settings.ts';
 import { enterElection, lead, winLease } from './leader.ts';
 import { Metrics } from './metrics.ts';
 import { controllerNames, leaseKey, type ManagerOptions } from './options.ts';
@@ -176,6 +177,7 @@ export async function runManager(
     loopbackPages: {
       [INSPECTION_PATHS.manager]: () => manager.inspection.manager(),
       [INSPECTION_PATHS.object]: (query) => manager.inspection.object(query),
+      [INSPECTION_PATHS.settings]: () => settingsOf(options),
     },
   });
   using _heap = economiseHeapOnceReady(() => manager.notReady());

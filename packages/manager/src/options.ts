@@ -3,7 +3,7 @@ import type { ObjectKey, SyncMode } from '@holdfast/kube';
 import type { FleetAddress, NginxAdoption, FleetId } from '@holdfast/parser';
 import type { ListenAddress } from '@holdfast/telemetry';
 
-const DEFAULT_INSTANCE = 'holdfast';
+export const DEFAULT_INSTANCE = 'holdfast';
 
 export interface ElectionOptions {
   readonly leaseDurationMs: number;

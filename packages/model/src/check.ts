@@ -5,7 +5,8 @@ import {
   migrations,
   type Migration,
 } from './migration/migration.ts';
-import { fleetsOf, type Survey } from './survey/survey.ts';
+import { fleetsOf, type Settings, type Survey } from './survey/survey.ts';
+import { likelyTypos } from './survey/unserved.ts';
 
 export interface CheckReport {
   readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
@@ -15,6 +16,7 @@ export interface CheckReport {
   /** From ingress-nginx. */
   readonly migration: readonly Migration[];
   readonly notJudged: readonly string[];
+  readonly settings?: Settings;
 }
 
 /** All that is wrong with the objects of one namespace, or with all objects. */
@@ -24,7 +26,7 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
     namespace === undefined || object.namespace === namespace;
   const migration = migrations(survey).filter(isAsked);
   const findings = [
-    ...survey.findings.filter(isAsked),
+    ...[...survey.findings, ...likelyTypos(survey)].filter(isAsked),
     ...closedWithoutError(migration, survey.findings),
   ];
   const errors = findings.filter(isError).length;
@@ -40,5 +42,6 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
     problems: findings,
     migration,
     notJudged: [...notJudged, ...adoptionAdvice(survey)],
+    settings: survey.settings,
   };
 }

@@ -16,13 +16,15 @@ export function isError({ severity }: Pick<Problem, 'severity'>): boolean {
 }
 
 /** By the `describeRef` of their object. */
-export function byObject(findings: readonly Finding[]): Map<string, Finding[]> {
-  const all = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = describeRef(finding.object);
+export function byObject<T extends { readonly object: Parameters<typeof describeRef>[0] }>(
+  items: readonly T[],
+): Map<string, T[]> {
+  const all = new Map<string, T[]>();
+  for (const item of items) {
+    const key = describeRef(item.object);
     const others = all.get(key);
-    if (others) others.push(finding);
-    else all.set(key, [finding]);
+    if (others) others.push(item);
+    else all.set(key, [item]);
   }
   return all;
 }

@@ -1,13 +1,13 @@
 export { checkReport, type CheckReport } from './check.ts';
 export type { PresentedCertificate } from './explain/certificate.ts';
-export { explanationOf, isTaken, type Explanation } from './explain/explanation.ts';
-export type { Destination, Journey, Rule } from './explain/journey.ts';
-export { describeHost } from './explain/matches.ts';
+export { explanationOf, isServed, type Explanation } from './explain/explanation.ts';
+export { isTaken, type Destination, type Journey, type Rule } from './explain/journey.ts';
+export { describeListener } from './explain/matches.ts';
 export type { Migration } from './migration/migration.ts';
 export type { Verdict } from './migration/verdict.ts';
 export type { PolicyPart } from './policies/words.ts';
 export { routeTable, type RouteRow, type RouteTable } from './routes/table.ts';
-export { whyUnclaimed } from './survey/classes.ts';
+export { ROUTING_KINDS, whyUnclaimed } from './survey/classes.ts';
 export {
   objectsOf,
   servicesWithSlices,
@@ -16,4 +16,4 @@ export {
   type Manifests,
 } from './survey/from-manifests.ts';
 export { surveyTranslator } from './survey/from-translator.ts';
-export { fleetsOf, noObjects, type Objects, type Survey } from './survey/survey.ts';
+export { fleetsOf, noObjects, type Objects, type Settings, type Survey } from './survey/survey.ts';

@@ -1,9 +1,9 @@
 import {
   declare,
   OUTPUT_FLAG,
-  SOURCE_FLAGS,
+  SURVEY_FLAGS,
   type OutputFlags,
-  type SourceFlags,
+  type SurveyFlags,
 } from './shared-flags.ts';
 import type { Register } from './subcommand.ts';
 
@@ -18,13 +18,13 @@ export const registerCheck: Register = (program, stop) => {
     .argument('[paths...]', 'the same as -f');
   declare(
     command,
-    [...SOURCE_FLAGS, OUTPUT_FLAG],
+    [...SURVEY_FLAGS, OUTPUT_FLAG],
     [
       'holdfast check -f manifests/',
       'helm template shop ./chart | holdfast check -n shop -f -',
       'holdfast check --adopt-nginx-class nginx --output json',
     ],
-  ).action(async (paths: string[], flags: SourceFlags & OutputFlags) => {
+  ).action(async (paths: string[], flags: SurveyFlags & OutputFlags) => {
     const { check } = await import('../check/check.ts');
     await check({ ...flags, filename: [...flags.filename, ...paths] }, stop);
   });

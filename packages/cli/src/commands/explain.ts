@@ -1,7 +1,7 @@
 import { parseHeader, parseUrl, type Header, type Url } from '@holdfast/model/request';
 import { InvalidArgumentError, Option } from 'commander';
 import { flag, matching } from '../flags.ts';
-import { declare, OUTPUT_FLAG, SOURCE_FLAGS } from './shared-flags.ts';
+import { declare, OUTPUT_FLAG, SURVEY_FLAGS } from './shared-flags.ts';
 import type { ExplainFlags, Register } from './subcommand.ts';
 
 function url(text: string): Url {
@@ -30,7 +30,7 @@ const OPTIONS = [
     .default([], 'none')
     .env('HOLDFAST_HEADER'),
   flag('--fleet <fleet>', 'ask only ingress/CLASS or gateway/NAMESPACE/NAME'),
-  ...SOURCE_FLAGS,
+  ...SURVEY_FLAGS,
   OUTPUT_FLAG,
 ];
 
@@ -40,7 +40,8 @@ export const registerExplain: Register = (program, stop) => {
     .summary('Where does this request go? Show the rule that wins, and why others lose.')
     .description(
       'Show the listener, certificate, rule, filters and backends for a request, from the files ' +
-        'or else from the cluster. It sends no request. Exits 1 if no route takes it.',
+        'or else from the cluster, and the routes that ask for it in vain. It sends no request. ' +
+        'Exits 1 if no route takes it, or its Service has no ready endpoint.',
     )
     .argument('<url>', 'http:// unless it says https://', url);
   declare(command, OPTIONS, [

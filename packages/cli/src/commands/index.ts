@@ -1,4 +1,5 @@
 import { registerCheck } from './check.ts';
+import { registerCompletion } from './completion.ts';
 import { registerExplain } from './explain.ts';
 import { registerManager } from './manager.ts';
 import { registerProxy } from './proxy.ts';
@@ -15,4 +16,5 @@ export const COMMANDS: readonly Register[] = [
   registerServe,
   registerManager,
   registerProxy,
+  registerCompletion,
 ];

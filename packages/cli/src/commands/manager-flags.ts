@@ -17,10 +17,13 @@ import {
 
 const LABEL = '[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?';
 const NAME = `${LABEL}(?:\\.${LABEL})*`;
+/** Not the flag's default, since `check` and `explain` must know whether the flag was given. */
+const NGINX_CONFIG = { namespace: 'ingress-nginx', name: 'ingress-nginx-controller' };
 const PULL_POLICIES = ['Always', 'IfNotPresent', 'Never'] as const;
 
 export interface ManagerFlags extends LogFlags {
   readonly kubeconfig?: string;
+  readonly context?: string;
   readonly namespace?: string;
   readonly watchNamespace: readonly string[];
   readonly instance: string;
@@ -38,7 +41,7 @@ export interface ManagerFlags extends LogFlags {
   readonly defaultCertificate?: ManagerOptions['defaultCertificate'];
   readonly allowExternalName?: boolean;
   readonly adoptNginxClass?: string;
-  readonly adoptNginxConfig: NginxAdoption['configMap'];
+  readonly adoptNginxConfig?: NginxAdoption['configMap'];
   readonly adoptNginxStatus?: boolean;
   readonly adoptNginxStrictHosts?: boolean;
   readonly reserveHost: readonly { readonly host: string; readonly namespace: string }[];
@@ -113,7 +116,7 @@ export type TranslationFlags = Pick<
 export function translationOptions(
   flags: TranslationFlags,
 ): Pick<ManagerOptions, keyof ParserOptions & Exclude<keyof ManagerOptions, 'namespace'>> {
-  const { adoptNginxClass: className, adoptNginxConfig: configMap } = flags;
+  const { adoptNginxClass: className, adoptNginxConfig: configMap = NGINX_CONFIG } = flags;
   const reservedHosts = new Map<string, string[]>();
   for (const { host, namespace } of flags.reserveHost)
     reservedHosts.set(host, [...(reservedHosts.get(host) ?? []), namespace]);
@@ -130,6 +133,7 @@ export function translationOptions(
 
 export const MANAGER_FLAGS: readonly Option[] = [
   flag('--kubeconfig <file>', "else KUBECONFIG, the pod's service account, ~/.kube/config"),
+  flag('--context <name>', 'of the kubeconfig, in place of its current one'),
   flag(
     '--namespace <name>',
     "for the Lease and Ingress fleets; else the context's or pod's",
@@ -180,9 +184,8 @@ export const MANAGER_FLAGS: readonly Option[] = [
   flag('--adopt-nginx-class <name>', 'also serve this IngressClass of ingress-nginx', objectName),
   flag(
     '--adopt-nginx-config <namespace/name>',
-    "that installation's ConfigMap",
+    `that installation's ConfigMap; else ${NGINX_CONFIG.namespace}/${NGINX_CONFIG.name}`,
     namespacedName,
-    'ingress-nginx/ingress-nginx-controller',
   ),
   switchFlag('--adopt-nginx-status', "write our addresses to the adopted Ingresses' status"),
   switchFlag(

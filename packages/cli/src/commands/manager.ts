@@ -83,7 +83,7 @@ async function run(flags: ManagerFlags, stop: AbortSignal): Promise<void> {
     stream: process.stderr,
   });
   try {
-    const access = loadKubeconfig(flags.kubeconfig);
+    const access = loadKubeconfig(flags.kubeconfig, process.env, flags.context);
     await runManager(toOptions(flags, access.namespace), access, logger, stop);
   } catch (cause) {
     if (cause instanceof KubeconfigError) throw new ExitError(EXIT.usage, describeError(cause));

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { flag, hostPort, listFlag, matching, oneOf } from '../flags.ts';
+import { flag, hostPort, listFlag, matching, oneOf, switchFlag } from '../flags.ts';
 import type { Format } from '../output.ts';
 import { MANAGER_FLAGS, type ManagerFlags, type TranslationFlags } from './manager-flags.ts';
 
@@ -14,18 +14,29 @@ export interface FileFlags {
 
 /** Those of the manager's flags that change what the parser makes of an object. */
 export interface ParserFlags extends TranslationFlags, Pick<ManagerFlags, 'instance'> {
-  readonly managerNamespace: string;
+  readonly managerNamespace?: string;
 }
 
 export type SourceFlags = FileFlags &
   ParserFlags &
-  Pick<ManagerFlags, 'kubeconfig' | 'watchNamespace'>;
+  Pick<ManagerFlags, 'kubeconfig' | 'context' | 'watchNamespace'>;
 
 /** How to find the managers. */
-export interface ManagerAccessFlags extends Pick<ManagerFlags, 'kubeconfig' | 'instance'> {
+export interface ManagerAccessFlags extends Pick<
+  ManagerFlags,
+  'kubeconfig' | 'context' | 'instance'
+> {
   readonly managerNamespace?: string;
   readonly manager: readonly ManagerFlags['listen'][];
 }
+
+export interface SurveyFlags extends SourceFlags, ManagerAccessFlags {
+  readonly allNamespaces?: boolean;
+  readonly ignoreManager?: boolean;
+}
+
+/** Where the chart's instructions put the manager. */
+export const USUAL_NAMESPACE = 'holdfast';
 
 /** The manager's own definitions, so that the commands cannot drift from it. */
 function asForManager(...names: readonly string[]): Option[] {
@@ -69,19 +80,39 @@ export const PARSER_FLAGS: readonly Option[] = [
     'reserve-host',
     'require-reference-grants',
   ),
-  flag('--manager-namespace <name>', "the manager's --namespace", namespaceName, 'holdfast'),
+  flag(
+    '--manager-namespace <name>',
+    `the manager's --namespace; else the installed one's, or ${USUAL_NAMESPACE}`,
+    namespaceName,
+  ),
 ];
 
 export const SOURCE_FLAGS: readonly Option[] = [
   ...FILE_FLAGS,
-  ...asForManager('kubeconfig', 'watch-namespace'),
+  ...asForManager('kubeconfig', 'context', 'watch-namespace'),
   ...PARSER_FLAGS,
 ];
 
+const MANAGER_FLAG = listFlag(
+  '--manager <host:port>',
+  'the --listen address of a manager on this machine',
+  hostPort,
+);
+
 export const MANAGER_ACCESS_FLAGS: readonly Option[] = [
-  ...asForManager('kubeconfig', 'instance'),
+  ...asForManager('kubeconfig', 'context', 'instance'),
   flag('--manager-namespace <name>', "look for the managers' pods only here", namespaceName),
-  listFlag('--manager <host:port>', 'the --listen address of a manager on this machine', hostPort),
+  MANAGER_FLAG,
+];
+
+export const SURVEY_FLAGS: readonly Option[] = [
+  ...SOURCE_FLAGS,
+  switchFlag(
+    '-A, --all-namespaces',
+    'look in every namespace, whatever -n says or the manager watches',
+  ),
+  MANAGER_FLAG,
+  switchFlag('--ignore-manager', "use only the flags given here, and not the installed manager's"),
 ];
 
 export function declare(

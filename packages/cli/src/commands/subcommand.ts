@@ -8,13 +8,13 @@ import type {
   ManagerAccessFlags,
   OutputFlags,
   ParserFlags,
-  SourceFlags,
+  SurveyFlags,
 } from './shared-flags.ts';
 
 /** Declares a subcommand's flags. Its action imports what it runs, so others never load that. */
 export type Register = (program: Command, stop: AbortSignal) => void;
 
-export interface ExplainFlags extends SourceFlags, OutputFlags {
+export interface ExplainFlags extends SurveyFlags, OutputFlags {
   readonly request: string;
   readonly header: readonly Header[];
   readonly fleet?: string;

@@ -1,6 +1,6 @@
 import type { Source } from '@holdfast/config';
 import {
-  describeHost,
+  describeListener,
   type Destination,
   type Journey,
   type PolicyPart,
@@ -61,11 +61,19 @@ function policyLines(parts: readonly PolicyPart[] = []): string[] {
   return parts.map(({ field, does, from }) => `${does} (${field} of ${from})`);
 }
 
+function lacking(backends: readonly Destination[]): string {
+  const names = [
+    ...new Set(backends.flatMap(({ service }) => (service ? describeRef(service) : []))),
+  ];
+  return `${some(names)} ${names.length > 1 ? 'have' : 'has'} no ready endpoint`;
+}
+
 function result({
   outcome,
   status,
   redirect,
   backends,
+  noEndpoints,
   filters = {},
   policies = [],
 }: Journey): string {
@@ -74,21 +82,12 @@ function result({
     const guards = [
       ...new Set([...protections, ...GUARDS.filter((name) => filters[name] !== undefined)]),
     ];
-    return guards.length > 0 ? `forwarded, unless refused by ${guards.join(' or ')}` : 'forwarded';
+    const fate = noEndpoints ? `503, ${lacking(backends)}` : 'forwarded';
+    return guards.length > 0 ? `${fate}, unless refused by ${guards.join(' or ')}` : fate;
   }
+  if (noEndpoints && backends) return `the connection is closed: ${lacking(backends)}`;
   const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];
   return status === undefined ? why : `${status}, ${why}`;
-}
-
-function describeListener({
-  protocol,
-  port,
-  hostname,
-  source,
-}: NonNullable<Journey['listener']>): string {
-  const owner =
-    source.section === undefined ? '' : ` (${source.section} of ${describeRef(source)})`;
-  return `${protocol.toUpperCase()} on port ${port} for ${describeHost(hostname)}${owner}`;
 }
 
 function describeCertificate({

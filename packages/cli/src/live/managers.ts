@@ -8,14 +8,14 @@ import {
   PODS,
   unlessAborted,
   type KubeObject,
+  type Resource,
 } from '@holdfast/kube';
 import type { Cluster } from '../cluster.ts';
-import type { ManagerAccessFlags } from '../commands/shared-flags.ts';
+import { USUAL_NAMESPACE, type ManagerAccessFlags } from '../commands/shared-flags.ts';
 
 /** A manager that is translating a large cluster from cold answers late. */
 const ANSWER_WITHIN_MS = 10_000;
 const MAX_ANSWER_LENGTH = 64 * 1024 * 1024;
-const CHART_NAMESPACE = 'holdfast';
 
 interface Pod extends KubeObject {
   readonly spec?: {
@@ -37,7 +37,9 @@ async function get(connection: Duplex, path: string): Promise<unknown> {
   });
   if (response.statusCode === 403) throw new Error('it answers on loopback only');
   if (response.statusCode !== 200)
-    throw new Error(`it answers ${response.statusCode ?? 0}; is it a Holdfast manager?`);
+    throw new Error(
+      `it answers ${response.statusCode ?? 0}; is it a Holdfast manager of this version?`,
+    );
   let body = '';
   for await (const chunk of response.setEncoding('utf8'))
     if ((body += chunk as string).length > MAX_ANSWER_LENGTH)
@@ -52,11 +54,11 @@ export class Manager {
     private readonly dial: (signal: AbortSignal) => Promise<Duplex>,
   ) {}
 
-  async ask<View>(path: string, signal: AbortSignal): Promise<View> {
+  async ask<View>(path: string, signal: AbortSignal, withinMs = ANSWER_WITHIN_MS): Promise<View> {
     const call = childController(signal);
     const timer = setTimeout(
-      () => call.abort(new Error(`no answer within ${ANSWER_WITHIN_MS / 1000}s`)),
-      ANSWER_WITHIN_MS,
+      () => call.abort(new Error(`no answer within ${withinMs / 1000}s`)),
+      withinMs,
     );
     try {
       return (await unlessAborted(get(await this.dial(call.signal), path), call.signal)) as View;
@@ -67,26 +69,41 @@ export class Manager {
   }
 }
 
-async function managerPods(
+/** In all namespaces, or in the usual one for a user who may not list them all. */
+export async function listInstalled<T extends KubeObject>(
   cluster: Cluster,
-  { instance, managerNamespace }: ManagerAccessFlags,
+  resource: Resource,
+  labelSelector: string,
+  { managerNamespace }: ManagerAccessFlags,
   signal: AbortSignal,
-): Promise<Pod[]> {
-  const labelSelector = `app.kubernetes.io/component=manager,holdfast.dev/instance=${instance}`;
-  const list = async (namespace: string | undefined): Promise<Pod[]> =>
-    (await cluster.client.list<Pod>(PODS, { namespace, labelSelector }, signal)).items;
-  const pods = await list(managerNamespace).catch((error: unknown) => {
+): Promise<T[]> {
+  const list = async (namespace: string | undefined): Promise<T[]> =>
+    (await cluster.client.list<T>(resource, { namespace, labelSelector }, signal)).items;
+  return list(managerNamespace).catch((error: unknown) => {
     if (managerNamespace === undefined && isApiError(error, 'forbidden'))
-      return list(CHART_NAMESPACE);
+      return list(USUAL_NAMESPACE);
     throw error;
   });
-  // Any tenant can put these labels on a pod, so never choose between namespaces.
-  const namespaces = [...new Set(pods.map(({ metadata }) => metadata.namespace))];
-  if (namespaces.length > 1)
-    throw new NoManagers(
-      `there are managers in ${namespaces.join(' and ')}; choose with --manager-namespace`,
-    );
-  if (pods.length > 0) return pods;
+}
+
+/** Any tenant can put a manager's labels on an object, so never choose between namespaces. */
+export function soleNamespace(managers: readonly KubeObject[]): string | undefined {
+  const namespaces = [...new Set(managers.map(({ metadata }) => metadata.namespace))];
+  if (namespaces.length <= 1) return namespaces[0];
+  throw new NoManagers(
+    `there are managers in ${namespaces.join(' and ')}; choose with --manager-namespace`,
+  );
+}
+
+async function managerPods(
+  cluster: Cluster,
+  flags: ManagerAccessFlags,
+  signal: AbortSignal,
+): Promise<Pod[]> {
+  const { instance } = flags;
+  const selector = `app.kubernetes.io/component=manager,holdfast.dev/instance=${instance}`;
+  const pods = await listInstalled<Pod>(cluster, PODS, selector, flags, signal);
+  if (soleNamespace(pods) !== undefined) return pods;
   throw new NoManagers(
     `no pod is a manager of the instance "${instance}"; name yours with --instance, or one that is run by hand with --manager`,
   );

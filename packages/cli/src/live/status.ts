@@ -47,7 +47,7 @@ function faults({ managers, kinds, fleets, problems }: Status): string[] {
 export async function status(flags: StatusFlags, stop: AbortSignal): Promise<void> {
   // A manager that is run by hand can be asked with no kubeconfig, and with the API server down.
   let opened: Cluster | undefined;
-  const cluster = (): Cluster => (opened ??= new Cluster(flags.kubeconfig));
+  const cluster = (): Cluster => (opened ??= new Cluster(flags));
   using _cluster = { [Symbol.dispose]: () => opened?.[Symbol.dispose]() };
   const readPlans = async (): Promise<Pick<Status, 'plans'>> => ({
     plans: await listPlans(cluster(), stop),

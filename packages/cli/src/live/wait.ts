@@ -62,7 +62,7 @@ export async function wait(
   flags: WaitFlags,
   stop: AbortSignal,
 ): Promise<void> {
-  using cluster = new Cluster(flags.kubeconfig);
+  using cluster = new Cluster(flags);
   const targets = await findTargets(
     named,
     flags,

@@ -1,19 +1,26 @@
 import { isApiError, withoutBookkeeping } from '@holdfast/kube';
 import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '@holdfast/manager/kinds';
-import { noObjects, surveyTranslator, type Survey } from '@holdfast/model';
+import {
+  noObjects,
+  ROUTING_KINDS,
+  surveyTranslator,
+  type Objects,
+  type Survey,
+} from '@holdfast/model';
 import { some } from '@holdfast/model/words';
 import {
   createTranslator,
   type Kind,
   type ObjectRef,
-  type ParserOptions,
   type RawObject,
   type Translator,
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { Cluster } from '../cluster.ts';
-import type { SourceFlags } from '../commands/shared-flags.ts';
+import type { SurveyFlags } from '../commands/shared-flags.ts';
 import { EXIT, ExitError } from '../exit.ts';
+import { withInstalledSettings } from '../settings/installed.ts';
+import { parserOptions } from './options.ts';
 
 type Scope = Parameters<typeof namespacesFor>[1];
 
@@ -28,14 +35,28 @@ class Reading {
     private readonly signal: AbortSignal,
   ) {}
 
-  async list(kind: Kind): Promise<RawObject[]> {
+  async list(kind: Kind, scope = this.scope): Promise<RawObject[]> {
     const resource = await this.cluster.served(kind, this.signal);
     if (!resource) return [];
-    const watched = namespacesFor(KINDS[kind].scope, this.scope);
+    const watched = namespacesFor(KINDS[kind].scope, scope);
     const lists = (watched.length > 0 ? watched : [undefined]).map((namespace) =>
       this.cluster.client.list(resource, { namespace, transform: withoutBookkeeping }, this.signal),
     );
     return (await Promise.all(lists)).flatMap(({ items }) => items);
+  }
+
+  /** The Ingresses, Gateways and routes that the manager never sees. */
+  async unwatched(): Promise<Objects> {
+    const { watchNamespaces: watched } = this.scope;
+    const objects = { ...noObjects() };
+    if (watched.length === 0) return objects;
+    await Promise.all(
+      ROUTING_KINDS.map(async (kind) => {
+        const all = await this.list(kind, { ...this.scope, watchNamespaces: [] });
+        objects[kind] = all.filter(({ metadata }) => !watched.includes(metadata.namespace ?? ''));
+      }),
+    );
+    return objects;
   }
 
   async fetch(ref: ObjectRef, translator: Translator): Promise<void> {
@@ -53,12 +74,10 @@ class Reading {
   }
 }
 
-export async function surveyCluster(
-  flags: SourceFlags,
-  options: ParserOptions,
-  signal: AbortSignal,
-): Promise<Survey> {
-  using cluster = new Cluster(flags.kubeconfig);
+export async function surveyCluster(given: SurveyFlags, signal: AbortSignal): Promise<Survey> {
+  using cluster = new Cluster(given);
+  const { flags, settings } = await withInstalledSettings(given, cluster, signal);
+  const options = parserOptions(flags);
   const reading = new Reading(
     cluster,
     { watchNamespaces: flags.watchNamespace, namespace: options.namespace },
@@ -66,7 +85,9 @@ export async function surveyCluster(
   );
   const translator = createTranslator(options);
   const objects = { ...noObjects() };
+  let unwatched: Objects | undefined;
   try {
+    if (flags.allNamespaces) unwatched = await reading.unwatched();
     const listed = ALL_KINDS.filter((kind) => KINDS[kind].source !== 'referenced');
     await Promise.all(
       listed.map(async (kind) =>
@@ -90,5 +111,14 @@ export async function surveyCluster(
 
   const withheld = some(reading.withheld.sort());
   const notJudged = withheld ? [`Whatever needs ${withheld}, which you may not read.`] : [];
-  return surveyTranslator(translator, objects, options, notJudged);
+  const { watchNamespace: watchedNamespaces } = flags;
+  if (watchedNamespaces.length > 0 && !unwatched)
+    notJudged.push(
+      `Namespaces other than ${some(watchedNamespaces)}, which are not watched. -A looks there too.`,
+    );
+  return surveyTranslator(translator, objects, options, notJudged, {
+    settings,
+    watchedNamespaces,
+    unwatched,
+  });
 }

@@ -1,17 +1,16 @@
 import { surveyManifests, type Survey } from '@holdfast/model';
-import type { SourceFlags } from '../commands/shared-flags.ts';
+import type { SurveyFlags } from '../commands/shared-flags.ts';
 import { parserOptions } from './options.ts';
 
 /** Of the files if any are named, and otherwise of the cluster. Each loads only what it needs. */
-export async function takeSurvey(flags: SourceFlags, signal: AbortSignal): Promise<Survey> {
-  const options = parserOptions(flags);
+export async function takeSurvey(flags: SurveyFlags, signal: AbortSignal): Promise<Survey> {
   if (flags.filename.length === 0) {
     const { surveyCluster } = await import('./from-cluster.ts');
-    return surveyCluster(flags, options, signal);
+    return surveyCluster(flags, signal);
   }
   const { readManifests } = await import('../input/manifests.ts');
   return surveyManifests(
     await readManifests(flags.filename, flags.namespace ?? 'default', signal),
-    options,
+    parserOptions(flags),
   );
 }

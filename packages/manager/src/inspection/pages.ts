@@ -7,6 +7,8 @@ export const INSPECTION_PATHS = {
   manager: '/inspect/v1/manager',
   /** Takes `kind`, `namespace` and `name`, and answers an `ObjectView`. */
   object: '/inspect/v1/object',
+  /** Answers a `SettingsView`. Release 0.1 has no such page. */
+  settings: '/inspect/v1/settings',
 } as const;
 
 export interface KindView {

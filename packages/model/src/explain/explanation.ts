@@ -1,18 +1,25 @@
 import type { FleetId } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import { fleetsOf, type Survey } from '../survey/survey.ts';
+import { fleetsOf, type Settings, type Survey } from '../survey/survey.ts';
+import type { Unserved } from '../survey/unserved.ts';
 import { some } from '../words.ts';
-import { traceRequest, type Journey } from './journey.ts';
+import { causesOf } from './causes.ts';
+import { isTaken, traceRequest, type Journey } from './journey.ts';
 import type { Request } from './request.ts';
 
 export interface Explanation {
   /** Each fleet has an address of its own, so more than one may have a route for the request. */
   readonly fleets: readonly Journey[];
+  /** Why routes that ask for the request do not get it: they are refused, elsewhere, or of no fleet. */
+  readonly causes: readonly Unserved[];
   readonly notJudged: readonly string[];
+  readonly settings?: Settings;
 }
 
-export const isTaken = ({ outcome }: Journey): boolean =>
-  outcome === 'routed' || outcome === 'stream';
+/** Whether some fleet has a rule for the request, and an endpoint to send it to if it needs one. */
+export function isServed({ fleets }: Explanation): boolean {
+  return fleets.some((journey) => isTaken(journey) && !journey.noEndpoints);
+}
 
 /** Of `among`, it keeps the fleets that come nearest to serving the request. */
 export function explanationOf(
@@ -32,5 +39,11 @@ export function explanationOf(
           `${some(survey.refused.map(describeRef))}: the API server would refuse this; holdfast check says why.`,
         ]
       : [];
-  return { fleets: nearest ?? journeys, notJudged: [...refused, ...survey.notJudged] };
+  const fleets = nearest ?? journeys;
+  return {
+    fleets,
+    causes: causesOf(survey, request, fleets),
+    notJudged: [...refused, ...survey.notJudged],
+    settings: survey.settings,
+  };
 }

@@ -40,6 +40,8 @@ export interface Destination extends Partial<Pick<Backend, 'protocol' | 'endpoin
   readonly percent: number;
   /** Left out for a reference that is not valid. Its `section` is the port. */
   readonly service?: Source;
+  /** Its Service has no ready endpoint. Left out where the input does not tell. */
+  readonly noEndpoints?: true;
   readonly filters?: Share['changes'];
   /** What BackendPolicies do. */
   readonly policies?: readonly PolicyPart[];
@@ -72,10 +74,15 @@ export interface Journey {
   /** The request's forwarded headers were believed, as they are only from a trusted proxy. */
   readonly viaTrustedProxy?: true;
   readonly backends?: readonly Destination[];
+  /** None of the `backends` has a ready endpoint, so a request gets 503 and a stream is closed. */
+  readonly noEndpoints?: true;
   readonly nearMisses?: readonly (Rule & Pick<NearMiss, 'lostOn'> & { readonly why: string })[];
   /** Of the object whose rule or listener takes the request. */
   readonly problems?: readonly Finding[];
 }
+
+export const isTaken = ({ outcome }: Journey): boolean =>
+  outcome === 'routed' || outcome === 'stream';
 
 type Leg = Omit<Journey, 'fleet'>;
 
@@ -93,6 +100,11 @@ function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'mo
     else moreFilters.push(policies);
   }
   return { filters, ...(moreFilters.length > 0 && { moreFilters }) };
+}
+
+function leadsNowhere(backends: readonly Destination[]): boolean {
+  const valid = backends.filter(({ service }) => service);
+  return valid.length > 0 && valid.every(({ noEndpoints }) => noEndpoints);
 }
 
 class Tracer {
@@ -145,6 +157,7 @@ class Tracer {
       outcome,
       ...this.entrance(listener),
       backends,
+      ...(leadsNowhere(backends) && { noEndpoints: true }),
       problems: this.problemsOf(listener.source),
     };
   }
@@ -207,7 +220,12 @@ class Tracer {
     if (ownPaths.includes(path)) return taken;
     const answer = entries.findLast((one) => one?.respond)?.respond;
     if (answer) return { ...taken, status: answer.status };
-    if (action.type === 'forward') return { ...taken, backends: this.destinations(action.shares) };
+    if (action.type === 'forward') {
+      const backends = this.destinations(action.shares);
+      // A snippet may answer by itself, and its Ingress then often names a Service with no pods.
+      const fails = leadsNowhere(backends) && !policies?.script;
+      return { ...taken, backends, ...(fails && { status: 503, noEndpoints: true }) };
+    }
     const { type, status, ...redirect } = action;
     if (type === 'respond') return { ...taken, status };
     return { ...taken, status, redirect, location: redirectLocation(action, arrival, target) };
@@ -226,6 +244,9 @@ class Tracer {
         service: source,
         protocol,
         endpoints,
+        ...(source &&
+          endpoints?.length === 0 &&
+          this.survey.knowsEndpointsOf(source) && { noEndpoints: true }),
         tls,
         filters: share.changes,
         ...(tuning && { policies: backendPolicyParts({ tuning }) }),

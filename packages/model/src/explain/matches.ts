@@ -3,15 +3,28 @@ import {
   ANY_HOST,
   type Contender,
   type HostPattern,
+  type Listener,
   type Match,
   type NearMiss,
   type PathMatch,
   type ValueMatch,
 } from '@holdfast/config';
+import { describeRef } from '@holdfast/parser/describe-ref';
 
 /** As its owner wrote it: both kinds of wildcard are `*.` in Kubernetes. */
 export function describeHost(pattern: HostPattern): string {
   return pattern === ANY_HOST ? 'any host' : pattern.replace('**', '*');
+}
+
+export function describeListener({
+  protocol,
+  port,
+  hostname,
+  source,
+}: Pick<Listener, 'source' | 'protocol' | 'port' | 'hostname'>): string {
+  const owner =
+    source.section === undefined ? '' : ` (${source.section} of ${describeRef(source)})`;
+  return `${protocol.toUpperCase()} on port ${port} for ${describeHost(hostname)}${owner}`;
 }
 
 function describePath(path: PathMatch): string {

@@ -57,6 +57,8 @@ export interface RouteRow extends RuleRef {
 
 export interface TableBackend extends Pick<Backend, 'protocol' | 'endpoints'> {
   readonly service: Source;
+  /** False for manifests with no EndpointSlice of the Service. That it has no endpoints then means nothing. */
+  readonly endpointsKnown: boolean;
   readonly tls: boolean;
   /** What BackendPolicies do. */
   readonly policies: readonly PolicyPart[];
@@ -118,6 +120,7 @@ class FleetRows {
         service: source,
         protocol,
         endpoints,
+        endpointsKnown: endpoints.length > 0 || this.survey.knowsEndpointsOf(source),
         tls: tls !== undefined,
         policies: backendPolicyParts({ tuning }),
       },

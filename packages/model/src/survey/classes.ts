@@ -1,5 +1,4 @@
-// Which controller an object is for. The parser passes over another's in silence; a person who
-// asks about that object must be told.
+// Which controller an object is for.
 import {
   classNameOf,
   type Kind,

@@ -112,7 +112,9 @@ export function surveyManifests(
   const refused = [...manifests.byRef.values()].flatMap(({ ref, object }) => (object ? [] : ref));
   return {
     options,
+    watchedNamespaces: [],
     objects,
+    unwatched: noObjects(),
     translator,
     findings: findings.sort(byPosition),
     refused,

@@ -11,10 +11,26 @@ import type { Finding, Position } from '../finding.ts';
 
 export type Objects = Readonly<Record<Kind, RawObject[]>>;
 
+/** The manager's flags that a cluster was translated with, and where they were learnt. */
+export interface Settings {
+  readonly source: 'manager' | 'deployment' | 'flags';
+  /** Of that manager or Deployment. */
+  readonly name?: string;
+  /** Those in effect, with the ones that the user gave. */
+  readonly flags: readonly string[];
+  /** Why the better sources did not tell. */
+  readonly failures?: readonly string[];
+}
+
 /** What the production parser makes of some files, or of a cluster at one moment. */
 export interface Survey {
   readonly options: ParserOptions;
+  readonly settings?: Settings;
+  /** Empty for all. */
+  readonly watchedNamespaces: readonly string[];
   readonly objects: Objects;
+  /** The Ingresses, Gateways and routes of the other namespaces, if those were read. */
+  readonly unwatched: Objects;
   readonly translator: Translator;
   readonly findings: readonly Finding[];
   /** Objects that were left out, since the API server would not take them. */

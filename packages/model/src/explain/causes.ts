@@ -1,0 +1,143 @@
+// The routes that ask for a request and do not get it, each with why. A journey only knows the
+// routes that reached the request's listener.
+import { ANY_HOST } from '@holdfast/config';
+import type { Kind, ObjectRef, RawObject, Reason } from '@holdfast/parser';
+import { describeRef } from '@holdfast/parser/describe-ref';
+import { byObject, isError, type Finding } from '../finding.ts';
+import { routeTable, type RouteRow } from '../routes/table.ts';
+import { refOf } from '../survey/classes.ts';
+import type { Survey } from '../survey/survey.ts';
+import { Links, notWatched, parentsOf, type Unserved } from '../survey/unserved.ts';
+import { some } from '../words.ts';
+import { claimOf, coversHost, type Claim } from './claims.ts';
+import { isTaken, type Journey, type Rule } from './journey.ts';
+import { describeHost, describeListener } from './matches.ts';
+import type { Request } from './request.ts';
+
+/** The problems that keep a rule from a listener. After any other, the rule still takes its requests. */
+const LEAVES_OUT: readonly Reason[] = [
+  'CanaryWithoutMain',
+  'HostnameConflict',
+  'HostReserved',
+  'InvalidPath',
+  'NoMatchingListenerHostname',
+  'NoMatchingParent',
+  'NotAllowedByListeners',
+  'TooLarge',
+  'TranslationFailed',
+];
+
+const objectsOf = (rules: readonly (Rule | undefined)[]): Set<string> =>
+  new Set(rules.flatMap((rule) => (rule ? describeRef(rule.object) : [])));
+
+class Inquiry {
+  readonly #links: Links;
+  readonly #findings: ReadonlyMap<string, readonly Finding[]>;
+  readonly #host: string;
+  readonly #path: string;
+  readonly #isTaken: boolean;
+  readonly #winners: ReadonlySet<string>;
+  readonly #nearMisses: ReadonlySet<string>;
+  #rows: ReadonlyMap<string, readonly RouteRow[]> | undefined;
+
+  constructor(
+    private readonly survey: Survey,
+    private readonly request: Request,
+    journeys: readonly Journey[],
+  ) {
+    const host = request.headers.find(([name]) => name === 'host')?.[1] ?? request.host;
+    this.#host = host.toLowerCase().replace(/\.?(?::\d*)?$/, '');
+    this.#path = journeys.find(({ path }) => path)?.path ?? request.target.replace(/\?.*/, '');
+    this.#links = new Links(survey);
+    this.#findings = byObject(survey.findings);
+    this.#isTaken = journeys.some(isTaken);
+    this.#winners = objectsOf(journeys.map(({ rule }) => rule));
+    this.#nearMisses = objectsOf(journeys.flatMap(({ nearMisses = [] }) => nearMisses));
+  }
+
+  causes(): Unserved[] {
+    const { objects, unwatched, watchedNamespaces } = this.survey;
+    const kinds: Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
+    if (this.request.secure) kinds.push('TLSRoute');
+    // Routes without a host ask for every request, so they are named only if nothing takes it.
+    const claims: Claim[] = this.#isTaken ? ['by-name'] : ['by-name', 'any-host'];
+    const all = claims.flatMap((claim) =>
+      kinds.flatMap((kind) => {
+        const asks = (object: RawObject): boolean =>
+          claimOf(kind, object, this.#host, this.#path) === claim;
+        return [
+          ...objects[kind].filter(asks).flatMap((object) => this.#about(kind, object, claim)),
+          ...unwatched[kind].filter(asks).map((object) => ({
+            object: refOf(kind, object),
+            ...notWatched(object.metadata.namespace ?? '', watchedNamespaces),
+          })),
+        ];
+      }),
+    );
+    // Many routes may share the Gateway that is at fault.
+    return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
+  }
+
+  #about(kind: Kind, object: RawObject, claim: Claim): Unserved[] {
+    const ref = refOf(kind, object);
+    if (this.#winners.has(describeRef(ref))) return [];
+    const found = [...this.#refusals(ref, object), ...this.#links.along(kind, object)];
+    // It is usual for a host's routes to be spread over listeners, as with a redirect on port 80.
+    if (this.#isTaken || this.#nearMisses.has(describeRef(ref))) return found;
+    return [...found, ...this.#elsewhere(ref, object, claim)];
+  }
+
+  #refusals(ref: ObjectRef, object: RawObject): Unserved[] {
+    return (this.#findings.get(describeRef(ref)) ?? [])
+      .filter(({ reason, subject }) => LEAVES_OUT.includes(reason) && subject?.part !== 'tls')
+      .map((finding) => {
+        const parent = parentsOf(object).find(({ field }) => field === finding.field);
+        const nearest = parent && this.#links.nearestListener(parent);
+        return nearest === undefined
+          ? finding
+          : { ...finding, nearest, fix: `Did you mean the sectionName ${nearest}?` };
+      });
+  }
+
+  /** For a route that is in a fleet's config, but not behind the listener that the request comes to. */
+  #elsewhere(ref: ObjectRef, object: RawObject, claim: Claim): Finding[] {
+    this.#rows ??= byObject(routeTable(this.survey).rows);
+    const isForHost = (host: string): boolean =>
+      host === describeHost(ANY_HOST) || coversHost(ref.kind, host, this.#host);
+    const rows = (this.#rows.get(describeRef(ref)) ?? []).filter(
+      ({ hosts }) => claim === 'by-name' || hosts.some(isForHost),
+    );
+    if (rows.length === 0) return [];
+    const field = ref.kind === 'Ingress' ? 'spec.rules' : 'spec.parentRefs';
+    const place = { ...this.survey.locate(ref, field), object: ref, field };
+    const listeners = rows.flatMap(({ fleet, listeners }) =>
+      listeners.map((listener) => `${describeListener(listener)} in ${fleet}`),
+    );
+    if (listeners.length > 0) {
+      const message = `it is served only by ${some([...new Set(listeners)])}`;
+      const fix = "Send the request there, or attach the route to this request's listener too.";
+      return [{ ...place, severity: 'warning', reason: 'AttachedElsewhere', message, fix }];
+    }
+    const ofParents = parentsOf(object).flatMap(
+      (parent) => this.#findings.get(describeRef(parent.ref))?.filter(isError) ?? [],
+    );
+    const message = 'no listener that it is attached to is valid';
+    const fix = "Mend what those listeners' conditions name, or attach the route to another.";
+    return [
+      { ...place, severity: 'error', reason: 'ListenerNotServed', message, fix },
+      ...ofParents,
+    ];
+  }
+}
+
+/** Those that name the request's host come first. */
+export function causesOf(
+  survey: Survey,
+  request: Request,
+  journeys: readonly Journey[],
+): Unserved[] {
+  // The request was turned away before any route could be looked for.
+  const isMalformed = ({ outcome }: Journey): boolean =>
+    outcome === 'bad-host' || outcome === 'bad-path';
+  return journeys.some(isMalformed) ? [] : new Inquiry(survey, request, journeys).causes();
+}
