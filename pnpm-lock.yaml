@@ -492,6 +492,10 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+    devDependencies:
+      '@holdfast/envtest':
+        specifier: workspace:*
+        version: link:../../envtest
 
   packages/parser:
     dependencies:

@@ -6,7 +6,7 @@ import { describeRef } from '@holdfast/parser/describe-ref';
 import { byObject, isError, type Finding } from '../finding.ts';
 import { routeTable, type RouteRow } from '../routes/table.ts';
 import { refOf } from '../survey/classes.ts';
-import type { Survey } from '../survey/survey.ts';
+import type { Objects, Survey } from '../survey/survey.ts';
 import { Links, notWatched, parentsOf, type Unserved } from '../survey/unserved.ts';
 import { some } from '../words.ts';
 import { claimOf, coversHost, type Claim } from './claims.ts';
@@ -29,6 +29,12 @@ const LEAVES_OUT: readonly Reason[] = [
 
 const objectsOf = (rules: readonly (Rule | undefined)[]): Set<string> =>
   new Set(rules.flatMap((rule) => (rule ? describeRef(rule.object) : [])));
+
+interface Asking {
+  readonly ref: ObjectRef;
+  readonly object: RawObject;
+  readonly claim: Claim;
+}
 
 class Inquiry {
   readonly #links: Links;
@@ -57,37 +63,41 @@ class Inquiry {
 
   causes(): Unserved[] {
     const { objects, unwatched, watchedNamespaces } = this.survey;
-    const kinds: Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
-    if (this.request.secure) kinds.push('TLSRoute');
+    const byName = this.#asking(objects, 'by-name');
+    // It is usual to spread a host's routes over listeners, as with a redirect on port 80.
+    const isHostServed = byName.some(({ ref }) => this.#winners.has(describeRef(ref)));
     // Routes without a host ask for every request, so they are named only if nothing takes it.
-    const claims: Claim[] = this.#isTaken ? ['by-name'] : ['by-name', 'any-host'];
-    const all = claims.flatMap((claim) =>
-      kinds.flatMap((kind) => {
-        const asks = (object: RawObject): boolean =>
-          claimOf(kind, object, this.#host, this.#path) === claim;
-        return [
-          ...objects[kind].filter(asks).flatMap((object) => this.#about(kind, object, claim)),
-          ...unwatched[kind].filter(asks).map((object) => ({
-            object: refOf(kind, object),
-            ...notWatched(object.metadata.namespace ?? '', watchedNamespaces),
-          })),
-        ];
-      }),
-    );
+    const forAnyHost = this.#isTaken ? [] : this.#asking(objects, 'any-host');
+    const all = [
+      ...[...byName, ...forAnyHost].flatMap((asking) => this.#about(asking, isHostServed)),
+      ...this.#asking(unwatched, 'by-name').map(({ ref }) => ({
+        object: ref,
+        ...notWatched(ref.namespace ?? '', watchedNamespaces),
+      })),
+    ];
     // Many routes may share the Gateway that is at fault.
     return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
   }
 
-  #about(kind: Kind, object: RawObject, claim: Claim): Unserved[] {
-    const ref = refOf(kind, object);
-    if (this.#winners.has(describeRef(ref))) return [];
-    const found = [...this.#refusals(ref, object), ...this.#links.along(kind, object)];
-    // It is usual for a host's routes to be spread over listeners, as with a redirect on port 80.
-    if (this.#isTaken || this.#nearMisses.has(describeRef(ref))) return found;
-    return [...found, ...this.#elsewhere(ref, object, claim)];
+  #asking(objects: Objects, claim: Claim): Asking[] {
+    const kinds: Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
+    if (this.request.secure) kinds.push('TLSRoute');
+    return kinds.flatMap((kind) =>
+      objects[kind]
+        .filter((object) => claimOf(kind, object, this.#host, this.#path) === claim)
+        .map((object) => ({ ref: refOf(kind, object), object, claim })),
+    );
   }
 
-  #refusals(ref: ObjectRef, object: RawObject): Unserved[] {
+  #about(asking: Asking, isHostServed: boolean): Unserved[] {
+    const { ref, object } = asking;
+    if (this.#winners.has(describeRef(ref))) return [];
+    const found = [...this.#refusals(asking), ...this.#links.along(ref.kind, object)];
+    if (isHostServed || this.#nearMisses.has(describeRef(ref))) return found;
+    return [...found, ...this.#elsewhere(asking)];
+  }
+
+  #refusals({ ref, object }: Asking): Unserved[] {
     return (this.#findings.get(describeRef(ref)) ?? [])
       .filter(({ reason, subject }) => LEAVES_OUT.includes(reason) && subject?.part !== 'tls')
       .map((finding) => {
@@ -100,7 +110,7 @@ class Inquiry {
   }
 
   /** For a route that is in a fleet's config, but not behind the listener that the request comes to. */
-  #elsewhere(ref: ObjectRef, object: RawObject, claim: Claim): Finding[] {
+  #elsewhere({ ref, object, claim }: Asking): Finding[] {
     this.#rows ??= byObject(routeTable(this.survey).rows);
     const isForHost = (host: string): boolean =>
       host === describeHost(ANY_HOST) || coversHost(ref.kind, host, this.#host);
