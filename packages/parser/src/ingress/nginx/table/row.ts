@@ -19,10 +19,14 @@ export interface Row<T = unknown> {
   readonly hostWide?: true;
   /** How the result always differs from ingress-nginx's. */
   readonly differs?: string;
+  /** `differs` does not hold while this key has the same value. */
+  readonly sameIfEqualTo?: string;
   /** How it differs for this value, which is worth a warning. */
   caveat?(value: T, written: string): string | undefined;
   /** The key without which it has no effect. */
   readonly needs?: string;
+  /** The keys of which one must be on for it to be read. */
+  readonly readWith?: readonly string[];
   /** The key without which this value is half a protection, which closes routes. */
   requires?(value: T): string | undefined;
 }
