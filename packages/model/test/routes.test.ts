@@ -1,5 +1,5 @@
 import * as env from '@holdfast/envtest';
-import { routeTable } from '../src/index.ts';
+import { routeTable, type RouteRow, type RouteTable } from '../src/index.ts';
 import { ENDPOINT, surveyOf } from './surveys.ts';
 
 const web = env.serviceFor('web', ENDPOINT);
@@ -80,7 +80,7 @@ test('policies are merged, say where they come from, and hold no secret', () => 
       },
     ),
   );
-  const [blog, shop] = table.rows.map(({ policies }) =>
+  const [blog, shop] = table.rows.map(({ policies }: RouteRow) =>
     policies.map(({ does, from }) => `${from} ${does}`),
   );
   expect(blog).toEqual(
@@ -118,7 +118,7 @@ test('5,000 rows cost less than their translation, and share one list of endpoin
   const before = process.cpuUsage();
   const survey = surveyOf([env.ingressClass(), env.serviceFor('web', pods), ingresses]);
   const translation = process.cpuUsage(before).user;
-  const table = routeTable(survey);
+  const table: RouteTable = routeTable(survey);
   expect(process.cpuUsage(before).user - translation).toBeLessThan(translation);
   expect(table.rows).toHaveLength(5000);
   expect(table.rows[10]).toMatchObject({

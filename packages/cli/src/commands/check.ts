@@ -1,6 +1,7 @@
 import {
   declare,
   OUTPUT_FLAG,
+  SOURCE_FLAGS,
   SURVEY_FLAGS,
   type OutputFlags,
   type SurveyFlags,
@@ -18,7 +19,7 @@ export const registerCheck: Register = (program, stop) => {
     .argument('[paths...]', 'the same as -f');
   declare(
     command,
-    [...SURVEY_FLAGS, OUTPUT_FLAG],
+    [...SOURCE_FLAGS, ...SURVEY_FLAGS, OUTPUT_FLAG],
     [
       'holdfast check -f manifests/',
       'helm template shop ./chart | holdfast check -n shop -f -',

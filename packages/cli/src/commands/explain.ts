@@ -1,7 +1,7 @@
 import { parseHeader, parseUrl, type Header, type Url } from '@holdfast/model/request';
 import { InvalidArgumentError, Option } from 'commander';
 import { flag, matching } from '../flags.ts';
-import { declare, OUTPUT_FLAG, SURVEY_FLAGS } from './shared-flags.ts';
+import { declare, OUTPUT_FLAG, SOURCE_FLAGS, SURVEY_FLAGS } from './shared-flags.ts';
 import type { ExplainFlags, Register } from './subcommand.ts';
 
 function url(text: string): Url {
@@ -30,6 +30,7 @@ const OPTIONS = [
     .default([], 'none')
     .env('HOLDFAST_HEADER'),
   flag('--fleet <fleet>', 'ask only ingress/CLASS or gateway/NAMESPACE/NAME'),
+  ...SOURCE_FLAGS,
   ...SURVEY_FLAGS,
   OUTPUT_FLAG,
 ];

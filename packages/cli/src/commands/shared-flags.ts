@@ -105,8 +105,8 @@ export const MANAGER_ACCESS_FLAGS: readonly Option[] = [
   MANAGER_FLAG,
 ];
 
+/** For a command that reads the cluster once, with the installed manager's settings. */
 export const SURVEY_FLAGS: readonly Option[] = [
-  ...SOURCE_FLAGS,
   switchFlag(
     '-A, --all-namespaces',
     'look in every namespace, whatever -n says or the manager watches',

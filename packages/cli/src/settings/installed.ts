@@ -8,7 +8,7 @@ import type { Settings } from '@holdfast/model';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import type { Cluster } from '../cluster.ts';
 import type { SurveyFlags } from '../commands/shared-flags.ts';
-import { findManagers } from '../live/managers.ts';
+import { findManagers, type Manager } from '../live/managers.ts';
 import { deployedSettings } from './deployment.ts';
 
 /** The page costs a manager nothing, and the Deployment is a good second. */
@@ -23,22 +23,19 @@ async function askManagers(
 ): Promise<Learnt> {
   const managers = await findManagers(flags, () => cluster, signal);
   const asking = childController(signal);
-  try {
-    return await Promise.any(
-      managers.map(async (manager): Promise<Learnt> => {
-        const page = await manager.ask(INSPECTION_PATHS.settings, asking.signal, ANSWER_WITHIN_MS);
-        const { data: settings } = settingsView.safeParse(page);
-        if (!settings) throw new Error('its answer is not the settings of a Holdfast manager');
-        return { source: 'manager', name: manager.name, settings };
-      }),
-    );
-  } catch (all) {
-    throw new Error(`${managers[0]?.name ?? ''} did not tell`, {
-      cause: (all as AggregateError).errors[0],
-    });
-  } finally {
-    asking.abort();
-  }
+  const ask = async (manager: Manager): Promise<Learnt> => {
+    const page = await manager.ask(INSPECTION_PATHS.settings, asking.signal, ANSWER_WITHIN_MS);
+    const { data: settings } = settingsView.safeParse(page);
+    if (!settings) throw new Error('its answer is not the settings of a Holdfast manager');
+    return { source: 'manager', name: manager.name, settings };
+  };
+  // The managers of one installation nearly always fail alike, so the first speaks for all.
+  const noneTold = ({ errors }: AggregateError): never => {
+    throw new Error(`${managers[0]?.name ?? ''} did not tell`, { cause: errors[0] });
+  };
+  return Promise.any(managers.map(ask))
+    .catch((error: unknown) => noneTold(error as AggregateError))
+    .finally(() => asking.abort());
 }
 
 async function learn(cluster: Cluster, flags: SurveyFlags, signal: AbortSignal): Promise<Learnt> {

@@ -107,7 +107,15 @@ export function describeFaults(installation: () => Installation) {
 
   test('they learn them from the Deployment when no manager answers, and say so', async () => {
     const { cluster } = installation();
-    const { stdout } = await holdfast(['explain', 'legacy.test', '--instance=migrating', cluster]);
+    const silent = `--manager=127.0.0.1:${await env.freePort()}`;
+    const { stdout } = await holdfast([
+      'explain',
+      'legacy.test',
+      '--instance=migrating',
+      silent,
+      cluster,
+    ]);
+    expect(stdout).toMatch(/No manager could be asked: .*ECONNREFUSED/);
     expect(stdout).toMatch(/^Result +503/m);
     expect(stdout).toContain(
       'Settings of the Deployment holdfast/migrating: --instance=migrating --manager-namespace=holdfast ' +
