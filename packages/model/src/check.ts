@@ -6,7 +6,8 @@ import {
   migrations,
   type Migration,
 } from './migration/migration.ts';
-import { fleetsOf, type Survey } from './survey/survey.ts';
+import { fleetsOf, type Settings, type Survey } from './survey/survey.ts';
+import { likelyTypos } from './survey/unserved.ts';
 
 export interface CheckReport {
   readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
@@ -16,6 +17,7 @@ export interface CheckReport {
   /** From ingress-nginx. */
   readonly migration: readonly Migration[];
   readonly notJudged: readonly string[];
+  readonly settings?: Settings;
 }
 
 /** All that is wrong with the objects of one namespace, or with all objects. */
@@ -25,7 +27,7 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
     namespace === undefined || object.namespace === namespace;
   const migration = migrations(survey).filter(isAsked);
   const findings = [
-    ...survey.findings.filter(isAsked),
+    ...[...survey.findings, ...likelyTypos(survey)].filter(isAsked),
     ...closedWithoutError(migration, survey.findings),
     ...missingAdoptedClass(survey),
   ];
@@ -42,5 +44,6 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
     problems: findings,
     migration,
     notJudged: [...notJudged, ...adoptionAdvice(survey)],
+    settings: survey.settings,
   };
 }
