@@ -96,6 +96,14 @@ export function describeTokens() {
     });
   });
 
+  test('a claim stays in its header when an auth server could have set that too, and did not', async () => {
+    const forwardAuth = { backendRef: { name: 'web', port: 80 }, copyHeaders: ['x-user'] };
+    const jwt = inline(signer, { claimsToHeaders: [{ claim: 'sub', header: 'x-user' }] });
+    await world.protect('twice', { ...jwt, forwardAuth });
+    const headers = { ...bearer(await signer.sign({ sub: 'ann' })).headers, 'x-user': 'root' };
+    expect((await ask('twice.test', { headers })).echo.headers['x-user']).toBe('ann');
+  });
+
   test("claims become headers that the client cannot forge, and one route's yes is not another's", async () => {
     const claimsToHeaders = [
       { claim: 'sub', header: 'x-user' },

@@ -61,7 +61,11 @@ local function admit(exchange, step, answer)
   local request, names = headers.of_request(exchange.txn), step.copyHeaders or names_in(answer)
   headers.remove_lookalikes(request, exchange.original.headers, names)
   for _, name in ipairs(names) do
-    headers.replace(request, name, answer.headers:values(name))
+    local values = answer.headers:values(name)
+    -- What a login has set is not the client's, and stays unless the answer has its own.
+    if values[1] or not (exchange.set_by_login or {})[name:lower()] then
+      headers.replace(request, name, values)
+    end
   end
   exchange:send_cookies(headers.only(answer.headers, "set-cookie"))
 end

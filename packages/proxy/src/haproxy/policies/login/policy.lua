@@ -123,8 +123,10 @@ local function pass_on(exchange, step, answer)
     names[index] = header.name
   end
   headers.remove_lookalikes(request, exchange.original.headers, names)
+  exchange.set_by_login = exchange.set_by_login or {}
   for _, header in ipairs(answer.header) do
     headers.replace(request, header.name, { header.value ~= "" and header.value or nil })
+    exchange.set_by_login[header.name:lower()] = true
   end
   -- The first login is the most general policy's, which a route's own must not overrule.
   exchange.claims = exchange.claims or {}
