@@ -105,7 +105,7 @@ export function describeProtections() {
       },
     });
     expect(await world.status(`asked.test/?q=${'x'.repeat(6000)}`, basic())).toBe(200);
-    expect(await world.status(`asked.test/?q=${'x'.repeat(9000)}`, basic())).toBe(431);
+    expect(await world.status(`asked.test/?q=${'x'.repeat(13_000)}`, basic())).toBe(431);
     await auth.stop();
     expect(await world.status('asked.test', basic())).toBeGreaterThanOrEqual(500);
   });

@@ -53,7 +53,9 @@ export class Agent {
       registry,
       onFinalCounters: (counters) => traffic.record(counters),
       onFinalRouteCounts: (counts) => this.#routes.record(counts),
-      onFirstLive: async () => void (await Promise.all([traffic.begin(), this.#routes.begin()])),
+      onFirstLive: async () => {
+        await Promise.all([traffic.begin(), this.#routes.begin()]);
+      },
       onLive: (before) => this.config.onLive(before),
       onTick: () => {
         this.config.retrySavingSideFiles();

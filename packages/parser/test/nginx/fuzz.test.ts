@@ -213,7 +213,7 @@ describe('a snippet', () => {
       // After an unfinished directive, the words are its arguments, for nginx too.
       const isAccounted =
         !found ||
-        found.addresses?.allow ||
+        found.addresses.last ||
         found.notes.length > 0 ||
         JSON.stringify(found).includes('deny');
       expect(isAccounted).toBeTruthy();

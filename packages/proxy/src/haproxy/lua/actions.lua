@@ -32,7 +32,9 @@ function actions.forward(exchange, action)
 end
 
 function actions.respond(exchange, action)
-  exchange.answered_by = action.status >= 500 and "closed" or action.status ~= 404 and "respond" or nil
+  if action.status ~= 404 then
+    exchange.answered_by = action.status >= 500 and "closed" or "respond"
+  end
   return nil, { status = action.status }
 end
 
