@@ -52,12 +52,13 @@ lint-text: packages
 # Dead code, then import cycles. knip looks for cycles too, but not through `import type`.
 lint-imports: packages
 	knip --no-progress
-	dpdm --no-progress --no-tree --no-warning --exit-code circular:1 '{packages/*,*}/{src,test,scripts}/**/*.ts'
+	dpdm --no-progress --no-tree --no-warning --exit-code circular:1 '{packages/*,*}/{src,test,scripts}/**/*.{ts,tsx}'
 
 format: packages
 	prettier --log-level warn --write .
 
 typecheck: packages
 	tsc -p tsconfig.source.json
+	tsc -p packages/web
 
 include $(wildcard */targets.mk packages/*/targets.mk)

@@ -11,7 +11,7 @@ const MAY_IMPORT = {
   telemetry: [],
   manager: ['config', 'parser', 'kube', 'telemetry'],
   proxy: ['config', 'telemetry'],
-  cli: ['config', 'parser', 'model', 'kube', 'telemetry', 'manager', 'proxy'],
+  cli: ['config', 'parser', 'model', 'kube', 'telemetry', 'manager', 'proxy', 'web'],
 };
 const PURE = ['config', 'parser', 'model'];
 
@@ -42,6 +42,24 @@ const boundaries = Object.keys(MAY_IMPORT).map((name) => ({
   files: [`packages/${name}/src/**`],
   rules: { 'no-restricted-imports': ['error', { patterns: importPatterns(name) }] },
 }));
+
+const typesOnlyInBrowser = {
+  files: ['packages/web/src/**'],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            group: ['@holdfast/*', 'node:*'],
+            allowTypeImports: true,
+            message: 'web runs in a browser, and takes only types from the other packages.',
+          },
+        ],
+      },
+    ],
+  },
+};
 
 const NO_IO = 'wanted/ does no I/O; have the data plane pass the result in.';
 const pureWanted = {
@@ -78,7 +96,7 @@ export default defineConfig(
   globalIgnores(['dist', '.tools', '**/generated']),
   js.configs.recommended,
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -98,6 +116,7 @@ export default defineConfig(
     },
   },
   ...boundaries,
+  typesOnlyInBrowser,
   pureWanted,
   {
     files: ['packages/*/src/**'],

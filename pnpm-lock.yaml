@@ -390,6 +390,9 @@ importers:
       '@holdfast/telemetry':
         specifier: workspace:*
         version: link:../telemetry
+      '@holdfast/web':
+        specifier: workspace:*
+        version: link:../web
       '@marcbachmann/cel-js':
         specifier: ^8.0.0
         version: 8.0.0
@@ -402,6 +405,9 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@holdfast/envtest':
         specifier: workspace:*
@@ -569,6 +575,27 @@ importers:
       winston:
         specifier: 'catalog:'
         version: 3.19.0
+
+  packages/web:
+    dependencies:
+      '@fontsource-variable/inter':
+        specifier: ^5.3.2
+        version: 5.3.2
+      '@fontsource-variable/jetbrains-mono':
+        specifier: ^5.3.1
+        version: 5.3.1
+      '@holdfast/config':
+        specifier: workspace:*
+        version: link:../config
+      '@holdfast/manager':
+        specifier: workspace:*
+        version: link:../manager
+      '@holdfast/model':
+        specifier: workspace:*
+        version: link:../model
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
 
 packages:
 
@@ -982,6 +1009,12 @@ packages:
 
   '@fastify/proxy-addr@5.1.3':
     resolution: {integrity: sha512-ptgIgB+abBNTs5lsKNvFaKMCauPaTOE6ZIjxJr3FxCLehmYQQKYGg4srwwNICR9QQlFrYw59jWAo+i9GalVCaw==}
+
+  '@fontsource-variable/inter@5.3.2':
+    resolution: {integrity: sha512-uCZvVMkXSHx/ZIfx4ahVFFH1iyI+Lm2utPI5X12NXXfoAjWBm50tC6N9clm5vBrAl0Fm0sa5Vrnr1qYGcEs67A==}
+
+  '@fontsource-variable/jetbrains-mono@5.3.1':
+    resolution: {integrity: sha512-vMT6GZLekHGSS+WxmiIcIiA7rStudDPKVMNezDVonS/8cVB12vyF0bhGAHWWBJuTq4c8VYf36/N+eMLhlPsQBg==}
 
   '@grpc/grpc-js@1.14.7':
     resolution: {integrity: sha512-W4W/fcBMGRVtG6dW2c7cw2mnpS3hvbBd+oQXjh2iYFTZDk1JJmcNqkM5KSaPubQpamlUUurrlb7G1s9NJeERmQ==}
@@ -3399,6 +3432,14 @@ packages:
     engines: {node: '>=20'}
     hasBin: true
 
+  preact@11.3.0:
+    resolution: {integrity: sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==}
+    peerDependencies:
+      preact-render-to-string: '>=6.7.0'
+    peerDependenciesMeta:
+      preact-render-to-string:
+        optional: true
+
   prelude-ls@1.2.1:
     resolution: {integrity: sha512-vkcDPrRZo1QZLbn5RLGPpg/WmIQ65qoWWhcGKf/b5eplkkarX0m9z8ppCat4mlOqUsWpyNuYgO3VRyrYHSzX5g==}
     engines: {node: '>= 0.8.0'}
@@ -4293,6 +4334,10 @@ snapshots:
     dependencies:
       '@fastify/forwarded': 3.1.2
       ipaddr.js: 2.5.0
+
+  '@fontsource-variable/inter@5.3.2': {}
+
+  '@fontsource-variable/jetbrains-mono@5.3.1': {}
 
   '@grpc/grpc-js@1.14.7':
     dependencies:
@@ -6929,6 +6974,8 @@ snapshots:
       find-up: 4.1.0
 
   playwright-core@1.66.1: {}
+
+  preact@11.3.0: {}
 
   prelude-ls@1.2.1: {}
 

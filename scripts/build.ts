@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build, type Plugin } from 'esbuild';
+import { buildWeb } from './build-web.ts';
 
 /** Fastify loads these only for schemas, its own logger and `inject`, none of which we use. */
 const NEVER_LOADED = [
@@ -67,6 +68,8 @@ for (const folder of ['lua', 'policies']) {
     filter: (path) => !path.endsWith('.ts'),
   });
 }
+
+await buildWeb('dist/web');
 
 /** Each loads all that its subcommand needs, and then fails on a path that cannot exist. */
 const REHEARSALS = [

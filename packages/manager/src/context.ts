@@ -1,4 +1,4 @@
-import type { Clock, EventRecorder } from '@holdfast/kube';
+import type { ApiClient, Clock, EventRecorder } from '@holdfast/kube';
 import type { Logger } from '@holdfast/telemetry';
 import type { Metrics } from './metrics.ts';
 import type { ManagerOptions } from './options.ts';
@@ -9,6 +9,15 @@ import type { Watchdog } from './watchdog.ts';
 /** Where a proxy's config came from: a cluster's id, or a guess that it is not this cluster. */
 export type ProxyOrigin =
   { readonly type: 'cluster'; readonly id: string } | { readonly type: 'elsewhere' };
+
+/** What it takes to follow a kind. `holdfast ui` does that too, and is no manager. */
+export interface CacheContext extends Pick<Context, 'clock' | 'logger'> {
+  readonly client: ApiClient;
+  readonly options: Pick<
+    ManagerOptions,
+    'namespace' | 'watchNamespaces' | 'syncMode' | 'pollIntervalMs'
+  >;
+}
 
 /** What the parts of one manager share. */
 export interface Context {

@@ -5,6 +5,7 @@ import { registerProxy } from './proxy.ts';
 import { registerServe } from './serve.ts';
 import type { Register } from './subcommand.ts';
 import { registerStatus } from './status.ts';
+import { registerUi } from './ui.ts';
 import { registerWait } from './wait.ts';
 
 export const COMMANDS: readonly Register[] = [
@@ -12,6 +13,7 @@ export const COMMANDS: readonly Register[] = [
   registerExplain,
   registerWait,
   registerStatus,
+  registerUi,
   registerServe,
   registerManager,
   registerProxy,

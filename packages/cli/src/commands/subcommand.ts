@@ -49,3 +49,9 @@ export interface ServeFlags extends FileFlags, ParserFlags, HaproxyFlags, Output
   readonly echo?: boolean;
   readonly listen?: ReturnType<typeof hostPort>;
 }
+
+export interface UiFlags extends SourceFlags, Pick<ManagerAccessFlags, 'manager'>, OutputFlags {
+  readonly port: number;
+  readonly proxyMetrics: readonly ReturnType<typeof hostPort>[];
+  readonly pollInterval: number;
+}

@@ -11,7 +11,7 @@ import {
   type KubeObject,
   type Resource,
 } from '@holdfast/kube';
-import type { Context } from '../context.ts';
+import type { CacheContext } from '../context.ts';
 
 type CustomKind = Pick<Resource, 'group' | 'plural'>;
 
@@ -27,7 +27,7 @@ export class CrdWatch {
   private readonly interests = new Map<string, Interest>();
   private healthy = false;
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: CacheContext) {
     this.discovery = new Discovery(context.client);
   }
 

@@ -16,7 +16,7 @@ import {
   type Resource,
   type Sink,
 } from '@holdfast/kube';
-import type { Context } from '../context.ts';
+import type { CacheContext } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import type { CrdWatch } from './crd-watch.ts';
 import { KINDS, namespacesFor, resourceOf, type WatchedKind } from './kinds.ts';
@@ -42,7 +42,7 @@ export class KindCache {
   private readonly awaitingLookUp: (() => void)[] = [];
 
   constructor(
-    private readonly context: Context,
+    private readonly context: CacheContext,
     readonly kind: WatchedKind,
     private readonly sink: KindSink,
     private readonly crds: CrdWatch,

@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import {
+  checkReport,
+  routeTable,
+  type CheckReport,
+  type RouteTable,
+  type Survey,
+} from '@holdfast/model';
+import { byObject, isError, type Finding } from '@holdfast/model/finding';
+import { describeRef } from '@holdfast/parser/describe-ref';
+import type { RouteDetail, RouteSummary, Totals } from '@holdfast/web/api';
+
+/** What the screens show of one survey, worked out once for every tab that asks. */
+export class Snapshot {
+  readonly revision = randomUUID();
+  /** Errors come first among its problems. */
+  readonly report: CheckReport;
+  private readonly table: RouteTable;
+  private readonly problemsByObject: ReadonlyMap<string, Finding[]>;
+
+  constructor(
+    readonly survey: Survey,
+    readonly proxyProblems: readonly Finding[],
+    namespace: string | undefined,
+  ) {
+    const findings = [...proxyProblems, ...survey.findings];
+    const report = checkReport({ ...survey, findings }, namespace);
+    const problems = report.problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
+    const { rows, backends } = routeTable(survey);
+    this.report = { ...report, problems };
+    this.problemsByObject = byObject(problems);
+    this.table = {
+      rows: rows.filter(({ object }) => object.namespace === (namespace ?? object.namespace)),
+      backends,
+    };
+  }
+
+  totals(): Totals {
+    const { fleets, errors, warnings, migration } = this.report;
+    return {
+      fleets,
+      errors,
+      warnings,
+      routes: this.table.rows.length,
+      migrations: migration.length,
+    };
+  }
+
+  routes(): RouteSummary[] {
+    return this.table.rows.map((row) => {
+      const { id, fleet, object, hosts, matches, action, status, closed, backends } = row;
+      return {
+        ...{ id, fleet, object, hosts, matches, action, status, closed, backends },
+        listeners: [...new Set(row.listeners.map(({ protocol, port }) => `${protocol}:${port}`))],
+        policies: [...new Set(row.policies.map(({ field }) => field))],
+        severity: this.problemsByObject.get(describeRef(object))?.[0]?.severity,
+      };
+    });
+  }
+
+  route(id: string): RouteDetail | undefined {
+    const row = this.table.rows.find((one) => one.id === id);
+    if (!row) return undefined;
+    const isUsed = (key: string): boolean => row.backends.some((share) => share.id === key);
+    return {
+      row,
+      backends: Object.fromEntries(
+        Object.entries(this.table.backends).filter(([key]) => isUsed(key)),
+      ),
+      problems: this.problemsByObject.get(describeRef(row.object)) ?? [],
+    };
+  }
+}

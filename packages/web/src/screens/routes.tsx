@@ -1,0 +1,116 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { trafficKey, type Rates, type RouteSummary } from '../api.ts';
+import { usePage } from '../data.ts';
+import { useKeys } from '../keys.ts';
+import { amend } from '../location.ts';
+import { Empty, Filter, None, SearchBox, type ScreenProps } from '../parts/basics.tsx';
+import { healthOf, servicePort } from '../parts/route-facts.tsx';
+import { matcher } from '../search.ts';
+import { describeObject, errorShare, qualifiedName } from '../words.ts';
+import { RouteDetails } from './route-details.tsx';
+import { RouteTable, toneOf, type Live } from './route-table.tsx';
+
+/** The highest first. */
+const MEASURES = new Map<string | undefined, (rates: Rates) => number>([
+  ['rate', (rates) => rates.requests],
+  ['errors', errorShare],
+  ['latency', (rates) => rates.p95Ms ?? 0],
+]);
+
+const alphabet = new Intl.Collator('en', { numeric: true });
+
+function textOf(row: RouteSummary): string {
+  const { hosts, matches, object, fleet, listeners, policies, backends } = row;
+  return [
+    ...hosts.map((host) => host + (matches[0]?.path ?? '')),
+    ...matches.map(({ path }) => path),
+    describeObject(object),
+    fleet,
+    ...listeners,
+    ...policies,
+    ...backends.flatMap(({ service }) =>
+      service ? [qualifiedName(service), servicePort(service)] : [],
+    ),
+  ]
+    .join(' ')
+    .toLowerCase();
+}
+
+function indexed(rows: readonly RouteSummary[]): { row: RouteSummary; text: string }[] {
+  return rows
+    .map((row) => ({ row, text: textOf(row) }))
+    .sort(
+      ({ row: a }, { row: b }) =>
+        alphabet.compare(a.hosts[0] ?? '', b.hosts[0] ?? '') ||
+        alphabet.compare(a.matches[0]?.path ?? '', b.matches[0]?.path ?? ''),
+    );
+}
+
+export function Routes({ state, query }: ScreenProps): JSX.Element {
+  const { q, show, sort, route: chosen } = query;
+  const { value: all } = usePage('routes', state.revision);
+  const { value: traffic } = usePage('traffic', state);
+  const index = useMemo(() => indexed(all ?? []), [all]);
+  const live: Live = useMemo(
+    () => ({ rates: traffic?.rates, health: healthOf(traffic?.unwell) }),
+    [traffic],
+  );
+
+  const { found, troubled, busy, shown } = useMemo(() => {
+    const ratesOf = ({ object }: RouteSummary): Rates | undefined =>
+      live.rates?.[trafficKey(object)];
+    const matches = matcher(q);
+    const found = index.filter(({ text }) => matches(text)).map(({ row }) => row);
+    const troubled = found.filter((row) => toneOf(row, live) !== 'good');
+    const busy = found.filter(ratesOf);
+    const measure = MEASURES.get(sort);
+    // Unless a column is chosen, what is broken comes first.
+    const weightOf = (row: RouteSummary): number => {
+      if (!measure) return ['good', 'warn', 'bad'].indexOf(toneOf(row, { health: live.health }));
+      const rates = ratesOf(row);
+      return rates ? measure(rates) : -1;
+    };
+    const kept = show === 'troubled' ? troubled : show === 'busy' ? busy : found;
+    const shown = kept
+      .map((row) => ({ row, weight: weightOf(row) }))
+      .sort((a, b) => b.weight - a.weight)
+      .map(({ row }) => row);
+    return { found, troubled, busy, shown };
+  }, [index, live, q, show, sort]);
+
+  const step = (by: number) => (): void => {
+    const next = shown[Math.max(0, shown.findIndex(({ id }) => id === chosen) + by)];
+    if (next) amend({ route: next.id });
+  };
+  const close = (): void => amend({ route: undefined });
+  useKeys({ ArrowDown: step(1), j: step(1), ArrowUp: step(-1), k: step(-1), Escape: close });
+
+  return (
+    <>
+      <div class="listing">
+        <div class="tools">
+          <SearchBox label="Search hosts, paths, objects, Services, policies" value={q} />
+          <Filter
+            value={show}
+            choices={[
+              [undefined, 'All', found.length],
+              ['troubled', 'In trouble', troubled.length],
+              ['busy', 'With traffic', busy.length],
+            ]}
+          />
+        </div>
+        <section class="card">
+          {all?.length === 0 && (
+            <None title="No routes" state={state}>
+              The rules of Ingresses and of Gateway API routes appear here once a fleet takes them.
+            </None>
+          )}
+          {index.length > 0 && shown.length === 0 && <Empty title="No route matches" />}
+          {shown.length > 0 && <RouteTable state={state} query={query} rows={shown} live={live} />}
+        </section>
+      </div>
+      {chosen && <RouteDetails state={state} id={chosen} health={live.health} onClose={close} />}
+    </>
+  );
+}
