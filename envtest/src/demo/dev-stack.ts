@@ -19,6 +19,8 @@ Holdfast is running. Try these in another terminal, and press Ctrl-C here to sto
   kubectl events
   curl http://127.0.0.1:${ports.manager}/metrics
 
+  node ${env.inRepository('dist/holdfast.js')} ui --manager :${ports.manager} --proxy-metrics :${ports.ingressMetrics},:${ports.gatewayMetrics}
+
 No pods run here: the Services shop and cart lead to echo servers. Logs follow.
 `;
 }
@@ -51,6 +53,8 @@ await env.withCleanUp(async () => {
     https: proxy.port(443),
     gateway: gateway.port(80),
     manager: manager.healthPort,
+    ingressMetrics: proxy.healthPort,
+    gatewayMetrics: gateway.healthPort,
   };
   for (const [door, port] of Object.entries(inside)) {
     const relay = relayTo({ host: '127.0.0.1', port }).unref();

@@ -11,6 +11,8 @@ export const PREFERRED_PORTS = {
   https: 8443,
   gateway: 8081,
   manager: 8090,
+  ingressMetrics: 8091,
+  gatewayMetrics: 8092,
 };
 export type Door = keyof typeof PREFERRED_PORTS;
 

@@ -70,15 +70,19 @@ export function Empty({ title, children }: Parent & { readonly title: string }):
   );
 }
 
-/** Says that there is none of something, but only if every kind could be listed. */
+/** Whether every kind has been listed. Until then, to have seen none of something means nothing. */
+export function isWhole({ revision, troubles }: State): boolean {
+  return revision !== undefined && !troubles.some(({ type }) => type === 'unlisted');
+}
+
+/** Says that there is none of something, if that is known. */
 export function None(
   props: Parent & { readonly title: string; readonly state: State },
 ): JSX.Element {
-  const { revision, troubles } = props.state;
-  return revision === undefined || troubles.some(({ type }) => type === 'unlisted') ? (
-    <Empty title="Not known yet">Not all objects have been read.</Empty>
-  ) : (
+  return isWhole(props.state) ? (
     <Empty title={props.title}>{props.children}</Empty>
+  ) : (
+    <Empty title="Not known yet">Not all objects have been read.</Empty>
   );
 }
 

@@ -6,7 +6,7 @@ import { Prose } from './basics.tsx';
 import { TrafficPlots } from './plot.tsx';
 
 /** Whose requests the figures leave out, and why. */
-function gapsOf({ origin, installation, trafficSources: sources }: State): string[] {
+export function gapsOf({ origin, installation, trafficSources: sources }: State): string[] {
   const old = sources.filter(({ state }) => state === 'too-old').map(({ name }) => name);
   const lost = sources.filter((source) => source.state === 'unreachable');
   const proxies = installation?.leader?.fleets.flatMap((fleet) => fleet.proxies) ?? [];

@@ -3,9 +3,10 @@ import type { FleetView, KindView, ProxyView } from '@holdfast/manager/inspectio
 import type { JSX } from 'preact';
 import type { Installation, State } from '../api.ts';
 import { linkTo } from '../location.ts';
-import { Badge, Card, Prose, Status, type Tone } from '../parts/basics.tsx';
-import { clockTime, count, duration, UNKNOWN } from '../words.ts';
+import { Badge, Card, isWhole, LongList, Prose, Status, type Tone } from '../parts/basics.tsx';
+import { clockTime, count, duration } from '../words.ts';
 
+const FIRST_FLEETS = 8;
 const ROLE_TONES = { leader: 'good', standby: 'muted', unreachable: 'bad' } as const;
 const STANDING_TONES = { in_sync: 'good', out_of_sync: 'warn', unreachable: 'bad' } as const;
 const PLAN_TONES: Readonly<Record<string, Tone>> = {
@@ -17,7 +18,11 @@ const PLAN_TONES: Readonly<Record<string, Tone>> = {
 };
 
 function staleness(leader: Installation['leader']): JSX.Element | false {
-  return leader?.isCurrent === false && <Badge tone="warn">As of {clockTime(leader.atMs)}</Badge>;
+  return (
+    leader?.isCurrent === false && (
+      <span class="badge warn outdated">As of {clockTime(leader.atMs)}</span>
+    )
+  );
 }
 
 export function Managers({ managers, managersError }: Installation): JSX.Element {
@@ -110,6 +115,7 @@ export function Kinds({ leader }: Installation): JSX.Element | null {
 
 function proxyRow(proxy: ProxyView): JSX.Element {
   const { name, state, version, lagMs, error, held, unsaved, refusesMore } = proxy;
+  const lag = lagMs === undefined ? 'nothing acknowledged' : `lag ${duration(lagMs)}`;
   const notes = [
     error,
     held && `Held: ${held}`,
@@ -117,60 +123,54 @@ function proxyRow(proxy: ProxyView): JSX.Element {
     refusesMore && 'It refuses more entries than it lists.',
   ].filter((note) => typeof note === 'string');
   return (
-    <tr key={name}>
-      <td class="proxy">
-        <span class="mono">{name}</span>
-        {notes.map((note) => (
-          <small class="bad" key={note}>
-            <Prose text={note} />
-          </small>
-        ))}
-      </td>
-      <td class="brief">
-        <Status tone={STANDING_TONES[state]}>{state.replaceAll('_', ' ')}</Status>
-      </td>
-      <td class="figure">{version ?? UNKNOWN}</td>
-      <td class="figure">{duration(lagMs)}</td>
-    </tr>
+    <li class="proxy" key={name}>
+      <Status tone={STANDING_TONES[state]}>
+        <span class="mono" title={name}>
+          {name}
+        </span>
+      </Status>
+      <small class="muted">
+        {[state.replaceAll('_', ' '), lag, version].filter(Boolean).join(' · ')}
+      </small>
+      {notes.map((note) => (
+        <small class="bad" key={note}>
+          <Prose text={note} />
+        </small>
+      ))}
+    </li>
   );
+}
+
+function isWell({ waitsFor, proxies }: FleetView): boolean {
+  return !waitsFor && proxies.length > 0 && proxies.every(({ state }) => state === 'in_sync');
 }
 
 export function Fleets({ state }: { readonly state: State }): JSX.Element {
   const leader = state.installation?.leader;
   // With no leader to ask, as for files, the objects still say which fleets there are.
   const fleets: readonly FleetView[] =
-    leader?.fleets ?? state.totals?.fleets.map((fleet) => ({ ...fleet, proxies: [] })) ?? [];
-  const none = state.totals ? 'No IngressClass or Gateway is for Holdfast.' : 'Not known yet.';
+    leader?.fleets.toSorted((a, b) => Number(isWell(a)) - Number(isWell(b))) ??
+    state.totals?.fleets.map((fleet) => ({ ...fleet, proxies: [] })) ??
+    [];
+  const none = isWhole(state) ? 'No IngressClass or Gateway is for Holdfast.' : 'Not known yet.';
   return (
     <Card title="Fleets" aside={staleness(leader)}>
       {fleets.length === 0 && <p class="remark">{none}</p>}
-      <table>
-        {fleets.some(({ proxies }) => proxies.length > 0) && (
-          <thead>
-            <tr>
-              <th>Fleet and proxies</th>
-              <th>Config</th>
-              <th class="figure">Version</th>
-              <th class="figure">Lag</th>
-            </tr>
-          </thead>
+      <LongList items={fleets} first={FIRST_FLEETS}>
+        {({ fleet, rules, waitsFor, proxies }) => (
+          <li key={fleet}>
+            <div class="spread">
+              <a class="object" href={linkTo('routes', { q: `"${fleet}"` })}>
+                {fleet}
+              </a>
+              <span class="muted">{count(rules, 'rule')}</span>
+            </div>
+            {waitsFor && <Badge tone="warn">Waits for {waitsFor}</Badge>}
+            {leader && proxies.length === 0 && <Badge tone="bad">No proxy</Badge>}
+            <ul>{proxies.map(proxyRow)}</ul>
+          </li>
         )}
-        {fleets.map(({ fleet, rules, waitsFor, proxies }) => (
-          <tbody key={fleet}>
-            <tr>
-              <th colSpan={4} scope="rowgroup">
-                <a class="object" href={linkTo('routes', { q: `"${fleet}"` })}>
-                  {fleet}
-                </a>{' '}
-                <span class="muted">{count(rules, 'rule')}</span>{' '}
-                {waitsFor && <Badge tone="warn">Waits for {waitsFor}</Badge>}
-                {leader && proxies.length === 0 && <Badge tone="bad">No proxy</Badge>}
-              </th>
-            </tr>
-            {proxies.map(proxyRow)}
-          </tbody>
-        ))}
-      </table>
+      </LongList>
     </Card>
   );
 }

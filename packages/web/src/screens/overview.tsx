@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { ALL_TRAFFIC, NO_ROUTE, type Rates, type State } from '../api.ts';
 import { usePage } from '../data.ts';
 import { linkTo } from '../location.ts';
-import { Card, Status, type ScreenProps } from '../parts/basics.tsx';
+import { Card, isWhole, Status, type ScreenProps } from '../parts/basics.tsx';
 import { problemRow } from '../parts/problem.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
 import { count, duration, errorShare, figure, percent } from '../words.ts';
@@ -14,7 +14,6 @@ const FIRST_ROUTES = 5;
 function FirstProblems({ state }: { readonly state: State }): JSX.Element {
   const { value } = usePage('problems', state.revision);
   const { errors = 0, warnings = 0 } = state.totals ?? {};
-  const isWhole = state.totals && !state.troubles.some(({ type }) => type === 'unlisted');
   const all = errors + warnings > 0 && (
     <a href={linkTo('problems')}>
       {count(errors, 'error')} and {count(warnings, 'warning')} →
@@ -26,8 +25,8 @@ function FirstProblems({ state }: { readonly state: State }): JSX.Element {
         {value?.problems.slice(0, FIRST_PROBLEMS).map(problemRow)}
         {!all && (
           <li>
-            <Status tone={isWhole ? 'good' : 'muted'}>
-              {isWhole ? 'No object has a problem.' : 'Not known yet.'}
+            <Status tone={isWhole(state) ? 'good' : 'muted'}>
+              {isWhole(state) ? 'No object has a problem.' : 'Not known yet.'}
             </Status>
           </li>
         )}
@@ -97,15 +96,13 @@ export function Overview({ state }: ScreenProps): JSX.Element {
       <div class="stack">
         <FirstProblems state={state} />
         <Traffic state={state} />
-        <Fleets state={state} />
       </div>
-      {installation && (
-        <div class="stack side">
-          <Managers {...installation} />
-          <Upgrades {...installation} />
-          <Kinds {...installation} />
-        </div>
-      )}
+      <div class="stack side">
+        {installation && <Managers {...installation} />}
+        <Fleets state={state} />
+        {installation && <Upgrades {...installation} />}
+        {installation && <Kinds {...installation} />}
+      </div>
     </div>
   );
 }

@@ -35,6 +35,10 @@ export function toneOf(row: RouteSummary, { rates, health }: Live): keyof typeof
   return row.severity || unwellOf(row, health) > 0 ? 'warn' : 'good';
 }
 
+function areTwins(row: RouteSummary, other: RouteSummary | undefined): boolean {
+  return row.hosts[0] === other?.hosts[0] && row.matches[0]?.path === other?.matches[0]?.path;
+}
+
 const andMore = ({ length }: readonly unknown[]): string => (length > 1 ? ` +${length - 1}` : '');
 
 function Destination({ row, health }: { row: RouteSummary; health: Health }): JSX.Element {
@@ -72,11 +76,13 @@ interface RowProps {
   readonly row: RouteSummary;
   readonly index: number;
   readonly isChosen: boolean;
+  /** A row next to it has the same host and path, so the rest of its match must show. */
+  readonly hasTwin: boolean;
   readonly live: Live;
   readonly plots: Plots | undefined;
 }
 
-function Row({ row, index, isChosen, live, plots }: RowProps): JSX.Element {
+function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Element {
   const { id, hosts, matches, object, listeners, fleet, policies } = row;
   const rates = live.rates?.[trafficKey(object)];
   const tone = toneOf(row, live);
@@ -105,7 +111,10 @@ function Row({ row, index, isChosen, live, plots }: RowProps): JSX.Element {
             {andMore(matches)}
           </span>
         </p>
-        <small class="muted">{describeObject(object)}</small>
+        <small class="muted">
+          {describeObject(object)}
+          {hasTwin && ` · ${match?.words ?? ''}`}
+        </small>
       </div>
       <div role="gridcell" class="optional">
         <p>{listeners.join(', ')}</p>
@@ -211,6 +220,7 @@ export function RouteTable({ state, query, rows, live }: TableProps): JSX.Elemen
             row={row}
             index={first + offset}
             isChosen={first + offset === chosen}
+            hasTwin={[-1, 1].some((by) => areTwins(row, rows[first + offset + by]))}
             live={live}
             plots={plots}
           />

@@ -4,8 +4,9 @@ import { trafficKey, type Rates, type RouteSummary } from '../api.ts';
 import { usePage } from '../data.ts';
 import { useKeys } from '../keys.ts';
 import { amend } from '../location.ts';
-import { Empty, Filter, None, SearchBox, type ScreenProps } from '../parts/basics.tsx';
+import { Empty, Filter, None, Prose, SearchBox, type ScreenProps } from '../parts/basics.tsx';
 import { healthOf, servicePort } from '../parts/route-facts.tsx';
+import { gapsOf } from '../parts/traffic.tsx';
 import { matcher } from '../search.ts';
 import { describeObject, errorShare, qualifiedName } from '../words.ts';
 import { RouteDetails } from './route-details.tsx';
@@ -17,6 +18,8 @@ const MEASURES = new Map<string | undefined, (rates: Rates) => number>([
   ['errors', errorShare],
   ['latency', (rates) => rates.p95Ms ?? 0],
 ]);
+
+const BY_OBJECT = 'Traffic is counted for each object, so its rules show the same figures.';
 
 const alphabet = new Intl.Collator('en', { numeric: true });
 
@@ -109,6 +112,11 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
           {index.length > 0 && shown.length === 0 && <Empty title="No route matches" />}
           {shown.length > 0 && <RouteTable state={state} query={query} rows={shown} live={live} />}
         </section>
+        {shown.length > 0 && (
+          <small class="muted">
+            <Prose text={[...(live.rates ? [BY_OBJECT] : []), ...gapsOf(state)].join(' ')} />
+          </small>
+        )}
       </div>
       {chosen && <RouteDetails state={state} id={chosen} health={live.health} onClose={close} />}
     </>

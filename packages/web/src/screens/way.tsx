@@ -61,10 +61,11 @@ function listenerFacts({
       <strong>
         {protocol.toUpperCase()} on port {port}
       </strong>
-      <small class="muted">
-        {source.section && `${source.section} of `}
-        {describeObject(source)}
-      </small>
+      {source.section && (
+        <small class="muted">
+          {source.section} of {describeObject(source)}
+        </small>
+      )}
       {certificate && (
         <p>
           {certificate.secret
@@ -118,6 +119,11 @@ function factsOf({ request, journey, health }: PictureProps): Record<Station, Co
     Policies: (allPolicies.length > 0 || location) && (
       <>
         <Policies parts={allPolicies} />
+        {backends && (
+          <p class="muted">
+            <small>Listed, not run: one may still refuse the request.</small>
+          </p>
+        )}
         {location && <p class="mono">Location: {location}</p>}
       </>
     ),
