@@ -8,6 +8,7 @@ import type {
   Journey,
   RouteRow,
   RouteTable,
+  Settings,
 } from '@holdfast/model';
 import type { Finding } from '@holdfast/model/finding';
 
@@ -31,7 +32,7 @@ export interface Pages {
 }
 
 export type Origin =
-  | { readonly type: 'cluster'; readonly server: string }
+  | { readonly type: 'cluster'; readonly server: string; readonly settings?: Settings }
   | { readonly type: 'files'; readonly paths: readonly string[] };
 
 /** Why what is shown may be out of date, or only a part. */
@@ -95,12 +96,13 @@ export type TrafficSource = { readonly name: string } & (
 /** A row without what only its details show, since the table gets thousands. */
 export interface RouteSummary extends Pick<
   RouteRow,
-  RouteTable,
   'id' | 'fleet' | 'object' | 'hosts' | 'matches' | 'action' | 'status' | 'closed' | 'backends'
 > {
   /** Such as `https:443`. */
   readonly listeners: readonly string[];
   readonly policies: readonly string[];
+  /** False for files with no EndpointSlice for a backend. That none is ready then means nothing. */
+  readonly endpointsKnown: boolean;
   /** The worst of its object's problems. */
   readonly severity?: Finding['severity'];
 }
@@ -122,7 +124,7 @@ export interface ShownJourney extends Omit<
   readonly moreNearMisses: number;
 }
 
-export interface Way extends Omit<Explanation, 'fleets'> {
+export interface Way extends Pick<Explanation, 'causes' | 'notJudged'> {
   readonly request: { readonly method: string; readonly origin: string; readonly target: string };
   readonly fleets: readonly ShownJourney[];
 }

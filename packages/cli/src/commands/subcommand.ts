@@ -50,7 +50,7 @@ export interface ServeFlags extends FileFlags, ParserFlags, HaproxyFlags, Output
   readonly listen?: ReturnType<typeof hostPort>;
 }
 
-export interface UiFlags extends SourceFlags, Pick<ManagerAccessFlags, 'manager'>, OutputFlags {
+export interface UiFlags extends Omit<SurveyFlags, 'allNamespaces'>, OutputFlags {
   readonly port: number;
   readonly proxyMetrics: readonly ReturnType<typeof hostPort>[];
   readonly pollInterval: number;

@@ -85,6 +85,7 @@ export class Mirror {
       },
       this.options,
       this.notJudged(),
+      { watchedNamespaces: this.context.options.watchNamespaces },
     ));
   }
 
@@ -105,11 +106,11 @@ export class Mirror {
   }
 
   private notJudged(): string[] {
-    const withheld = [...this.references.withheld].sort();
+    const withheld = some([...this.references.withheld].sort());
+    const watched = some(this.context.options.watchNamespaces);
     return [
-      ...withheld
-        .slice(0, 1)
-        .map(() => `Whatever needs ${some(withheld)}, which you may not read.`),
+      ...(watched ? [`Namespaces other than ${watched}, which are not watched.`] : []),
+      ...(withheld ? [`Whatever needs ${withheld}, which you may not read.`] : []),
       ...[...this.unwatched].map((kind) => `Later changes to ${kind}s, which you may not watch.`),
     ];
   }

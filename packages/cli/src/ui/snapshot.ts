@@ -53,6 +53,9 @@ export class Snapshot {
         ...{ id, fleet, object, hosts, matches, action, status, closed, backends },
         listeners: [...new Set(row.listeners.map(({ protocol, port }) => `${protocol}:${port}`))],
         policies: [...new Set(row.policies.map(({ field }) => field))],
+        endpointsKnown: backends.every(
+          (one) => this.table.backends[one.id ?? '']?.endpointsKnown !== false,
+        ),
         severity: this.problemsByObject.get(describeRef(object))?.[0]?.severity,
       };
     });

@@ -18,15 +18,15 @@ export async function ui(flags: UiFlags, stop: AbortSignal): Promise<void> {
   const hasFiles = flags.filename.length > 0;
   if (hasFiles && flags.manager.length > 0)
     throw new ExitError(EXIT.usage, 'files have no manager; leave out -f or --manager');
-  using cluster = hasFiles ? undefined : new Cluster(flags.kubeconfig);
-  const source = cluster ? new ClusterSource(cluster, flags) : await openFiles(flags, stop);
+  using cluster = hasFiles ? undefined : new Cluster(flags);
+  const ofCluster = cluster && new ClusterSource(cluster, flags);
+  const source = ofCluster ?? (await openFiles(flags, stop));
   const installation = cluster && new InstallationWatch(cluster, flags);
-  const proxies = (): ProxyAddress[] => [
-    ...givenAddresses(flags.proxyMetrics),
-    ...(cluster
-      ? podAddresses(cluster, installation?.current?.leader?.fleets ?? [], flags.managerNamespace)
-      : []),
-  ];
+  const proxies = (): ProxyAddress[] => {
+    const fleets = installation?.current?.leader?.fleets ?? [];
+    const pods = cluster && ofCluster && podAddresses(cluster, fleets, ofCluster.managerNamespace);
+    return [...givenAddresses(flags.proxyMetrics), ...(pods ?? [])];
+  };
   const traffic = new Traffic(proxies, new TrafficHistory(flags.pollInterval), clock);
   const audience = new Audience(clock, flags.pollInterval);
   const onLook = (): void => audience.look();

@@ -46,10 +46,11 @@ function shown({
 export function wayOf(survey: Survey, query: URLSearchParams): Way {
   const request = requestOf(query);
   const { method, secure, host, target } = request;
-  const explanation = explanationOf(survey, request);
+  const { fleets, causes, notJudged } = explanationOf(survey, request);
   return {
-    ...explanation,
     request: { method, origin: `${secure ? 'https' : 'http'}://${host}`, target },
-    fleets: explanation.fleets.map(shown),
+    fleets: fleets.map(shown),
+    causes,
+    notJudged,
   };
 }

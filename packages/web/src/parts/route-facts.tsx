@@ -41,6 +41,7 @@ export function Policies({ parts }: { readonly parts: readonly PolicyPart[] }): 
 interface BackendProps extends Pick<Destination, 'percent' | 'service' | 'endpoints' | 'policies'> {
   readonly protocol?: string;
   readonly tls: boolean;
+  readonly endpointsKnown: boolean;
   readonly health: Health;
 }
 
@@ -73,7 +74,11 @@ export function Backend(props: BackendProps): JSX.Element {
         {others > 0 && <li class="muted">and {count(others, 'other')}</li>}
         {addresses.length === 0 && (
           <li>
-            <Status tone="bad">No ready endpoints</Status>
+            {props.endpointsKnown ? (
+              <Status tone="bad">No ready endpoints</Status>
+            ) : (
+              <Status tone="muted">Its endpoints are not in the files</Status>
+            )}
           </li>
         )}
       </ul>

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { usePage } from '../data.ts';
 import { go, linkTo, type Query } from '../location.ts';
-import { Empty, None, Notes, type ScreenProps } from '../parts/basics.tsx';
+import { Card, Empty, LongList, None, Notes, type ScreenProps } from '../parts/basics.tsx';
+import { problemRow } from '../parts/problem.tsx';
 import { healthOf } from '../parts/route-facts.tsx';
 import { WayPicture } from './way.tsx';
 
@@ -59,6 +60,15 @@ export function Explain({ state, query }: ScreenProps): JSX.Element {
   const { value, error } = usePage('explain', url ? state.revision : undefined, asked);
   const health = healthOf(usePage('traffic', state).value?.unwell);
   const way = url ? value : undefined;
+  // If the request reaches no backend, the causes are the answer, and come first.
+  const isForwarded = way?.fleets.some(({ backends }) => backends);
+  const causes = way && way.causes.length > 0 && (
+    <Card title="Routes that ask for this request and do not get it">
+      <LongList items={way.causes} first={5}>
+        {problemRow}
+      </LongList>
+    </Card>
+  );
   return (
     <div class="page">
       <RequestForm key={JSON.stringify(asked)} url={url} method={method} headers={headers} />
@@ -78,9 +88,11 @@ export function Explain({ state, query }: ScreenProps): JSX.Element {
           )}
         </section>
       )}
+      {!isForwarded && causes}
       {way?.fleets.map((journey) => (
         <WayPicture key={journey.fleet} request={way.request} journey={journey} health={health} />
       ))}
+      {isForwarded && causes}
       <Notes title="Not judged" notes={way?.notJudged ?? []} />
     </div>
   );

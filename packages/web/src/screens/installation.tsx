@@ -1,5 +1,6 @@
 // The overview's cards about Holdfast itself.
 import type { FleetView, KindView, ProxyView } from '@holdfast/manager/inspection';
+import type { Settings } from '@holdfast/model';
 import type { JSX } from 'preact';
 import type { Installation, State } from '../api.ts';
 import { linkTo } from '../location.ts';
@@ -171,6 +172,44 @@ export function Fleets({ state }: { readonly state: State }): JSX.Element {
           </li>
         )}
       </LongList>
+    </Card>
+  );
+}
+
+export function SettingsInUse({ source, name, flags, failures = [] }: Settings): JSX.Element {
+  const origins = {
+    manager: 'the manager',
+    deployment: 'the Deployment',
+    flags: 'your flags alone',
+  };
+  return (
+    <Card
+      title="Settings"
+      aside={
+        source === 'flags' &&
+        failures.length > 0 && <Badge tone="warn">May differ from the manager's</Badge>
+      }
+    >
+      <ul class="rows">
+        <li>
+          {flags.map((flag) => (
+            <p class="mono" key={flag}>
+              {flag}
+            </p>
+          ))}
+          <small class="muted">
+            Objects are judged with {flags.length > 0 ? 'these' : 'the defaults'}, from{' '}
+            {origins[source]}
+            {name && ` ${name}`}.
+          </small>
+          {source === 'flags' &&
+            failures.map((failure) => (
+              <small class="muted" key={failure}>
+                {failure}
+              </small>
+            ))}
+        </li>
+      </ul>
     </Card>
   );
 }

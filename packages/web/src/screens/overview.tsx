@@ -6,7 +6,7 @@ import { Card, isWhole, Status, type ScreenProps } from '../parts/basics.tsx';
 import { problemRow } from '../parts/problem.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
 import { count, duration, errorShare, figure, percent } from '../words.ts';
-import { Fleets, Kinds, Managers, Upgrades } from './installation.tsx';
+import { Fleets, Kinds, Managers, SettingsInUse, Upgrades } from './installation.tsx';
 
 const FIRST_PROBLEMS = 3;
 const FIRST_ROUTES = 5;
@@ -90,7 +90,7 @@ function Traffic({ state }: { readonly state: State }): JSX.Element {
 }
 
 export function Overview({ state }: ScreenProps): JSX.Element {
-  const { installation } = state;
+  const { installation, origin } = state;
   return (
     <div class="page columns">
       <div class="stack">
@@ -102,6 +102,7 @@ export function Overview({ state }: ScreenProps): JSX.Element {
         <Fleets state={state} />
         {installation && <Upgrades {...installation} />}
         {installation && <Kinds {...installation} />}
+        {origin.type === 'cluster' && origin.settings && <SettingsInUse {...origin.settings} />}
       </div>
     </div>
   );

@@ -49,7 +49,14 @@ function Sections({ row, backends, problems, state, health }: RouteDetail & Cont
           </Status>
         )}
         {row.backends.map(({ id = '', percent }, index) => (
-          <Backend key={index} percent={percent} tls={false} health={health} {...backends[id]} />
+          <Backend
+            key={index}
+            percent={percent}
+            tls={false}
+            endpointsKnown
+            health={health}
+            {...backends[id]}
+          />
         ))}
       </section>
       <section>

@@ -30,8 +30,8 @@ function unwellOf({ backends }: RouteSummary, health: Health): number {
 
 export function toneOf(row: RouteSummary, { rates, health }: Live): keyof typeof STANDINGS {
   const own = rates?.[trafficKey(row.object)];
-  if (row.closed || row.backends.some(({ readyEndpoints }) => readyEndpoints === 0)) return 'bad';
-  if (own && errorShare(own) > FAILING_SHARE) return 'bad';
+  const lacksEndpoints = row.endpointsKnown && row.backends.some((one) => one.readyEndpoints === 0);
+  if (row.closed || lacksEndpoints || (own && errorShare(own) > FAILING_SHARE)) return 'bad';
   return row.severity || unwellOf(row, health) > 0 ? 'warn' : 'good';
 }
 
@@ -63,11 +63,15 @@ function Destination({ row, health }: { row: RouteSummary; health: Health }): JS
         {servicePort(service)}
         <span class="muted">{andMore(backends)}</span>
       </p>
-      <small class={failing + unwell > 0 ? 'bad' : 'muted'}>
-        {ready > 0 ? `${ready} ready` : 'no ready endpoints'}
-        {unwell > 0 && `, ${unwell} left out`}
-        {ready > 0 && failing > 0 && `, none for ${figure(failing)}%`}
-      </small>
+      {row.endpointsKnown ? (
+        <small class={failing + unwell > 0 ? 'bad' : 'muted'}>
+          {ready > 0 ? `${ready} ready` : 'no ready endpoints'}
+          {unwell > 0 && `, ${unwell} left out`}
+          {ready > 0 && failing > 0 && `, none for ${figure(failing)}%`}
+        </small>
+      ) : (
+        <small class="muted">endpoints not in the files</small>
+      )}
     </>
   );
 }

@@ -27,24 +27,27 @@ const REFUSALS: Readonly<
   'no-route': ['Rule', 'No rule matches'],
 };
 
-function endingOf({ outcome, status = 0, redirect, backends }: ShownJourney): Ending {
+function endingOf({ outcome, status = 0, redirect, backends, noEndpoints }: ShownJourney): Ending {
   if (outcome !== 'routed' && outcome !== 'stream') {
     const [at, says] = REFUSALS[outcome];
     return { at, tone: 'bad', says };
   }
   if (redirect) return { at: 'Policies', tone: 'accent', says: 'Redirected' };
   if (!backends && status >= 500) return { at: 'Rule', tone: 'bad', says: 'The rule is closed' };
-  if (!backends) return { at: 'Policies', tone: 'accent', says: 'Answered by the proxy' };
-  const lost = backends.filter(({ endpoints }) => !endpoints?.length);
-  if (lost.length === backends.length)
-    return { at: 'Backends', tone: 'bad', says: 'There is no endpoint to forward to' };
-  const share = lost.reduce((sum, { percent }) => sum + percent, 0);
-  if (share > 0)
+  if (!backends)
     return {
-      at: 'Backends',
-      tone: 'warn',
-      says: `Forwarded, but ${figure(share)}% have no endpoint`,
+      at: 'Policies',
+      tone: status >= 400 ? 'bad' : 'accent',
+      says: 'Answered by the proxy',
     };
+  if (noEndpoints) return { at: 'Backends', tone: 'bad', says: 'No endpoint is ready' };
+  const lost = backends
+    .filter((one) => one.noEndpoints ?? !one.service)
+    .reduce((sum, { percent }) => sum + percent, 0);
+  if (lost > 0) {
+    const says = `${figure(lost)}% of the requests have no endpoint to go to`;
+    return { at: 'Backends', tone: backends.some(({ service }) => service) ? 'warn' : 'bad', says };
+  }
   const says = outcome === 'stream' ? 'Passed on as a stream, unread' : 'Forwarded';
   return { at: 'Backends', tone: 'good', says };
 }
@@ -128,7 +131,13 @@ function factsOf({ request, journey, health }: PictureProps): Record<Station, Co
       </>
     ),
     Backends: backends?.map((one, index) => (
-      <Backend key={index} {...one} tls={one.tls !== undefined} health={health} />
+      <Backend
+        key={index}
+        {...one}
+        tls={one.tls !== undefined}
+        endpointsKnown={one.noEndpoints === true}
+        health={health}
+      />
     )),
   };
 }

@@ -1,0 +1,50 @@
+import { TrafficHistory } from '../src/ui/history.ts';
+import { activityBetween } from '../src/ui/rates.ts';
+
+const route = { kind: 'Ingress', namespace: 'shop', name: 'web' };
+const KEY = 'Ingress shop/web';
+
+function reading(
+  atMs: number,
+  codes: Record<string, number>,
+  durations: number[] = [],
+  startedAtMs = 1,
+) {
+  return { atMs, page: { startedAtMs, routes: [{ route, codes, durations }], unwell: [] } };
+}
+
+test("rates are the sum of each proxy's growth over its own time, and times are from all samples", () => {
+  const history = new TrafficHistory(2000);
+  history.add(2000, [
+    activityBetween(
+      reading(0, { 200: 1000 }, [500]),
+      reading(2000, { 200: 1016, 503: 4 }, [500, 0, 10]),
+    )!,
+    activityBetween(reading(0, {}), reading(1000, { 404: 3, other: 1 }, [0, 0, 0, 0, 0, 10]))!,
+  ]);
+  const rates = { requests: 14, clientErrors: 3, serverErrors: 2, p50Ms: 10, p95Ms: 95 };
+  expect(Object.fromEntries(history.latest()!)).toEqual({ [KEY]: rates, all: rates });
+});
+
+test('a proxy that has restarted gives no rate, since its counts began again', () => {
+  expect(
+    activityBetween(reading(0, { 200: 9 }), reading(1000, { 200: 50 }, [], 2)),
+  ).toBeUndefined();
+});
+
+test('a response slower than the last bound counts as that bound', () => {
+  const history = new TrafficHistory(1000);
+  const slow = [...Array<number>(11).fill(0), 1];
+  history.add(1000, [activityBetween(reading(0, {}), reading(1000, { 200: 1 }, slow))!]);
+  expect(history.latest()!.get(KEY)).toMatchObject({ p95Ms: 10_000 });
+});
+
+test('a time when no proxy could be read is a gap, a quiet one is zero, and old ones are dropped', () => {
+  const history = new TrafficHistory(1000);
+  history.add(1000, []);
+  expect(history.latest()).toBeUndefined();
+  history.add(2000, [new Map()]);
+  expect(history.plots([KEY]).series[KEY]).toMatchObject([null, { requests: 0, p95Ms: null }]);
+  history.add(1_000_000, []);
+  expect(history.plots([KEY]).timesMs).toEqual([1_000_000]);
+});
