@@ -136,3 +136,29 @@ test('passthrough beside an access check closes connections', () => {
   const { config } = ingressCluster([annotated('shop', given)]).fleet();
   expect(config.table('listeners').get('443/shop.test')).toMatchObject({ streams: [] });
 });
+
+test.each([
+  ['location /admin { deny all; } gzip on', '"deny all"'],
+  ['if ($request ~ admin) { set $a 1; } set $b $a; if ($B) { return 403; }', '"return 403"'],
+  ['set $c $geoip2_country_code; if ($c = RU) { return 451; }', '"return 451"'],
+])('the waiver that is offered for %j names the denial that it would drop', (snippet, denial) => {
+  const shop = annotated('shop', { 'server-snippet': snippet });
+  expect(ingressCluster([shop]).problems(shop)[0]?.fix).toContain(`which drops ${denial}.`);
+});
+
+test.each<Given>([BASIC, { 'server-snippet': 'location /a { return 403; }' }])(
+  '%j closes TLS that is passed through, and is applied once ssl-passthrough is waived',
+  (given) => {
+    const cluster = ingressCluster([
+      users,
+      annotated('shop', { ...given, 'ssl-passthrough': 'true' }),
+    ]);
+    const protocols = () =>
+      [...cluster.fleet().config.table('listeners').values()].map(({ protocol }) => protocol);
+    expect(isClosed(cluster)).toBe(true);
+    cluster.set(waiving('default/shop/ssl-passthrough'));
+    expect(isClosed(cluster)).toBe(false);
+    expect(routeFor(cluster)?.policies).toHaveProperty('auth-type' in given ? 'access' : 'script');
+    expect(new Set(protocols())).toEqual(new Set(['http', 'https']));
+  },
+);
