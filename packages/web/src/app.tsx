@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { SCREENS, type Screen, type State } from './api.ts';
 import { useConnection } from './data.ts';
 import { useKeys } from './keys.ts';
@@ -81,7 +81,11 @@ export function App(): JSX.Element {
     '?': showKeys,
     t: switchTheme,
   });
-  useEffect(() => void (document.title = `${title} · Holdfast`), [title]);
+  useLayoutEffect(() => {
+    document.title = `${title} · Holdfast`;
+    // It is `main` that scrolls, and Space and the page keys act on what has the focus.
+    document.querySelector('main')?.focus();
+  }, [title]);
 
   // The overview has the managers to show even while no object is known.
   const canShow = state && (state.revision !== undefined || screen === 'overview');
@@ -115,7 +119,7 @@ export function App(): JSX.Element {
         </button>
       </header>
       <Notices state={state} lostAtMs={lostAtMs} />
-      <main key={screen} class={screen}>
+      <main key={screen} class={screen} tabIndex={-1}>
         <h1 class="unseen">{title}</h1>
         {canShow ? (
           <View state={state} query={query} />

@@ -1,5 +1,5 @@
 // All that a screen shows is chosen by its address, so that any view can be shared as a link.
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { SCREENS, type Screen } from './api.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
@@ -64,7 +64,7 @@ addEventListener('click', followLink);
 
 export function usePlace(): Place {
   const [place, setPlace] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     followers.add(setPlace);
     return () => followers.delete(setPlace);
   }, []);
