@@ -139,9 +139,12 @@ export function TrafficPlots({ plots, of }: PlotsProps): JSX.Element {
         >
           <path class="grid" d={`M0 0H${SIZE}M0 ${SIZE / 2}H${SIZE}M0 ${SIZE}H${SIZE}`} />
           {lines
-            .map(({ label, tone }, index) => (
-              <Trace key={label} xs={xs} values={values[index] ?? []} top={top} tone={tone} />
-            ))
+            .map(({ label, tone }, index) => {
+              const own = values[index] ?? [];
+              // A red line along the floor would look like trouble where there is none.
+              const isShown = tone === 'accent' || own.some(Boolean);
+              return isShown && <Trace key={label} xs={xs} values={own} top={top} tone={tone} />;
+            })
             .reverse()}
           {pointed >= 0 && <path class="cursor" d={`M${xs[pointed] ?? 0} 0V${SIZE}`} />}
         </svg>

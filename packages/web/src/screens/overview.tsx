@@ -1,8 +1,9 @@
+import type { Finding } from '@holdfast/model/finding';
 import type { JSX } from 'preact';
 import { ALL_TRAFFIC, NO_ROUTE, type Rates, type State } from '../api.ts';
 import { usePage } from '../data.ts';
 import { linkTo } from '../location.ts';
-import { Card, isWhole, Status, type ScreenProps } from '../parts/basics.tsx';
+import { Card, isWhole, Notes, Status, type ScreenProps } from '../parts/basics.tsx';
 import { problemRow } from '../parts/problem.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
 import { count, duration, errorShare, figure, percent } from '../words.ts';
@@ -11,8 +12,13 @@ import { Fleets, Kinds, Managers, SettingsInUse, Upgrades } from './installation
 const FIRST_PROBLEMS = 3;
 const FIRST_ROUTES = 5;
 
-function FirstProblems({ state }: { readonly state: State }): JSX.Element {
-  const { value } = usePage('problems', state.revision);
+function FirstProblems({
+  state,
+  problems,
+}: {
+  state: State;
+  problems: readonly Finding[];
+}): JSX.Element {
   const { errors = 0, warnings = 0 } = state.totals ?? {};
   const all = errors + warnings > 0 && (
     <a href={linkTo('problems')}>
@@ -22,7 +28,7 @@ function FirstProblems({ state }: { readonly state: State }): JSX.Element {
   return (
     <Card title="Problems" aside={all}>
       <ul class="rows">
-        {value?.problems.slice(0, FIRST_PROBLEMS).map(problemRow)}
+        {problems.slice(0, FIRST_PROBLEMS).map(problemRow)}
         {!all && (
           <li>
             <Status tone={isWhole(state) ? 'good' : 'muted'}>
@@ -91,11 +97,13 @@ function Traffic({ state }: { readonly state: State }): JSX.Element {
 
 export function Overview({ state }: ScreenProps): JSX.Element {
   const { installation, origin } = state;
+  const { problems = [], notJudged = [] } = usePage('problems', state.revision).value ?? {};
   return (
     <div class="page columns">
       <div class="stack">
-        <FirstProblems state={state} />
+        <FirstProblems state={state} problems={problems} />
         <Traffic state={state} />
+        <Notes title="Not judged" notes={notJudged} />
       </div>
       <div class="stack side">
         {installation && <Managers {...installation} />}

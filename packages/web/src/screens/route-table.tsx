@@ -36,7 +36,9 @@ export function toneOf(row: RouteSummary, { rates, health }: Live): keyof typeof
 }
 
 function areTwins(row: RouteSummary, other: RouteSummary | undefined): boolean {
-  return row.hosts[0] === other?.hosts[0] && row.matches[0]?.path === other?.matches[0]?.path;
+  const looks = ({ object, hosts, matches }: RouteSummary): string =>
+    [describeObject(object), hosts[0], matches[0]?.path].join();
+  return other !== undefined && looks(row) === looks(other);
 }
 
 const andMore = ({ length }: readonly unknown[]): string => (length > 1 ? ` +${length - 1}` : '');
@@ -80,7 +82,7 @@ interface RowProps {
   readonly row: RouteSummary;
   readonly index: number;
   readonly isChosen: boolean;
-  /** A row next to it has the same host and path, so the rest of its match must show. */
+  /** A row next to it has the same object, host and path, so only its match tells them apart. */
   readonly hasTwin: boolean;
   readonly live: Live;
   readonly plots: Plots | undefined;
@@ -115,10 +117,7 @@ function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Elem
             {andMore(matches)}
           </span>
         </p>
-        <small class="muted">
-          {describeObject(object)}
-          {hasTwin && ` · ${match?.words ?? ''}`}
-        </small>
+        <small class="muted">{hasTwin ? match?.words : describeObject(object)}</small>
       </div>
       <div role="gridcell" class="optional">
         <p>{listeners.join(', ')}</p>
