@@ -7,7 +7,7 @@ import * as env from '../../src/index.ts';
 export async function startKubelet(api: env.Api) {
   const forwards: string[] = [];
   const server = createServer(env.makeCertificate('node'));
-  new WebSocketServer({ server }).on('connection', (socket, { url = '' }) => {
+  new WebSocketServer({ server }).on('connection', (socket, { url }) => {
     const { pathname, searchParams } = new URL(url, 'https://node');
     const port = Number(searchParams.get('port'));
     forwards.push(pathname.replace('/portForward/', ''));

@@ -96,20 +96,23 @@ export class ClusterSource implements Source {
 
   /** A watch that has gone silent looks like a cluster at rest, so the API server is asked. */
   private async probe(signal: AbortSignal): Promise<never> {
-    for (let heardAtMs = Date.now(); ; await sleep(clock, this.given.pollInterval, signal)) {
-      try {
-        await this.cluster.client.checkReady(signal, { timeoutMs: READY_WITHIN_MS });
-      } catch (error) {
-        if (!isApiError(error)) throw error;
-        // A refusal is an answer. The kinds then tell what the user may not read.
-        if (error.transient) {
-          this.away = { type: 'api-away', sinceMs: heardAtMs, error: error.message };
-          continue;
-        }
-      }
-      if (this.away) this.cameBack.ring();
-      this.away = undefined;
-      heardAtMs = Date.now();
+    for (let heardAtMs = Date.now(); ;) {
+      const error = await this.outage(signal);
+      if (this.away && error === undefined) this.cameBack.ring();
+      if (error === undefined) heardAtMs = Date.now();
+      this.away = error === undefined ? undefined : { type: 'api-away', sinceMs: heardAtMs, error };
+      await sleep(clock, this.given.pollInterval, signal);
+    }
+  }
+
+  private async outage(signal: AbortSignal): Promise<string | undefined> {
+    try {
+      await this.cluster.client.checkReady(signal, { timeoutMs: READY_WITHIN_MS });
+      return undefined;
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      // A refusal is an answer. The kinds then tell what the user may not read.
+      return error.transient ? error.message : undefined;
     }
   }
 }

@@ -188,8 +188,11 @@ export class Mirror {
       await sleep(clock, GATHER_MS, signal);
       if (!this.isWarm && !this.isSettled()) continue;
       try {
-        for (this.flush(); !this.references.areFetched; this.flush()) {
+        this.flush();
+        // A ConfigMap may name a Secret in turn.
+        while (!this.references.areFetched) {
           await this.references.fetch(signal);
+          this.flush();
           this.latest = undefined;
         }
         this.fetchFailure = undefined;

@@ -6,7 +6,7 @@ import { Badge, ObjectName, Prose } from './basics.tsx';
 
 const KINDS_WITH_ROWS = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
 
-export function routesLink(object: Named): string {
+function routesLink(object: Named): string {
   return linkTo('routes', { q: `${object.kind} "${qualifiedName(object)}"` });
 }
 

@@ -3,8 +3,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { trafficKey, type Plots, type RouteSummary, type TrafficNow } from '../api.ts';
 import { usePage } from '../data.ts';
-import { amend } from '../location.ts';
-import { Badge, Status, type ScreenProps } from '../parts/basics.tsx';
+import { amend, type Query } from '../location.ts';
+import { Badge, Status } from '../parts/basics.tsx';
 import { Sparkline } from '../parts/plot.tsx';
 import { servicePort, type Health } from '../parts/route-facts.tsx';
 import { describeObject, duration, errorShare, figure, percent, UNKNOWN } from '../words.ts';
@@ -178,12 +178,13 @@ function Headings({ sort }: { readonly sort: string | undefined }): JSX.Element 
   );
 }
 
-interface TableProps extends ScreenProps {
+interface TableProps {
+  readonly query: Query;
   readonly rows: readonly RouteSummary[];
   readonly live: Live;
 }
 
-export function RouteTable({ state, query, rows, live }: TableProps): JSX.Element {
+export function RouteTable({ query, rows, live }: TableProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const [topRow, setTopRow] = useState(0);
   const fitting = Math.ceil(innerHeight / ROW_HEIGHT);

@@ -110,7 +110,7 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
             </None>
           )}
           {index.length > 0 && shown.length === 0 && <Empty title="No route matches" />}
-          {shown.length > 0 && <RouteTable state={state} query={query} rows={shown} live={live} />}
+          {shown.length > 0 && <RouteTable query={query} rows={shown} live={live} />}
         </section>
         {shown.length > 0 && (
           <small class="muted">
