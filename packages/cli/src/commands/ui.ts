@@ -1,9 +1,10 @@
 import { duration, flag, hostPort, integer, listFlag } from '../flags.ts';
-import { declare, OUTPUT_FLAG, SURVEY_FLAGS } from './shared-flags.ts';
+import { declare, OUTPUT_FLAG, SOURCE_FLAGS, SURVEY_FLAGS } from './shared-flags.ts';
 import type { Register, UiFlags } from './subcommand.ts';
 
 const OPTIONS = [
   flag('--port <port>', 'on 127.0.0.1; 0 for any free one', integer(0, 65_535), '7600'),
+  ...SOURCE_FLAGS,
   ...SURVEY_FLAGS.filter((option) => option.name() !== 'all-namespaces'),
   listFlag(
     '--proxy-metrics <host:port>',
