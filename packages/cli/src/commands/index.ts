@@ -6,6 +6,7 @@ import { registerProxy } from './proxy.ts';
 import { registerServe } from './serve.ts';
 import type { Register } from './subcommand.ts';
 import { registerStatus } from './status.ts';
+import { registerUi } from './ui.ts';
 import { registerWait } from './wait.ts';
 
 export const COMMANDS: readonly Register[] = [
@@ -13,6 +14,7 @@ export const COMMANDS: readonly Register[] = [
   registerExplain,
   registerWait,
   registerStatus,
+  registerUi,
   registerServe,
   registerManager,
   registerProxy,
