@@ -90,7 +90,6 @@ export class IncrementalTranslator implements Translator {
 
   prepare(nowMs: number | undefined, shouldPause?: () => boolean): boolean {
     if (nowMs !== undefined) this.#engine.table(deadlines).advance(nowMs);
-    this.#noteKnownKinds();
     try {
       do {
         this.#engine.beginRound(shouldPause);
@@ -105,6 +104,8 @@ export class IncrementalTranslator implements Translator {
 
   flush(nowMs?: number): Translation {
     this.prepare(nowMs);
+    // Only now: while a translation is paused, a fleet that it has not reached is unknown, not empty.
+    this.#noteKnownKinds();
     const errors = this.#engine.finish();
     const kinds = [...this.#kinds.values()];
     return {

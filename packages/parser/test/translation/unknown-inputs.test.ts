@@ -21,6 +21,17 @@ const NEEDED: Kind[] = [
 const shop = env.ingress('shop', { host: 'shop.test', service: 'web' });
 
 describe('an unknown kind', () => {
+  test('still holds its fleet back while the translation of its first list is paused', () => {
+    const { translator } = ingressCluster([shop]);
+    expect(translator.prepare(undefined, () => true)).toBe(false);
+    expect(translator.fleet(FLEET).unknownKinds).not.toEqual([]);
+    translator.flush();
+    expect(translator.fleet(FLEET)).toMatchObject({
+      unknownKinds: [],
+      owner: { name: 'holdfast' },
+    });
+  });
+
   test.each(NEEDED)('%s holds back an Ingress fleet until it is listed', (kind) => {
     const cluster = ingressCluster([shop], { unknown: [kind] });
     expect(cluster.fleet().unknownKinds).toEqual([kind]);
