@@ -22,7 +22,10 @@ const shop = env.ingress('shop', { host: 'shop.test', service: 'web' });
 
 describe('an unknown kind', () => {
   test('still holds its fleet back while the translation of its first list is paused', () => {
-    const { translator } = ingressCluster([shop]);
+    const more = Array.from({ length: 50 }, (_, n) =>
+      env.ingress(`n${n}`, { host: `n${n}.test`, service: 'web' }),
+    );
+    const { translator } = ingressCluster(more);
     expect(translator.prepare(undefined, () => true)).toBe(false);
     expect(translator.fleet(FLEET).unknownKinds).not.toEqual([]);
     translator.flush();

@@ -18,7 +18,10 @@ async function start(...args) {
 
 async function send(url, count = 1, headers = {}) {
   const agent = new Agent({ keepAlive: true, maxSockets: 20 });
-  await Promise.all(Array.from({ length: count }, () => proxy.request(url, { agent, headers })));
+  for (let left = count; left > 0; left -= 20)
+    await Promise.all(
+      Array.from({ length: Math.min(left, 20) }, () => proxy.request(url, { agent, headers })),
+    );
   agent.destroy();
 }
 
