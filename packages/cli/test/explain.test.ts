@@ -66,7 +66,7 @@ test('it shows the listener, certificate, rule, filters and backends, and why ot
   );
   expect(code).toBe(0);
   expect(stdout.replace(/\d{4}-\d\d-\d\d/, 'DATE')).toBe(`Fleet        gateway/default/edge
-Result       forwarded
+Result       forwarded, but for 25% that get an error
 Listener     HTTPS on port 443 for shop.test (web of Gateway default/edge)
 Certificate  Secret default/tls for shop.test, until DATE
 Path         /api/1
@@ -150,3 +150,22 @@ test.each([
     stderr: expect.stringContaining(words),
   });
 });
+
+test.each([
+  [[to('gone')], /Result +an error, answered by the proxy/],
+  [[to('web', 3), to('gone')], /Result +forwarded, but for 25% that get an error/],
+  [[], /Result +500[^]*there is no backend/],
+])(
+  'a rule with the backends %j is not said to be simply forwarded',
+  async (backendRefs, expected) => {
+    const route = env.httpRoute('shop', {
+      gateway: 'edge',
+      host: 'shop.test',
+      rules: [{ backendRefs }],
+    });
+    const input = documents(env.gateway('edge'), env.service('web'), route);
+    expect((await holdfast(['explain', '-f', '-', 'shop.test'], { input })).stdout).toMatch(
+      expected,
+    );
+  },
+);

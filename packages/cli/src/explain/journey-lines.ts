@@ -68,6 +68,15 @@ function lacking(backends: readonly Destination[]): string {
   return `${some(names)} ${names.length > 1 ? 'have' : 'has'} no ready endpoint`;
 }
 
+function forwarding(backends: readonly Destination[]): string {
+  const failing = backends.filter(({ service, noEndpoints }) => !service || noEndpoints);
+  if (failing.length === 0) return 'forwarded';
+  if (failing.length === backends.length)
+    return 'an error, answered by the proxy: no backend can be used';
+  const percent = Math.round(failing.reduce((sum, one) => sum + one.percent, 0));
+  return `forwarded, but for ${percent}% that get an error`;
+}
+
 function result({
   outcome,
   status,
@@ -82,7 +91,7 @@ function result({
     const guards = [
       ...new Set([...protections, ...GUARDS.filter((name) => filters[name] !== undefined)]),
     ];
-    const fate = noEndpoints ? `503, ${lacking(backends)}` : 'forwarded';
+    const fate = noEndpoints ? `503, ${lacking(backends)}` : forwarding(backends);
     return guards.length > 0 ? `${fate}, unless refused by ${guards.join(' or ')}` : fate;
   }
   if (noEndpoints && backends) return `the connection is closed: ${lacking(backends)}`;

@@ -7,16 +7,27 @@ const forward = (host, backend, policies = {}) =>
   route(host, { type: 'forward', shares: [{ weight: 1, backend }] }, { policies });
 const settings = (accessLogOptions) => ['settings', 'fleet', { accessLog: true, accessLogOptions }];
 
-let proxy, manager;
+let proxy, manager, web;
 beforeAll(async () => {
   proxy = await env.startProxy();
+  web = await env.startBackend('web');
   manager = await configure(
     proxy,
     settings({ requestHeaders: ['X-Tenant'], responseHeaders: ['Content-Type'] }),
-    ...forwarding('web.test', await env.startBackend('web')),
+    ...forwarding('web.test', web),
     ...forwarding('dead.test', env.place({})),
-    forward('empty.test', 'gone'),
-    forward('detour.test', 'gone', { compression: true }),
+    [
+      'backends',
+      'idle',
+      {
+        source: { kind: 'Service', namespace: 'shop', name: 'idle' },
+        protocol: 'http1',
+        endpoints: [],
+      },
+    ],
+    forward('missing.test', 'gone'),
+    forward('empty.test', 'idle'),
+    forward('detour.test', 'idle', { compression: true }),
     forward('refused.test', 'web.test', { access: { allow: ['192.0.2.0/24'] } }),
     forward('moved.test', 'web.test', { httpsRedirect: { status: 308 } }),
     forward('late.test', 'web.test', { idleTimeout: 50 }),
@@ -67,6 +78,7 @@ test('a line has the request, its way, its times and the chosen headers', async 
 
 test.each([
   ['closed.test', 503, 'closed'],
+  ['missing.test', 503, 'closed'],
   ['empty.test', 503, 'no-endpoints'],
   ['detour.test', 503, 'no-endpoints'],
   ['dead.test', 503, 'connect-failed'],
@@ -88,6 +100,21 @@ test("a backend's own error has no reason", async () => {
     reason: '-',
   });
 });
+
+(env.haproxyAtLeast('2.9') ? test : test.skip)(
+  'a client that gives up is not taken for a bad request',
+  async () => {
+    const socket = await env.connect(proxy.target('web.test'));
+    socket.write('GET /slow HTTP/1.1\r\nhost: web.test\r\nx-echo-delay: 60000\r\n\r\n');
+    await env.eventually(() => web.requests.some(({ path }) => path === '/slow'));
+    socket.destroy();
+    expect(await logged(({ path }) => path === '/slow')).toMatchObject({
+      status: 499,
+      reason: 'client-left',
+    });
+    expect(await proxy.metric('holdfast_route_requests_total', { code: '499' })).toBe(1);
+  },
+);
 
 test('a malformed request is called so, in the same format', async () => {
   await env.sendRaw(proxy.target('web.test'), 'nonsense\r\n\r\n');

@@ -72,6 +72,7 @@ from29('each request is counted once, by its route and status, whoever answers i
   expect(
     await proxy.metric('holdfast_route_closed_rules', { route_name: 'web.test' }),
   ).toBeUndefined();
+  expect(await proxy.metric('holdfast_route_closed_rules', { route_name: 'down.test' })).toBe(1);
   expect(await duration('count', 'late.test')).toBe(1);
   expect(await duration('bucket', 'late.test', { le: '0.025' })).toBe(0);
   expect(await duration('sum', 'late.test')).toBeGreaterThan(0.045);

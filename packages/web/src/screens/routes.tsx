@@ -68,11 +68,14 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
     const troubled = found.filter((row) => toneOf(row, live) !== 'good');
     const busy = found.filter(ratesOf);
     const measure = MEASURES.get(sort);
-    // Unless a column is chosen, what is broken comes first.
+    // Unless a column is chosen, what is failing now comes first, and then what is broken.
     const weightOf = (row: RouteSummary): number => {
-      if (!measure) return ['good', 'warn', 'bad'].indexOf(toneOf(row, { health: live.health }));
       const rates = ratesOf(row);
-      return rates ? measure(rates) : -1;
+      if (measure) return rates ? measure(rates) : -1;
+      const tone = toneOf(row, live);
+      return (
+        ['good', 'warn', 'bad'].indexOf(tone) + Number(tone === 'bad' && !!rates?.serverErrors)
+      );
     };
     const kept = show === 'troubled' ? troubled : show === 'busy' ? busy : found;
     const shown = kept

@@ -190,6 +190,13 @@ function readRule(
   if (problems.some(isError)) return closed;
 
   const action = filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error);
+  if (action === error)
+    field
+      .at('backendRefs')
+      .warn(
+        `there is no backend with a weight, so the rule answers ${failure.status}`,
+        'Name a Service, or redirect.',
+      );
   const refusal = limitRefusal({ action });
   if (refusal) problems.push(overLimit(field, refusal));
   const policies = compact(policiesOf(context, wanted, field));

@@ -142,6 +142,7 @@ core.register_action("finish", { "http-res" }, function(txn)
   local exchange = exchange_of(txn)
   local reply = policies.on_response(exchange)
   if reply then
+    txn:set_var("txn.reason", exchange.answered_by)
     return exchange:answer(policies.on_reply(exchange, reply))
   end
   txn:unset_var("txn.unfinished")

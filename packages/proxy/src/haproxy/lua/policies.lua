@@ -63,6 +63,7 @@ function policies.on_response(exchange)
   for _, step in ipairs(exchange.pending or {}) do
     local reply = MODULES[step.module].on_response(exchange, step, response)
     if reply then
+      exchange.answered_by = step.module
       return reply
     end
   end

@@ -55,11 +55,6 @@ function poolUse({ action }: Route, terms: PoolTerms | undefined): PoolUse | und
   return { terms, backends: action.shares.flatMap(({ backend }) => backend ?? []) };
 }
 
-function onlyFails(action: Route['action']): boolean {
-  if (action.type === 'forward') return action.shares.every(({ backend }) => backend === undefined);
-  return action.type === 'respond' && action.status >= 500;
-}
-
 /** Turns changes of a config into edits of HAProxy's maps. It does no I/O. */
 export class Routing {
   readonly #maps = new Maps();
@@ -144,11 +139,16 @@ export class Routing {
     return this.#routeSources.get(id);
   }
 
-  /** The object of each route, and whether that route can only answer with an error. */
+  /** The object of each route, and whether that route answers with an error in place of a backend. */
   *rules(): Iterable<[Source, isClosed: boolean]> {
     const refused = new Set([...this.refused()].map(({ key }) => key));
     for (const [key, { source, action }] of this.#routes)
-      yield [source, refused.has(key) || onlyFails(action)];
+      yield [source, refused.has(key) || this.#isBroken(action)];
+  }
+
+  #isBroken(action: Route['action']): boolean {
+    if (action.type !== 'forward') return action.type === 'respond' && action.status >= 500;
+    return action.shares.some(({ backend = '' }) => !this.#backendSources.has(backendId(backend)));
   }
 
   *#matchedNames(): Iterable<[NameUse, routes: number]> {

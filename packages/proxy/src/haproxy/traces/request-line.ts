@@ -19,9 +19,10 @@ export interface RequestLine {
   readonly host: string;
   readonly path: string;
   readonly userAgent: string;
-  /** -1 if the client left before there was an answer. */
+  /** -1 if the client left before a backend was reached. */
   readonly status: number;
   readonly reason: string;
+  readonly termination: string;
   readonly route: LoggedSource | null;
   readonly backend: LoggedSource | null;
 }
@@ -43,6 +44,12 @@ export function readRequestLine(text: string): RequestLine | undefined {
   }
 }
 
+/** Undefined for a request that did not fail. `SD` and `sD` say that the backend broke off its body. */
+export function errorType({ status, termination }: RequestLine): string | undefined {
+  if (status >= 500) return String(status);
+  return /^sD/i.test(termination) ? 'incomplete_response' : undefined;
+}
+
 export function spanName({ method, route }: RequestLine): string {
   return [KNOWN_METHOD.test(method) ? method : 'HTTP', route?.path].join(' ').trim();
 }
@@ -54,7 +61,7 @@ export function attributesOf(line: RequestLine): Attributes {
     [names.ATTR_HTTP_REQUEST_METHOD]: isKnown ? method : names.HTTP_REQUEST_METHOD_VALUE_OTHER,
     [names.ATTR_HTTP_REQUEST_METHOD_ORIGINAL]: isKnown ? undefined : method,
     [names.ATTR_HTTP_RESPONSE_STATUS_CODE]: status > 0 ? status : undefined,
-    [names.ATTR_ERROR_TYPE]: status >= 500 ? String(status) : undefined,
+    [names.ATTR_ERROR_TYPE]: errorType(line),
     [names.ATTR_HTTP_ROUTE]: route?.path,
     [names.ATTR_URL_SCHEME]: known(line.scheme),
     [names.ATTR_URL_PATH]: known(line.path),

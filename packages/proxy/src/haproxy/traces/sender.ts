@@ -20,6 +20,7 @@ import {
 import { ATTR_SERVICE_INSTANCE_ID, ATTR_SERVICE_NAME } from '@opentelemetry/semantic-conventions';
 import {
   attributesOf,
+  errorType,
   known,
   readRequestLine,
   spanName,
@@ -82,7 +83,7 @@ export class SpanSender {
     const startTime = new Date(endedAt.getTime() - line.durationMs);
     const options = { kind: SpanKind.SERVER, startTime, attributes: attributesOf(line) };
     const span = this.#tracer.startSpan(spanName(line), options, parentOf(line));
-    if (line.status >= 500) span.setStatus({ code: SpanStatusCode.ERROR });
+    if (errorType(line)) span.setStatus({ code: SpanStatusCode.ERROR });
     span.end(endedAt);
   }
 

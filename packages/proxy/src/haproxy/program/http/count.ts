@@ -80,6 +80,11 @@ export const COUNT_USUAL_LINES = fromVersion('2.9', [
   countStatus(200, 0, ` is_busy { rand(${SAMPLE_ONE_IN}) -m bool }`),
 ]);
 
+/** HAProxy says 400 when a client leaves while its backend has not answered. nginx's 499 is the usual word. */
+export const CLIENT_LEFT_LINES = fromVersion('2.9', [
+  'http-after-response set-status 499 if { status 400 } { txn.sess_term_state -m str CH CD }',
+]);
+
 const add = (index: number, amount: string): string =>
   `http-after-response sc-add-gpc(${index},${TRACKERS.route}) ${amount}`;
 

@@ -9,6 +9,7 @@ import { logLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import type { Frontend, RoutingContext } from './context.ts';
 import {
+  CLIENT_LEFT_LINES,
   COUNT_OTHER_LINES,
   COUNT_USUAL_LINES,
   END_SAMPLE,
@@ -89,6 +90,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     ...LUA_RESPONSE_LINES,
     '# count',
     ...COUNT_USUAL_LINES,
+    ...CLIENT_LEFT_LINES,
     ...log.reasons,
     ...COUNT_OTHER_LINES,
   ];

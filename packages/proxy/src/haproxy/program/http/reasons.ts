@@ -1,5 +1,7 @@
 // Why the proxy itself answered. Lua names the policy or the action in `txn.reason`. Whatever is left
 // was HAProxy's answer or a native rule's, and its status tells.
+import { ID_LENGTH } from '../../routing/ids.ts';
+import { mapArgument } from './context.ts';
 import { RELAY_FAILED, type RelayContext } from './relay.ts';
 
 export const UPSTREAM_STATUS = 'txn.upstream_status';
@@ -15,12 +17,15 @@ const BY_STATUS = {
   'client-timeout': '408',
   'body-limit': '413',
   misdirected: '421',
+  'client-left': '499',
   'bad-response': '502',
   timeout: '504',
   loop: '508',
 };
 
-export function reasonLines({ slotMap }: RelayContext): string[] {
+export function reasonLines(context: RelayContext): string[] {
+  const { slotMap } = context;
+  const hasService = `{ 'var(txn.backend),bytes(0,${ID_LENGTH}),map_str(${mapArgument(context, 'sources')})' -m found }`;
   const backend = slotMap === undefined ? 'be_name' : `var(txn.backend),map_str(${slotMap})`;
   const because = (reason: string, condition = ''): string =>
     `http-after-response set-var(txn.reason) str(${reason}) if !explained ${condition}`.trim();
@@ -30,6 +35,7 @@ export function reasonLines({ slotMap }: RelayContext): string[] {
     ...Object.entries(BY_STATUS).map(([reason, statuses]) =>
       because(reason, `{ status ${statuses} }`),
     ),
+    because('closed', `{ status 503 } !${hasService}`),
     because('no-endpoints', `{ status 503 } !{ ${backend},nbsrv gt 0 }`),
     because('connect-failed', '{ status 503 } { srv_name -m found }'),
     because('over-budget', '{ status 503 }'),
