@@ -29,7 +29,7 @@ generate: packages tools
 
 test: build tools
 	@scripts/setup.sh releases services
-	@scripts/isolated.sh $(JEST) --maxWorkers 2 $(or $(T),packages/ envtest/ bench/)
+	@scripts/isolated.sh $(JEST) --maxWorkers 2 --testSequencer ./scripts/test-order.js $(or $(T),packages/ envtest/ bench/)
 
 # The proxy's tests on the other lines of HAProxy that it supports.
 test-haproxies:

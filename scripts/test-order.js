@@ -1,0 +1,13 @@
+// Jest starts the largest files first, but the longest are those that wait on a real API server.
+// Starting with those keeps both workers busy to the end.
+const isSlow = ({ path }) => /\/envtest\/test\/|\/test\/cluster\//.test(path);
+
+export default class TestOrder {
+  sort(tests) {
+    return tests.toSorted((a, b) => isSlow(b) - isSlow(a) || a.path.localeCompare(b.path));
+  }
+
+  cacheResults() {
+    // The order does not depend on earlier runs.
+  }
+}
