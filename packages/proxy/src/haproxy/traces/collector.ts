@@ -2,13 +2,16 @@
 import { mkdir } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Answerer } from '../helper/protocol.ts';
 import { openPipe } from '../process/outputs.ts';
 import type { SpanSender } from './sender.ts';
 
-/** Clients can ask to be sampled, and logins need this process too. */
-const MAX_SPANS_A_SECOND = 2_000;
+/**
+ * Lines are made into spans once a second, which costs far less than one at a time. A batch is bounded,
+ * since clients can ask to be sampled, and logins need this process too.
+ */
+const MAX_BATCH_SPANS = 2_000;
+const MAX_BATCH_LENGTH = 4 * 1024 * 1024;
 const REPORT_EVERY_MS = 60_000;
 
 export function spanCollector(
@@ -18,7 +21,7 @@ export function spanCollector(
   let sender: SpanSender | undefined;
   let reading: Promise<void> | undefined;
   let latest = Promise.resolve();
-  let [second, taken, reportedAt] = [0, 0, -Infinity];
+  let reportedAt = -Infinity;
 
   function report(problem: string): void {
     if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
@@ -26,17 +29,20 @@ export function spanCollector(
     reportProblem(problem);
   }
 
-  function take(line: string): void {
-    const now = Math.floor(performance.now() / 1000);
-    if (now !== second) [second, taken] = [now, 0];
-    if (++taken <= MAX_SPANS_A_SECOND) sender?.send(line);
-    else report(`spans beyond ${MAX_SPANS_A_SECOND} a second are dropped`);
-  }
-
   async function read(): Promise<void> {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    const pipe = new Socket({ fd: await openPipe(path), writable: false });
-    createInterface(pipe).on('line', take);
+    const pipe = new Socket({ fd: await openPipe(path), writable: false }).setEncoding('utf8');
+    let text = '';
+    pipe.on('data', (chunk: string) => {
+      if (text.length < MAX_BATCH_LENGTH) text += chunk;
+    });
+    setInterval(() => {
+      const lines = text.split('\n');
+      text = lines.pop() ?? '';
+      if (lines.length > MAX_BATCH_SPANS)
+        report(`spans beyond ${MAX_BATCH_SPANS} a second are dropped`);
+      for (const line of lines.slice(0, MAX_BATCH_SPANS)) sender?.send(line);
+    }, 1000);
   }
 
   return {
