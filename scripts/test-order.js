@@ -2,6 +2,7 @@
 // Starting with those keeps both workers busy to the end.
 const isSlow = ({ path }) => /\/envtest\/test\/|\/test\/cluster\//.test(path);
 
+/** @public Jest loads it, as the Makefile asks. */
 export default class TestOrder {
   sort(tests) {
     return tests.toSorted((a, b) => isSlow(b) - isSlow(a) || a.path.localeCompare(b.path));

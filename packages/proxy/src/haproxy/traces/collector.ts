@@ -7,7 +7,7 @@ import { openPipe } from '../process/outputs.ts';
 import type { SpanSender } from './sender.ts';
 
 /**
- * Lines are made into spans once a second, which costs far less than one at a time. A batch is bounded,
+ * Lines are made into spans once a second, so that reading the pipe stays quick. A batch is bounded,
  * since clients can ask to be sampled, and logins need this process too.
  */
 const MAX_BATCH_SPANS = 2_000;
