@@ -3,10 +3,10 @@ import { parseArgs } from 'node:util';
 export const KINDS = ['Ingress', 'HTTPRoute'] as const;
 export type RouteKind = (typeof KINDS)[number];
 
-export const CONTENDERS = ['Holdfast', 'nginx', 'Traefik'] as const;
+export const CONTENDERS = ['Holdfast', 'Prototype', 'nginx', 'Traefik'] as const;
 export type ContenderName = (typeof CONTENDERS)[number];
 
-/** The contenders that read Kubernetes objects. nginx takes part only where traffic is measured. */
+/** The contenders that read Kubernetes objects. The others take part only where traffic is measured. */
 export const CONTROLLERS = ['Holdfast', 'Traefik'] as const;
 export type ControllerName = (typeof CONTROLLERS)[number];
 

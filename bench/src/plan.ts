@@ -1,6 +1,6 @@
 // Which scenario runs for whom, among which routes. Those that can share a site do.
 import { startCluster, type Cluster } from './cluster/cluster.ts';
-import { hasRoutePolicy, kindOf, type Shape } from './cluster/routes.ts';
+import { kindOf, type Shape } from './cluster/routes.ts';
 import { Site } from './cluster/site.ts';
 import { holdfast } from './contenders/holdfast.ts';
 import { traefik } from './contenders/traefik.ts';
@@ -73,6 +73,13 @@ interface Race {
   readonly contenders: readonly ContenderName[];
 }
 
+/** The others have no such policies. */
+const ONLY: Partial<Record<Case, readonly ContenderName[]>> = {
+  limits: ['Holdfast', 'Prototype'],
+  token: ['Holdfast'],
+  session: ['Holdfast'],
+};
+
 function* races({ cases, contenders, sizes, throughputSizes }: Options): Generator<Race> {
   const fewest = Math.min(...throughputSizes);
   for (const routes of throughputSizes) {
@@ -83,7 +90,7 @@ function* races({ cases, contenders, sizes, throughputSizes }: Options): Generat
         scenarios,
         shape,
         routes,
-        contenders: hasRoutePolicy(shape) ? ['Holdfast'] : contenders,
+        contenders: ONLY[shape] ?? contenders,
       };
   }
   yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };

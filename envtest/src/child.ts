@@ -10,6 +10,8 @@ export interface ChildOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Keeps its log out of other failures' messages. */
   readonly quiet?: boolean;
+  /** Linux shares a core among sessions first, and only then among each session's processes. */
+  readonly ownSession?: boolean;
 }
 
 /** An exit code, or the name of the signal that ended a program. */
@@ -48,7 +50,8 @@ export class Child {
   #spawn(): Run {
     const [program, ...args] = this.command;
     const env = { ...process.env, ...this.options.env };
-    const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const detached = this.options.ownSession ?? false;
+    const child = spawn(program, args, { env, detached, stdio: ['ignore', 'pipe', 'pipe'] });
     for (const input of [child.stdout, child.stderr]) {
       this.#pipes.push(input);
       createInterface({ input }).on('line', (line) => this.#record(line));

@@ -48,8 +48,7 @@ export function secondService(name: string): string {
   return `${name}-second`;
 }
 
-/** Only Holdfast takes part in these. */
-export function hasRoutePolicy(shape: Shape): boolean {
+function hasRoutePolicy(shape: Shape): boolean {
   return shape === 'limits' || shape === 'token' || shape === 'session';
 }
 

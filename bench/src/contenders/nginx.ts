@@ -6,7 +6,7 @@ import { wildcardPemFile } from '../cluster/certificates.ts';
 import * as routes from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import { untilServes } from '../load/probe.ts';
-import type { Running } from './running.ts';
+import { FAIR_SHARE, type Running } from './running.ts';
 
 const REQUEST_HEADERS = {
   Host: '$http_host',
@@ -99,7 +99,7 @@ export async function startNginx(site: Site): Promise<Running> {
   const directory = env.scratchDirectory('nginx');
   const file = join(directory, 'nginx.conf');
   writeFileSync(file, config(site, listen, await wildcardPemFile()));
-  const child = new env.Child('nginx', ['nginx', '-p', directory, '-e', 'stderr', '-c', file]);
+  const child = new env.Child('nginx', ['nginx', '-p', directory, '-e', 'stderr', '-c', file], FAIR_SHARE);
   await untilServes(child, door, site.routes.at(-1) ?? '');
   return { ...door, parts: () => ({ nginx: [child.pid] }) };
 }

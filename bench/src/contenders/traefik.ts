@@ -5,7 +5,7 @@ import { wildcardPemFile } from '../cluster/certificates.ts';
 import * as routes from '../cluster/routes.ts';
 import type { Contender, Site, StartOptions } from '../cluster/site.ts';
 import { untilServes } from '../load/probe.ts';
-import type { Door, Running } from './running.ts';
+import { FAIR_SHARE, type Door, type Running } from './running.ts';
 
 /** One provider and one entry point, since it builds every router once for each entry point. */
 async function run(
@@ -22,7 +22,7 @@ async function run(
     `--entryPoints.door.address=127.0.0.1:${door.port}`,
     ...(door.tls ? ['--entryPoints.door.http.tls=true'] : []),
   ];
-  const child = new env.Child('Traefik', ['traefik', ...flags], { env: variables });
+  const child = new env.Child('Traefik', ['traefik', ...flags], { env: variables, ...FAIR_SHARE });
   // Its health check says nothing of routes, but it swaps them all in at once.
   await untilServes(child, door, awaited);
   return { ...door, parts: () => ({ Traefik: [child.pid] }) };

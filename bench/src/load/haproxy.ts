@@ -1,4 +1,4 @@
-// The two HAProxies that the benchmark configures itself.
+// The HAProxies that the benchmark configures itself.
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import * as env from '@holdfast/envtest';
 import { wildcardPemFile } from '../cluster/certificates.ts';
 import { ADDED_HEADER, PATH } from '../cluster/routes.ts';
-import type { Running } from '../contenders/running.ts';
+import { FAIR_SHARE, type Running } from '../contenders/running.ts';
 
 /** The backend answers this path with the request as it saw it, in the form of a query string. */
 export const ECHO_PATH = `${PATH}/echo`;
@@ -28,10 +28,10 @@ export interface Backend extends env.Endpoint {
   requestsSoFar(): Promise<number>;
 }
 
-async function run(name: string, config: string, target: env.Target): Promise<number> {
+export async function runHaproxy(name: string, config: string, target: env.Target, variables = {}): Promise<number> {
   const file = join(env.scratchDirectory(name), 'haproxy.cfg');
   writeFileSync(file, `${PREAMBLE}${config}\n`);
-  const child = new env.Child(name, ['haproxy', '-db', '-f', file]);
+  const child = new env.Child(name, ['haproxy', '-db', '-f', file], { env: variables, ...FAIR_SHARE });
   await env.eventually(() => env.request(target));
   return child.pid;
 }
@@ -49,7 +49,7 @@ frontend backend
   bind ${address}:${port},${otherAddress}:${port}
   ${reply} lf-string ${echo} if { path_end /echo }
   ${reply} string ok`;
-  const pid = await run('backend', config, { address, port });
+  const pid = await runHaproxy('backend', config, { address, port });
   const requestsSoFar = async (): Promise<number> => {
     const info = await text(connect(socket).end('show info\n'));
     return Number(/^CumReq: (\d+)$/m.exec(info)?.[1]);
@@ -66,6 +66,6 @@ listen bare
   bind 127.0.0.1:${door.port} ${tls ? `ssl crt ${pem} alpn h2,http/1.1` : ''}
   http-reuse always
   server backend ${backend.address}:${backend.port}`;
-  const pid = await run('bare', config, door);
+  const pid = await runHaproxy('bare', config, door);
   return { ...door, parts: () => ({ HAProxy: [pid] }) };
 }

@@ -8,7 +8,7 @@ import { duration, whole } from './units.ts';
 const INK = '#7d8590';
 const RULE = { lineStyle: { color: INK, opacity: 0.25 } };
 const COLOURS = ['#2f81f7', '#d9730d', '#2da44e'];
-const COLOUR_OF = { Holdfast: COLOURS[0], Traefik: COLOURS[1], nginx: COLOURS[2] };
+const COLOUR_OF = { Holdfast: COLOURS[0], Traefik: COLOURS[1], nginx: COLOURS[2], Prototype: INK };
 const TEXT = { color: INK, fontSize: 13 };
 const WIDTH = 760;
 const HEIGHT_PER_FIGURE = 22;

@@ -50,12 +50,6 @@ export async function provePolicies(site: Site, door: Door, name: string): Promi
     requireEqual('The added header', seen.get('added'), routes.ADDED_HEADER.value);
     requireEqual('The status without the matched header', await statusOf({ headers: {} }), 404);
   }
-  if (shape === 'limits') {
-    await site.api.apply(limitsPolicy(site, name, { requests: 1, per: '1h' }));
-    await env.eventually(async () => (await statusOf({})) === 429);
-    await site.api.apply(limitsPolicy(site, name));
-    await env.eventually(async () => (await statusOf({})) === 200);
-  }
   if (shape === 'token' || shape === 'session') {
     requireEqual("The user's header", seen.get('added'), routes.ADDED_HEADER.value);
     requireEqual('The status without a login', await statusOf({}), 401);
@@ -66,4 +60,14 @@ export async function provePolicies(site: Site, door: Door, name: string): Promi
       unseen.delete((await seenByBackend(door, name)).get('address') ?? '');
     requireEqual('The number of backends that got no request', unseen.size, 0);
   }
+}
+
+/** For a proxy that follows the cluster: lowers a route's limit for a moment, if the site has limits. */
+export async function proveRateLimit(site: Site, door: Door): Promise<void> {
+  if (site.shape !== 'limits') return;
+  const name = routes.standingName(0);
+  await site.api.apply(limitsPolicy(site, name, { requests: 1, per: '1h' }));
+  await env.eventually(async () => (await ask(door, name)).status === 429);
+  await site.api.apply(limitsPolicy(site, name));
+  await env.eventually(async () => (await ask(door, name)).status === 200);
 }

@@ -7,6 +7,7 @@ import type { Site } from '../cluster/site.ts';
 import type { Running } from '../contenders/running.ts';
 import { startHoldfast } from '../contenders/holdfast.ts';
 import { startNginx } from '../contenders/nginx.ts';
+import { startPrototype } from '../contenders/prototype.ts';
 import { startTraefikFromFile } from '../contenders/traefik.ts';
 import { h2load, wrk, type StartLoad } from '../load/closed-loop.ts';
 import { startBareHaproxy } from '../load/haproxy.ts';
@@ -16,7 +17,7 @@ import type { ContenderName, Options } from '../options.ts';
 import type { Values } from '../results.ts';
 import { evenly, median, medians, percentile, sum } from '../statistics.ts';
 import { pidsOf, runMicroseconds, untilIdle } from '../usage.ts';
-import { provePolicies } from './proofs.ts';
+import { proveRateLimit, provePolicies } from './proofs.ts';
 
 const HOSTS = 100;
 /** Among more routes than this, `throughput` asks for every host. */
@@ -25,7 +26,7 @@ const HTTP2_HOSTS = 8;
 const PROVEN_ROUTES = 3;
 const FIXED_RATE = 1000;
 
-const STARTS = { Holdfast: startHoldfast, nginx: startNginx, Traefik: startTraefikFromFile };
+const STARTS = { Holdfast: startHoldfast, Prototype: startPrototype, nginx: startNginx, Traefik: startTraefikFromFile };
 
 type Entrant = ContenderName | 'bare';
 type Proxies = ReadonlyMap<Entrant, Running>;
@@ -153,6 +154,7 @@ export async function startContenders(
     async (start): Promise<Running> => {
       const proxy = await start(site);
       for (const name of evenly(site.routes, PROVEN_ROUTES)) await provePolicies(site, proxy, name);
+      if (start === startHoldfast) await proveRateLimit(site, proxy);
       await untilIdle(proxy);
       return proxy;
     },
