@@ -99,7 +99,11 @@ export async function startNginx(site: Site): Promise<Running> {
   const directory = env.scratchDirectory('nginx');
   const file = join(directory, 'nginx.conf');
   writeFileSync(file, config(site, listen, await wildcardPemFile()));
-  const child = new env.Child('nginx', ['nginx', '-p', directory, '-e', 'stderr', '-c', file], FAIR_SHARE);
+  const child = new env.Child(
+    'nginx',
+    ['nginx', '-p', directory, '-e', 'stderr', '-c', file],
+    FAIR_SHARE,
+  );
   await untilServes(child, door, site.routes.at(-1) ?? '');
   return { ...door, parts: () => ({ nginx: [child.pid] }) };
 }

@@ -28,10 +28,18 @@ export interface Backend extends env.Endpoint {
   requestsSoFar(): Promise<number>;
 }
 
-export async function runHaproxy(name: string, config: string, target: env.Target, variables = {}): Promise<number> {
+export async function runHaproxy(
+  name: string,
+  config: string,
+  target: env.Target,
+  variables = {},
+): Promise<number> {
   const file = join(env.scratchDirectory(name), 'haproxy.cfg');
   writeFileSync(file, `${PREAMBLE}${config}\n`);
-  const child = new env.Child(name, ['haproxy', '-db', '-f', file], { env: variables, ...FAIR_SHARE });
+  const child = new env.Child(name, ['haproxy', '-db', '-f', file], {
+    env: variables,
+    ...FAIR_SHARE,
+  });
   await env.eventually(() => env.request(target));
   return child.pid;
 }

@@ -26,7 +26,12 @@ const HTTP2_HOSTS = 8;
 const PROVEN_ROUTES = 3;
 const FIXED_RATE = 1000;
 
-const STARTS = { Holdfast: startHoldfast, Prototype: startPrototype, nginx: startNginx, Traefik: startTraefikFromFile };
+const STARTS = {
+  Holdfast: startHoldfast,
+  Prototype: startPrototype,
+  nginx: startNginx,
+  Traefik: startTraefikFromFile,
+};
 
 type Entrant = ContenderName | 'bare';
 type Proxies = ReadonlyMap<Entrant, Running>;
