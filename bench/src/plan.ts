@@ -90,7 +90,10 @@ function* races({ cases, contenders, sizes, throughputSizes }: Options): Generat
         scenarios,
         shape,
         routes,
-        contenders: ONLY[shape] ?? contenders,
+        // Two HAProxies with a pool for each of 5,000 hosts would use up the backend's client ports.
+        contenders: (ONLY[shape] ?? contenders).filter(
+          (name) => name !== 'Prototype' || routes === fewest,
+        ),
       };
   }
   yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };
