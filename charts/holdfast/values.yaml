@@ -46,7 +46,7 @@ manager:
   extraArgs: []
   extraEnv: []
   resources:
-    requests: { cpu: 50m, memory: 128Mi }
+    requests: { cpu: 100m, memory: 192Mi }
   podAnnotations: {}
   podLabels: {}
   nodeSelector: {}

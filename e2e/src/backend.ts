@@ -3,7 +3,7 @@ import { apply, rolledOut, setting } from './cluster.ts';
 import { restrictedPod } from './pods.ts';
 
 // It stops listening the moment it is told to, with no preStop pause for the proxies to catch up.
-// Its answer to /stream takes 300 ms, in two parts.
+// Its answer to /stream takes 300 ms, in two parts. It also answers raw TCP and UDP.
 const ECHO_SERVER = `
   const server = require('node:http').createServer((request, response) => {
     const { url, headers } = request;
@@ -15,6 +15,9 @@ const ECHO_SERVER = `
     });
   });
   server.listen(8080);
+  require('node:net').createServer((socket) => socket.end('tcp ' + process.env.ANSWER)).listen(2222).unref();
+  const udp = require('node:dgram').createSocket('udp4', (data, { port, address }) => udp.send('udp ' + data, port, address));
+  udp.bind(5353).unref();
   process.on('SIGTERM', () => server.close());
 `;
 
@@ -42,7 +45,14 @@ export async function deployBackend(
       spec: { replicas, selector: { matchLabels: labels }, template },
     }),
     object('Service', `${namespace}/web`, {
-      spec: { selector: labels, ports: [{ name: 'http', port: 80, targetPort: 8080 }] },
+      spec: {
+        selector: labels,
+        ports: [
+          { name: 'http', port: 80, targetPort: 8080 },
+          { name: 'raw', port: 2222 },
+          { name: 'udp', port: 5353, protocol: 'UDP' },
+        ],
+      },
     }),
   );
   await rolledOut(namespace, 'web');

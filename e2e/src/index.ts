@@ -6,3 +6,4 @@ export * from './prometheus.ts';
 export * from './release.ts';
 export * from './run.ts';
 export * from './site.ts';
+export * from './balancer.ts';

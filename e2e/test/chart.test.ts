@@ -1,5 +1,11 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { inRepository, scratchDirectory, useCleanUp } from '@holdfast/envtest';
+import {
+  inRepository,
+  PLATFORMS,
+  platformValues,
+  scratchDirectory,
+  useCleanUp,
+} from '@holdfast/envtest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
 import { KINDS } from '../../packages/parser/src/kinds.ts';
 import { CHART, run } from '../src/index.ts';
@@ -44,6 +50,19 @@ test.each([
   ['webhook.refuse=always', 'refuse'],
 ])('the value %s is refused by name', async (setting, key) => {
   await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
+});
+
+test.each(PLATFORMS)('the values for %s render, and no pod names a user', async (platform) => {
+  expect(platformValues(platform)).not.toEqual([]);
+  for (const values of platformValues(platform)) {
+    const input = JSON.stringify(values);
+    const yaml = await run(['helm', 'template', 'holdfast', CHART, '--values=-'], { input });
+    const objects = parseAllDocuments(yaml).map((document) => document.toJS());
+    expect(objects.find(({ kind }) => kind === 'FleetConfig').spec).toEqual(
+      values.ingressClass.fleet,
+    );
+    expect(yaml).not.toMatch(/runAsUser|runAsGroup|fsGroup/);
+  }
 });
 
 test('adoption writes no status unless it is asked to', async () => {

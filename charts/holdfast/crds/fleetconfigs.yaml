@@ -42,18 +42,58 @@ spec:
               type: object
               nullable: true
               x-kubernetes-validations:
-                - rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)'
+                - rule: '!(has(self.replicas) && (has(self.autoscaled) && self.autoscaled))'
                   fieldPath: .replicas
                   message: cannot be set together with autoscaled
+                - rule: '!(has(self.autoscaling) && (has(self.replicas) || (has(self.autoscaled) &&
+                    self.autoscaled)))'
+                  fieldPath: .autoscaling
+                  message: cannot be set together with replicas or autoscaled
+                - rule: "!(has(self.workload) && self.workload == 'DaemonSet' && (has(self.replicas) ||
+                    has(self.autoscaling) || (has(self.autoscaled) && self.autoscaled)))"
+                  fieldPath: .workload
+                  message: 'a DaemonSet has one pod on each node: remove replicas, autoscaling and autoscaled'
               properties:
+                workload:
+                  description: Privileged. A DaemonSet runs a proxy on each node, by default with hostPorts.
+                  type: string
+                  enum: [Deployment, DaemonSet]
                 replicas:
                   description: How many proxies run. 2 by default.
                   type: integer
                   minimum: 0
                   maximum: 1000
+                autoscaling:
+                  description: Has a HorizontalPodAutoscaler choose the replicas by CPU.
+                  type: object
+                  required: [maxReplicas]
+                  x-kubernetes-validations:
+                    - rule: 'self.maxReplicas >= (has(self.minReplicas) ? self.minReplicas : 2)'
+                      fieldPath: .maxReplicas
+                      message: must be at least minReplicas, which is 2 by default
+                  properties:
+                    minReplicas:
+                      description: 2 by default.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
+                    maxReplicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
+                    targetCPUUtilizationPercentage:
+                      description: Of the proxy's CPU request. 70 by default.
+                      type: integer
+                      minimum: 1
+                      maximum: 10000
                 autoscaled:
-                  description: Leaves the Deployment's replicas to an autoscaler.
+                  description: Leaves the Deployment's replicas to an autoscaler of yours.
                   type: boolean
+                threads:
+                  description: HAProxy's threads. By default the CPU limit, or the node's cores up to 4.
+                  type: integer
+                  minimum: 1
+                  maximum: 64
                 image:
                   description: Privileged. The proxies' image, in place of the manager's choice.
                   type: string
@@ -140,9 +180,49 @@ spec:
                   maxProperties: 64
                   additionalProperties:
                     type: string
+                podLabels:
+                  description: Privileged. Added to the proxies' pods.
+                  type: object
+                  maxProperties: 64
+                  additionalProperties:
+                    type: string
+                    maxLength: 63
                 hostPorts:
                   description: Privileged. Opens each listener's port on the proxy's node.
                   type: boolean
+                rollout:
+                  description: How pods are replaced, so that a slow balancer can keep up.
+                  type: object
+                  properties:
+                    shutdownDelay:
+                      description: How long an old pod serves on, while balancers take it out. 5s by default.
+                      type: string
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: duration(self) >= duration('0s') && duration(self) <= duration('1h')
+                          message: must be a duration from 0s to 1h, such as 30s or 1m30s
+                    drainTimeout:
+                      description: How long its open connections then have to finish. 30s by default.
+                      type: string
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: duration(self) >= duration('1s') && duration(self) <= duration('24h')
+                          message: must be a duration from 1s to 24h, such as 30s or 1m30s
+                    minReadySeconds:
+                      description: How long a new pod is Ready before an old one goes. 0 by default.
+                      type: integer
+                      minimum: 0
+                      maximum: 3600
+                    readinessGates:
+                      description: Pod conditions that must be True for a pod to be Ready.
+                      type: array
+                      maxItems: 8
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 316
                 service:
                   description: The fleet's Service. A Gateway cannot change what its class sets, but for
                     externalTrafficPolicy.
@@ -154,6 +234,8 @@ spec:
                     - rule: "!has(self.type) || self.type == 'LoadBalancer' || !(has(self.loadBalancerClass) ||
                         has(self.loadBalancerSourceRanges))"
                       message: loadBalancerClass and loadBalancerSourceRanges need the type LoadBalancer
+                    - rule: "!has(self.type) || self.type == 'LoadBalancer' || !has(self.loadBalancerIP)"
+                      message: loadBalancerIP needs the type LoadBalancer
                   properties:
                     type:
                       description: LoadBalancer by default.
@@ -164,14 +246,63 @@ spec:
                       maxProperties: 64
                       additionalProperties:
                         type: string
+                    ports:
+                      description: 'TCP ports to add or to change. {port: 443, targetPort: 80} suits a balancer that ends
+                        TLS.'
+                      type: array
+                      maxItems: 64
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [port]
+                      x-kubernetes-validations:
+                        - rule: self.all(a, !has(a.name) || self.exists_one(b, has(b.name) && a.name == b.name))
+                          message: each name can be used once
+                      items:
+                        type: object
+                        required: [port]
+                        properties:
+                          port:
+                            type: integer
+                            minimum: 1
+                            maximum: 65535
+                          targetPort:
+                            description: A listener's port. The same by default.
+                            type: integer
+                            minimum: 1
+                            maximum: 65535
+                          name:
+                            description: http for 80, https for 443, and else tcp-PORT.
+                            type: string
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                          appProtocol:
+                            type: string
+                            minLength: 1
+                            maxLength: 317
                     externalTrafficPolicy:
                       description: Local keeps the client's address.
                       type: string
                       enum: [Cluster, Local]
+                    ipFamilyPolicy:
+                      type: string
+                      enum: [SingleStack, PreferDualStack, RequireDualStack]
+                    ipFamilies:
+                      type: array
+                      minItems: 1
+                      maxItems: 2
+                      items:
+                        type: string
+                        enum: [IPv4, IPv6]
                     loadBalancerClass:
                       type: string
                       minLength: 1
                       maxLength: 317
+                    loadBalancerIP:
+                      description: The address to ask for. A Gateway's own comes first.
+                      type: string
+                      maxLength: 45
+                      x-kubernetes-validations:
+                        - rule: isIP(self)
+                          message: must be an IP address
                     loadBalancerSourceRanges:
                       type: array
                       maxItems: 1024
@@ -179,7 +310,7 @@ spec:
                         type: string
                         format: cidr
                     nodePorts:
-                      description: Privileged. Fixed node ports, by listener port.
+                      description: Privileged. Fixed node ports, by the Service's port.
                       type: array
                       maxItems: 64
                       x-kubernetes-list-type: map
@@ -244,6 +375,18 @@ spec:
                       type: string
                       pattern: ^[-+!@=:.A-Za-z0-9_]+$
                       maxLength: 4096
+                http3:
+                  description: Serves each HTTPS listener over QUIC too, on the same port number of UDP.
+                  type: object
+                  required: [enabled]
+                  properties:
+                    enabled:
+                      type: boolean
+                    advertisedPort:
+                      description: The UDP port that Alt-Svc tells clients of. The listener's by default.
+                      type: integer
+                      minimum: 1
+                      maximum: 65535
                 timeouts:
                   type: object
                   properties:

@@ -28,12 +28,14 @@ const NETWORKING = ['apis/networking.k8s.io/v1'];
 const GATEWAY_API = ['v1', 'v1beta1', 'v1alpha3', 'v1alpha2'].map(
   (version) => `apis/gateway.networking.k8s.io/${version}`,
 );
-// A fleet is found by its Deployment, so that goes last: a retry then finds what is left.
+// A fleet is found by its Deployment or DaemonSet, so those go last: a retry then finds what is left.
 const PARTS = {
   services: 'api/v1',
   poddisruptionbudgets: 'apis/policy/v1',
+  horizontalpodautoscalers: 'apis/autoscaling/v2',
   secrets: 'api/v1',
   deployments: 'apis/apps/v1',
+  daemonsets: 'apis/apps/v1',
 };
 const REMOVED = { status: 'False', message: 'Holdfast was uninstalled, with its proxies.' };
 const UNMANAGED = {
@@ -210,7 +212,7 @@ function withdrawIngresses({ gone, goneDefault }) {
   });
 }
 
-/** The metadata of each fleet's Deployment, by the fleet's id. */
+/** The metadata of each fleet's Deployment or DaemonSet, by the fleet's id. */
 async function findFleets() {
   const fleets = new Map();
   const note = ({ metadata }) => {
@@ -218,7 +220,8 @@ async function findFleets() {
     if (id && !metadata.deletionTimestamp) fleets.set(id, [...(fleets.get(id) ?? []), metadata]);
   };
   const labelSelector = `${OURS},holdfast.dev/fleet`;
-  await each([PARTS.deployments], 'deployments', note, { labelSelector });
+  for (const plural of ['deployments', 'daemonsets'])
+    await each([PARTS[plural]], plural, note, { labelSelector });
   return fleets;
 }
 

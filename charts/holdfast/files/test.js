@@ -3,6 +3,7 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const { MANAGERS, FLEET, HOST } = process.env;
@@ -34,8 +35,16 @@ await expectSoon('one Ready manager leads', 1, async () => {
   return statuses.filter((status) => status === 200).length;
 });
 
+/** A fleet with `proxyProtocol` may expect that header from this pod too. */
+function asBalancer() {
+  const socket = connect(80, FLEET);
+  socket.write('PROXY UNKNOWN\r\n');
+  return socket;
+}
+
 if (FLEET) {
+  const request = { host: FLEET, path: '/healthz', headers: { host: HOST } };
   await expectSoon(`Service ${FLEET} serves a new Ingress`, 200, () =>
-    statusOf({ host: FLEET, path: '/healthz', headers: { host: HOST } }),
+    statusOf(request).catch(() => statusOf({ ...request, createConnection: asBalancer })),
   );
 }

@@ -34,7 +34,7 @@ spec:
   policyTypes: [Ingress]
   ingress:
     # A listener may take any port but the admin API's and that of the metrics.
-    - ports: [{ port: 1, endPort: 9900 }, { port: 9903, endPort: 65535 }]
+    - ports: [{ port: 1, endPort: 9900 }, { port: 9903, endPort: 65535 }, { protocol: UDP }]
     - ports: [{ port: 9901 }]
       from:
         - podSelector:

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
 import { inRepository } from '../repository.ts';
 import { startBackend } from '../traffic/backends.ts';
 import type { Api } from './api.ts';
@@ -14,4 +16,18 @@ export async function applyExample(api: Api, file: string): Promise<void> {
   for (const { metadata } of objects.filter(({ kind }) => kind === 'Service')) {
     await api.apply(endpointSlice(metadata.name, await startBackend(metadata.name)));
   }
+}
+
+export const PLATFORMS = ['aws', 'gke-and-aks', 'bare-metal', 'openshift'] as const;
+
+export interface PlatformValues {
+  readonly ingressClass: { readonly fleet: Record<string, unknown> };
+}
+
+/** Each set of chart values in a platform's guide. */
+export function platformValues(platform: (typeof PLATFORMS)[number]): PlatformValues[] {
+  const page = readFileSync(inRepository(`docs/guides/run-on-${platform}.md`), 'utf8');
+  return [...page.matchAll(/```yaml\n(.*?)```/gs)].map(
+    ([, text = '']) => parse(text) as PlatformValues,
+  );
 }

@@ -22,7 +22,7 @@ export type ObjectRef = KubeObject | string;
 /** The kinds that tests use and Holdfast does not watch. A star marks one that has no namespace. */
 const OTHER_KINDS = {
   v1: '*Node Event Pod ServiceAccount',
-  'apps/v1': 'Deployment',
+  'apps/v1': 'DaemonSet Deployment',
   'admissionregistration.k8s.io/v1': '*ValidatingWebhookConfiguration',
   'apiextensions.k8s.io/v1': '*CustomResourceDefinition',
   'apiregistration.k8s.io/v1': '*APIService',

@@ -153,7 +153,10 @@ test('a Gateway labels and annotates its objects, but gains nothing by it', asyn
   expect(spec.loadBalancerIP).toBe('192.0.2.9');
   expect(spec.externalIPs).toBeUndefined();
   const { template } = (await madeFor('tenant', 'Deployment')).spec;
-  expect(template.metadata.annotations).toEqual({ note: 'ours' });
+  expect(template.metadata.annotations).toEqual({
+    note: 'ours',
+    'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes': 'state',
+  });
   expect((await madeFor('tenant', 'Secret')).metadata.annotations.note).toBeUndefined();
 });
 

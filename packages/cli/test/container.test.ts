@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDirectory, useCleanUp } from '@holdfast/envtest';
-import { cpuLimit, defaultThreads, serviceOfPod } from '../src/commands/container.ts';
+import { cpuLimit, defaultThreads } from '../src/commands/container.ts';
 import { resources } from '../src/commands/haproxy-flags.ts';
 
 useCleanUp();
@@ -29,9 +29,4 @@ test.each([
 test('flags win over the limits', () => {
   const flags = { threads: 63, maxConnections: 500 };
   expect(resources({ ...flags, portMap: [] })).toMatchObject(flags);
-});
-
-test("a provisioned pod's name gives its Service, and another name gives none", () => {
-  expect(serviceOfPod('holdfast-edge-0a1b2c3d-7d9f8b6c5-x2k4q')).toBe('holdfast-edge-0a1b2c3d');
-  expect(serviceOfPod('my-build-machine')).toBeUndefined();
 });

@@ -71,9 +71,11 @@ const hostsByPlace = z.array(z.tuple([z.string().max(253), z.array(ipAddress).ma
 /** One port of a Service, and how to speak to it. With no endpoints it answers 503. */
 export const backend = z.strictObject({
   source,
-  protocol: z.enum(['http1', 'http2', 'tcp']),
+  protocol: z.enum(['http1', 'http2', 'tcp', 'udp']),
   endpoints,
   tls: backendTls.optional(),
+  /** For `tcp`: each connection begins with a PROXY header of version 1. */
+  proxyProtocol: z.literal(true).optional(),
   /** `origins` has, for each other field, the policy that it comes from. It is only for explanations. */
   tuning: tuning.extend({ origins: z.record(z.string(), entryKey) }).optional(),
   /** A proxy prefers the endpoints of its own node, and then those of its own zone, if it has any. */

@@ -67,6 +67,8 @@ export const FEATURES = {
   'settings.clientAddressHeader': 'omit',
   'settings.accessLogOptions': 'omit',
   'settings.tracing': 'omit',
+  'settings.http3': 'omit',
+  'backends.proxyProtocol': 'close',
   'backends.topology': 'omit',
   'backends.tuning': 'omit',
 } as const satisfies Rows;

@@ -23,7 +23,7 @@ const address = { source, port: portNumber, hostname: hostPattern };
  *
  * A request gets 421 when its Host picks another listener than its SNI did, unless the two share
  * a table and neither validates clients. Only `https` and `tls` listeners may share a port across
- * protocols; a `tcp` listener is alone on its port.
+ * protocols; a `tcp` listener is alone on its port. UDP has port numbers of its own.
  */
 export const listener = z.discriminatedUnion('protocol', [
   z.strictObject({ ...address, protocol: z.literal('http'), table: entryKey }),
@@ -35,11 +35,25 @@ export const listener = z.discriminatedUnion('protocol', [
     termination: termination.optional(),
     streams,
   }),
-  z.strictObject({ ...address, protocol: z.literal('tcp'), streams }),
+  z.strictObject({
+    ...address,
+    protocol: z.literal('tcp'),
+    streams,
+    /** Whether clients send a PROXY header, in place of the fleet's `proxyProtocol`. */
+    proxyProtocol: z.boolean().optional(),
+  }),
+  /** Each client address and port is one flow, which keeps its share and its endpoint. */
+  z.strictObject({ ...address, protocol: z.literal('udp'), streams }),
 ]);
 export type Listener = z.infer<typeof listener>;
 
 /** The key under which a listener is stored, so that no two can claim one port and pattern. */
-export function listenerKey({ port, hostname }: Pick<Listener, 'port' | 'hostname'>): string {
-  return `${port}/${hostname}`;
+export function listenerKey(
+  address: Pick<Listener, 'port' | 'hostname'> & Partial<Pick<Listener, 'protocol'>>,
+): string {
+  const { port, hostname, protocol } = address;
+  return protocol === 'udp' ? `udp/${port}` : `${port}/${hostname}`;
 }
+
+/** Those that HAProxy serves. */
+export type TcpBasedListener = Exclude<Listener, { protocol: 'udp' }>;

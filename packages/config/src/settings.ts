@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cidr, entryKey, milliseconds } from './values.ts';
+import { cidr, entryKey, milliseconds, portNumber } from './values.ts';
 
 /** The key of the one entry in the `settings` table. */
 export const SETTINGS_KEY = 'fleet';
@@ -61,6 +61,8 @@ export const settings = z.object({
   /** Any client's X-Request-ID is passed on, not only a trusted proxy's. */
   keepRequestId: z.boolean().default(false),
   tls: tlsSettings.default({}),
+  /** Each `https` listener also takes QUIC, on the same port number. */
+  http3: z.object({ advertisedPort: portNumber.optional() }).optional(),
   timeouts: z
     .object({
       connect: timeout.default(5_000),

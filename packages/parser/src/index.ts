@@ -4,7 +4,7 @@ import type { ParserOptions, Translator } from './contract.ts';
 import { IncrementalTranslator } from './translation/incremental-translator.ts';
 
 export type * from './contract.ts';
-export * from './fleet-config/deployment.ts';
+export type { FleetDeployment, Scale } from './fleet-config/deployment.ts';
 export { classNameOf } from './ingress/ingresses.ts';
 export { differencesAmong } from './ingress/nginx/differences.ts';
 export { migrationReport, type MigrationReport } from './ingress/nginx/report.ts';

@@ -25,7 +25,8 @@ metadata:
 rules:
   {{- toYaml $kinds.uninstallRules | nindent 2 }}
   - { apiGroups: [''], resources: [services, secrets], verbs: [deletecollection] }
-  - { apiGroups: [apps], resources: [deployments], verbs: [list, deletecollection] }
+  - { apiGroups: [apps], resources: [deployments, daemonsets], verbs: [list, deletecollection] }
+  - { apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [deletecollection] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [deletecollection] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,7 +1,6 @@
 {{- $name := printf "%s-test" (include "holdfast.instance" .) }}
 {{- $host := printf "%s.invalid" $name }}
-{{- /* A fleet that expects the PROXY protocol would refuse the test's plain request. */}}
-{{- $throughFleet := and .Values.ingressClass.enabled (not .Values.ingressClass.fleet.proxyProtocol) }}
+{{- $throughFleet := .Values.ingressClass.enabled }}
 {{- if $throughFleet }}
 apiVersion: networking.k8s.io/v1
 kind: Ingress

@@ -29,8 +29,3 @@ export function defaultThreads(cores: number, limit: number | undefined): number
 export function memoryLimit(): number | undefined {
   return process.constrainedMemory() || undefined;
 }
-
-/** A provisioned pod is named after its Deployment, and that has the name of its Service. */
-export function serviceOfPod(hostname: string): string | undefined {
-  return /^(.+-[\da-f]{8})-\w+-\w{5}$/.exec(hostname)?.[1];
-}

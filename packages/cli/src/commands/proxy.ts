@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import type { AdminAddress } from '@holdfast/config';
 import type { AdminEndpoint } from '@holdfast/proxy';
 import type { ListenAddress } from '@holdfast/telemetry';
@@ -13,7 +12,6 @@ import {
   type LogFlags,
 } from '../flags.ts';
 import { VERSION } from '../version.ts';
-import { serviceOfPod } from './container.ts';
 import {
   directory,
   HAPROXY_FLAGS,
@@ -58,7 +56,7 @@ async function runProxy(flags: ProxyFlags, stop: AbortSignal): Promise<void> {
     stateDir: flags.stateDir,
     listen: flags.listen,
     ...resources(flags),
-    serviceHost: flags.serviceHost ?? serviceOfPod(hostname()),
+    serviceHost: flags.serviceHost,
     shutdownDelayMs: flags.shutdownDelay,
     drainTimeoutMs: flags.drainTimeout,
     maxMetricSeries: flags.maxMetricSeries,

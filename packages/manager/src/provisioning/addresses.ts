@@ -1,8 +1,10 @@
 import type { FleetAddress, FleetObservation } from '@holdfast/parser';
 import type { V1Pod, V1Service } from '@kubernetes/client-node';
+import { isIP } from 'node:net';
 import type { Blueprint } from './blueprint.ts';
 import type { Stored } from './fleet-objects.ts';
-import { isServing } from './workload.ts';
+import { requestedAddresses } from './service.ts';
+import { isServing } from './troubles.ts';
 
 /** A Gateway's status holds no more. */
 const MOST_ADDRESSES = 16;
@@ -29,19 +31,26 @@ function reachableAt(
     );
   }
   if (!usesNodes(deployment)) return ipAddresses(service.spec?.clusterIPs ?? []);
-  return ipAddresses(pods.filter(isServing).map(({ status }) => status?.hostIP));
+  const families = service.spec?.ipFamilies ?? [];
+  return ipAddresses(
+    pods.filter(isServing).flatMap(({ status }) => {
+      const all = status?.hostIPs?.map(({ ip }) => ip) ?? [];
+      const served = all.filter((ip) => families.includes(`IPv${isIP(ip)}`));
+      return served.length > 0 ? served : status?.hostIP;
+    }),
+  );
 }
 
 function missingAddress(
   blueprint: Blueprint,
   addresses: readonly FleetAddress[],
 ): FleetObservation['failure'] {
-  const [requested, ...more] = blueprint.infrastructure?.addresses ?? [];
+  const [requested, ...more] = requestedAddresses(blueprint);
   const advice = `see the Events of Service ${blueprint.home.name}`;
   if (requested === undefined) {
     if (addresses.length > 0) return undefined;
     const cause = usesNodes(blueprint.deployment)
-      ? `no node has a Ready proxy; see the pods of Deployment ${blueprint.home.name}`
+      ? `no node has a Ready proxy; see the pods and Events of ${blueprint.deployment.scale.type === 'each-node' ? 'DaemonSet' : 'Deployment'} ${blueprint.home.name}`
       : `the Service has no address; ${advice}`;
     const message = `${cause}. Any address in the status is an earlier one`;
     return { reason: 'AddressNotAssigned', message };

@@ -7,6 +7,11 @@ import { ownersFor, type OwnerReference } from './owners.ts';
 
 type Strings = Readonly<Record<string, string>>;
 
+export interface ListenerPort {
+  readonly port: number;
+  readonly protocol: 'TCP' | 'UDP';
+}
+
 /** All that a fleet's objects are made from. No route is in it, so no route can restart a pod. */
 export interface Blueprint {
   readonly id: FleetId;
@@ -16,7 +21,7 @@ export interface Blueprint {
   readonly ownerReferences: readonly OwnerReference[];
   readonly deployment: FleetDeployment;
   readonly infrastructure: Fleet['infrastructure'];
-  readonly ports: readonly number[];
+  readonly ports: readonly ListenerPort[];
   readonly settings: SettingsEntry | undefined;
 }
 
@@ -30,9 +35,16 @@ export interface Manifest<Spec> extends KubeObject {
   readonly spec: Spec;
 }
 
-function listenerPorts({ config }: Fleet): number[] {
-  const ports = new Set([...config.table('listeners').values()].map(({ port }) => port));
-  return [...ports].sort((a, b) => a - b);
+function listenerPorts({ config }: Fleet): ListenerPort[] {
+  const hasHttp3 = config.table('settings').get(SETTINGS_KEY)?.http3 !== undefined;
+  const numbers = { TCP: new Set<number>(), UDP: new Set<number>() };
+  for (const { port, protocol } of config.table('listeners').values()) {
+    numbers[protocol === 'udp' ? 'UDP' : 'TCP'].add(port);
+    if (protocol === 'https' && hasHttp3) numbers.UDP.add(port);
+  }
+  return (['TCP', 'UDP'] as const).flatMap((protocol) =>
+    [...numbers[protocol]].sort((a, b) => a - b).map((port) => ({ port, protocol })),
+  );
 }
 
 export function identityOf(
@@ -68,11 +80,12 @@ export function selectorOf({ instance, home }: Identity): Strings {
   return { [INSTANCE_LABEL]: instance, [FLEET_LABEL]: home.name };
 }
 
-export function labelsOf(blueprint: Labelled): Strings {
+export function labelsOf(blueprint: Labelled, more: Strings = {}): Strings {
   const { owner, infrastructure } = blueprint;
   const named = owner.kind === 'Gateway' && owner.name.length <= 63;
   return {
     ...infrastructure?.labels,
+    ...more,
     ...(named && { 'gateway.networking.k8s.io/gateway-name': owner.name }),
     'app.kubernetes.io/name': 'holdfast',
     'app.kubernetes.io/component': 'proxy',

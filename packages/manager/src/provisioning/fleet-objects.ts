@@ -1,20 +1,30 @@
 import { canonicalJson } from '@holdfast/config';
 import { Reflector, withoutBookkeeping, type KubeObject, type Resource } from '@holdfast/kube';
 import type {
-  V1Deployment,
   V1Pod,
   V1PodDisruptionBudget,
   V1Secret,
   V1Service,
+  V2HorizontalPodAutoscaler,
 } from '@kubernetes/client-node';
 import { hash } from 'node:crypto';
 import { namespacesFor } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
+import type { Blueprint } from './blueprint.ts';
 import { holds } from './holds.ts';
 import { FLEET_LABEL, INSTANCE_LABEL, type Home } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
-import { DEPLOYMENTS, DISRUPTION_BUDGETS, PODS, SECRETS, SERVICES } from './resources.ts';
+import {
+  AUTOSCALERS,
+  DAEMON_SETS,
+  DEPLOYMENTS,
+  DISRUPTION_BUDGETS,
+  PODS,
+  SECRETS,
+  SERVICES,
+} from './resources.ts';
+import type { Workload } from './workload.ts';
 
 /** Changes when a field is no longer wanted, which comparing with the stored object cannot show. */
 const APPLIED_ANNOTATION = 'holdfast.dev/applied';
@@ -46,7 +56,7 @@ export class Owned<T extends KubeObject> {
 
   constructor(
     private readonly context: Context,
-    private readonly resource: Resource,
+    readonly resource: Resource,
     onChange: (object: KubeObject | undefined) => void,
   ) {
     const { client, options } = context;
@@ -83,6 +93,11 @@ export class Owned<T extends KubeObject> {
 
   get synced(): boolean {
     return this.reflector.status.synced;
+  }
+
+  /** Why it cannot be listed, if that has failed and has never worked. */
+  get failure(): Error | undefined {
+    return this.synced ? undefined : this.reflector.status.failure?.error;
   }
 
   run(signal: AbortSignal): Promise<void> {
@@ -181,7 +196,9 @@ export class FleetObjects {
   readonly pods: Owned<Stored<V1Pod>>;
   readonly secrets: Owned<Stored<V1Secret>>;
   readonly services: Owned<Stored<V1Service>>;
-  readonly deployments: Owned<Stored<V1Deployment>>;
+  readonly deployments: Owned<Workload>;
+  readonly daemonSets: Owned<Workload>;
+  readonly autoscalers: Owned<Stored<V2HorizontalPodAutoscaler>>;
   readonly budgets: Owned<Stored<V1PodDisruptionBudget>>;
 
   /** `onChange` gets no object when any of them may have changed. */
@@ -190,15 +207,41 @@ export class FleetObjects {
     this.secrets = new Owned(context, SECRETS, onChange);
     this.services = new Owned(context, SERVICES, onChange);
     this.deployments = new Owned(context, DEPLOYMENTS, onChange);
+    this.daemonSets = new Owned(context, DAEMON_SETS, onChange);
+    this.autoscalers = new Owned(context, AUTOSCALERS, onChange);
     this.budgets = new Owned(context, DISRUPTION_BUDGETS, onChange);
   }
 
   /** Those that we apply, in the order in which to delete them. */
   get applied(): readonly Pick<
     Owned<KubeObject>,
-    'synced' | 'all' | 'get' | 'setOwners' | 'delete' | 'run'
+    'all' | 'get' | 'setOwners' | 'delete' | 'run'
   >[] {
-    return [this.services, this.budgets, this.deployments, this.secrets];
+    const { services, budgets, autoscalers, deployments, daemonSets, secrets } = this;
+    return [services, budgets, autoscalers, deployments, daemonSets, secrets];
+  }
+
+  /**
+   * Whether the kinds that every fleet has are listed. Only a fleet that uses DaemonSets or autoscalers
+   * waits for those, since a manager with release 0.1's permissions can never list them.
+   */
+  get synced(): boolean {
+    return [this.services, this.budgets, this.deployments, this.secrets].every((one) => one.synced);
+  }
+
+  /** The kind that a fleet's pods are to belong to, and then the other. */
+  workloadsFor(
+    deployment: Blueprint['deployment'] | undefined,
+  ): [Owned<Workload>, Owned<Workload>] {
+    return deployment?.scale.type === 'each-node'
+      ? [this.daemonSets, this.deployments]
+      : [this.deployments, this.daemonSets];
+  }
+
+  /** A fleet has two only while it changes from one kind to the other. */
+  workload(home: Home, deployment: Blueprint['deployment'] | undefined): Workload | undefined {
+    const [wanted, other] = this.workloadsFor(deployment);
+    return wanted.get(home) ?? other.get(home);
   }
 
   run(signal: AbortSignal): Promise<void> {

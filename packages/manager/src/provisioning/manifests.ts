@@ -1,53 +1,39 @@
+// The objects that run a fleet's pods.
 import { canonicalJson } from '@holdfast/config';
+import type { Scale } from '@holdfast/parser';
 import type {
-  V1DeploymentSpec,
   V1PodDisruptionBudgetSpec,
-  V1ServiceSpec,
+  V2HorizontalPodAutoscalerSpec,
 } from '@kubernetes/client-node';
 import { metadataOf, selectorOf, type Blueprint, type Manifest } from './blueprint.ts';
 import { SETTINGS_ANNOTATION } from './naming.ts';
+import { PROXY_CONTAINER } from './pod-template.ts';
+import type { WorkloadSpec } from './workload.ts';
+
+/** Kubernetes' default, which must be longer than `minReadySeconds`. */
+const PROGRESS_DEADLINE_S = 600;
 
 /**
  * All but the pod template, which an UpgradePlan may hold. It has no `replicas`: dropping an
  * applied field, to hand it to an autoscaler, resets it to 1.
  */
-export function deploymentManifest(
-  blueprint: Blueprint,
-): Manifest<Omit<V1DeploymentSpec, 'template'>> {
+export function workloadManifest(blueprint: Blueprint): Manifest<Omit<WorkloadSpec, 'template'>> {
   const { settings, deployment } = blueprint;
+  const { minReadySeconds = 0 } = deployment.rollout;
   // A node has room for one pod with host ports, so there the old one must go first.
   const rollingUpdate = deployment.hostPorts
     ? { maxSurge: 0, maxUnavailable: 1 }
     : { maxSurge: '25%', maxUnavailable: 0 };
+  const strategy = { type: 'RollingUpdate', rollingUpdate };
   return {
     metadata: metadataOf(blueprint, settings && { [SETTINGS_ANNOTATION]: canonicalJson(settings) }),
     spec: {
       selector: { matchLabels: selectorOf(blueprint) },
-      strategy: { type: 'RollingUpdate', rollingUpdate },
       revisionHistoryLimit: 3,
-    },
-  };
-}
-
-/** A requested address goes to the load balancer, which may refuse it. `externalIPs` could not. */
-export function serviceManifest(blueprint: Blueprint): Manifest<V1ServiceSpec> {
-  const { annotations, nodePorts, loadBalancerSourceRanges, ...service } =
-    blueprint.deployment.service;
-  const [address] = blueprint.infrastructure?.addresses ?? [];
-  return {
-    metadata: metadataOf(blueprint, annotations),
-    spec: {
-      ...service,
-      loadBalancerSourceRanges: loadBalancerSourceRanges?.slice(),
-      loadBalancerIP: service.type === 'LoadBalancer' ? address : undefined,
-      selector: selectorOf(blueprint),
-      ports: blueprint.ports.map((port) => ({
-        name: `tcp-${port}`,
-        protocol: 'TCP',
-        port,
-        targetPort: port,
-        nodePort: nodePorts.find((fixed) => fixed.port === port)?.nodePort,
-      })),
+      ...(minReadySeconds > 0 && { minReadySeconds }),
+      ...(deployment.scale.type === 'each-node'
+        ? { updateStrategy: strategy }
+        : { strategy, progressDeadlineSeconds: PROGRESS_DEADLINE_S + minReadySeconds }),
     },
   };
 }
@@ -59,6 +45,24 @@ export function budgetManifest(blueprint: Blueprint): Manifest<V1PodDisruptionBu
       maxUnavailable: 1,
       unhealthyPodEvictionPolicy: 'AlwaysAllow',
       selector: { matchLabels: selectorOf(blueprint) },
+    },
+  };
+}
+
+/** It reads the proxy's container alone, so a sidecar with no CPU request does not blind it. */
+export function autoscalerManifest(
+  blueprint: Blueprint,
+  { min, max, percent }: Extract<Scale, { type: 'cpu' }>,
+): Manifest<V2HorizontalPodAutoscalerSpec> {
+  const target = { type: 'Utilization', averageUtilization: percent };
+  const containerResource = { name: 'cpu', container: PROXY_CONTAINER, target };
+  return {
+    metadata: metadataOf(blueprint),
+    spec: {
+      scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: blueprint.home.name },
+      minReplicas: min,
+      maxReplicas: max,
+      metrics: [{ type: 'ContainerResource', containerResource }],
     },
   };
 }

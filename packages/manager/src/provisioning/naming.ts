@@ -7,7 +7,7 @@ export const INSTANCE_LABEL = 'holdfast.dev/instance';
 /** Holds the name that all of a fleet's objects share. */
 export const FLEET_LABEL = 'holdfast.dev/fleet';
 export const FLEET_ID_ANNOTATION = 'holdfast.dev/fleet-id';
-/** On the Deployment: the fleet's last settings, for a new leader that finds its FleetConfig gone. */
+/** On the Deployment or DaemonSet: the fleet's last settings, for a new leader that finds its FleetConfig gone. */
 export const SETTINGS_ANNOTATION = 'holdfast.dev/settings';
 
 export const ADMIN_PORT = 9901;

@@ -2,23 +2,52 @@ import type {
   V1Container,
   V1PodTemplateSpec,
   V1Probe,
+  V1ResourceRequirements,
   V1TopologySpreadConstraint,
 } from '@kubernetes/client-node';
 import type { ProvisioningOptions } from '../options.ts';
 import { labelsOf, selectorOf, type Blueprint } from './blueprint.ts';
 import { ADMIN_PORT, HEALTH_PORT } from './naming.ts';
 
-const USER = 65_532;
+export const PROXY_CONTAINER = 'proxy';
+
 const STATE_DIR = '/var/lib/holdfast';
 const CREDENTIALS_DIR = '/etc/holdfast/admin';
-/** Long enough for nodes and load balancers to stop sending new connections. */
+/** Long enough for nodes to stop sending new connections. */
 const SHUTDOWN_DELAY_S = 5;
 const DRAIN_TIMEOUT_S = 30;
+/** Fits the agent and HAProxy with 5,000 routes; see docs/performance.md. */
+const REQUESTS = { cpu: '100m', memory: '256Mi' };
 
 /** On a pod, annotations of these domains choose AppArmor profiles and extra networks. */
 const PLATFORM_ANNOTATION = /^([^/]*\.)?(kubernetes\.io|k8s\.io|cncf\.io|projectcalico\.org)\//;
 
-function container({ deployment, ports }: Blueprint, options: ProvisioningOptions): V1Container {
+/**
+ * The seconds of each stage of a pod's end. In its own delay an agent is not Ready, and kube-proxy
+ * soon sends such a pod nothing. So most of a long delay is spent before the agent is told to stop.
+ */
+function ending({
+  rollout,
+}: Blueprint['deployment']): Record<'preStop' | 'delay' | 'drain', number> {
+  const { shutdownDelay = SHUTDOWN_DELAY_S * 1000, drainTimeout = DRAIN_TIMEOUT_S * 1000 } =
+    rollout;
+  const whole = Math.ceil(shutdownDelay / 1000);
+  const delay = Math.min(whole, SHUTDOWN_DELAY_S);
+  return { preStop: whole - delay, delay, drain: Math.ceil(drainTimeout / 1000) };
+}
+
+function resourcesOf({ resources, scale }: Blueprint['deployment']): V1ResourceRequirements {
+  if (!resources) return { requests: REQUESTS };
+  // The autoscaler's target is a share of the CPU request, which by default is the limit.
+  if (scale.type !== 'cpu' || resources.limits?.cpu) return resources;
+  return { ...resources, requests: { cpu: REQUESTS.cpu, ...resources.requests } };
+}
+
+function container(
+  { deployment, ports, home }: Blueprint,
+  options: ProvisioningOptions,
+): V1Container {
+  const { preStop, delay, drain } = ending(deployment);
   const probe = (path: string, periodSeconds: number, failureThreshold: number): V1Probe => ({
     periodSeconds,
     failureThreshold,
@@ -26,7 +55,7 @@ function container({ deployment, ports }: Blueprint, options: ProvisioningOption
     timeoutSeconds: 2,
   });
   return {
-    name: 'proxy',
+    name: PROXY_CONTAINER,
     image: deployment.image ?? options.image,
     imagePullPolicy: options.pullPolicy,
     command: ['/usr/local/bin/holdfast-proxy-pod'],
@@ -36,18 +65,22 @@ function container({ deployment, ports }: Blueprint, options: ProvisioningOption
       `--admin=:${ADMIN_PORT}`,
       `--admin-tls-dir=${CREDENTIALS_DIR}`,
       `--listen=:${HEALTH_PORT}`,
-      `--shutdown-delay=${SHUTDOWN_DELAY_S}s`,
-      `--drain-timeout=${DRAIN_TIMEOUT_S}s`,
+      `--shutdown-delay=${delay}s`,
+      `--drain-timeout=${drain}s`,
+      ...(deployment.threads ? [`--threads=${deployment.threads}`] : []),
     ],
+    // Not a flag, which a proxy of release 0.1 would refuse.
+    env: [{ name: 'HOLDFAST_SERVICE_HOST', value: home.name }],
+    lifecycle: preStop > 0 ? { preStop: { sleep: { seconds: preStop } } } : undefined,
     // Listeners are named only when they must be, so that a new one needs no new pod.
     ports: [
       { name: 'admin', containerPort: ADMIN_PORT },
       { name: 'metrics', containerPort: HEALTH_PORT },
       ...(deployment.hostPorts
-        ? ports.map((port) => ({ containerPort: port, hostPort: port }))
+        ? ports.map(({ port, protocol }) => ({ containerPort: port, hostPort: port, protocol }))
         : []),
     ],
-    resources: deployment.resources ?? { requests: { cpu: '50m', memory: '128Mi' } },
+    resources: resourcesOf(deployment),
     // Both outlast a restart of the agent, through which HAProxy serves on.
     readinessProbe: probe('/readyz', 2, 10),
     livenessProbe: probe('/healthz', 10, 30),
@@ -76,29 +109,32 @@ function spreadOverNodes(blueprint: Blueprint): V1TopologySpreadConstraint {
 export function podTemplate(blueprint: Blueprint, options: ProvisioningOptions): V1PodTemplateSpec {
   const { deployment, infrastructure, home } = blueprint;
   const requested = Object.entries(infrastructure?.annotations ?? {});
+  const { preStop, delay, drain } = ending(deployment);
+  const spread = deployment.scale.type === 'each-node' ? undefined : [spreadOverNodes(blueprint)];
   return {
     metadata: {
-      labels: labelsOf(blueprint),
+      labels: labelsOf(blueprint, deployment.podLabels),
       annotations: {
         ...Object.fromEntries(requested.filter(([name]) => !PLATFORM_ANNOTATION.test(name))),
+        // The cluster autoscaler otherwise keeps every node that has a pod with an emptyDir.
+        'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes': 'state',
         ...deployment.podAnnotations,
       },
     },
     spec: {
+      topologySpreadConstraints: spread,
       ...deployment.scheduling,
-      topologySpreadConstraints: deployment.scheduling.topologySpreadConstraints ?? [
-        spreadOverNodes(blueprint),
-      ],
+      readinessGates: deployment.rollout.readinessGates?.map((conditionType) => ({
+        conditionType,
+      })),
       automountServiceAccountToken: false,
       // Else a Service named `holdfast-…` would set HOLDFAST_* variables, which are flags.
       enableServiceLinks: false,
       imagePullSecrets: options.pullSecrets.map((name) => ({ name })),
-      terminationGracePeriodSeconds: SHUTDOWN_DELAY_S + DRAIN_TIMEOUT_S + 5,
+      terminationGracePeriodSeconds: preStop + delay + drain + 5,
+      // It names no user or group. OpenShift assigns its own, and elsewhere the image's apply.
       securityContext: {
         runAsNonRoot: true,
-        runAsUser: USER,
-        runAsGroup: USER,
-        fsGroup: USER,
         seccompProfile: { type: 'RuntimeDefault' },
         // Binds port 80 with no capability. The `restricted` Pod Security level allows it.
         sysctls: [{ name: 'net.ipv4.ip_unprivileged_port_start', value: '0' }],
@@ -106,7 +142,7 @@ export function podTemplate(blueprint: Blueprint, options: ProvisioningOptions):
       containers: [container(blueprint, options)],
       volumes: [
         { name: 'state', emptyDir: {} },
-        { name: 'admin', secret: { secretName: home.name, defaultMode: 0o440 } },
+        { name: 'admin', secret: { secretName: home.name, defaultMode: 0o444 } },
       ],
     },
   };

@@ -17,7 +17,7 @@ import { AdminAuthority, proxyName } from './admin-authority.ts';
 import { blueprintOf, identityOf, metadataOf, type Blueprint, type Identity } from './blueprint.ts';
 import { FleetObjects, homeKey, homeKeyOf } from './fleet-objects.ts';
 import { holds } from './holds.ts';
-import { budgetManifest, deploymentManifest, serviceManifest } from './manifests.ts';
+import { autoscalerManifest, budgetManifest, workloadManifest } from './manifests.ts';
 import {
   ADMIN_PORT,
   FLEET_ID_ANNOTATION,
@@ -27,7 +27,9 @@ import {
 } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS } from './resources.ts';
-import { isServing, workloadTrouble } from './workload.ts';
+import { serviceManifest, strayPorts } from './service.ts';
+import { isServing, workloadTrouble } from './troubles.ts';
+import { canTakeOver } from './workload.ts';
 import { Zones } from './zones.ts';
 
 /** Nothing watches the CA's Secret, so this is how soon its replacement is noticed. */
@@ -126,9 +128,10 @@ export class Provisioner {
 
     const savedClasses = this.savedClassesOwner(home);
     const identity = identityOf(id, owner, options, savedClasses);
-    const synced = this.objects.applied.every((owned) => owned.synced);
-    const recordedSettings =
-      this.objects.deployments.get(home)?.metadata.annotations?.[SETTINGS_ANNOTATION];
+    const { synced } = this.objects;
+    const recordedSettings = this.objects.workload(home, fleet.deployment)?.metadata.annotations?.[
+      SETTINGS_ANNOTATION
+    ];
     if (synced) this.observer.report(id, owner.uid, { recordedSettings });
     // A part that is unknown may hold listeners, and a port missing from the Service is an outage.
     const blueprint = synced ? blueprintOf(id, fleet, options, savedClasses) : undefined;
@@ -138,7 +141,7 @@ export class Provisioner {
       // Proxies that already run need these two even while the rest has to be left as it is.
       await this.keepOwners(identity, signal);
       const renewInMs = await this.keepSecret(identity, signal);
-      if (blueprint) {
+      if (blueprint && this.knowsKindsOf(blueprint)) {
         await this.keepObjects(blueprint, signal);
         this.observe(blueprint);
       }
@@ -168,8 +171,7 @@ export class Provisioner {
         await secrets.patch(home, { data: renewed.data }, signal);
       return ORPHAN_RECHECK_MS;
     }
-    if (applied.every(({ synced }) => synced))
-      for (const owned of applied) await owned.delete(home, signal);
+    if (this.objects.synced) for (const owned of applied) await owned.delete(home, signal);
     return undefined;
   }
 
@@ -197,26 +199,65 @@ export class Provisioner {
     return renewInMs;
   }
 
+  private knowsKindsOf({ deployment: { scale } }: Blueprint): boolean {
+    if (scale.type !== 'cpu' && scale.type !== 'each-node') return true;
+    const { synced, failure, resource } =
+      this.objects[scale.type === 'cpu' ? 'autoscalers' : 'daemonSets'];
+    if (failure) throw new Error(`cannot list ${resource.plural}`, { cause: failure });
+    return synced;
+  }
+
   private async keepObjects(blueprint: Blueprint, signal: AbortSignal): Promise<void> {
-    const { deployments, budgets, services } = this.objects;
-    const { home, ports } = blueprint;
-    const stored = deployments.get(home);
-    const pin = pinToKeep(this.plans, blueprint, this.options, stored);
-    await deployments.keep(pinned(deploymentManifest(blueprint), pin), signal, stored);
-    const { replicas } = blueprint.deployment;
-    if (replicas !== 'autoscaled' && replicas !== deployments.get(home)?.spec?.replicas)
-      await this.context.client.patch(DEPLOYMENTS, home, { spec: { replicas } }, signal);
-    await budgets.keep(budgetManifest(blueprint), signal);
+    const { services } = this.objects;
+    const { home, ports, owner } = blueprint;
+    await this.keepWorkload(blueprint, signal);
+    await this.keepScale(blueprint, signal);
     // A Service must have a port. One that exists stays as it is, and so keeps its address.
-    if (ports.length > 0) await services.keep(serviceManifest(blueprint), signal);
+    if (ports.length === 0) return;
+    await services.keep(serviceManifest(blueprint, services.get(home)), signal);
+    for (const { port, targetPort = port } of strayPorts(blueprint)) {
+      const message = `the FleetConfig's service.ports leads ${port} to ${targetPort}, where no listener is; add one, or change targetPort`;
+      announce(this.context, owner, { type: 'Warning', reason: 'PortIgnored', message });
+    }
+  }
+
+  private async keepWorkload(blueprint: Blueprint, signal: AbortSignal): Promise<void> {
+    const { home, deployment } = blueprint;
+    const [wanted, other] = this.objects.workloadsFor(deployment);
+    const pin = pinToKeep(
+      this.plans,
+      blueprint,
+      this.options,
+      this.objects.workload(home, deployment),
+    );
+    await wanted.keep(pinned(workloadManifest(blueprint), pin), signal, wanted.get(home));
+    const [next, old] = [wanted.get(home), other.get(home)];
+    if (next && old && canTakeOver(next, old)) await other.delete(home, signal);
+  }
+
+  private async keepScale(blueprint: Blueprint, signal: AbortSignal): Promise<void> {
+    const { deployments, autoscalers, budgets } = this.objects;
+    const { home } = blueprint;
+    const { scale } = blueprint.deployment;
+    const current = deployments.get(home)?.spec?.replicas;
+    const scaleTo = (replicas: number): Promise<unknown> =>
+      this.context.client.patch(DEPLOYMENTS, home, { spec: { replicas } }, signal);
+    if (scale.type === 'cpu') await autoscalers.keep(autoscalerManifest(blueprint, scale), signal);
+    else await autoscalers.delete(home, signal);
+    if (scale.type === 'fixed' && current !== scale.replicas) await scaleTo(scale.replicas);
+    // An autoscaler leaves a Deployment with no replicas alone.
+    if (scale.type === 'cpu' && (current ?? 0) < scale.min) await scaleTo(scale.min);
+    // Kubernetes cannot work out `maxUnavailable` for a DaemonSet, and would refuse every eviction.
+    if (scale.type === 'each-node') await budgets.delete(home, signal);
+    else await budgets.keep(budgetManifest(blueprint), signal);
   }
 
   /** Reports the fleet's addresses, and the first thing that keeps it from serving. */
   private observe(blueprint: Blueprint): void {
     const { id, owner, home } = blueprint;
-    const { services, deployments } = this.objects;
+    const { services } = this.objects;
     const pods = this.objects.pods.of(home);
-    const trouble = workloadTrouble(deployments.get(home), pods);
+    const trouble = workloadTrouble(this.objects.workload(home, blueprint.deployment), pods);
     if (trouble && trouble !== this.troubles.get(id)) {
       const what = { type: 'Warning', reason: 'ProxiesUnavailable', message: trouble } as const;
       announce(this.context, owner, what);

@@ -17,3 +17,15 @@ export const DISRUPTION_BUDGETS: Resource = {
   kind: 'PodDisruptionBudget',
   plural: 'poddisruptionbudgets',
 };
+export const DAEMON_SETS: Resource = {
+  group: 'apps',
+  version: 'v1',
+  kind: 'DaemonSet',
+  plural: 'daemonsets',
+};
+export const AUTOSCALERS: Resource = {
+  group: 'autoscaling',
+  version: 'v2',
+  kind: 'HorizontalPodAutoscaler',
+  plural: 'horizontalpodautoscalers',
+};

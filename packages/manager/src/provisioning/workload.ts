@@ -1,69 +1,61 @@
-// Why a fleet's pods do not run, in the words of the Deployment, the scheduler and the kubelet.
-import type { V1ContainerStatus, V1Deployment, V1Pod } from '@kubernetes/client-node';
-import type { Stored } from './fleet-objects.ts';
+// A fleet's pods belong to a Deployment or to a DaemonSet. This is what the two have in common.
+import type { KubeObject, Resource } from '@holdfast/kube';
+import type {
+  V1DaemonSetSpec,
+  V1DaemonSetStatus,
+  V1DeploymentSpec,
+  V1DeploymentStatus,
+} from '@kubernetes/client-node';
+import { DAEMON_SETS, DEPLOYMENTS } from './resources.ts';
 
-/** What every container waits for while it starts normally. */
-const STARTING = ['ContainerCreating', 'PodInitializing'];
-const LONGEST_DETAIL = 500;
+export type WorkloadSpec = V1DeploymentSpec & Pick<V1DaemonSetSpec, 'updateStrategy'>;
 
-interface Explanation {
-  readonly reason?: string;
-  readonly message?: string;
+export interface Workload extends KubeObject {
+  readonly spec?: WorkloadSpec;
+  readonly status?: V1DeploymentStatus & Partial<Omit<V1DaemonSetStatus, 'conditions'>>;
 }
 
-function explain({ reason = 'no reason given', message }: Explanation): string {
-  return message ? `${reason}: ${message.slice(0, LONGEST_DETAIL)}` : reason;
+/** A listed object has no `kind`, but the API server gives every DaemonSet an `updateStrategy`. */
+export function resourceOfWorkload({ spec }: Workload): Resource {
+  return spec?.updateStrategy ? DAEMON_SETS : DEPLOYMENTS;
 }
 
-function conditionOf<T extends { type: string; status: string }>(
-  conditions: readonly T[] | undefined,
-  type: string,
-  status: 'True' | 'False',
-): T | undefined {
-  return conditions?.find((one) => one.type === type && one.status === status);
+export type PodCounts = Record<'wanted' | 'existing' | 'updated' | 'available', number>;
+
+export function podCounts(workload: Workload): PodCounts {
+  const { spec, status = {} } = workload;
+  return resourceOfWorkload(workload) === DAEMON_SETS
+    ? {
+        wanted: status.desiredNumberScheduled ?? 0,
+        existing: status.currentNumberScheduled ?? 0,
+        updated: status.updatedNumberScheduled ?? 0,
+        available: status.numberAvailable ?? 0,
+      }
+    : {
+        wanted: spec?.replicas ?? 1,
+        existing: status.replicas ?? 0,
+        updated: status.updatedReplicas ?? 0,
+        available: status.availableReplicas ?? 0,
+      };
 }
 
-/** Neither finished nor being deleted. */
-function isActive({ metadata, status }: Stored<V1Pod>): boolean {
-  return !metadata.deletionTimestamp && status?.phase !== 'Failed' && status?.phase !== 'Succeeded';
+function hasHostPorts({ spec }: Workload): boolean {
+  const ports = spec?.template.spec?.containers.flatMap((container) => container.ports ?? []);
+  return ports?.some(({ hostPort }) => hostPort !== undefined) ?? false;
 }
 
-export function isServing(pod: Stored<V1Pod>): boolean {
-  return isActive(pod) && conditionOf(pod.status?.conditions, 'Ready', 'True') !== undefined;
+/** How long a sound rollout may rest between two new pods becoming Ready. */
+export function pauseBetweenPodsMs(workload: Workload): number {
+  const { minReadySeconds = 0, template } = workload.spec ?? {};
+  const ending = hasHostPorts(workload) ? (template?.spec?.terminationGracePeriodSeconds ?? 0) : 0;
+  return 1000 * (minReadySeconds + ending);
 }
 
-function containerTrouble({ ready, state, lastState }: V1ContainerStatus): string | undefined {
-  if (ready) return undefined;
-  const waiting = state?.waiting;
-  const backingOff = waiting?.reason === 'CrashLoopBackOff';
-  if (waiting?.reason && !backingOff && !STARTING.includes(waiting.reason))
-    return `cannot start: ${explain(waiting)}`;
-  // A crash loop is told by its last exit, which says more than the back-off does.
-  const exit = state?.terminated ?? lastState?.terminated;
-  if (!exit) return waiting && backingOff ? `cannot start: ${explain(waiting)}` : undefined;
-  const lastLine = exit.message?.trim().split('\n').at(-1);
-  const cause = explain({ reason: exit.reason, message: lastLine });
-  return `exited with code ${exit.exitCode}${backingOff ? ' (CrashLoopBackOff)' : ''}: ${cause}`;
-}
-
-function podTrouble({ metadata, status }: Stored<V1Pod>): string[] {
-  const unscheduled = conditionOf(status?.conditions, 'PodScheduled', 'False');
-  const troubles = unscheduled
-    ? [`cannot be scheduled: ${explain(unscheduled)}`]
-    : (status?.containerStatuses ?? []).flatMap((container) => containerTrouble(container) ?? []);
-  return troubles.map((trouble) => `pod ${metadata.name} ${trouble}`);
-}
-
-/** The most telling reason why the fleet has fewer Ready pods than it should, if there is one. */
-export function workloadTrouble(
-  deployment: Stored<V1Deployment> | undefined,
-  pods: readonly Stored<V1Pod>[],
-): string | undefined {
-  const conditions = deployment?.status?.conditions;
-  const subject = `Deployment ${deployment?.metadata.name ?? ''}`;
-  const refused = conditionOf(conditions, 'ReplicaFailure', 'True');
-  if (refused) return `${subject} cannot create pods: ${explain(refused)}`;
-  const [ofPod] = pods.filter(isActive).flatMap(podTrouble).sort();
-  const stalled = conditionOf(conditions, 'Progressing', 'False');
-  return ofPod ?? (stalled && `${subject} makes no progress: ${explain(stalled)}`);
+/** When a fleet changes its kind of workload, the old one serves until the new one can. */
+export function canTakeOver(next: Workload, old: Workload): boolean {
+  const [{ wanted, available }, before] = [podCounts(next), podCounts(old)];
+  if (before.available === 0 || available >= Math.max(1, Math.min(wanted, before.available)))
+    return true;
+  // With host ports on both, new pods have no room where old ones run.
+  return hasHostPorts(next) && hasHostPorts(old) && wanted > 0;
 }

@@ -5,7 +5,7 @@ import type { Caches } from '../caches/caches.ts';
 import type { Context } from '../context.ts';
 import type { FleetObjects } from '../provisioning/fleet-objects.ts';
 import type { Provisioner } from '../provisioning/provisioner.ts';
-import { DEPLOYMENTS } from '../provisioning/resources.ts';
+import { resourceOfWorkload } from '../provisioning/workload.ts';
 import type { Publisher } from '../publishing/publisher.ts';
 import { announce } from '../reporting/announce.ts';
 import { runTogether } from '../task-group.ts';
@@ -89,9 +89,11 @@ class UpgradeController {
   }
 
   private knowsFleets(): boolean {
+    const { daemonSets } = this.objects;
     return (
       FLEET_KINDS.every((kind) => this.caches.state(kind).type !== 'unknown') &&
-      this.objects.applied.every(({ synced }) => synced)
+      this.objects.synced &&
+      (daemonSets.synced || isApiError(daemonSets.failure, 'forbidden'))
     );
   }
 
@@ -126,7 +128,11 @@ class UpgradeController {
     const { client, options } = this.context;
     try {
       if (action.type === 'pin')
-        await client.apply(DEPLOYMENTS, repinned(action.deployment, action.pin), signal);
+        await client.apply(
+          resourceOfWorkload(action.workload),
+          repinned(action.workload, action.pin),
+          signal,
+        );
       else await client.create(JOBS, verifyJob(plan, action, options), signal);
       return true;
     } catch (error) {

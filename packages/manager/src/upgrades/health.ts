@@ -1,7 +1,8 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import type { Stored } from '../provisioning/fleet-objects.ts';
+import { closedGate } from '../provisioning/troubles.ts';
+import { podCounts, type Workload } from '../provisioning/workload.ts';
 import type { ProxyReport } from '../publishing/fleet-publisher.ts';
-import type { Deployment } from './pin.ts';
 import type { Step } from './plan.ts';
 
 /** A proxy's pod, and what the publisher knows of the agent in it. */
@@ -51,20 +52,22 @@ function crashOf(proxy: Proxy, began: number, rolledOutAt: number): string | und
 }
 
 function obstacleOf(proxy: Proxy | undefined): string {
-  if (!proxy) return 'the Deployment has not replaced all of its pods';
+  if (!proxy) return 'not all of its pods have been replaced';
   const { metadata, status } = proxy.pod;
   const waiting = status?.containerStatuses?.find(({ state }) => state?.waiting)?.state?.waiting;
   if (waiting?.reason) return `proxy ${metadata.name} is in ${waiting.reason}`;
   if (status?.phase === 'Pending') return `proxy ${metadata.name} is Pending`;
+  const gate = closedGate(proxy.pod);
+  if (gate) return `proxy ${metadata.name} waits for the readiness gate ${gate}`;
   const lack = proxy.report?.acknowledged ? 'is not Ready' : 'has not acknowledged its config';
   return `proxy ${metadata.name} ${lack}`;
 }
 
-/** The proxies must have been listed after the Deployment was read, lest old ones pass for new. */
-export function healthOf(step: Step, deployment: Deployment, proxies: readonly Proxy[]): Health {
-  const { metadata, spec, status = {} } = deployment;
+/** The proxies must have been listed after the workload was read, lest old ones pass for new. */
+export function healthOf(step: Step, workload: Workload, proxies: readonly Proxy[]): Health {
+  const { metadata, status = {} } = workload;
   const began = Math.floor(millis(step.startedAt) / GRAIN_MS) * GRAIN_MS;
-  // An evicted pod stays behind as Failed, but is no longer one of the Deployment's.
+  // An evicted pod stays behind as Failed, but is no longer one of the workload's.
   const live = proxies.filter(
     ({ pod }) =>
       !pod.metadata.deletionTimestamp && !['Failed', 'Succeeded'].includes(pod.status?.phase ?? ''),
@@ -74,11 +77,11 @@ export function healthOf(step: Step, deployment: Deployment, proxies: readonly P
     crashOf(proxy, began, millis(step.rolledOutAt)),
   );
 
-  const wanted = spec?.replicas ?? 1;
+  const { wanted, existing, updated, available } = podCounts(workload);
   const current = status.observedGeneration === metadata.generation;
-  const counts = [status.replicas, status.updatedReplicas, status.availableReplicas, live.length];
+  const counts = [existing, updated, available, live.length];
   return {
-    rolledOut: current && counts.every((count = 0) => count === wanted) && live.every(serves),
+    rolledOut: current && counts.every((count) => count === wanted) && live.every(serves),
     serving: made.filter(serves).length,
     crash: crashes.find((crash) => crash !== undefined),
     abandoned:

@@ -1,14 +1,12 @@
 import { canonicalJson } from '@holdfast/config';
-import type { V1Deployment, V1DeploymentSpec, V1PodTemplateSpec } from '@kubernetes/client-node';
+import type { V1PodTemplateSpec } from '@kubernetes/client-node';
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { ProvisioningOptions } from '../options.ts';
 import type { Blueprint, Manifest } from '../provisioning/blueprint.ts';
-import type { Stored } from '../provisioning/fleet-objects.ts';
-import { podTemplate } from '../provisioning/pod-template.ts';
+import { podTemplate, PROXY_CONTAINER } from '../provisioning/pod-template.ts';
+import type { Workload, WorkloadSpec } from '../provisioning/workload.ts';
 import type { Plans } from './plans.ts';
-
-export type Deployment = Stored<V1Deployment>;
 
 const PIN_ANNOTATION = 'holdfast.dev/pin';
 /** Holds the hash of the plan whose step the fleet has finished. */
@@ -22,7 +20,7 @@ const recorded = revision.extend({
 });
 
 /**
- * What a fleet's pods are made from, as its Deployment records it: the pod `template` as it was
+ * What a fleet's pods are made from, as its workload records it: the pod `template` as it was
  * applied, a digest of the FleetConfig's and Gateway's `inputs` to it, the hash of the plan for
  * which it is `done`, and during a `step` what to go back to.
  */
@@ -39,14 +37,18 @@ function repositoryOf(image: string): string {
 /** Leaves out all that the manager itself adds, so that a newer manager makes no fleet due. */
 function inputsOf({ deployment, infrastructure, ports }: Blueprint): string {
   const { image, resources, scheduling, podAnnotations, hostPorts } = deployment;
+  const { threads, podLabels } = deployment;
+  const { minReadySeconds, ...ending } = deployment.rollout;
+  const sinceFirstRelease = Object.entries({ threads, podLabels, ...ending });
   return digest([
     image && repositoryOf(image),
     resources ?? {},
     scheduling,
     podAnnotations,
-    hostPorts ? ports : [],
+    hostPorts ? ports.map((one) => (one.protocol === 'TCP' ? one.port : one)) : [],
     infrastructure?.labels,
     infrastructure?.annotations,
+    ...sinceFirstRelease.filter(([, value]) => value !== undefined).sort(),
   ]);
 }
 
@@ -58,13 +60,13 @@ export function unplanned(blueprint: Blueprint, options: ProvisioningOptions): P
 export function atVersion({ template, inputs }: Pin, version: string): Pin {
   const retagged = structuredClone(template);
   for (const container of retagged.spec?.containers ?? [])
-    if (container.name === 'proxy')
+    if (container.name === PROXY_CONTAINER)
       container.image = `${repositoryOf(container.image ?? '')}:${version}`;
   return { template: retagged, inputs };
 }
 
-/** A Deployment whose record is lost is pinned to the template that it has. */
-export function pinOf({ metadata, spec }: Deployment): Pin {
+/** A workload whose record is lost is pinned to the template that it has. */
+export function pinOf({ metadata, spec }: Workload): Pin {
   const done = metadata.labels?.[DONE_LABEL];
   try {
     return { ...recorded.parse(JSON.parse(metadata.annotations?.[PIN_ANNOTATION] ?? '')), done };
@@ -75,9 +77,9 @@ export function pinOf({ metadata, spec }: Deployment): Pin {
 
 /** The label and the annotation are always ours, whatever a Gateway asks to have under their names. */
 export function pinned(
-  { metadata, spec }: Manifest<Omit<V1DeploymentSpec, 'template'>>,
+  { metadata, spec }: Manifest<Omit<WorkloadSpec, 'template'>>,
   { done, ...record }: Pin,
-): Manifest<V1DeploymentSpec> {
+): Manifest<WorkloadSpec> {
   const { [DONE_LABEL]: replaced, ...labels } = metadata.labels ?? {};
   return {
     metadata: {
@@ -94,7 +96,7 @@ export function pinToKeep(
   plans: Plans,
   blueprint: Blueprint,
   options: ProvisioningOptions,
-  stored: Deployment | undefined,
+  stored: Workload | undefined,
 ): Pin {
   const plan = plans.governing(blueprint.owner.labels);
   if (stored && (plan || !plans.known)) return pinOf(stored);
@@ -103,8 +105,8 @@ export function pinToKeep(
   return version === undefined ? wanted : atVersion(wanted, version);
 }
 
-/** For applying a new pin and nothing else. It conflicts if the Deployment has changed since. */
-export function repinned({ metadata, spec }: Deployment, pin: Pin): Manifest<V1DeploymentSpec> {
-  const { selector = {}, strategy, revisionHistoryLimit } = spec ?? {};
-  return pinned({ metadata, spec: { selector, strategy, revisionHistoryLimit } }, pin);
+/** For applying a new pin and nothing else. It conflicts if the workload has changed since. */
+export function repinned({ metadata, spec }: Workload, pin: Pin): Manifest<WorkloadSpec> {
+  const { replicas, paused, template, selector = {}, ...applied } = spec ?? {};
+  return pinned({ metadata, spec: { selector, ...applied } }, pin);
 }

@@ -1,7 +1,8 @@
 import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
+import { pauseBetweenPodsMs, podCounts, type Workload } from '../provisioning/workload.ts';
 import { healthOf, type Health, type Proxy } from './health.ts';
-import { atVersion, pinOf, type Deployment, type Pin } from './pin.ts';
+import { atVersion, pinOf, type Pin } from './pin.ts';
 import { timestamp, type Step } from './plan.ts';
 import type { PlanSpec } from './spec.ts';
 import type { JobOrder, JobState } from './verify-job.ts';
@@ -9,7 +10,7 @@ import type { JobOrder, JobState } from './verify-job.ts';
 /** What the cluster holds of one fleet. Proxies and Job are read only during its step. */
 export interface FleetView {
   readonly id: FleetId;
-  readonly deployment: Deployment;
+  readonly workload: Workload;
   /** What it would run with no plan. Undefined while that cannot be told. */
   readonly wanted: Pin | undefined;
   /** Whether it has a Service to send requests to. */
@@ -19,7 +20,7 @@ export interface FleetView {
 }
 
 export type Action =
-  | { readonly type: 'pin'; readonly deployment: Deployment; readonly pin: Pin }
+  | { readonly type: 'pin'; readonly workload: Workload; readonly pin: Pin }
   | ({ readonly type: 'verify' } & JobOrder);
 
 export interface Moment {
@@ -36,8 +37,8 @@ export interface Advance {
 }
 
 /** Whether a fleet has yet to take a step for the plan with this hash. */
-export function isDue({ deployment, wanted }: FleetView, hash: string): boolean {
-  const { done, inputs } = pinOf(deployment);
+export function isDue({ workload, wanted }: FleetView, hash: string): boolean {
+  const { done, inputs } = pinOf(workload);
   return done !== hash || (wanted !== undefined && wanted.inputs !== inputs);
 }
 
@@ -64,8 +65,8 @@ export class Stepper {
     private readonly spec: PlanSpec,
     private readonly moment: Moment,
   ) {
-    this.pin = pinOf(fleet.deployment);
-    this.health = healthOf(step, fleet.deployment, fleet.proxies);
+    this.pin = pinOf(fleet.workload);
+    this.health = healthOf(step, fleet.workload, fleet.proxies);
   }
 
   advance(): Advance {
@@ -84,7 +85,7 @@ export class Stepper {
 
   private roll(): Advance {
     if (this.overdue(this.spec.progressDeadline))
-      return this.fail('RolloutStalled', 'its Deployment could not be changed');
+      return this.fail('RolloutStalled', 'its pod template could not be changed');
     const { step: unfinished, ...current } = this.pin;
     // What another plan left halfway was never verified, so it is nothing to go back to.
     const step = { id: this.step.id, previous: unfinished?.previous ?? current };
@@ -95,7 +96,7 @@ export class Stepper {
     const { step, health, spec, fleet } = this;
     const now = timestamp(this.moment.now);
     if (health.rolledOut) {
-      const reachable = fleet.exposed && fleet.deployment.spec?.replicas !== 0;
+      const reachable = fleet.exposed && podCounts(fleet.workload).wanted > 0;
       if (!spec.verify || !reachable) return this.startSoaking({ ...step, rolledOutAt: now });
       return {
         step: { ...step, phase: 'Verifying', since: now, rolledOutAt: now },
@@ -104,7 +105,8 @@ export class Stepper {
     }
     if (health.serving > step.serving)
       return { step: { ...step, serving: health.serving, since: now } };
-    const stalled = health.abandoned || this.overdue(spec.progressDeadline);
+    const stalled =
+      health.abandoned || this.overdue(spec.progressDeadline, pauseBetweenPodsMs(fleet.workload));
     return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
   }
 
@@ -138,7 +140,7 @@ export class Stepper {
     return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
   }
 
-  /** The Deployment no longer names this step: it is marked done, or else was made anew. */
+  /** The workload no longer names this step: it is marked done, or else was made anew. */
   private conclude(): Advance {
     const { rolledOutAt, ...step } = this.step;
     if (this.pin.done === this.hash) {
@@ -157,7 +159,7 @@ export class Stepper {
   }
 
   private repin(pin: Pin): Advance {
-    return { step: this.step, action: { type: 'pin', deployment: this.fleet.deployment, pin } };
+    return { step: this.step, action: { type: 'pin', workload: this.fleet.workload, pin } };
   }
 
   private overdue(limitMs: number, afterMs = 0): boolean {

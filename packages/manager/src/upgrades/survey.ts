@@ -1,4 +1,4 @@
-import type { FleetId } from '@holdfast/parser';
+import type { FleetDeployment, FleetId } from '@holdfast/parser';
 import type { V1Job, V1Pod } from '@kubernetes/client-node';
 import { withoutBookkeeping } from '@holdfast/kube';
 import type { Context } from '../context.ts';
@@ -6,9 +6,10 @@ import { isHandRun, type ProvisioningOptions } from '../options.ts';
 import { blueprintOf } from '../provisioning/blueprint.ts';
 import type { FleetObjects, Stored } from '../provisioning/fleet-objects.ts';
 import { FLEET_LABEL, homeOf, INSTANCE_LABEL } from '../provisioning/naming.ts';
-import { DEPLOYMENTS, PODS } from '../provisioning/resources.ts';
+import { PODS } from '../provisioning/resources.ts';
+import { resourceOfWorkload, type Workload } from '../provisioning/workload.ts';
 import type { Publisher } from '../publishing/publisher.ts';
-import { unplanned, type Deployment } from './pin.ts';
+import { unplanned } from './pin.ts';
 import type { Plan, Step } from './plan.ts';
 import { selects, type Plans } from './plans.ts';
 import type { Situation } from './rollout.ts';
@@ -20,8 +21,8 @@ const AHEAD_AT_MOST_MS = 45_000;
 
 /** Reads a plan's fleets: those in a step from the API server, and the others from the caches. */
 export class Survey {
-  /** Deployments as read during their steps, until the cache is as new. */
-  private readonly ahead = new Map<FleetId, { readonly read: Deployment; readonly at: number }>();
+  /** Workloads as read during their steps, until the cache is as new. */
+  private readonly ahead = new Map<FleetId, { readonly read: Workload; readonly at: number }>();
 
   constructor(
     private readonly context: Context,
@@ -49,8 +50,12 @@ export class Survey {
     return { fleets, ceded };
   }
 
-  private cached(id: FleetId): Deployment | undefined {
-    const cached = this.objects.deployments.get(homeOf(id, this.context.options));
+  private deploymentOf(id: FleetId): FleetDeployment | undefined {
+    return this.context.translation.outputs.fleet(id).deployment;
+  }
+
+  private cached(id: FleetId): Workload | undefined {
+    const cached = this.objects.workload(homeOf(id, this.context.options), this.deploymentOf(id));
     const ahead = this.ahead.get(id);
     const read = ahead && this.context.clock.now() - ahead.at < AHEAD_AT_MOST_MS && ahead.read;
     const { uid, generation = 0 } = cached?.metadata ?? {};
@@ -60,13 +65,13 @@ export class Survey {
     return cached;
   }
 
-  private atRest(id: FleetId, deployment: Deployment | undefined): FleetView | undefined {
-    if (!deployment) return undefined;
+  private atRest(id: FleetId, workload: Workload | undefined): FleetView | undefined {
+    if (!workload) return undefined;
     const { translation, options } = this.context;
     const blueprint = blueprintOf(id, translation.outputs.fleet(id), options);
     return {
       id,
-      deployment,
+      workload,
       wanted: blueprint && unplanned(blueprint, this.options),
       exposed: this.objects.services.get(homeOf(id, options)) !== undefined,
       proxies: [],
@@ -77,10 +82,13 @@ export class Survey {
   private async inStep(step: Step, signal: AbortSignal): Promise<FleetView | undefined> {
     const { client, options } = this.context;
     const home = homeOf(step.fleet, options);
-    const stored = await client.get<Deployment>(DEPLOYMENTS, home, signal);
+    const known = this.cached(step.fleet);
+    const [wanted] = this.objects.workloadsFor(this.deploymentOf(step.fleet));
+    const resource = known ? resourceOfWorkload(known) : wanted.resource;
+    const stored = await client.get<Workload>(resource, home, signal);
     const view = this.atRest(step.fleet, stored && withoutBookkeeping(stored));
     if (!view) return undefined;
-    this.ahead.set(step.fleet, { read: view.deployment, at: this.context.clock.now() });
+    this.ahead.set(step.fleet, { read: view.workload, at: this.context.clock.now() });
 
     const labelSelector = `${INSTANCE_LABEL}=${options.instance},${FLEET_LABEL}=${home.name}`;
     const selection = { namespace: home.namespace, labelSelector };

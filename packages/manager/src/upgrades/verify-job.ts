@@ -14,7 +14,8 @@ export type JobState =
   | { readonly type: 'missing' | 'running' | 'complete' }
   | { readonly type: 'failed'; readonly why: string };
 
-const USER = 65_532;
+/** The manager's own. The Job's image may name root, and OpenShift allows only a namespace's range. */
+const USER = process.getuid?.() || 65_532;
 /** Beyond the delay, so that there is time to read a failed Job's log. */
 const KEPT_FOR_S = 3600;
 

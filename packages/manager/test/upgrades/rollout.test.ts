@@ -57,8 +57,8 @@ test('concurrency is how many fleets are in a step at once', () => {
 
 test.each([
   ['a proxy has no config', ({ proxies }) => (proxies[0].report.acknowledged = false)],
-  ['an old pod is left', ({ deployment }) => (deployment.status.replicas = 2)],
-  ['the status is of the old template', ({ deployment }) => deployment.status.observedGeneration--],
+  ['an old pod is left', ({ workload }) => (workload.status.replicas = 2)],
+  ['the status is of the old template', ({ workload }) => workload.status.observedGeneration--],
 ])('a rollout is not over while %s', (_, spoil) => {
   const world = worldOf({ version: '2' }, ['a']);
   world.after();
@@ -88,14 +88,14 @@ test("an edit of a FleetConfig makes a fleet due, but a newer manager's template
   wanted.inputs = 'second';
   world.after();
   expect(world.summary()).toEqual(['2 Rolling']);
-  expect(world.fleets.a.deployment.spec.template.spec.priorityClassName).toBe('newer');
+  expect(world.fleets.a.workload.spec.template.spec.priorityClassName).toBe('newer');
 });
 
 test('a fleet whose FleetConfig is missing changes its tag alone', () => {
   const world = worldOf({ version: '2' }, ['a']);
   world.fleets.a.wanted = undefined;
   world.after();
-  expect(world.fleets.a.deployment.spec.template.spec.containers).toEqual([
+  expect(world.fleets.a.workload.spec.template.spec.containers).toEqual([
     { name: 'proxy', image: 'localhost:5000/proxy:2' },
   ]);
 });
@@ -147,13 +147,13 @@ test('whenever leaders die, each fleet is rolled once, verified once, and soaks 
       }
       world.decide({ act: !dies });
       expect(world.plan.status.applying.length).toBeLessThanOrEqual(1);
-      for (const { id, deployment } of Object.values(world.fleets))
-        if (deployment.metadata.labels?.['holdfast.dev/plan-hash']) done[id] ??= world.now;
+      for (const { id, workload } of Object.values(world.fleets))
+        if (workload.metadata.labels?.['holdfast.dev/plan-hash']) done[id] ??= world.now;
     }
     expect(world.summary()).toEqual(['2 done', '2 done']);
     expect(world.jobs).toEqual(['a', 'b']);
-    for (const { id, deployment } of Object.values(world.fleets)) {
-      expect(deployment.metadata.generation).toBe(3);
+    for (const { id, workload } of Object.values(world.fleets)) {
+      expect(workload.metadata.generation).toBe(3);
       expect(done[id] - verified[id]).toBeGreaterThanOrEqual(60_000);
     }
   });

@@ -13,9 +13,9 @@ export function worldOf(spec, ids = ['a', 'b']) {
   const fleets = Object.fromEntries(
     ids.map((id) => {
       const bare = { metadata: { name: id, generation: 1 } };
-      const deployment = repinned(bare, revision('localhost:5000/proxy:1'));
+      const workload = repinned(bare, revision('localhost:5000/proxy:1'));
       const wanted = revision('localhost:5000/proxy:manager');
-      return [id, { id, deployment, wanted, exposed: true, proxies: [], job: { type: 'missing' } }];
+      return [id, { id, workload, wanted, exposed: true, proxies: [], job: { type: 'missing' } }];
     }),
   );
 
@@ -38,9 +38,9 @@ export function worldOf(spec, ids = ['a', 'b']) {
       world.events.push(...events.map(({ reason }) => reason));
       for (const action of act ? actions : []) {
         if (action.type === 'pin') {
-          const { metadata, spec } = repinned(action.deployment, action.pin);
+          const { metadata, spec } = repinned(action.workload, action.pin);
           const stored = { metadata: { ...metadata, generation: metadata.generation! + 1 } };
-          fleets[metadata.name].deployment = { ...action.deployment, ...stored, spec };
+          fleets[metadata.name].workload = { ...action.workload, ...stored, spec };
         } else {
           world.jobs.push(action.step.fleet);
           fleets[action.step.fleet].job = { type: 'running' };
@@ -59,9 +59,9 @@ export function worldOf(spec, ids = ['a', 'b']) {
     replacePod(id) {
       const fleet = fleets[id];
       const counts = { replicas: 1, updatedReplicas: 1, availableReplicas: 1 };
-      fleet.deployment.status = {
+      fleet.workload.status = {
         ...counts,
-        observedGeneration: fleet.deployment.metadata.generation,
+        observedGeneration: fleet.workload.metadata.generation,
       };
       const pod = {
         metadata: { name: `${id}-0`, creationTimestamp: iso(world.now) },
@@ -86,10 +86,10 @@ export function worldOf(spec, ids = ['a', 'b']) {
 
     /** Each fleet's tag, with its phase or `done`. */
     summary: () =>
-      Object.values(fleets).map(({ id, deployment }) => {
-        const tag = deployment.spec.template.spec.containers[0].image.replace(/^.*proxy:/, '');
+      Object.values(fleets).map(({ id, workload }) => {
+        const tag = workload.spec.template.spec.containers[0].image.replace(/^.*proxy:/, '');
         const phase = plan.status.steps?.find(({ fleet }) => fleet === id)?.phase;
-        const done = pinOf(deployment).done === (plan.status.latestHash ?? '') ? 'done' : '';
+        const done = pinOf(workload).done === (plan.status.latestHash ?? '') ? 'done' : '';
         return `${tag} ${phase ?? done}`.trim();
       }),
 

@@ -19,7 +19,7 @@ import {
   type Resource,
   type Writer,
 } from '../translation/index.ts';
-import { toDeployment } from './layers.ts';
+import { toDeployment } from './deployment.ts';
 import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
 import { currentTraffic, recordedTraffic, type Traffic } from './traffic.ts';
 

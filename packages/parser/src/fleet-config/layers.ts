@@ -1,19 +1,20 @@
 import type { SettingsEntry, Tracing } from '@holdfast/config';
-import { DEFAULT_DEPLOYMENT, type FleetDeployment } from './deployment.ts';
 import type { FleetSpec } from './spec.ts';
 
 /** Leaves out what is undefined, so that the same spec gives the same value however it was built. */
-function defined<T extends object>(fields: T): T {
+export function defined<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }
 
 /** Field by field, and one level down in the groups. A list is replaced whole. */
 export function overlay(base: FleetSpec, top: FleetSpec): FleetSpec {
+  const setsScale = top.replicas !== undefined || top.autoscaled === true;
   return {
     ...base,
-    ...(top.replicas !== undefined && { autoscaled: false }),
+    ...(setsScale && { autoscaled: false, autoscaling: undefined }),
     ...top,
     scheduling: { ...base.scheduling, ...top.scheduling },
+    rollout: { ...base.rollout, ...top.rollout },
     timeouts: { ...base.timeouts, ...top.timeouts },
     ejection: { ...base.ejection, ...top.ejection },
     service: {
@@ -40,6 +41,7 @@ export function toSettings(spec: FleetSpec): SettingsEntry {
     forwardedHeaders: spec.forwardedHeaders,
     clientAddressHeader: spec.clientAddressHeader,
     tls: spec.tls,
+    http3: spec.http3?.enabled ? defined({ advertisedPort: spec.http3.advertisedPort }) : undefined,
     timeouts: Object.keys(timeouts).length > 0 ? timeouts : undefined,
     headerBufferBytes: spec.headerBufferBytes,
     mergeSlashes: spec.mergeSlashes,
@@ -48,26 +50,5 @@ export function toSettings(spec: FleetSpec): SettingsEntry {
     accessLog: spec.accessLog,
     accessLogOptions: spec.accessLogOptions,
     tracing: spec.tracing && toTracing(spec.tracing),
-  });
-}
-
-/** A Gateway may choose a type of Service that has no use for some of its class's fields. */
-function toService({ service = {} }: FleetSpec): FleetDeployment['service'] {
-  const { type = DEFAULT_DEPLOYMENT.service.type, annotations = {}, nodePorts = [] } = service;
-  if (type === 'ClusterIP') return { type, annotations, nodePorts: [] };
-  const { externalTrafficPolicy, loadBalancerClass, loadBalancerSourceRanges } = service;
-  const balancer = type === 'LoadBalancer' && { loadBalancerClass, loadBalancerSourceRanges };
-  return defined({ type, annotations, nodePorts, externalTrafficPolicy, ...balancer });
-}
-
-export function toDeployment(spec: FleetSpec): FleetDeployment {
-  return defined({
-    replicas: spec.autoscaled ? 'autoscaled' : (spec.replicas ?? DEFAULT_DEPLOYMENT.replicas),
-    image: spec.image,
-    resources: spec.resources,
-    scheduling: spec.scheduling ?? {},
-    podAnnotations: spec.podAnnotations ?? {},
-    hostPorts: spec.hostPorts ?? false,
-    service: toService(spec),
   });
 }

@@ -10,92 +10,13 @@ import {
 } from '@holdfast/config';
 import { z } from 'zod';
 import type { Problem } from '../contract.ts';
-import { AGE_COLUMN, cel, customResource, keyedBy, schemaProblems } from '../custom-resource.ts';
+import { AGE_COLUMN, cel, customResource, schemaProblems } from '../custom-resource.ts';
 import { duration, keyRef, namespaceName, objectName, url } from '../spec-fields.ts';
-import type { Scheduling } from './deployment.ts';
 import { usableCiphers } from './ciphers.ts';
+import { service } from './service-spec.ts';
+import { EXCLUSIONS, WORKLOAD_FIELDS } from './workload-spec.ts';
 
-const annotations = z.record(z.string(), z.string()).meta({ maxProperties: 64 });
 const cidrs = settings.shape.trustedProxies.unwrap();
-
-const quantity = z
-  .union([z.string(), z.int()])
-  .transform(String)
-  .meta({ pattern: String.raw`^[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$` });
-const quantities = z.record(z.string(), quantity).meta({ maxProperties: 16 });
-
-/** Passed on as it is: the API server judges it as part of the Deployment. */
-const podSpecPart = z.looseObject({});
-
-const toleration = z
-  .strictObject({
-    key: z.string(),
-    operator: z.enum(['Equal', 'Exists']),
-    value: z.string(),
-    effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
-    // Kubernetes allows 64 bits, which is more than `z.int()` does.
-    tolerationSeconds: z.number().meta({ type: 'integer' }),
-  })
-  .partial();
-
-const spreadConstraint = z.looseObject({
-  maxSkew: z.number().min(1).meta({ type: 'integer' }),
-  topologyKey: z.string().min(1),
-  whenUnsatisfiable: z.enum(['DoNotSchedule', 'ScheduleAnyway']),
-});
-
-const scheduling = z
-  .strictObject({
-    nodeSelector: z.record(z.string(), z.string().max(63)),
-    affinity: z
-      .strictObject({
-        nodeAffinity: podSpecPart,
-        podAffinity: podSpecPart,
-        podAntiAffinity: podSpecPart,
-      })
-      .partial(),
-    tolerations: z.array(toleration).max(64),
-    topologySpreadConstraints: z.array(spreadConstraint).max(16),
-    priorityClassName: z.string().max(253),
-  })
-  .partial()
-  .transform((parts): Scheduling => parts);
-
-const nodePorts = z
-  .array(z.strictObject({ port: portNumber, nodePort: portNumber }))
-  .max(64)
-  .meta(keyedBy('port'))
-  .meta(
-    cel({
-      rule: 'self.all(a, self.exists_one(b, a.nodePort == b.nodePort))',
-      message: 'each nodePort can be used once',
-    }),
-  );
-
-const service = z
-  .strictObject({
-    type: z.enum(['LoadBalancer', 'NodePort', 'ClusterIP']).describe('LoadBalancer by default.'),
-    annotations,
-    externalTrafficPolicy: z
-      .enum(['Cluster', 'Local'])
-      .describe("Local keeps the client's address."),
-    loadBalancerClass: z.string().min(1).max(317),
-    loadBalancerSourceRanges: cidrs,
-    nodePorts: nodePorts.describe('Privileged. Fixed node ports, by listener port.'),
-  })
-  .partial()
-  .meta(
-    cel(
-      {
-        rule: "!has(self.type) || self.type != 'ClusterIP' || !(has(self.nodePorts) || has(self.externalTrafficPolicy))",
-        message: 'nodePorts and externalTrafficPolicy need the type LoadBalancer or NodePort',
-      },
-      {
-        rule: "!has(self.type) || self.type == 'LoadBalancer' || !(has(self.loadBalancerClass) || has(self.loadBalancerSourceRanges))",
-        message: 'loadBalancerClass and loadBalancerSourceRanges need the type LoadBalancer',
-      },
-    ),
-  );
 
 const secretNamespace = namespaceName
   .optional()
@@ -168,28 +89,17 @@ const tls = z
   })
   .partial();
 
-const NOT_WITH_AUTOSCALED = 'cannot be set together with autoscaled';
+const http3 = z.strictObject({
+  enabled: z.boolean(),
+  advertisedPort: portNumber
+    .optional()
+    .describe("The UDP port that Alt-Svc tells clients of. The listener's by default."),
+});
 
 /** It has no defaults, so that whatever a Gateway's leaves out can come from its class's. */
 const fleetSpec = z
   .strictObject({
-    replicas: z.int().min(0).max(1000).describe('How many proxies run. 2 by default.'),
-    autoscaled: z.boolean().describe("Leaves the Deployment's replicas to an autoscaler."),
-    image: z
-      .string()
-      .max(512)
-      .refine((image) => image !== '', 'must not be empty')
-      .meta({ pattern: String.raw`^\S+$` })
-      .describe("Privileged. The proxies' image, in place of the manager's choice."),
-    resources: z
-      .strictObject({ requests: quantities, limits: quantities })
-      .partial()
-      .describe("The proxy container's resources."),
-    scheduling: scheduling.describe(
-      "As in a pod's spec. All but topologySpreadConstraints are privileged.",
-    ),
-    podAnnotations: annotations.describe("Privileged. Added to the proxies' pods."),
-    hostPorts: z.boolean().describe("Privileged. Opens each listener's port on the proxy's node."),
+    ...WORKLOAD_FIELDS,
     service: service.describe(
       "The fleet's Service. A Gateway cannot change what its class sets, but for externalTrafficPolicy.",
     ),
@@ -212,6 +122,9 @@ const fleetSpec = z
       'The header in which a trusted proxy names the client. X-Forwarded-For by default.',
     ),
     tls: tls.describe('Privileged. What listeners offer their clients.'),
+    http3: http3.describe(
+      'Serves each HTTPS listener over QUIC too, on the same port number of UDP.',
+    ),
     timeouts,
     headerBufferBytes: settings.shape.headerBufferBytes
       .unwrap()
@@ -238,16 +151,14 @@ const fleetSpec = z
     ),
   })
   .partial()
-  .refine(({ autoscaled, replicas }) => !autoscaled || replicas === undefined, {
-    path: ['replicas'],
-    error: NOT_WITH_AUTOSCALED,
+  .superRefine((spec, context) => {
+    for (const { field, message, isBroken } of EXCLUSIONS)
+      if (isBroken(spec)) context.addIssue({ code: 'custom', path: [field], message });
   })
   .meta(
-    cel({
-      rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)',
-      fieldPath: '.replicas',
-      message: NOT_WITH_AUTOSCALED,
-    }),
+    cel(
+      ...EXCLUSIONS.map(({ field, message, rule }) => ({ rule, fieldPath: `.${field}`, message })),
+    ),
   );
 export type FleetSpec = z.output<typeof fleetSpec>;
 

@@ -12,7 +12,10 @@ export interface Restricted {
 const OPEN = {
   spec: [
     'replicas',
+    'autoscaling',
     'autoscaled',
+    'threads',
+    'rollout',
     'resources',
     'scheduling',
     'service',
@@ -21,6 +24,7 @@ const OPEN = {
     'proxyProtocol',
     'forwardedHeaders',
     'clientAddressHeader',
+    'http3',
     'timeouts',
     'headerBufferBytes',
     'mergeSlashes',
@@ -33,7 +37,15 @@ const OPEN = {
   scheduling: ['topologySpreadConstraints'],
   service: ['annotations', 'externalTrafficPolicy'],
   /** These decide who can reach the fleet, so a class that sets one has the last word. */
-  serviceUnlessSet: ['type', 'loadBalancerClass', 'loadBalancerSourceRanges'],
+  serviceUnlessSet: [
+    'type',
+    'ports',
+    'ipFamilyPolicy',
+    'ipFamilies',
+    'loadBalancerClass',
+    'loadBalancerIP',
+    'loadBalancerSourceRanges',
+  ],
 } as const;
 
 function isIn(names: readonly string[], name: string): boolean {

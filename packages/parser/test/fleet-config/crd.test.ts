@@ -26,6 +26,12 @@ test.each([[FULL_SPEC], [{ autoscaled: true }], [{}]])(
 test.each([
   ['spec.replicas', { replicas: -1 }],
   ['spec.replicas', { replicas: 2, autoscaled: true }],
+  ['spec.autoscaling', { replicas: 2, autoscaling: { maxReplicas: 3 } }],
+  ['spec.autoscaling.maxReplicas', { autoscaling: { maxReplicas: 1 } }],
+  ['spec.workload', { workload: 'DaemonSet', replicas: 2 }],
+  ['spec.threads', { threads: 0 }],
+  ['spec.rollout.shutdownDelay', { rollout: { shutdownDelay: '2h' } }],
+  ['spec.service.loadBalancerIP', { service: { loadBalancerIP: 'edge.test' } }],
   ['spec.service.type', { service: { type: 'ExternalName' } }],
   ['spec.service.nodePorts[0].nodePort', { service: { nodePorts: [{ port: 80, nodePort: 0 }] } }],
   ['spec.trustedProxies[0]', { trustedProxies: ['10.0.0.1'] }],

@@ -38,7 +38,7 @@ test("a Gateway's FleetConfig is laid over its class's", () => {
     },
   );
   expect(cluster.fleet(FLEET).deployment).toMatchObject({
-    replicas: 4,
+    scale: { type: 'fixed', replicas: 4 },
     image: 'example.test/holdfast:1',
     service: { type: 'LoadBalancer', annotations: { internal: 'true', team: 'shop' } },
   });
@@ -50,6 +50,19 @@ test("a Gateway's FleetConfig is laid over its class's", () => {
     defaultCertificate: 'shop/fallback',
   });
   expect(accepted(cluster, edge).status).toBe('True');
+});
+
+test.each([
+  [{ autoscaling: { maxReplicas: 9 } }, { replicas: 1 }, { type: 'fixed', replicas: 1 }],
+  [{ autoscaling: { maxReplicas: 9 } }, { autoscaled: true }, { type: 'external' }],
+  [
+    { replicas: 3 },
+    { autoscaling: { maxReplicas: 9 } },
+    { type: 'cpu', min: 2, max: 9, percent: 70 },
+  ],
+  [{ workload: 'DaemonSet' }, { replicas: 1 }, { type: 'each-node' }],
+])("a class's %j under a Gateway's %j gives the scale %j", (ofClass, own, scale) => {
+  expect(clusterWith(ofClass, own).fleet(FLEET).deployment?.scale).toEqual(scale);
 });
 
 test("a ClusterIP Service takes none of the class's fields for other types", () => {
@@ -66,6 +79,11 @@ test("a ClusterIP Service takes none of the class's fields for other types", () 
 test.each([
   ['spec.image', { image: 'x' }],
   ['spec.hostPorts', { hostPorts: true }],
+  ['spec.workload', { workload: 'DaemonSet' }],
+  ['spec.podLabels', { podLabels: { a: 'b' } }],
+  ['spec.service.ports', { service: { ports: [{ port: 443 }] } }],
+  ['spec.service.loadBalancerIP', { service: { loadBalancerIP: '192.0.2.2' } }],
+  ['spec.service.ipFamilyPolicy', { service: { ipFamilyPolicy: 'SingleStack' } }],
   ['spec.podAnnotations', { podAnnotations: { a: 'b' } }],
   ['spec.scheduling.nodeSelector', { scheduling: { nodeSelector: {} } }],
   ['spec.scheduling.affinity', { scheduling: { affinity: {} } }],

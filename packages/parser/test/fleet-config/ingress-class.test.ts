@@ -1,8 +1,12 @@
 import * as env from '@holdfast/envtest';
-import { DEFAULT_DEPLOYMENT } from '../../src/index.ts';
 import { Cluster } from '../support/cluster.ts';
 import { fleetConfig, FULL_SPEC, ingressClass, settingsOf } from './objects.ts';
 
+const DEFAULT_DEPLOYMENT = {
+  scale: { type: 'fixed', replicas: 2 },
+  hostPorts: false,
+  service: { type: 'LoadBalancer' },
+};
 const certificate = env.makeCertificate('fallback.test');
 const theClass = ingressClass('holdfast/edge');
 const config = fleetConfig('holdfast/edge', { replicas: 5, proxyProtocol: true });
@@ -20,7 +24,7 @@ test('a class with parameters waits for the kind', () => {
   expect(cluster.fleet().unknownKinds).toEqual(['FleetConfig']);
   expect(cluster.fleet().deployment).toBeUndefined();
   expect(cluster.problems(theClass)).toEqual([]);
-  expect(cluster.list('FleetConfig').fleet().deployment?.replicas).toBe(5);
+  expect(cluster.list('FleetConfig').fleet().deployment?.scale.replicas).toBe(5);
 });
 
 test('every field reaches the settings or the deployment', () => {
@@ -28,9 +32,11 @@ test('every field reaches the settings or the deployment', () => {
   const cluster = new Cluster([theClass, fleetConfig('holdfast/edge', FULL_SPEC), secret]);
   const fleet = cluster.fleet();
   const { replicas, image, scheduling, podAnnotations, hostPorts, service, ...rest } = FULL_SPEC;
-  const { resources, ...traffic } = rest;
+  const { resources, threads, podLabels, rollout, ...traffic } = rest;
   expect(fleet.deployment).toEqual({
-    ...{ replicas, image, scheduling, podAnnotations, hostPorts, service },
+    ...{ image, scheduling, podAnnotations, hostPorts, service, threads, podLabels },
+    scale: { type: 'fixed', replicas },
+    rollout: { ...rollout, shutdownDelay: 0, drainTimeout: 90_000 },
     resources: { requests: resources.requests, limits: { cpu: '2' } },
   });
   expect(settingsOf(fleet)).toEqual({
@@ -110,7 +116,7 @@ describe.each([
     expect(settingsOf(fleet)).toEqual({ proxyProtocol: true });
 
     cluster.set(theClass, fleetConfig('holdfast/edge', { autoscaled: true }));
-    expect(cluster.fleet().deployment?.replicas).toBe('autoscaled');
+    expect(cluster.fleet().deployment?.scale).toEqual({ type: 'external' });
     expect(settingsOf(cluster.fleet())).toEqual({});
     expect(cluster.problems(theClass)).toEqual([]);
   });

@@ -32,7 +32,7 @@ export function gateway(name, config?) {
 
 export const settingsOf = (fleet) => fleet.config.table('settings').get('fleet');
 
-/** Sets every field but `autoscaled`, which excludes `replicas`. */
+/** Sets every field but those that exclude `replicas`. */
 export const FULL_SPEC = {
   replicas: 3,
   image: 'example.test/holdfast:1',
@@ -47,10 +47,17 @@ export const FULL_SPEC = {
     priorityClassName: 'high',
   },
   podAnnotations: { team: 'edge' },
+  podLabels: { tier: 'edge' },
   hostPorts: true,
+  threads: 2,
+  rollout: { shutdownDelay: '0s', drainTimeout: '90s', minReadySeconds: 5, readinessGates: ['lb'] },
   service: {
     type: 'LoadBalancer',
     annotations: { internal: 'true' },
+    ports: [{ port: 443, targetPort: 80, name: 'tls', appProtocol: 'http' }],
+    ipFamilyPolicy: 'PreferDualStack',
+    ipFamilies: ['IPv4'],
+    loadBalancerIP: '192.0.2.1',
     externalTrafficPolicy: 'Local',
     loadBalancerClass: 'example.test/lb',
     loadBalancerSourceRanges: ['192.0.2.0/24'],

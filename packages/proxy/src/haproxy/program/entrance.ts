@@ -1,4 +1,4 @@
-import type { Listener } from '@holdfast/config';
+import type { Listener, TcpBasedListener } from '@holdfast/config';
 import { digest, pemPath } from '../names.ts';
 
 export type Termination = Extract<Listener, { protocol: 'https' }>['termination'];
@@ -30,7 +30,7 @@ export function terminationOf(listener: Listener): Termination | undefined {
   return 'termination' in listener ? listener.termination : undefined;
 }
 
-export function entranceOf(listener: Listener): Entrance {
+export function entranceOf(listener: TcpBasedListener): Entrance {
   const { port, protocol, hostname } = listener;
   const termination = terminationOf(listener);
   const validation = termination?.clientValidation;

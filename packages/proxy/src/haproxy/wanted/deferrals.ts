@@ -5,7 +5,7 @@
 // listener is replaced by one that serves nothing, and the round reports the need. If the reload
 // budget allows, the deferral is lifted and HAProxy reloaded, and the stand-in was never sent.
 import { isDeepStrictEqual } from 'node:util';
-import type { Change, Listener, Source, Table } from '@holdfast/config';
+import type { Source, Table, TcpBasedListener } from '@holdfast/config';
 import { entranceOf, type Entrance } from '../program/entrance.ts';
 import type { Program } from '../program/program.ts';
 import { put } from './collections.ts';
@@ -33,7 +33,7 @@ function entrancesOf({ ports }: Program): Map<string, Entrance> {
 }
 
 /** It keeps the host from falling through to a broader listener, on every kind of port. */
-function closed({ source, port, hostname }: Listener): Listener {
+function closed({ source, port, hostname }: TcpBasedListener): TcpBasedListener {
   return { source, port, hostname, protocol: 'tls', streams: [] };
 }
 
@@ -41,7 +41,7 @@ function closed({ source, port, hostname }: Listener): Listener {
 export class Deferrals {
   readonly #credentials: Credentials;
   readonly #ports: Ports;
-  readonly #listeners = new Map<string, Listener>();
+  readonly #listeners = new Map<string, TcpBasedListener>();
   readonly #closed = new Set<string>();
   readonly #stale = new Set<string>();
   #running: { program: Program; entrances: ReadonlyMap<string, Entrance> } | undefined;
@@ -55,7 +55,7 @@ export class Deferrals {
     this.#ports = ports;
   }
 
-  set(key: string, listener: Listener | null): void {
+  set(key: string, listener: TcpBasedListener | null): void {
     const before = this.#listeners.get(key);
     const left = before && entranceOf(before).name;
     if (left && this.#running?.entrances.has(left)) this.#lastUsers.set(left, before.source);
@@ -84,7 +84,7 @@ export class Deferrals {
   }
 
   /** The changes of listeners since the last call, as the running worker can take them. */
-  takeListeners(): Extract<Change, readonly ['listeners', ...unknown[]]>[] {
+  takeListeners(): (readonly ['listeners', string, TcpBasedListener | null])[] {
     const before = this.#outdated;
     this.#outdated = new Set(this.#findOutdated());
     for (const name of new Set([...before, ...this.#outdated])) {

@@ -1,4 +1,4 @@
-import { ANY_HOST, listenerKey, patternsMatching, type Listener } from '@holdfast/config';
+import { ANY_HOST, listenerKey, patternsMatching, type TcpBasedListener } from '@holdfast/config';
 import { crtListPath } from '../names.ts';
 import { connectionKey, connectionValue } from '../program/connection-map.ts';
 import {
@@ -38,8 +38,8 @@ export class Listeners {
   readonly #credentials: Credentials;
   /** Each listener's own certificates, as HAProxy has them. */
   readonly #presented = new Map<string, readonly KeyPair[]>();
-  readonly #entries = new Map<string, Listener>();
-  readonly #tcp = new Map<string, Extract<Listener, { protocol: 'tcp' }>>();
+  readonly #entries = new Map<string, TcpBasedListener>();
+  readonly #tcp = new Map<string, Extract<TcpBasedListener, { protocol: 'tcp' }>>();
   readonly #linesOf = new Map<string, string[]>();
   /** Exact hostnames, by the key that a listener for the wildcard over them would have. */
   readonly #withoutEcdsa = new Groups();
@@ -51,7 +51,7 @@ export class Listeners {
     this.ports = new Ports(portMap);
   }
 
-  set(key: string, listener: Listener | null): void {
+  set(key: string, listener: TcpBasedListener | null): void {
     const before = this.#entries.get(key);
     if (before) {
       this.#revisit(before);
@@ -121,7 +121,7 @@ export class Listeners {
   }
 
   /** Marks a listener stale, and with it the wider ones whose names it may take or give back. */
-  #revisit({ port, hostname }: Listener): void {
+  #revisit({ port, hostname }: TcpBasedListener): void {
     for (const pattern of patternsMatching(hostname)) {
       const key = listenerKey({ port, hostname: pattern });
       if (this.#entries.has(key)) this.#stale.add(key);
@@ -139,7 +139,7 @@ export class Listeners {
   }
 
   /** Why it would take a reload for the listener to present these, if it would. */
-  #whyNotNow(listener: Listener, certificates: readonly KeyPair[]): string | undefined {
+  #whyNotNow(listener: TcpBasedListener, certificates: readonly KeyPair[]): string | undefined {
     const [first] = certificates;
     const isDefault = first && listener.hostname === ANY_HOST;
     const pems = [
@@ -150,7 +150,7 @@ export class Listeners {
   }
 
   /** Its own certificates or, while one of them waits for a reload, those that it had. */
-  #present(key: string, listener: Listener): readonly KeyPair[] {
+  #present(key: string, listener: TcpBasedListener): readonly KeyPair[] {
     const wanted = this.#usable(terminationOf(listener));
     const cause = this.#whyNotNow(listener, wanted);
     if (!cause) return wanted;
@@ -204,7 +204,7 @@ export class Listeners {
     ];
   }
 
-  #refusal(listener: Listener): string | undefined {
+  #refusal(listener: TcpBasedListener): string | undefined {
     if (listener.protocol === 'tcp' && listener.hostname !== ANY_HOST) {
       return `hostname: a TCP connection names no host; use ${ANY_HOST}`;
     }
@@ -220,6 +220,6 @@ function asDefaultOf(entrance: Entrance, certificate: KeyPair): Pem {
   return { ...certificate, path: defaultCertificatePath(entrance), refilled: true };
 }
 
-function wildcardKey({ port, hostname }: Listener): string {
+function wildcardKey({ port, hostname }: TcpBasedListener): string {
   return listenerKey({ port, hostname: wildcardOver(hostname) });
 }

@@ -199,7 +199,7 @@ export class Wanted {
         this.backends.setList(key, entry);
         break;
       case 'listeners':
-        this.#deferrals.set(key, entry);
+        if (entry?.protocol !== 'udp') this.#deferrals.set(key, entry);
         break;
       default:
       // The other tables are the routing's.
