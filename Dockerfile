@@ -1,8 +1,11 @@
 # One image for the manager and the proxies. BASE is any Debian 13 with Node.js and npm;
 # `make image` makes one where no registry can be reached.
-ARG BASE=node:24-trixie-slim
+# The version is pinned: Node.js 24.17 and 24.18 refuse the certificate of an API server with an IPv6 address.
+ARG BASE=node:24.16.0-trixie-slim
 
 FROM ${BASE} AS build
+# The bundle hides its libraries from a scanner, so the image's SBOM also covers this stage's lockfile.
+ARG BUILDKIT_SBOM_SCAN_STAGE=true
 WORKDIR /src
 ENV CI=true
 COPY package.json ./

@@ -48,6 +48,7 @@ lint-text: packages
 	prettier --log-level warn --check .
 	git ls-files -z '*.lua' | xargs -0r luacheck --quiet
 	git ls-files -z '*.sh' .ci/run | xargs -0r shellcheck --external-sources
+	actionlint
 
 # Dead code, then import cycles. knip looks for cycles too, but not through `import type`.
 lint-imports: packages

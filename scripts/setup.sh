@@ -74,6 +74,7 @@ need_services() {
 
 need_linters() {
   from_apt luacheck:lua-check shellcheck:shellcheck
+  from_conda actionlint actionlint
 }
 
 # Links .tools/gateway-api to the Go module that e2e/conformance/go.mod pins; it holds the CRDs.

@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
-# Prints the path of a root file system that stands in for node:24-trixie-slim where no image
+# Prints the path of a root file system that stands in for the Dockerfile's base where no image
 # registry can be reached: Debian 13 from its packages, and Node.js from conda-forge.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 # shellcheck source=scripts/installers.sh
 source scripts/installers.sh
 
-readonly SUITE=trixie NODE_MAJOR=24
-readonly ARCHIVE=$TOOLS/e2e/base-$SUITE-node$NODE_MAJOR.tar
+read -r NODE_VERSION SUITE < <(sed -n 's/^ARG BASE=node:\(.*\)-\(.*\)-slim$/\1 \2/p' Dockerfile)
+readonly ARCHIVE=$TOOLS/e2e/base-$SUITE-node$NODE_VERSION.tar
 
 add_node() {
-  local root=$1 prefix=$TOOLS/conda/nodejs
+  local root=$1 prefix=$TOOLS/conda/nodejs-$NODE_VERSION
   # Not from_conda: the host's own node must neither count as this one nor be shadowed by it.
   [[ -x $prefix/bin/node ]] || "$(command -v micromamba mamba conda | head -n 1)" create --yes --quiet \
-    --prefix "$prefix" --override-channels -c conda-forge "nodejs=$NODE_MAJOR" >/dev/null
+    --prefix "$prefix" --override-channels -c conda-forge "nodejs=$NODE_VERSION" >/dev/null
   mkdir -p "$root"/opt/node/{bin,lib}
   cp -a "$prefix"/bin/{node,npm,npx} "$root/opt/node/bin"
   cp -a "$prefix"/lib/{*.so*,node_modules} "$root/opt/node/lib"

@@ -40,6 +40,18 @@ test("the chart carries the package's version", () => {
   expect(parse(read('charts/holdfast/Chart.yaml'))).toMatchObject({ version, appVersion: version });
 });
 
+test("a release's chart runs the published image, and no other version can be packed", async () => {
+  const { version } = JSON.parse(read('package.json'));
+  const directory = scratchDirectory('chart');
+  const pack = (tag) =>
+    run([inRepository('scripts/package-chart.sh'), tag, 'registry.test/holdfast', directory]);
+  await pack(version);
+  const yaml = await run(['helm', 'template', 'holdfast', `${directory}/holdfast-${version}.tgz`]);
+  expect(yaml).toContain(`--proxy-image=registry.test/holdfast:${version}`);
+  expect(yaml).not.toContain('localhost/holdfast');
+  await expect(pack('9.9.9')).rejects.toThrow('version is not 9.9.9');
+});
+
 test.each([
   ['replicaCount=3', 'replicaCount'],
   ['manager.replica=3', 'replica'],

@@ -45,12 +45,11 @@ spec:
                 - rule: '!(has(self.replicas) && (has(self.autoscaled) && self.autoscaled))'
                   fieldPath: .replicas
                   message: cannot be set together with autoscaled
-                - rule: '!(has(self.autoscaling) && (has(self.replicas) || (has(self.autoscaled) &&
-                    self.autoscaled)))'
+                - rule: '!has(self.autoscaling) || !(has(self.replicas) || (has(self.autoscaled) && self.autoscaled))'
                   fieldPath: .autoscaling
                   message: cannot be set together with replicas or autoscaled
-                - rule: "!(has(self.workload) && self.workload == 'DaemonSet' && (has(self.replicas) ||
-                    has(self.autoscaling) || (has(self.autoscaled) && self.autoscaled)))"
+                - rule: "!has(self.workload) || self.workload != 'DaemonSet' || !(has(self.replicas) ||
+                    has(self.autoscaling) || (has(self.autoscaled) && self.autoscaled))"
                   fieldPath: .workload
                   message: 'a DaemonSet has one pod on each node: remove replicas, autoscaling and autoscaled'
               properties:
@@ -234,7 +233,7 @@ spec:
                     - rule: "!has(self.type) || self.type == 'LoadBalancer' || !(has(self.loadBalancerClass) ||
                         has(self.loadBalancerSourceRanges))"
                       message: loadBalancerClass and loadBalancerSourceRanges need the type LoadBalancer
-                    - rule: "!has(self.type) || self.type == 'LoadBalancer' || !has(self.loadBalancerIP)"
+                    - rule: "!has(self.loadBalancerIP) || !has(self.type) || self.type == 'LoadBalancer'"
                       message: loadBalancerIP needs the type LoadBalancer
                   properties:
                     type:

@@ -107,6 +107,12 @@ test.concurrent(
   PATIENCE,
 );
 
+test.concurrent("the image's Node.js accepts the certificate of an IPv6 address", async () => {
+  const check = `tls.checkServerIdentity('::1', { subject: {}, subjectaltname: 'IP Address:::1' })`;
+  const [pod] = await e2e.pods(namespace, 'app=web');
+  expect(await e2e.inPod(pod, `node -p "${check}"`)).toBe('undefined\n');
+});
+
 test.concurrent(
   'minReadySeconds does the same for a balancer with no gate',
   async () => {

@@ -21,7 +21,13 @@ const ALLOWING = ['nullable', 'x-kubernetes-preserve-unknown-fields', 'x-kuberne
 const isSubset = (some, all = []) => some.every((a) => all.some((b) => isDeepStrictEqual(a, b)));
 const rulesOf = (validations) => validations?.map(({ rule }) => rule);
 
-function isNoStricter(keyword, was, is) {
+/** A rule that holds whenever a field is absent cannot refuse an object from before that field. */
+const isForNewField = (rule, properties) => {
+  const [, field] = /^!has\(self\.(\w+)\) \|\| [^?]*$/.exec(rule) ?? [];
+  return field !== undefined && properties !== undefined && !(field in properties);
+};
+
+function isNoStricter(keyword, was, is, properties) {
   if (keyword === 'description' || isDeepStrictEqual(was, is)) return true;
   if (ALLOWING.includes(keyword)) return is === true;
   if (is === undefined) return keyword !== 'default';
@@ -29,7 +35,11 @@ function isNoStricter(keyword, was, is) {
   if (keyword.startsWith('min')) return is <= was;
   if (keyword === 'enum') return was !== undefined && isSubset(was, is);
   if (keyword === 'required') return isSubset(is, was);
-  return keyword === 'x-kubernetes-validations' && isSubset(rulesOf(is), rulesOf(was));
+  if (keyword !== 'x-kubernetes-validations') return false;
+  return isSubset(
+    rulesOf(is).filter((rule) => !isForNewField(rule, properties)),
+    rulesOf(was),
+  );
 }
 
 /** Each place where a schema may refuse, prune or change what an older one stored. */
@@ -44,7 +54,7 @@ function narrowings(older, newer, path) {
       );
     if (keyword === 'items' || keyword === 'additionalProperties')
       return narrowings(was, is, `${path}[]`);
-    return isNoStricter(keyword, was, is) ? [] : `${path}: ${keyword}`;
+    return isNoStricter(keyword, was, is, older.properties) ? [] : `${path}: ${keyword}`;
   });
 }
 
@@ -56,6 +66,10 @@ test.each([
   [{}, { default: 1 }],
   [{ nullable: true }, {}],
   [{}, { 'x-kubernetes-validations': [{ rule: 'false' }] }],
+  [
+    { properties: { a: {} } },
+    { properties: { a: {} }, 'x-kubernetes-validations': [{ rule: '!has(self.a) || false' }] },
+  ],
   [{ items: { properties: { a: {} } } }, { items: { properties: { b: {} } } }],
 ])('the comparison of schemas objects to %j becoming %j', (older, newer) => {
   expect(narrowings(older, newer, 'spec')).toHaveLength(1);

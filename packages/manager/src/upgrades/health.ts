@@ -52,7 +52,7 @@ function crashOf(proxy: Proxy, began: number, rolledOutAt: number): string | und
 }
 
 function obstacleOf(proxy: Proxy | undefined): string {
-  if (!proxy) return 'not all of its pods have been replaced';
+  if (!proxy) return 'Kubernetes has not replaced all of its pods';
   const { metadata, status } = proxy.pod;
   const waiting = status?.containerStatuses?.find(({ state }) => state?.waiting)?.state?.waiting;
   if (waiting?.reason) return `proxy ${metadata.name} is in ${waiting.reason}`;

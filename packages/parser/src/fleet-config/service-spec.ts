@@ -76,7 +76,7 @@ export const service = z
         message: 'loadBalancerClass and loadBalancerSourceRanges need the type LoadBalancer',
       },
       {
-        rule: "!has(self.type) || self.type == 'LoadBalancer' || !has(self.loadBalancerIP)",
+        rule: "!has(self.loadBalancerIP) || !has(self.type) || self.type == 'LoadBalancer'",
         message: 'loadBalancerIP needs the type LoadBalancer',
       },
     ),

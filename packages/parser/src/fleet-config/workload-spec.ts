@@ -158,13 +158,13 @@ export const EXCLUSIONS: readonly Exclusion[] = [
     field: 'autoscaling',
     message: 'cannot be set together with replicas or autoscaled',
     isBroken: (spec) => !!spec.autoscaling && (spec.replicas !== undefined || !!spec.autoscaled),
-    rule: `!(has(self.autoscaling) && (has(self.replicas) || ${IS_AUTOSCALED}))`,
+    rule: `!has(self.autoscaling) || !(has(self.replicas) || ${IS_AUTOSCALED})`,
   },
   {
     field: 'workload',
     message: 'a DaemonSet has one pod on each node: remove replicas, autoscaling and autoscaled',
     isBroken: ({ workload, replicas, autoscaling, autoscaled }) =>
       workload === 'DaemonSet' && (replicas !== undefined || !!autoscaling || !!autoscaled),
-    rule: `!(has(self.workload) && self.workload == 'DaemonSet' && (has(self.replicas) || has(self.autoscaling) || ${IS_AUTOSCALED}))`,
+    rule: `!has(self.workload) || self.workload != 'DaemonSet' || !(has(self.replicas) || has(self.autoscaling) || ${IS_AUTOSCALED})`,
   },
 ];
