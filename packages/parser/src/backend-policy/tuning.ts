@@ -8,6 +8,7 @@ interface PortRef {
   readonly namespace: string;
   readonly name: string;
   readonly port: number;
+  readonly protocol?: Backend['protocol'];
 }
 
 const policiesByService = index(
@@ -34,8 +35,10 @@ export function backendPoliciesAt(
 
 /** Field by field, a policy for the port wins over one for the whole Service, and then the oldest. */
 export function tuningOf(read: Reader, ref: PortRef): Backend['tuning'] {
+  // A BackendPolicy is about requests and connections, and UDP has neither.
+  if (ref.protocol === 'udp') return undefined;
   const service = read.get(services, objectKey(ref));
-  const port = service && portOf(service, ref.port)?.name;
+  const port = service && portOf(service, ref)?.name;
   const best = [
     ...(port ? backendPoliciesAt(read, ref, port) : []),
     ...backendPoliciesAt(read, ref, undefined),
@@ -57,5 +60,6 @@ const originsOf = memo(
 
 /** The keys of the policies that act on a port. An edit of their values does not reach the caller. */
 export function policiesTuning(read: Reader, ref: PortRef): string[] {
+  if (ref.protocol === 'udp') return [];
   return read.has(policiesByService, objectKey(ref)) ? originsOf(read, ref) : [];
 }

@@ -9,7 +9,11 @@ interface EndpointSlice {
   /** The key of its Service. */
   readonly service: string | undefined;
   readonly family: string;
-  readonly ports: readonly { readonly name: string; readonly port: number }[];
+  readonly ports: readonly {
+    readonly name: string;
+    readonly port: number;
+    readonly isUdp: boolean;
+  }[];
   readonly ready: readonly string[];
   /** Terminating, but still able to serve. */
   readonly draining: readonly string[];
@@ -67,8 +71,8 @@ export const endpointSlices = resource('EndpointSlice', (slice: RawSlice): Endpo
     service: name && objectKey({ namespace, name }),
     family: slice.addressType,
     ports: (slice.ports ?? [])
-      .filter(({ protocol = 'TCP', port }) => protocol === 'TCP' && portNumber.validate(port))
-      .map(({ name = '', port = 0 }) => ({ name, port })),
+      .filter(({ protocol = 'TCP', port }) => protocol !== 'SCTP' && portNumber.validate(port))
+      .map(({ name = '', port = 0, protocol }) => ({ name, port, isUdp: protocol === 'UDP' })),
     ready: addresses(slice, 'ready'),
     draining: addresses(slice, 'draining'),
     ...hintsOf(slice),

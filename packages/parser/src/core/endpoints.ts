@@ -2,16 +2,14 @@ import { MAX_ENDPOINTS, type Endpoint } from '@holdfast/config';
 import type { Reader } from '../engine/index.ts';
 import { fleetPart, objectKey, type Includer } from '../translation/index.ts';
 import { endpointSlices, slicesByService } from './endpoint-slices.ts';
-import { portOf, resolveServicePort, services } from './services.ts';
+import { portOf, resolveServicePort, services, type ServicePortRef } from './services.ts';
 
 /** A smaller EndpointSlice is not worth an entry of its own. */
 const MIN_LIST_SIZE = 32;
 
 type State = 'ready' | 'draining';
 
-interface PortRef {
-  readonly namespace: string;
-  readonly name: string;
+interface PortRef extends ServicePortRef {
   readonly port: number;
 }
 
@@ -32,15 +30,16 @@ export function endpointGroups(read: Reader, ref: PortRef): Group[] {
     if (resolveServicePort(read, ref).refusal) return [];
     return [{ slice: '', state: 'ready', port: ref.port, hosts: [service.externalName] }];
   }
-  const portName = service && portOf(service, ref.port)?.name;
+  const portName = service && portOf(service, ref)?.name;
   if (!service || portName === undefined) return [];
+  const wantsUdp = ref.protocol === 'udp';
   const slices = read.list(slicesByService, key);
   // A dual-stack pod is listed once per family, and must not count twice.
   const primary = slices.filter(({ family }) => family === service.primaryFamily);
   for (const state of ['ready', 'draining'] as const) {
     for (const candidates of [primary, slices]) {
       const groups = candidates.flatMap(({ key: slice, ports, [state]: hosts }) => {
-        const port = ports.find(({ name }) => name === portName)?.port;
+        const port = ports.find(({ name, isUdp }) => name === portName && isUdp === wantsUdp)?.port;
         return port && hosts.length > 0 ? { slice, state, port, hosts } : [];
       });
       if (groups.length > 0) return groups;

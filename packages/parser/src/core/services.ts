@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { dnsName, MAX_ENDPOINTS, portNumber } from '@holdfast/config';
+import { dnsName, MAX_ENDPOINTS, portNumber, type Backend } from '@holdfast/config';
 import type { V1ServiceSpec } from '@kubernetes/client-node';
 import type { RawObject } from '../contract.ts';
 import { memo, type Reader } from '../engine/index.ts';
@@ -18,6 +18,8 @@ export interface ServicePort {
 export interface Service {
   /** TCP ports only. */
   readonly ports: readonly ServicePort[];
+  /** These may have the same numbers as the TCP ports, but never the same names. */
+  readonly udpPorts: readonly ServicePort[];
   readonly primaryFamily: string | undefined;
   /** Undefined for a headless Service. */
   readonly clusterIp: string | undefined;
@@ -26,17 +28,25 @@ export interface Service {
   readonly prefersNearby: boolean;
 }
 
+const NO_PORTS: readonly ServicePort[] = [];
+
+function portsOf(spec: Readonly<V1ServiceSpec>, wanted: 'TCP' | 'UDP'): readonly ServicePort[] {
+  const ports = (spec.ports ?? [])
+    .filter(({ protocol = 'TCP', port }) => protocol === wanted && isPort(port))
+    .map(({ name = '', port, appProtocol, targetPort }) => ({
+      name,
+      port,
+      appProtocol,
+      targetPort,
+    }));
+  return ports.length > 0 ? ports : NO_PORTS;
+}
+
 export const services = resource(
   'Service',
   ({ spec = {} }: RawObject & { spec?: Readonly<V1ServiceSpec> }): Service => ({
-    ports: (spec.ports ?? [])
-      .filter(({ protocol = 'TCP', port }) => protocol === 'TCP' && isPort(port))
-      .map(({ name = '', port, appProtocol, targetPort }) => ({
-        name,
-        port,
-        appProtocol,
-        targetPort,
-      })),
+    ports: portsOf(spec, 'TCP'),
+    udpPorts: portsOf(spec, 'UDP'),
     primaryFamily: spec.ipFamilies?.[0],
     clusterIp: isIP(spec.clusterIP ?? '') ? spec.clusterIP : undefined,
     externalName:
@@ -50,36 +60,51 @@ export function isPort(port: unknown): port is number {
 }
 
 /** For the few Services that have many ports: those by number and by name. */
-const portIndexes = new WeakMap<Service, ReadonlyMap<number | string, ServicePort>>();
+const portIndexes = new WeakMap<
+  readonly ServicePort[],
+  ReadonlyMap<number | string, ServicePort>
+>();
 const FEW_PORTS = 10;
 
-export function portOf(service: Service, wanted: number | string): ServicePort | undefined {
-  const { ports } = service;
+const portsFor = (service: Service, { protocol }: PortChoice): readonly ServicePort[] =>
+  protocol === 'udp' ? service.udpPorts : service.ports;
+
+export function portOf(service: Service, choice: PortChoice): ServicePort | undefined {
+  const ports = portsFor(service, choice);
+  const wanted = choice.port;
   if (ports.length <= FEW_PORTS)
     return ports.find(({ name, port }) => wanted === port || wanted === name);
   const index =
-    portIndexes.get(service) ??
+    portIndexes.get(ports) ??
     new Map(ports.flatMap((one) => [one.port, one.name].map((key) => [key, one] as const)));
-  portIndexes.set(service, index);
+  portIndexes.set(ports, index);
   return index.get(wanted);
 }
 
 /** Each port that routes lead to is a backend, with all the endpoints. */
 const MAX_PORTS_TIMES_ENDPOINTS = FEW_PORTS * MAX_ENDPOINTS;
 
+const countPorts = ({ ports, udpPorts }: Service): number => ports.length + udpPorts.length;
+
 const hasTooManyEndpoints = memo(String, (read, key: string) => {
   const byFamily = new Map<string, number>();
   for (const { family, ready, draining } of read.list(slicesByService, key))
     byFamily.set(family, (byFamily.get(family) ?? 0) + Math.max(ready.length + draining.length, 1));
-  const ports = read.get(services, key)?.ports.length ?? 0;
+  const service = read.get(services, key);
+  const ports = service ? countPorts(service) : 0;
   return ports * Math.max(0, ...byFamily.values()) > MAX_PORTS_TIMES_ENDPOINTS;
 });
 
-export interface ServicePortRef {
-  readonly namespace: string;
-  readonly name: string;
+interface PortChoice {
   /** A port's number or its name. */
   readonly port: number | string;
+  /** `udp` chooses among the Service's UDP ports. Any other, or none, among its TCP ports. */
+  readonly protocol?: Backend['protocol'];
+}
+
+export interface ServicePortRef extends PortChoice {
+  readonly namespace: string;
+  readonly name: string;
 }
 
 export type ServiceRefusal =
@@ -105,7 +130,7 @@ export function resolveServicePort(
       aboutMissing('Service', ref),
     );
   }
-  const { ports, externalName } = service;
+  const { externalName } = service;
   if (externalName !== undefined && !read.options.allowExternalName) {
     return refuse(
       'ExternalNameNotAllowed',
@@ -122,7 +147,7 @@ export function resolveServicePort(
       about('Service', ref),
     );
   }
-  if (ports.length > FEW_PORTS && hasTooManyEndpoints(read, key)) {
+  if (countPorts(service) > FEW_PORTS && hasTooManyEndpoints(read, key)) {
     return refuse(
       'TooLarge',
       `the ports of Service ${quote(key)} times its endpoints are more than ${MAX_PORTS_TIMES_ENDPOINTS}`,
@@ -130,16 +155,18 @@ export function resolveServicePort(
       about('Service', ref),
     );
   }
-  const port = portOf(service, ref.port);
+  const port = portOf(service, ref);
   if (port) return { value: port };
   // An ExternalName Service need not list its ports.
   if (externalName !== undefined && isPort(ref.port)) {
     return { value: { name: '', port: ref.port, appProtocol: undefined } };
   }
+  const ports = portsFor(service, ref);
+  const transport = ref.protocol === 'udp' ? 'UDP' : 'TCP';
   const choices = ports.slice(0, 10).map(({ name, port }) => (name ? `${port} (${name})` : port));
   return refuse(
     'PortNotFound',
-    `Service ${quote(key)} has no TCP port ${typeof ref.port === 'string' ? quote(ref.port) : ref.port}`,
+    `Service ${quote(key)} has no ${transport} port ${typeof ref.port === 'string' ? quote(ref.port) : ref.port}`,
     ports.length > 0 ? `Use one of its ports: ${choices.join(', ')}.` : 'Add the port to it.',
     about('Service', ref),
   );
