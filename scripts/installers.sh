@@ -39,6 +39,6 @@ from_apt() {
   say "installing ${missing[*]}"
   { have apt-get && "${sudo[@]}" apt-get update -qq &&
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null; } ||
+      apt-get install -qq -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null; } ||
     die "cannot install ${missing[*]}. Run: sudo apt-get install ${missing[*]}"
 }
