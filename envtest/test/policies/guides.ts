@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
+import { parseAllDocuments } from 'yaml';
 import * as env from '../../src/index.ts';
 import { openBrowser } from './browser.ts';
 import {
@@ -19,9 +19,15 @@ const HOST = 'store.example.com';
 /** The guide's manifests, which the end of the test takes back. */
 function manifestsOf(guide) {
   const text = readFileSync(env.inRepository(`docs/guides/${guide}.md`), 'utf8');
-  const objects = [...text.matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => parse(yaml));
+  const objects = [...text.matchAll(/```yaml\n(.*?)```/gs)].flatMap(([, yaml]) =>
+    parseAllDocuments(yaml).map((document) => document.toJS()),
+  );
   env.onCleanUp(() => world.api.delete(objects.filter(({ kind }) => kind.endsWith('Policy'))));
   return objects;
+}
+
+async function untilLive(...objects) {
+  expect(await world.holdfast('wait', ...objects)).toMatchObject({ code: 0 });
 }
 
 export function describeGuides() {
@@ -36,7 +42,7 @@ export function describeGuides() {
 
   test('protect a route', async () => {
     await world.api.apply(env.secret('staff', { auth: USERS }), manifestsOf('protect-a-route'));
-    expect((await world.holdfast('wait', 'routepolicy/staff')).code).toBe(0);
+    await untilLive('routepolicy/staff');
     expect(await world.status(HOST, basic())).toBe(403);
     expect(await world.status(HOST, OFFICE)).toBe(401);
     expect(await world.status(HOST, { ...OFFICE, ...basic() })).toBe(200);
@@ -77,6 +83,68 @@ export function describeGuides() {
     await env.eventually(async () => expect(Math.floor((await burst()) / 10)).toBe(2));
   });
 
+  test("keep the client's address", async () => {
+    const [packets, proxyHeader, http] = manifestsOf('keep-the-clients-address');
+    const forwarded = withHeaders({ 'x-forwarded-for': '192.0.2.66, 192.0.2.7' });
+    const client = async (extras) =>
+      (await world.proxy.request(HOST, extras)).echo.headers['x-forwarded-for'];
+    await world.apply(packets);
+    expect(await client({ ...OFFICE, ...forwarded })).toBe(OFFICE.address);
+
+    await world.apply(proxyHeader);
+    const lines = [
+      'PROXY TCP4 192.0.2.7 10.99.0.1 1234 80',
+      'GET / HTTP/1.0',
+      `Host: ${HOST}`,
+      'X-Forwarded-For: 192.0.2.66',
+    ];
+    const bytes = `${lines.join('\r\n')}\r\n\r\n`;
+    await env.eventually(async () =>
+      expect(await env.sendRaw(world.proxy.target(HOST, OFFICE), bytes, /}$/)).toContain(
+        '"x-forwarded-for":"192.0.2.7"',
+      ),
+    );
+
+    await world.apply(http);
+    await env.eventually(async () =>
+      expect(await client({ ...OFFICE, ...forwarded })).toContain('192.0.2.7'),
+    );
+    expect(await client(forwarded)).toBe('127.0.0.1');
+  });
+
+  test('size your proxies', async () => {
+    await world.apply(manifestsOf('size-your-proxies'));
+    await world.reports('Gateway/edge', 'Accepted', /^True/);
+  });
+
+  test('release a canary', async () => {
+    const next = env.serviceFor('shop-next', await env.startBackend('next'));
+    await world.apply(next, manifestsOf('release-a-canary'));
+    await untilLive('ingress/rollout', 'ingress/rollout-canary');
+    for (const proxy of [world.proxy, world.ingress]) {
+      const version = async (extras?) =>
+        (await proxy.request('rollout.example.com', extras)).backend;
+      const tester = withHeaders({ 'x-canary': 'always' });
+      expect(await tally(20, () => version(tester))).toEqual({ next: 20 });
+      const drawn = await tally(300, () => version());
+      expect(Math.abs(drawn.next - 60)).toBeLessThan(40);
+    }
+  });
+
+  test('serve gRPC', async () => {
+    const method = '/shop.Orders/List';
+    const pod = await env.startGrpcBackend('orders', { methods: [method] });
+    await world.apply(env.endpointSlice('orders', pod), manifestsOf('serve-grpc'));
+    await untilLive('ingress/orders');
+    for (const proxy of [world.proxy, world.ingress]) {
+      const call = { port: proxy.port(), host: 'orders.example.com', method };
+      expect((await env.callGrpc(call)).backend).toBe('orders');
+      await expect(env.callGrpc({ ...call, method: '/shop.Other/List' })).rejects.toThrow(
+        'UNIMPLEMENTED',
+      );
+    }
+  });
+
   test('ride out a bad pod', async () => {
     await world.apply(manifestsOf('ride-out-a-bad-pod'));
     pods[1].behaviour = ({ path }) => (path === '/up' ? { status: 500 } : {});
@@ -85,5 +153,22 @@ export function describeGuides() {
         good: 20,
       }),
     );
+  });
+
+  // Last, since it replaces the Gateway's listeners.
+  test('move from Ingress to Gateway API', async () => {
+    const certificate = env.makeCertificate('api.example.com');
+    await world.apply(env.tlsSecret('api-tls', certificate), manifestsOf('move-to-gateway-api'));
+    await untilLive('ingress/api');
+    const url = 'https://api.example.com/v1/orders';
+    const tls = { ca: certificate.cert };
+    for (const proxy of [world.ingress, world.proxy]) {
+      expect((await proxy.serves(url, 200, { ...OFFICE, tls })).echo.path).toBe('/orders');
+      expect((await proxy.request(url)).status).toBe(403);
+      expect(await proxy.request(url.replace('https', 'http'), OFFICE)).toMatchObject({
+        status: 308,
+        headers: { location: url },
+      });
+    }
   });
 }
