@@ -42,3 +42,14 @@ from_apt() {
       apt-get install -qq -o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}" >/dev/null; } ||
     die "cannot install ${missing[*]}. Run: sudo apt-get install ${missing[*]}"
 }
+
+# Prints the folder that holds the Node.js version of the image, from conda-forge. Not from_conda:
+# the host's own node must neither count as this one nor be shadowed by it.
+image_node() {
+  local version prefix
+  version=$(sed -n 's/^ARG BASE=node:\([0-9.]*\)-.*/\1/p' Dockerfile)
+  prefix=$TOOLS/conda/nodejs-$version
+  [[ -x $prefix/bin/node ]] || "$(command -v micromamba mamba conda | head -n 1)" create --yes --quiet \
+    --prefix "$prefix" --override-channels -c conda-forge "nodejs=$version" >/dev/null || return
+  echo "$prefix"
+}

@@ -47,6 +47,10 @@ need_haproxy() {
 need_bench() {
   from_conda traefik=3.7 traefik
   from_apt wrk:wrk h2load:nghttp2-client taskset:util-linux
+  local node
+  node=$(image_node)
+  mkdir -p "$TOOLS/bench"
+  ln -sf "$node/bin/node" "$TOOLS/bench/"
   need_nginx
 }
 

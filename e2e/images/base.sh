@@ -10,10 +10,8 @@ read -r NODE_VERSION SUITE < <(sed -n 's/^ARG BASE=node:\(.*\)-\(.*\)-slim$/\1 \
 readonly ARCHIVE=$TOOLS/e2e/base-$SUITE-node$NODE_VERSION.tar
 
 add_node() {
-  local root=$1 prefix=$TOOLS/conda/nodejs-$NODE_VERSION
-  # Not from_conda: the host's own node must neither count as this one nor be shadowed by it.
-  [[ -x $prefix/bin/node ]] || "$(command -v micromamba mamba conda | head -n 1)" create --yes --quiet \
-    --prefix "$prefix" --override-channels -c conda-forge "nodejs=$NODE_VERSION" >/dev/null
+  local root=$1 prefix
+  prefix=$(image_node)
   mkdir -p "$root"/opt/node/{bin,lib}
   cp -a "$prefix"/bin/{node,npm,npx} "$root/opt/node/bin"
   cp -a "$prefix"/lib/{*.so*,node_modules} "$root/opt/node/lib"
