@@ -4,6 +4,12 @@ import { run, setting } from '../../src/index.ts';
 
 const END_OF_BLOCK = '<end of block>';
 
+/** A reader is slower than a change is. A script must wait for it, if the block is only a request. */
+const waitFor = (commands, shown) =>
+  /^shop .*\n$/.test(commands)
+    ? `for _ in {1..100}; do [[ $(${commands}) == '${shown}' ]] && break; sleep 0.2; done\n`
+    : '';
+
 test('the tutorial works as typed, and prints what it shows', async () => {
   const page = readFileSync(inRepository('docs/tutorial.md'), 'utf8');
   // The first block builds the image and installs the command, which these tests have done already.
@@ -12,7 +18,7 @@ test('the tutorial works as typed, and prints what it shows', async () => {
   const script = [
     `exec 2>&1; REPOSITORY=${repository} TAG=${tag}`,
     'holdfast() { node dist/holdfast.js "$@"; }',
-    ...blocks.map(([, commands]) => `${commands}echo "${END_OF_BLOCK} $?"`),
+    ...blocks.map(([, commands, shown]) => `${waitFor(commands, shown)}${commands}echo "${END_OF_BLOCK} $?"`),
   ];
   const output = await run(['bash', '-c', script.join('\n')], { cwd: inRepository('.') });
 
