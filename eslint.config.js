@@ -120,7 +120,11 @@ export default defineConfig(
   pureWanted,
   {
     files: ['packages/*/src/**'],
-    ignores: ['packages/cli/src/main.ts', 'packages/proxy/src/haproxy/helper/helper-main.ts'],
+    ignores: [
+      'packages/cli/src/main.ts',
+      'packages/proxy/src/haproxy/helper/helper-main.ts',
+      'packages/proxy/src/udp/udp-relay.ts',
+    ],
     rules: {
       'no-restricted-properties': [
         'error',

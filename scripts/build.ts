@@ -36,6 +36,7 @@ await build({
     'packages/cli/src/main.ts',
     'packages/proxy/src/haproxy/helper/helper-main.ts',
     'packages/proxy/src/haproxy/passwords/password-hasher.ts',
+    'packages/proxy/src/udp/udp-relay.ts',
   ],
   entryNames: '[name]',
   outdir: 'dist',

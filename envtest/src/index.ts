@@ -29,4 +29,5 @@ export * from './traffic/grpc.ts';
 export * from './traffic/issuer.ts';
 export * from './traffic/request.ts';
 export * from './traffic/tokens.ts';
+export * from './traffic/udp.ts';
 export * from './traffic/web-socket.ts';

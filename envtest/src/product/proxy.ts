@@ -24,7 +24,31 @@ function isHaproxyIn(directory: string, pid: number): boolean {
   }
 }
 
-/** `holdfast proxy`. Signals, `stop` and `kill` go to the agent alone, not to its HAProxy. */
+/** The UDP relay of the proxy that has this state directory, if one runs. */
+export function relayPids(stateDir: string): number[] {
+  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+  return pids.filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(`\0${stateDir}/udp\0`);
+    } catch {
+      return false; // It ended meanwhile.
+    }
+  });
+}
+
+async function killAll(find: () => number[]): Promise<void> {
+  const pids = find();
+  for (const pid of pids) {
+    try {
+      process.kill(pid, 'SIGKILL');
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+    }
+  }
+  await eventually(() => !find().some((pid) => pids.includes(pid)));
+}
+
+/** `holdfast proxy`. Signals, `stop` and `kill` go to the agent alone, not to its HAProxy or its relay. */
 export class Proxy extends HoldfastProcess {
   /** For the manager's `--proxy FLEET=ADDRESS`. */
   readonly admin: string;
@@ -83,19 +107,18 @@ export class Proxy extends HoldfastProcess {
   helperPids(): number[] {
     const children =
       readFileSync(`/proc/${this.pid}/task/${this.pid}/children`, 'utf8').match(/\d+/g) ?? [];
-    return children.map(Number).filter((pid) => !isHaproxyIn(this.stateDir, pid));
+    const relays = relayPids(this.stateDir);
+    return children
+      .map(Number)
+      .filter((pid) => !isHaproxyIn(this.stateDir, pid) && !relays.includes(pid));
   }
 
-  async killHaproxy(): Promise<void> {
-    const pids = this.haproxyPids();
-    for (const pid of pids) {
-      try {
-        process.kill(pid, 'SIGKILL');
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
-      }
-    }
-    await eventually(() => !this.haproxyPids().some((pid) => pids.includes(pid)));
+  killHaproxy(): Promise<void> {
+    return killAll(() => this.haproxyPids());
+  }
+
+  killRelay(): Promise<void> {
+    return killAll(() => relayPids(this.stateDir));
   }
 }
 
@@ -124,6 +147,7 @@ async function runProxy(
   onCleanUp(async () => {
     await proxy.kill();
     await proxy.killHaproxy();
+    await proxy.killRelay();
   });
   return proxy;
 }

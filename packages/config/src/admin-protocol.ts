@@ -114,7 +114,7 @@ export const ADMIN_ERROR_STATUS = {
   fenced: 403,
   /** `base` is not the proxy's hash, or the changes do not lead to `hash`. Send a snapshot. */
   'hash-mismatch': 409,
-  /** HAProxy did not take the change. Try again. */
+  /** HAProxy or the UDP relay did not take the change. Try again. */
   'not-applied': 503,
 } as const;
 export type AdminErrorCode = keyof typeof ADMIN_ERROR_STATUS;

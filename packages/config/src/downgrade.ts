@@ -32,6 +32,10 @@ function changeWithout(change: Change, feature: Feature): Change {
   const [home, ...path] = feature.split('.');
   const [table, key, entry] = change;
   if (entry === null) return change;
+  if (feature === 'udp') {
+    const isUdp = (table === 'listeners' || table === 'backends') && entry.protocol === 'udp';
+    return isUdp ? [table, key, null] : change;
+  }
   let stripped = entry;
   if (table === home) stripped = without(entry, path);
   else if (table === 'routes' && home === 'policies') stripped = routeWithout(entry, path);

@@ -5,17 +5,22 @@ import type { Policies } from './policies.ts';
 
 /**
  * What to send to a proxy that lacks a feature:
- * - `close`: its routes answer 503 there. For a protection, or whatever changes what a request means.
+ * - `close`: its routes answer 503 there, and a listener is withheld. For a protection, or whatever
+ *   changes what a request means.
  * - `omit`: its routes are served without it. For a convenience.
  * - `inline`: it is said in older terms, as by copying a table's entries into those that use them.
  */
 type Fallback = 'close' | 'omit' | 'inline';
 type FieldFallback = Exclude<Fallback, 'inline'>;
 
-/** A row is a table, or the path to a field, at any depth, of a policy, a backend or the settings. */
+/**
+ * A row is a table, or the path to a field, at any depth, of a policy, a backend, a listener or
+ * the settings. `udp` stands for the listeners and backends of that protocol.
+ */
 type Rows = Record<SharedTable | 'endpointLists' | 'routes.guarded', 'inline'> &
   Record<`policies.${keyof Policies}`, FieldFallback> &
-  Record<`${'policies' | 'backends' | 'settings'}.${string}`, FieldFallback>;
+  Record<`${'policies' | 'backends' | 'settings'}.${string}`, FieldFallback> &
+  Record<'udp' | `listeners.${string}`, 'close'>;
 
 /** Release 0.1 lists no features, and has these. Never add to them. */
 const RELEASE_0_1 = {
@@ -71,6 +76,8 @@ export const FEATURES = {
   'backends.proxyProtocol': 'close',
   'backends.topology': 'omit',
   'backends.tuning': 'omit',
+  'listeners.proxyProtocol': 'close',
+  udp: 'close',
 } as const satisfies Rows;
 export type Feature = keyof typeof FEATURES;
 

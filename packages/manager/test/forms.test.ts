@@ -62,6 +62,21 @@ test('two allow-lists close their route on 0.1 alone', () => {
   expect(form.shortfall.closed).toMatchObject([{ table: 'routes', key: 'a' }]);
 });
 
+test('0.1 is sent no udp entry, and no listener that has its own PROXY setting', () => {
+  const tcp = { protocol: 'tcp', streams: [] };
+  const { follow, edit } = fleet(
+    ['backends', 'dns', { protocol: 'udp', endpoints: [] }],
+    ['listeners', 'udp/53', { protocol: 'udp', streams: [{ weight: 1, backend: 'dns' }] }],
+    ['listeners', '22/**', { ...tcp, proxyProtocol: false }],
+    ['listeners', '53/**', tcp],
+  );
+  const { form } = follow();
+  expect(form.update().snapshot()).toEqual([['listeners', '53/**', tcp]]);
+  expect(form.shortfall.closed.map(({ key }) => key).sort()).toEqual(['22/**', 'dns', 'udp/53']);
+  edit(['listeners', '22/**', tcp]);
+  expect(form.update().table('listeners').get('22/**')).toEqual(tcp);
+});
+
 test('a missing feature is found in a route, in a share and in a backend', () => {
   const shares = [{ weight: 1, changes: { rewrite: { host: 'a.test' } } }];
   const { follow, edit } = fleet(

@@ -268,7 +268,7 @@ export class LiveConfig {
     } catch (error) {
       if (!failureLevel) throw error;
       this.#logger.log(failureLevel, 'The config is not live yet', { error });
-      throw new Refusal('not-applied', 'HAProxy did not take the change', { cause: error });
+      throw new Refusal('not-applied', 'the change did not go live', { cause: error });
     }
   }
 

@@ -3,7 +3,9 @@ import type { Change, ProxyFacts, RefusedEntry, Source, UnwellEndpoint } from '@
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
+import { registerUdpMetrics } from '../metrics/udp-metrics.ts';
 import { descriptorLimit, everyInterval, systemClock, type Clock } from '../system.ts';
+import { RelaySupervisor } from '../udp/supervisor.ts';
 import { Ejector } from './ejection/ejector.ts';
 import { Helper } from './helper/helper.ts';
 import { Intake } from './intake.ts';
@@ -14,7 +16,7 @@ import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { HELPER_SOCKET } from './names.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
-import type { Resources } from './program/capacity.ts';
+import { maxUdpFlows, type Resources } from './program/capacity.ts';
 import { addressOfServer } from './program/servers.ts';
 import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
@@ -27,11 +29,11 @@ import { Wanted } from './wanted/wanted.ts';
 export type { BackendCounters };
 
 export interface DataPlaneOptions extends Omit<Resources, 'descriptors'> {
-  /** The data plane keeps its files and sockets in `haproxy` below this. */
+  /** The data plane keeps its files and sockets in `haproxy` and `udp` below this. */
   readonly stateDir: string;
   /** A listener's port, to the port that is bound for it. */
   readonly portMap: ReadonlyMap<number, number>;
-  /** The DNS name of the fleet's own Service, by which a TCP route could loop. */
+  /** The DNS name of the fleet's own Service, by which a TCP or UDP route could loop. */
   readonly serviceHost?: string | undefined;
   readonly logger: Logger;
   readonly registry: Registry;
@@ -80,6 +82,7 @@ export class DataPlane {
   readonly #supervisor: Supervisor;
   readonly #reconciler: Reconciler;
   readonly #ejector: Ejector;
+  readonly #relay: RelaySupervisor;
   readonly #queue = new Queue();
   #state: State = { phase: 'empty' };
   /** The round that has been queued and not begun. Changes that arrive meanwhile share it. */
@@ -89,7 +92,8 @@ export class DataPlane {
     const { logger, clock = systemClock, onFinalCounters = () => undefined } = options;
     const directory = resolve(options.stateDir, 'haproxy');
     const catchUp = (): void => void this.#attempt(() => this.#round());
-    const wanted = new Wanted({ ...options, descriptors: descriptorLimit() });
+    const resources = { ...options, descriptors: descriptorLimit() };
+    const wanted = new Wanted(resources);
     this.#options = options;
     this.#clock = clock;
     this.#metrics = createMetrics(options.registry);
@@ -98,6 +102,7 @@ export class DataPlane {
       (backend) =>
         wanted.listeners
           .tcpPortsOf(backend)
+          .concat(wanted.udp.portsOf(backend))
           .map((port) => [port, options.portMap.get(port) ?? port]),
       options.serviceHost,
     );
@@ -133,6 +138,21 @@ export class DataPlane {
       clock,
       logger,
     });
+    const countRestart = registerUdpMetrics(registry, () => this.#relay.reports());
+    this.#relay = new RelaySupervisor({
+      directory: resolve(options.stateDir, 'udp'),
+      listeners: wanted.udp,
+      limits: () => ({
+        maxFlows: maxUdpFlows(resources, wanted.settings),
+        idleMs: wanted.settings.timeouts.idle,
+      }),
+      clock,
+      logger,
+      onLost: () => {
+        countRestart();
+        catchUp();
+      },
+    });
   }
 
   get state(): State {
@@ -150,7 +170,7 @@ export class DataPlane {
     try {
       await this.#keepUpToDate(signal);
       await this.#queue.idle();
-      await this.#reconciler.stop(drainTimeoutMs);
+      await Promise.all([this.#reconciler.stop(drainTimeoutMs), this.#relay.stop(drainTimeoutMs)]);
     } finally {
       drained.abort();
       await watching;
@@ -191,10 +211,11 @@ export class DataPlane {
     await this.#queue.enqueue(() => this.#intake.prepareSelfSigned()).catch(() => undefined);
   }
 
-  /** Entries that HAProxy cannot serve. Each hurts only itself. */
+  /** Entries that cannot be served. Each hurts only itself. */
   *refused(): Iterable<RefusedEntry> {
     yield* this.#reconciler.waiting();
     yield* this.#intake.refused();
+    yield* this.#relay.refused();
   }
 
   /** Why traffic should not be sent here, or undefined if it may be. */
@@ -288,6 +309,7 @@ export class DataPlane {
       try {
         this.#supervisor.checkForStalls();
         await this.#helper.check();
+        await this.#relay.check();
       } catch (error) {
         this.#options.logger.error("Cannot check the proxy's processes", { error });
       }
@@ -302,7 +324,9 @@ export class DataPlane {
       this.#nextRound = undefined;
       try {
         await this.#intake.flush();
-        await this.#reconciler.reconcile();
+        // The relay goes first, since it may hold a port that HTTP/3 is about to take. If it fails,
+        // so does the round, but only after HAProxy has had its changes.
+        await this.#relay.sync().finally(() => this.#reconciler.reconcile());
       } catch (error) {
         this.#step('failed');
         throw error;

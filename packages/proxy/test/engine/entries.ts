@@ -66,6 +66,10 @@ export function tls(hostname: string, to: string | Streams, termination?: Termin
   return listener({ ...at(443, hostname), protocol: 'tls', streams: streamsTo(to), termination });
 }
 
+export function udp(port: number, to: string | Streams) {
+  return listener({ ...at(port, '**'), protocol: 'udp', streams: streamsTo(to) });
+}
+
 export function tcp(port: number, to: string | Streams) {
   return listener({ ...at(port, '**'), protocol: 'tcp', streams: streamsTo(to) });
 }

@@ -4,6 +4,10 @@ import { createServer } from 'node:net';
 
 export const HAS_IPV6 = existsSync('/proc/net/if_inet6');
 
+export function whyUnbound(port: number, code: string): string {
+  return `port ${port} cannot be bound (${code}): free it, or map the listener to another`;
+}
+
 /**
  * Why a port cannot be bound, if it cannot. HAProxy must never be the one to find out: it would
  * pause every other port while it tried, and then refuse the whole config.
@@ -14,7 +18,7 @@ async function bindFailure(port: number): Promise<string | undefined> {
     await once(server.listen({ port, host: HAS_IPV6 ? '::' : '0.0.0.0' }), 'listening');
   } catch (error) {
     const { code = 'unknown error' } = error as NodeJS.ErrnoException;
-    return `port ${port} cannot be bound (${code}): free it, or map the listener to another`;
+    return whyUnbound(port, code);
   }
   await once(server.close(), 'close');
   return undefined;

@@ -51,6 +51,13 @@ export function maxConnections(resources: Resources, settings: Settings): number
   return Math.floor(Math.min(wanted, usableDescriptors(resources) / 2));
 }
 
+/** Each UDP flow takes one of the host's ephemeral ports, of which Linux has about 28,000. */
+const MAX_UDP_FLOWS = 16_384;
+
+export function maxUdpFlows(resources: Resources, settings: Settings): number {
+  return Math.min(maxConnections(resources, settings), MAX_UDP_FLOWS);
+}
+
 /** For the `global` section. */
 export function capacityLines(resources: Resources, settings: Settings): string[] {
   const connections = maxConnections(resources, settings);

@@ -60,6 +60,11 @@ export function hostOfServer(name: string): string {
   return name.slice(0, name.lastIndexOf(':'));
 }
 
+export function endpointOfServer(name: string): Endpoint {
+  const host = hostOfServer(name);
+  return { host, port: Number(addressOfServer(name).slice(host.length + 1)) };
+}
+
 /** The name changes whenever the settings do. */
 export function server(spec: ServerSpec): [name: string, settings: string] {
   const { endpoint, tls, webSocketsOverHttp1, slowStartMs } = spec;

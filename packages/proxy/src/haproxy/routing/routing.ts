@@ -85,7 +85,8 @@ export class Routing {
         routes.add(key);
       } else if (table === 'policies') policies.set(key, value);
       else if (table === 'listeners') listeners.set(key, value);
-      else if (table === 'backends') this.#setBackend(key, value);
+      else if (table === 'backends')
+        this.#setBackend(key, value?.protocol === 'udp' ? null : value);
       else if (table === 'settings') this.#setSettings(value ?? {});
     }
     for (const key of this.#policySets.edit(policies)) routes.add(key);

@@ -9,6 +9,7 @@ import {
 } from '@holdfast/config';
 import { STREAM_SUFFIX } from '../names.ts';
 import { httpProfile, ownProfile, TCP_PROFILE, type Profile } from '../program/profile.ts';
+import { endpointOfServer } from '../program/servers.ts';
 import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
@@ -18,6 +19,7 @@ import type { Pem } from './pem.ts';
 import { healthy, nearest } from './preferences.ts';
 import { Questions, type Answer, type OpenQuestion } from './questions.ts';
 import { joinServers, serversOf, type Servers } from './servers.ts';
+import type { UdpTarget } from './udp-listeners.ts';
 import { VariantLimits, type PlacedVariant, type Variant } from './variants.ts';
 
 const POOL_FIELDS = 'policies.connectTimeout, retry or affinity';
@@ -45,10 +47,21 @@ function dependenciesOf({ tls }: Backend): string[] {
   ];
 }
 
+/** Sorted, so that every proxy picks the same endpoint for a client. */
+function udpTarget(all: Servers, near: Servers): UdpTarget {
+  const names = [...all.byName.keys()].sort();
+  return {
+    endpoints: names.filter((name) => near.byName.has(name)).map(endpointOfServer),
+    distant: names.filter((name) => !near.byName.has(name)).map(endpointOfServer),
+  };
+}
+
 /** Turns the config's backends, and the profiles that its routes use them with, into targets. */
 export class Backends {
   /** By the id that a request or a stream is sent to. */
   readonly targets = new TrackedMap<Target>();
+  /** By the backend's key. A `udp` backend is here, and never among `targets`. */
+  readonly udpTargets = new TrackedMap<UdpTarget>();
   /** The names of the servers of each target whose requests Lua steers. */
   readonly stickyServers = new TrackedMap<string[]>();
   /** What each backend's servers need, for the few that need any. */
@@ -189,9 +202,12 @@ export class Backends {
     put(this.refusals, key, servers?.refusal);
 
     const near = backend && servers && nearest(servers, backend, this.#facts);
+    const isUdp = backend?.protocol === 'udp';
+    if (isUdp || this.udpTargets.current.has(key))
+      this.udpTargets.put(key, isUdp && servers && near ? udpTarget(servers, near) : undefined);
     const isHashed = backend?.tuning?.balancing?.type === 'hash';
     const offer = (id: string, profile: Profile, sticky: boolean, more?: Partial<Target>): void => {
-      const fits = (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
+      const fits = !isUdp && (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
       // Every proxy must pick the same endpoint for a session or a key, wherever it runs.
       const offered = sticky ? servers : near;
       if (backend && offered && fits) {

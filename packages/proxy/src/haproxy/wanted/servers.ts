@@ -71,7 +71,8 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
       .flatMap((address) => canonicalAddress(address) ?? [])
       .map((address) => ({ host: address, port }));
   });
-  const loop = backend.protocol === 'tcp' ? ask({ kind: 'streamLoop', endpoints }) : undefined;
+  const isStream = backend.protocol === 'tcp' || backend.protocol === 'udp';
+  const loop = isStream ? ask({ kind: 'streamLoop', endpoints }) : undefined;
   if (loop) {
     refusal = `endpoints: ${loop.host} port ${loop.port} is the listener that sends streams here; remove that endpoint`;
     return { byName, pems: [], complete: true, refusal };

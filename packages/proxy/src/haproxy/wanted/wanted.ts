@@ -17,6 +17,7 @@ import { Credentials, dependency } from './credentials.ts';
 import { Deferrals, type Need } from './deferrals.ts';
 import { Listeners } from './listeners.ts';
 import type { KeyPair, Pem } from './pem.ts';
+import { UdpListeners } from './udp-listeners.ts';
 
 export interface WantedOptions extends Resources {
   readonly portMap: ReadonlyMap<number, number>;
@@ -30,6 +31,7 @@ export class Wanted {
   readonly routing = new Routing();
   readonly backends: Backends;
   readonly listeners: Listeners;
+  readonly udp: UdpListeners;
   readonly #credentials = new Credentials();
   readonly #deferrals: Deferrals;
   readonly #resources: Resources;
@@ -43,6 +45,7 @@ export class Wanted {
     this.#resources = options;
     this.backends = new Backends(this.#credentials);
     this.listeners = new Listeners(this.#credentials, options.portMap);
+    this.udp = new UdpListeners(this.backends.udpTargets, options.portMap);
     this.#deferrals = new Deferrals(this.#credentials, this.listeners.ports);
   }
 
@@ -168,6 +171,7 @@ export class Wanted {
     const refusals: [Table, Iterable<[string, string]>][] = [
       ['listeners', this.listeners.ports.refusals()],
       ['listeners', this.listeners.refusals],
+      ['listeners', this.udp.refusals()],
       ['certificates', this.#credentials.certificates.refusals],
       ['authorities', this.#credentials.authorities.refusals],
       ['backends', this.backends.refusals],
@@ -199,6 +203,7 @@ export class Wanted {
         this.backends.setList(key, entry);
         break;
       case 'listeners':
+        this.udp.set(key, entry);
         if (entry?.protocol !== 'udp') this.#deferrals.set(key, entry);
         break;
       default:
@@ -208,6 +213,7 @@ export class Wanted {
 
   #setSettings(settings: Settings): void {
     this.#settings = settings;
+    this.udp.setHttp3(settings.http3 !== undefined);
     if (this.#credentials.defaultKey === settings.defaultCertificate) return;
     this.#credentials.defaultKey = settings.defaultCertificate;
     this.#dependencyChanged(dependency.defaultCertificate);

@@ -1,0 +1,55 @@
+import { PROTOCOL_VERSION, type Report, type Request, type Update } from '../protocol.ts';
+import { Listener, type Shared } from './listener.ts';
+import { ownAddresses } from './sockets.ts';
+
+const NO_ADDRESSES: ReadonlySet<string> = new Set();
+
+/** All of a relay's listeners. Calls that return a promise must not overlap. */
+export class Relay {
+  readonly #listeners = new Map<number, Listener>();
+  readonly #shared: Shared = {
+    budget: { max: 0, used: 0 },
+    ownSockets: new Set(),
+    idleMs: 0,
+    isDraining: false,
+  };
+
+  get hasListeners(): boolean {
+    return this.#listeners.size > 0;
+  }
+
+  async answer(request: Request): Promise<Report> {
+    if (request.type === 'update') await this.#update(request);
+    if (request.type === 'drain') this.#shared.isDraining = true;
+    const ports = [...this.#listeners.values()].map((listener) => listener.report());
+    return { version: PROTOCOL_VERSION, ports };
+  }
+
+  /** Follows the host's addresses, and tries again the ports that were taken. */
+  async bind(): Promise<void> {
+    const addresses = ownAddresses();
+    for (const listener of this.#listeners.values()) await listener.bindTo(addresses);
+  }
+
+  endSilentFlows(): void {
+    for (const listener of this.#listeners.values()) listener.endSilentFlows();
+  }
+
+  async #update({ limits, ports, shares }: Update): Promise<void> {
+    this.#shared.budget.max = limits.maxFlows;
+    this.#shared.idleMs = limits.idleMs;
+    this.#shared.isDraining = false;
+    const kept = new Set(ports);
+    for (const [port, listener] of this.#listeners) {
+      if (kept.has(port)) continue;
+      this.#listeners.delete(port);
+      await listener.bindTo(NO_ADDRESSES);
+    }
+    for (const [port, ofPort] of shares) {
+      const listener = this.#listeners.get(port) ?? new Listener(port, this.#shared);
+      this.#listeners.set(port, listener);
+      listener.setShares(ofPort);
+    }
+    await this.bind();
+  }
+}

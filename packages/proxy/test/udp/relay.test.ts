@@ -1,0 +1,193 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { eventually, relayPids, startUdpBackend, UdpClient, useCleanUp } from '@holdfast/envtest';
+import { backend, http, https, removed, settings, udp } from '../engine/entries.ts';
+import { startDataPlane, type Fixture } from '../engine/fixture.ts';
+
+useCleanUp();
+
+const service = (key, at, more = {}) => backend(key, at, { protocol: 'udp', ...more });
+const times = <T>(count: number, make: () => Promise<T>) =>
+  Promise.all(Array.from({ length: count }, () => make()));
+
+async function metric({ registry }: Fixture, name, labels = {}) {
+  const { values } = await registry.getSingleMetric(`holdfast_proxy_udp_${name}`)!.get();
+  const wanted = Object.entries({ port: 9000, ...labels });
+  return values.find((one) => wanted.every(([key, value]) => one.labels[key] === value))?.value;
+}
+const dropped = (fixture, reason, port = 9000) =>
+  metric(fixture, 'dropped_datagrams_total', { reason, port });
+
+describe('one relay', () => {
+  let fixture: Fixture, a, b, six;
+  const client = (address?, from?) => UdpClient.open(fixture.port(9000), address, from);
+
+  beforeAll(async () => {
+    [a, b] = await Promise.all(['a', 'b'].map((name) => startUdpBackend(name)));
+    six = await startUdpBackend('six', { family: 'IPv6' });
+    fixture = await startDataPlane([http(), http(9000)]);
+  });
+
+  test('it runs only while there is a udp listener, of which HAProxy knows nothing', async () => {
+    const haproxy = async () => [
+      (await fixture.ask('show servers state')).includes(a.address),
+      (await fixture.ask('show map')).match(/entry_cnt=\d+/g),
+      await fixture.processes(),
+    ];
+    const before = await haproxy();
+    await fixture.apply(service('dns', [a]));
+    expect(relayPids(fixture.stateDir)).toEqual([]);
+
+    await fixture.apply(udp(9000, 'dns'));
+    expect(await (await client()).ask('hello')).toMatchObject({ backend: 'a', text: 'hello' });
+    expect(await haproxy()).toEqual(before);
+    expect(await fixture.answer('http://any.test:9000')).toBe(404);
+    expect(await metric(fixture, 'flows_total')).toBe(1);
+    expect(await metric(fixture, 'datagrams_total', { direction: 'to_client' })).toBe(1);
+
+    await fixture.apply(removed('listeners', 'udp/9000'));
+    expect(relayPids(fixture.stateDir)).toEqual([]);
+  });
+
+  test('a reply comes from the address that was asked, in either family', async () => {
+    for (const [endpoint, name] of [
+      [a, 'a'],
+      [six, 'six'],
+    ]) {
+      await fixture.apply(service('dns', [endpoint]), udp(9000, 'dns'));
+      for (const one of [await client('10.99.0.1', '127.0.0.1'), await client('::1')])
+        expect((await one.ask('x'.repeat(60_000))).backend).toBe(name);
+    }
+    expect((await (await client()).ask('')).text).toBe('');
+  });
+
+  test('a flow keeps its endpoint while that stays, and gets its last reply when it goes', async () => {
+    await fixture.apply(service('dns', [a]), udp(9000, 'dns'));
+    const flow = await client();
+    const first = await flow.ask();
+    const shares = [
+      { weight: 1_000_000, backend: 'new' },
+      { weight: 1, backend: 'dns' },
+    ];
+    const list = { backend: 'dns', endpoints: [{ host: a.address, port: a.port }] };
+    await fixture.apply(service('new', [b]), service('dns', [six]), udp(9000, shares), [
+      'endpointLists',
+      'more',
+      list,
+    ]);
+    expect(await flow.ask()).toEqual(first);
+    expect((await (await client()).ask()).backend).toBe('b');
+
+    flow.send('later');
+    await eventually(() => a.held);
+    await fixture.apply(removed('endpointLists', 'more'));
+    a.release();
+    expect(await flow.next()).toMatchObject({ backend: 'a', text: 'later' });
+    expect((await flow.ask()).backend).toBe('b');
+  });
+
+  test('flows are shared by weight, and an invalid share drops its part', async () => {
+    const shares = [{ weight: 6, backend: 'a' }, { weight: 2, backend: 'b' }, { weight: 2 }];
+    await fixture.apply(service('a', [a]), service('b', [b]), udp(9000, shares));
+    const counts = { a: 0, b: 0 };
+    for (let sent = 50; sent <= 400; sent += 50) {
+      for (const one of await times(50, client))
+        one.ask().then(
+          ({ backend }) => counts[backend]++,
+          () => undefined,
+        );
+      await eventually(
+        async () => counts.a + counts.b + (await dropped(fixture, 'no_endpoint'))! === sent,
+        { interval: 5 },
+      );
+    }
+    // Five standard deviations.
+    expect(Math.abs(counts.a - 240)).toBeLessThan(50);
+    expect(Math.abs(counts.b - 80)).toBeLessThan(40);
+    expect(Math.abs(counts.a + counts.b - 320)).toBeLessThan(40);
+  });
+
+  test('new flows go to the nearest endpoints, and the others keep theirs', async () => {
+    await fixture.apply(service('dns', [a]), udp(9000, 'dns'));
+    const flow = await client();
+    await flow.ask();
+    await fixture.plane.apply(() => {
+      fixture.plane.setFacts({ readyProxies: 1, zone: 'here' });
+      return [service('dns', [a, b], { topology: { nodes: [], zones: [['here', [b.address]]] } })];
+    });
+    expect((await flow.ask()).backend).toBe('a');
+    const replies = await times(10, async () => (await (await client()).ask()).backend);
+    expect(new Set(replies)).toEqual(new Set(['b']));
+  });
+
+  test('a backend that is its own listener is refused, and a longer loop is cut', async () => {
+    const own = (port) => ({ address: '10.99.0.1', port: fixture.port(port) });
+    await fixture.apply(service('dns', [own(9000)]), udp(9000, 'dns'));
+    expect(fixture.refused()).toMatchObject([{ table: 'backends', key: 'dns' }]);
+
+    await fixture.apply(
+      service('dns', [own(9001)]),
+      service('back', [own(9000)]),
+      udp(9001, 'back'),
+    );
+    (await client()).send('round');
+    await eventually(async () => (await dropped(fixture, 'loop', 9001)) === 1);
+    expect(await metric(fixture, 'flows_total', { port: 9001 })).toBe(0);
+    await fixture.apply(removed('listeners', 'udp/9001'), service('dns', [a]));
+  });
+
+  test('a port that is taken is reported, hurts no other, and is bound once it is free', async () => {
+    const squatter = createSocket('udp4').bind(fixture.port(9001), '127.0.0.1');
+    await once(squatter, 'listening');
+    await fixture.apply(service('dns', [a]), udp(9000, 'dns'), udp(9001, 'dns'));
+    expect(fixture.refused()).toEqual([
+      { table: 'listeners', key: 'udp/9001', reason: expect.stringMatching(/UDP.*EADDRINUSE/) },
+    ]);
+    expect((await (await client()).ask()).backend).toBe('a');
+    squatter.close();
+    await eventually(() => fixture.refused().length === 0);
+    expect((await (await UdpClient.open(fixture.port(9001))).ask()).backend).toBe('a');
+  });
+
+  test("HTTP/3 takes an https listener's port number from a udp listener", async () => {
+    const served = async () => (await (await UdpClient.open(fixture.port(443))).ask()).backend;
+    await fixture.apply(service('dns', [a]), udp(443, 'dns'), https('**'));
+    expect(await served()).toBe('a');
+    await fixture.apply(settings({ http3: {} }));
+    expect(fixture.refused()).toContainEqual({
+      table: 'listeners',
+      key: 'udp/443',
+      reason: expect.stringContaining('HTTP/3'),
+    });
+    expect(await metric(fixture, 'open_flows', { port: 443 })).toBeUndefined();
+    await fixture.apply(settings({}));
+    await eventually(() => fixture.refused().length === 0);
+    expect(await served()).toBe('a');
+  });
+});
+
+test('a flooded listener leaves room for another, and its silent flows give way and time out', async () => {
+  const changes = [
+    service('dns', [await startUdpBackend('a')]),
+    udp(9000, 'dns'),
+    udp(9001, 'dns'),
+  ];
+  const fixture = await startDataPlane(changes, { maxConnections: 66 });
+  const client = (port = 9000) => UdpClient.open(fixture.port(port));
+  const busy = await client();
+  const first = await busy.ask();
+  for (const one of await times(69, client)) one.send('flood');
+  await eventually(async () => (await dropped(fixture, 'flow_limit')) === 70 - 44);
+  expect(await metric(fixture, 'open_flows')).toBe(44);
+  expect((await (await client(9001)).ask()).backend).toBe('a');
+
+  const late = await client();
+  await eventually(async () => {
+    await busy.ask();
+    return late.ask('ping', 100);
+  });
+  expect(await busy.ask()).toEqual(first);
+
+  await fixture.apply(settings({ timeouts: { idle: 100 } }));
+  await eventually(async () => (await metric(fixture, 'open_flows')) === 0);
+});
