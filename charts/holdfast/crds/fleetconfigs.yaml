@@ -329,6 +329,83 @@ spec:
                             type: integer
                             minimum: 1
                             maximum: 65535
+                tcpServices:
+                  description: Privileged. TCP ports of an IngressClass's fleet, each led to a Service.
+                  type: array
+                  maxItems: 256
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys: [port]
+                  items:
+                    type: object
+                    required: [port, service]
+                    properties:
+                      port:
+                        type: integer
+                        minimum: 1
+                        maximum: 65535
+                        x-kubernetes-validations:
+                          - rule: '!(self in [80, 443, 9901, 9902])'
+                            message: the proxies use 80, 443, 9901, 9902 themselves
+                      service:
+                        type: object
+                        required: [namespace, name, port]
+                        properties:
+                          namespace:
+                            type: string
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                          name:
+                            type: string
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                          port:
+                            description: The number or the name of one of the Service's ports.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                              - rule: "type(self) == int ? self >= 1 && self <= 65535 : self.matches('[^0-9]')"
+                                message: must be a port's number or its name; write a number without quotes
+                      acceptProxyProtocol:
+                        description: Whether clients send a PROXY header. The fleet's proxyProtocol by default.
+                        type: boolean
+                      sendProxyProtocol:
+                        description: Begin each connection to the Service with a PROXY header of version 1.
+                        type: boolean
+                udpServices:
+                  description: Privileged. UDP ports of an IngressClass's fleet, each led to a Service.
+                  type: array
+                  maxItems: 256
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys: [port]
+                  items:
+                    type: object
+                    required: [port, service]
+                    properties:
+                      port:
+                        type: integer
+                        minimum: 1
+                        maximum: 65535
+                      service:
+                        type: object
+                        required: [namespace, name, port]
+                        properties:
+                          namespace:
+                            type: string
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                          name:
+                            type: string
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                          port:
+                            description: The number or the name of one of the Service's ports.
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            maxLength: 63
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                              - rule: "type(self) == int ? self >= 1 && self <= 65535 : self.matches('[^0-9]')"
+                                message: must be a port's number or its name; write a number without quotes
                 defaultCertificate:
                   description: The TLS Secret for names that have no certificate of their own.
                   type: object

@@ -1,5 +1,6 @@
 import type { Change, ProxyConfig, Source } from '@holdfast/config';
 import type { FleetDeployment } from './fleet-config/deployment.ts';
+import type { StreamLists } from './fleet-config/stream-spec.ts';
 import type { Kind } from './kinds.ts';
 import type { Reason } from './reasons.ts';
 
@@ -145,6 +146,8 @@ export interface Fleet {
   readonly gatewayClass?: string;
   /** How to run its proxies. Left out while that cannot be told: what runs then stays as it is. */
   readonly deployment?: FleetDeployment;
+  /** Its FleetConfig's `tcpServices` and `udpServices`, for a leader to record. */
+  readonly streams?: StreamLists;
   /** What a Gateway asks of the resources that are made for it. */
   readonly infrastructure?: {
     readonly labels: Readonly<Record<string, string>>;
@@ -177,6 +180,8 @@ export interface FleetObservation {
   readonly refusedListeners?: readonly { readonly source: Source; readonly message: string }[];
   /** The JSON of its `settings` entry as a leader last recorded it, for when its FleetConfig is lost. */
   readonly recordedSettings?: string;
+  /** The same for its `streams`. */
+  readonly recordedStreams?: string;
   /** Why the fleet cannot run, with a reason of a Gateway's `Programmed` condition. */
   readonly failure?: { readonly reason: string; readonly message: string };
 }

@@ -23,6 +23,7 @@ export interface Blueprint {
   readonly infrastructure: Fleet['infrastructure'];
   readonly ports: readonly ListenerPort[];
   readonly settings: SettingsEntry | undefined;
+  readonly streams?: Fleet['streams'];
 }
 
 /** The part of it that is known as soon as the fleet has an owner. */
@@ -73,6 +74,7 @@ export function blueprintOf(
     infrastructure,
     ports: listenerPorts(fleet),
     settings: fleet.config.table('settings').get(SETTINGS_KEY),
+    streams: fleet.streams,
   };
 }
 

@@ -6,7 +6,7 @@ import type {
   V2HorizontalPodAutoscalerSpec,
 } from '@kubernetes/client-node';
 import { metadataOf, selectorOf, type Blueprint, type Manifest } from './blueprint.ts';
-import { SETTINGS_ANNOTATION } from './naming.ts';
+import { SETTINGS_ANNOTATION, STREAMS_ANNOTATION } from './naming.ts';
 import { PROXY_CONTAINER } from './pod-template.ts';
 import type { WorkloadSpec } from './workload.ts';
 
@@ -18,7 +18,7 @@ const PROGRESS_DEADLINE_S = 600;
  * applied field, to hand it to an autoscaler, resets it to 1.
  */
 export function workloadManifest(blueprint: Blueprint): Manifest<Omit<WorkloadSpec, 'template'>> {
-  const { settings, deployment } = blueprint;
+  const { settings, streams, deployment } = blueprint;
   const { minReadySeconds = 0 } = deployment.rollout;
   // A node has room for one pod with host ports, so there the old one must go first.
   const rollingUpdate = deployment.hostPorts
@@ -26,7 +26,10 @@ export function workloadManifest(blueprint: Blueprint): Manifest<Omit<WorkloadSp
     : { maxSurge: '25%', maxUnavailable: 0 };
   const strategy = { type: 'RollingUpdate', rollingUpdate };
   return {
-    metadata: metadataOf(blueprint, settings && { [SETTINGS_ANNOTATION]: canonicalJson(settings) }),
+    metadata: metadataOf(blueprint, {
+      ...(settings && { [SETTINGS_ANNOTATION]: canonicalJson(settings) }),
+      ...(streams && { [STREAMS_ANNOTATION]: canonicalJson(streams) }),
+    }),
     spec: {
       selector: { matchLabels: selectorOf(blueprint) },
       revisionHistoryLimit: 3,

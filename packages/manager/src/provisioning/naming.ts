@@ -9,6 +9,7 @@ export const FLEET_LABEL = 'holdfast.dev/fleet';
 export const FLEET_ID_ANNOTATION = 'holdfast.dev/fleet-id';
 /** On the Deployment or DaemonSet: the fleet's last settings, for a new leader that finds its FleetConfig gone. */
 export const SETTINGS_ANNOTATION = 'holdfast.dev/settings';
+export const STREAMS_ANNOTATION = 'holdfast.dev/streams';
 
 export const ADMIN_PORT = 9901;
 export const HEALTH_PORT = 9902;

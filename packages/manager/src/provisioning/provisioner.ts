@@ -23,6 +23,7 @@ import {
   FLEET_ID_ANNOTATION,
   homeOf,
   SETTINGS_ANNOTATION,
+  STREAMS_ANNOTATION,
   type Home,
 } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
@@ -129,10 +130,9 @@ export class Provisioner {
     const savedClasses = this.savedClassesOwner(home);
     const identity = identityOf(id, owner, options, savedClasses);
     const { synced } = this.objects;
-    const recordedSettings = this.objects.workload(home, fleet.deployment)?.metadata.annotations?.[
-      SETTINGS_ANNOTATION
-    ];
-    if (synced) this.observer.report(id, owner.uid, { recordedSettings });
+    const { [SETTINGS_ANNOTATION]: recordedSettings, [STREAMS_ANNOTATION]: recordedStreams } =
+      this.objects.workload(home, fleet.deployment)?.metadata.annotations ?? {};
+    if (synced) this.observer.report(id, owner.uid, { recordedSettings, recordedStreams });
     // A part that is unknown may hold listeners, and a port missing from the Service is an outage.
     const blueprint = synced ? blueprintOf(id, fleet, options, savedClasses) : undefined;
     if (!blueprint && !this.objects.applied.some((owned) => owned.get(home))) return undefined;

@@ -36,7 +36,11 @@ export function setBackend(
   read: Reader,
   key: string,
   ref: BackendRef,
-  { tls, endpoints }: { tls?: Backend['tls']; endpoints?: Backend['endpoints'] | undefined } = {},
+  {
+    tls,
+    endpoints,
+    proxyProtocol,
+  }: Partial<Pick<Backend, 'tls' | 'endpoints' | 'proxyProtocol'>> = {},
 ): void {
   const { namespace, name, port, protocol } = ref;
   const tuning = tuningOf(read, ref);
@@ -46,6 +50,7 @@ export function setBackend(
     protocol,
     endpoints: endpoints ?? includeEndpoints(fleet, read, key, ref),
     ...(tls && { tls }),
+    ...(proxyProtocol && { proxyProtocol }),
     ...(tuning && { tuning }),
     ...(topology && { topology }),
   });

@@ -21,6 +21,8 @@ import {
 } from '../translation/index.ts';
 import { toDeployment } from './deployment.ts';
 import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
+import type { FleetSpec } from './spec.ts';
+import type { StreamLists } from './stream-spec.ts';
 import { currentTraffic, recordedTraffic, type Traffic } from './traffic.ts';
 
 /** An IngressClass or a Gateway of ours. */
@@ -30,6 +32,13 @@ export interface FleetRequest {
   /** For what its FleetConfig leaves out. */
   readonly defaults?: SettingsEntry;
 }
+
+/** Writes the listeners of `tcpServices` and `udpServices`, given the fleet's settings. */
+type AddStreams = (
+  out: Writer,
+  read: Reader,
+  fleet: { id: FleetId; settings: SettingsEntry; streams: StreamLists | undefined },
+) => void;
 
 /** A Gateway's proxies run in its namespace, where others can read what the proxies hold. */
 function isPermitted(ref: SecretRef, parameters: Parameters): boolean {
@@ -65,6 +74,25 @@ function certificateProblem(
   };
 }
 
+/** Only a warning, since one FleetConfig may serve an IngressClass and a GatewayClass. */
+function ignoredStreams(parameters: Parameters, spec: FleetSpec | undefined): Problem[] {
+  if (parameters.of === 'IngressClass') return [];
+  return (['tcp', 'udp'] as const)
+    .filter((protocol) => spec?.[`${protocol}Services`]?.length)
+    .map((protocol) => ({
+      severity: 'warning',
+      reason: 'UnsupportedField',
+      field: classField(parameters),
+      message: `spec.${protocol}Services of its class's FleetConfig is ignored: it is only for an IngressClass`,
+      fix: `Remove it there. A Gateway takes a listener and a ${protocol.toUpperCase()}Route.`,
+    }));
+}
+
+function settingsOf({ defaults }: FleetRequest, { settings }: Traffic): SettingsEntry {
+  const timeouts = defaults?.timeouts && { ...defaults.timeouts, ...settings.timeouts };
+  return { ...defaults, ...settings, ...(timeouts && { timeouts }) };
+}
+
 function writeSettings(
   out: Writer,
   read: Reader,
@@ -73,7 +101,7 @@ function writeSettings(
   choice: CertificateChoice,
 ): void {
   const fleet = out.fleet(request.id);
-  const entry = { ...request.defaults, ...traffic.settings };
+  const entry = settingsOf(request, traffic);
   const ref = traffic.defaultCertificate;
   const problem = ref && certificateProblem(read, ref, request.parameters);
   if (problem)
@@ -91,6 +119,7 @@ export function fleetConfigTranslators<T>(
   owners: Resource<T>,
   keyOf: (owner: T) => string,
   requestOf: (owner: T, read: Reader) => FleetRequest | undefined,
+  addStreams?: AddStreams,
 ): ObjectTranslator[] {
   const lastGood: Collection<Traffic> = {
     create: (engine) =>
@@ -122,7 +151,8 @@ export function fleetConfigTranslators<T>(
     if (!request) return;
     const fleet = out.fleet(request.id);
     const { spec, problems } = resolveParameters(read, request.parameters);
-    for (const problem of problems) out.problem(problem);
+    for (const problem of [...problems, ...ignoredStreams(request.parameters, spec)])
+      out.problem(problem);
     if (spec && problems.length === 0) fleet.describe({ deployment: toDeployment(spec) });
   });
 
@@ -137,5 +167,17 @@ export function fleetConfigTranslators<T>(
     else read.postpone('FleetConfig');
   });
 
-  return [deployment, settings];
+  if (!addStreams) return [deployment, settings];
+
+  const streams = translator(owners, (owner, out, read) => {
+    const request = requestOf(owner, read);
+    if (!request) return;
+    const fleet = out.fleet(request.id);
+    const traffic = read.get(lastGood, keyOf(owner)) ?? read.postpone('FleetConfig');
+    const { streams } = traffic;
+    if (streams) fleet.describe({ streams });
+    addStreams(out, read, { id: request.id, settings: settingsOf(request, traffic), streams });
+  });
+
+  return [deployment, settings, streams];
 }

@@ -14,6 +14,7 @@ import { AGE_COLUMN, cel, customResource, schemaProblems } from '../custom-resou
 import { duration, keyRef, namespaceName, objectName, url } from '../spec-fields.ts';
 import { usableCiphers } from './ciphers.ts';
 import { service } from './service-spec.ts';
+import { STREAM_FIELDS } from './stream-spec.ts';
 import { EXCLUSIONS, WORKLOAD_FIELDS } from './workload-spec.ts';
 
 const cidrs = settings.shape.trustedProxies.unwrap();
@@ -103,6 +104,7 @@ const fleetSpec = z
     service: service.describe(
       "The fleet's Service. A Gateway cannot change what its class sets, but for externalTrafficPolicy.",
     ),
+    ...STREAM_FIELDS,
 
     defaultCertificate: defaultCertificate.describe(
       'The TLS Secret for names that have no certificate of their own.',

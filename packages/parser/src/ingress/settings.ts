@@ -2,6 +2,7 @@ import { fleetConfigTranslators } from '../fleet-config/index.ts';
 import type { ObjectTranslator } from '../translation/index.ts';
 import { FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
 import type { Dialect } from './dialect.ts';
+import { listedStreams, StreamPorts } from './streams.ts';
 
 export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
   return fleetConfigTranslators(
@@ -12,6 +13,13 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
       const id = FLEET_PREFIX + ingressClass.owner.name;
       const parameters = { of: 'IngressClass', classRef: ingressClass.parameters } as const;
       return { id, parameters, defaults: dialect.defaultSettings(read, id) };
+    },
+    (out, read, { id, settings, streams }) => {
+      const ports = new StreamPorts(read, out.fleet(id), settings);
+      for (const stream of streams ? listedStreams(read, streams) : []) {
+        const problem = ports.open(stream);
+        if (problem) out.problem(problem);
+      }
     },
   );
 }

@@ -13,7 +13,13 @@ beforeAll(async () => {
 
 const problemsOf = (object) => new Cluster([object]).problems(object);
 
-test.each([[FULL_SPEC], [{ autoscaled: true }], [{}]])(
+const to = (port) => ({ namespace: 'git', name: 'ssh', port });
+const STREAMS = {
+  tcpServices: [{ port: 53, service: to(22), acceptProxyProtocol: false, sendProxyProtocol: true }],
+  udpServices: [53, 443].map((port) => ({ port, service: to('dns') })),
+};
+
+test.each([[FULL_SPEC], [STREAMS], [{ autoscaled: true }], [{}]])(
   'the API server stores a valid spec as it is, and the parser reads it (%#)',
   async (spec) => {
     await api.apply(fleetConfig('default/valid', spec));
@@ -40,6 +46,8 @@ test.each([
   ['spec.timeouts.idle', { timeouts: { idle: '0s' } }],
   ['spec.timeouts.tunnel', { timeouts: { tunnel: '600h' } }],
   ['spec.headerBufferBytes', { headerBufferBytes: 1024 }],
+  ['spec.tcpServices[0].service.port', { tcpServices: [{ port: 22, service: to('22') }] }],
+  ['spec.udpServices[0].service.port', { udpServices: [{ port: 53, service: to(0) }] }],
   ['spec.defaultCertificate.name', { defaultCertificate: {} }],
 ])('the API server and the parser both refuse a bad %s', async (field, spec) => {
   const object = fleetConfig('default/invalid', spec);
@@ -54,6 +62,8 @@ test.each([
   ['need the type', { service: { type: 'ClusterIP', externalTrafficPolicy: 'Local' } }],
   ['need the type', { service: { type: 'NodePort', loadBalancerSourceRanges: ['10.0.0.0/8'] } }],
   ['spec.resources.limits.memory', { resources: { limits: { memory: '1 GB' } } }],
+  ['themselves', { tcpServices: [{ port: 9901, service: to(22) }] }],
+  ['duplicate', { udpServices: [1, 2].map((port) => ({ port: 53, service: to(port) })) }],
   ['externalIPs', { service: { externalIPs: ['192.0.2.1'] } }],
 ])(
   'the API server refuses what the Service or Deployment could not take: %s',

@@ -1,0 +1,105 @@
+// TCP and UDP ports of an Ingress fleet that lead straight to Services. A FleetConfig lists them,
+// and a dialect may have more.
+import { ANY_HOST, listenerKey, type SettingsEntry, type Source } from '@holdfast/config';
+import type { Problem } from '../contract.ts';
+import {
+  backendKey,
+  hasEndpoints,
+  noEndpoints,
+  plainBackend,
+  resolveServicePort,
+  setBackend,
+  type BackendRef,
+  type Refusal,
+  type Resolved,
+  type ServicePortRef,
+} from '../core/index.ts';
+import type { Reader } from '../engine/index.ts';
+import { OWN_TCP_PORTS, type StreamLists } from '../fleet-config/index.ts';
+import { fleetPart, objectKey, type FleetWriter } from '../translation/index.ts';
+
+export interface Stream {
+  readonly source: Source;
+  /** The object and the entry that ask for it. */
+  readonly field: string;
+  readonly protocol: 'tcp' | 'udp';
+  readonly port: number;
+  readonly target: Resolved<BackendRef>;
+  readonly acceptProxyProtocol?: boolean;
+  readonly sendProxyProtocol?: boolean;
+}
+
+const proxiedKey = (ref: BackendRef): string => `${backendKey(ref)}/proxy`;
+
+const proxiedBackend = fleetPart('proxied-backend', proxiedKey, (fleet, ref: BackendRef, read) => {
+  setBackend(fleet, read, proxiedKey(ref), ref, { proxyProtocol: true });
+});
+
+export function resolveTarget(read: Reader, ref: Required<ServicePortRef>): Resolved<BackendRef> {
+  const { value, refusal } = resolveServicePort(read, ref);
+  return refusal ? { refusal } : { value: { ...ref, port: value.port } };
+}
+
+export function listedStreams(read: Reader, lists: StreamLists): Stream[] {
+  const { namespace, name } = lists;
+  return (['tcp', 'udp'] as const).flatMap((protocol) =>
+    lists[`${protocol}Services`].map(({ service, ...entry }, position) => ({
+      ...entry,
+      source: { kind: 'FleetConfig', namespace, name, section: `${protocol}-${entry.port}` },
+      field: `FleetConfig ${objectKey(lists)} spec.${protocol}Services[${position}]`,
+      protocol,
+      target: resolveTarget(read, { ...service, protocol }),
+    })),
+  );
+}
+
+/** Gives each port of one fleet to the first stream that asks for it. */
+export class StreamPorts {
+  /** By listener key, the field of the stream that has the port. */
+  readonly #taken = new Map<string, string>();
+
+  constructor(
+    private readonly read: Reader,
+    readonly fleet: FleetWriter,
+    readonly settings: SettingsEntry,
+  ) {}
+
+  /**
+   * Adds a stream's listener, and returns what is wrong with it. While its Service cannot be used the
+   * port stays open and closes connections, so that the load balancer and node ports stay as they are.
+   */
+  open(stream: Stream): Problem | undefined {
+    const { source, field, protocol, port, target, acceptProxyProtocol } = stream;
+    const key = listenerKey({ protocol, port, hostname: ANY_HOST });
+    const clash = this.#clash(stream, this.#taken.get(key));
+    if (clash) return { ...clash, severity: 'error', field };
+    this.#taken.set(key, field);
+
+    const part = stream.sendProxyProtocol ? proxiedBackend : plainBackend;
+    const streams = target.value
+      ? [{ weight: 1, backend: this.fleet.include(part, target.value) }]
+      : [];
+    // A proxy of release 0.1 refuses this field, so it is sent only where it changes something.
+    const overrides = acceptProxyProtocol === !this.settings.proxyProtocol;
+    this.fleet.set('listeners', key, {
+      ...{ source, protocol, port, hostname: ANY_HOST, streams },
+      ...(overrides && { proxyProtocol: acceptProxyProtocol }),
+    });
+    if (target.refusal) return { ...target.refusal, severity: 'error', field };
+    return hasEndpoints(this.read, target.value) ? undefined : noEndpoints(field, target.value);
+  }
+
+  #clash({ protocol, port }: Stream, rival: string | undefined): Refusal | undefined {
+    const unavailable = (why: string, fix: string): Refusal => ({
+      reason: 'PortUnavailable',
+      message: `${protocol.toUpperCase()} port ${port} is ${why}`,
+      fix,
+    });
+    const use = protocol === 'tcp' && OWN_TCP_PORTS.get(port);
+    if (use) return unavailable(`the proxies' own, for ${use}`, 'Choose another port.');
+    if (protocol === 'udp' && port === 443 && this.settings.http3)
+      return unavailable("the proxies' own, for HTTP/3", 'Choose another port, or turn http3 off.');
+    if (rival) return unavailable(`taken by ${rival}`, 'Remove one, or give it another port.');
+    return undefined;
+  }
+}
