@@ -19,6 +19,8 @@ defaultCertificate: '' # NAMESPACE/NAME of a TLS Secret
 adoptNginx:
   className: '' # an IngressClass of ingress-nginx, to be served by a fleet of its own
   configMap: ingress-nginx/ingress-nginx-controller
+  tcpServices: '' # NAMESPACE/NAME, as in its --tcp-services-configmap
+  udpServices: '' # and in its --udp-services-configmap
   writeStatus: false # only once ingress-nginx has stopped writing it
   strictHosts: false # only a host's first namespace decides for the whole host
 

@@ -81,6 +81,12 @@ spec:
             {{- with .Values.adoptNginx.className }}
             - --adopt-nginx-class={{ . }}
             - --adopt-nginx-config={{ $.Values.adoptNginx.configMap }}
+            {{- with $.Values.adoptNginx.tcpServices }}
+            - --adopt-nginx-tcp-services={{ . }}
+            {{- end }}
+            {{- with $.Values.adoptNginx.udpServices }}
+            - --adopt-nginx-udp-services={{ . }}
+            {{- end }}
             {{- if $.Values.adoptNginx.strictHosts }}
             - --adopt-nginx-strict-hosts
             {{- end }}

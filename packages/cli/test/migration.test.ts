@@ -139,3 +139,33 @@ test('a class to adopt that does not exist is an error', async () => {
     problems: [{ field: '--adopt-nginx-class' }],
   });
 });
+
+describe("ingress-nginx's TCP and UDP services", () => {
+  const published = (...numbers) =>
+    env.object('Service', 'controller', {
+      metadata: { labels: { 'app.kubernetes.io/name': 'ingress-nginx' } },
+      spec: { type: 'LoadBalancer', ports: numbers.map((port) => ({ name: `p${port}`, port })) },
+    });
+  const data = { 22: 'default/web:80', 23: 'default/web:80', 24: 'default/gone:80' };
+  const streams = env.object('ConfigMap', 'tcp', { data });
+  const flags = [...ADOPT, '--adopt-nginx-tcp-services=default/tcp'];
+  const remarksOf = ({ migration }) =>
+    migration.at(-1).findings.map(({ key, verdict }) => `${key} ${verdict}`);
+
+  test('get a verdict each, and a port that was not published before differs', async () => {
+    const report = await check([config(), streams, published(80, 22)], flags);
+    expect(report).toMatchObject({ code: 1, errors: 1, verdicts: { tcp: 'closed' } });
+    expect(remarksOf(report)).toEqual(['tcp/22 same', 'tcp/23 differs', 'tcp/24 closed']);
+  });
+
+  test("are not the same under an Ingress's stream-snippet", async () => {
+    const snippet = site('shop', { 'stream-snippet': 'deny all;' });
+    const report = await check([config(), streams, snippet], flags);
+    expect(remarksOf(report)).toEqual(['tcp/22 differs', 'tcp/23 differs', 'tcp/24 closed']);
+  });
+
+  test('are asked for when its Service has other ports', async () => {
+    const { notJudged } = await check([config(), published(80, 443, 22)]);
+    expect(notJudged).toEqual([expect.stringMatching(/port 22 .*--adopt-nginx-tcp-services/)]);
+  });
+});

@@ -4,8 +4,9 @@ import {
   closedWithoutError,
   missingAdoptedClass,
   migrations,
-  type Migration,
 } from './migration/migration.ts';
+import { streamAdvice, streamMigrations } from './migration/streams.ts';
+import type { Migration } from './migration/verdict.ts';
 import { fleetsOf, type Settings, type Survey } from './survey/survey.ts';
 import { likelyTypos } from './survey/unserved.ts';
 
@@ -25,10 +26,13 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
   const { translator, notJudged } = survey;
   const isAsked = ({ object }: Pick<Finding, 'object'>): boolean =>
     namespace === undefined || object.namespace === namespace;
-  const migration = migrations(survey).filter(isAsked);
+  const ofIngresses = migrations(survey).filter(isAsked);
+  const ofStreams = streamMigrations(survey).filter(isAsked);
   const findings = [
     ...[...survey.findings, ...likelyTypos(survey)].filter(isAsked),
-    ...closedWithoutError(migration, survey.findings),
+    ...closedWithoutError(ofIngresses, survey.findings),
+    // Their errors are on the class, which is in no namespace.
+    ...(namespace === undefined ? [] : closedWithoutError(ofStreams, [])),
     ...missingAdoptedClass(survey),
   ];
   const errors = findings.filter(isError).length;
@@ -42,8 +46,8 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
     errors,
     warnings: findings.length - errors,
     problems: findings,
-    migration,
-    notJudged: [...notJudged, ...adoptionAdvice(survey)],
+    migration: [...ofIngresses, ...ofStreams],
+    notJudged: [...notJudged, ...adoptionAdvice(survey), ...streamAdvice(survey)],
     settings: survey.settings,
   };
 }

@@ -67,7 +67,7 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     apis: readonly Api[],
   ) {
     super(options, apis);
-    this.#configMaps = options.adoptNginx && new KeptConfigMaps(options.adoptNginx.configMap);
+    this.#configMaps = options.adoptNginx && new KeptConfigMaps(options.adoptNginx);
   }
 
   override replace(kind: Kind, objects: Iterable<RawObject>): void {

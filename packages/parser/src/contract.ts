@@ -92,10 +92,29 @@ export interface ParserOptions {
 export interface NginxAdoption {
   readonly className: string;
   readonly configMap: { readonly namespace: string; readonly name: string };
+  /** The ConfigMaps of its `--tcp-services-configmap` and `--udp-services-configmap`. */
+  readonly tcpServices?: NginxAdoption['configMap'];
+  readonly udpServices?: NginxAdoption['configMap'];
   /** Until then the addresses in its Ingresses' status, and so DNS, are left to ingress-nginx. */
   readonly writeStatus: boolean;
   /** Only a host's owner decides for the whole host, as in our own classes. */
   readonly strictHosts?: boolean;
+}
+
+/** How an entry of `tcp-services` or `udp-services` compares with ingress-nginx. It may have several. */
+export interface StreamFinding {
+  /** Such as `tcp/22`. */
+  readonly key: string;
+  /** Left out for an entry that cannot be read. */
+  readonly port?: number;
+  readonly verdict: 'same' | 'differs' | 'unjudged' | 'closed';
+  readonly detail: string;
+}
+
+export interface StreamReport {
+  readonly configMap: NginxAdoption['configMap'];
+  readonly protocol: 'tcp' | 'udp';
+  readonly findings: readonly StreamFinding[];
 }
 
 /** What a problem is about, for code to read. Its `field` and `message` are only for people. */
@@ -148,6 +167,8 @@ export interface Fleet {
   readonly deployment?: FleetDeployment;
   /** Its FleetConfig's `tcpServices` and `udpServices`, for a leader to record. */
   readonly streams?: StreamLists;
+  /** For the adopted class: what becomes of ingress-nginx's TCP and UDP services. */
+  readonly adoptedStreams?: readonly StreamReport[];
   /** What a Gateway asks of the resources that are made for it. */
   readonly infrastructure?: {
     readonly labels: Readonly<Record<string, string>>;

@@ -47,6 +47,7 @@ type NginxReason =
   | 'ClassNotAdopted'
   | 'IgnoredAnnotation'
   | 'InvalidAnnotation'
+  | 'InvalidStream'
   | 'SkippedDirective'
   | 'UnknownAnnotation'
   | 'UnsupportedAnnotation'

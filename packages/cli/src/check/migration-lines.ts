@@ -10,17 +10,23 @@ const WORDS: Readonly<Record<Verdict, string>> = {
   unjudged: 'cannot be judged',
 };
 
-export function migrationLines(all: readonly Migration[]): string[] {
+function tallyLine(all: readonly Migration[], one: string, many?: string): string[] {
   if (all.length === 0) return [];
   const tally = Object.keys(WORDS).flatMap((verdict) => {
     const { length } = all.filter((one) => one.verdict === verdict);
     return verdict === 'unjudged' && length === 0 ? [] : `${length} ${verdict}`;
   });
+  return [`${count(all.length, one, many)}: ${tally.join(', ')}.`];
+}
+
+export function migrationLines(all: readonly Migration[]): string[] {
+  const ofKind = (kind: string): Migration[] => all.filter(({ object }) => object.kind === kind);
   return [
     ...all.flatMap(({ object, file, line = 1, verdict, findings }) => [
       `${describeRef(object)}${file === undefined ? '' : ` (${file}:${line})`} ${WORDS[verdict]}`,
       ...columns(findings.map((finding) => [`  ${finding.verdict}`, finding.key, finding.detail])),
     ]),
-    `${count(all.length, 'Ingress', 'Ingresses')}: ${tally.join(', ')}.`,
+    ...tallyLine(ofKind('Ingress'), 'Ingress', 'Ingresses'),
+    ...tallyLine(ofKind('ConfigMap'), 'ConfigMap'),
   ];
 }

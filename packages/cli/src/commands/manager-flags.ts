@@ -42,6 +42,8 @@ export interface ManagerFlags extends LogFlags {
   readonly allowExternalName?: boolean;
   readonly adoptNginxClass?: string;
   readonly adoptNginxConfig?: NginxAdoption['configMap'];
+  readonly adoptNginxTcpServices?: NginxAdoption['configMap'];
+  readonly adoptNginxUdpServices?: NginxAdoption['configMap'];
   readonly adoptNginxStatus?: boolean;
   readonly adoptNginxStrictHosts?: boolean;
   readonly reserveHost: readonly { readonly host: string; readonly namespace: string }[];
@@ -108,6 +110,8 @@ export type TranslationFlags = Pick<
   | 'requireReferenceGrants'
   | 'adoptNginxClass'
   | 'adoptNginxConfig'
+  | 'adoptNginxTcpServices'
+  | 'adoptNginxUdpServices'
   | 'adoptNginxStatus'
   | 'adoptNginxStrictHosts'
 >;
@@ -117,6 +121,7 @@ export function translationOptions(
   flags: TranslationFlags,
 ): Pick<ManagerOptions, keyof ParserOptions & Exclude<keyof ManagerOptions, 'namespace'>> {
   const { adoptNginxClass: className, adoptNginxConfig: configMap = NGINX_CONFIG } = flags;
+  const { adoptNginxTcpServices: tcpServices, adoptNginxUdpServices: udpServices } = flags;
   const reservedHosts = new Map<string, string[]>();
   for (const { host, namespace } of flags.reserveHost)
     reservedHosts.set(host, [...(reservedHosts.get(host) ?? []), namespace]);
@@ -127,7 +132,9 @@ export function translationOptions(
     defaultCertificate: flags.defaultCertificate,
     reservedHosts,
     requireReferenceGrants: flags.requireReferenceGrants,
-    adoptNginx: className ? { className, configMap, writeStatus, strictHosts } : undefined,
+    adoptNginx: className
+      ? { className, configMap, tcpServices, udpServices, writeStatus, strictHosts }
+      : undefined,
   };
 }
 
@@ -185,6 +192,16 @@ export const MANAGER_FLAGS: readonly Option[] = [
   flag(
     '--adopt-nginx-config <namespace/name>',
     `that installation's ConfigMap; else ${NGINX_CONFIG.namespace}/${NGINX_CONFIG.name}`,
+    namespacedName,
+  ),
+  flag(
+    '--adopt-nginx-tcp-services <namespace/name>',
+    'its ConfigMap of TCP services',
+    namespacedName,
+  ),
+  flag(
+    '--adopt-nginx-udp-services <namespace/name>',
+    'its ConfigMap of UDP services',
     namespacedName,
   ),
   switchFlag('--adopt-nginx-status', "write our addresses to the adopted Ingresses' status"),

@@ -76,6 +76,8 @@ export const PARSER_FLAGS: readonly Option[] = [
     'default-certificate',
     'adopt-nginx-class',
     'adopt-nginx-config',
+    'adopt-nginx-tcp-services',
+    'adopt-nginx-udp-services',
     'adopt-nginx-strict-hosts',
     'reserve-host',
     'require-reference-grants',

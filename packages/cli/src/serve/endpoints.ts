@@ -16,7 +16,9 @@ interface Address {
 }
 
 interface Service extends RawObject {
-  readonly spec?: { readonly ports?: readonly { readonly name?: string }[] };
+  readonly spec?: {
+    readonly ports?: readonly { readonly name?: string; readonly protocol?: string }[];
+  };
 }
 
 const keyOf = ({ metadata: { namespace = '', name } }: Service): string => `${namespace}/${name}`;
@@ -33,7 +35,7 @@ function sliceFor(
       labels: { 'kubernetes.io/service-name': name },
     },
     addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
-    ports: spec?.ports?.map((servicePort) => ({ name: servicePort.name, port })),
+    ports: spec?.ports?.map((one) => ({ name: one.name, protocol: one.protocol, port })),
     endpoints: [{ addresses: [host] }],
   };
   return slice;

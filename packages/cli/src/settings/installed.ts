@@ -68,6 +68,8 @@ function overlaid(given: SurveyFlags, installed: SettingsView): SurveyFlags {
     requireReferenceGrants: given.requireReferenceGrants ?? installed.requireReferenceGrants,
     adoptNginxClass: given.adoptNginxClass ?? installed.adoptNginxClass,
     adoptNginxConfig: given.adoptNginxConfig ?? installed.adoptNginxConfig,
+    adoptNginxTcpServices: given.adoptNginxTcpServices ?? installed.adoptNginxTcpServices,
+    adoptNginxUdpServices: given.adoptNginxUdpServices ?? installed.adoptNginxUdpServices,
     adoptNginxStrictHosts: given.adoptNginxStrictHosts ?? installed.adoptNginxStrictHosts,
   };
 }
@@ -88,6 +90,8 @@ function asWords(flags: SurveyFlags): string[] {
     'require-reference-grants': flags.requireReferenceGrants,
     'adopt-nginx-class': flags.adoptNginxClass,
     'adopt-nginx-config': flags.adoptNginxClass && named(flags.adoptNginxConfig),
+    'adopt-nginx-tcp-services': flags.adoptNginxClass && named(flags.adoptNginxTcpServices),
+    'adopt-nginx-udp-services': flags.adoptNginxClass && named(flags.adoptNginxUdpServices),
     'adopt-nginx-strict-hosts': flags.adoptNginxStrictHosts,
   };
   return Object.entries(values).flatMap(([name, value]) =>

@@ -15,6 +15,8 @@ export const settingsView = z.object({
   requireReferenceGrants: z.boolean().optional(),
   adoptNginxClass: z.string().optional(),
   adoptNginxConfig: named.optional(),
+  adoptNginxTcpServices: named.optional(),
+  adoptNginxUdpServices: named.optional(),
   adoptNginxStrictHosts: z.boolean().optional(),
 });
 export type SettingsView = z.infer<typeof settingsView>;
@@ -33,6 +35,8 @@ export function settingsOf(options: ManagerOptions): SettingsView {
     requireReferenceGrants: options.requireReferenceGrants,
     adoptNginxClass: adoptNginx?.className,
     adoptNginxConfig: adoptNginx?.configMap,
+    adoptNginxTcpServices: adoptNginx?.tcpServices,
+    adoptNginxUdpServices: adoptNginx?.udpServices,
     adoptNginxStrictHosts: adoptNginx?.strictHosts,
   };
 }

@@ -5,7 +5,7 @@ import {
   type RawObject,
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import { byObject, isError, type Finding, type Position } from '../finding.ts';
+import { byObject, isError, type Finding } from '../finding.ts';
 import { classOf, refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
 import {
@@ -13,17 +13,12 @@ import {
   toRemark,
   withWorse,
   worst,
+  type Migration,
   type Remark,
   type Verdict,
 } from './verdict.ts';
 
 const NGINX_CONTROLLER = 'k8s.io/ingress-nginx';
-
-export interface Migration extends Partial<Position> {
-  readonly object: ObjectRef;
-  readonly verdict: Verdict;
-  readonly findings: readonly Remark[];
-}
 
 interface IngressClass extends RawObject {
   readonly spec?: { readonly controller?: string };
@@ -105,7 +100,7 @@ export function migrations(survey: Survey): Migration[] {
   });
 }
 
-/** An error for each closed Ingress that has none yet, as when no fleet takes it. */
+/** An error for each closed object that has none yet, as when no fleet takes it. */
 export function closedWithoutError(
   all: readonly Migration[],
   findings: readonly Finding[],
@@ -122,9 +117,10 @@ export function closedWithoutError(
           line,
           severity: 'error',
           reason: 'WouldNotBeServed',
-          field: key.startsWith('spec')
-            ? key
-            : `metadata.annotations[nginx.ingress.kubernetes.io/${key}]`,
+          field:
+            key.startsWith('spec') || object.kind !== 'Ingress'
+              ? key
+              : `metadata.annotations[nginx.ingress.kubernetes.io/${key}]`,
           message: `it would not be served: ${detail}`,
           fix: 'Put that right before you adopt its class.',
         })),

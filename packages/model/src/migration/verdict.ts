@@ -1,5 +1,6 @@
 // What becomes of one Ingress, compared with ingress-nginx. It follows from what the parser made of it.
-import type { MigrationReport, Problem, Reason } from '@holdfast/parser';
+import type { MigrationReport, ObjectRef, Problem, Reason } from '@holdfast/parser';
+import type { Position } from '../finding.ts';
 
 /** From the worst. `unjudged` is for an Ingress that the input does not tell enough of. */
 export const VERDICTS = ['closed', 'unjudged', 'differs', 'same'] as const;
@@ -7,6 +8,13 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export interface Remark extends Omit<MigrationReport['findings'][number], 'verdict'> {
   readonly verdict: Verdict;
+}
+
+/** Of an Ingress, or of a ConfigMap of TCP or UDP services. */
+export interface Migration extends Partial<Position> {
+  readonly object: ObjectRef;
+  readonly verdict: Verdict;
+  readonly findings: readonly Remark[];
 }
 
 /** ingress-nginx does the same in these cases, without a word. */

@@ -2,7 +2,7 @@ import { translator, type Api } from '../translation/index.ts';
 import { fleetConfigs } from './spec.ts';
 
 export { fleetConfigTranslators } from './fleet-settings.ts';
-export { OWN_TCP_PORTS, type StreamLists } from './stream-spec.ts';
+export { MAX_STREAMS, OWN_TCP_PORTS, type StreamLists } from './stream-spec.ts';
 export { resolveParameters, type Parameters } from './parameters.ts';
 
 /** What a FleetConfig may set depends on who refers to it, so only its form is judged here. */

@@ -85,11 +85,19 @@ export const fleetOfClass = memo(referenceTo, (read, name): FleetId | undefined 
 
 const ingressesByClass = index(ingresses, ({ className }) => [referenceTo(className)]);
 
-/** A class of ours has a fleet. Once deleted, it keeps it only while an Ingress refers to it. */
+function hasAdoptedStreams({ options: { adoptNginx } }: Reader, name: string): boolean {
+  return name === adoptNginx?.className && !!(adoptNginx.tcpServices ?? adoptNginx.udpServices);
+}
+
+/**
+ * A class of ours has a fleet. Once deleted, it keeps it only while an Ingress refers to it, or
+ * while it is to serve ingress-nginx's TCP or UDP services.
+ */
 export function hasFleet(read: Reader, ingressClass: IngressClass): boolean {
   if (!isOurs(read, ingressClass)) return false;
   const { state, owner } = ingressClass;
   if (state === 'present' || read.has(ingressesByClass, referenceTo(owner.name))) return true;
+  if (hasAdoptedStreams(read, owner.name)) return true;
   const isDefault = fleetOfClass(read, undefined) === FLEET_PREFIX + owner.name;
   return isDefault && read.has(ingressesByClass, DEFAULT);
 }
@@ -97,7 +105,13 @@ export function hasFleet(read: Reader, ingressClass: IngressClass): boolean {
 export const ingressFleets = translator(ingressClasses, (ingressClass, out, read) => {
   if (!hasFleet(read, ingressClass)) return;
   const { owner, state } = ingressClass;
-  if (state !== 'present') out.problem(classDeleted('IngressClass', owner.name, state, 'metadata'));
+  if (state !== 'present') {
+    const problem = classDeleted('IngressClass', owner.name, state, 'metadata');
+    const more = hasAdoptedStreams(read, owner.name)
+      ? ' Also remove --adopt-nginx-tcp-services and --adopt-nginx-udp-services, which keep it too.'
+      : '';
+    out.problem({ ...problem, fix: problem.fix + more });
+  }
   const fleet = out.fleet(FLEET_PREFIX + owner.name);
   fleet.describe({ owner });
   const source = { kind: owner.kind, namespace: '', name: owner.name };

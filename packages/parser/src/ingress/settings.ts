@@ -20,6 +20,7 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
         const problem = ports.open(stream);
         if (problem) out.problem(problem);
       }
+      dialect.addStreams(read, out, ports);
     },
   );
 }

@@ -45,7 +45,9 @@ function ingressRow({ object, verdict, findings, file, line }: Report): JSX.Elem
         <FilePosition file={file} line={line} />
       </div>
       <ul class="remarks">
-        {findings.length === 0 && <li class="muted">No annotations</li>}
+        {findings.length === 0 && (
+          <li class="muted">{object.kind === 'Ingress' ? 'No annotations' : 'No entries'}</li>
+        )}
         {worstFirst(findings).map((remark, index) => (
           <li key={index}>
             <Status tone={VERDICTS[remark.verdict].tone}>{remark.verdict}</Status>
@@ -63,12 +65,15 @@ function ingressRow({ object, verdict, findings, file, line }: Report): JSX.Elem
 function Summary({ all }: { readonly all: readonly Report[] }): JSX.Element {
   const amountOf = (wanted: Verdict): number =>
     all.filter(({ verdict }) => verdict === wanted).length;
+  const total = all.every(({ object }) => object.kind === 'Ingress')
+    ? count(all.length, 'Ingress', 'Ingresses')
+    : count(all.length, 'object');
   return (
     <Card title="Compared with ingress-nginx">
       <div class="summary">
         <p>
-          <strong>{number(amountOf('same'))}</strong> of {count(all.length, 'Ingress', 'Ingresses')}{' '}
-          can move with no change in behaviour.
+          <strong>{number(amountOf('same'))}</strong> of {total} can move with no change in
+          behaviour.
         </p>
         <div class="meter" aria-hidden>
           {ORDER.filter(amountOf)

@@ -8,6 +8,8 @@ import { MAX_HEADER_BUFFER, type Globals } from './table/globals.ts';
 const ANYONE = ['0.0.0.0/0', '::/0'];
 /** The part of `headerBufferBytes` that a message's own headers cannot use. */
 const OVERHEAD_BYTES = 1024;
+/** About all that HAProxy can count. */
+const LONGEST_TIMEOUT_MS = 596 * 3_600_000;
 
 /** Address ranges mean what they did only if the client's address is found in the same way. */
 function clientAddress(globals: Globals): SettingsEntry {
@@ -58,6 +60,16 @@ function accessLog(globals: Globals): SettingsEntry {
   return isWanted ? { accessLog: true } : {};
 }
 
+/** How long ingress-nginx lets a connection of its `tcp-services` be silent, in milliseconds. */
+export function streamTimeout(globals: Globals): number {
+  return globals['proxy-stream-timeout'] ?? 600_000;
+}
+
+function timeouts({ options }: Reader, globals: Globals): SettingsEntry {
+  if (!options.adoptNginx?.tcpServices) return {};
+  return { timeouts: { tunnel: Math.min(streamTimeout(globals), LONGEST_TIMEOUT_MS) } };
+}
+
 export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined {
   const globals = adoptionOf(read, fleet)?.globals;
   return (
@@ -69,6 +81,7 @@ export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | u
       ...headerBuffer(globals),
       ...tls(globals),
       ...accessLog(globals),
+      ...timeouts(read, globals),
     }
   );
 }

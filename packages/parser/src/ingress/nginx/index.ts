@@ -7,6 +7,7 @@ import { isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
 import { mayOutrankItsEqual } from './precedence.ts';
 import { addAnnotatedRoutes } from './routes.ts';
+import { addAdoptedStreams } from './streams/config-maps.ts';
 
 /** The annotations of ingress-nginx, and the defaults of a class that is adopted from it. */
 export const nginxDialect: Dialect = {
@@ -18,5 +19,6 @@ export const nginxDialect: Dialect = {
   passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
   tlsListener,
   defaultSettings: adoptedSettings,
+  addStreams: addAdoptedStreams,
   translators: [adoptedClasses],
 };

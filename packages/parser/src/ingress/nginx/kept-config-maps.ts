@@ -1,4 +1,4 @@
-import type { RawObject, SavedConfigMap } from '../../contract.ts';
+import type { NginxAdoption, RawObject, SavedConfigMap } from '../../contract.ts';
 import { objectKey, type Named } from '../../translation/index.ts';
 
 type Data = SavedConfigMap['data'];
@@ -8,26 +8,30 @@ const HEADER_MAPS = ['proxy-set-headers', 'add-headers'];
 
 /**
  * Uninstalling ingress-nginx deletes its ConfigMaps with its class, and a missing one closes every
- * adopted route. So one that is missing while the class is deleted has its last data kept, until
+ * adopted route or port. So one that is missing while the class is deleted has its last data kept, until
  * it is created again.
  */
 export class KeptConfigMaps {
   readonly #copies = new Map<string, SavedConfigMap>();
   readonly #missing = new Map<string, Named>();
 
-  constructor(private readonly main: Required<Named>) {}
+  constructor(private readonly adoption: NginxAdoption) {}
 
   get copies(): Record<string, SavedConfigMap> {
     return Object.fromEntries(this.#copies);
   }
 
-  /** Whether this is ingress-nginx's ConfigMap, or one that it names. */
+  /** Whether this is one of ingress-nginx's ConfigMaps, or one that the main one names. */
   covers(key: string): boolean {
-    const data = this.#copies.get(objectKey(this.main))?.data;
+    const { configMap: main, tcpServices, udpServices } = this.adoption;
+    const data = this.#copies.get(objectKey(main))?.data;
     const named = HEADER_MAPS.flatMap((field) => data?.[field]?.trim() ?? []).map((name) =>
-      name.includes('/') ? name : objectKey({ ...this.main, name }),
+      name.includes('/') ? name : objectKey({ ...main, name }),
     );
-    return key === objectKey(this.main) || named.includes(key);
+    return (
+      [main, tcpServices, udpServices].some((one) => one && objectKey(one) === key) ||
+      named.includes(key)
+    );
   }
 
   found({ metadata, data }: RawObject & { readonly data?: Data | null }): void {

@@ -85,6 +85,20 @@ const tlsVersions: Syntax<(typeof TLS_VERSIONS)[number][]> = {
   },
 };
 
+const UNIT_MS = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5 };
+
+/** In milliseconds. A number with no unit is of seconds. */
+const time: Syntax<number> = {
+  expected: 'a time such as 600s, 1h 30m or 1d',
+  parse(text) {
+    if (!/^(?:\d{1,10}(?:ms|[smhdw]|$) *){1,6}$/.test(text)) return undefined;
+    const parts = [...text.matchAll(/(\d+)(ms|[smhdw])?/g)].map(
+      ([, digits, unit = 's']) => Number(digits) * UNIT_MS[unit as keyof typeof UNIT_MS],
+    );
+    return parts.reduce((sum, part) => sum + part) || undefined;
+  },
+};
+
 const REAL_IP = ['use-forwarded-headers', 'use-proxy-protocol', 'enable-real-ip'];
 
 const ciphers: Syntax<string> = { expected: 'an OpenSSL cipher list', parse: usableCiphers };
@@ -150,6 +164,10 @@ const OWN = {
   'large-client-header-buffers': setting(buffers, 'The same, for all the buffers together.', {
     caveat: (size) => (size > MAX_HEADER_BUFFER ? 'headers may take at most 256k' : undefined),
   }),
+  'proxy-stream-timeout': setting(
+    time,
+    "With `tcp-services`, the fleet's default `timeouts.tunnel`. Else 600s.",
+  ),
   'ssl-protocols': setting(tlsVersions, 'The oldest and the newest of them bound what is offered.'),
   'ssl-ciphers': setting(ciphers, "The fleet's default `tls.ciphers`."),
   'use-http2': setting(bool, 'HTTP/2 is always offered.', {

@@ -31,7 +31,7 @@ const UNSUPPORTED: Table = {
     'ssl-ciphers proxy-ssl-ciphers proxy-ssl-protocols',
     'Set ciphers for the whole fleet. Backends are spoken to in TLS 1.2 or newer.',
   ),
-  ...unsupported('stream-snippet', 'Use a TCPRoute or a TLSRoute.'),
+  ...unsupported('stream-snippet', "Use a FleetConfig's `tcpServices`, a TCPRoute or a TLSRoute."),
   ...unsupported(
     'auth-cache-key auth-cache-duration',
     'The auth server is asked about every request.',
