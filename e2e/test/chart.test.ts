@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import {
+  guideValues,
   inRepository,
   PLATFORMS,
-  platformValues,
   scratchDirectory,
   useCleanUp,
 } from '@holdfast/envtest';
@@ -64,9 +64,11 @@ test.each([
   await expect(render('holdfast', setting)).rejects.toThrow(new RegExp(`schema[^]*${key}`));
 });
 
-test.each(PLATFORMS)('the values for %s render, and no pod names a user', async (platform) => {
-  expect(platformValues(platform)).not.toEqual([]);
-  for (const values of platformValues(platform)) {
+const GUIDES = [...PLATFORMS.map((platform) => `run-on-${platform}`), 'expose-tcp-and-udp'];
+
+test.each(GUIDES)('the values of the guide %s render, and no pod names a user', async (guide) => {
+  expect(guideValues(guide)).not.toEqual([]);
+  for (const values of guideValues(guide)) {
     const input = JSON.stringify(values);
     const yaml = await run(['helm', 'template', 'holdfast', CHART, '--values=-'], { input });
     const objects = parseAllDocuments(yaml).map((document) => document.toJS());
@@ -89,6 +91,15 @@ test('adoption writes no status unless it is asked to', async () => {
   expect(await flagsOf('adoptNginx.className=nginx', 'adoptNginx.writeStatus=true')).toEqual([
     ...adopting,
     '--adopt-nginx-status',
+  ]);
+});
+
+test("ingress-nginx's ConfigMaps of TCP and UDP services become flags", async () => {
+  const values = ['className=nginx', 'tcpServices=edge/tcp', 'udpServices=edge/udp'];
+  const objects = await render('holdfast', ...values.map((value) => `adoptNginx.${value}`));
+  expect(JSON.stringify(objects).match(/--adopt-nginx-\w+-services[^"]*/g)).toEqual([
+    '--adopt-nginx-tcp-services=edge/tcp',
+    '--adopt-nginx-udp-services=edge/udp',
   ]);
 });
 

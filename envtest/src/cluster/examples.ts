@@ -24,10 +24,14 @@ export interface PlatformValues {
   readonly ingressClass: { readonly fleet: Record<string, unknown> };
 }
 
-/** Each set of chart values in a platform's guide. */
-export function platformValues(platform: (typeof PLATFORMS)[number]): PlatformValues[] {
-  const page = readFileSync(inRepository(`docs/guides/run-on-${platform}.md`), 'utf8');
+/** Each set of chart values in a guide. */
+export function guideValues(guide: string): PlatformValues[] {
+  const page = readFileSync(inRepository(`docs/guides/${guide}.md`), 'utf8');
   return [...page.matchAll(/```yaml\n(.*?)```/gs)].map(
     ([, text = '']) => parse(text) as PlatformValues,
   );
+}
+
+export function platformValues(platform: (typeof PLATFORMS)[number]): PlatformValues[] {
+  return guideValues(`run-on-${platform}`);
 }

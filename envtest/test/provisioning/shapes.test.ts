@@ -91,6 +91,29 @@ test('a port that leads to no listener is left out and reported', async () => {
   await told('stray', /PortIgnored.*9000 to 9901/);
 });
 
+test('TCP and UDP services get ports on the Service and the nodes, and are recorded', async () => {
+  const [ssh, smtp] = env.guideValues('expose-tcp-and-udp').map((one) => one.ingressClass.fleet);
+  await configure('streams', { ...ssh, hostPorts: true });
+  expect(await portsOf('streams')).toEqual([
+    'tcp-22 22>22',
+    'http 80>80',
+    'https 443>443',
+    'udp-53 53>53',
+  ]);
+  const { metadata, spec } = await madeFor('streams', 'Deployment');
+  expect(spec.template.spec.containers[0].ports).toContainEqual({
+    containerPort: 53,
+    hostPort: 53,
+    protocol: 'UDP',
+  });
+  expect(JSON.parse(metadata.annotations['holdfast.dev/streams'])).toMatchObject(ssh);
+
+  await configure('streams', smtp);
+  await env.eventually(async () =>
+    expect(await portsOf('streams')).toEqual(['tcp-25 25>25', 'http 80>80', 'https 443>443']),
+  );
+});
+
 test("a Service keeps release 0.1's port names until the FleetConfig lists those ports", async () => {
   await configure('old', {});
   const service = await madeFor('old', 'Service');

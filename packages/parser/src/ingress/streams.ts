@@ -1,6 +1,6 @@
 // TCP and UDP ports of an Ingress fleet that lead straight to Services. A FleetConfig lists them,
 // and a dialect may have more.
-import { ANY_HOST, listenerKey, type SettingsEntry, type Source } from '@holdfast/config';
+import { ANY_HOST, listenerKey, type SettingsEntry } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
 import {
   backendKey,
@@ -17,9 +17,9 @@ import {
 import type { Reader } from '../engine/index.ts';
 import { OWN_TCP_PORTS, type StreamLists } from '../fleet-config/index.ts';
 import { fleetPart, objectKey, type FleetWriter } from '../translation/index.ts';
+import { FLEET_PREFIX } from './classes.ts';
 
 export interface Stream {
-  readonly source: Source;
   /** The object and the entry that ask for it. */
   readonly field: string;
   readonly protocol: 'tcp' | 'udp';
@@ -41,11 +41,9 @@ export function resolveTarget(read: Reader, ref: Required<ServicePortRef>): Reso
 }
 
 export function listedStreams(read: Reader, lists: StreamLists): Stream[] {
-  const { namespace, name } = lists;
   return (['tcp', 'udp'] as const).flatMap((protocol) =>
     lists[`${protocol}Services`].map(({ service, ...entry }, position) => ({
       ...entry,
-      source: { kind: 'FleetConfig', namespace, name, section: `${protocol}-${entry.port}` },
       field: `FleetConfig ${objectKey(lists)} spec.${protocol}Services[${position}]`,
       protocol,
       target: resolveTarget(read, { ...service, protocol }),
@@ -69,7 +67,7 @@ export class StreamPorts {
    * port stays open and closes connections, so that the load balancer and node ports stay as they are.
    */
   open(stream: Stream): Problem | undefined {
-    const { source, field, protocol, port, target, acceptProxyProtocol } = stream;
+    const { field, protocol, port, target, acceptProxyProtocol } = stream;
     const key = listenerKey({ protocol, port, hostname: ANY_HOST });
     const clash = this.#clash(stream, this.#taken.get(key));
     if (clash) return { ...clash, severity: 'error', field };
@@ -81,6 +79,8 @@ export class StreamPorts {
       : [];
     // A proxy of release 0.1 refuses this field, so it is sent only where it changes something.
     const overrides = acceptProxyProtocol === !this.settings.proxyProtocol;
+    const name = this.fleet.id.slice(FLEET_PREFIX.length);
+    const source = { kind: 'IngressClass', namespace: '', name, section: `${protocol}-${port}` };
     this.fleet.set('listeners', key, {
       ...{ source, protocol, port, hostname: ANY_HOST, streams },
       ...(overrides && { proxyProtocol: acceptProxyProtocol }),

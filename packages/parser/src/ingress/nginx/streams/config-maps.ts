@@ -34,11 +34,10 @@ function closed({ out }: Context, problem: Omit<Problem, 'severity'>): Remark {
   return { verdict: 'closed', detail: problem.message };
 }
 
-function serve(context: Context, { configMap }: Named, field: string, entry: Entry): Remark[] {
+function serve(context: Context, field: string, entry: Entry): Remark[] {
   const { out, ports, compare } = context;
-  const { protocol, port, target, ignoredOptions } = entry;
-  const source = { kind: 'ConfigMap', ...configMap, section: `${protocol}-${port}` };
-  const problem = ports.open({ ...entry, source, field });
+  const { target, ignoredOptions } = entry;
+  const problem = ports.open({ ...entry, field });
   if (problem?.severity === 'error') return [closed(context, problem)];
   if (problem) out.problem(problem);
   if (ignoredOptions !== undefined) {
@@ -55,9 +54,8 @@ function serve(context: Context, { configMap }: Named, field: string, entry: Ent
   return [{ verdict: 'same', detail: `leads to ${objectKey(target.value)}:${target.value.port}` }];
 }
 
-function serveAll(context: Context, named: Named): StreamFinding[] {
+function serveAll(context: Context, { configMap, protocol }: Named): StreamFinding[] {
   const { read } = context;
-  const { configMap, protocol } = named;
   const data = read.get(configMaps, objectKey(configMap))?.data;
   if (!data) {
     const remark = closed(context, {
@@ -76,7 +74,7 @@ function serveAll(context: Context, named: Named): StreamFinding[] {
     const { value: entry, refusal } = readEntry(read, protocol, key, value);
     const remarks = refusal
       ? [closed(context, { ...refusal, field: fieldOf(key) })]
-      : serve(context, named, fieldOf(key), entry);
+      : serve(context, fieldOf(key), entry);
     return remarks.map((remark) => ({ key: `${protocol}/${key}`, port: entry?.port, ...remark }));
   });
   const [firstLeft] = entries[MAX_STREAMS] ?? [];

@@ -26,7 +26,7 @@ const ENTRY = /^([-a-z0-9]{1,63})\/([-a-z0-9]{1,63}):(\+?\d+|[-a-z0-9]{0,63})(?:
 const NUMBER = /^\+?\d+$/;
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3})$/;
 
-export interface Entry extends Omit<Stream, 'source' | 'field'> {
+export interface Entry extends Omit<Stream, 'field'> {
   /** What follows the Service's port, if some of that has no effect. */
   readonly ignoredOptions: string | undefined;
 }
