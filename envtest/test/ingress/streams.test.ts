@@ -2,7 +2,7 @@ import * as env from '../../src/index.ts';
 
 env.useCleanUp();
 
-test("an adopted class serves the guide's TCP port and those of ingress-nginx's ConfigMap", async () => {
+test("an adopted class serves the guide's ports and those of ingress-nginx's ConfigMap", async () => {
   const controlPlane = await env.startControlPlane();
   const { api } = controlPlane;
   await env.installHoldfastCrds(api);
@@ -18,12 +18,16 @@ test("an adopted class serves the guide's TCP port and those of ingress-nginx's 
     env.object('ConfigMap', 'nginx'),
     env.object('ConfigMap', 'tcp', { data: { 5432: 'default/db:http', 6379: 'default/gone:80' } }),
   ];
-  await api.apply(env.object('Namespace', 'git'));
+  const dns = await env.startUdpBackend('dns');
+  const udpPorts = (port) => ({ ports: [{ name: 'dns', protocol: 'UDP', port }] });
+  await api.apply(env.object('Namespace', 'git'), env.object('Namespace', 'infra'));
   await api.apply(
     nginx,
     configMaps,
     env.object('FleetConfig', 'holdfast/edge', { spec: ingressClass.fleet }),
     env.serviceFor('git/ssh', await env.startTcpBackend('ssh'), { port: 2222 }),
+    env.service('infra/dns', { spec: udpPorts(53) }),
+    { ...env.endpointSlice('infra/dns', dns), ...udpPorts(dns.port) },
     env.serviceFor('db', await env.startTcpBackend('db')),
     env.serviceFor('web', await env.startBackend('web')),
     env.ingress('shop', { host: 'shop.test', service: 'web' }, { className: 'nginx' }),
@@ -42,6 +46,8 @@ test("an adopted class serves the guide's TCP port and those of ingress-nginx's 
     env.eventually(async () => expect((await api.events('nginx')).join('\n')).toMatch(text));
 
   await Promise.all([greets(22, 'ssh'), greets(5432, 'db'), proxy.serves('shop.test', 'web')]);
+  const client = await env.UdpClient.open(proxy.port(53));
+  await env.eventually(async () => (await client.ask()).backend === 'dns');
   await told(/ServiceNotFound.*ConfigMap default\/tcp data\[6379\]/);
 
   const pids = proxy.haproxyPids();
