@@ -1,6 +1,5 @@
 import type { Change, ProxyConfig, Source } from '@holdfast/config';
 import type { FleetDeployment } from './fleet-config/deployment.ts';
-import type { StreamLists } from './fleet-config/stream-spec.ts';
 import type { Kind } from './kinds.ts';
 import type { Reason } from './reasons.ts';
 
@@ -165,8 +164,8 @@ export interface Fleet {
   readonly gatewayClass?: string;
   /** How to run its proxies. Left out while that cannot be told: what runs then stays as it is. */
   readonly deployment?: FleetDeployment;
-  /** Its FleetConfig's `tcpServices` and `udpServices`, for a leader to record. */
-  readonly streams?: StreamLists;
+  /** Its FleetConfig's `tcpServices` and `udpServices`, for a leader to record as JSON. */
+  readonly streams?: object;
   /** For the adopted class: what becomes of ingress-nginx's TCP and UDP services. */
   readonly adoptedStreams?: readonly StreamReport[];
   /** What a Gateway asks of the resources that are made for it. */
