@@ -42,7 +42,7 @@ spec:
               type: object
               nullable: true
               x-kubernetes-validations:
-                - rule: '!(has(self.replicas) && (has(self.autoscaled) && self.autoscaled))'
+                - rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)'
                   fieldPath: .replicas
                   message: cannot be set together with autoscaled
                 - rule: '!has(self.autoscaling) || !(has(self.replicas) || (has(self.autoscaled) && self.autoscaled))'

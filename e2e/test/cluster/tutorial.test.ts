@@ -18,7 +18,9 @@ test('the tutorial works as typed, and prints what it shows', async () => {
   const script = [
     `exec 2>&1; REPOSITORY=${repository} TAG=${tag}`,
     'holdfast() { node dist/holdfast.js "$@"; }',
-    ...blocks.map(([, commands, shown]) => `${waitFor(commands, shown)}${commands}echo "${END_OF_BLOCK} $?"`),
+    ...blocks.map(
+      ([, commands, shown]) => `${waitFor(commands, shown)}${commands}echo "${END_OF_BLOCK} $?"`,
+    ),
   ];
   const output = await run(['bash', '-c', script.join('\n')], { cwd: inRepository('.') });
 

@@ -1,9 +1,43 @@
-import { defined } from './layers.ts';
-import type { ServiceSpec } from './service-spec.ts';
-import type { FleetSpec } from './spec.ts';
-import type { Scheduling } from './workload-spec.ts';
+// What the parser tells the provisioner. It is a part of the parser's contract, so it imports no schema.
+import type { V1PodSpec } from '@kubernetes/client-node';
 
 type Strings = Readonly<Record<string, string>>;
+
+/** Parts of a pod's spec, under the names that they have there. */
+export type Scheduling = Pick<
+  V1PodSpec,
+  'nodeSelector' | 'affinity' | 'tolerations' | 'topologySpreadConstraints' | 'priorityClassName'
+>;
+
+/** Only what was set. */
+interface Rollout {
+  /** In milliseconds, as is `drainTimeout`. */
+  readonly shutdownDelay?: number;
+  readonly drainTimeout?: number;
+  readonly minReadySeconds?: number;
+  readonly readinessGates?: readonly string[];
+}
+
+interface ServicePort {
+  readonly port: number;
+  readonly targetPort?: number;
+  readonly name?: string;
+  readonly appProtocol?: string;
+}
+
+/** It has no field that its `type` has no use for. */
+interface Service {
+  readonly type: 'LoadBalancer' | 'NodePort' | 'ClusterIP';
+  readonly annotations: Strings;
+  readonly ports?: readonly ServicePort[];
+  readonly nodePorts: readonly { readonly port: number; readonly nodePort: number }[];
+  readonly externalTrafficPolicy?: 'Cluster' | 'Local';
+  readonly ipFamilyPolicy?: string;
+  readonly ipFamilies?: string[];
+  readonly loadBalancerClass?: string;
+  readonly loadBalancerIP?: string;
+  readonly loadBalancerSourceRanges?: string[];
+}
 
 /** How many pods run. */
 export type Scale =
@@ -26,52 +60,6 @@ export interface FleetDeployment {
   readonly podLabels?: Strings;
   /** Each listener's port is also a `hostPort`, so a node has room for one proxy of the fleet. */
   readonly hostPorts: boolean;
-  /** Only what was set. Its times are in milliseconds. */
-  readonly rollout: NonNullable<FleetSpec['rollout']>;
-  /** It has no field that its `type` has no use for. */
-  readonly service: ServiceSpec & Required<Pick<ServiceSpec, 'type' | 'annotations' | 'nodePorts'>>;
-}
-
-function toScale({ workload, autoscaling, autoscaled, replicas = 2 }: FleetSpec): Scale {
-  if (workload === 'DaemonSet') return { type: 'each-node' };
-  if (!autoscaling) return autoscaled ? { type: 'external' } : { type: 'fixed', replicas };
-  const { minReplicas = 2, maxReplicas, targetCPUUtilizationPercentage = 70 } = autoscaling;
-  return {
-    type: 'cpu',
-    min: minReplicas,
-    max: maxReplicas,
-    percent: targetCPUUtilizationPercentage,
-  };
-}
-
-/** A Gateway may choose a type of Service that has no use for some of its class's fields. */
-function toService({ service = {} }: FleetSpec): FleetDeployment['service'] {
-  const { type = 'LoadBalancer', annotations = {}, ports, ipFamilyPolicy, ipFamilies } = service;
-  const { nodePorts = [], externalTrafficPolicy } = service;
-  const { loadBalancerClass, loadBalancerIP, loadBalancerSourceRanges } = service;
-  return defined({
-    type,
-    annotations,
-    ports,
-    ipFamilyPolicy,
-    ipFamilies,
-    nodePorts: [],
-    ...(type !== 'ClusterIP' && { nodePorts, externalTrafficPolicy }),
-    ...(type === 'LoadBalancer' && { loadBalancerClass, loadBalancerIP, loadBalancerSourceRanges }),
-  });
-}
-
-export function toDeployment(spec: FleetSpec): FleetDeployment {
-  return defined({
-    scale: toScale(spec),
-    threads: spec.threads,
-    image: spec.image,
-    resources: spec.resources,
-    scheduling: spec.scheduling ?? {},
-    podAnnotations: spec.podAnnotations ?? {},
-    podLabels: spec.podLabels,
-    hostPorts: spec.hostPorts ?? spec.workload === 'DaemonSet',
-    rollout: spec.rollout ?? {},
-    service: toService(spec),
-  });
+  readonly rollout: Rollout;
+  readonly service: Service;
 }

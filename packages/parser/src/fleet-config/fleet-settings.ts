@@ -19,7 +19,7 @@ import {
   type Resource,
   type Writer,
 } from '../translation/index.ts';
-import { toDeployment } from './deployment.ts';
+import { toDeployment } from './to-deployment.ts';
 import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
 import type { FleetSpec } from './spec.ts';
 import type { StreamLists } from './stream-spec.ts';

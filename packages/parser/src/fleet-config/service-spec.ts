@@ -81,4 +81,3 @@ export const service = z
       },
     ),
   );
-export type ServiceSpec = z.output<typeof service>;

@@ -1,15 +1,9 @@
 // The part of the FleetConfig's schema that says how a fleet's pods run.
-import type { V1PodSpec } from '@kubernetes/client-node';
 import { z } from 'zod';
 import { cel } from '../custom-resource.ts';
 import { duration } from '../spec-fields.ts';
+import type { Scheduling } from './deployment.ts';
 import { annotations } from './service-spec.ts';
-
-/** Parts of a pod's spec, under the names that they have there. */
-export type Scheduling = Pick<
-  V1PodSpec,
-  'nodeSelector' | 'affinity' | 'tolerations' | 'topologySpreadConstraints' | 'priorityClassName'
->;
 
 const quantity = z
   .union([z.string(), z.int()])
@@ -152,7 +146,7 @@ export const EXCLUSIONS: readonly Exclusion[] = [
     field: 'replicas',
     message: 'cannot be set together with autoscaled',
     isBroken: (spec) => spec.replicas !== undefined && spec.autoscaled === true,
-    rule: `!(has(self.replicas) && ${IS_AUTOSCALED})`,
+    rule: '!(has(self.replicas) && has(self.autoscaled) && self.autoscaled)',
   },
   {
     field: 'autoscaling',
