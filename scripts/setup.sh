@@ -37,7 +37,7 @@ need_haproxy() {
   [[ $suite ]] || die "HAPROXY is $line; choose one of: ${!HAPROXY_SUITES[*]}"
   [[ -x $directory/haproxy ]] && return
   say "unpacking HAProxy $line from Debian $suite"
-  (from_apt patchelf:patchelf) && scripts/unpack-haproxy.sh "$suite" "$directory" && return
+  (from_apt patchelf:patchelf) && scripts/unpack-debian.sh "$suite" haproxy "$directory" && return
   # A line that was asked for by name has no substitute.
   [[ $line == "$SHIPPED_HAPROXY" ]] || die "cannot unpack HAProxy $line"
   from_apt haproxy:haproxy
@@ -65,11 +65,26 @@ need_nginx() {
   ln -sf "$directory/usr/sbin/nginx" "$TOOLS/bin/"
 }
 
-# What the tests of logins, shared rate limits and snippets run against.
+# A curl that speaks HTTP/3, as curl-http3. Neither bookworm's nor conda-forge's does.
+need_http3_client() {
+  have curl-http3 && return
+  if have curl && [[ $(curl --version) == *HTTP3* ]]; then
+    ln -sf "$(command -v curl)" "$TOOLS/bin/curl-http3"
+    return
+  fi
+  say "unpacking curl from Debian trixie"
+  from_apt patchelf:patchelf
+  scripts/unpack-debian.sh trixie curl "$TOOLS/curl" ||
+    die "cannot unpack curl; put one that speaks HTTP/3 on PATH, as curl-http3"
+  ln -sf "$TOOLS/curl/curl" "$TOOLS/bin/curl-http3"
+}
+
+# What the tests of logins, shared rate limits, snippets and HTTP/3 run against or with.
 need_services() {
   from_apt chromium:chromium
   from_conda valkey-server valkey-server
   need_nginx
+  need_http3_client
 }
 
 need_linters() {
