@@ -66,6 +66,6 @@ export function tls(hostname: string, to: string | Streams, termination?: Termin
   return listener({ ...at(443, hostname), protocol: 'tls', streams: streamsTo(to), termination });
 }
 
-export function tcp(port: number, to: string | Streams) {
-  return listener({ ...at(port, '**'), protocol: 'tcp', streams: streamsTo(to) });
+export function tcp(port: number, to: string | Streams, more: { proxyProtocol?: boolean } = {}) {
+  return listener({ ...at(port, '**'), protocol: 'tcp', streams: streamsTo(to), ...more });
 }

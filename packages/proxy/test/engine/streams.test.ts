@@ -159,3 +159,44 @@ test('a wildcard is found however many labels follow it, behind a PROXY header t
   socket.write('PROXY TCP4 192.0.2.7 192.0.2.1 1234 443\r\n');
   expect(await greeter({ ...deep.target(`https://a.b.${domain}`), tls: { socket } })).toBe('x');
 });
+
+describe('PROXY headers of TCP streams', () => {
+  const HEADER = 'PROXY TCP4 192.0.2.7 192.0.2.1 1234 22\r\n';
+  /** What the backend received, which it sends back after its greeting. */
+  const received = async (target: env.Target, header = '') =>
+    (await env.sendRaw(target, `${header}hello`, /hello/)).replace(/^.*\n/, '');
+
+  test("a backend gets one with the client's address, at endpoints of its lists too", async () => {
+    const { address: host, port } = await env.startTcpBackend('told');
+    const target = { port: proxy.port(9000) };
+    await proxy.apply(
+      backend('told', [], { protocol: 'tcp' }),
+      ['endpointLists', 'told/1', { backend: 'told', endpoints: [{ host, port }] }],
+      tcp(9000, 'told'),
+    );
+    expect(await received(target)).toBe('hello');
+    await proxy.apply(backend('told', [], { protocol: 'tcp', proxyProtocol: true }));
+    expect(await received(target)).toMatch(/^PROXY TCP4 127.0.0.1 127.0.0.1 \d+ \d+\r\nhello$/);
+    expect(await received({ ...target, address: '::1' })).toMatch(/^PROXY TCP6 ::1 ::1 /);
+    await proxy.apply(backend('told', [], { protocol: 'tcp' }));
+    expect(await received(target)).toBe('hello');
+  });
+
+  test("a listener's own choice replaces the fleet's", async () => {
+    const at = await env.startTcpBackend('told');
+    const mixed = await startDataPlane([
+      backend('told', [at], { protocol: 'tcp', proxyProtocol: true }),
+      tcp(9000, 'told', { proxyProtocol: true }),
+      tcp(9001, 'told', { proxyProtocol: false }),
+    ]);
+    const [proxied, direct] = [{ port: mixed.port(9000) }, { port: mixed.port(9001) }];
+    expect(await received(proxied, HEADER)).toBe(`${HEADER}hello`);
+    expect(await received(proxied, 'SSH-2.0-client\r\n').catch(() => '')).toBe('');
+
+    await mixed.apply(settings({ proxyProtocol: true, trustedProxies: ['127.0.0.1/32'] }));
+    expect(await received(direct)).toMatch(/^PROXY TCP4 127.0.0.1 /);
+    expect(await received(proxied, HEADER)).toBe(`${HEADER}hello`);
+    // Only a trusted proxy may name the client. From anyone else the header is part of the stream.
+    expect(await received({ ...proxied, address: '::1' }, HEADER)).toMatch(/^PROXY TCP6 ::1 /);
+  });
+});

@@ -15,6 +15,8 @@ export interface Entrance {
   readonly validation: Termination['clientValidation'];
   /** The most labels that follow `**.` in its listeners' hostnames. Each length costs a lookup. */
   readonly suffixLabels: number;
+  /** Whether clients send a PROXY header, in place of the fleet's setting. */
+  readonly proxyProtocol: boolean | undefined;
 }
 
 /** A port that HAProxy listens on. Several entrances share one only if all of them speak TLS. */
@@ -39,14 +41,16 @@ export function entranceOf(listener: TcpBasedListener): Entrance {
     (protocol === 'https' || protocol === 'tls') &&
     hostname.startsWith('**.') &&
     hostname.split('.').length - 1 > USUAL_SUFFIX_LABELS;
+  const proxyProtocol = protocol === 'tcp' ? listener.proxyProtocol : undefined;
   const name = [
     kind,
     port,
     ...(validation ? [validation.mode, digest(validation.authority)] : []),
     ...(deep ? ['deep'] : []),
+    ...(proxyProtocol === undefined ? [] : [proxyProtocol ? 'proxied' : 'direct']),
   ].join('_');
   const suffixLabels = deep ? MOST_SUFFIX_LABELS : USUAL_SUFFIX_LABELS;
-  return { name, port, kind, validation, suffixLabels };
+  return { name, port, kind, validation, suffixLabels, proxyProtocol };
 }
 
 export function terminatesTls({ kind }: Entrance): boolean {

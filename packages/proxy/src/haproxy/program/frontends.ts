@@ -54,10 +54,15 @@ function tlsOptions(entrance: Entrance): string {
   return options.join(' ');
 }
 
-function publicBindLines(port: number, options: string, settings: Settings): string[] {
+function takesProxyHeaders({ entrances }: Port, settings: Settings): boolean {
+  return entrances[0].proxyProtocol ?? settings.proxyProtocol;
+}
+
+function publicBindLines(port: Port, options: string, settings: Settings): string[] {
+  const { bound } = port;
   // One `bind` for both families, since each holds a copy of every certificate.
-  const bind = `bind ipv4@0.0.0.0:${port}${HAS_IPV6 ? `,ipv6@:::${port} v6only` : ''}${options}`;
-  if (!settings.proxyProtocol) return [bind];
+  const bind = `bind ipv4@0.0.0.0:${bound}${HAS_IPV6 ? `,ipv6@:::${bound} v6only` : ''}${options}`;
+  if (!takesProxyHeaders(port, settings)) return [bind];
   if (settings.trustedProxies.length === 0) return [`${bind} accept-proxy`];
   return [
     bind,
@@ -171,9 +176,9 @@ function clientSections(port: Port, context: PortContext): string[] {
   const frontend = (mode: string, options: string, lines: string[]): string =>
     section(`frontend ${PORT_FRONTEND_PREFIX}${port.bound} from base`, [
       `mode ${mode}`,
-      ...publicBindLines(port.bound, options, settings),
+      ...publicBindLines(port, options, settings),
       ...addressBudgetLines(
-        settings.proxyProtocol ? 'session' : 'connection',
+        takesProxyHeaders(port, settings) ? 'session' : 'connection',
         context.maxConnections,
       ),
       // A route may allow days of silence, so no timeout would notice a client that has vanished.

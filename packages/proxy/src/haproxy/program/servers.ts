@@ -23,10 +23,11 @@ export interface ServerSpec {
   /** For an HTTP/2 endpoint that takes no extended CONNECT. */
   readonly webSocketsOverHttp1: boolean;
   readonly slowStartMs?: number | undefined;
+  readonly proxyProtocol?: boolean | undefined;
 }
 
-function protocolOptions({ protocol, tls }: ServerSpec): string[] {
-  if (protocol === 'tcp') return [];
+function protocolOptions({ protocol, tls, proxyProtocol }: ServerSpec): string[] {
+  if (protocol === 'tcp') return proxyProtocol ? ['send-proxy'] : [];
   // Spelled out because a server that is added at run time starts with no defaults at all.
   const pooling = 'pool-max-conn -1 pool-purge-delay 5s';
   if (protocol === 'http1') return [pooling];

@@ -77,7 +77,12 @@ export class Backends {
 
   set(key: string, backend: Backend | null): void {
     const before = this.#entries.get(key);
-    const wayTo = (one?: Backend | null): unknown => [one?.protocol, one?.tls, one?.tuning];
+    const wayTo = (one?: Backend | null): unknown => [
+      one?.protocol,
+      one?.tls,
+      one?.tuning,
+      one?.proxyProtocol,
+    ];
     if (!isDeepStrictEqual(wayTo(before), wayTo(backend))) this.#lists.backendChanged(key);
     put(this.#entries, key, backend);
     this.#dependencies.record(key, backend ? dependenciesOf(backend) : []);

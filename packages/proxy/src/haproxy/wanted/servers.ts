@@ -93,10 +93,17 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
         clientCertificatePath: identity.clientCertificate?.path,
       };
     }
-    const { protocol } = backend;
+    const { protocol, proxyProtocol } = backend;
     const webSocketsOverHttp1 =
       protocol === 'http2' && !ask({ kind: 'extendedConnect', endpoint, identity });
-    const [name, settings] = server({ endpoint, protocol, tls, webSocketsOverHttp1, slowStartMs });
+    const [name, settings] = server({
+      endpoint,
+      protocol,
+      tls,
+      webSocketsOverHttp1,
+      slowStartMs,
+      proxyProtocol,
+    });
     byName.set(name, settings);
     if (healthCheck && ask({ kind: 'health', endpoint, identity, protocol, check: healthCheck }))
       failing.push(name);
