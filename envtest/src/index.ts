@@ -26,6 +26,7 @@ export * from './repository.ts';
 export * from './traffic/backends.ts';
 export * from './traffic/background.ts';
 export * from './traffic/grpc.ts';
+export * from './traffic/http3.ts';
 export * from './traffic/issuer.ts';
 export * from './traffic/request.ts';
 export * from './traffic/tokens.ts';

@@ -43,7 +43,7 @@ export interface Reply {
   readonly certificate: tls.PeerCertificate | undefined;
 }
 
-const TIMEOUT = 20_000;
+export const TIMEOUT = 20_000;
 
 export function tlsOptions(target: Target): tls.ConnectionOptions {
   const given = typeof target.tls === 'object' ? target.tls : {};
@@ -56,7 +56,10 @@ function peerCertificate(socket: net.Socket): tls.PeerCertificate | undefined {
   return (socket as Partial<tls.TLSSocket>).getPeerCertificate?.();
 }
 
-function toReply(head: Pick<Reply, 'status' | 'headers' | 'certificate'>, body: string): Reply {
+export function toReply(
+  head: Pick<Reply, 'status' | 'headers' | 'certificate'>,
+  body: string,
+): Reply {
   const echo = body.startsWith('{"backend":') ? (JSON.parse(body) as Echo) : undefined;
   const backend = echo?.backend ?? head.headers['x-backend']?.toString();
   return { ...head, headers: { ...head.headers }, body, backend, echo };

@@ -12,6 +12,7 @@ import {
 import { createHttpServer, describeError, expectHeavyWork, type Logger } from '@holdfast/telemetry';
 import type { FastifyError, FastifyInstance } from 'fastify';
 import { Counter, Histogram, type Registry } from 'prom-client';
+import { haproxyHasQuic } from '../haproxy/process/quic-support.ts';
 import type { LiveConfig } from '../live-config.ts';
 import { Refusal } from '../refusal.ts';
 import { RefusedList } from './refused-list.ts';
@@ -91,7 +92,7 @@ export async function attachAdminApi(server: Server, options: AdminApiOptions): 
     refused.update(config.refused());
     return {
       version,
-      features: FEATURE_NAMES,
+      features: FEATURE_NAMES.filter((name) => name !== 'settings.http3' || haproxyHasQuic()),
       hash: config.hash,
       challenge: sessions.challenge,
       refused: refused.page(0, MAX_REFUSED_IN_STATE),

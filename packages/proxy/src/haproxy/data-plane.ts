@@ -13,6 +13,7 @@ import { askNetwork } from './lookups/ask.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { HELPER_SOCKET } from './names.ts';
+import { haproxyHasQuic } from './process/quic-support.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import type { Resources } from './program/capacity.ts';
 import { addressOfServer } from './program/servers.ts';
@@ -89,7 +90,11 @@ export class DataPlane {
     const { logger, clock = systemClock, onFinalCounters = () => undefined } = options;
     const directory = resolve(options.stateDir, 'haproxy');
     const catchUp = (): void => void this.#attempt(() => this.#round());
-    const wanted = new Wanted({ ...options, descriptors: descriptorLimit() });
+    const wanted = new Wanted({
+      ...options,
+      descriptors: descriptorLimit(),
+      hasQuic: haproxyHasQuic,
+    });
     this.#options = options;
     this.#clock = clock;
     this.#metrics = createMetrics(options.registry);

@@ -64,3 +64,16 @@ export function pemPath(name: string): string {
 }
 
 export const PORT_FRONTEND_PREFIX = 'port_';
+const QUIC_FRONTEND_SUFFIX = '_quic';
+
+/** A port that is bound, with its transport. */
+export type Binding = `${'tcp' | 'udp'}/${number}`;
+
+export function portFrontend(bound: number, transport: 'tcp' | 'udp'): string {
+  return `${PORT_FRONTEND_PREFIX}${bound}${transport === 'udp' ? QUIC_FRONTEND_SUFFIX : ''}`;
+}
+
+export function bindingOfFrontend(name: string): Binding {
+  const bound = parseInt(name.slice(PORT_FRONTEND_PREFIX.length));
+  return `${name.endsWith(QUIC_FRONTEND_SUFFIX) ? 'udp' : 'tcp'}/${bound}`;
+}

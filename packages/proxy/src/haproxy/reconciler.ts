@@ -9,12 +9,14 @@ import { layOut } from './live/layout.ts';
 import { Targets } from './live/targets.ts';
 import type { Outcome, Worker } from './live/worker.ts';
 import type { DataPlaneMetrics } from './metrics.ts';
+import type { Binding } from './names.ts';
 import { replaceFiles } from './process/files.ts';
 import { LoadRefused, type Master } from './process/master.ts';
 import { OldWorkers } from './process/old-workers.ts';
 import { poll, waitUntil } from './process/polling.ts';
 import { bindFailures } from './process/port-check.ts';
 import { ConnectionEnded, ignoreReset } from './process/runtime-socket.ts';
+import { bindingsOf } from './program/entrance.ts';
 import { drainProgram, type Program } from './program/program.ts';
 import type { Enqueue } from './queue.ts';
 import {
@@ -57,7 +59,7 @@ export class Reconciler {
   /** What the last round left waiting for a reload. */
   #needs: readonly Need[] = [];
   /** The ports that were free at the last round. Those that wait are tried again only for a reload. */
-  #freePorts: readonly number[] = [];
+  #freePorts: readonly Binding[] = [];
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
@@ -234,7 +236,7 @@ export class Reconciler {
     }
   }
 
-  async #program(knownFree: readonly number[] = []): Promise<Program> {
+  async #program(knownFree: readonly Binding[] = []): Promise<Program> {
     const { wanted } = this.#options;
     const held = new Set([...(this.#supervisor.worker?.traits.ports ?? []), ...knownFree]);
     return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
@@ -252,7 +254,7 @@ export class Reconciler {
         const outcome = await worker.update(wanted, this.#targets, program, this.#budget);
         if ('reloadReason' in outcome) return outcome;
         this.#needs = outcome.needs;
-        this.#freePorts = program.ports.map(({ bound }) => bound);
+        this.#freePorts = program.ports.flatMap(bindingsOf);
         this.#limitWantedTo(worker, program);
         return outcome;
       } catch (error) {

@@ -10,7 +10,7 @@ import { backend, removed } from './entries.ts';
 
 /** Lookups for a namespace whose name begins with `dead` hang until `failAll`. */
 function setUp(protocol: Backend['protocol'] = 'http1') {
-  const wanted = new Wanted({ threads: 1, portMap: new Map() });
+  const wanted = new Wanted({ threads: 1, portMap: new Map(), hasQuic: () => false });
   const asked: string[] = [];
   const hanging: (() => void)[] = [];
   const sleeping: (() => void)[] = [];

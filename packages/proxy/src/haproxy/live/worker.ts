@@ -1,4 +1,4 @@
-import { PORT_FRONTEND_PREFIX, RETIRED_SUFFIX } from '../names.ts';
+import { bindingOfFrontend, PORT_FRONTEND_PREFIX, RETIRED_SUFFIX, type Binding } from '../names.ts';
 import { UNLISTED_COUNTER } from '../policies/policy.ts';
 import { waitUntil } from '../process/polling.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
@@ -31,7 +31,7 @@ const RESYNC_FINISHED = 0b11;
 interface Traits {
   readonly pid: string;
   readonly programId: string;
-  readonly ports: ReadonlySet<number>;
+  readonly ports: ReadonlySet<Binding>;
   readonly maps: Maps;
 }
 
@@ -55,9 +55,7 @@ export class Worker {
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
     const info = await runtime.info('Pid', 'description');
-    const ports = (await portFrontends(runtime)).map(({ name }) =>
-      Number(name.slice(PORT_FRONTEND_PREFIX.length)),
-    );
+    const ports = (await portFrontends(runtime)).map(({ name }) => bindingOfFrontend(name));
     const traits = {
       pid: info.Pid,
       programId: info.description,

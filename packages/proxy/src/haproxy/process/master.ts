@@ -25,6 +25,11 @@ const KILL_DEADLINE_MS = 5_000;
 const MAX_SOCKET_PATH_BYTES = 107;
 const MASTER_BIND = `unix@${MASTER_SOCKET},mode,600`;
 
+/** Where `haproxy` is looked for. */
+export function haproxyPath(): string {
+  return `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`;
+}
+
 /** The master's answer to `show proc`. */
 interface Report {
   readonly master: number;
@@ -186,7 +191,7 @@ export class Master {
       detached: true,
       stdio: ['ignore', stdout, stderr.fd, spans],
       env: {
-        PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`,
+        PATH: haproxyPath(),
         [SPAN_FD_VARIABLE]: '3',
         ...ALLOCATOR_SETTINGS,
       },

@@ -5,8 +5,10 @@
 // the 3,000 that are free. If a second one stalls, it is refused at 2,000, and 1,000 stay free.
 //
 // Lua's subrequests and the detour reach a backend through the relay, so they are counted as well.
+import type { Settings } from '@holdfast/config';
 import { routingMapPath } from '../names.ts';
 import { ID_LENGTH } from '../routing/ids.ts';
+import { multiplexedTest } from './http/multiplexed.ts';
 import { byVersion, fromVersion, section } from './section.ts';
 import { TRACKERS } from './trackers.ts';
 
@@ -92,9 +94,9 @@ function admissionLines(
 /** The ACL that holds for the requests that `requestBudgetLines` must see. */
 export const NEEDS_BUDGET = 'needs_budget';
 
-export function needsBudgetLines(maxConnections: number): string[] {
+export function needsBudgetLines(settings: Settings, maxConnections: number): string[] {
   const acl = (test: string): string => `acl ${NEEDS_BUDGET} ${test}`;
-  const tests = [isCrowded(maxConnections), 'fc_http_major eq 2'];
+  const tests = [isCrowded(maxConnections), multiplexedTest(settings)];
   return byVersion(KNOWS_FREE, tests.map(acl), [acl('always_true')]);
 }
 

@@ -1,5 +1,5 @@
 import type { Listener, TcpBasedListener } from '@holdfast/config';
-import { digest, pemPath } from '../names.ts';
+import { digest, pemPath, type Binding } from '../names.ts';
 
 export type Termination = Extract<Listener, { protocol: 'https' }>['termination'];
 
@@ -23,6 +23,12 @@ export interface Entrance {
 export interface Port {
   readonly bound: number;
   readonly entrances: readonly [Entrance, ...Entrance[]];
+  /** The entrance that also takes QUIC, on the UDP port of the same number. */
+  readonly quic?: Entrance | undefined;
+}
+
+export function bindingsOf({ bound, quic }: Port): Binding[] {
+  return quic ? [`tcp/${bound}`, `udp/${bound}`] : [`tcp/${bound}`];
 }
 
 const USUAL_SUFFIX_LABELS = 8;

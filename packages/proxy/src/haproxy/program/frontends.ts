@@ -1,6 +1,6 @@
 import type { Settings } from '@holdfast/config';
 import { noteResponse } from '../ejection/rules.ts';
-import { COMPRESSING_BACKEND, crtListPath, PORT_FRONTEND_PREFIX, SLOT_MAP } from '../names.ts';
+import { COMPRESSING_BACKEND, crtListPath, portFrontend, SLOT_MAP } from '../names.ts';
 import { COMPRESSION_LINES } from '../policies/compression/policy.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
 import { addressBudgetLines } from './budgets.ts';
@@ -25,9 +25,11 @@ import {
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { accessLoggerLines, spanLoggerLines, streamLogLines } from './log-format.ts';
 import { COUNT_HELLO_LINES } from './loops.ts';
+import { altSvcLines, quicBindLines, quicRules } from './quic.ts';
 import { section } from './section.ts';
 
 export interface PortContext extends RelayContext {
+  readonly ports: readonly Port[];
   readonly maxConnections: number;
 }
 
@@ -44,10 +46,10 @@ const TO_HTTP_SLOT = [
 /** HAProxy otherwise has the kernel hold each chunk of a body for 200 ms, in case more follows. */
 const NO_DELAY = 'option http-no-delay';
 
-function tlsOptions(entrance: Entrance): string {
+function tlsOptions(entrance: Entrance, protocols = 'h2,http/1.1'): string {
   if (!terminatesTls(entrance)) return '';
   const options = [` ssl crt-list ${crtListPath(entrance.name)}`];
-  if (entrance.kind === 'https') options.push('alpn h2,http/1.1');
+  if (entrance.kind === 'https') options.push(`alpn ${protocols}`);
   const mode = entrance.validation?.mode;
   if (mode) options.push(`verify ${mode} ca-file ${clientAuthorityPath(entrance)}`);
   if (mode === 'optional') options.push('ca-ignore-err all crt-ignore-err all');
@@ -90,17 +92,23 @@ function routingLines(
   ];
 }
 
-/** `checks` are `tcp-request content` rules that come before all others. */
-function httpLines(entrance: Entrance, context: RoutingContext, checks: string[] = []): string[] {
-  return routingLines(entrance, context, 'ssl_fc_sni', {
-    inspect: checks,
-    request: handOverLines(entrance),
-  });
+function httpLines(
+  entrance: Entrance,
+  context: PortContext,
+  { inspect = [], request = [] }: Partial<FirstRules> = {},
+): string[] {
+  return [
+    ...altSvcLines(entrance, context.ports, context.settings),
+    ...routingLines(entrance, context, 'ssl_fc_sni', {
+      inspect,
+      request: [...request, ...handOverLines(entrance)],
+    }),
+  ];
 }
 
 function handoverSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
   return [
-    handOverSection(entrance),
+    handOverSection(entrance, context.settings),
     section(`frontend handed_over_${entrance.name} from base`, [
       'mode http',
       takeOverBind(entrance),
@@ -124,7 +132,7 @@ function isHttp({ kind }: Entrance): boolean {
 }
 
 /** Terminates TLS for the connections that a shared port hands to it. */
-function innerSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
+function innerSections(port: Port, entrance: Entrance, context: PortContext): string[] {
   const socket = `unix@${entrance.name}.sock`;
   // The name that counts is the one that TLS settled on, not the one that was glimpsed outside.
   const checks = [
@@ -142,7 +150,7 @@ function innerSections(port: Port, entrance: Entrance, context: RoutingContext):
       `mode ${isHttp(entrance) ? 'http' : 'tcp'}`,
       `bind ${socket} mode 600 accept-proxy${tlsOptions(entrance)}`,
       ...(isHttp(entrance)
-        ? httpLines(entrance, context, checks)
+        ? httpLines(entrance, context, { inspect: checks })
         : [...checks, ...streamLines(context.settings, port)]),
     ]),
   ];
@@ -174,7 +182,7 @@ function clientSections(port: Port, context: PortContext): string[] {
   const { settings } = context;
   const [first, ...others] = port.entrances;
   const frontend = (mode: string, options: string, lines: string[]): string =>
-    section(`frontend ${PORT_FRONTEND_PREFIX}${port.bound} from base`, [
+    section(`frontend ${portFrontend(port.bound, 'tcp')} from base`, [
       `mode ${mode}`,
       ...publicBindLines(port, options, settings),
       ...addressBudgetLines(
@@ -197,9 +205,20 @@ function clientSections(port: Port, context: PortContext): string[] {
   ];
 }
 
+function quicSection(port: Port, entrance: Entrance, context: PortContext): string {
+  const { settings, maxConnections } = context;
+  return section(`frontend ${portFrontend(port.bound, 'udp')} from base`, [
+    'mode http',
+    ...quicBindLines(port, tlsOptions(entrance, 'h3'), settings, maxConnections),
+    ...addressBudgetLines('connection', maxConnections),
+    ...httpLines(entrance, context, quicRules(port, entrance)),
+  ]);
+}
+
 export function portSections(port: Port, context: PortContext): string[] {
   return [
     ...clientSections(port, context),
+    ...(port.quic ? [quicSection(port, port.quic, context)] : []),
     ...port.entrances.filter(isHttp).flatMap((each) => handoverSections(port, each, context)),
   ];
 }

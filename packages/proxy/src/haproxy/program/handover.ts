@@ -5,9 +5,11 @@
 //
 // Each HTTP entrance has a Unix socket for this, which every new worker takes over as it does the
 // ports. The PROXY protocol carries the client's address, and headers carry what TLS has shown.
+import type { Settings } from '@holdfast/config';
 import { findListenerLines, isAt } from './connection-map.ts';
 import type { Entrance, Port } from './entrance.ts';
 import type { FirstRules } from './http/context.ts';
+import { multiplexedTest } from './http/multiplexed.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { fromVersion, section } from './section.ts';
 
@@ -58,7 +60,7 @@ export function handOverLines({ name }: Entrance): string[] {
 }
 
 /** The old worker's side. */
-export function handOverSection(entrance: Entrance): string {
+export function handOverSection(entrance: Entrance, settings: Settings): string {
   const server = `${socketOf(entrance)} send-proxy-v2`;
   return section(`backend hand_over_${entrance.name} from base`, [
     'mode http',
@@ -77,7 +79,7 @@ export function handOverSection(entrance: Entrance): string {
     'http-response set-var(txn.answered) int(1)',
     'http-after-response set-status 421 if { status 503 } !{ var(txn.answered) -m found }',
     // gRPC needs HTTP/2 all the way.
-    'use-server http2 if { fc_http_major eq 2 }',
+    `use-server http2 if { ${multiplexedTest(settings)} }`,
     `server http1 ${server}`,
     `server http2 ${server} proto h2 ws h1 weight 0`,
   ]);

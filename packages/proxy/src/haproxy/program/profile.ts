@@ -47,10 +47,10 @@ function retryLines(retry: Retry | undefined): string[] {
 const STATES_LENGTH = '{ req.hdr(content-length) -m found }';
 
 /** Only a request that has arrived whole can be sent again. A stream has no length to wait for. */
-function requestLines(waitsForBody: boolean, maxConnections: number): string[] {
+function requestLines(waitsForBody: boolean, settings: Settings, maxConnections: number): string[] {
   const reasons = [NEEDS_BUDGET, ...(waitsForBody ? [STATES_LENGTH] : [])];
   return [
-    ...needsBudgetLines(maxConnections),
+    ...needsBudgetLines(settings, maxConnections),
     ...backendLines(...reasons),
     `http-request allow unless ${reasons.join(' || ')}`,
     ...requestBudgetLines(maxConnections),
@@ -74,7 +74,7 @@ export function httpProfile(
   return {
     name,
     minSpares: name === 'http' ? 128 : 16,
-    lines: (_, maxConnections) => [
+    lines: (settings, maxConnections) => [
       'mode http',
       // HAProxy 2.6 can keep clients off each other's HTTP/2 connections only in this way, which
       // also gives the first request of every client a new connection.
@@ -83,7 +83,7 @@ export function httpProfile(
       `balance ${leastRequests ? 'leastconn' : 'roundrobin'}`,
       ...retryLines(retry),
       ...(name === 'http' ? [] : TUNING_LINES),
-      ...requestLines(retry !== undefined, maxConnections),
+      ...requestLines(retry !== undefined, settings, maxConnections),
     ],
     // Every pool but the plain one can serve affinity, which halves the number of pools.
     ...(name !== 'http' && {

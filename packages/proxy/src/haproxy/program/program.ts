@@ -21,6 +21,7 @@ import { globalLines } from './http/frontend.ts';
 import { LOOP_SECTIONS } from './loops.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from './peers.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
+import { quicGlobalLines } from './quic.ts';
 import { fromVersion, section } from './section.ts';
 import { TRACKER_LINES } from './trackers.ts';
 import { TUNING_SECTION } from './tuning.ts';
@@ -71,6 +72,7 @@ function globalSection(
     `ssl-default-bind-options ssl-min-ver ${minVersion} ssl-max-ver ${maxVersion}`,
     `ssl-default-bind-ciphers ${ciphers}`,
     'ssl-load-extra-files none',
+    ...quicGlobalLines(context.settings, maxConnections(resources, context.settings)),
     // The cache is shared by all entrances, and would let a session that one of them admitted be
     // resumed at another. Tickets, whose keys are per entrance, do the same job.
     'tune.ssl.cachesize 0',
@@ -136,6 +138,7 @@ function body(
   const draining = purpose === 'draining';
   const context: PortContext = {
     settings,
+    ports,
     maxConnections: maxConnections(resources, settings),
     names,
     mapPath: routingMapPath,

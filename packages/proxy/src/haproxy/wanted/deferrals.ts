@@ -32,6 +32,15 @@ function entrancesOf({ ports }: Program): Map<string, Entrance> {
   return new Map(ports.flatMap(({ entrances }) => entrances.map((one) => [one.name, one])));
 }
 
+/** Whether a port whose entrances stay as they are can now take QUIC too. */
+function gainsQuic(running: Program, wanted: Program): boolean {
+  const before = new Map(running.ports.map((port) => [port.bound, port]));
+  return wanted.ports.some(({ bound, entrances, quic }) => {
+    const port = before.get(bound);
+    return quic && !port?.quic && isDeepStrictEqual(port?.entrances, entrances);
+  });
+}
+
 /** It keeps the host from falling through to a broader listener, on every kind of port. */
 function closed({ source, port, hostname }: TcpBasedListener): TcpBasedListener {
   return { source, port, hostname, protocol: 'tls', streams: [] };
@@ -127,6 +136,8 @@ export class Deferrals {
       }
     }
     if (running.program.id === wanted.id) return;
+    if (gainsQuic(running.program, wanted))
+      yield { source: undefined, cause: 'a UDP port for HTTP/3 has become free' };
     // An entrance with no listener serves nothing, so nobody need be told that it is still there.
     for (const name of running.entrances.keys()) {
       if (entrances.has(name)) continue;

@@ -1,4 +1,6 @@
-import type { Entrance, Port } from '../program/entrance.ts';
+import type { Binding } from '../names.ts';
+import { bindingsOf, type Entrance, type Port } from '../program/entrance.ts';
+import { quicEntrance } from '../program/quic.ts';
 import { put, Uses } from './collections.ts';
 
 function canShare({ kind }: Entrance): boolean {
@@ -19,6 +21,8 @@ export class Ports {
   readonly #uses = new Uses();
   #refusals = new Map<Port, string>();
   #open: readonly Port[] | undefined;
+  #takesQuic = false;
+  #quicRefusals: string[] = [];
 
   constructor(portMap: ReadonlyMap<number, number>) {
     this.#portMap = portMap;
@@ -32,34 +36,50 @@ export class Ports {
     if (isNew || unused.length > 0) this.#open = undefined;
   }
 
+  setQuic(takesQuic: boolean): void {
+    if (takesQuic !== this.#takesQuic) this.#open = undefined;
+    this.#takesQuic = takesQuic;
+  }
+
   listenersAt(entranceName: string): ReadonlySet<string> {
     return this.#uses.usersOf(entranceName);
   }
 
   /** Has the refused ports checked again. Returns whether there are any. */
   retryRefused(): boolean {
-    if (this.#refusals.size > 0) this.#open = undefined;
-    return this.#refusals.size > 0;
+    const hasRefused = this.#refusals.size > 0 || this.#quicRefusals.length > 0;
+    if (hasRefused) this.#open = undefined;
+    return hasRefused;
   }
 
   /** The ports to try binding before `open` is called, given those that HAProxy holds. */
-  toCheck(held: ReadonlySet<number>): number[] {
+  toCheck(held: ReadonlySet<Binding>): Binding[] {
     if (this.#stillOpen(held)) return [];
-    const ports = this.#wanted().filter((port) => isCoherent(port) && !held.has(port.bound));
-    return ports.map(({ bound }) => bound);
+    const bindings = this.#wanted().filter(isCoherent).flatMap(bindingsOf);
+    return bindings.filter((binding) => !held.has(binding));
   }
 
   /** The ports to listen on. It is the same array until they may differ. */
-  open(held: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): readonly Port[] {
+  open(held: ReadonlySet<Binding>, bindFailures: ReadonlyMap<Binding, string>): readonly Port[] {
     const known = this.#stillOpen(held);
     if (known) return known;
     const ports = this.#wanted();
     this.#refusals = new Map();
     for (const port of ports) {
       const clash = `port: listeners that cannot share a port are all on port ${port.bound}`;
-      put(this.#refusals, port, isCoherent(port) ? bindFailures.get(port.bound) : clash);
+      put(this.#refusals, port, isCoherent(port) ? bindFailures.get(`tcp/${port.bound}`) : clash);
     }
-    return (this.#open = ports.filter((port) => !this.#refusals.has(port)));
+    const open = ports.filter((port) => !this.#refusals.has(port));
+    const udpFailure = ({ bound }: Port): string | undefined => bindFailures.get(`udp/${bound}`);
+    this.#quicRefusals = open.flatMap((port) => udpFailure(port) ?? []);
+    return (this.#open = open.map((port) =>
+      udpFailure(port) ? { ...port, quic: undefined } : port,
+    ));
+  }
+
+  /** Why a port that is open over TCP takes no QUIC, for each whose UDP port cannot be had. */
+  get quicRefusals(): readonly string[] {
+    return this.#quicRefusals;
   }
 
   /** Each listener on a port that cannot be had, with the reason. */
@@ -71,8 +91,8 @@ export class Ports {
     }
   }
 
-  #stillOpen(held: ReadonlySet<number>): readonly Port[] | undefined {
-    return this.#open?.every(({ bound }) => held.has(bound)) ? this.#open : undefined;
+  #stillOpen(held: ReadonlySet<Binding>): readonly Port[] | undefined {
+    return this.#open?.flatMap(bindingsOf).every((one) => held.has(one)) ? this.#open : undefined;
   }
 
   #wanted(): Port[] {
@@ -83,6 +103,8 @@ export class Ports {
       const before = ports.get(bound)?.entrances;
       ports.set(bound, { bound, entrances: before ? [...before, entrance] : [entrance] });
     }
-    return [...ports.values()];
+    return [...ports.values()].map((port) =>
+      this.#takesQuic ? { ...port, quic: quicEntrance(port) } : port,
+    );
   }
 }

@@ -7,10 +7,11 @@ import {
   type Settings,
   type Table,
 } from '@holdfast/config';
-import { crtListPath } from '../names.ts';
+import { crtListPath, type Binding } from '../names.ts';
 import type { Resources } from '../program/capacity.ts';
 import { tlsEntrances } from '../program/entrance.ts';
 import { buildProgram, type Program } from '../program/program.ts';
+import { whyNoHttp3 } from '../program/quic.ts';
 import { Routing, type MapEdit } from '../routing/index.ts';
 import { Backends } from './backends.ts';
 import { Credentials, dependency } from './credentials.ts';
@@ -20,6 +21,7 @@ import type { KeyPair, Pem } from './pem.ts';
 
 export interface WantedOptions extends Resources {
   readonly portMap: ReadonlyMap<number, number>;
+  readonly hasQuic: () => boolean;
 }
 
 /**
@@ -33,7 +35,10 @@ export class Wanted {
   readonly #credentials = new Credentials();
   readonly #deferrals: Deferrals;
   readonly #resources: Resources;
+  readonly #hasQuic: () => boolean;
+  /** They have `http3` only if it can be served. */
   #settings: Settings = DEFAULT_SETTINGS;
+  #whyNoHttp3: string | undefined;
   #program: Program | undefined;
   #edits: MapEdit[] = [];
   /** Those of the latest `update`, which wait for `finishUpdate`. */
@@ -41,6 +46,7 @@ export class Wanted {
 
   constructor(options: WantedOptions) {
     this.#resources = options;
+    this.#hasQuic = options.hasQuic;
     this.backends = new Backends(this.#credentials);
     this.listeners = new Listeners(this.#credentials, options.portMap);
     this.#deferrals = new Deferrals(this.#credentials, this.listeners.ports);
@@ -94,7 +100,7 @@ export class Wanted {
   }
 
   /** `bindFailures` has the outcome of trying the ports that `Ports.toCheck` named. */
-  program(heldPorts: ReadonlySet<number>, bindFailures: ReadonlyMap<number, string>): Program {
+  program(heldPorts: ReadonlySet<Binding>, bindFailures: ReadonlyMap<Binding, string>): Program {
     const ports = this.listeners.ports.open(heldPorts, bindFailures);
     if (this.#program?.ports !== ports || this.#program.settings !== this.#settings) {
       this.#program = buildProgram(this.#settings, ports, this.#resources);
@@ -175,6 +181,8 @@ export class Wanted {
     for (const [table, reasons] of refusals) {
       for (const [key, reason] of reasons) yield { table, key, reason };
     }
+    const why = this.#whyNoHttp3 ?? this.listeners.ports.quicRefusals.join('; ');
+    if (why) yield { table: 'settings', key: SETTINGS_KEY, reason: `http3: ${why}` };
     yield* this.backends.routesOverLimit();
     yield* this.routing.refused();
   }
@@ -207,7 +215,9 @@ export class Wanted {
   }
 
   #setSettings(settings: Settings): void {
-    this.#settings = settings;
+    this.#whyNoHttp3 = settings.http3 && whyNoHttp3(settings, this.#hasQuic());
+    this.#settings = { ...settings, http3: this.#whyNoHttp3 ? undefined : settings.http3 };
+    this.listeners.ports.setQuic(this.#settings.http3 !== undefined);
     if (this.#credentials.defaultKey === settings.defaultCertificate) return;
     this.#credentials.defaultKey = settings.defaultCertificate;
     this.#dependencyChanged(dependency.defaultCertificate);

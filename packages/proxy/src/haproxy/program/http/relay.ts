@@ -3,6 +3,7 @@
 import { GENERATION_VARIABLE, RETIRED_SUFFIX } from '../../names.ts';
 import { POLICIES } from '../../policies/index.ts';
 import { quotable, type RoutingContext } from './context.ts';
+import { multiplexedTest } from './multiplexed.ts';
 
 /** Its value is `backend/timeout/server/generation`, the last being that of the worker that sent it. */
 export const RELAY_HEADER = 'x-holdfast-relay';
@@ -59,7 +60,7 @@ export function detourBackendLines(context: RoutingContext): string[] {
     // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
     `server relay 'unix@${quotable(context.relaySocket)}'`,
     // gRPC needs it all the same, for its trailers. Its own framing shows a message that was cut off.
-    'use-server relay_h2 if { fc_http_major eq 2 } { req.fhdr(content-type) -m beg application/grpc }',
+    `use-server relay_h2 if { ${multiplexedTest(context.settings)} } { req.fhdr(content-type) -m beg application/grpc }`,
     `server relay_h2 'unix@${quotable(context.relaySocket)}' proto h2 weight 0`,
     'option http-server-close',
   ];

@@ -1,0 +1,280 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { Change, SettingsEntry } from '@holdfast/config';
+import * as env from '@holdfast/envtest';
+import {
+  authority,
+  backend,
+  certificate,
+  http,
+  https,
+  removed,
+  route,
+  settings,
+  tls,
+} from './entries.ts';
+import { FAST_TICKS, freePortMap, startDataPlane, type Fixture } from './fixture.ts';
+
+env.useCleanUp();
+
+const HAS_QUIC = env.haproxyAtLeast('3.0');
+const describeQuic = HAS_QUIC ? describe : describe.skip;
+const ADVERTISED = 'h3=":443"; ma=3600';
+
+let proxy: Fixture;
+let web: env.Backend;
+
+const http3 = (more: SettingsEntry = {}) => settings({ http3: {}, ...more });
+const site = (): Change[] => [http(), https('**'), backend('web', [web]), route('**', 'web')];
+const overQuic = (url: string, more?: Partial<env.Http3Options>, at = proxy) =>
+  env.requestHttp3({ ...at.target(url), ...more });
+const statusOverQuic = (...all: Parameters<typeof overQuic>) =>
+  overQuic(...all).then(
+    ({ status }) => status,
+    () => 'failed',
+  );
+const altSvc = async (url: string, more?: Partial<env.RequestOptions>, at = proxy) =>
+  (await at.request(url, more)).headers['alt-svc'];
+const refusal = (text: string) => [
+  { table: 'settings', key: 'fleet', reason: expect.stringMatching(`^http3: .*${text}`) },
+];
+
+/** Binds a UDP port, which fails while HAProxy has it. */
+async function takeUdpPort(port: number) {
+  const socket = createSocket('udp4');
+  const closed = once(socket, 'close').catch(() => undefined);
+  let isOpen = true;
+  const release = () => {
+    if (isOpen) socket.close();
+    isOpen = false;
+    return closed;
+  };
+  env.onCleanUp(release);
+  await once(socket.bind(port), 'listening');
+  return release;
+}
+
+/** A backend that keeps each request waiting, until the test ends its response. */
+async function startPatientBackend() {
+  const waiting: ServerResponse[] = [];
+  const at = env.place({});
+  await env.listen(
+    createServer((_, response) => waiting.push(response)),
+    at.address,
+    at.port,
+  );
+  return { waiting, changes: [backend('patient', [at]), route('patient.test', 'patient')] };
+}
+
+beforeAll(async () => {
+  web = await env.startBackend('web');
+});
+
+describeQuic('a port of its own', () => {
+  beforeAll(async () => {
+    proxy = await startDataPlane([http3(), ...site()]);
+  });
+
+  afterEach(async () => expect(await proxy.count('reloads')).toBe(0));
+
+  test.each(['127.0.0.1', '::1'])(
+    'a backend learns the client at %s and its scheme',
+    async (address) => {
+      const headers = { 'x-forwarded-for': '192.0.2.7', 'x-forwarded-proto': 'http' };
+      const body = 'x'.repeat(200_000);
+      const { echo } = await overQuic('https://a.test/b?c', {
+        address,
+        headers,
+        method: 'PUT',
+        body,
+      });
+      expect(echo).toMatchObject({ backend: 'web', host: 'a.test', path: '/b?c', body });
+      expect(echo!.headers).toMatchObject({
+        'x-forwarded-for': address,
+        'x-forwarded-proto': 'https',
+        'x-forwarded-port': '443',
+      });
+    },
+  );
+
+  test("every response over TLS names the listener's port, unless it has an Alt-Svc of its own", async () => {
+    const responseHeaders = { set: [{ name: 'Alt-Svc', value: 'clear' }] };
+    await proxy.apply(
+      route('down.test', 'missing'),
+      route('fixed.test', 'web', { action: { type: 'respond', status: 403 } }),
+      route('off.test', 'web', { policies: { responseHeaders } }),
+    );
+    for (const host of ['a.test', 'down.test', 'fixed.test'])
+      for (const http2 of [false, true])
+        expect(await altSvc(`https://${host}/`, { http2 })).toBe(ADVERTISED);
+    expect((await overQuic('https://a.test/')).headers['alt-svc']).toBe(ADVERTISED);
+    expect(await altSvc('https://off.test/')).toBe('clear');
+    expect(await altSvc('http://a.test/')).toBeUndefined();
+  });
+
+  test('policies hold, in native rules and in Lua', async () => {
+    const policies = { access: { allow: ['::1/128'] }, hsts: 'max-age=1' };
+    await proxy.apply(route('staff.test', 'web', { policies }));
+    for (const path of ['/', '/x/../']) {
+      expect(await statusOverQuic('https://staff.test/', { path })).toBe(403);
+      expect(await overQuic('https://staff.test/', { path, address: '::1' })).toMatchObject({
+        headers: { 'strict-transport-security': 'max-age=1' },
+        echo: { path: '/' },
+      });
+    }
+  });
+
+  test('a body of unstated length is limited, even behind an offer to upgrade', async () => {
+    await proxy.apply(route('small.test', 'web', { policies: { maxBodyBytes: 100_000 } }));
+    const upload = (bytes: number, headers = {}) =>
+      statusOverQuic('https://small.test/', {
+        method: 'PUT',
+        body: 'x'.repeat(bytes),
+        streamed: true,
+        headers,
+      });
+    expect(await upload(100_000)).toBe(200);
+    expect(await upload(100_001)).toBe(413);
+    expect(await upload(100_001, { upgrade: 'websocket' })).toBe(413);
+  });
+
+  test.each<Partial<env.Http3Options>>([
+    { path: '/100%' },
+    { path: '/a b' },
+    { path: '/a#b' },
+    { path: 'a' },
+    { method: 'GET /admin' },
+    { method: 'CONNECT' },
+    { headers: { host: 'a.test/b' } },
+    { headers: { 'a b': 'c' } },
+  ])('the request %j reaches no backend', async (request) => {
+    const before = web.requests.length;
+    expect([400, 'failed']).toContain(await statusOverQuic('https://a.test/', request));
+    expect(web.requests).toHaveLength(before);
+  });
+
+  test('certificates are added, changed and removed at run time', async () => {
+    const [first, second] = [
+      env.makeCertificate('shop.test'),
+      env.makeCertificate('shop.test', { keyType: 'rsa' }),
+    ];
+    const presented = async (host = 'shop.test') =>
+      (await overQuic(`https://${host}/`)).certificate!.fingerprint256;
+    const selfSigned = await presented();
+    await proxy.apply(certificate('shop', first), https('shop.test', ['shop']));
+    expect(await presented()).toBe(first.fingerprint);
+    await proxy.apply(certificate('shop', second));
+    expect(await presented()).toBe(second.fingerprint);
+    await proxy.apply(removed('listeners', '443/shop.test'));
+    expect(await presented()).toBe(selfSigned);
+    await proxy.apply(https('**', ['shop']));
+    expect(await presented('other.test')).toBe(second.fingerprint);
+  });
+});
+
+describeQuic('listeners that check clients, and shared ports', () => {
+  let clients: Record<'known' | 'stranger' | 'nobody', object>;
+  const validating = (mode: 'required' | 'optional', port = 443) => ({
+    port,
+    clientValidation: { authority: 'ca', mode },
+  });
+  const statuses = async (url: string) => {
+    const found = [];
+    for (const pair of Object.values(clients)) found.push(await statusOverQuic(url, { tls: pair }));
+    return found;
+  };
+
+  beforeAll(async () => {
+    const ca = env.makeCa();
+    const known = env.makeCertificate('client.test', { issuer: ca, keyType: 'rsa' });
+    clients = { known, stranger: env.makeCertificate('client.test'), nobody: {} };
+    const clientCertificate = { authority: 'ca', require: 'valid' } as const;
+    proxy = await startDataPlane([
+      http3({ http3: { advertisedPort: 4433 } }),
+      ...site(),
+      authority('ca', ca),
+      https('staff.test', [], validating('required')),
+      tls('passed.test', 'web'),
+      https('**', [], validating('required', 8443)),
+      https('**', [], validating('optional', 9000)),
+      route('guarded.test', 'web', { policies: { clientCertificate } }),
+    ]);
+  });
+
+  test("a port's one way of checking clients holds over QUIC", async () => {
+    expect(await statuses('https://a.test:8443/')).toEqual([200, 'failed', 'failed']);
+    expect(await statuses('https://a.test:9000/')).toEqual([200, 200, 200]);
+    expect(await statuses('https://guarded.test:9000/')).toEqual([200, 400, 400]);
+  });
+
+  test('the advertised port is for 443, and other ports name their own', async () => {
+    expect(await altSvc('https://a.test/')).toBe('h3=":4433"; ma=3600');
+    expect(await altSvc('https://a.test:9000/')).toBe('h3=":9000"; ma=3600');
+  });
+
+  test('a shared port offers QUIC only for the hosts that ask for no certificate', async () => {
+    expect(await statusOverQuic('https://a.test/')).toBe(200);
+    expect(await altSvc('https://staff.test/', { tls: clients.known })).toBeUndefined();
+    for (const host of ['staff.test', 'passed.test']) {
+      expect(await statusOverQuic(`https://${host}/`)).toBe(421);
+      expect(await statusOverQuic('https://a.test/', { headers: { host } })).toBe(421);
+      expect(await statusOverQuic(`https://${host}/`, { headers: { host: 'a.test' } })).toBe(421);
+    }
+  });
+});
+
+describeQuic('a stopping worker', () => {
+  test('finishes the requests under way, after a reload and in a drain', async () => {
+    const { waiting, changes } = await startPatientBackend();
+    const own = await startDataPlane([http3(), ...site(), ...changes], { drainTimeoutMs: 600_000 });
+    const beforeReload = overQuic('https://patient.test/', {}, own);
+    await env.eventually(() => waiting.length === 1);
+    await own.apply(http(9000));
+    expect(await own.count('reloads')).toBe(1);
+
+    const beforeDrain = overQuic('https://patient.test/', {}, own);
+    await env.eventually(() => waiting.length === 2);
+    const stopped = own.stop();
+    await env.eventually(async () => (await own.answer('http://a.test/').catch(String)) !== 'web');
+    const body = 'x'.repeat(500_000);
+    for (const response of waiting) response.end(body);
+    for (const reply of [beforeReload, beforeDrain]) expect((await reply).body).toBe(body);
+    await stopped;
+  });
+});
+
+describeQuic('where HTTP/3 cannot be had, TCP is served and the reason is reported', () => {
+  test('a UDP port that is taken is used once it is free', async () => {
+    const portMap = await freePortMap();
+    const release = await takeUdpPort(portMap.get(443)!);
+    const own = await startDataPlane([http3(), ...site()], { portMap, ...FAST_TICKS });
+    expect(own.refused()).toEqual(refusal('cannot be bound'));
+    expect(await altSvc('https://a.test/', {}, own)).toBeUndefined();
+    await release();
+    await env.eventually(async () => (await own.count('reloads')) === 1);
+    expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
+    expect(own.refused()).toEqual([]);
+  });
+
+  test('settings that QUIC cannot keep close its port', async () => {
+    const own = await startDataPlane([http3(), ...site()]);
+    for (const [more, reason] of [
+      [{ tls: { maxVersion: 'TLSv1.2' } }, 'needs TLS 1.3'],
+      [{ proxyProtocol: true, trustedProxies: ['192.0.2.0/24'] }, 'no PROXY header'],
+    ] satisfies [SettingsEntry, string][]) {
+      await own.apply(http3(more));
+      expect(own.refused()).toEqual(refusal(reason));
+      expect(await altSvc('https://a.test/', {}, own)).toBeUndefined();
+      await env.eventually(async () => (await (await takeUdpPort(own.port(443)))(), true));
+    }
+  });
+});
+
+(HAS_QUIC ? test.skip : test)('an HAProxy without QUIC serves on, and says so', async () => {
+  const own = await startDataPlane(site());
+  await own.apply(http3());
+  expect(own.refused()).toEqual(refusal('has no QUIC'));
+  expect(await altSvc('https://a.test/', {}, own)).toBeUndefined();
+  expect(await own.count('reloads')).toBe(0);
+});
