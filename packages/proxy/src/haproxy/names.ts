@@ -12,6 +12,8 @@ export const HELPER_SOCKET = 'auth.sock';
 export const SPAN_PIPE = 'spans.pipe';
 /** The variable of HAProxy's environment that has the number of its descriptor for that pipe. */
 export const SPAN_FD_VARIABLE = 'HAPROXY_SPAN_FD';
+/** The variable of HAProxy's environment that has the secret behind QUIC's tokens. */
+export const QUIC_SECRET_VARIABLE = 'HAPROXY_QUIC_SECRET';
 export const SELF_SIGNED_FILE = 'self-signed.pem';
 export const MAP_DIRECTORY = 'maps';
 export const TLS_DIRECTORY = 'tls';
@@ -64,7 +66,7 @@ export function pemPath(name: string): string {
 }
 
 export const PORT_FRONTEND_PREFIX = 'port_';
-const QUIC_FRONTEND_SUFFIX = '_quic';
+export const QUIC_FRONTEND_SUFFIX = '_quic';
 
 /** A port that is bound, with its transport. */
 export type Binding = `${'tcp' | 'udp'}/${number}`;

@@ -312,6 +312,7 @@ export class Reconciler {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());
       await previous?.expectSuccessor();
+      await previous?.finishQuicHandshakes();
       this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
       // Until it stops, the old worker takes a share of new connections, and routes them the old way.

@@ -34,6 +34,8 @@ const statusOverQuic = (...all: Parameters<typeof overQuic>) =>
     ({ status }) => status,
     () => 'failed',
   );
+const startCurl = (target: env.Http3Options, ...flags: string[]) =>
+  new env.Child('curl', [...env.http3Command(target), ...flags], { quiet: true });
 const altSvc = async (url: string, more?: Partial<env.RequestOptions>, at = proxy) =>
   (await at.request(url, more)).headers['alt-svc'];
 const refusal = (text: string) => [
@@ -55,6 +57,36 @@ async function takeUdpPort(port: number) {
   return release;
 }
 
+async function isUdpPortFree(port: number) {
+  const release = await takeUdpPort(port).catch(() => undefined);
+  await release?.();
+  return release !== undefined;
+}
+
+/** Carries one client's datagrams, but from the server's first flight on holds them until `release`. */
+async function startSlowPath(to: number) {
+  const socket = createSocket('udp4');
+  const held: Buffer[] = [];
+  let [clientPort, phase] = [0, 'hello'];
+  const send = (datagram: Buffer, port: number) => socket.send(datagram, port, '127.0.0.1');
+  socket.on('message', (datagram, { port }) => {
+    if (port === to) {
+      if (phase === 'hello' && datagram.length >= 1200) phase = 'holding';
+      return send(datagram, clientPort);
+    }
+    clientPort = port;
+    if (phase === 'holding') held.push(datagram);
+    else send(datagram, to);
+  });
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  env.onCleanUp(() => socket.close());
+  const release = () => {
+    phase = 'open';
+    for (const datagram of held) send(datagram, to);
+  };
+  return { port: socket.address().port, held, release };
+}
+
 /** A backend that keeps each request waiting, until the test ends its response. */
 async function startPatientBackend() {
   const waiting: ServerResponse[] = [];
@@ -73,7 +105,7 @@ beforeAll(async () => {
 
 describeQuic('a port of its own', () => {
   beforeAll(async () => {
-    proxy = await startDataPlane([http3(), ...site()]);
+    proxy = await startDataPlane([http3(), ...site()], { maxConnections: 96 });
   });
 
   afterEach(async () => expect(await proxy.count('reloads')).toBe(0));
@@ -125,18 +157,16 @@ describeQuic('a port of its own', () => {
     }
   });
 
-  test('a body of unstated length is limited, even behind an offer to upgrade', async () => {
+  test('a body of unstated length is limited', async () => {
     await proxy.apply(route('small.test', 'web', { policies: { maxBodyBytes: 100_000 } }));
-    const upload = (bytes: number, headers = {}) =>
+    const upload = (bytes: number) =>
       statusOverQuic('https://small.test/', {
         method: 'PUT',
         body: 'x'.repeat(bytes),
         streamed: true,
-        headers,
       });
     expect(await upload(100_000)).toBe(200);
     expect(await upload(100_001)).toBe(413);
-    expect(await upload(100_001, { upgrade: 'websocket' })).toBe(413);
   });
 
   test.each<Partial<env.Http3Options>>([
@@ -152,6 +182,24 @@ describeQuic('a port of its own', () => {
     const before = web.requests.length;
     expect([400, 'failed']).toContain(await statusOverQuic('https://a.test/', request));
     expect(web.requests).toHaveLength(before);
+  });
+
+  test("one connection's streams count against their backend's budget", async () => {
+    const { waiting, changes } = await startPatientBackend();
+    await proxy.apply(...changes);
+    const flags = [
+      '--parallel',
+      '--parallel-max',
+      '70',
+      '--no-buffer',
+      'https://patient.test/[1-69]',
+    ];
+    const curl = startCurl(proxy.target('https://patient.test/'), ...flags);
+    await env.eventually(() => waiting.length + curl.lines.length === 70);
+    expect(waiting).toHaveLength(64);
+    expect(curl.lines).toEqual(Array(6).fill(expect.stringMatching(/^503 /)));
+    for (const response of waiting) response.end();
+    await curl.exited;
   });
 
   test('certificates are added, changed and removed at run time', async () => {
@@ -173,74 +221,94 @@ describeQuic('a port of its own', () => {
   });
 });
 
-describeQuic('listeners that check clients, and shared ports', () => {
-  let clients: Record<'known' | 'stranger' | 'nobody', object>;
-  const validating = (mode: 'required' | 'optional', port = 443) => ({
-    port,
-    clientValidation: { authority: 'ca', mode },
-  });
-  const statuses = async (url: string) => {
-    const found = [];
-    for (const pair of Object.values(clients)) found.push(await statusOverQuic(url, { tls: pair }));
-    return found;
-  };
+describeQuic('ports with other listeners', () => {
+  let client: env.Certificate;
 
   beforeAll(async () => {
     const ca = env.makeCa();
-    const known = env.makeCertificate('client.test', { issuer: ca, keyType: 'rsa' });
-    clients = { known, stranger: env.makeCertificate('client.test'), nobody: {} };
-    const clientCertificate = { authority: 'ca', require: 'valid' } as const;
+    const clientValidation = { authority: 'ca', mode: 'required' } as const;
+    client = env.makeCertificate('client.test', { issuer: ca });
     proxy = await startDataPlane([
       http3({ http3: { advertisedPort: 4433 } }),
       ...site(),
       authority('ca', ca),
-      https('staff.test', [], validating('required')),
+      https('staff.test', [], { clientValidation }),
       tls('passed.test', 'web'),
-      https('**', [], validating('required', 8443)),
-      https('**', [], validating('optional', 9000)),
-      route('guarded.test', 'web', { policies: { clientCertificate } }),
+      https('**', [], { port: 8443, clientValidation }),
+      https('**', [], { port: 9000 }),
     ]);
-  });
-
-  test("a port's one way of checking clients holds over QUIC", async () => {
-    expect(await statuses('https://a.test:8443/')).toEqual([200, 'failed', 'failed']);
-    expect(await statuses('https://a.test:9000/')).toEqual([200, 200, 200]);
-    expect(await statuses('https://guarded.test:9000/')).toEqual([200, 400, 400]);
   });
 
   test('the advertised port is for 443, and other ports name their own', async () => {
     expect(await altSvc('https://a.test/')).toBe('h3=":4433"; ma=3600');
     expect(await altSvc('https://a.test:9000/')).toBe('h3=":9000"; ma=3600');
+    for (const port of [443, 9000])
+      expect(await statusOverQuic(`https://a.test:${port}/`)).toBe(200);
   });
 
-  test('a shared port offers QUIC only for the hosts that ask for no certificate', async () => {
-    expect(await statusOverQuic('https://a.test/')).toBe(200);
-    expect(await altSvc('https://staff.test/', { tls: clients.known })).toBeUndefined();
-    for (const host of ['staff.test', 'passed.test']) {
+  test('a listener that validates clients is not offered over QUIC', async () => {
+    for (const port of [443, 8443]) {
+      const { status, headers } = await proxy.request(`https://staff.test:${port}/`, {
+        tls: client,
+      });
+      expect([status, headers['alt-svc']]).toEqual([200, undefined]);
+    }
+    expect(await isUdpPortFree(proxy.port(8443))).toBe(true);
+  });
+
+  test.each(['staff.test', 'passed.test'])(
+    'QUIC does not reach %s, by SNI or by Host',
+    async (host) => {
       expect(await statusOverQuic(`https://${host}/`)).toBe(421);
       expect(await statusOverQuic('https://a.test/', { headers: { host } })).toBe(421);
       expect(await statusOverQuic(`https://${host}/`, { headers: { host: 'a.test' } })).toBe(421);
-    }
-  });
+    },
+  );
 });
 
-describeQuic('a stopping worker', () => {
-  test('finishes the requests under way, after a reload and in a drain', async () => {
+describeQuic('reloads', () => {
+  test('a response goes on after a reload, and in a drain', async () => {
     const { waiting, changes } = await startPatientBackend();
     const own = await startDataPlane([http3(), ...site(), ...changes], { drainTimeoutMs: 600_000 });
-    const beforeReload = overQuic('https://patient.test/', {}, own);
+    const download = () => startCurl(own.target('https://patient.test/'), '--no-buffer');
+    const beforeReload = download();
     await env.eventually(() => waiting.length === 1);
     await own.apply(http(9000));
     expect(await own.count('reloads')).toBe(1);
 
-    const beforeDrain = overQuic('https://patient.test/', {}, own);
+    const beforeDrain = download();
     await env.eventually(() => waiting.length === 2);
     const stopped = own.stop();
     await env.eventually(async () => (await own.answer('http://a.test/').catch(String)) !== 'web');
-    const body = 'x'.repeat(500_000);
-    for (const response of waiting) response.end(body);
-    for (const reply of [beforeReload, beforeDrain]) expect((await reply).body).toBe(body);
+    const line = 'x'.repeat(500_000);
+    // Not `end`: this curl may drop what it has not yet read when the connection closes.
+    for (const response of waiting) response.write(`${line}\n`);
+    for (const curl of [beforeReload, beforeDrain]) await env.eventually(() => curl.log === line);
+    for (const response of waiting) response.end();
     await stopped;
+  });
+
+  test('an unfinished handshake keeps out no other client, and no old worker alive', async () => {
+    // So few that one unfinished handshake has every later client prove its address.
+    const own = await startDataPlane([http3(), ...site()], { maxConnections: 40 });
+    const frontend = async (column: string) => {
+      const rows = (await own.ask('show stat -1 1 -1')).split('\n').map((row) => row.split(','));
+      return rows.find(([name]) => name!.endsWith('_quic'))?.[rows[0]!.indexOf(column)];
+    };
+    const path = await startSlowPath(own.port(443));
+    startCurl({ ...own.target('https://a.test/'), port: path.port });
+    await env.eventually(() => path.held.length > 0);
+    expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
+    expect(Number(await frontend('quic_retry_sent'))).toBeGreaterThan(0);
+
+    const reloaded = own.apply(http(9000));
+    await env.eventually(
+      async () => (await frontend('status')) !== 'OPEN' || (await own.count('reloads')) > 0,
+    );
+    expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
+    await reloaded;
+    path.release();
+    await env.eventually(async () => (await own.processes()).old.length === 0, { timeout: 15_000 });
   });
 });
 
@@ -266,7 +334,7 @@ describeQuic('where HTTP/3 cannot be had, TCP is served and the reason is report
       await own.apply(http3(more));
       expect(own.refused()).toEqual(refusal(reason));
       expect(await altSvc('https://a.test/', {}, own)).toBeUndefined();
-      await env.eventually(async () => (await (await takeUdpPort(own.port(443)))(), true));
+      await env.eventually(() => isUdpPortFree(own.port(443)));
     }
   });
 });

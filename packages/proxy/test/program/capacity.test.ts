@@ -13,3 +13,9 @@ test.each([
   const fleet = settings.parse({ headerBufferBytes });
   expect(maxConnections({ threads: 1, ...resources }, fleet)).toBe(expected);
 });
+
+test('with HTTP/3, fewer connections fit', () => {
+  expect(maxConnections({ threads: 1, memoryBytes: GIB }, settings.parse({ http3: {} }))).toBe(
+    2759,
+  );
+});

@@ -88,8 +88,13 @@ export function probeMap(path: string): Command {
 export function closeFrontend(name: string): Command[] {
   return [
     { line: `disable frontend ${name}`, success: /^$|already disabled|previously shut down/ },
-    { line: `shutdown frontend ${name}`, success: /^$|already shut down/ },
+    shutDownFrontend(name),
   ];
+}
+
+/** The worker takes no more from the frontend's sockets, but keeps them open for a successor. */
+export function shutDownFrontend(name: string): Command {
+  return { line: `shutdown frontend ${name}`, success: /^$|already shut down/ };
 }
 
 /** Reads a variable that rules count in. It does not exist until they first do. */

@@ -1,15 +1,22 @@
-import { bindingOfFrontend, PORT_FRONTEND_PREFIX, RETIRED_SUFFIX, type Binding } from '../names.ts';
+import {
+  bindingOfFrontend,
+  PORT_FRONTEND_PREFIX,
+  QUIC_FRONTEND_SUFFIX,
+  RETIRED_SUFFIX,
+  type Binding,
+} from '../names.ts';
 import { UNLISTED_COUNTER } from '../policies/policy.ts';
 import { waitUntil } from '../process/polling.ts';
 import { ignoreReset } from '../process/runtime-socket.ts';
 import { HAS_SUCCESSOR } from '../program/handover.ts';
 import { AWAITS_TABLES, TABLES_WAIT_MS } from '../program/peers.ts';
 import type { Program } from '../program/program.ts';
+import { QUIC_HANDSHAKE_MS } from '../program/quic.ts';
 import type { Enqueue } from '../queue.ts';
 import type { Reload, ReloadBudget } from '../reload-budget.ts';
 import type { Need } from '../wanted/deferrals.ts';
 import type { Wanted } from '../wanted/wanted.ts';
-import { BARRIER, closeFrontend, readCounter, setVariable } from './commands.ts';
+import { BARRIER, closeFrontend, readCounter, setVariable, shutDownFrontend } from './commands.ts';
 import { readCounters, type BackendCounters } from './counters.ts';
 import { CrtLists } from './crt-lists.ts';
 import type { Holdings } from './layout.ts';
@@ -26,6 +33,9 @@ const LISTENING = ['OPEN', 'FULL'];
 
 /** The flags of a `peers` section that awaits no more tables, from a local peer or a remote one. */
 const RESYNC_FINISHED = 0b11;
+
+/** How late a busy worker may be in ending a handshake that has timed out. */
+const TIMER_SLACK_MS = 500;
 
 /** What a worker was started with, and so keeps for life. */
 interface Traits {
@@ -96,6 +106,23 @@ export class Worker {
   /** To be called before a reload; see program/handover.ts. */
   async expectSuccessor(): Promise<void> {
     await this.runtime.run(setVariable(HAS_SUCCESSOR, 'int(1)'));
+  }
+
+  /**
+   * To be called before a reload. A worker that has stopped cannot accept a QUIC connection whose
+   * handshake it had begun: the client hangs, and a thread spins until it leaves. So the worker first
+   * stops reading its UDP ports, where new clients wait for its successor, and ends its handshakes.
+   */
+  async finishQuicHandshakes(): Promise<void> {
+    const { runtime } = this;
+    if (![...this.traits.ports].some((binding) => binding.startsWith('udp/'))) return;
+    const names = (await portFrontends(runtime)).map(({ name }) => name);
+    await runtime.run(
+      names.filter((name) => name.endsWith(QUIC_FRONTEND_SUFFIX)).map(shutDownFrontend),
+    );
+    const areFinished = async (): Promise<boolean> =>
+      !(await runtime.socket.ask('show quic oneline')).includes(' HDSHK ');
+    await waitUntil(areFinished, QUIC_HANDSHAKE_MS + TIMER_SLACK_MS);
   }
 
   /** Closes the ports for good, and leaves the internal listeners open. */

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -8,6 +9,7 @@ import {
   CONFIG_FILE,
   LOG_FILE,
   MASTER_SOCKET,
+  QUIC_SECRET_VARIABLE,
   WORKER_SOCKET,
   SPAN_FD_VARIABLE,
   SPAN_PIPE,
@@ -50,6 +52,7 @@ export class Master {
   readonly #logger: Logger;
   readonly #processes: Processes;
   readonly #stalls = new Stalls();
+  readonly #quicSecret = randomUUID();
   /** Aborted when the master is found frozen. It is then asked nothing more, and awaits `reload`. */
   #usable = new AbortController();
   /** The master that is starting a worker. */
@@ -193,6 +196,7 @@ export class Master {
       env: {
         PATH: haproxyPath(),
         [SPAN_FD_VARIABLE]: '3',
+        [QUIC_SECRET_VARIABLE]: this.#quicSecret,
         ...ALLOCATOR_SETTINGS,
       },
     });

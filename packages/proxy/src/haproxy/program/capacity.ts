@@ -7,6 +7,8 @@ const MAX_DESCRIPTORS = 262_144;
 const RESERVED_DESCRIPTORS = 1024;
 /** What a connection takes beside its two buffers: TLS state, the stream, and the kernel's sockets. */
 const CONNECTION_OVERHEAD_BYTES = 32 * 1024;
+/** QUIC's state is all in HAProxy, and includes 64 KiB for packets. An idle connection takes 116 KiB. */
+const QUIC_OVERHEAD_BYTES = 128 * 1024;
 
 /** What the machine or the container gives a proxy. */
 export interface Resources {
@@ -46,7 +48,9 @@ function usableDescriptors({ descriptors = Infinity }: Resources): number {
 /** Connections get half of the memory. The rest is for the agent, the config and old workers. */
 export function maxConnections(resources: Resources, settings: Settings): number {
   const { memoryBytes = Infinity } = resources;
-  const fitting = memoryBytes / 2 / (2 * bufferBytes(settings) + CONNECTION_OVERHEAD_BYTES);
+  // Clients choose their transport, so with HTTP/3 every connection may be of the larger kind.
+  const overhead = settings.http3 ? QUIC_OVERHEAD_BYTES : CONNECTION_OVERHEAD_BYTES;
+  const fitting = memoryBytes / 2 / (2 * bufferBytes(settings) + overhead);
   const wanted = resources.maxConnections ?? fitting;
   return Math.floor(Math.min(wanted, usableDescriptors(resources) / 2));
 }

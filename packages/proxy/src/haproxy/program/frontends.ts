@@ -206,10 +206,10 @@ function clientSections(port: Port, context: PortContext): string[] {
 }
 
 function quicSection(port: Port, entrance: Entrance, context: PortContext): string {
-  const { settings, maxConnections } = context;
+  const { maxConnections } = context;
   return section(`frontend ${portFrontend(port.bound, 'udp')} from base`, [
     'mode http',
-    ...quicBindLines(port, tlsOptions(entrance, 'h3'), settings, maxConnections),
+    ...quicBindLines(port, tlsOptions(entrance, 'h3'), maxConnections),
     ...addressBudgetLines('connection', maxConnections),
     ...httpLines(entrance, context, quicRules(port, entrance)),
   ]);

@@ -3,6 +3,7 @@
 // A port's QUIC has a frontend of its own, with the same rules and the same crt-list as the entrance
 // that it serves. So a certificate that is loaded at run time reaches both.
 import type { Settings } from '@holdfast/config';
+import { QUIC_SECRET_VARIABLE } from '../names.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
 import { findListenerLines, isAt } from './connection-map.ts';
 import type { Entrance, Port } from './entrance.ts';
@@ -10,6 +11,8 @@ import { STOP, type FirstRules } from './http/context.ts';
 
 /** How long a client may remember `Alt-Svc`, and so go on trying QUIC after it is turned off. */
 const ALT_SVC_SECONDS = 3600;
+/** A reload waits for the handshakes under way, so this is short. A slower client uses TCP. */
+export const QUIC_HANDSHAKE_MS = 2000;
 /** Unfinished handshakes count as connections. Those of one socket may take this part of them. */
 const HANDSHAKE_PART = 1 / 16;
 /** From this many unfinished handshakes on, a new client must first prove its address. */
@@ -28,11 +31,11 @@ export function whyNoHttp3(settings: Settings, hasQuic: boolean): string | undef
 
 /**
  * The one entrance of a port that takes QUIC. Over TCP, several can share a port because the SNI is
- * read before TLS begins. QUIC has no such step, and a `bind` checks clients in only one way.
+ * read before TLS begins, and QUIC has no such step. It is never one that validates clients:
+ * HAProxy 3.0 would leave a client that has no certificate waiting, and not refuse it.
  */
 export function quicEntrance({ entrances }: Port): Entrance | undefined {
-  const https = entrances.filter(({ kind }) => kind === 'https');
-  return https.length === 1 ? https[0] : https.find(({ validation }) => !validation);
+  return entrances.find(({ kind, validation }) => kind === 'https' && !validation);
 }
 
 function mostHandshakes(maxConnections: number): number {
@@ -46,6 +49,11 @@ export function quicGlobalLines({ http3, timeouts }: Settings, maxConnections: n
     '.if feature(QUIC_OPENSSL_COMPAT)',
     'limited-quic',
     '.endif',
+    // With one secret, a worker can honour its predecessor's tokens, and reset the connections of
+    // one that has died. An HAProxy that an older release started has no such variable.
+    `.if defined(${QUIC_SECRET_VARIABLE})`,
+    `cluster-secret "\${${QUIC_SECRET_VARIABLE}}"`,
+    '.endif',
     // QUIC has a timer of its own, which must not cut what the fleet's timeouts allow.
     `tune.quic.frontend.max-idle-timeout ${Math.max(timeouts.idle, timeouts.keepAlive)}`,
     // Below the limit on handshakes, so that forged addresses cannot use that up.
@@ -57,14 +65,13 @@ export function quicGlobalLines({ http3, timeouts }: Settings, maxConnections: n
 export function quicBindLines(
   { bound }: Port,
   tlsOptions: string,
-  { timeouts }: Settings,
   maxConnections: number,
 ): string[] {
   const addresses = `quic4@0.0.0.0:${bound}${HAS_IPV6 ? `,quic6@:::${bound} v6only` : ''}`;
   return [
     // Half of a QUIC backlog is for handshakes.
     `bind ${addresses}${tlsOptions} backlog ${2 * mostHandshakes(maxConnections)}`,
-    `timeout client-hs ${timeouts.requestHeaders}`,
+    `timeout client-hs ${QUIC_HANDSHAKE_MS}`,
   ];
 }
 
@@ -76,11 +83,11 @@ export function quicRules(port: Port, entrance: Entrance): FirstRules {
       `${STOP} unless ${isAt(entrance)}`,
     ]),
     request: [
-      // The SNI's listener passes TLS through, or checks clients differently. On 421 a client
+      // The SNI's listener passes TLS through, or validates clients. On 421 a client
       // forgets the `Alt-Svc` that sent it here, and comes back over TCP.
       ...ifShared([`http-request deny deny_status 421 unless ${isAt(entrance)}`]),
-      // HAProxy has no tunnels over HTTP/3, but unlike over HTTP/2 it lets these through. An offer
-      // to upgrade would exempt a body from its route's limit.
+      // HAProxy has no tunnels over HTTP/3, but not every build refuses these itself. An offer to
+      // upgrade would exempt a body from its route's limit.
       'http-request deny deny_status 400 if { method CONNECT }',
       'http-request del-header upgrade',
     ],
