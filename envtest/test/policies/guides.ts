@@ -86,4 +86,13 @@ export function describeGuides() {
       }),
     );
   });
+
+  (env.haproxyAtLeast('3.0') ? test : test.skip)('turn on HTTP/3', async () => {
+    const url = `https://${HOST}/`;
+    await world.api.apply(manifestsOf('turn-on-http3'));
+    await env.eventually(async () =>
+      expect((await world.proxy.request(url)).headers['alt-svc']).toBe('h3=":443"; ma=3600'),
+    );
+    expect((await env.requestHttp3(world.proxy.target(url))).status).toBe(200);
+  });
 }

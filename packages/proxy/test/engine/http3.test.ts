@@ -310,6 +310,13 @@ describeQuic('reloads', () => {
     path.release();
     await env.eventually(async () => (await own.processes()).old.length === 0, { timeout: 15_000 });
   });
+
+  test('QUIC comes back after a reload that stopped it and went no further', async () => {
+    const own = await startDataPlane([http3(), ...site()], FAST_TICKS);
+    await own.ask(`shutdown frontend port_${own.port(443)}_quic`);
+    await env.eventually(async () => (await own.count('reloads')) === 1);
+    expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
+  });
 });
 
 describeQuic('where HTTP/3 cannot be had, TCP is served and the reason is reported', () => {
