@@ -72,7 +72,8 @@ async function startSlowPath(to: number) {
   socket.on('message', (datagram, { port }) => {
     if (port === to) {
       if (phase === 'hello' && datagram.length >= 1200) phase = 'holding';
-      return send(datagram, clientPort);
+      send(datagram, clientPort);
+      return;
     }
     clientPort = port;
     if (phase === 'holding') held.push(datagram);
