@@ -15,6 +15,7 @@ import { askNetwork } from './lookups/ask.ts';
 import { Lookups } from './lookups/lookups.ts';
 import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { HELPER_SOCKET } from './names.ts';
+import { haproxyHasQuic } from './process/quic-support.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
 import { maxUdpFlows, type Resources } from './program/capacity.ts';
 import { addressOfServer } from './program/servers.ts';
@@ -93,7 +94,7 @@ export class DataPlane {
     const directory = resolve(options.stateDir, 'haproxy');
     const catchUp = (): void => void this.#attempt(() => this.#round());
     const resources = { ...options, descriptors: descriptorLimit() };
-    const wanted = new Wanted(resources);
+    const wanted = new Wanted({ ...resources, hasQuic: haproxyHasQuic });
     this.#options = options;
     this.#clock = clock;
     this.#metrics = createMetrics(options.registry);

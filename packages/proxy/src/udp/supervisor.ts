@@ -80,7 +80,7 @@ export class RelaySupervisor {
     const bindErrors = new Map(this.#reports.map(({ port, bindError }) => [port, bindError]));
     for (const [port, { key }] of this.#options.listeners.ports()) {
       const code = bindErrors.get(port);
-      if (code) yield { table: 'listeners', key, reason: `UDP ${whyUnbound(port, code)}` };
+      if (code) yield { table: 'listeners', key, reason: whyUnbound(`udp/${port}`, code) };
       else if (this.#isDown)
         yield { table: 'listeners', key, reason: "the UDP relay is down; see the proxy's log" };
     }

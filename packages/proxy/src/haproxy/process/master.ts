@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -8,6 +9,7 @@ import {
   CONFIG_FILE,
   LOG_FILE,
   MASTER_SOCKET,
+  QUIC_SECRET_VARIABLE,
   WORKER_SOCKET,
   SPAN_FD_VARIABLE,
   SPAN_PIPE,
@@ -24,6 +26,11 @@ const KILL_DEADLINE_MS = 5_000;
 /** The size of `sun_path`, less its terminator. */
 const MAX_SOCKET_PATH_BYTES = 107;
 const MASTER_BIND = `unix@${MASTER_SOCKET},mode,600`;
+
+/** Where `haproxy` is looked for. */
+export function haproxyPath(): string {
+  return `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`;
+}
 
 /** The master's answer to `show proc`. */
 interface Report {
@@ -45,6 +52,7 @@ export class Master {
   readonly #logger: Logger;
   readonly #processes: Processes;
   readonly #stalls = new Stalls();
+  readonly #quicSecret = randomUUID();
   /** Aborted when the master is found frozen. It is then asked nothing more, and awaits `reload`. */
   #usable = new AbortController();
   /** The master that is starting a worker. */
@@ -186,8 +194,9 @@ export class Master {
       detached: true,
       stdio: ['ignore', stdout, stderr.fd, spans],
       env: {
-        PATH: `${process.env.PATH ?? ''}:/usr/local/sbin:/usr/sbin`,
+        PATH: haproxyPath(),
         [SPAN_FD_VARIABLE]: '3',
+        [QUIC_SECRET_VARIABLE]: this.#quicSecret,
         ...ALLOCATOR_SETTINGS,
       },
     });

@@ -1,5 +1,5 @@
 import type { Listener, TcpBasedListener } from '@holdfast/config';
-import { digest, pemPath } from '../names.ts';
+import { digest, pemPath, type Binding } from '../names.ts';
 
 export type Termination = Extract<Listener, { protocol: 'https' }>['termination'];
 
@@ -15,12 +15,20 @@ export interface Entrance {
   readonly validation: Termination['clientValidation'];
   /** The most labels that follow `**.` in its listeners' hostnames. Each length costs a lookup. */
   readonly suffixLabels: number;
+  /** Whether clients send a PROXY header, in place of the fleet's setting. */
+  readonly proxyProtocol: boolean | undefined;
 }
 
 /** A port that HAProxy listens on. Several entrances share one only if all of them speak TLS. */
 export interface Port {
   readonly bound: number;
   readonly entrances: readonly [Entrance, ...Entrance[]];
+  /** The entrance that also takes QUIC, on the UDP port of the same number. */
+  readonly quic?: Entrance | undefined;
+}
+
+export function bindingsOf({ bound, quic }: Port): Binding[] {
+  return quic ? [`tcp/${bound}`, `udp/${bound}`] : [`tcp/${bound}`];
 }
 
 const USUAL_SUFFIX_LABELS = 8;
@@ -39,14 +47,16 @@ export function entranceOf(listener: TcpBasedListener): Entrance {
     (protocol === 'https' || protocol === 'tls') &&
     hostname.startsWith('**.') &&
     hostname.split('.').length - 1 > USUAL_SUFFIX_LABELS;
+  const proxyProtocol = protocol === 'tcp' ? listener.proxyProtocol : undefined;
   const name = [
     kind,
     port,
     ...(validation ? [validation.mode, digest(validation.authority)] : []),
     ...(deep ? ['deep'] : []),
+    ...(proxyProtocol === undefined ? [] : [proxyProtocol ? 'proxied' : 'direct']),
   ].join('_');
   const suffixLabels = deep ? MOST_SUFFIX_LABELS : USUAL_SUFFIX_LABELS;
-  return { name, port, kind, validation, suffixLabels };
+  return { name, port, kind, validation, suffixLabels, proxyProtocol };
 }
 
 export function terminatesTls({ kind }: Entrance): boolean {
