@@ -184,6 +184,7 @@ describe('the webhook', () => {
       'grpcroutes',
       'tlsroutes',
       'tcproutes',
+      'udproutes',
       'backendtlspolicies',
       'routepolicies',
       'backendpolicies',

@@ -193,7 +193,7 @@ test('the documented step upgrades a CRD that Helm leaves alone', async () => {
 test("helm uninstall leaves none of its classes' fleets, and keeps the users' objects", async () => {
   expect(await proxiesOf('holdfast')).not.toEqual([]);
   // With no listener that can be served, this Gateway gets no address.
-  const listeners = [{ name: 'udp', protocol: 'UDP', port: 53 }];
+  const listeners = [{ name: 'sctp', protocol: 'SCTP', port: 53 }];
   await e2e.apply(
     object('GatewayClass', 'users', {
       spec: { controllerName: 'holdfast.dev/gateway-controller' },

@@ -32,7 +32,6 @@ const OTHER_KINDS = {
   'networking.k8s.io/v1': 'NetworkPolicy',
   'policy/v1': 'PodDisruptionBudget',
   'rbac.authorization.k8s.io/v1': '*ClusterRole *ClusterRoleBinding Role RoleBinding',
-  'gateway.networking.k8s.io/v1': 'UDPRoute',
 };
 
 const known = new Map<string, { apiVersion: string; namespaced: boolean }>();

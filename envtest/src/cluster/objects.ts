@@ -118,6 +118,13 @@ export function serviceFor(
   return [service(name, options), endpointSlice(name, endpoints)];
 }
 
+/** As `serviceFor`, with port 80 of UDP. */
+export function udpServiceFor(name: string, endpoint: SliceEndpoint): KubeObject[] {
+  const ports = (port: number): object[] => [{ name: 'udp', protocol: 'UDP', port }];
+  const slice = { ...endpointSlice(name, endpoint), ports: ports(endpoint.port) };
+  return [service(name, { spec: { ports: ports(80) } }), slice];
+}
+
 export function secret(name: string, data: Record<string, string>, type = 'Opaque'): KubeObject {
   const encoded = Object.entries(data).map(
     ([key, value]) => [key, Buffer.from(value).toString('base64')] as const,

@@ -11,7 +11,9 @@ export const gateway = (listeners: object[], spec: object = {}) =>
 /** A route of the Gateway `edge`, by default for the host `<name>.test`. */
 export function route(name: string, rules: object[], spec: object = {}, kind = 'HTTPRoute') {
   const parentRefs = [{ name: 'edge', namespace: 'default' }];
-  const hostnames = kind === 'TCPRoute' ? undefined : [`${name.replace(/.*\//, '')}.test`];
+  const hostnames = ['TCPRoute', 'UDPRoute'].includes(kind)
+    ? undefined
+    : [`${name.replace(/.*\//, '')}.test`];
   return env.object(kind, name, { spec: { parentRefs, hostnames, rules, ...spec } });
 }
 

@@ -162,9 +162,9 @@ test('a ListenerSet adds listeners without a reload, and loses a conflict to its
   expect(pids).toEqual(expect.arrayContaining(edge.proxy.haproxyPids()));
 });
 
-test('a UDP listener is refused, and the others serve on', async () => {
+test('an SCTP listener is refused, and the others serve on', async () => {
   await edge.api.apply(
-    gateway([...listeners, { name: 'dns', protocol: 'UDP', port: 53 }], spec),
+    gateway([...listeners, { name: 'dns', protocol: 'SCTP', port: 53 }], spec),
     route('beside', toA),
   );
   await edge.reports(EDGE, { Accepted: 'True ListenersNotValid', Programmed: 'True Programmed' });

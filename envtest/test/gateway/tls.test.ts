@@ -203,6 +203,28 @@ test('TLSRoutes are passed through or terminated, on a port shared with HTTPS', 
   expect((await edge.proxy.request('https://site.test')).backend).toBe('a');
 });
 
+test("a UDPRoute is served on a TCP listener's port number, and its flow follows the endpoints", async () => {
+  const [one, two] = await Promise.all(['one', 'two'].map((name) => env.startUdpBackend(name)));
+  const { spec } = await edge.api.get('Gateway/edge');
+  await edge.api.apply(
+    env.udpServiceFor('dns', one!),
+    gateway([...spec.listeners, { name: 'dns', protocol: 'UDP', port: 5432 }]),
+    route('dns', rules(to('dns')), {}, 'UDPRoute'),
+  );
+  await edge.reports('UDPRoute/dns', {
+    Accepted: 'True Accepted',
+    ResolvedRefs: 'True ResolvedRefs',
+  });
+  const flow = await env.UdpClient.open(edge.proxy.port(5432));
+  const answers = (name) =>
+    env.eventually(async () => (await flow.ask('ping', 200)).backend === name);
+  await answers('one');
+  await edge.api.apply(env.udpServiceFor('dns', two!));
+  await answers('two');
+  await edge.api.patch('Gateway/edge', { spec });
+  await env.eventually(() => env.relayPids(edge.proxy.stateDir).length === 0);
+});
+
 test("a TCPRoute shares connections by weight, closes an invalid backend's, and changes without a reload", async () => {
   for (const name of ['one', 'two'])
     await edge.api.apply(env.serviceFor(name, await env.startTcpBackend(name)));

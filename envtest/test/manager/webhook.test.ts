@@ -35,7 +35,7 @@ beforeAll(async () => {
   const kinds = ['GatewayClass', 'Gateway', 'HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute'];
   stack = await env.startStack({
     controlPlane,
-    gatewayApi: { kinds: [...kinds, 'BackendTLSPolicy'] },
+    gatewayApi: { kinds: [...kinds, 'UDPRoute', 'BackendTLSPolicy'] },
     manager: { args: [`--webhook-listen=127.0.0.1:${ports.leader}`] },
   });
   const args = [`--webhook-listen=127.0.0.1:${ports.standby}`, '--webhook-refuse'];
@@ -96,10 +96,10 @@ describe('by default', () => {
       env.gateway('edge', listeners),
       env.httpRoute('shop', { gateway: 'edge', service: 'web' }),
     );
-    for (const kind of ['HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute']) {
+    for (const kind of ['HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRoute']) {
       const spec = {
         parentRefs: [{ name: 'edge' }],
-        hostnames: kind === 'TCPRoute' ? undefined : ['typo.test'],
+        hostnames: ['TCPRoute', 'UDPRoute'].includes(kind) ? undefined : ['typo.test'],
         rules: [{ backendRefs: [{ name: 'wbe', port: 80 }] }],
       };
       await warns(env.object(kind, 'typo', { spec }), `${kind} default/typo (BackendNotFound)`);

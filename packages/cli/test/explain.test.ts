@@ -30,8 +30,11 @@ const streams = { parentRefs: [{ name: 'edge' }], rules: [{ backendRefs: [to('we
 const manifests = documents(
   env.httpRoute('shop', { gateway: 'edge', host: 'shop.test', rules }),
   env.object('TLSRoute', 'vault', { spec: { ...streams, hostnames: ['vault.test'] } }),
+  env.object('UDPRoute', 'dns', { spec: { ...streams, rules: [{ backendRefs: [to('dns')] }] } }),
+  env.udpServiceFor('dns', { address: '10.0.0.8', port: 53 }),
   env.gatewayClass(),
   env.gateway('edge', [
+    { name: 'dns', protocol: 'UDP', port: 443 },
     {
       name: 'web',
       protocol: 'HTTPS',
@@ -130,6 +133,7 @@ test('it shows that a route asks for a password, and no hash', async () => {
 
 test.each([
   ['https://vault.test', 0, 'stream'],
+  ['udp://any.test:443', 0, 'stream'],
   ['https://other.test', 1, 'no-listener'],
   ['shop.test:443', 1, 'wrong-scheme'],
   ['https://shop.test/100%', 1, 'bad-path'],

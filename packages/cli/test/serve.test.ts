@@ -4,14 +4,18 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import {
   freePort,
+  gateway,
+  gatewayClass,
   ingress,
   inRepository,
   keySet,
   makeSigner,
   object,
   request,
+  service,
   startBackend,
   TOKEN_ISSUER,
+  UdpClient,
   useCleanUp,
 } from '@holdfast/envtest';
 import { documents, folderWith, holdfast, says, startHoldfast } from './command.ts';
@@ -43,6 +47,22 @@ test('it serves the examples with nothing else, and takes HAProxy along when it 
   expect(child.log).toContain('Not served: gateway/default/edge');
   expect(await child.stop()).toBe(0);
   await expect(get('shop.example.com')).rejects.toThrow('ECONNREFUSED');
+});
+
+test('--echo answers for a UDP port too', async () => {
+  const rules = [{ backendRefs: [{ name: 'dns', port: 53 }] }];
+  const manifests = documents(
+    gatewayClass(),
+    gateway('edge', [{ name: 'dns', protocol: 'UDP', port: 53 }]),
+    service('dns', { spec: { ports: [{ port: 53, protocol: 'UDP' }] } }),
+    object('UDPRoute', 'dns', { spec: { parentRefs: [{ name: 'edge' }], rules } }),
+  );
+  const [folder, port] = [folderWith({ 'dns.yaml': manifests }), await freePort()];
+  const child = startHoldfast(['serve', '-f', folder, '--echo', `--port-map=53=${port}`]);
+  expect(await says(child, 'Serving')).toContain(`udp://localhost:${port}`);
+  const reply = await (await UdpClient.open(port)).ask('hello');
+  expect(reply).toEqual({ service: 'default/dns', datagram: 'hello' });
+  expect(await child.stop()).toBe(0);
 });
 
 test('it follows edits, and a broken one keeps the last good config', async () => {

@@ -81,6 +81,7 @@ const PARSED = {
   GRPCRoute: { ...ROUTE, plural: 'grpcroutes' },
   TLSRoute: { ...ROUTE, plural: 'tlsroutes', versions: ['v1', 'v1alpha3', 'v1alpha2'] },
   TCPRoute: { ...ROUTE, plural: 'tcproutes', versions: ['v1', 'v1alpha2'] },
+  UDPRoute: { ...ROUTE, plural: 'udproutes', versions: ['v1', 'v1alpha2'] },
   ReferenceGrant: { ...GATEWAY_API, plural: 'referencegrants', versions: ['v1', 'v1beta1'] },
   BackendTLSPolicy: {
     ...GATEWAY_API,

@@ -44,6 +44,7 @@ namespacedRules:
         grpcroutes,
         tlsroutes,
         tcproutes,
+        udproutes,
         referencegrants,
         backendtlspolicies
       ]
@@ -57,6 +58,7 @@ namespacedRules:
         grpcroutes/status,
         tlsroutes/status,
         tcproutes/status,
+        udproutes/status,
         backendtlspolicies/status
       ]
     verbs: [patch]
@@ -74,7 +76,17 @@ uninstallRules:
     resources: [ingresses/status]
     verbs: [patch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gateways, listenersets, httproutes, grpcroutes, tlsroutes, tcproutes, backendtlspolicies]
+    resources:
+      [
+        gateways,
+        listenersets,
+        httproutes,
+        grpcroutes,
+        tlsroutes,
+        tcproutes,
+        udproutes,
+        backendtlspolicies
+      ]
     verbs: [list]
   - apiGroups: [gateway.networking.k8s.io]
     resources:
@@ -85,6 +97,7 @@ uninstallRules:
         grpcroutes/status,
         tlsroutes/status,
         tcproutes/status,
+        udproutes/status,
         backendtlspolicies/status
       ]
     verbs: [patch]
@@ -111,6 +124,9 @@ reviewed:
     apiVersions: [v1, v1alpha2]
     resources: [tcproutes]
   - apiGroups: [gateway.networking.k8s.io]
+    apiVersions: [v1, v1alpha2]
+    resources: [udproutes]
+  - apiGroups: [gateway.networking.k8s.io]
     apiVersions: [v1, v1alpha3]
     resources: [backendtlspolicies]
   - apiGroups: [holdfast.dev]
@@ -135,6 +151,10 @@ sharedStatuses:
   - group: gateway.networking.k8s.io
     versions: [v1, v1alpha2]
     plural: tcproutes
+    list: parents
+  - group: gateway.networking.k8s.io
+    versions: [v1, v1alpha2]
+    plural: udproutes
     list: parents
   - group: gateway.networking.k8s.io
     versions: [v1, v1alpha3]

@@ -83,6 +83,7 @@ function result({
   redirect,
   backends,
   noEndpoints,
+  listener,
   filters = {},
   policies = [],
 }: Journey): string {
@@ -93,6 +94,10 @@ function result({
     ];
     const fate = noEndpoints ? `503, ${lacking(backends)}` : forwarding(backends);
     return guards.length > 0 ? `${fate}, unless refused by ${guards.join(' or ')}` : fate;
+  }
+  if (listener?.protocol === 'udp' && backends) {
+    if (outcome === 'closed') return 'datagrams are dropped: the listener has no route or backend';
+    if (noEndpoints) return `datagrams are dropped: ${lacking(backends)}`;
   }
   if (noEndpoints && backends) return `the connection is closed: ${lacking(backends)}`;
   const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];

@@ -35,8 +35,7 @@ function kindOf({ kind: written, apiVersion }: Fields): Kind | undefined {
   const kind = text(written);
   if (!isKind(kind)) {
     const siblings = ALL_KINDS.filter((one) => KINDS[one].group === group);
-    // UDPRoute is no slip for TCPRoute.
-    const isCandidate = apiVersion !== undefined && OUR_GROUPS.has(group) && kind !== 'UDPRoute';
+    const isCandidate = apiVersion !== undefined && OUR_GROUPS.has(group);
     return isCandidate ? (likelyMeant(kind, siblings) as Kind | undefined) : undefined;
   }
   const isKubernetes = !group.includes('.') || group.endsWith('.k8s.io');

@@ -1,4 +1,5 @@
 // With no cluster there are no pods, so a Service's endpoints have to come from elsewhere.
+import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
@@ -16,15 +17,18 @@ interface Address {
 }
 
 interface Service extends RawObject {
-  readonly spec?: { readonly ports?: readonly { readonly name?: string }[] };
+  readonly spec?: {
+    readonly ports?: readonly { readonly name?: string; readonly protocol?: string }[];
+  };
 }
 
 const keyOf = ({ metadata: { namespace = '', name } }: Service): string => `${namespace}/${name}`;
 
-/** Sends every port of the Service to one address. */
+/** Sends every port of the Service to one address, but its UDP ports to `udpPort`. */
 function sliceFor(
   { metadata: { namespace, name }, spec }: Service,
   { host, port }: Address,
+  udpPort = port,
 ): RawObject {
   const slice = {
     metadata: {
@@ -33,7 +37,11 @@ function sliceFor(
       labels: { 'kubernetes.io/service-name': name },
     },
     addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
-    ports: spec?.ports?.map((servicePort) => ({ name: servicePort.name, port })),
+    ports: spec?.ports?.map(({ name, protocol }) => ({
+      name,
+      protocol,
+      port: protocol === 'UDP' ? udpPort : port,
+    })),
     endpoints: [{ addresses: [host] }],
   };
   return slice;
@@ -48,9 +56,18 @@ async function startEcho(service: string): Promise<Server> {
   return server;
 }
 
+async function startUdpEcho(service: string): Promise<Socket> {
+  const socket = createSocket('udp4', (datagram, { address, port }) => {
+    socket.send(`${JSON.stringify({ service, datagram: String(datagram) })}\n`, port, address);
+  });
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  return socket;
+}
+
 /** Makes EndpointSlices for `--endpoint` and `--echo`. */
 export class LocalEndpoints implements Disposable {
   private readonly echoes = new Map<string, Server>();
+  private readonly udpEchoes = new Map<string, Socket>();
 
   constructor(private readonly flags: Pick<ServeFlags, 'endpoint' | 'echo' | 'namespace'>) {}
 
@@ -74,11 +91,21 @@ export class LocalEndpoints implements Disposable {
       const server = this.echoes.get(keyOf(service)) ?? (await startEcho(keyOf(service)));
       this.echoes.set(keyOf(service), server);
       const { address: host, port } = server.address() as AddressInfo;
-      objects.EndpointSlice.push(sliceFor(service, { host, port }));
+      objects.EndpointSlice.push(
+        sliceFor(service, { host, port }, await this.udpEchoPort(service)),
+      );
     }
+  }
+
+  private async udpEchoPort(service: Service): Promise<number | undefined> {
+    if (!service.spec?.ports?.some(({ protocol }) => protocol === 'UDP')) return undefined;
+    const socket = this.udpEchoes.get(keyOf(service)) ?? (await startUdpEcho(keyOf(service)));
+    this.udpEchoes.set(keyOf(service), socket);
+    return socket.address().port;
   }
 
   [Symbol.dispose](): void {
     for (const server of this.echoes.values()) server.close().closeAllConnections();
+    for (const socket of this.udpEchoes.values()) socket.close();
   }
 }

@@ -15,7 +15,7 @@ function requestOf(query: URLSearchParams): Request {
   if (!/^[-A-Z_]+$/.test(method)) refuse('Use a method in capitals, such as POST.');
   const url =
     parseUrl(query.get('url')?.trim() ?? '') ??
-    refuse('Use an http or https URL, such as https://shop.example.com/cart.');
+    refuse('Use an http or https URL, such as https://shop.example.com/cart, or udp://HOST:PORT.');
   const headers = (query.get('headers') ?? '')
     .split('\n')
     .map((line) => line.trim())
@@ -45,10 +45,11 @@ function shown({
 
 export function wayOf(survey: Survey, query: URLSearchParams): Way {
   const request = requestOf(query);
-  const { method, secure, host, target } = request;
+  const { method, secure, isUdp, host, target } = request;
+  const scheme = isUdp ? 'udp' : secure ? 'https' : 'http';
   const { fleets, causes, notJudged } = explanationOf(survey, request);
   return {
-    request: { method, origin: `${secure ? 'https' : 'http'}://${host}`, target },
+    request: { method, origin: `${scheme}://${host}`, target },
     fleets: fleets.map(shown),
     causes,
     notJudged,

@@ -42,6 +42,7 @@ const VALID = [
   route({ filters: [{ type: 'CORS', cors: { allowOrigins: ['https://a.test'] } }] }),
   route({ matches: [{ method: { service: 'a.B' } }], backendRefs }, 'GRPCRoute'),
   route({ backendRefs }, 'TCPRoute'),
+  route({ backendRefs }, 'UDPRoute'),
   env.object('TLSRoute', 't', {
     spec: { parentRefs, hostnames: ['a.test'], rules: [{ backendRefs }] },
   }),

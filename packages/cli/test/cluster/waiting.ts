@@ -83,6 +83,24 @@ export function describeWaiting(installation: () => Installation) {
       expect((await edge.request(url)).backend).toBe('web');
   });
 
+  test('a UDPRoute is served as soon as it is said to be live', async () => {
+    const { api, edge } = installation();
+    const { spec } = await api.get('Gateway/edge');
+    const listeners = [...spec.listeners, { name: 'dns', protocol: 'UDP', port: 5432 }];
+    const rules = [{ backendRefs: [{ name: 'dns', port: 80 }] }];
+    const route = env.object('UDPRoute', 'dns', {
+      spec: { parentRefs: [{ name: 'edge' }], rules },
+    });
+    await api.patch('Gateway/edge', { spec: { listeners } });
+    await api.apply(env.udpServiceFor('dns', await env.startUdpBackend('dns')), route);
+    env.onCleanUp(async () => {
+      await api.delete([route, 'Service/dns', 'EndpointSlice/dns']);
+      await api.patch('Gateway/edge', { spec });
+    });
+    expect((await holdfast(command('udproute/dns'))).code).toBe(0);
+    expect((await (await env.UdpClient.open(edge.port(5432))).ask()).backend).toBe('dns');
+  });
+
   test('a rejected or missing object fails at once, with the reason', async () => {
     await installation().api.apply(site('wrong', 'gone'));
     expect(await holdfastJson(command('ing/wrong'))).toMatchObject({

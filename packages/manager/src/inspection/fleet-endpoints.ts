@@ -9,14 +9,16 @@ import { homeOf } from '../provisioning/naming.ts';
 const KUBE_PROXY_LAG_MS = 1_500;
 
 interface EndpointSlice extends KubeObject {
-  readonly ports?: readonly { readonly port?: number }[] | null;
+  readonly ports?: readonly { readonly port?: number; readonly protocol?: string }[] | null;
   readonly endpoints?: readonly { readonly conditions?: { readonly ready?: boolean } }[] | null;
 }
+
+const portName = (port: number, isUdp: boolean): string => `${isUdp ? 'UDP ' : ''}port ${port}`;
 
 /** Tells whether a provisioned fleet's Service leads to its proxies yet. */
 export class FleetEndpoints {
   /** Since when each port has been seen with an endpoint. By config, so it goes with its fleet. */
-  private readonly readySince = new WeakMap<object, ReadonlyMap<number, number>>();
+  private readonly readySince = new WeakMap<object, ReadonlyMap<string, number>>();
 
   constructor(private readonly context: Context) {}
 
@@ -44,12 +46,15 @@ export class FleetEndpoints {
       slices
         .filter(({ endpoints }) => endpoints?.some(({ conditions }) => conditions?.ready !== false))
         .flatMap(({ ports }) => ports ?? [])
-        .map(({ port = 0 }) => [port, before?.get(port) ?? now]),
+        .map(({ port = 0, protocol }) => portName(port, protocol === 'UDP'))
+        .map((port) => [port, before?.get(port) ?? now]),
     );
     this.readySince.set(config, ready);
-    const ports = [...config.table('listeners').values()].map(({ port }) => port);
+    const ports = [...config.table('listeners').values()].map(({ port, protocol }) =>
+      portName(port, protocol === 'udp'),
+    );
     const missing = ports.find((port) => !ready.has(port));
-    if (missing !== undefined) return `a ready endpoint of ${service} on port ${missing}`;
+    if (missing !== undefined) return `a ready endpoint of ${service} on ${missing}`;
     const settled = ports.every((port) => now - (ready.get(port) ?? now) >= KUBE_PROXY_LAG_MS);
     return settled ? undefined : `the nodes to learn the endpoints of ${service}`;
   }

@@ -9,7 +9,12 @@ import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Publisher } from '../publishing/publisher.ts';
 import { aborted } from '../task-group.ts';
 import { FleetEndpoints } from './fleet-endpoints.ts';
-import { closedListeners, neededEntries, type StreamRouteSpec } from './needed-entries.ts';
+import {
+  closedListeners,
+  neededEntries,
+  STREAM_PROTOCOLS,
+  type StreamRouteSpec,
+} from './needed-entries.ts';
 import {
   MAX_PROBLEMS,
   type FleetView,
@@ -193,7 +198,7 @@ export class Inspection {
     signal: AbortSignal,
   ): Promise<StreamRouteSpec | undefined> {
     const state = this.caches.state(ref.kind);
-    const isStream = ref.kind === 'TCPRoute' || ref.kind === 'TLSRoute';
+    const isStream = ref.kind in STREAM_PROTOCOLS;
     if (!isStream || fleets.length === 0 || state.type !== 'synced') return undefined;
     // By a list, which is all that RBAC is sure to allow.
     const { items } = await this.context.client.list<KubeObject & { spec?: StreamRouteSpec }>(

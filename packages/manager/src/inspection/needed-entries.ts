@@ -11,7 +11,14 @@ import {
 } from '@holdfast/config';
 import type { ObjectRef } from '@holdfast/parser';
 
-/** What a TCPRoute or TLSRoute attaches to. It has no entry, and no listener's entry names it. */
+/** The kinds of route that are served by a listener's entry, and that listener's protocol. */
+export const STREAM_PROTOCOLS: Partial<Record<ObjectRef['kind'], Listener['protocol']>> = {
+  TLSRoute: 'tls',
+  TCPRoute: 'tcp',
+  UDPRoute: 'udp',
+};
+
+/** What such a route attaches to. It has no entry, and no listener's entry names it. */
 export interface StreamRouteSpec {
   readonly hostnames?: readonly string[];
   readonly parentRefs?: readonly {
@@ -89,7 +96,7 @@ function listenersOfRoutes(config: ProxyConfig, routes: readonly Route[]): strin
 }
 
 function listenersOfStreams(config: ProxyConfig, ref: ObjectRef, spec: StreamRouteSpec): string[] {
-  const protocol = ref.kind === 'TCPRoute' ? 'tcp' : 'tls';
+  const protocol = STREAM_PROTOCOLS[ref.kind];
   const attached = [...config.table('listeners')].filter(
     ([, { source, ...listener }]) =>
       listener.protocol === protocol &&

@@ -80,6 +80,7 @@ class Inquiry {
   }
 
   #asking(objects: Objects, claim: Claim): Asking[] {
+    if (this.request.isUdp) return [];
     const kinds: Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
     if (this.request.secure) kinds.push('TLSRoute');
     return kinds.flatMap((kind) =>

@@ -116,13 +116,15 @@ class Tracer {
 
   /** The connection comes first: its port and server name pick a listener before any byte of HTTP. */
   trace(): Leg {
-    const { port, secure, hostname } = this.request;
+    const { port, secure, hostname, isUdp = false } = this.request;
     const sni =
       secure && !isIP(hostname.replace(/^\[|\]$/g, '')) ? hostname.replace(/\.$/, '') : undefined;
     const listeners = this.config.table('listeners');
-    const onPort = [...listeners.values()].find((listener) => listener.port === port);
+    const onPort = [...listeners.values()].find(
+      (listener) => listener.port === port && (listener.protocol === 'udp') === isUdp,
+    );
     if (!onPort) return { outcome: 'no-listener' };
-    if (onPort.protocol === 'tcp') return this.stream(onPort);
+    if (onPort.protocol === 'tcp' || onPort.protocol === 'udp') return this.stream(onPort);
     if (secure === (onPort.protocol === 'http'))
       return { outcome: 'wrong-scheme', ...this.entrance(onPort) };
     if (!secure) return this.exchange(undefined);

@@ -2,6 +2,8 @@ export type Header = readonly [name: string, value: string];
 
 export interface Url {
   readonly secure: boolean;
+  /** Set for `udp://HOST:PORT`, of which only the port matters. */
+  readonly isUdp?: true;
   /** Without the port. */
   readonly hostname: string;
   readonly port: number;
@@ -21,8 +23,12 @@ export function parseUrl(text: string): Url | undefined {
   const [, scheme = 'http', authority = '', rest = ''] =
     /^(?:([a-z]+):\/\/)?([^/?#]*)([^#]*)/i.exec(text) ?? [];
   const origin = `${scheme}://${authority}`;
-  if (!/^https?$/i.test(scheme) || !URL.canParse(origin)) return undefined;
+  if (!/^(https?|udp)$/i.test(scheme) || !URL.canParse(origin)) return undefined;
   const { protocol, hostname, host, port } = new URL(origin);
+  if (protocol === 'udp:') {
+    const address = { hostname, host, port: Number(port) };
+    return port ? { ...address, secure: false, isUdp: true, target: '' } : undefined;
+  }
   const secure = protocol === 'https:';
   const target = (rest.startsWith('/') ? rest : `/${rest}`).replace(
     /[^\x21-\x7e]+/g,

@@ -36,7 +36,7 @@ export interface RowBackend {
   readonly readyEndpoints: number;
 }
 
-/** For a TCP or TLS stream, the `object` is the listener's, and there are no `matches`. */
+/** For a TCP, TLS or UDP stream, the `object` is the listener's, and there are no `matches`. */
 export interface RouteRow extends RuleRef {
   /** Unique in the table, and the same for as long as the rule keeps its place in its object. */
   readonly id: string;

@@ -5,7 +5,7 @@ export type { Specs };
 
 export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
 
-export const ROUTE_KINDS = ['HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute'] as const;
+export const ROUTE_KINDS = ['HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRoute'] as const;
 export type RouteKind = (typeof ROUTE_KINDS)[number];
 
 type Item<List extends readonly unknown[] | undefined> = NonNullable<List>[number];

@@ -20,9 +20,10 @@ export const gatewayApi: Api = {
     routeTranslator(resources.grpcRoutes),
     routeTranslator(resources.tlsRoutes),
     routeTranslator(resources.tcpRoutes),
+    routeTranslator(resources.udpRoutes),
     policyStatus,
   ],
-  // TLSRoutes and TCPRoutes hold back only fleets with a listener for them, which reads them.
+  // TLSRoutes, TCPRoutes and UDPRoutes hold back only fleets with a listener for them, which reads them.
   fleets: {
     prefix: gatewayFleet(''),
     kinds: ['GatewayClass', 'Gateway', 'ListenerSet', 'HTTPRoute', 'GRPCRoute'],

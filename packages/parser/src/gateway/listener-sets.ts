@@ -55,7 +55,19 @@ const acceptedSets = index(judgedSets, ({ gateway, accepted }) =>
   accepted.status === 'True' ? [gateway] : [],
 );
 
+const judgedByGateway = index(judgedSets, ({ gateway }) => [gateway]);
+const keysByGateway = index(
+  derive(listenerSets, (set, read) => {
+    const owner = gatewayOfSet(read, set);
+    return owner && { gateway: objectKey(owner), key: objectKey(set) };
+  }),
+  ({ gateway }) => [gateway],
+);
+
 export function countListenerSets(read: Reader, gateway: string): number {
+  // An index leaves out a set whose first judgement waits for a Secret. Reading that set waits too.
+  if (read.count(judgedByGateway, gateway) < read.count(keysByGateway, gateway))
+    read.all(read.list(keysByGateway, gateway), ({ key }) => read.get(judgedSets, key));
   return read.count(acceptedSets, gateway);
 }
 

@@ -52,6 +52,7 @@ export const httpRoutes = specsOf('HTTPRoute');
 export const grpcRoutes = specsOf('GRPCRoute');
 export const tlsRoutes = specsOf('TLSRoute');
 export const tcpRoutes = specsOf('TCPRoute');
+export const udpRoutes = specsOf('UDPRoute');
 export const referenceGrants = specsOf('ReferenceGrant');
 export const backendTlsPolicies = specsOf('BackendTLSPolicy');
 

@@ -28,7 +28,7 @@ const listeners = fc.uniqueArray(
   fc.record({
     name: of('first', 'second', 'third'),
     port,
-    protocol: of('HTTP', 'HTTPS', 'HTTPS', 'TLS', 'TLS', 'TCP', 'UDP'),
+    protocol: of('HTTP', 'HTTPS', 'HTTPS', 'TLS', 'TLS', 'TCP', 'UDP', 'SCTP'),
     hostname: maybe(hostname),
     allowedRoutes: fc.record({ namespaces }),
     tls: fc.record({ mode: of('Terminate', 'Passthrough'), certificateRefs: some(secretRef) }),
@@ -86,7 +86,7 @@ const filter = fc.oneof(
 function route(routeKind: string, rule: object) {
   return kind(routeKind, of('x', 'y'), {
     parentRefs,
-    ...(routeKind !== 'TCPRoute' && { hostnames: maybe(some(hostname)) }),
+    ...(!['TCPRoute', 'UDPRoute'].includes(routeKind) && { hostnames: maybe(some(hostname)) }),
     rules: some(fc.record({ backendRefs: some(backendRef), ...rule })),
   });
 }
@@ -136,6 +136,7 @@ const others = of(
   env.object('ConfigMap', 'ca', { data: { 'ca.crt': 'damaged' } }),
   env.object('Namespace', 'shop', { metadata: { labels: selector.matchLabels } }),
   env.object('Namespace', 'default'),
+  ...env.udpServiceFor('api', endpoint),
   ...env.serviceFor('shop/api', endpoint, { appProtocol: 'kubernetes.io/h2c' }),
 );
 
@@ -159,6 +160,7 @@ testConvergence({
     route('GRPCRoute', { matches: some(fc.record({ method })), filters: maybe(some(filter)) }),
     route('TLSRoute', {}),
     route('TCPRoute', {}),
+    route('UDPRoute', {}),
     referenceGrant,
     policy,
     others,

@@ -28,7 +28,7 @@ const served = (cluster: Cluster) =>
 const CLOSED = { protocol: 'tls', streams: [] };
 
 test.each([
-  ['UnsupportedProtocol', { name: 'bad', protocol: 'UDP', port: 80 }],
+  ['UnsupportedProtocol', { name: 'bad', protocol: 'SCTP', port: 80 }],
   ['PortUnavailable', { ...HTTP, name: 'bad', port: 9901 }],
   ['UnsupportedValue', { ...HTTP, name: 'bad', hostname: `${'a'.repeat(64)}.test` }],
 ])('a listener refused as %s leaves the others serving', (reason, bad) => {

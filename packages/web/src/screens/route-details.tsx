@@ -14,6 +14,7 @@ function exampleUrl({ hosts: [host = ''], matches: [match], listeners }: RouteRo
   const { protocol = 'http', port = 80 } = listeners.at(-1) ?? {};
   const scheme = protocol === 'https' || protocol === 'tls' ? 'https' : 'http';
   const name = host.includes(' ') ? 'example.com' : host.replace(/^\*+/, 'www');
+  if (protocol === 'udp') return `udp://${name}:${port}`;
   const isUsual = port === (scheme === 'https' ? 443 : 80);
   return `${scheme}://${name}${isUsual ? '' : `:${port}`}${match?.path ?? '/'}`;
 }

@@ -101,9 +101,11 @@ function factsOf({ request, journey, health }: PictureProps): Record<Station, Co
     Request: (
       <>
         <strong>{request.origin}</strong>
-        <p class="mono">
-          {request.method} {request.target}
-        </p>
+        {request.target && (
+          <p class="mono">
+            {request.method} {request.target}
+          </p>
+        )}
         {path !== undefined && path !== request.target.split('?')[0] && (
           <small class="muted">The path is read as {path}</small>
         )}

@@ -19,6 +19,7 @@ export const SCHEMAS: Schemas = {
     "GRPCRoute": {"gateway.networking.k8s.io/v1":"GRPCRoute"},
     "TLSRoute": {"gateway.networking.k8s.io/v1":"TLSRoute","gateway.networking.k8s.io/v1alpha3":"TLSRoute","gateway.networking.k8s.io/v1alpha2":"TLSRoute2"},
     "TCPRoute": {"gateway.networking.k8s.io/v1":"TCPRoute","gateway.networking.k8s.io/v1alpha2":"TCPRoute2"},
+    "UDPRoute": {"gateway.networking.k8s.io/v1":"TCPRoute","gateway.networking.k8s.io/v1alpha2":"TCPRoute2"},
     "ReferenceGrant": {"gateway.networking.k8s.io/v1":"ReferenceGrant","gateway.networking.k8s.io/v1beta1":"ReferenceGrant"},
     "BackendTLSPolicy": {"gateway.networking.k8s.io/v1":"BackendTLSPolicy","gateway.networking.k8s.io/v1alpha3":"BackendTLSPolicy"},
     "FleetConfig": {"holdfast.dev/v1alpha1":"FleetConfig"},

@@ -8,6 +8,7 @@ export interface Specs {
   GRPCRoute: GRPCRouteSpec;
   TLSRoute: TLSRouteSpec;
   TCPRoute: TCPRouteSpec;
+  UDPRoute: TCPRouteSpec;
   ReferenceGrant: ReferenceGrantSpec;
   BackendTLSPolicy: BackendTLSPolicySpec;
 }

@@ -3,41 +3,50 @@
 import type { HostPattern } from '@holdfast/config';
 import type { Refusal } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
-import { gatewayParents, listenerSetParents, type Listener } from './parents.ts';
+import { resolveParameters } from '../../fleet-config/index.ts';
+import { parametersOf } from '../admission.ts';
+import { gatewayParents, listenerSetParents, ourGateways, type Listener } from './parents.ts';
 
 export interface Port {
   readonly gateway: string;
   readonly port: number;
+  /** UDP has port numbers of its own. */
+  readonly isUdp?: true;
 }
 
 export interface Socket extends Port {
   readonly hostname: HostPattern;
 }
 
-export const portKey = ({ gateway, port }: Port): string => `${gateway} ${port}`;
+export const portKey = ({ gateway, port, isUdp }: Port): string =>
+  `${gateway} ${isUdp ? 'udp/' : ''}${port}`;
 export const socketKey = (socket: Socket): string => `${portKey(socket)} ${socket.hostname}`;
 
 export function socketOf({ gateway, spec, hostname }: Listener): Socket {
-  return { gateway, port: spec.port, hostname };
+  return { gateway, port: spec.port, hostname, ...(spec.protocol === 'UDP' && { isUdp: true }) };
 }
 
 const portClaim = (listener: Listener): string => portKey(socketOf(listener));
 const socketClaim = (socket: Socket, family = ''): string => `${socketKey(socket)} ${family}`;
 const hostClaim = (listener: Listener): string => socketClaim(socketOf(listener), listener.family);
+const httpsClaim = (port: Port): string => `${portKey(port)} HTTPS`;
+const claimsOf = (listener: Listener): string[] => [
+  portClaim(listener),
+  hostClaim(listener),
+  ...(listener.spec.protocol === 'HTTPS' ? [httpsClaim(socketOf(listener))] : []),
+];
 const servable = (listeners: readonly Listener[] = []): Listener[] =>
   listeners.filter(({ family }) => family);
 
 const setsByClaim = index(
   listenerSetParents,
-  ({ listeners }) =>
-    servable(listeners).flatMap((listener) => [portClaim(listener), hostClaim(listener)]),
+  ({ listeners }) => servable(listeners).flatMap(claimsOf),
   ({ rank }) => rank,
 );
 
 /** The Gateway's own listeners that make a claim, or else the first listener of any set. */
 function claimants(read: Reader, gateway: string, claim: string): Listener[] {
-  const claims = (listener: Listener): boolean =>
-    portClaim(listener) === claim || hostClaim(listener) === claim;
+  const claims = (listener: Listener): boolean => claimsOf(listener).includes(claim);
   const own = servable(read.get(gatewayParents, gateway)?.listeners).filter(claims);
   if (own.length > 0) return own;
   return servable(read.first(setsByClaim, claim)?.listeners).filter(claims).slice(0, 1);
@@ -50,8 +59,19 @@ const familyOfPort = memo(portKey, (read, port: Port): string | undefined => {
   return families.size === 1 ? [...families][0] : undefined;
 });
 
+/** With HTTP/3, the number of each HTTPS port is taken for UDP too. */
+const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean => {
+  const overTcp = { gateway, port };
+  if (familyOfPort(read, overTcp) !== 'TLS') return false;
+  if (claimants(read, gateway, httpsClaim(overTcp)).length === 0) return false;
+  const owner = read.get(ourGateways, gateway);
+  const fleetConfig = owner && resolveParameters(read, parametersOf(read, owner)).spec;
+  return fleetConfig?.http3?.enabled ?? false;
+});
+
 /** The listener that has exactly this port and hostname, if one does without conflict. */
 export const listenerAt = memo(socketKey, (read, socket: Socket): Listener | undefined => {
+  if (socket.isUdp && isTakenByHttp3(read, socket)) return undefined;
   const family = familyOfPort(read, socket);
   const [only, rival] = family ? claimants(read, socket.gateway, socketClaim(socket, family)) : [];
   return rival ? undefined : only;
@@ -61,6 +81,13 @@ export const listenerAt = memo(socketKey, (read, socket: Socket): Listener | und
 export function conflictOf(read: Reader, listener: Listener): Refusal | undefined {
   const socket = socketOf(listener);
   if (!listener.family) return undefined;
+  if (socket.isUdp && isTakenByHttp3(read, socket)) {
+    return {
+      reason: 'ProtocolConflict',
+      message: `HTTP/3 has UDP port ${socket.port}, since an HTTPS listener has that port number`,
+      fix: "Choose another port, or switch off http3 in the Gateway's FleetConfig.",
+    };
+  }
   if (familyOfPort(read, socket) !== listener.family) {
     return {
       reason: 'ProtocolConflict',

@@ -20,6 +20,7 @@ const PROTOCOLS = new Map<string, { family: string; kinds: readonly RouteKind[] 
   ['HTTPS', { family: 'TLS', kinds: ['HTTPRoute', 'GRPCRoute'] }],
   ['TLS', { family: 'TLS', kinds: ['TLSRoute'] }],
   ['TCP', { family: 'TCP', kinds: ['TCPRoute'] }],
+  ['UDP', { family: 'UDP', kinds: ['UDPRoute'] }],
 ]);
 
 type ParentObject = Stored<'Gateway'> | Stored<'ListenerSet'>;
@@ -57,7 +58,9 @@ export function gatewayOfFleet(fleet: FleetId): string | undefined {
 export const isSupportedProtocol = (protocol: string): boolean => PROTOCOLS.has(protocol);
 
 /** A proxy pod's own: its admin API, and its health and metrics. */
-export const isReservedPort = (port: number): boolean => port === 9901 || port === 9902;
+export function isReservedPort({ protocol, port }: ListenerSpec): boolean {
+  return protocol !== 'UDP' && (port === 9901 || port === 9902);
+}
 
 export function isKind(ref: { group?: string; kind?: string }, kind: string): boolean {
   return (ref.group ?? GATEWAY_GROUP) === GATEWAY_GROUP && (ref.kind ?? 'Gateway') === kind;
@@ -71,8 +74,9 @@ function listenersOf({ kind, namespace, name, spec }: ParentObject, gateway: str
   return spec.listeners.map((listener) => {
     const { protocol, allowedRoutes, tls } = listener;
     const { family, kinds = [] } = PROTOCOLS.get(protocol) ?? {};
-    const hostname = protocol === 'TCP' ? ANY_HOST : patternOf(listener.hostname);
-    const servable = hostPattern.validate(hostname) && !isReservedPort(listener.port);
+    const hostname =
+      protocol === 'TCP' || protocol === 'UDP' ? ANY_HOST : patternOf(listener.hostname);
+    const servable = hostPattern.validate(hostname) && !isReservedPort(listener);
     const asked = allowedRoutes?.kinds ?? [];
     return {
       id: [kind, namespace, name, listener.name].join('/'),

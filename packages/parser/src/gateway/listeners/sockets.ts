@@ -56,13 +56,14 @@ function entryOf(
   { port, hostname }: Socket,
 ): ListenerEntry | undefined {
   const { protocol, name: section } = listener.spec;
-  const route =
-    protocol === 'TLS' || protocol === 'TCP' ? oldestRoute(read, listener, hostname) : undefined;
+  const route = protocol.startsWith('HTTP') ? undefined : oldestRoute(read, listener, hostname);
   if (!route && hostname !== listener.hostname) return undefined;
   const address = { source: { ...listener.owner, section }, port, hostname };
   if (protocol === 'HTTP') return { ...address, protocol: 'http', table: listener.id };
   if (protocol === 'TCP')
     return { ...address, protocol: 'tcp', streams: streamsOf(fleet, listener, route) };
+  if (protocol === 'UDP')
+    return { ...address, protocol: 'udp', streams: streamsOf(fleet, listener, route) };
 
   const termination = listener.terminates ? terminationOf(read, fleet, listener) : undefined;
   // A broken listener keeps its hostname, so that its clients do not reach a broader one.

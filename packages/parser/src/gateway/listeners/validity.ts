@@ -51,9 +51,9 @@ function checkAddress({ spec, family }: Listener, field: Field): void {
       .report(
         'UnsupportedProtocol',
         `${quote(spec.protocol)} is not supported`,
-        'Use HTTP, HTTPS, TLS or TCP.',
+        'Use HTTP, HTTPS, TLS, TCP or UDP.',
       );
-  } else if (isReservedPort(spec.port)) {
+  } else if (isReservedPort(spec)) {
     field
       .at('port')
       .report('PortUnavailable', `the proxy uses port ${spec.port} itself`, 'Choose another port.');

@@ -6,7 +6,14 @@ import { objectKey } from '../../translation/index.ts';
 import { ROUTE_KINDS, type RouteKind } from '../api.ts';
 import { Field, isError } from '../field.ts';
 import type { Listener } from '../listeners/parents.ts';
-import { grpcRoutes, httpRoutes, tcpRoutes, tlsRoutes, type Stored } from '../resources.ts';
+import {
+  grpcRoutes,
+  httpRoutes,
+  tcpRoutes,
+  tlsRoutes,
+  udpRoutes,
+  type Stored,
+} from '../resources.ts';
 import { policedBackendKey } from '../tls/backend-policies.ts';
 import {
   attach,
@@ -30,7 +37,7 @@ export interface AttachedRoute extends Pick<RouteObject, 'kind' | 'namespace' | 
   readonly unresolved: readonly Problem[];
   /** Of an HTTPRoute or a GRPCRoute. */
   readonly rules: readonly Rule[];
-  /** Of a TLSRoute or a TCPRoute. */
+  /** Of a TLSRoute, a TCPRoute or a UDPRoute. */
   readonly streams: readonly Stream[];
 }
 
@@ -120,7 +127,7 @@ export function payloadOf({ terminates }: Pick<Binding, 'terminates'>): Payload 
 }
 
 function streamsOf(
-  { spec }: Stored<'TLSRoute'> | Stored<'TCPRoute'>,
+  { spec }: Stored<'TLSRoute'> | Stored<'TCPRoute'> | Stored<'UDPRoute'>,
   refs: BackendRefs,
   attachments: readonly Attachment[],
 ): Body {
@@ -147,6 +154,7 @@ export const ATTACHED: Record<RouteKind, Collection<AttachedRoute>> = {
   ),
   TLSRoute: attached(tlsRoutes, streamsOf),
   TCPRoute: attached(tcpRoutes, streamsOf),
+  UDPRoute: attached(udpRoutes, streamsOf),
 };
 
 function perKind(

@@ -25,7 +25,8 @@ export type Payload = 'passed-through' | 'decrypted';
 
 /**
  * Why a port cannot take a route's traffic, going by its appProtocol (GEP-1911). Any name that is
- * not known here is taken to fit, and so is every port of a TCPRoute, whose bytes could be anything.
+ * not known here is taken to fit, and so is every port of a TCPRoute or a UDPRoute, whose bytes
+ * could be anything.
  */
 function protocolRefusal(
   kind: RouteObject['kind'],
@@ -39,7 +40,7 @@ function protocolRefusal(
     message: `the port has the appProtocol ${quote(appProtocol)}, ${clash}`,
     fix,
   });
-  if (kind === 'TCPRoute') return undefined;
+  if (kind === 'TCPRoute' || kind === 'UDPRoute') return undefined;
   if (kind === 'GRPCRoute' && WEB_SOCKET.includes(appProtocol)) {
     const fix = 'Use a port with appProtocol kubernetes.io/h2c, or with none.';
     return unsupported('which is WebSocket, not HTTP/2', fix);
@@ -69,6 +70,7 @@ function resolve(
     namespace,
     name,
     port: ref.port ?? 0,
+    ...(route.kind === 'UDPRoute' && { protocol: 'udp' }),
   });
   if (refusal) return { refusal: { ...refusal, reason: 'BackendNotFound' } };
   const protocols = {
@@ -76,6 +78,7 @@ function resolve(
     GRPCRoute: 'http2',
     TLSRoute: 'tcp',
     TCPRoute: 'tcp',
+    UDPRoute: 'udp',
   } as const;
   const value = { namespace, name, port: port.port, protocol: protocols[route.kind] };
   const unfit = protocolRefusal(route.kind, payload, port, () => !!policyFor(read, value));

@@ -1,0 +1,109 @@
+import * as env from '@holdfast/envtest';
+import type { Cluster } from '../support/cluster.ts';
+import {
+  clusterOf,
+  dated,
+  EDGE,
+  edge,
+  grant,
+  https,
+  listenersOf,
+  relationOf,
+  route,
+  statusOf,
+} from './objects.ts';
+
+const udp = (port = 53, name = 'udp') => ({ name, protocol: 'UDP', port });
+const TCP = { name: 'tcp', protocol: 'TCP', port: 53 };
+const served = (cluster: Cluster, table: 'listeners' | 'backends' = 'listeners') =>
+  Object.fromEntries(cluster.fleet(EDGE).config.table(table));
+const to = (...backendRefs: object[]) => ({ rules: [{ backendRefs }] });
+const DNS = { name: 'dns', port: 53 };
+
+/** Its TCP and UDP ports have one number, and lead to different ports of the pod. */
+function dns(name = 'dns') {
+  const ports = (tcp: number, udp: number) => [
+    { name: 'tcp', port: tcp },
+    { name: 'udp', port: udp, protocol: 'UDP' },
+  ];
+  const slice = env.endpointSlice(name, { address: '10.0.0.53', port: 1 });
+  return [
+    env.service(name, { spec: { ports: ports(53, 53) } }),
+    { ...slice, ports: ports(1053, 2053) },
+  ];
+}
+
+test('a TCP and a UDP listener share a port number, each with its own kind of route and port', () => {
+  const routes = ['TCPRoute', 'UDPRoute'].map((kind) => route(kind, 'dns', to(DNS)));
+  const cluster = clusterOf([edge([TCP, udp()]), dns(), routes]);
+  expect(served(cluster)).toMatchObject({
+    '53/**': { protocol: 'tcp', streams: [{ backend: 'default/dns/53/tcp' }] },
+    'udp/53': { protocol: 'udp', streams: [{ backend: 'default/dns/53/udp' }] },
+  });
+  expect(served(cluster, 'backends')).toMatchObject({
+    'default/dns/53/tcp': { endpoints: [{ port: 1053 }] },
+    'default/dns/53/udp': { protocol: 'udp', endpoints: [{ port: 2053 }] },
+  });
+  expect(statusOf(cluster, edge()).listeners).toMatchObject([
+    { attachedRoutes: 1, supportedKinds: [{ kind: 'TCPRoute' }] },
+    { attachedRoutes: 1, supportedKinds: [{ kind: 'UDPRoute' }] },
+  ]);
+});
+
+test("a Service's TCP port is no backend of a UDPRoute, and keeps its share", () => {
+  const mixed = route('UDPRoute', 'mixed', to(DNS, { name: 'web', port: 80, weight: 3 }));
+  const cluster = clusterOf([edge([udp()]), dns(), mixed]);
+  expect(relationOf(cluster, mixed).ResolvedRefs).toBe('False BackendNotFound');
+  expect(served(cluster)['udp/53']).toHaveProperty('streams', [
+    { weight: 1, backend: 'default/dns/53/udp' },
+    { weight: 3 },
+  ]);
+});
+
+test("another namespace's Service needs a grant for UDPRoutes", () => {
+  const far = route('UDPRoute', 'far', to({ ...DNS, namespace: 'shop' }));
+  const granted = (kind: string) =>
+    relationOf(
+      clusterOf([edge([udp()]), dns('shop/dns'), far, grant('shop', kind, { kind: 'Service' })]),
+      far,
+    ).ResolvedRefs;
+  expect(granted('TCPRoute')).toBe('False RefNotPermitted');
+  expect(granted('UDPRoute')).toBe('True ResolvedRefs');
+});
+
+test("a ListenerSet gets the UDP ports that are free, those of the proxy's own TCP ports too", () => {
+  const listeners = [udp(53, 'taken'), udp(9901, 'free')];
+  const set = dated('ListenerSet', 'more', { parentRef: { name: 'edge' }, listeners });
+  const cluster = clusterOf([
+    edge([udp()], { allowedListeners: { namespaces: { from: 'All' } } }),
+    set,
+  ]);
+  expect(listenersOf(cluster, set)).toMatchObject({
+    taken: { Conflicted: 'True HostnameConflict' },
+    free: { Accepted: 'True Accepted' },
+  });
+  expect(served(cluster)).toMatchObject({
+    'udp/53': { source: { kind: 'Gateway' } },
+    'udp/9901': { source: { kind: 'ListenerSet' } },
+  });
+});
+
+test("a UDP listener has an HTTPS listener's port number only while HTTP/3 is off", () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'own' };
+  const http3 = (enabled: boolean) =>
+    env.object('FleetConfig', 'own', { spec: { http3: { enabled } } });
+  const gateway = edge([https('site'), udp(443), udp(53, 'other')], {
+    infrastructure: { parametersRef },
+  });
+  const cluster = clusterOf([gateway, http3(true)]);
+  expect(listenersOf(cluster, gateway)).toMatchObject({
+    site: { Accepted: 'True Accepted' },
+    udp: { Accepted: 'False ProtocolConflict', Conflicted: 'True ProtocolConflict' },
+  });
+  expect(JSON.stringify(statusOf(cluster, gateway))).toContain('HTTP/3 has UDP port 443');
+  expect(Object.keys(served(cluster)).sort()).toEqual(['443/**', 'udp/53']);
+
+  cluster.set(http3(false));
+  expect(listenersOf(cluster, gateway).udp?.Accepted).toBe('True Accepted');
+  expect(served(cluster)).toHaveProperty(['udp/443']);
+});
