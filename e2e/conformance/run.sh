@@ -25,7 +25,7 @@ esac
 read -ra extra <<<"${CONFORMANCE_FLAGS:-}"
 
 GOPROXY=off go -C e2e/conformance test -json -vet=off -count 1 -timeout 90m -parallel 8 . -args \
-  -gateway-class holdfast -conformance-profiles GATEWAY-HTTP,GATEWAY-GRPC,GATEWAY-TLS,GATEWAY-TCP \
+  -gateway-class holdfast -conformance-profiles GATEWAY-HTTP,GATEWAY-GRPC,GATEWAY-TLS,GATEWAY-TCP,GATEWAY-UDP \
   -usable-address "${E2E_USABLE_ADDRESS:-10.97.200.1}" -unusable-address 192.0.2.1 \
   -cleanup-base-resources="$([[ -n ${E2E_KUBECONFIG:-} ]] && echo true || echo false)" \
   -organization holdfast -project holdfast -url https://holdfast.dev -contact holdfast.dev \

@@ -23,6 +23,7 @@ var profiles = []suite.ConformanceProfile{
 	suite.GatewayGRPCConformanceProfile,
 	suite.GatewayTLSConformanceProfile,
 	suite.GatewayTCPConformanceProfile,
+	suite.GatewayUDPConformanceProfile,
 }
 
 type event struct {
