@@ -46,8 +46,10 @@ export class Flow {
         this.#onSent(error);
         if (this.#state.phase === 'connecting') process.nextTick(() => owner.end(this));
       })
+      .on('listening', () => this.#socket.connect(ends.endpoint.port, ends.endpoint.host))
       .on('connect', () => this.#onConnected());
-    this.#socket.connect(ends.endpoint.port, ends.endpoint.host);
+    // `connect` would bind by itself, but if no port is left for that, Node never closes the socket.
+    this.#socket.bind();
   }
 
   forward(datagram: Buffer): void {
