@@ -24,6 +24,7 @@ import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, status } from './scenarios/start.ts';
 import { tracing } from './scenarios/tracing.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
+import { udp } from './scenarios/udp.ts';
 import { webhook } from './scenarios/webhook.ts';
 
 const CONTENDERS = { Holdfast: holdfast, Traefik: traefik };
@@ -57,6 +58,7 @@ const JOBS = {
 /** Scenarios that one contender runs in turn on one site, each with processes of its own. */
 interface Stage extends Omit<Subject, 'scenario'> {
   readonly contender: ControllerName;
+  readonly kind: RouteKind;
   readonly scenarios: readonly (keyof typeof JOBS)[];
   readonly shape?: Shape;
   /** By default the routes stand, with their status, before the first scenario. */
@@ -164,6 +166,7 @@ export class Plan {
       for (const stage of sharing) await this.#runStage(stage, () => Promise.resolve(cluster));
     });
     for (const stage of all) if (stage.cluster) await this.#runStage(stage, stage.cluster);
+    await this.#runUdp();
     await this.#runChecks();
   }
 
@@ -173,7 +176,7 @@ export class Plan {
     contenders: readonly ContenderName[],
     kind: RouteKind,
     routes: number,
-  ): (Subject & { scenario: S })[] {
+  ): (Subject & { scenario: S; kind: RouteKind })[] {
     const { options } = this;
     if (!options.kinds.includes(kind)) return [];
     return scenarios
@@ -221,6 +224,22 @@ export class Plan {
         for (const subject of subjects.filter((each) => each.scenario === scenario))
           await this.recorder.record(subject, { values: valuesOf(subject.contender) });
       }
+    });
+  }
+
+  async #runUdp(): Promise<void> {
+    const { options, recorder } = this;
+    if (!options.scenarios.has('udp')) return;
+    const contenders = CONTROLLERS.filter((name) => options.contenders.includes(name));
+    const subjectOf = (contender: ControllerName): Subject => ({
+      scenario: 'udp',
+      contender,
+      kind: 'UDPRoute',
+      routes: 1,
+    });
+    await recorder.attempt(contenders.map(subjectOf), async () => {
+      for (const [contender, values] of await udp(contenders, options))
+        await recorder.record(subjectOf(contender), { values });
     });
   }
 

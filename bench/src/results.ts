@@ -4,7 +4,7 @@ import { CASES, CONTENDERS, KINDS, SCENARIOS } from './options.ts';
 const subject = z.object({
   scenario: z.enum(SCENARIOS),
   contender: z.enum(CONTENDERS),
-  kind: z.enum(KINDS),
+  kind: z.enum([...KINDS, 'UDPRoute']),
   case: z.enum(CASES).optional(),
   routes: z.number(),
 });

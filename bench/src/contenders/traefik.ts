@@ -7,6 +7,8 @@ import type { Contender, Site, StartOptions } from '../cluster/site.ts';
 import { untilServes } from '../load/probe.ts';
 import { FAIR_SHARE, type Door, type Running } from './running.ts';
 
+const OFFLINE = ['--global.checkNewVersion=false', '--global.sendAnonymousUsage=false'];
+
 /** One provider and one entry point, since it builds every router once for each entry point. */
 async function run(
   door: Door,
@@ -15,8 +17,7 @@ async function run(
   variables: Record<string, string>,
 ): Promise<Running> {
   const flags = [
-    '--global.checkNewVersion=false',
-    '--global.sendAnonymousUsage=false',
+    ...OFFLINE,
     '--providers.providersThrottleDuration=0',
     ...providerFlags,
     `--entryPoints.door.address=127.0.0.1:${door.port}`,
@@ -109,6 +110,33 @@ export async function startTraefikFromFile(site: Site): Promise<Running> {
   writeFileSync(file, JSON.stringify({ http: httpConfig(site), tls }));
   const flags = [`--providers.file.filename=${file}`, '--providers.file.watch=false'];
   return run(door, site.routes.at(-1) ?? '', flags, { GOMAXPROCS: '1' });
+}
+
+/** One UDP entry point, on one core. It may not be serving yet when this resolves. */
+export async function startUdpTraefik({
+  address,
+  port: backendPort,
+}: env.Endpoint): Promise<Running> {
+  const port = await env.freePort();
+  const file = join(env.scratchDirectory('traefik'), 'routes.yaml');
+  const udp = {
+    routers: { echo: { service: 'echo' } },
+    services: { echo: { loadBalancer: { servers: [{ address: `${address}:${backendPort}` }] } } },
+  };
+  writeFileSync(file, JSON.stringify({ udp }));
+  const flags = [
+    ...OFFLINE,
+    `--providers.file.filename=${file}`,
+    '--providers.file.watch=false',
+    `--entryPoints.door.address=127.0.0.1:${port}/udp`,
+    // As Holdfast's default, so that neither opens its flows again between rounds.
+    '--entryPoints.door.udp.timeout=60s',
+  ];
+  const child = new env.Child('Traefik', ['traefik', ...flags], {
+    env: { GOMAXPROCS: '1' },
+    ...FAIR_SHARE,
+  });
+  return { port, tls: false, parts: () => ({ Traefik: [child.pid] }) };
 }
 
 export const traefik: Contender = {

@@ -2,6 +2,7 @@ import { CONTENDERS, KINDS } from '../options.ts';
 import type { Result, Results } from '../results.ts';
 import { MEASURES, reader, type Measure } from './measures.ts';
 import { throughputRows, type ThroughputRow } from './throughput.ts';
+import { UDP_COLUMNS } from './udp.ts';
 import { duration, whole } from './units.ts';
 
 /** One measure among one set of routes. */
@@ -109,6 +110,16 @@ export function tables({ machine, results }: Results): Record<string, string> {
         ...throughputCells(row),
         letters(CONTENDERS.map((name) => row.results.find(({ contender }) => contender === name))),
       ]),
+    ),
+    udp: markdown(
+      ['Contender', ...UDP_COLUMNS.map(({ label }) => label), 'Versions'],
+      results
+        .filter(({ scenario }) => scenario === 'udp')
+        .map((result) => [
+          result.contender,
+          ...UDP_COLUMNS.map((column) => cell(column, result)),
+          letters([result]),
+        ]),
     ),
     targets: markdown(
       [...heading, 'Target', '', 'Versions'],
