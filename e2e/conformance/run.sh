@@ -20,7 +20,7 @@ case ${1:-} in
   '') selection=(-report-output "$OUT/report.yaml") ;;
   # Unless these two are claimed, core tests demand that such listeners be refused.
   core) selection=(-supported-features 'TLSRouteModeTerminate,TLSRouteModeMixed') ;;
-  *) selection=(-all-features -test.run "^TestConformance\$/^(${1//,/|})\$") ;;
+  *) selection=(-test.run "^TestConformance\$/^(${1//,/|})\$") ;;
 esac
 read -ra extra <<<"${CONFORMANCE_FLAGS:-}"
 
