@@ -195,6 +195,7 @@ describe('the webhook', () => {
       'grpcroutes',
       'tlsroutes',
       'tcproutes',
+      'udproutes',
       'backendtlspolicies',
       'routepolicies',
       'backendpolicies',
