@@ -1,5 +1,5 @@
 // The check that a bystander's change is live within a second whenever a leader and the API server
-// are up. docs/chaos.md, "When a change is timed", says what counts as up, and why.
+// are up. docs/internals/chaos.md, "When a change is timed", says what counts as up, and why.
 import { INGRESS_FLEET } from '../product/stack.ts';
 import { routesFor, siteAt, STEADY } from './sites.ts';
 import { PARTS, type ManagerNode, type ProxyNode, type World } from './world.ts';

@@ -120,7 +120,7 @@ function describeActs(run: Run): string {
   return `The tenant's acts under way: ${actsSince(run, now)}. ${recently}`;
 }
 
-/** Runs a storm, and gives the counts of what happened in it. docs/chaos.md describes it. */
+/** Runs a storm, and gives the counts of what happened in it. docs/internals/chaos.md describes it. */
 export function storm(options: StormOptions): Promise<Counts> {
   return withCleanUp(async () => {
     const run = new Run();

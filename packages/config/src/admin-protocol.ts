@@ -1,4 +1,4 @@
-// The admin API between a manager and a proxy: JSON over HTTP. docs/admin-protocol.md explains it.
+// The admin API between a manager and a proxy: JSON over HTTP. docs/internals/admin-protocol.md explains it.
 import { z } from 'zod';
 import { entryKey } from './values.ts';
 

@@ -40,7 +40,7 @@ const replacement = z.strictObject({ from: lineText, to: template });
 /**
  * The features that a route needs beyond forwarding, one key each. Every schema is strict, so a
  * proxy that is older than a key, or than one of its fields, closes that route (see `readEntry`).
- * docs/policies.md has the order in which they run.
+ * docs/internals/policies.md has the order in which they run.
  */
 export const policies = messageChanges.extend({
   /** Removes request headers with `_` in their names, which some backends read as `-`. */

@@ -43,7 +43,7 @@ export interface DataPlaneOptions extends Omit<Resources, 'descriptors'> {
   readonly maxMetricSeries?: number;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
-  /** In place of the defaults, which docs/data-plane.md states. */
+  /** In place of the defaults, which docs/proxies.md states. */
   readonly reloadLimits?: Partial<ReloadLimits>;
   /** The pace of all periodic work, which is counted in ticks. One second by default. */
   readonly tickMs?: number;
@@ -69,7 +69,7 @@ const BUSY_NAME_REQUESTS = 100 * BUSY_NAME_TICKS;
 const MAX_BACKOFF_TICKS = 16;
 
 /**
- * Keeps a live HAProxy equal to a config; docs/data-plane.md explains how. It has the agent's one
+ * Keeps a live HAProxy equal to a config; docs/internals/data-plane.md explains how. It has the agent's one
  * queue, its one retry loop and its one state. A round is a task that brings HAProxy up to date.
  */
 export class DataPlane {

@@ -1,4 +1,4 @@
-// The bytes of the state file. docs/admin-protocol.md describes them; every release reads format 1.
+// The bytes of the state file. docs/internals/admin-protocol.md describes them; every release reads format 1.
 import { ProxyConfig, revealedJson, type RawChange } from '@holdfast/config';
 import { RollbackGuards } from './rollback-guards.ts';
 

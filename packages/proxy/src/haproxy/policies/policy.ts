@@ -1,4 +1,4 @@
-// What every policy implements. docs/contributing.md follows one from its schema to its rules.
+// What every policy implements. docs/internals/contributing.md follows one from its schema to its rules.
 //
 // A policy always has a Lua step, which is the reference for what it means. It may also have native
 // rules, which HAProxy runs several times faster. Those need to handle only the common case: they

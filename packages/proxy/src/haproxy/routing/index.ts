@@ -1,4 +1,4 @@
-// Turns routes and policies into the maps that program/http reads. docs/routing.md explains them.
+// Turns routes and policies into the maps that program/http reads. docs/internals/routing.md explains them.
 export { backendId, hashId } from './ids.ts';
 export type { ListedNames } from './listed-names.ts';
 export { copyOfEntry } from './listeners.ts';
