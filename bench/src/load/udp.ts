@@ -53,7 +53,10 @@ export async function saturate(flows: readonly Socket[], seconds: number): Promi
       );
       const onReply = (): void => {
         trips++;
-        if (performance.now() < end) return flow.send(PAYLOAD);
+        if (performance.now() < end) {
+          flow.send(PAYLOAD);
+          return;
+        }
         flow.off('message', onReply).off('error', reject);
         clearTimeout(lost);
         resolve();
