@@ -70,6 +70,6 @@ export function udp(port: number, to: string | Streams) {
   return listener({ ...at(port, '**'), protocol: 'udp', streams: streamsTo(to) });
 }
 
-export function tcp(port: number, to: string | Streams) {
-  return listener({ ...at(port, '**'), protocol: 'tcp', streams: streamsTo(to) });
+export function tcp(port: number, to: string | Streams, more: { proxyProtocol?: boolean } = {}) {
+  return listener({ ...at(port, '**'), protocol: 'tcp', streams: streamsTo(to), ...more });
 }
