@@ -174,9 +174,9 @@ test('a flooded listener leaves room for another, and its silent flows give way 
   ];
   const fixture = await startDataPlane(changes, { maxConnections: 66 });
   const client = (port = 9000) => UdpClient.open(fixture.port(port));
-  const busy = await client();
+  const [busy, flood] = [await client(), await times(69, client)];
   const first = await busy.ask();
-  for (const one of await times(69, client)) one.send('flood');
+  for (const one of flood) one.send('flood');
   await eventually(async () => (await dropped(fixture, 'flow_limit')) === 70 - 44);
   expect(await metric(fixture, 'open_flows')).toBe(44);
   expect((await (await client(9001)).ask()).backend).toBe('a');
