@@ -1,6 +1,13 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { eventually, relayPids, startUdpBackend, UdpClient, useCleanUp } from '@holdfast/envtest';
+import {
+  eventually,
+  freeAddress,
+  relayPids,
+  startUdpBackend,
+  UdpClient,
+  useCleanUp,
+} from '@holdfast/envtest';
 import { backend, http, https, removed, settings, udp } from '../engine/entries.ts';
 import { startDataPlane, type Fixture } from '../engine/fixture.ts';
 
@@ -20,7 +27,9 @@ const dropped = (fixture, reason, port = 9000) =>
 
 describe('one relay', () => {
   let fixture: Fixture, a, b, six;
-  const client = (address?, from?) => UdpClient.open(fixture.port(9000), address, from);
+  // From an address of its own, or it could draw an earlier test's port and continue that flow.
+  const client = (address?, from = freeAddress()) =>
+    UdpClient.open(fixture.port(9000), address, from);
 
   beforeAll(async () => {
     [a, b] = await Promise.all(['a', 'b'].map((name) => startUdpBackend(name)));
@@ -55,7 +64,7 @@ describe('one relay', () => {
       [six, 'six'],
     ]) {
       await fixture.apply(service('dns', [endpoint]), udp(9000, 'dns'));
-      for (const one of [await client('10.99.0.1', '127.0.0.1'), await client('::1')])
+      for (const one of [await client('10.99.0.1', '127.0.0.1'), await client('::1', '::1')])
         expect((await one.ask('x'.repeat(60_000))).backend).toBe(name);
     }
     expect((await (await client()).ask('')).text).toBe('');
