@@ -1,6 +1,13 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { eventually, relayPids, startUdpBackend, UdpClient, useCleanUp } from '@holdfast/envtest';
+import {
+  eventually,
+  freeAddress,
+  relayPids,
+  startUdpBackend,
+  UdpClient,
+  useCleanUp,
+} from '@holdfast/envtest';
 import { backend, http, https, removed, settings, udp } from '../engine/entries.ts';
 import { startDataPlane, type Fixture } from '../engine/fixture.ts';
 
@@ -20,7 +27,9 @@ const dropped = (fixture, reason, port = 9000) =>
 
 describe('one relay', () => {
   let fixture: Fixture, a, b, six;
-  const client = (address?, from?) => UdpClient.open(fixture.port(9000), address, from);
+  // From an address of its own, or it could draw an earlier test's port and continue that flow.
+  const client = (address?, from = freeAddress()) =>
+    UdpClient.open(fixture.port(9000), address, from);
 
   beforeAll(async () => {
     [a, b] = await Promise.all(['a', 'b'].map((name) => startUdpBackend(name)));
@@ -55,7 +64,7 @@ describe('one relay', () => {
       [six, 'six'],
     ]) {
       await fixture.apply(service('dns', [endpoint]), udp(9000, 'dns'));
-      for (const one of [await client('10.99.0.1', '127.0.0.1'), await client('::1')])
+      for (const one of [await client('10.99.0.1', '127.0.0.1'), await client('::1', '::1')])
         expect((await one.ask('x'.repeat(60_000))).backend).toBe(name);
     }
     expect((await (await client()).ask('')).text).toBe('');
@@ -174,9 +183,9 @@ test('a flooded listener leaves room for another, and its silent flows give way 
   ];
   const fixture = await startDataPlane(changes, { maxConnections: 66 });
   const client = (port = 9000) => UdpClient.open(fixture.port(port));
-  const busy = await client();
+  const [busy, flood] = [await client(), await times(69, client)];
   const first = await busy.ask();
-  for (const one of await times(69, client)) one.send('flood');
+  for (const one of flood) one.send('flood');
   await eventually(async () => (await dropped(fixture, 'flow_limit')) === 70 - 44);
   expect(await metric(fixture, 'open_flows')).toBe(44);
   expect((await (await client(9001)).ask()).backend).toBe('a');
