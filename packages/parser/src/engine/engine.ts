@@ -1,3 +1,9 @@
+// Runs a function again only when something that it read has changed.
+//
+// Say the Ingress `shop` is translated, and reads the key `default/web` of the table of Services.
+// Editing that Service marks `shop` as stale, and the next round translates it again. If the
+// result is equal to the last, nothing that reads it runs. Editing another Service marks nothing.
+// The package's README has a larger example.
 import type { ParserOptions } from '../contract.ts';
 import type { KeyedTable, Table } from './table.ts';
 

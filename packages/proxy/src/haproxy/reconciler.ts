@@ -297,17 +297,15 @@ export class Reconciler {
     const { directory, wanted, onFinalCounters, onFinalRouteCounts } = this.#options;
     const previousPid = Number(previous?.traits.pid);
     const passesTablesOn = (await previous?.hasTables()) ?? false;
+    const frontends = (await previous?.runtime.frontends()) ?? [];
     wanted.liftLimits();
     this.#freePorts = [];
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);
-    const { files, holdings } = layOut(
-      wanted,
-      this.#targets,
-      program,
-      previous?.holdings,
-      passesTablesOn,
-    );
+    const { files, holdings } = layOut(wanted, this.#targets, program, previous?.holdings, {
+      awaitsTables: passesTablesOn,
+      previousFrontends: new Set(frontends.map(({ name }) => name)),
+    });
     try {
       await replaceFiles(directory, files);
       if (previous) onFinalCounters(await previous.counters());

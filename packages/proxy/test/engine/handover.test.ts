@@ -148,3 +148,16 @@ test('an HTTP/2 client that ignores its GOAWAY cannot stay on the old routes', a
   socket.write(frame(HEADERS, END_HEADERS | END_STREAM, 3, request('GET')));
   expect(await env.eventually(() => /"backend":"(\w)"/.exec(received)?.[1])).toBe('b');
 });
+
+test("a client that has not sent its ClientHello yet outlasts another host's passthrough", async () => {
+  const passthrough = tls('stream.test', 'a');
+  const proxy = await startDataPlane([...site(), https('**'), passthrough]);
+  const socket = await env.connect({ port: proxy.port(443) });
+  env.onCleanUp(() => socket.destroy());
+  await env.eventually(async () => /fe=port_/.test(await proxy.ask('show sess')));
+
+  await proxy.apply(removed('listeners', passthrough[1]));
+  expect(await proxy.count('reloads')).toBe(1);
+  const { echo } = await proxy.request('https://web.test/', { tls: { socket } });
+  expect(echo).toMatchObject({ backend: 'a', headers: { 'x-forwarded-for': '127.0.0.1' } });
+});

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { BUSY_MAP, CONFIG_FILE, SEEN_MAP, SLOT_MAP } from '../names.ts';
-import { configFile, mapFile } from '../program/files.ts';
+import { configFile, mapFile, type Generation } from '../program/files.ts';
 import type { Program } from '../program/program.ts';
 import type { ListedNames } from '../routing/index.ts';
 import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
@@ -26,13 +26,13 @@ export function layOut(
   targets: Targets,
   program: Program,
   before: Holdings | undefined,
-  awaitsTables: boolean,
+  generation: Omit<Generation, 'id'>,
 ): { files: Map<string, string>; holdings: Holdings } {
   const { slots, pools, map } = Slots.layOut(targets.all(), before?.slots);
   const { lists, files } = CrtLists.layOut(program, wanted.listeners.crtLines.current);
   const pems = [...targets.pems(program).values()];
   const names = wanted.routing.listedNames();
-  files.set(CONFIG_FILE, configFile(program, names, pools, { id: randomUUID(), awaitsTables }));
+  files.set(CONFIG_FILE, configFile(program, names, pools, { ...generation, id: randomUUID() }));
   files.set(SLOT_MAP, mapFile(map));
   files.set(BUSY_MAP, '').set(SEEN_MAP, '');
   for (const [path, entries] of wantedMaps(wanted)) files.set(path, mapFile(entries));

@@ -28,20 +28,22 @@ export interface Generation {
   readonly id: string;
   /** Whether the worker before it will hand over its stick tables. */
   readonly awaitsTables: boolean;
+  /** The names of that worker's frontends. */
+  readonly previousFrontends?: ReadonlySet<string>;
 }
 
 export function configFile(
   program: Program,
   names: ListedNames,
   pools: readonly PoolContents[],
-  { id, awaitsTables }: Generation,
+  { id, awaitsTables, previousFrontends }: Generation,
 ): string {
   return [
     section('global', [
       `setenv ${GENERATION_VARIABLE} ${id}`,
       `set-var ${AWAITS_TABLES} int(${Number(awaitsTables)})`,
     ]),
-    program.text(names),
+    program.text(names, previousFrontends),
     ...pools.map((pool) => profileSection(pool.profile, program) + slotSections(pool).join('')),
   ].join('\n');
 }

@@ -31,6 +31,8 @@ import { section } from './section.ts';
 export interface PortContext extends RelayContext {
   readonly ports: readonly Port[];
   readonly maxConnections: number;
+  /** The names of the frontends of the worker that this one replaces. */
+  readonly previousFrontends: ReadonlySet<string>;
 }
 
 /** It has no servers, so it answers 503. */
@@ -131,9 +133,16 @@ function isHttp({ kind }: Entrance): boolean {
   return kind === 'http' || kind === 'https';
 }
 
+function innerSocket({ name }: Entrance): string {
+  return `unix@${name}.sock`;
+}
+
+function innerBind(entrance: Entrance): string {
+  return `bind ${innerSocket(entrance)} mode 600 accept-proxy${tlsOptions(entrance)}`;
+}
+
 /** Terminates TLS for the connections that a shared port hands to it. */
 function innerSections(port: Port, entrance: Entrance, context: PortContext): string[] {
-  const socket = `unix@${entrance.name}.sock`;
   // The name that counts is the one that TLS settled on, not the one that was glimpsed outside.
   const checks = [
     ...findListenerLines(port, 'ssl_fc_sni'),
@@ -144,11 +153,11 @@ function innerSections(port: Port, entrance: Entrance, context: PortContext): st
       'mode tcp',
       // The inner frontend keeps the time, since only it knows the route.
       `timeout tunnel ${NO_LIMIT_MS}`,
-      `server inner ${socket} send-proxy-v2`,
+      `server inner ${innerSocket(entrance)} send-proxy-v2`,
     ]),
     section(`frontend ${entrance.name} from base`, [
       `mode ${isHttp(entrance) ? 'http' : 'tcp'}`,
-      `bind ${socket} mode 600 accept-proxy${tlsOptions(entrance)}`,
+      innerBind(entrance),
       ...(isHttp(entrance)
         ? httpLines(entrance, context, { inspect: checks })
         : [...checks, ...streamLines(context.settings, port)]),
@@ -194,7 +203,10 @@ function clientSections(port: Port, context: PortContext): string[] {
       ...lines,
     ]);
   if (isHttp(first) && others.length === 0) {
-    return [frontend('http', tlsOptions(first), httpLines(first, context))];
+    // If the port was shared until now, the old worker may still be waiting for a ClientHello, and
+    // will then pass that connection on. The `bind` is not kept longer, as it copies every certificate.
+    const forOldWorker = context.previousFrontends.has(first.name) ? [innerBind(first)] : [];
+    return [frontend('http', tlsOptions(first), [...forOldWorker, ...httpLines(first, context)])];
   }
   if (first.kind === 'tcp') {
     return [frontend('tcp', '', [...findListenerLines(port), ...streamLines(settings, port)])];

@@ -36,8 +36,8 @@ const TLS_1_2_CIPHERS = 'ECDHE+AESGCM:ECDHE+CHACHA20';
 export interface Program {
   /** HAProxy reports this as its description, which tells a new agent what it is running. */
   readonly id: string;
-  /** The names only make it faster, so they are no part of `id` and no cause of a reload. */
-  text(names: ListedNames): string;
+  /** Its arguments are no part of `id`, and so no cause of a reload. */
+  text(names: ListedNames, previousFrontends?: ReadonlySet<string>): string;
   readonly settings: Settings;
   readonly ports: readonly Port[];
   readonly resources: Resources;
@@ -134,12 +134,14 @@ function body(
   { settings, ports, resources }: Inputs,
   purpose: Purpose,
   names: ListedNames,
+  previousFrontends: ReadonlySet<string> = new Set(),
 ): string {
   const draining = purpose === 'draining';
   const context: PortContext = {
     settings,
     ports,
     maxConnections: maxConnections(resources, settings),
+    previousFrontends,
     names,
     mapPath: routingMapPath,
     luaDir: LUA_DIR,
@@ -174,6 +176,7 @@ function assemble(inputs: Inputs, purpose: Purpose): Program {
   return {
     ...inputs,
     id,
-    text: (names) => `${section('global', [`description ${id}`])}\n${body(inputs, purpose, names)}`,
+    text: (names, previousFrontends) =>
+      `${section('global', [`description ${id}`])}\n${body(inputs, purpose, names, previousFrontends)}`,
   };
 }
