@@ -80,6 +80,7 @@ type PolicyReason =
   | 'EmptyAllowList'
   | 'EmptyPolicy'
   | 'ExemptionNotFound'
+  | 'Http3NotServed'
   | 'Invalid'
   | 'InvalidFleetConfig'
   | 'InvalidKeys'

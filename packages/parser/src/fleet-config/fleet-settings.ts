@@ -19,6 +19,7 @@ import {
   type Resource,
   type Writer,
 } from '../translation/index.ts';
+import { http3Refusal, servable } from './http3.ts';
 import { toDeployment } from './to-deployment.ts';
 import { classField, OWN_FIELD, resolveParameters, type Parameters } from './parameters.ts';
 import type { FleetSpec } from './spec.ts';
@@ -45,14 +46,17 @@ function isPermitted(ref: SecretRef, parameters: Parameters): boolean {
   return parameters.of !== 'Gateway' || ref.namespace === parameters.namespace;
 }
 
+function nearestField(parameters: Parameters): string {
+  return parameters.of === 'Gateway' && parameters.ownRef ? OWN_FIELD : classField(parameters);
+}
+
 /** Why a default certificate cannot be used. Without it, proxies present a self-signed one. */
 function certificateProblem(
   read: Reader,
   ref: SecretRef,
   parameters: Parameters,
 ): Problem | undefined {
-  const field =
-    parameters.of === 'Gateway' && parameters.ownRef ? OWN_FIELD : classField(parameters);
+  const field = nearestField(parameters);
   if (!isPermitted(ref, parameters)) {
     return {
       severity: 'warning',
@@ -88,7 +92,7 @@ function ignoredStreams(parameters: Parameters, spec: FleetSpec | undefined): Pr
     }));
 }
 
-function settingsOf({ defaults }: FleetRequest, { settings }: Traffic): SettingsEntry {
+function askedSettings({ defaults }: FleetRequest, { settings }: Traffic): SettingsEntry {
   const timeouts = defaults?.timeouts && { ...defaults.timeouts, ...settings.timeouts };
   return { ...defaults, ...settings, ...(timeouts && { timeouts }) };
 }
@@ -101,7 +105,11 @@ function writeSettings(
   choice: CertificateChoice,
 ): void {
   const fleet = out.fleet(request.id);
-  const entry = settingsOf(request, traffic);
+  const asked = askedSettings(request, traffic);
+  const noHttp3 = http3Refusal(asked);
+  if (noHttp3)
+    out.problem({ ...noHttp3, severity: 'warning', field: nearestField(request.parameters) });
+  const entry = servable(asked);
   const ref = traffic.defaultCertificate;
   const problem = ref && certificateProblem(read, ref, request.parameters);
   if (problem)
@@ -111,16 +119,22 @@ function writeSettings(
   fleet.set('settings', SETTINGS_KEY, entry);
 }
 
+interface FleetConfigTranslation {
+  readonly translators: ObjectTranslator[];
+  /** By the owner's key, the settings that its proxies get. Undefined while only they know them. */
+  readonly servedSettings: (read: Reader, key: string) => SettingsEntry | undefined;
+}
+
 /**
  * Gives each fleet that an object of `owners` asks for its settings and its deployment. While its
  * parameters are broken it has no deployment, so what runs is left alone, and keeps its last settings.
  */
-export function fleetConfigTranslators<T>(
+export function translateFleetConfigs<T>(
   owners: Resource<T>,
   keyOf: (owner: T) => string,
   requestOf: (owner: T, read: Reader) => FleetRequest | undefined,
   addStreams?: AddStreams,
-): ObjectTranslator[] {
+): FleetConfigTranslation {
   const lastGood: Collection<Traffic> = {
     create: (engine) =>
       new DerivedTable<T, Traffic>(engine, {
@@ -167,7 +181,14 @@ export function fleetConfigTranslators<T>(
     else read.postpone('FleetConfig');
   });
 
-  if (!addStreams) return [deployment, settings];
+  function servedSettings(read: Reader, key: string): SettingsEntry | undefined {
+    const owner = read.get(owners, key);
+    const request = owner && requestOf(owner, read);
+    const traffic = read.get(lastGood, key);
+    return request && traffic && servable(askedSettings(request, traffic));
+  }
+
+  if (!addStreams) return { translators: [deployment, settings], servedSettings };
 
   const streams = translator(owners, (owner, out, read) => {
     const request = requestOf(owner, read);
@@ -176,8 +197,9 @@ export function fleetConfigTranslators<T>(
     const traffic = read.get(lastGood, keyOf(owner)) ?? read.postpone('FleetConfig');
     const { streams } = traffic;
     if (streams) fleet.describe({ streams });
-    addStreams(out, read, { id: request.id, settings: settingsOf(request, traffic), streams });
+    const served = servable(askedSettings(request, traffic));
+    addStreams(out, read, { id: request.id, settings: served, streams });
   });
 
-  return [deployment, settings, streams];
+  return { translators: [deployment, settings, streams], servedSettings };
 }

@@ -1,7 +1,7 @@
 import { translator, type Api } from '../translation/index.ts';
 import { fleetConfigs } from './spec.ts';
 
-export { fleetConfigTranslators } from './fleet-settings.ts';
+export { translateFleetConfigs } from './fleet-settings.ts';
 export { MAX_STREAMS, OWN_TCP_PORTS, type StreamLists } from './stream-spec.ts';
 export { resolveParameters, type Parameters } from './parameters.ts';
 

@@ -1,14 +1,13 @@
 import type { Problem } from '../contract.ts';
 import { classDeleted } from '../core/class-state.ts';
 import type { Reader } from '../engine/index.ts';
-import { fleetConfigTranslators } from '../fleet-config/index.ts';
 import { policiesWithin } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
-import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
+import { gatewayRefusals, requestedAddresses } from './admission.ts';
 import { problemAt } from './field.ts';
 import { countListenerSets } from './listener-sets.ts';
 import { socketOf } from './listeners/conflicts.ts';
-import { gatewayFleet, gatewayParents, ourGateways } from './listeners/parents.ts';
+import { gatewayFleet, gatewayParents } from './listeners/parents.ts';
 import { socket } from './listeners/sockets.ts';
 import {
   acceptanceOf,
@@ -54,13 +53,6 @@ export const gatewayFleets = translator(gateways, (gateway, out, read) => {
   for (const listener of parent.listeners) {
     if (listener.family) fleet.include(socket, socketOf(listener));
   }
-});
-
-export const gatewaySettings = fleetConfigTranslators(gateways, objectKey, (gateway, read) => {
-  const key = objectKey(gateway);
-  return (
-    read.get(ourGateways, key) && { id: gatewayFleet(key), parameters: parametersOf(read, gateway) }
-  );
 });
 
 const INSECURE = holds(

@@ -1,18 +1,19 @@
 import type { Api } from '../translation/index.ts';
 import { classTranslator } from './gateway-class.ts';
-import { gatewayFleets, gatewaySettings, gatewayStatus } from './gateways.ts';
+import { gatewayFleets, gatewayStatus } from './gateways.ts';
 import { listenerSetSockets, listenerSetStatus } from './listener-sets.ts';
 import { gatewayFleet } from './listeners/parents.ts';
 import * as resources from './resources.ts';
 import { routeTranslator } from './routes/translator.ts';
 import { policyStatus } from './tls/policy-status.ts';
+import { gatewaySettings } from './settings.ts';
 
 export const gatewayApi: Api = {
   resources: Object.values(resources),
   translators: [
     classTranslator,
     gatewayFleets,
-    ...gatewaySettings,
+    ...gatewaySettings.translators,
     gatewayStatus,
     listenerSetSockets,
     listenerSetStatus,

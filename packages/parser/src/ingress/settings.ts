@@ -1,11 +1,11 @@
-import { fleetConfigTranslators } from '../fleet-config/index.ts';
+import { translateFleetConfigs } from '../fleet-config/index.ts';
 import type { ObjectTranslator } from '../translation/index.ts';
 import { FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
 import type { Dialect } from './dialect.ts';
 import { listedStreams, StreamPorts } from './streams.ts';
 
 export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
-  return fleetConfigTranslators(
+  return translateFleetConfigs(
     ingressClasses,
     ({ owner }) => owner.name,
     (ingressClass, read) => {
@@ -22,5 +22,5 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
       }
       dialect.addStreams(read, out, ports);
     },
-  );
+  ).translators;
 }

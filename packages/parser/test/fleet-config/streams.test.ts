@@ -1,6 +1,6 @@
 import { Cluster } from '../support/cluster.ts';
 import { dnsEndpoints, dnsService, listenersOf } from '../support/streams.ts';
-import { fleetConfig, gateway, gatewayClass, ingressClass } from './objects.ts';
+import { fleetConfig, gateway, gatewayClass, ingressClass, settingsOf } from './objects.ts';
 
 const theClass = ingressClass('holdfast/edge');
 const entry = (port, target: number | string = 53, more = {}) => ({
@@ -59,6 +59,16 @@ test.each([
 test('UDP port 443 is free without HTTP/3', () => {
   const fleet = clusterWith(config({ udpServices: [entry(443)] })).fleet();
   expect(listenersOf(fleet)).toEqual({ 'udp 443': 'infra/dns/53/udp' });
+});
+
+test('with proxyProtocol, HTTP/3 gets a warning and takes no UDP port', () => {
+  const spec = { http3: { enabled: true }, proxyProtocol: true, udpServices: [entry(443)] };
+  const cluster = clusterWith(config(spec));
+  expect(settingsOf(cluster.fleet())).toEqual({ proxyProtocol: true });
+  expect(listenersOf(cluster.fleet())).toEqual({ 'udp 443': 'infra/dns/53/udp' });
+  expect(cluster.problems(theClass)).toMatchObject([
+    { severity: 'warning', reason: 'Http3NotServed', field: 'spec.parameters' },
+  ]);
 });
 
 test.each([true, false])('a listener says only how it departs from proxyProtocol: %s', (own) => {

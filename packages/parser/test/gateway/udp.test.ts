@@ -107,3 +107,29 @@ test("a UDP listener has an HTTPS listener's port number only while HTTP/3 is of
   expect(listenersOf(cluster, gateway).udp?.Accepted).toBe('True Accepted');
   expect(served(cluster)).toHaveProperty(['udp/443']);
 });
+
+describe('beside HTTP/3', () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'own' };
+  const own = (spec = {}) =>
+    env.object('FleetConfig', 'own', { spec: { http3: { enabled: true }, ...spec } });
+  const gatewayWith = (...listeners) =>
+    edge(listeners, {
+      infrastructure: { parametersRef },
+      allowedListeners: { namespaces: { from: 'All' } },
+    });
+
+  test('a UDP listener keeps its port if proxyProtocol rules HTTP/3 out', () => {
+    const gateway = gatewayWith(https('site'), udp(443));
+    const cluster = clusterOf([gateway, own({ proxyProtocol: true })]);
+    expect(served(cluster)).toHaveProperty(['udp/443']);
+    expect(cluster.problems(gateway)).toContainEqual(
+      expect.objectContaining({ reason: 'Http3NotServed', severity: 'warning' }),
+    );
+  });
+
+  test('a broken FleetConfig does not hand the port to a UDP listener', () => {
+    const cluster = clusterOf([gatewayWith(https('site'), udp(443)), own()]);
+    cluster.flush();
+    expect(served(cluster.set(own({ replicas: -1 })))).not.toHaveProperty(['udp/443']);
+  });
+});

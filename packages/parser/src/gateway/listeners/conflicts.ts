@@ -3,9 +3,8 @@
 import type { HostPattern } from '@holdfast/config';
 import type { Refusal } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
-import { resolveParameters } from '../../fleet-config/index.ts';
-import { parametersOf } from '../admission.ts';
-import { gatewayParents, listenerSetParents, ourGateways, type Listener } from './parents.ts';
+import { gatewaySettings } from '../settings.ts';
+import { gatewayParents, listenerSetParents, type Listener } from './parents.ts';
 
 export interface Port {
   readonly gateway: string;
@@ -64,9 +63,7 @@ const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean =>
   const overTcp = { gateway, port };
   if (familyOfPort(read, overTcp) !== 'TLS') return false;
   if (claimants(read, gateway, httpsClaim(overTcp)).length === 0) return false;
-  const owner = read.get(ourGateways, gateway);
-  const fleetConfig = owner && resolveParameters(read, parametersOf(read, owner)).spec;
-  return fleetConfig?.http3?.enabled ?? false;
+  return gatewaySettings.servedSettings(read, gateway)?.http3 !== undefined;
 });
 
 /** The listener that has exactly this port and hostname, if one does without conflict. */
