@@ -127,6 +127,16 @@ describe('beside HTTP/3', () => {
     );
   });
 
+  test("a ListenerSet's HTTPS takes a UDP port only from a younger set", () => {
+    const set = (name, listener, year) =>
+      dated('ListenerSet', name, { parentRef: { name: 'edge' }, listeners: [listener] }, year);
+    const site = set('site', https('site'), 2020);
+    const keepsUdp = (...objects) => 'udp/443' in served(clusterOf([own(), site, ...objects]));
+    expect(keepsUdp(gatewayWith(udp(443)))).toBe(true);
+    expect(keepsUdp(gatewayWith(TCP), set('older', udp(443), 2019))).toBe(true);
+    expect(keepsUdp(gatewayWith(TCP), set('younger', udp(443), 2021))).toBe(false);
+  });
+
   test('a broken FleetConfig does not hand the port to a UDP listener', () => {
     const cluster = clusterOf([gatewayWith(https('site'), udp(443)), own()]);
     cluster.flush();

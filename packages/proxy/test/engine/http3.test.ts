@@ -13,6 +13,7 @@ import {
   route,
   settings,
   tls,
+  udp,
 } from './entries.ts';
 import { FAST_TICKS, freePortMap, startDataPlane, type Fixture } from './fixture.ts';
 
@@ -331,6 +332,18 @@ describeQuic('where HTTP/3 cannot be had, TCP is served and the reason is report
     await env.eventually(async () => (await own.count('reloads')) === 1);
     expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
     expect(own.refused()).toEqual([]);
+  });
+
+  test('a udp listener has its port for as long as it is there', async () => {
+    const own = await startDataPlane([http3(), ...site()], FAST_TICKS);
+    const dns = backend('dns', [await env.startUdpBackend('dns')], { protocol: 'udp' });
+    await own.apply(dns, udp(443, 'dns'));
+    await env.eventually(() => own.refused().length === 0);
+    expect((await (await env.UdpClient.open(own.port(443))).ask()).backend).toBe('dns');
+    expect(await altSvc('https://a.test/', {}, own)).toBeUndefined();
+    await own.apply(removed('listeners', 'udp/443'));
+    await env.eventually(async () => (await altSvc('https://a.test/', {}, own)) === ADVERTISED);
+    expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
   });
 
   test('settings that QUIC cannot keep close its port', async () => {

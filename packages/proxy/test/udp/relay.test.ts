@@ -1,7 +1,7 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { eventually, relayPids, startUdpBackend, UdpClient, useCleanUp } from '@holdfast/envtest';
-import { backend, http, https, removed, settings, udp } from '../engine/entries.ts';
+import { backend, http, removed, settings, udp } from '../engine/entries.ts';
 import { startDataPlane, type Fixture } from '../engine/fixture.ts';
 
 useCleanUp();
@@ -147,22 +147,6 @@ describe('one relay', () => {
     squatter.close();
     await eventually(() => fixture.refused().length === 0);
     expect((await (await UdpClient.open(fixture.port(9001))).ask()).backend).toBe('a');
-  });
-
-  test("HTTP/3 takes an https listener's port number from a udp listener", async () => {
-    const served = async () => (await (await UdpClient.open(fixture.port(443))).ask()).backend;
-    await fixture.apply(service('dns', [a]), udp(443, 'dns'), https('**'));
-    expect(await served()).toBe('a');
-    await fixture.apply(settings({ http3: {} }));
-    expect(fixture.refused()).toContainEqual({
-      table: 'listeners',
-      key: 'udp/443',
-      reason: expect.stringContaining('HTTP/3'),
-    });
-    expect(await metric(fixture, 'open_flows', { port: 443 })).toBeUndefined();
-    await fixture.apply(settings({}));
-    await eventually(() => fixture.refused().length === 0);
-    expect(await served()).toBe('a');
   });
 });
 

@@ -58,11 +58,19 @@ const familyOfPort = memo(portKey, (read, port: Port): string | undefined => {
   return families.size === 1 ? [...families][0] : undefined;
 });
 
-/** With HTTP/3, the number of each HTTPS port is taken for UDP too. */
+/** The rank of the first parent that makes a claim. The Gateway's is before every set's. */
+function firstRank(read: Reader, gateway: string, claim: string): string | undefined {
+  const [first] = claimants(read, gateway, claim);
+  return first?.owner.kind === 'Gateway' ? '' : read.first(setsByClaim, claim)?.rank;
+}
+
+/** With HTTP/3, the number of each HTTPS port is taken for UDP too, unless an earlier parent has it. */
 const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean => {
   const overTcp = { gateway, port };
   if (familyOfPort(read, overTcp) !== 'TLS') return false;
-  if (claimants(read, gateway, httpsClaim(overTcp)).length === 0) return false;
+  const ofHttps = firstRank(read, gateway, httpsClaim(overTcp));
+  const ofUdp = firstRank(read, gateway, portKey({ ...overTcp, isUdp: true }));
+  if (ofHttps === undefined || (ofUdp !== undefined && ofUdp < ofHttps)) return false;
   return gatewaySettings.servedSettings(read, gateway)?.http3 !== undefined;
 });
 

@@ -32,12 +32,12 @@ function entrancesOf({ ports }: Program): Map<string, Entrance> {
   return new Map(ports.flatMap(({ entrances }) => entrances.map((one) => [one.name, one])));
 }
 
-/** Whether a port whose entrances stay as they are can now take QUIC too. */
-function gainsQuic(running: Program, wanted: Program): boolean {
+/** Whether a port whose entrances stay as they are is to start or stop taking QUIC. */
+function changesQuic(running: Program, wanted: Program): boolean {
   const before = new Map(running.ports.map((port) => [port.bound, port]));
   return wanted.ports.some(({ bound, entrances, quic }) => {
     const port = before.get(bound);
-    return quic && !port?.quic && isDeepStrictEqual(port?.entrances, entrances);
+    return !quic !== !port?.quic && isDeepStrictEqual(port?.entrances, entrances);
   });
 }
 
@@ -136,8 +136,8 @@ export class Deferrals {
       }
     }
     if (running.program.id === wanted.id) return;
-    if (gainsQuic(running.program, wanted))
-      yield { source: undefined, cause: 'a UDP port for HTTP/3 has become free' };
+    if (changesQuic(running.program, wanted))
+      yield { source: undefined, cause: 'HTTP/3 gains or loses a UDP port' };
     // An entrance with no listener serves nothing, so nobody need be told that it is still there.
     for (const name of running.entrances.keys()) {
       if (entrances.has(name)) continue;

@@ -19,6 +19,8 @@ export class Ports {
   readonly #portMap: ReadonlyMap<number, number>;
   readonly #entrances = new Map<string, Entrance>();
   readonly #uses = new Uses();
+  /** The bound port of each `udp` listener. */
+  readonly #relayed = new Uses();
   #refusals = new Map<Port, string>();
   #open: readonly Port[] | undefined;
   #takesQuic = false;
@@ -39,6 +41,14 @@ export class Ports {
   setQuic(takesQuic: boolean): void {
     if (takesQuic !== this.#takesQuic) this.#open = undefined;
     this.#takesQuic = takesQuic;
+  }
+
+  /** QUIC leaves a `udp` listener its port. The parser sends none that should give way. */
+  setRelayed(listenerKey: string, port: number | undefined): void {
+    const bound = port === undefined ? [] : [String(this.#portMap.get(port) ?? port)];
+    const isNew = bound.some((one) => this.#relayed.usersOf(one).size === 0);
+    const freed = this.#relayed.record(listenerKey, bound);
+    if (this.#takesQuic && (isNew || freed.length > 0)) this.#open = undefined;
   }
 
   listenersAt(entranceName: string): ReadonlySet<string> {
@@ -104,7 +114,9 @@ export class Ports {
       ports.set(bound, { bound, entrances: before ? [...before, entrance] : [entrance] });
     }
     return [...ports.values()].map((port) =>
-      this.#takesQuic ? { ...port, quic: quicEntrance(port) } : port,
+      this.#takesQuic && this.#relayed.usersOf(String(port.bound)).size === 0
+        ? { ...port, quic: quicEntrance(port) }
+        : port,
     );
   }
 }

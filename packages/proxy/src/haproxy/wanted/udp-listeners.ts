@@ -32,9 +32,6 @@ export class UdpListeners {
   readonly #entries = new Map<string, UdpListener>();
   readonly #derived = new Map<string, UdpPort>();
   readonly #backends = new Uses();
-  /** The port of each `https` listener. */
-  readonly #httpsPorts = new Uses();
-  #hasHttp3 = false;
   #placed: { ports: Map<number, UdpPort>; refusals: Map<string, string> } | undefined;
 
   constructor(targets: TrackedMap<UdpTarget>, portMap: ReadonlyMap<number, number>) {
@@ -42,20 +39,13 @@ export class UdpListeners {
     this.#portMap = portMap;
   }
 
-  /** Takes listeners of every protocol, since HTTP/3 needs the UDP ports of the `https` ones. */
+  /** Takes listeners of every protocol, since one may replace a `udp` listener. */
   set(key: string, listener: Listener | null): void {
     const udp = listener?.protocol === 'udp' ? listener : undefined;
-    const isHttps = listener?.protocol === 'https';
-    const freed = this.#httpsPorts.record(key, isHttps ? [String(this.#bound(listener.port))] : []);
-    if (udp || this.#entries.has(key) || isHttps || freed.length > 0) this.#placed = undefined;
+    if (udp || this.#entries.has(key)) this.#placed = undefined;
     put(this.#entries, key, udp);
     this.#backends.record(key, udp?.streams.flatMap(({ backend }) => backend ?? []) ?? []);
     this.#derived.delete(key);
-  }
-
-  setHttp3(isOn: boolean): void {
-    this.#hasHttp3 = isOn;
-    this.#placed = undefined;
   }
 
   /** The ports of the listeners that send flows to this backend. */
@@ -90,12 +80,7 @@ export class UdpListeners {
     const refusals = new Map<string, string>();
     for (const [key, listener] of [...this.#entries].sort(([, a], [, b]) => a.port - b.port)) {
       const bound = this.#bound(listener.port);
-      if (this.#hasHttp3 && this.#httpsPorts.usersOf(String(bound)).size > 0) {
-        refusals.set(
-          key,
-          `port: HTTP/3 has UDP port ${bound}, for an HTTPS listener; choose another port, or switch http3 off`,
-        );
-      } else if (ports.has(bound)) {
+      if (ports.has(bound)) {
         refusals.set(
           key,
           `port: another listener is mapped to UDP port ${bound}; map it elsewhere`,

@@ -212,6 +212,7 @@ export class Wanted {
         break;
       case 'listeners':
         this.udp.set(key, entry);
+        this.listeners.ports.setRelayed(key, entry?.protocol === 'udp' ? entry.port : undefined);
         if (entry?.protocol !== 'udp') this.#deferrals.set(key, entry);
         break;
       default:
@@ -223,7 +224,6 @@ export class Wanted {
     this.#whyNoHttp3 = settings.http3 && whyNoHttp3(settings, this.#hasQuic());
     this.#settings = { ...settings, http3: this.#whyNoHttp3 ? undefined : settings.http3 };
     this.listeners.ports.setQuic(this.#settings.http3 !== undefined);
-    this.udp.setHttp3(this.#settings.http3 !== undefined);
     if (this.#credentials.defaultKey === settings.defaultCertificate) return;
     this.#credentials.defaultKey = settings.defaultCertificate;
     this.#dependencyChanged(dependency.defaultCertificate);
