@@ -91,6 +91,20 @@ test('a port that leads to no listener is left out and reported', async () => {
   await told('stray', /PortIgnored.*9000 to 9901/);
 });
 
+test("HTTP/3's UDP ports follow the TCP ports that lead to HTTPS", async () => {
+  const ports = [
+    { port: 443, targetPort: 80 },
+    { port: 8443, targetPort: 443, name: 'tls' },
+  ];
+  await configure('quic', { http3: { enabled: true }, service: { ports } });
+  expect(await portsOf('quic')).toEqual([
+    'http 80>80',
+    'https 443>80',
+    'tls 8443>443',
+    'udp-8443 8443>443',
+  ]);
+});
+
 test('TCP and UDP services get ports on the Service and the nodes, and are recorded', async () => {
   const [ssh, smtp] = env.guideValues('expose-tcp-and-udp').map((one) => one.ingressClass.fleet);
   await configure('streams', { ...ssh, hostPorts: true });

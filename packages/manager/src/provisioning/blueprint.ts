@@ -10,6 +10,8 @@ type Strings = Readonly<Record<string, string>>;
 export interface ListenerPort {
   readonly port: number;
   readonly protocol: 'TCP' | 'UDP';
+  /** A UDP port that is there for the HTTPS listeners of the same number. */
+  readonly isQuic: boolean;
 }
 
 /** All that a fleet's objects are made from. No route is in it, so no route can restart a pod. */
@@ -39,12 +41,16 @@ export interface Manifest<Spec> extends KubeObject {
 function listenerPorts({ config }: Fleet): ListenerPort[] {
   const hasHttp3 = config.table('settings').get(SETTINGS_KEY)?.http3 !== undefined;
   const numbers = { TCP: new Set<number>(), UDP: new Set<number>() };
+  const relayed = new Set<number>();
   for (const { port, protocol } of config.table('listeners').values()) {
     numbers[protocol === 'udp' ? 'UDP' : 'TCP'].add(port);
+    if (protocol === 'udp') relayed.add(port);
     if (protocol === 'https' && hasHttp3) numbers.UDP.add(port);
   }
   return (['TCP', 'UDP'] as const).flatMap((protocol) =>
-    [...numbers[protocol]].sort((a, b) => a - b).map((port) => ({ port, protocol })),
+    [...numbers[protocol]]
+      .sort((a, b) => a - b)
+      .map((port) => ({ port, protocol, isQuic: protocol === 'UDP' && !relayed.has(port) })),
   );
 }
 

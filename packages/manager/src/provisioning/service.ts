@@ -40,10 +40,20 @@ function servicePorts(
   const chosen = ports
     .filter((one) => leadsToListener(blueprint, one))
     .map((one) => ({ ...one, protocol: 'TCP' as const }));
-  const others = blueprint.ports.filter(
-    ({ port, protocol }) => protocol === 'UDP' || !chosen.some((one) => one.port === port),
-  );
-  const nameOf = ({ port, protocol }: ListenerPort): string => {
+  const others = blueprint.ports
+    .filter(
+      ({ port, protocol, isQuic }) =>
+        (protocol === 'UDP' && !isQuic) || !chosen.some((one) => one.port === port),
+    )
+    .map(({ port, protocol }) => ({ port, protocol }));
+  // HTTP/3 goes where TCP of the same number goes, unless a UDP listener has that number.
+  const quic = chosen
+    .map(({ port, targetPort = port }) => ({ port, targetPort, protocol: 'UDP' as const }))
+    .filter(({ targetPort }) =>
+      blueprint.ports.some((one) => one.isQuic && one.port === targetPort),
+    )
+    .filter(({ port }) => !others.some((one) => one.protocol === 'UDP' && one.port === port));
+  const nameOf = ({ port, protocol }: Omit<ListenerPort, 'isQuic'>): string => {
     const plain = `${protocol.toLowerCase()}-${port}`;
     const usual = USUAL_NAMES.get(plain);
     // Release 0.1 gave every port its plain name, and a balancer's annotation may refer to that.
@@ -52,7 +62,7 @@ function servicePorts(
       !chosen.some((one) => one.port === port);
     return !usual || keepsPlain || chosen.some(({ name }) => name === usual) ? plain : usual;
   };
-  return [...others, ...chosen]
+  return [...others, ...chosen, ...quic]
     .sort((a, b) => a.protocol.localeCompare(b.protocol) || a.port - b.port)
     .map((one) => ({
       name: nameOf(one),
