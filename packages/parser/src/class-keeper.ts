@@ -228,11 +228,11 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     const gatewayClasses = new Set(this.#gatewayClassOf.values());
     const useOf = (kind: ClassKind, name: string): OurClass['use'] => {
       if (!this.#listedKinds.has(kind) || !this.#listedKinds.has(REFERRERS[kind])) return 'unknown';
-      const hasFleet =
-        kind === 'GatewayClass'
-          ? gatewayClasses.has(name)
-          : super.fleet(FLEET_PREFIX + name).owner !== undefined;
-      return hasFleet ? 'used' : 'unused';
+      if (kind === 'GatewayClass') return gatewayClasses.has(name) ? 'used' : 'unused';
+      const { owner, unknownKinds } = super.fleet(FLEET_PREFIX + name);
+      if (owner) return 'used';
+      // Its FleetConfig may list TCP or UDP ports.
+      return unknownKinds.includes('FleetConfig') ? 'unknown' : 'unused';
     };
     return (['GatewayClass', 'IngressClass'] as const).flatMap((kind) =>
       [...this.#objects[kind]]

@@ -87,3 +87,33 @@ test('a deleted default class keeps Ingresses that name none, until another is m
   translator.set('IngressClass', ingressClass('older', 'theirs', { year: 2010, isDefault: true }));
   expect(fleets()).toEqual([]);
 });
+
+describe('a deleted class with TCP ports and no Ingress', () => {
+  const parameters = { apiGroup: 'holdfast.dev', kind: 'FleetConfig', name: 'edge' };
+  const edge = { ...ingressClass('edge', 'ours'), spec: { controller: 'ours', parameters } };
+  const config = (spec) => ({ metadata: { namespace: 'holdfast', name: 'edge' }, spec });
+  const ssh = config({
+    tcpServices: [{ port: 22, service: { namespace: 'git', name: 'ssh', port: 22 } }],
+  });
+
+  test('is kept until its FleetConfig is known to list none', () => {
+    const { translator, fleets } = start({ IngressClass: [edge], FleetConfig: [ssh] });
+    translator.replace('IngressClass', []);
+    expect(fleets()).toEqual(['ingress/edge']);
+    translator.set('FleetConfig', config({ replicas: -1 }));
+    expect(fleets()).toEqual(['ingress/edge']);
+    translator.set('FleetConfig', config({}));
+    expect(fleets()).toEqual([]);
+    expect(translator.classes.list()).toEqual([]);
+  });
+
+  test('is not forgotten by a new leader while FleetConfigs are unknown', () => {
+    const { translator, fleets } = start({});
+    translator.suspend('FleetConfig');
+    translator.classes.recall([{ kind: 'IngressClass', object: edge }]);
+    fleets();
+    expect(translator.fleet('ingress/edge').unknownKinds).toContain('FleetConfig');
+    translator.replace('FleetConfig', [ssh]);
+    expect(fleets()).toEqual(['ingress/edge']);
+  });
+});

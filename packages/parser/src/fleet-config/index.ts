@@ -3,7 +3,7 @@ import { fleetConfigs } from './spec.ts';
 
 export { translateFleetConfigs } from './fleet-settings.ts';
 export { MAX_STREAMS, OWN_TCP_PORTS, type StreamLists } from './stream-spec.ts';
-export { resolveParameters, type Parameters } from './parameters.ts';
+export { mayListStreams, resolveParameters, type Parameters } from './parameters.ts';
 
 /** What a FleetConfig may set depends on who refers to it, so only its form is judged here. */
 const fleetConfigProblems = translator(fleetConfigs, ({ problems }, out) => {

@@ -54,6 +54,20 @@ interface Layer {
   readonly trusted: boolean;
 }
 
+function isFleetConfig({ kind, group, apiGroup }: ParametersRef): boolean {
+  return kind === KIND && (group ?? apiGroup) === GROUP;
+}
+
+/** Whether a class's trusted FleetConfig lists TCP or UDP ports, or cannot be read and so may. */
+export function mayListStreams(read: Reader, ref: ParametersRef | undefined): boolean {
+  const { namespace } = read.options;
+  if (!ref || !isFleetConfig(ref) || (ref.namespace ?? namespace) !== namespace) return false;
+  const config = read.get(fleetConfigs, objectKey({ namespace, name: ref.name }));
+  if (!config?.spec) return config !== undefined;
+  const { tcpServices = [], udpServices = [] } = config.spec;
+  return tcpServices.length + udpServices.length > 0;
+}
+
 function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
   const { ref, field, namespace } = layer;
   if (!ref) return { spec: base, problems: [] };
@@ -62,7 +76,7 @@ function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
     problems: [{ severity: 'error', reason: 'InvalidParameters', field, message, fix }],
   });
 
-  if (ref.kind !== KIND || (ref.group ?? ref.apiGroup) !== GROUP) {
+  if (!isFleetConfig(ref)) {
     const given = quote(`${ref.group ?? ref.apiGroup ?? ''}/${ref.kind}`);
     return refused(`parameters of kind ${given} are not supported`, `Use ${GROUP}/${KIND}.`);
   }

@@ -2,6 +2,7 @@ import type { V1IngressClassSpec } from '@kubernetes/client-node';
 import type { FleetId, FleetOwner, ParserOptions, RawObject } from '../contract.ts';
 import { classDeleted, classState, type ClassState } from '../core/class-state.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
+import { mayListStreams } from '../fleet-config/index.ts';
 import { resource, translator } from '../translation/index.ts';
 import { readWaivers } from './annotations.ts';
 import { ingresses } from './ingresses.ts';
@@ -91,7 +92,7 @@ function hasAdoptedStreams({ options: { adoptNginx } }: Reader, name: string): b
 
 /**
  * A class of ours has a fleet. Once deleted, it keeps it only while an Ingress refers to it, or
- * while it is to serve ingress-nginx's TCP or UDP services.
+ * while it is to serve TCP or UDP services, its FleetConfig's or ingress-nginx's.
  */
 export function hasFleet(read: Reader, ingressClass: IngressClass): boolean {
   if (!isOurs(read, ingressClass)) return false;
@@ -99,20 +100,26 @@ export function hasFleet(read: Reader, ingressClass: IngressClass): boolean {
   if (state === 'present' || read.has(ingressesByClass, referenceTo(owner.name))) return true;
   if (hasAdoptedStreams(read, owner.name)) return true;
   const isDefault = fleetOfClass(read, undefined) === FLEET_PREFIX + owner.name;
-  return isDefault && read.has(ingressesByClass, DEFAULT);
+  if (isDefault && read.has(ingressesByClass, DEFAULT)) return true;
+  return mayListStreams(read, ingressClass.parameters);
 }
 
 export const ingressFleets = translator(ingressClasses, (ingressClass, out, read) => {
-  if (!hasFleet(read, ingressClass)) return;
+  if (!isOurs(read, ingressClass)) return;
   const { owner, state } = ingressClass;
+  // First, so that the fleet is held back, and not removed, while its FleetConfig is unknown.
+  const fleet = out.fleet(FLEET_PREFIX + owner.name);
+  if (!hasFleet(read, ingressClass)) return;
   if (state !== 'present') {
     const problem = classDeleted('IngressClass', owner.name, state, 'metadata');
     const more = hasAdoptedStreams(read, owner.name)
       ? ' Also remove --adopt-nginx-tcp-services and --adopt-nginx-udp-services, which keep it too.'
       : '';
-    out.problem({ ...problem, fix: problem.fix + more });
+    const listed = mayListStreams(read, ingressClass.parameters)
+      ? " Also remove its FleetConfig's tcpServices and udpServices, which keep it too."
+      : '';
+    out.problem({ ...problem, fix: problem.fix + listed + more });
   }
-  const fleet = out.fleet(FLEET_PREFIX + owner.name);
   fleet.describe({ owner });
   const source = { kind: owner.kind, namespace: '', name: owner.name };
   addSharedListeners(fleet, source);
