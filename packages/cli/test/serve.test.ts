@@ -96,6 +96,22 @@ test('it follows edits, and a broken one keeps the last good config', async () =
   await child.stop();
 });
 
+test('an edit that loses the FleetConfig keeps the last good config', async () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'own' };
+  const edge = gateway('edge');
+  const folder = folderWith({
+    'edge.yaml': documents(gatewayClass(), {
+      ...edge,
+      spec: { ...(edge.spec as object), infrastructure: { parametersRef } },
+    }),
+    'own.yaml': documents(object('FleetConfig', 'own', { spec: { accessLog: true } })),
+  });
+  const { child } = await serve('-f', folder);
+  rmSync(join(folder, 'own.yaml'));
+  expect(await says(child, 'Keeping the last good config')).toContain('FleetConfig is missing');
+  await child.stop();
+});
+
 test.each([
   [SHOP.replace('pathType', 'pathtype'), [], 'stdin:25: error'],
   [SHOP.split('---')[0], [], 'nothing to serve'],

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { ProxyConfig } from '@holdfast/config';
+import { SETTINGS_KEY, type ProxyConfig } from '@holdfast/config';
 import { fleetsOf, objectsOf, surveyManifests, type Survey } from '@holdfast/model';
 import { isError, type Finding } from '@holdfast/model/finding';
 import type { FleetId } from '@holdfast/parser';
@@ -30,8 +30,11 @@ interface Reading {
 
 /** Had these been applied to a cluster, it would have kept the objects as they were. */
 class RefusedObjects extends ExitError {
-  constructor(readonly problems: readonly Finding[]) {
-    super(EXIT.usage, 'the API server would refuse some objects');
+  constructor(
+    readonly problems: readonly Finding[],
+    reason = 'the API server would refuse some objects',
+  ) {
+    super(EXIT.usage, reason);
   }
 }
 
@@ -57,6 +60,10 @@ async function read(
     EXIT.usage,
     'nothing to serve: the input has no Ingress or Gateway for Holdfast',
   );
+}
+
+function hasSettings({ survey, fleet }: Reading): boolean {
+  return survey.translator.fleet(fleet).config.table('settings').has(SETTINGS_KEY);
 }
 
 /** Only root may bind the usual ports, so others get 8080 and 8443 unless they choose. */
@@ -161,7 +168,13 @@ export async function serve(flags: ServeFlags, stop: AbortSignal): Promise<void>
     for (let version = asRead; ;) {
       version = await nextEdit(flags.filename, version, signal);
       try {
-        reading = await read(flags, endpoints, signal, reading.fleet);
+        const next = await read(flags, endpoints, signal, reading.fleet);
+        if (hasSettings(reading) && !hasSettings(next))
+          throw new RefusedObjects(
+            next.survey.findings.filter(isError),
+            'the FleetConfig is missing or invalid',
+          );
+        reading = next;
         await apply(agent, reading, flags);
       } catch (error) {
         signal.throwIfAborted();
