@@ -134,6 +134,7 @@ test('it shows that a route asks for a password, and no hash', async () => {
 test.each([
   ['https://vault.test', 0, 'stream'],
   ['udp://any.test:443', 0, 'stream'],
+  ['tcp://any.test:22', 1, 'no-listener'],
   ['https://other.test', 1, 'no-listener'],
   ['shop.test:443', 1, 'wrong-scheme'],
   ['https://shop.test/100%', 1, 'bad-path'],

@@ -8,7 +8,7 @@ function url(text: string): Url {
   const parsed = parseUrl(text);
   if (parsed) return parsed;
   throw new InvalidArgumentError(
-    'Use an http or https URL, such as https://shop.example.com/cart, or udp://HOST:PORT.',
+    'Use an http or https URL, such as https://shop.example.com/cart, tcp://HOST:PORT or udp://HOST:PORT.',
   );
 }
 
@@ -44,7 +44,7 @@ export const registerExplain: Register = (program, stop) => {
         'or else from the cluster, and the routes that ask for it in vain. It sends no request. ' +
         'Exits 1 if no route takes it, or its Service has no ready endpoint.',
     )
-    .argument('<url>', 'http:// unless it says https:// or udp://', url);
+    .argument('<url>', 'http:// unless it says https://, tcp:// or udp://', url);
   declare(command, OPTIONS, [
     'holdfast explain https://shop.example.com/cart',
     'holdfast explain -f manifests/ -X POST -H "x-canary: always" canary.example.com/orders',

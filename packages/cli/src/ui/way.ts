@@ -15,7 +15,9 @@ function requestOf(query: URLSearchParams): Request {
   if (!/^[-A-Z_]+$/.test(method)) refuse('Use a method in capitals, such as POST.');
   const url =
     parseUrl(query.get('url')?.trim() ?? '') ??
-    refuse('Use an http or https URL, such as https://shop.example.com/cart, or udp://HOST:PORT.');
+    refuse(
+      'Use an http or https URL, such as https://shop.example.com/cart, tcp://HOST:PORT or udp://HOST:PORT.',
+    );
   const headers = (query.get('headers') ?? '')
     .split('\n')
     .map((line) => line.trim())

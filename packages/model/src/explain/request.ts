@@ -23,12 +23,13 @@ export function parseUrl(text: string): Url | undefined {
   const [, scheme = 'http', authority = '', rest = ''] =
     /^(?:([a-z]+):\/\/)?([^/?#]*)([^#]*)/i.exec(text) ?? [];
   const origin = `${scheme}://${authority}`;
-  if (!/^(https?|udp)$/i.test(scheme) || !URL.canParse(origin)) return undefined;
+  if (!/^(https?|tcp|udp)$/i.test(scheme) || !URL.canParse(origin)) return undefined;
   const { protocol, hostname, host, port } = new URL(origin);
   if (protocol === 'udp:') {
     const address = { hostname, host, port: Number(port) };
     return port ? { ...address, secure: false, isUdp: true, target: '' } : undefined;
   }
+  if (protocol === 'tcp:' && !port) return undefined;
   const secure = protocol === 'https:';
   const target = (rest.startsWith('/') ? rest : `/${rest}`).replace(
     /[^\x21-\x7e]+/g,
