@@ -1,9 +1,9 @@
 import { translator, type Api } from '../translation/index.ts';
 import { fleetConfigs } from './spec.ts';
 
-export { fleetConfigTranslators } from './fleet-settings.ts';
+export { translateFleetConfigs } from './fleet-settings.ts';
 export { MAX_STREAMS, OWN_TCP_PORTS, type StreamLists } from './stream-spec.ts';
-export { resolveParameters, type Parameters } from './parameters.ts';
+export { mayListStreams, resolveParameters, type Parameters } from './parameters.ts';
 
 /** What a FleetConfig may set depends on who refers to it, so only its form is judged here. */
 const fleetConfigProblems = translator(fleetConfigs, ({ problems }, out) => {

@@ -21,15 +21,30 @@ const portName = z
   .max(63)
   .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/);
 
-const ports = z
-  .array(
-    z.strictObject({
-      port: portNumber,
-      targetPort: portNumber.optional().describe("A listener's port. The same by default."),
-      name: portName.optional().describe('http for 80, https for 443, and else tcp-PORT.'),
-      appProtocol: z.string().min(1).max(317).optional(),
+/** The Service's other ports get names of this form, and no two may have the same. */
+const GENERATED_NAME = '^(tcp|udp)-[0-9]+$';
+const NAME_IS_TAKEN = 'a name such as tcp-22 or udp-53 is kept for that port; choose another';
+
+const servicePort = z
+  .strictObject({
+    port: portNumber,
+    targetPort: portNumber.optional().describe("A listener's port. The same by default."),
+    name: portName.optional().describe('http for 80, https for 443, and else tcp-PORT.'),
+    appProtocol: z.string().min(1).max(317).optional(),
+  })
+  .refine(({ name = '', port }) => !new RegExp(GENERATED_NAME).test(name) || name === `tcp-${port}`, {
+    path: ['name'],
+    message: NAME_IS_TAKEN,
+  })
+  .meta(
+    cel({
+      rule: `!has(self.name) || !self.name.matches('${GENERATED_NAME}') || self.name == 'tcp-' + string(self.port)`,
+      message: NAME_IS_TAKEN,
     }),
-  )
+  );
+
+const ports = z
+  .array(servicePort)
   .max(64)
   .meta(keyedBy('port'))
   .meta(

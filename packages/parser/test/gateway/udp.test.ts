@@ -107,3 +107,39 @@ test("a UDP listener has an HTTPS listener's port number only while HTTP/3 is of
   expect(listenersOf(cluster, gateway).udp?.Accepted).toBe('True Accepted');
   expect(served(cluster)).toHaveProperty(['udp/443']);
 });
+
+describe('beside HTTP/3', () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'own' };
+  const own = (spec = {}) =>
+    env.object('FleetConfig', 'own', { spec: { http3: { enabled: true }, ...spec } });
+  const gatewayWith = (...listeners) =>
+    edge(listeners, {
+      infrastructure: { parametersRef },
+      allowedListeners: { namespaces: { from: 'All' } },
+    });
+
+  test('a UDP listener keeps its port if proxyProtocol rules HTTP/3 out', () => {
+    const gateway = gatewayWith(https('site'), udp(443));
+    const cluster = clusterOf([gateway, own({ proxyProtocol: true })]);
+    expect(served(cluster)).toHaveProperty(['udp/443']);
+    expect(cluster.problems(gateway)).toContainEqual(
+      expect.objectContaining({ reason: 'Http3NotServed', severity: 'warning' }),
+    );
+  });
+
+  test("a ListenerSet's HTTPS takes a UDP port only from a younger set", () => {
+    const set = (name, listener, year) =>
+      dated('ListenerSet', name, { parentRef: { name: 'edge' }, listeners: [listener] }, year);
+    const site = set('site', https('site'), 2020);
+    const keepsUdp = (...objects) => 'udp/443' in served(clusterOf([own(), site, ...objects]));
+    expect(keepsUdp(gatewayWith(udp(443)))).toBe(true);
+    expect(keepsUdp(gatewayWith(TCP), set('older', udp(443), 2019))).toBe(true);
+    expect(keepsUdp(gatewayWith(TCP), set('younger', udp(443), 2021))).toBe(false);
+  });
+
+  test('a broken FleetConfig does not hand the port to a UDP listener', () => {
+    const cluster = clusterOf([gatewayWith(https('site'), udp(443)), own()]);
+    cluster.flush();
+    expect(served(cluster.set(own({ replicas: -1 })))).not.toHaveProperty(['udp/443']);
+  });
+});

@@ -3,9 +3,8 @@
 import type { HostPattern } from '@holdfast/config';
 import type { Refusal } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
-import { resolveParameters } from '../../fleet-config/index.ts';
-import { parametersOf } from '../admission.ts';
-import { gatewayParents, listenerSetParents, ourGateways, type Listener } from './parents.ts';
+import { gatewaySettings } from '../settings.ts';
+import { gatewayParents, listenerSetParents, type Listener } from './parents.ts';
 
 export interface Port {
   readonly gateway: string;
@@ -59,14 +58,20 @@ const familyOfPort = memo(portKey, (read, port: Port): string | undefined => {
   return families.size === 1 ? [...families][0] : undefined;
 });
 
-/** With HTTP/3, the number of each HTTPS port is taken for UDP too. */
+/** The rank of the first parent that makes a claim. The Gateway's is before every set's. */
+function firstRank(read: Reader, gateway: string, claim: string): string | undefined {
+  const [first] = claimants(read, gateway, claim);
+  return first?.owner.kind === 'Gateway' ? '' : read.first(setsByClaim, claim)?.rank;
+}
+
+/** With HTTP/3, the number of each HTTPS port is taken for UDP too, unless an earlier parent has it. */
 const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean => {
   const overTcp = { gateway, port };
   if (familyOfPort(read, overTcp) !== 'TLS') return false;
-  if (claimants(read, gateway, httpsClaim(overTcp)).length === 0) return false;
-  const owner = read.get(ourGateways, gateway);
-  const fleetConfig = owner && resolveParameters(read, parametersOf(read, owner)).spec;
-  return fleetConfig?.http3?.enabled ?? false;
+  const ofHttps = firstRank(read, gateway, httpsClaim(overTcp));
+  const ofUdp = firstRank(read, gateway, portKey({ ...overTcp, isUdp: true }));
+  if (ofHttps === undefined || (ofUdp !== undefined && ofUdp < ofHttps)) return false;
+  return gatewaySettings.servedSettings(read, gateway)?.http3 !== undefined;
 });
 
 /** The listener that has exactly this port and hostname, if one does without conflict. */
