@@ -258,6 +258,11 @@ spec:
                       items:
                         type: object
                         required: [port]
+                        x-kubernetes-validations:
+                          - rule: "!has(self.name) || !self.name.matches('^(tcp|udp)-[0-9]+$') || self.name == 'tcp-' +
+                              string(self.port)"
+                            fieldPath: .name
+                            message: a name such as tcp-22 or udp-53 is kept for that port; choose another
                         properties:
                           port:
                             type: integer

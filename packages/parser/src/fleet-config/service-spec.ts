@@ -32,13 +32,17 @@ const servicePort = z
     name: portName.optional().describe('http for 80, https for 443, and else tcp-PORT.'),
     appProtocol: z.string().min(1).max(317).optional(),
   })
-  .refine(({ name = '', port }) => !new RegExp(GENERATED_NAME).test(name) || name === `tcp-${port}`, {
-    path: ['name'],
-    message: NAME_IS_TAKEN,
-  })
+  .refine(
+    ({ name = '', port }) => !new RegExp(GENERATED_NAME).test(name) || name === `tcp-${port}`,
+    {
+      path: ['name'],
+      message: NAME_IS_TAKEN,
+    },
+  )
   .meta(
     cel({
       rule: `!has(self.name) || !self.name.matches('${GENERATED_NAME}') || self.name == 'tcp-' + string(self.port)`,
+      fieldPath: '.name',
       message: NAME_IS_TAKEN,
     }),
   );

@@ -39,6 +39,7 @@ test.each([
   ['spec.rollout.shutdownDelay', { rollout: { shutdownDelay: '2h' } }],
   ['spec.service.loadBalancerIP', { service: { loadBalancerIP: 'edge.test' } }],
   ['spec.service.type', { service: { type: 'ExternalName' } }],
+  ['spec.service.ports[0].name', { service: { ports: [{ port: 80, name: 'tcp-22' }] } }],
   ['spec.service.nodePorts[0].nodePort', { service: { nodePorts: [{ port: 80, nodePort: 0 }] } }],
   ['spec.trustedProxies[0]', { trustedProxies: ['10.0.0.1'] }],
   ['spec.trustedProxies[0]', { trustedProxies: ['10.0.0.0/8\nbind :1'] }],
