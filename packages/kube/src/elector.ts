@@ -6,7 +6,7 @@ import { Reflector } from './reflector.ts';
 import { Renewal } from './renewal.ts';
 import {
   childController,
-  Doorbell,
+  Notifier,
   firstOf,
   onAbort,
   sleep,
@@ -40,7 +40,7 @@ const NEVER = new AbortController().signal;
 /** Leader election on a Lease. An elector runs once, for at most one term. */
 export class Elector {
   private readonly lock: LeaseLock;
-  private readonly doorbell: Doorbell;
+  private readonly notifier: Notifier;
   /** False while our work may still be running: the next leader must then wait out the Lease. */
   private mayRelease = true;
   private lookedAhead = false;
@@ -57,7 +57,7 @@ export class Elector {
     ))
       throw new RangeError('need lease duration > renew deadline > retry period > 0');
     this.lock = new LeaseLock(client, options);
-    this.doorbell = new Doorbell(client.clock);
+    this.notifier = new Notifier(client.clock);
   }
 
   /** Who held the Lease when it was last read. */
@@ -100,7 +100,7 @@ export class Elector {
   private watchLease(signal: AbortSignal): Promise<void> {
     const { namespace, name, identity, retryPeriodMs } = this.options;
     const notice = (lease?: Lease): void => {
-      if (lease?.spec?.holderIdentity !== identity) this.doorbell.ring();
+      if (lease?.spec?.holderIdentity !== identity) this.notifier.notify();
     };
     return new Reflector<Lease>(this.client, {
       resource: LEASES,
@@ -136,7 +136,7 @@ export class Elector {
         if (!outbid) logger.warn('cannot bid for the Lease', { lease: this.lock.name, error });
       }
       const retry = jitter(retryPeriodMs, 0.2);
-      await this.doorbell.wait(signal, Math.min(retry, this.lock.heldForMs() || retry));
+      await this.notifier.wait(signal, Math.min(retry, this.lock.heldForMs() || retry));
     }
   }
 
@@ -149,7 +149,7 @@ export class Elector {
     const { clock, logger } = this.client;
     const { identity, renewDeadlineMs } = this.options;
     logger.info('leading', { lease: this.lock.name, identity });
-    const renewal = new Renewal(this.client, this.lock, this.doorbell, this.options);
+    const renewal = new Renewal(this.client, this.lock, this.notifier, this.options);
     const term = childController(stop);
     const { signal } = term;
     const uncontested = this.lookedAhead && !this.lock.contested;

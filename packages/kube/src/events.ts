@@ -4,7 +4,7 @@ import type { ApiClient } from './client.ts';
 import { isApiError } from './errors.ts';
 import { TokenBucket, type Rate } from './rate-limit.ts';
 import type { KubeObject, ObjectKey, Resource } from './resource.ts';
-import { Doorbell, sleep, untilAborted } from './waiting.ts';
+import { Notifier, sleep, untilAborted } from './waiting.ts';
 
 export const EVENTS: Resource = { group: '', version: 'v1', kind: 'Event', plural: 'events' };
 
@@ -73,7 +73,7 @@ export class EventRecorder {
   /** By subject and reason, least recently used first. */
   private readonly budgets = new Map<string, TokenBucket>();
   private readonly overall: TokenBucket;
-  private readonly doorbell: Doorbell;
+  private readonly notifier: Notifier;
   private readonly backoff = new Backoff();
   private dropped = 0;
 
@@ -82,7 +82,7 @@ export class EventRecorder {
     private readonly options: RecorderOptions,
   ) {
     this.overall = new TokenBucket(client.clock, OVERALL);
-    this.doorbell = new Doorbell(client.clock);
+    this.notifier = new Notifier(client.clock);
   }
 
   /** Returns at once and never throws. */
@@ -115,7 +115,7 @@ export class EventRecorder {
   /** Resolves when the signal aborts. What is unwritten by then is lost, as Events may be. */
   run(signal: AbortSignal): Promise<void> {
     return untilAborted(signal, async () => {
-      for (;;) await this.doorbell.wait(signal, await this.writeDue(signal));
+      for (;;) await this.notifier.wait(signal, await this.writeDue(signal));
     });
   }
 
@@ -144,7 +144,7 @@ export class EventRecorder {
       this.dequeue(oldest, event.subject);
       this.dropped++;
     }
-    this.doorbell.ring();
+    this.notifier.notify();
   }
 
   private dequeue(name: string, subject: EventSubject): void {

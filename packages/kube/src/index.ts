@@ -25,8 +25,10 @@ export {
 export { RestoreDetector } from './restore-detector.ts';
 export {
   childController,
+  /** @public Release 0.1 exports it. */
   Doorbell,
   firstOf,
+  Notifier,
   onAbort,
   sleep,
   unlessAborted,

@@ -3,7 +3,7 @@ import type { ApiClient } from './client.ts';
 import { ApiError, isApiError } from './errors.ts';
 import type { ReflectorOptions, ReflectorStatus, Sink } from './reflection.ts';
 import { qualifiedName, type KubeObject } from './resource.ts';
-import { Doorbell, firstOf, sleep, untilAborted } from './waiting.ts';
+import { Notifier, firstOf, sleep, untilAborted } from './waiting.ts';
 
 /** How far the sink has followed one namespace. */
 interface Cursor {
@@ -58,7 +58,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
   private objects = 0;
   private readonly backoff = new Backoff();
   private readonly name: string;
-  private readonly interruption: Doorbell;
+  private readonly interruption: Notifier;
   private readonly askedToCatchUp: (() => void)[] = [];
   private readonly catchingUp: (() => void)[] = [];
 
@@ -69,7 +69,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const mode = options.mode === 'poll' ? 'poll' : 'watch';
     this.current = { synced: false, mode, failure: undefined, unverifiedSince: undefined };
     this.name = qualifiedName(options.resource);
-    this.interruption = new Doorbell(client.clock);
+    this.interruption = new Notifier(client.clock);
   }
 
   get status(): ReflectorStatus {
@@ -81,7 +81,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
     let restores = 0;
     const unfollow = this.client.history.follow(() => {
       restores++;
-      this.interruption.ring();
+      this.interruption.notify();
     });
     this.startOver();
     await untilAborted(signal, async () => {
@@ -102,7 +102,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
    * watch proves nothing: its events may be on their way.
    */
   catchUp(): Promise<void> {
-    this.interruption.ring();
+    this.interruption.notify();
     return new Promise((resolve) => this.askedToCatchUp.push(resolve));
   }
 
@@ -205,12 +205,12 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const { clock } = this.client;
     const unopened = new Set(cursors);
     const behind = new Set(this.catchingUp.length > 0 ? cursors : []);
-    const resumedInDoubt = new Doorbell(clock);
+    const resumedInDoubt = new Notifier(clock);
     const keepWatching = async (cursor: Cursor, signal: AbortSignal): Promise<void> => {
       const onOpen = (): void => {
         if (unopened.delete(cursor) && unopened.size === 0) this.following();
         if (unopened.size === 0 && this.current.unverifiedSince !== undefined)
-          resumedInDoubt.ring();
+          resumedInDoubt.notify();
       };
       for (;;) {
         const seconds = behind.has(cursor) ? REPLAY_SECONDS : undefined;

@@ -1,9 +1,9 @@
 import type { Environment } from './environment.ts';
 import { isApiError, type ApiError } from './errors.ts';
 import { LeadershipLostError, type LeaseLock, type LeaseOptions } from './lease.ts';
-import { childController, type Doorbell } from './waiting.ts';
+import { childController, type Notifier } from './waiting.ts';
 
-/** Keeps a Lease that has been won: each retry period, and whenever the doorbell rings. */
+/** Keeps a Lease that has been won: each retry period, and whenever the notifier rings. */
 export class Renewal {
   /** Callers of `next`, oldest first. */
   private readonly waiting: (() => void)[] = [];
@@ -12,13 +12,13 @@ export class Renewal {
   constructor(
     private readonly environment: Environment,
     private readonly lock: LeaseLock,
-    private readonly doorbell: Doorbell,
+    private readonly notifier: Notifier,
     private readonly options: LeaseOptions,
   ) {}
 
   /** Resolves after a renewal that began after this call. Callers share renewals. */
   next(): Promise<void> {
-    this.doorbell.ring();
+    this.notifier.notify();
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
@@ -50,7 +50,7 @@ export class Renewal {
   ): Promise<{ startedAt: number; confirms: number }> {
     const { clock, logger } = this.environment;
     for (let startedAt = renewedAt; ;) {
-      await this.doorbell.wait(signal, startedAt + this.options.retryPeriodMs - clock.now());
+      await this.notifier.wait(signal, startedAt + this.options.retryPeriodMs - clock.now());
       startedAt = clock.now();
       const confirms = this.waiting.length;
       try {

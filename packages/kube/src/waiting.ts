@@ -36,32 +36,40 @@ export async function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal)
 
 /** Rejects with the signal's reason when it aborts. */
 export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
-  return new Doorbell(clock).wait(signal, ms);
+  return new Notifier(clock).wait(signal, ms);
 }
 
-/** Wakes one waiting loop. A ring while nobody waits ends the next wait at once. */
-export class Doorbell {
-  private rung = false;
+/** Wakes one waiting loop. A notification while nobody waits ends the next wait at once. */
+export class Notifier {
+  private notified = false;
   private wake: (() => void) | undefined;
 
   constructor(private readonly clock: Clock) {}
 
-  ring(): void {
-    this.rung = true;
+  notify(): void {
+    this.notified = true;
     this.wake?.();
   }
 
   async wait(signal: AbortSignal, atMostMs?: number): Promise<void> {
     signal.throwIfAborted();
     const cancel =
-      atMostMs === undefined ? undefined : this.clock.after(atMostMs, () => this.ring());
+      atMostMs === undefined ? undefined : this.clock.after(atMostMs, () => this.notify());
     try {
-      if (!this.rung) await unlessAborted(new Promise<void>((wake) => (this.wake = wake)), signal);
+      if (!this.notified)
+        await unlessAborted(new Promise<void>((wake) => (this.wake = wake)), signal);
     } finally {
       cancel?.();
-      this.rung = false;
+      this.notified = false;
       this.wake = undefined;
     }
+  }
+}
+
+/** @public `Notifier`, as release 0.1 exports it. */
+export class Doorbell extends Notifier {
+  ring(): void {
+    this.notify();
   }
 }
 

@@ -5,7 +5,7 @@ import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 
 /** A term in which it is safe to write. */
-export interface Office extends Term {
+export interface LeaderTerm extends Term {
   /** Resolves after a catch-up of the caches that began after this call. */
   catchUp(): Promise<void>;
 }
@@ -37,13 +37,13 @@ export class Handover {
     private readonly caches: Caches,
   ) {}
 
-  /** Nothing from a leader that never began: an earlier one may have known more. */
-  partingNote(): string | undefined {
+  /** For the next leader. A leader that never caught up leaves none, since an earlier one may have known more. */
+  digest(): string | undefined {
     return this.caughtUp ? this.view() : undefined;
   }
 
   /** Calls `lead` as soon as that is safe. */
-  async takeOver(term: Term, lead: (office: Office) => Promise<void>): Promise<void> {
+  async takeOver(term: Term, lead: (term: LeaderTerm) => Promise<void>): Promise<void> {
     const { uncontested, note, signal } = term;
     const catchUp = coalesced(() => this.caches.catchUp(signal));
     // Caches that were filled after the last leader had gone cannot be behind it.

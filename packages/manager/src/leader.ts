@@ -3,7 +3,7 @@ import type { Caches } from './caches/caches.ts';
 import type { Context } from './context.ts';
 import { runControllers } from './controllers.ts';
 import { ManagerFailure } from './failure.ts';
-import type { Handover, Office } from './handover.ts';
+import type { Handover, LeaderTerm } from './handover.ts';
 import type { Inspection } from './inspection/inspection.ts';
 import { leaseKey } from './options.ts';
 import { Provisioner } from './provisioning/provisioner.ts';
@@ -27,7 +27,7 @@ export async function enterElection(
     ...options.election,
     identity,
     watch,
-    partingNote: () => handover.partingNote(),
+    partingNote: () => handover.digest(),
   });
   await elector.lookAhead(signal);
   return elector;
@@ -71,14 +71,14 @@ interface StandbyParts {
 export function lead(
   context: Context,
   { caches, inspection, webhook }: StandbyParts,
-  office: Office,
+  term: LeaderTerm,
 ): Promise<void> {
   const observer = new FleetObserver(context.translation);
-  const publisher = new Publisher(context, office, observer);
+  const publisher = new Publisher(context, term, observer);
   const { provisioning } = context.options;
   const provisioner =
     provisioning && new Provisioner(context, provisioning, publisher, observer, caches.plans);
-  return runTogether(office.signal, {
+  return runTogether(term.signal, {
     observer: (signal) => observer.run(signal),
     publisher: (signal) => publisher.run(signal),
     inspection: (signal) => inspection.lead(publisher, signal),

@@ -1,5 +1,5 @@
 import {
-  Doorbell,
+  Notifier,
   isApiError,
   sleep,
   type ApiClient,
@@ -15,18 +15,18 @@ const PROBE_INTERVAL_MS = 1_000;
  * look at the API server's own readiness; at rest, nothing is asked.
  */
 export class Reachability {
-  private readonly doubt: Doorbell;
+  private readonly doubt: Notifier;
 
   constructor(
     private readonly metrics: Metrics,
     private readonly clock: Clock,
   ) {
-    this.doubt = new Doorbell(clock);
+    this.doubt = new Notifier(clock);
   }
 
   noteRequest({ verb, result }: RequestOutcome): void {
     this.metrics.apiRequests.inc({ verb, result });
-    if (result === 'network' || result === 'unavailable') this.doubt.ring();
+    if (result === 'network' || result === 'unavailable') this.doubt.notify();
   }
 
   async run(client: ApiClient, signal: AbortSignal): Promise<void> {
@@ -37,7 +37,7 @@ export class Reachability {
       } catch (error) {
         if (!isApiError(error)) throw error;
         this.metrics.apiReachable.set(0);
-        this.doubt.ring();
+        this.doubt.notify();
       }
       await sleep(this.clock, PROBE_INTERVAL_MS, signal);
       await this.doubt.wait(signal);

@@ -1,4 +1,4 @@
-import { childController, Doorbell, type Clock } from '@holdfast/kube';
+import { childController, Notifier, type Clock } from '@holdfast/kube';
 import type { Kind, RawObject, Translation, Translator } from '@holdfast/parser';
 import { expectHeavyWork, type Logger } from '@holdfast/telemetry';
 import { setImmediate } from 'node:timers/promises';
@@ -30,7 +30,7 @@ interface Edit {
  * reach the proxies together with another namespace's large one.
  */
 export class TranslationLoop {
-  private readonly bell: Doorbell;
+  private readonly notifier: Notifier;
   private readonly backlog: Backlog;
   private readonly followers = new Set<Follower>();
   /** The changes that wait for no turn. A translation that is under way must not see them. */
@@ -45,7 +45,7 @@ export class TranslationLoop {
     private readonly logger: Logger,
     private readonly clock: Clock,
   ) {
-    this.bell = new Doorbell(clock);
+    this.notifier = new Notifier(clock);
     this.backlog = new Backlog(clock);
   }
 
@@ -61,13 +61,13 @@ export class TranslationLoop {
   /** Changes an input in the next translation. `namespace` is charged with what that costs. */
   change(apply: Edit['apply'], namespace?: string): void {
     this.edits.push({ apply, namespace });
-    this.bell.ring();
+    this.notifier.notify();
   }
 
   /** Changes a watched object when its namespace has its turn. */
   changeInTurn(change: ObjectChange): void {
     this.backlog.add(change);
-    this.bell.ring();
+    this.notifier.notify();
   }
 
   replace(kind: Kind, objects: Iterable<RawObject>): void {
@@ -103,8 +103,8 @@ export class TranslationLoop {
     const { clock } = this;
     for (let deadline = Infinity; ;) {
       const waitMs = Math.min(this.backlog.waitMs(), deadline - clock.now());
-      if (waitMs <= 0) this.bell.ring();
-      await this.bell.wait(signal, waitMs > 0 && waitMs < Infinity ? waitMs : undefined);
+      if (waitMs <= 0) this.notifier.notify();
+      await this.notifier.wait(signal, waitMs > 0 && waitMs < Infinity ? waitMs : undefined);
       // Watch events that have already arrived join this batch; nothing waits for later ones.
       await setImmediate();
       const isDue = this.edits.length > 0 || this.backlog.waitMs() === 0 || deadline <= clock.now();

@@ -1,4 +1,4 @@
-import { Doorbell, sleep, type Clock } from '@holdfast/kube';
+import { Notifier, sleep, type Clock } from '@holdfast/kube';
 
 const IDLE_AFTER_MS = 15 * 60_000;
 
@@ -10,7 +10,7 @@ interface Polled {
 /** Polls only while someone looks: a forgotten terminal must not port-forward to every pod for days. */
 export class Audience {
   private lookedAt: number;
-  private readonly asleep: Doorbell[] = [];
+  private readonly asleep: Notifier[] = [];
 
   constructor(
     private readonly clock: Clock,
@@ -21,7 +21,7 @@ export class Audience {
 
   look(): void {
     this.lookedAt = this.clock.now();
-    for (const bell of this.asleep.splice(0)) bell.ring();
+    for (const notifier of this.asleep.splice(0)) notifier.notify();
   }
 
   async poll(part: Polled, signal: AbortSignal): Promise<never> {
@@ -29,9 +29,9 @@ export class Audience {
       await Promise.all([part.poll(signal), sleep(this.clock, this.intervalMs, signal)]);
       if (this.clock.now() - this.lookedAt < IDLE_AFTER_MS) continue;
       part.pause();
-      const bell = new Doorbell(this.clock);
-      this.asleep.push(bell);
-      await bell.wait(signal);
+      const notifier = new Notifier(this.clock);
+      this.asleep.push(notifier);
+      await notifier.wait(signal);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Doorbell, isApiError, sleep, systemClock as clock } from '@holdfast/kube';
+import { Notifier, isApiError, sleep, systemClock as clock } from '@holdfast/kube';
 import { TaskGroup } from '@holdfast/manager/caches';
 import type { Settings, Survey } from '@holdfast/model';
 import { createLogger } from '@holdfast/telemetry';
@@ -20,7 +20,7 @@ const ROUNDS_BETWEEN_SETTINGS = 30;
 /** A mirror of the cluster, translated with the settings that its manager has now. */
 export class ClusterSource implements Source {
   private readonly tasks = new TaskGroup();
-  private readonly cameBack = new Doorbell(clock);
+  private readonly cameBack = new Notifier(clock);
   private current: { readonly flags: UiFlags; readonly mirror: Mirror } | undefined;
   private settings: Settings | undefined;
   /** Stands in while a mirror with new settings is filled. */
@@ -98,7 +98,7 @@ export class ClusterSource implements Source {
   private async probe(signal: AbortSignal): Promise<never> {
     for (let heardAtMs = Date.now(); ;) {
       const error = await this.outage(signal);
-      if (this.away && error === undefined) this.cameBack.ring();
+      if (this.away && error === undefined) this.cameBack.notify();
       if (error === undefined) heardAtMs = Date.now();
       this.away = error === undefined ? undefined : { type: 'api-away', sinceMs: heardAtMs, error };
       await sleep(clock, this.given.pollInterval, signal);

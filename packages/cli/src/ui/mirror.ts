@@ -3,7 +3,7 @@
 import {
   Backoff,
   childController,
-  Doorbell,
+  Notifier,
   isApiError,
   RestoreDetector,
   sleep,
@@ -39,7 +39,7 @@ interface Failure {
 export class Mirror {
   private readonly translator: Translator;
   private readonly references: References;
-  private readonly changed: Doorbell;
+  private readonly changed: Notifier;
   private readonly crds: CrdWatch;
   private readonly listed: readonly KindCache[];
   private readonly objects = new Map<Kind, Map<string, KubeObject>>();
@@ -53,13 +53,13 @@ export class Mirror {
     private readonly context: CacheContext,
     private readonly options: ParserOptions,
   ) {
-    const ring = (): void => this.changed.ring();
-    this.changed = new Doorbell(context.clock);
+    const notify = (): void => this.changed.notify();
+    this.changed = new Notifier(context.clock);
     this.translator = createTranslator(options);
-    this.references = new References(context, this.translator, ring);
+    this.references = new References(context, this.translator, notify);
     this.crds = new CrdWatch(context);
     this.listed = ALL_KINDS.filter((kind) => KINDS[kind].source !== 'referenced').map(
-      (kind) => new KindCache(context, kind, this.sinkFor(kind), this.crds, ring),
+      (kind) => new KindCache(context, kind, this.sinkFor(kind), this.crds, notify),
     );
   }
 
@@ -122,7 +122,7 @@ export class Mirror {
       `${metadata.namespace ?? ''}/${metadata.name}`;
     const touch = (): void => {
       if (!BUSY_KINDS.includes(kind)) this.latest = undefined;
-      this.changed.ring();
+      this.changed.notify();
     };
     return {
       replace: (objects) => {
@@ -169,7 +169,7 @@ export class Mirror {
     const translation = this.translator.flush();
     this.references.follow(translation);
     if (translation.fleets.size + translation.problems.length > 0) this.latest = undefined;
-    if (translation.referenced.length > 0) this.changed.ring();
+    if (translation.referenced.length > 0) this.changed.notify();
   }
 
   /** One kind that fails must not hide the rest, but with none listed there is nothing to show. */
@@ -201,7 +201,7 @@ export class Mirror {
         if (!isApiError(error)) throw error;
         this.fetchFailure = { error, since: this.fetchFailure?.since ?? clock.now() };
         await sleep(clock, backoff.next(error), signal);
-        this.changed.ring();
+        this.changed.notify();
       }
       this.isWarm = true;
     }

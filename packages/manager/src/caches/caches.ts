@@ -1,4 +1,4 @@
-import { Doorbell, RestoreDetector, type KubeObject } from '@holdfast/kube';
+import { Notifier, RestoreDetector, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { aborted, TaskGroup } from '../task-group.ts';
@@ -76,13 +76,13 @@ export class Caches {
 
   /** Resolves once each kind is known or has failed: one that fails must not hold back the rest. */
   async settled(signal: AbortSignal): Promise<void> {
-    const bell = new Doorbell(this.context.clock);
-    const ring = (): void => bell.ring();
-    this.followers.add(ring);
+    const notifier = new Notifier(this.context.clock);
+    const notify = (): void => notifier.notify();
+    this.followers.add(notify);
     try {
-      while ([...this.cold].some(({ failure }) => !failure)) await bell.wait(signal);
+      while ([...this.cold].some(({ failure }) => !failure)) await notifier.wait(signal);
     } finally {
-      this.followers.delete(ring);
+      this.followers.delete(notify);
     }
   }
 

@@ -1,6 +1,6 @@
 import {
   Backoff,
-  Doorbell,
+  Notifier,
   firstOf,
   isApiError,
   jitter,
@@ -38,7 +38,7 @@ export class KindCache {
   private reflector: { readonly version: string; readonly running: Reflector } | undefined;
   private lookUpFailure: ReflectorStatus['failure'];
   private readonly tasks = new TaskGroup();
-  private readonly crdMayHaveChanged: Doorbell;
+  private readonly crdMayHaveChanged: Notifier;
   private readonly awaitingLookUp: (() => void)[] = [];
 
   constructor(
@@ -48,7 +48,7 @@ export class KindCache {
     private readonly crds: CrdWatch,
     private readonly onChange: () => void,
   ) {
-    this.crdMayHaveChanged = new Doorbell(context.clock);
+    this.crdMayHaveChanged = new Notifier(context.clock);
   }
 
   get state(): KindState {
@@ -76,7 +76,7 @@ export class KindCache {
 
   run(signal: AbortSignal): Promise<void> {
     if (KINDS[this.kind].source === 'custom') {
-      this.crds.onChange(KINDS[this.kind], () => this.crdMayHaveChanged.ring());
+      this.crds.onChange(KINDS[this.kind], () => this.crdMayHaveChanged.notify());
       this.tasks.start('crd', (signal) => this.followCrd(signal));
     } else this.reflect(resourceOf(this.kind));
     return this.tasks.run(signal);
@@ -93,13 +93,13 @@ export class KindCache {
         await sleep(this.context.clock, withinMs, signal);
         this.becomeUnknown();
         if (this.reflector) this.reflect(resourceOf(this.kind, this.reflector.version));
-        else this.crdMayHaveChanged.ring();
+        else this.crdMayHaveChanged.notify();
       },
     ]);
   }
 
   private nextLookUp(): Promise<void> {
-    this.crdMayHaveChanged.ring();
+    this.crdMayHaveChanged.notify();
     return new Promise((resolve) => this.awaitingLookUp.push(resolve));
   }
 
@@ -174,7 +174,7 @@ export class KindCache {
       pollIntervalMs: options.pollIntervalMs,
       sink: this.sink,
       onStatus: ({ synced, failure }) => {
-        if (failure) this.crdMayHaveChanged.ring();
+        if (failure) this.crdMayHaveChanged.notify();
         const entered = this.current.type === 'synced' && this.current.resource === resource;
         if (synced && !entered) this.enter({ type: 'synced', resource });
         else this.onChange();

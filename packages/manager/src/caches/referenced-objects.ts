@@ -1,4 +1,4 @@
-import { Doorbell, fingerprint, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
+import { Notifier, fingerprint, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
@@ -20,10 +20,10 @@ interface Reference {
 export class ReferencedObjects {
   private readonly references = new Map<string, Reference>();
   private readonly fetches: WorkQueue<ObjectRef>;
-  private readonly fetched: Doorbell;
+  private readonly fetched: Notifier;
 
   constructor(private readonly context: Context) {
-    this.fetched = new Doorbell(context.clock);
+    this.fetched = new Notifier(context.clock);
     this.fetches = new WorkQueue<ObjectRef>(context, {
       name: 'fetching a referenced object',
       concurrency: 16,
@@ -122,7 +122,7 @@ export class ReferencedObjects {
       (inputs) => (object ? inputs.set(ref.kind, withoutBookkeeping(object)) : inputs.remove(ref)),
       ref.namespace,
     );
-    this.fetched.ring();
+    this.fetched.notify();
     return undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { canonicalJson } from '@holdfast/config';
 import {
-  Doorbell,
+  Notifier,
   isApiError,
   Reflector,
   type KubeObject,
@@ -75,7 +75,7 @@ export class SavedClasses {
   private stored: ConfigMap | undefined;
   private read = false;
   private refusals = 0;
-  private readonly answered: Doorbell;
+  private readonly answered: Notifier;
   private readonly saves: WorkQueue<string>;
 
   /** `onSeen` gets the ConfigMap whenever it changes, and undefined if there is none. */
@@ -83,7 +83,7 @@ export class SavedClasses {
     private readonly context: Context,
     private readonly onSeen: (configMap: KubeObject | undefined) => void,
   ) {
-    this.answered = new Doorbell(context.clock);
+    this.answered = new Notifier(context.clock);
     this.saves = new WorkQueue<string>(context, {
       name: 'saving the classes',
       concurrency: 1,
@@ -139,7 +139,7 @@ export class SavedClasses {
   private recall(saved: readonly SavedClass[]): void {
     const { translation } = this.context;
     translation.change(() => translation.outputs.classes?.recall(saved));
-    this.answered.ring();
+    this.answered.notify();
   }
 
   private parse(configMap: ConfigMap | undefined): SavedClass[] {

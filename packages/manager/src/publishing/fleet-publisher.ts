@@ -2,7 +2,7 @@ import type { Change } from '@holdfast/config';
 import { sleep } from '@holdfast/kube';
 import type { Fleet, FleetId, FleetObservation } from '@holdfast/parser';
 import type { Context } from '../context.ts';
-import type { Office } from '../handover.ts';
+import type { LeaderTerm } from '../handover.ts';
 import type { Standing } from '../inspection/pages.ts';
 import { ProxyReporter } from '../reporting/proxy-reporter.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
@@ -38,7 +38,7 @@ export class FleetPublisher implements LinkHost {
   constructor(
     private readonly context: Context,
     private readonly id: FleetId,
-    readonly office: Office,
+    readonly term: LeaderTerm,
     readonly guard: ClusterGuard,
     private readonly observer: FleetObserver,
   ) {

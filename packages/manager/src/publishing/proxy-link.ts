@@ -1,9 +1,9 @@
 import type { ProxyFacts, ProxyState, Session } from '@holdfast/config';
-import { Backoff, Doorbell, sleep, unlessAborted } from '@holdfast/kube';
+import { Backoff, Notifier, sleep, unlessAborted } from '@holdfast/kube';
 import type { Fleet } from '@holdfast/parser';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.ts';
-import type { Office } from '../handover.ts';
+import type { LeaderTerm } from '../handover.ts';
 import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
 import type { Batch } from './batch.ts';
 import type { ClusterGuard, Hold } from './cluster-guard.ts';
@@ -34,7 +34,7 @@ interface Answer {
 }
 
 export interface LinkHost {
-  readonly office: Office;
+  readonly term: LeaderTerm;
   readonly guard: ClusterGuard;
   readonly forms: Forms;
   /** The fleet as it stands, or undefined while it must not be published. */
@@ -51,7 +51,7 @@ export class ProxyLink implements FormFollower {
   private endFirstAttempt = (): void => undefined;
   /** Resolves once the proxy has been brought up to date, or that has failed. */
   readonly firstAttempt = new Promise<void>((resolve) => (this.endFirstAttempt = resolve));
-  private readonly bell: Doorbell;
+  private readonly notifier: Notifier;
   private current: LinkState = { type: 'connecting' };
   private acknowledged: Acknowledgement | undefined;
   private form: Form | undefined;
@@ -73,7 +73,7 @@ export class ProxyLink implements FormFollower {
     public target: ProxyTarget,
     private readonly host: LinkHost,
   ) {
-    this.bell = new Doorbell(context.clock);
+    this.notifier = new Notifier(context.clock);
   }
 
   get state(): LinkState {
@@ -102,7 +102,7 @@ export class ProxyLink implements FormFollower {
   }
 
   fleetChanged(): void {
-    this.bell.ring();
+    this.notifier.notify();
   }
 
   formChanged(batch: Batch): void {
@@ -112,7 +112,7 @@ export class ProxyLink implements FormFollower {
   /** Has the proxy asked for its state now, and resolves once it has answered or failed to. */
   check(): Promise<void> {
     this.nextCheck = 0;
-    this.bell.ring();
+    this.notifier.notify();
     return (this.checked ??= new Promise((resolve) => (this.endCheck = resolve)));
   }
 
@@ -149,7 +149,7 @@ export class ProxyLink implements FormFollower {
           this.enter({ type: 'connected', proxy: answer.proxy });
           endCheck();
           backoff.reset();
-          await this.bell.wait(signal, Math.max(0, this.nextCheck - clock.now()));
+          await this.notifier.wait(signal, Math.max(0, this.nextCheck - clock.now()));
         } while (clock.now() < this.nextCheck);
       } catch (error) {
         signal.throwIfAborted();
@@ -184,7 +184,7 @@ export class ProxyLink implements FormFollower {
     const delta = known?.take(config.hash, now);
     const { hash } = delta ?? config;
     const { behindSince, midway } = (this.outbox = known ?? new Outbox(hash, now));
-    if (behindSince !== undefined) this.bell.ring();
+    if (behindSince !== undefined) this.notifier.notify();
     if (midway) setImmediate(() => known?.prepare());
     // Entries can be crafted to cancel out in the hash, so a delta goes even if that is unchanged.
     const differs = proxy.hash !== hash || Boolean(delta?.changes.length);
@@ -251,14 +251,14 @@ export class ProxyLink implements FormFollower {
   ): Promise<Session> {
     const { challenge } = proxy;
     if (this.session?.challenge !== challenge) {
-      const { office } = this.host;
-      await office.confirm();
+      const { term } = this.host;
+      await term.confirm();
       if (this.session) this.restartedAt = this.context.clock.date().getTime();
       this.session = await client.claim({ holder: this.context.identity, challenge }, signal);
       // Its config may be that of a leader we never saw, who is fenced off only now.
-      const gaps = office.gaps();
+      const gaps = term.gaps();
       if (gaps > this.gapsAtLastClaim && hasConfig(proxy) !== 'no') {
-        await unlessAborted(office.catchUp(), signal);
+        await unlessAborted(term.catchUp(), signal);
         this.host.forgetCompleteness();
       }
       this.gapsAtLastClaim = gaps;

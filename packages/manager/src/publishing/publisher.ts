@@ -1,7 +1,7 @@
 import { firstOf, sleep, unlessAborted } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Context } from '../context.ts';
-import type { Office } from '../handover.ts';
+import type { LeaderTerm } from '../handover.ts';
 import type { Standing } from '../inspection/pages.ts';
 import { runTogether, TaskGroup } from '../task-group.ts';
 import type { ProxyTarget } from './admin-client.ts';
@@ -22,7 +22,7 @@ export class Publisher {
 
   constructor(
     private readonly context: Context,
-    private readonly office: Office,
+    private readonly term: LeaderTerm,
     private readonly observer: FleetObserver,
   ) {
     this.guard = new ClusterGuard(context);
@@ -75,7 +75,7 @@ export class Publisher {
   }
 
   private start(id: FleetId): FleetPublisher {
-    const fleet = new FleetPublisher(this.context, id, this.office, this.guard, this.observer);
+    const fleet = new FleetPublisher(this.context, id, this.term, this.guard, this.observer);
     this.fleets.set(id, fleet);
     this.tasks.start(id, (signal) => fleet.run(signal));
     return fleet;

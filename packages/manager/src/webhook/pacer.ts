@@ -1,5 +1,5 @@
 import { Turns } from '@holdfast/config';
-import { Doorbell, sleep, type Clock } from '@holdfast/kube';
+import { Notifier, sleep, type Clock } from '@holdfast/kube';
 import { setImmediate } from 'node:timers/promises';
 
 /** A step that takes longer is followed by a rest of the same length. */
@@ -11,10 +11,10 @@ const COSTLY_STEP_MS = 20;
  */
 export class Pacer {
   private readonly steps = new Turns<() => void>();
-  private readonly bell: Doorbell;
+  private readonly notifier: Notifier;
 
   constructor(private readonly clock: Clock) {
-    this.bell = new Doorbell(clock);
+    this.notifier = new Notifier(clock);
   }
 
   inTurn<T>(namespace: string, step: () => T): Promise<T> {
@@ -26,14 +26,14 @@ export class Pacer {
           reject(error instanceof Error ? error : new Error(String(error)));
         }
       });
-      this.bell.ring();
+      this.notifier.notify();
     });
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const { clock } = this;
     for (;;) {
-      if (this.steps.size === 0) await this.bell.wait(signal);
+      if (this.steps.size === 0) await this.notifier.wait(signal);
       await setImmediate();
       signal.throwIfAborted();
       const began = clock.now();

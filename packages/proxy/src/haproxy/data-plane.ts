@@ -282,7 +282,7 @@ export class DataPlane {
     await reconciler.sweep();
     if (await this.#queue.enqueue(() => this.#needsRound())) await this.#round();
     if (tick % AUDIT_TICKS === 0) {
-      const what = (await reconciler.seemsAdrift()) ? 'everything' : 'certificates';
+      const what = (await reconciler.detectsDrift()) ? 'everything' : 'certificates';
       await this.#whenLive(() => reconciler.audit(what));
     }
     await this.#whenLive(() => reconciler.growPools());

@@ -47,7 +47,7 @@ export interface ReconcilerOptions {
 /**
  * Makes HAProxy hold what is wanted, by the cheapest means that works: sending what changed, then
  * reading back and repairing, then reloading. Its methods must be called from the queue, but for
- * `sweep` and `seemsAdrift`, which join it themselves and must not overlap, and `stop`, which follows it.
+ * `sweep` and `detectsDrift`, which join it themselves and must not overlap, and `stop`, which follows it.
  */
 export class Reconciler {
   readonly #supervisor: Supervisor;
@@ -103,12 +103,12 @@ export class Reconciler {
   }
 
   /** Whether a map or a server seems to differ from what is wanted. Changes go on meanwhile. */
-  async seemsAdrift(): Promise<boolean> {
+  async detectsDrift(): Promise<boolean> {
     const { wanted, enqueue } = this.#options;
     const surveyed = this.#supervisor.worker;
-    const adrift = await this.#aside((worker) => worker.seemsAdrift(wanted, enqueue));
+    const drifted = await this.#aside((worker) => worker.detectsDrift(wanted, enqueue));
     // A change that went in by a reload meanwhile is missing from the old worker, and is not drift.
-    return adrift === true && this.#supervisor.worker === surveyed;
+    return drifted === true && this.#supervisor.worker === surveyed;
   }
 
   /** Reads back, repairs what differs, and deletes certificates that are out of use. */

@@ -141,7 +141,7 @@ export class Worker {
   }
 
   /** Whether a map or a server seems to have drifted. No change waits for this; a sweep must. */
-  async seemsAdrift(wanted: Wanted, enqueue: Enqueue): Promise<boolean> {
+  async detectsDrift(wanted: Wanted, enqueue: Enqueue): Promise<boolean> {
     const { runtime } = this;
     const touched = new Set<string>();
     const holdings = await enqueue(() => {
