@@ -259,8 +259,9 @@ spec:
                         type: object
                         required: [port]
                         x-kubernetes-validations:
-                          - rule: "!has(self.name) || !self.name.matches('^(tcp|udp)-[0-9]+$') || self.name == 'tcp-' +
-                              string(self.port)"
+                          - rule: "!has(self.name) || !self.name.matches('^(tcp|udp)-[1-9][0-9]*$') ||
+                              (self.name.startsWith('tcp-') && int(self.name.substring(4)) ==
+                              self.port)"
                             fieldPath: .name
                             message: a name such as tcp-22 or udp-53 is kept for that port; choose another
                         properties:

@@ -22,7 +22,7 @@ const portName = z
   .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/);
 
 /** The Service's other ports get names of this form, and no two may have the same. */
-const GENERATED_NAME = '^(tcp|udp)-[0-9]+$';
+const GENERATED_NAME = '^(tcp|udp)-[1-9][0-9]*$';
 const NAME_IS_TAKEN = 'a name such as tcp-22 or udp-53 is kept for that port; choose another';
 
 const servicePort = z
@@ -41,7 +41,7 @@ const servicePort = z
   )
   .meta(
     cel({
-      rule: `!has(self.name) || !self.name.matches('${GENERATED_NAME}') || self.name == 'tcp-' + string(self.port)`,
+      rule: `!has(self.name) || !self.name.matches('${GENERATED_NAME}') || (self.name.startsWith('tcp-') && int(self.name.substring(4)) == self.port)`,
       fieldPath: '.name',
       message: NAME_IS_TAKEN,
     }),
