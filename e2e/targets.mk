@@ -1,4 +1,4 @@
-.PHONY: image e2e e2e-package e2e-cluster e2e-acme e2e-traces conformance
+.PHONY: image e2e e2e-package e2e-cluster e2e-acme e2e-traces e2e-upgrade conformance
 
 image:
 	@e2e/setup.sh builder
@@ -16,7 +16,7 @@ e2e-package: packages tools
 	@$(JEST) --verbose 'e2e/test/[^/]*$$'
 
 e2e-cluster: build
-	@scripts/setup.sh gateway-api
+	@scripts/setup.sh gateway-api http3-client
 	@e2e/setup.sh prometheus
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose $(or $(T),e2e/test/cluster)
 
@@ -30,6 +30,13 @@ e2e-acme: packages
 e2e-traces: build tools
 	@bash -c 'source e2e/conformance/go-env.sh && go -C e2e/traces build -o "$$PWD/.tools/e2e/collector" .'
 	@scripts/isolated.sh $(JEST) e2e/test/traces
+
+# Nor is this, which builds a second image.
+e2e-upgrade: packages
+	@scripts/setup.sh gateway-api
+	@e2e/setup.sh builder
+	@e2e/images/released.sh .tools/e2e/released
+	@e2e/with-cluster.sh $(JEST) --runInBand --verbose e2e/test/upgrade
 
 # T is `core`, or the names of tests: make conformance T=HTTPRouteWeight,TLSRouteSimpleSameNamespace
 conformance:

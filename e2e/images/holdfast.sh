@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Builds the Dockerfile with no daemon and no image registry:  holdfast.sh ARCHIVE
+# Builds the Dockerfile with no daemon and no image registry:  holdfast.sh ARCHIVE [SOURCE_FOLDER]
 # Prints the image's name, whose tag changes with its content.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 # buildah leaves a mount behind in its storage; in a mount namespace that goes when we do.
 [[ ${1:-} == --inside ]] || exec unshare --mount e2e/images/holdfast.sh --inside "$@"
-readonly ARCHIVE=$2 STORE=$PWD/.tools/e2e/buildah LOG=.tools/e2e/build.log
+readonly ARCHIVE=$2 SOURCE=${3:-.} STORE=$PWD/.tools/e2e/buildah LOG=.tools/e2e/build.log
 export BUILDAH_ISOLATION=chroot TMPDIR=$STORE/tmp # where cache mounts are kept
 mkdir -p "$TMPDIR"
 
@@ -21,7 +21,7 @@ if ! buildah inspect --type image "$base" >/dev/null 2>&1; then
   buildah commit --quiet --rm "$container" "$base" >/dev/null
 fi
 
-if ! buildah build --layers --pull-never --build-arg "BASE=$base" --iidfile "$STORE/id" . >"$LOG" 2>&1; then
+if ! buildah build --layers --pull-never --build-arg "BASE=$base" --iidfile "$STORE/id" "$SOURCE" >"$LOG" 2>&1; then
   cat "$LOG" >&2
   exit 1
 fi

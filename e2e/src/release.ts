@@ -5,6 +5,12 @@ import { run } from './run.ts';
 
 export const CHART = inRepository('charts/holdfast');
 
+/** What to install. */
+interface Version {
+  readonly chart: string;
+  readonly image: string;
+}
+
 /** A Helm release of the chart. Its name is also that of its IngressClass and its GatewayClass. */
 export class Release {
   private constructor(
@@ -13,22 +19,22 @@ export class Release {
   ) {}
 
   /** Installs into a namespace of its own, waits for the managers, and uninstalls at clean-up. */
-  static async install(name: string, values: object = {}): Promise<Release> {
+  static async install(name: string, values: object = {}, version: Version = { chart: CHART, image: setting('E2E_IMAGE') }): Promise<Release> {
     const release = new Release(name, await createNamespace(name));
     onCleanUp(() => release.helm(['uninstall', name, '--ignore-not-found']));
-    await release.#deploy(['install'], values, setting('E2E_IMAGE'));
+    await release.#deploy(['install'], values, version);
     return release;
   }
 
   /** Changes some values and keeps the rest. */
   async upgrade(values: object, image = setting('E2E_IMAGE')): Promise<void> {
-    await this.#deploy(['upgrade', '--reuse-values'], values, image);
+    await this.#deploy(['upgrade', '--reset-then-reuse-values'], values, { chart: CHART, image });
   }
 
-  async #deploy(verb: readonly string[], values: object, image: string): Promise<void> {
+  async #deploy(verb: readonly string[], values: object, { chart, image }: Version): Promise<void> {
     const imageValues = image.replace(/^(.*):(.*)$/, 'image.repository=$1,image.tag=$2');
     await this.helm(
-      [...verb, this.name, CHART, '--values=-', `--set-string=${imageValues}`, '--wait'],
+      [...verb, this.name, chart, '--values=-', `--set-string=${imageValues}`, '--wait'],
       JSON.stringify(values),
     );
   }

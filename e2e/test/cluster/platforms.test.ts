@@ -159,7 +159,7 @@ test.concurrent(
 );
 
 test.concurrent(
-  'under the user ids of OpenShift, one address serves an Ingress, raw TCP and UDP',
+  'under the user ids of OpenShift, one address serves an Ingress, HTTP/3, raw TCP and UDP',
   async () => {
     const runAsAnyone = async (deployment) => {
       const securityContext = { runAsUser: 1_000_680_000, runAsGroup: 0, fsGroup: 1_000_680_000 };
@@ -170,10 +170,13 @@ test.concurrent(
     const backend = (port) => ({ namespace, name: 'web', port });
     await addClass('streams', {
       replicas: 1,
+      http3: { enabled: true },
+      trustedProxies: ['0.0.0.0/0'],
       tcpServices: [{ port: 22, service: backend(2222) }],
       udpServices: [{ port: 53, service: backend(5353) }],
     });
-    const fleet = await serve('streams');
+    const denied = '192.0.2.7';
+    const fleet = await serve('streams', env.nginxAnnotations({ 'denylist-source-range': denied }));
     await Promise.all([fleet.name, `${release.name}-manager`].map(runAsAnyone));
     await soon(async () => {
       for (const pods of [await fleet.pods(), await release.managers()])
@@ -183,8 +186,14 @@ test.concurrent(
     });
 
     const address = await fleet.address();
-    const reply = await env.request({ address, port: 443, host: 'shop.test', tls: true });
-    expect(reply.backend).toBe(namespace);
+    const page = { address, port: 443, host: 'shop.test', tls: true };
+    for (const request of [env.request, env.requestHttp3]) {
+      expect(await request(page)).toMatchObject({
+        backend: namespace,
+        headers: { 'alt-svc': 'h3=":443"; ma=3600' },
+      });
+      expect((await request({ ...page, headers: { 'x-forwarded-for': denied } })).status).toBe(403);
+    }
     expect(await text(connect(22, address))).toBe(`tcp ${namespace}`);
     const socket = createSocket('udp4').unref();
     socket.send('ping', 53, address);
