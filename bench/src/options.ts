@@ -25,8 +25,8 @@ export const CASES = [
 export type Case = (typeof CASES)[number];
 
 const GROUPS = {
-  traffic: ['throughput', 'one-host', 'http2', 'latency', 'udp'],
-  changes: ['new-route', 'churn', 'cpu', 'cold-start', 'policy'],
+  traffic: ['throughput', 'one-host', 'http2', 'connections', 'latency', 'udp'],
+  changes: ['new-route', 'churn', 'cpu', 'cold-start', 'new-proxy', 'policy'],
   scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
   operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check', 'webhook', 'tracing'],
 } as const;

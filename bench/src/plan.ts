@@ -21,7 +21,7 @@ import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
 import { largeIngress } from './scenarios/large-ingress.ts';
 import { policyChange } from './scenarios/policy.ts';
 import { soak } from './scenarios/soak.ts';
-import { certificates, coldStart, status } from './scenarios/start.ts';
+import { certificates, coldStart, newProxy, status } from './scenarios/start.ts';
 import { tracing } from './scenarios/tracing.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
 import { udp } from './scenarios/udp.ts';
@@ -37,6 +37,7 @@ function giving(measure: (site: Site, options: Options) => Promise<Outcome['valu
 
 const JOBS = {
   'cold-start': giving(coldStart),
+  'new-proxy': giving(newProxy),
   'new-route': giving(newRoute),
   cpu: giving(cpu),
   churn: giving(newRouteInChurn),
@@ -99,6 +100,8 @@ function* races({ cases, contenders, sizes, throughputSizes }: Options): Generat
       };
   }
   yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };
+  for (const shape of ['plain', 'tls'] as const)
+    yield { scenarios: ['connections'], shape, routes: fewest, contenders };
   yield {
     scenarios: ['latency'],
     shape: 'plain',
@@ -116,7 +119,7 @@ function* stages(options: Options): Generator<Stage> {
         yield { contender, kind, routes, scenarios: ['new-route'] };
       const scenarios: Stage['scenarios'][number][] = ['cold-start', 'new-route', 'cpu', 'churn'];
       if (contender === 'Holdfast' && kind === kinds[0])
-        scenarios.push('at-rest', 'fan-out', 'failover', 'soak');
+        scenarios.push('new-proxy', 'at-rest', 'fan-out', 'failover', 'soak');
       if (contender === 'Holdfast' && kind === 'HTTPRoute') scenarios.push('policy');
       yield { contender, kind, routes: largest, scenarios };
     }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
-import { PATIENCE, until } from '../clock.ts';
+import { PATIENCE, startClock, until } from '../clock.ts';
 import type { Credentials } from '../cluster/policies.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
 import type { Door } from '../contenders/running.ts';
@@ -13,6 +13,7 @@ import { sum } from '../statistics.ts';
 import { parseH2load, parseWrk } from './summaries.ts';
 
 const IN_FLIGHT = 64;
+const CONNECTIONS_AT_ONCE = 256;
 const HEADER = ['--header', `${MATCHED_HEADER.name}: ${MATCHED_HEADER.value}`];
 const RESPONSES_PER_BYTE = 16;
 
@@ -70,28 +71,44 @@ export const wrk: StartLoad = async ({ port, tls }, names, seconds, credentials)
   };
 };
 
-/** HTTP/2 over TLS. h2load takes one host, so each has a process, with one connection. */
-export const h2load: StartLoad = ({ port }, names) => {
-  const run = async (name: string, seconds: number): Promise<number> => {
-    const shape = ['-c1', `-m${Math.ceil(IN_FLIGHT / names.length)}`, `--duration=${seconds}s`];
-    const target = [`--connect-to=127.0.0.1:${port}`, `https://${hostOf(name)}${PATH}`];
-    const limits = { timeout: (seconds + 30) * 1000 };
-    const { stdout } = await promisify(execFile)(
-      'h2load',
-      [...shape, ...HEADER, ...target],
-      limits,
-    );
-    if (!stdout.includes('Application protocol: h2'))
-      throw new Error(`The proxy did not agree to HTTP/2:\n${stdout}`);
-    return parseH2load(stdout);
-  };
+/** Gives what h2load printed. It takes one host. */
+async function runH2load({ port, tls }: Door, name: string, shape: readonly string[]): Promise<string> {
+  const url = `${tls ? 'https' : 'http'}://${hostOf(name)}${PATH}`;
+  const flags = [...shape, ...HEADER, `--connect-to=127.0.0.1:${port}`, url];
+  return (await promisify(execFile)('h2load', flags, { timeout: PATIENCE })).stdout;
+}
+
+/** A load that starts anew for each round. */
+function inRounds(round: Load['round']): Promise<Load> {
   let total = 0;
   return Promise.resolve({
     async round(seconds) {
-      const requests = sum(await Promise.all(names.map((name) => run(name, seconds))));
+      const requests = await round(seconds);
       total += requests;
       return requests;
     },
     stop: () => Promise.resolve(total),
   });
+}
+
+/** HTTP/2 over TLS, with one connection for each host. */
+export const h2load: StartLoad = (door, names) => {
+  const run = async (name: string, seconds: number): Promise<number> => {
+    const shape = ['-c1', `-m${Math.ceil(IN_FLIGHT / names.length)}`, `--duration=${seconds}s`];
+    const output = await runH2load(door, name, shape);
+    if (!output.includes('Application protocol: h2'))
+      throw new Error(`The proxy did not agree to HTTP/2:\n${output}`);
+    return parseH2load(output);
+  };
+  return inRounds(async (seconds) => sum(await Promise.all(names.map((name) => run(name, seconds)))));
 };
+
+/** A new connection for each request. Unlike wrk, h2load never resumes a TLS session. */
+export const newConnections: StartLoad = (door, [name = '']) =>
+  inRounds(async (seconds) => {
+    const shape = ['--h1', `-c${CONNECTIONS_AT_ONCE}`, `-n${CONNECTIONS_AT_ONCE}`];
+    const elapsed = startClock();
+    let requests = 0;
+    while (elapsed() < seconds * 1000) requests += parseH2load(await runH2load(door, name, shape));
+    return requests;
+  });

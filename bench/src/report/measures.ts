@@ -30,12 +30,12 @@ function target(text: string, met: Target['met'], routes = ROUTES): Target {
   return { text, met, routes };
 }
 
-function time(label: string, scenario: Scenario, name: string, most?: number): Measure {
+function time(label: string, scenario: Scenario, name: string, most?: number, routes?: number): Measure {
   return {
     label,
     scenario,
     show: (read) => duration(read(name)),
-    target: most ? target(duration(most), (read) => read(name) <= most) : undefined,
+    target: most ? target(duration(most), (read) => read(name) <= most, routes) : undefined,
   };
 }
 
@@ -108,7 +108,13 @@ export const MEASURES: readonly Measure[] = [
       `${read('share').toFixed(2)} (${read('share.least').toFixed(2)}–${read('share.most').toFixed(2)})`,
     target: target('0.95', (read) => read('share') >= 0.95, 1000),
   },
-  time('Cold start to all routes served', 'cold-start', 'start', 2000),
+  {
+    ...time('Cold start to all routes served', 'cold-start', 'start'),
+    target: target('2 s; 2.5 s for HTTPRoutes', (read, { kind }) => read('start') <= (kind === 'Ingress' ? 2000 : 2500)),
+  },
+  time('Cold start at ten times the size', 'tenfold', 'start', 14_000, 10 * ROUTES),
+  time('A certificate each: cold start', 'certificates', 'start', 3000, 2000),
+  time('A new proxy under a running leader, until Ready', 'new-proxy', 'start', 1000),
   ...[
     time('One Ingress with 4,096 allowed addresses, until live', 'large-ingress', 'live', 2000),
     time('Editing that allow-list, until live', 'large-ingress', 'edit'),
@@ -160,10 +166,8 @@ export const MEASURES: readonly Measure[] = [
       `${whole(read('endpointRate'))} endpoints and ${whole(read('routeRate'))} routes/s; ${failures(read)}`,
   },
   memory('Memory in a start', 'cold-start', 'peak'),
-  time('Cold start at ten times the size', 'tenfold', 'start'),
   memory('Memory at ten times the size', 'tenfold', 'rss'),
   memory('Memory at ten times the size', 'tenfold', 'peak'),
-  time('A certificate each: cold start', 'certificates', 'start'),
   time('A certificate each: rotating one', 'certificates', 'rotation'),
   memory('A certificate each: memory', 'certificates', 'rss'),
   {

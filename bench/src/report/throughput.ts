@@ -17,6 +17,9 @@ const MEASURES: Record<Case, { label: string; target: number }> = {
   session: { label: 'A session that has been seen', target: 0.4 },
 };
 
+/** For the labels of each scenario's rows. */
+const SUFFIXES = { 'one-host': '', throughput: '', http2: ', HTTP/2', connections: ', a connection each' };
+
 /** One case among one number of routes. */
 export interface ThroughputRow {
   readonly label: string;
@@ -31,7 +34,7 @@ export interface ThroughputRow {
 
 export function throughputRows(all: readonly Result[]): ThroughputRow[] {
   const sizes = [...new Set(all.map(({ routes }) => routes))].sort((a, b) => a - b);
-  return (['one-host', 'throughput', 'http2'] as const).flatMap((scenario) =>
+  return Object.entries(SUFFIXES).flatMap(([scenario, suffix]) =>
     sizes.flatMap((routes) =>
       CASES.flatMap((name) => {
         const results = all.filter(
@@ -42,7 +45,7 @@ export function throughputRows(all: readonly Result[]): ThroughputRow[] {
         const { label, target } = MEASURES[name];
         const judged = scenario === 'throughput' && routes === TARGET_ROUTES;
         return {
-          label: scenario === 'http2' ? `${label}, HTTP/2` : label,
+          label: label + suffix,
           routes,
           hosts: results.find(({ values }) => values)?.values?.hosts,
           target: judged ? target : undefined,

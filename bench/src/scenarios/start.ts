@@ -1,14 +1,16 @@
+import { rmSync } from 'node:fs';
 import * as env from '@holdfast/envtest';
 import { startClock, until } from '../clock.ts';
 import { selfSigned } from '../cluster/certificates.ts';
 import { hostOf } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
+import { doorOf, startHoldfast, untilReady } from '../contenders/holdfast.ts';
 import type { Running } from '../contenders/running.ts';
 import { ask, requireServed } from '../load/probe.ts';
 import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';
 import { evenly, median } from '../statistics.ts';
-import { memoryOf } from '../usage.ts';
+import { memoryOf, untilIdle } from '../usage.ts';
 
 const STARTS = 3;
 const ROTATIONS = 20;
@@ -31,6 +33,25 @@ export async function coldStart(site: Site, { rounds }: Options): Promise<Values
     });
   }
   return { start: median(starts), ...memory };
+}
+
+/** A proxy with nothing saved takes the place of one that a running leader has lost. */
+export async function newProxy(site: Site, { rounds }: Options): Promise<Values> {
+  const { manager, ...first } = await startHoldfast(site);
+  let { proxy } = first;
+  const starts: number[] = [];
+  while (starts.length < Math.min(rounds, STARTS)) {
+    await untilIdle({ parts: () => ({ all: [manager.pid, proxy.pid] }) });
+    await proxy.kill();
+    await proxy.killHaproxy();
+    rmSync(proxy.stateDir, { recursive: true });
+    const elapsed = startClock();
+    proxy = await env.replaceProxy(proxy);
+    await untilReady(proxy, manager);
+    starts.push(elapsed());
+    await requireServed(doorOf(site, proxy), site.routes);
+  }
+  return { start: median(starts) };
 }
 
 /** A cold start among routes that no controller has seen yet. */

@@ -9,7 +9,7 @@ import { startHoldfast } from '../contenders/holdfast.ts';
 import { startNginx } from '../contenders/nginx.ts';
 import { startPrototype } from '../contenders/prototype.ts';
 import { startTraefikFromFile } from '../contenders/traefik.ts';
-import { h2load, wrk, type StartLoad } from '../load/closed-loop.ts';
+import { h2load, newConnections, wrk, type StartLoad } from '../load/closed-loop.ts';
 import { startBareHaproxy } from '../load/haproxy.ts';
 import { latenciesAtRate } from '../load/open-loop.ts';
 import { divideCores } from '../machine.ts';
@@ -141,6 +141,7 @@ const METHODS = {
   throughput: simultaneously(wrk, (routes) => (routes > FEW_ROUTES ? routes : HOSTS)),
   'one-host': simultaneously(wrk, () => 1),
   http2: simultaneously(h2load, () => HTTP2_HOSTS),
+  connections: simultaneously(newConnections, () => 1),
   latency: atFixedRate,
 };
 export type TrafficScenario = keyof typeof METHODS;
