@@ -5,7 +5,7 @@ export HAPROXY ?= 3.0
 export PATH := $(CURDIR)/.tools/haproxy/$(HAPROXY):$(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH):/usr/sbin
 export NODE_NO_WARNINGS := 1
 
-JEST := node --experimental-vm-modules node_modules/jest/bin/jest.js
+JEST := node --experimental-vm-modules --max-semi-space-size=64 node_modules/jest/bin/jest.js
 # T narrows a run: make test T=packages/parser, or T='envtest -t "failover"'.
 T ?=
 

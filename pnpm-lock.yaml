@@ -296,6 +296,9 @@ importers:
       jest:
         specifier: ^30
         version: 30.5.2(@types/node@20.19.43)(supports-color@8.1.1)
+      jest-environment-node:
+        specifier: ^30.5.2
+        version: 30.5.2
       json-schema-to-typescript:
         specifier: ^15
         version: 15.0.4

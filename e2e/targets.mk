@@ -1,4 +1,4 @@
-.PHONY: image e2e e2e-package e2e-cluster e2e-acme e2e-traces e2e-upgrade conformance
+.PHONY: image e2e e2e-package e2e-cluster e2e-acme e2e-traces e2e-upgrade conformance conformance-suite
 
 image:
 	@e2e/setup.sh builder
@@ -39,7 +39,9 @@ e2e-upgrade: packages
 	@e2e/with-cluster.sh $(JEST) --runInBand --verbose e2e/test/upgrade
 
 # T is `core`, or the names of tests: make conformance T=HTTPRouteWeight,TLSRouteSimpleSameNamespace
-conformance:
+conformance: conformance-suite
+	@e2e/with-cluster.sh e2e/conformance/run.sh $(T)
+
+conformance-suite:
 	@e2e/setup.sh conformance
 	@e2e/conformance/build.sh
-	@e2e/with-cluster.sh e2e/conformance/run.sh $(T)

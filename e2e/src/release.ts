@@ -19,7 +19,11 @@ export class Release {
   ) {}
 
   /** Installs into a namespace of its own, waits for the managers, and uninstalls at clean-up. */
-  static async install(name: string, values: object = {}, version: Version = { chart: CHART, image: setting('E2E_IMAGE') }): Promise<Release> {
+  static async install(
+    name: string,
+    values: object = {},
+    version: Version = { chart: CHART, image: setting('E2E_IMAGE') },
+  ): Promise<Release> {
     const release = new Release(name, await createNamespace(name));
     onCleanUp(() => release.helm(['uninstall', name, '--ignore-not-found']));
     await release.#deploy(['install'], values, version);

@@ -72,7 +72,11 @@ export const wrk: StartLoad = async ({ port, tls }, names, seconds, credentials)
 };
 
 /** Gives what h2load printed. It takes one host. */
-async function runH2load({ port, tls }: Door, name: string, shape: readonly string[]): Promise<string> {
+async function runH2load(
+  { port, tls }: Door,
+  name: string,
+  shape: readonly string[],
+): Promise<string> {
   const url = `${tls ? 'https' : 'http'}://${hostOf(name)}${PATH}`;
   const flags = [...shape, ...HEADER, `--connect-to=127.0.0.1:${port}`, url];
   return (await promisify(execFile)('h2load', flags, { timeout: PATIENCE })).stdout;
@@ -100,7 +104,9 @@ export const h2load: StartLoad = (door, names) => {
       throw new Error(`The proxy did not agree to HTTP/2:\n${output}`);
     return parseH2load(output);
   };
-  return inRounds(async (seconds) => sum(await Promise.all(names.map((name) => run(name, seconds)))));
+  return inRounds(async (seconds) =>
+    sum(await Promise.all(names.map((name) => run(name, seconds)))),
+  );
 };
 
 /** A new connection for each request. Unlike wrk, h2load never resumes a TLS session. */

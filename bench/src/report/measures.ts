@@ -30,7 +30,13 @@ function target(text: string, met: Target['met'], routes = ROUTES): Target {
   return { text, met, routes };
 }
 
-function time(label: string, scenario: Scenario, name: string, most?: number, routes?: number): Measure {
+function time(
+  label: string,
+  scenario: Scenario,
+  name: string,
+  most?: number,
+  routes?: number,
+): Measure {
   return {
     label,
     scenario,
@@ -110,7 +116,10 @@ export const MEASURES: readonly Measure[] = [
   },
   {
     ...time('Cold start to all routes served', 'cold-start', 'start'),
-    target: target('2 s; 2.5 s for HTTPRoutes', (read, { kind }) => read('start') <= (kind === 'Ingress' ? 2000 : 2500)),
+    target: target(
+      '2 s; 2.5 s for HTTPRoutes',
+      (read, { kind }) => read('start') <= (kind === 'Ingress' ? 2000 : 2500),
+    ),
   },
   time('Cold start at ten times the size', 'tenfold', 'start', 14_000, 10 * ROUTES),
   time('A certificate each: cold start', 'certificates', 'start', 3000, 2000),

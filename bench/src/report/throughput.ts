@@ -18,7 +18,12 @@ const MEASURES: Record<Case, { label: string; target: number }> = {
 };
 
 /** For the labels of each scenario's rows. */
-const SUFFIXES = { 'one-host': '', throughput: '', http2: ', HTTP/2', connections: ', a connection each' };
+const SUFFIXES = {
+  'one-host': '',
+  throughput: '',
+  http2: ', HTTP/2',
+  connections: ', a connection each',
+};
 
 /** One case among one number of routes. */
 export interface ThroughputRow {
