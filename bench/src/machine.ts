@@ -56,9 +56,9 @@ function pin(pids: readonly number[], cores: readonly number[]): void {
  * Gives the proxies one core, and the rest to the backend and to this process, whose children
  * make the load. Clean-up frees the last two.
  */
-export function divideCores(proxies: readonly number[], backend: number): void {
+export function divideCores(proxies: readonly number[], backends: readonly number[] = []): void {
   if (CORES.length < 2) throw new Error('Measuring traffic takes at least 2 cores.');
   pin(proxies, CORES.slice(-1));
-  pin([backend, process.pid], CORES.slice(0, -1));
-  onCleanUp(() => pin([backend, process.pid], CORES));
+  pin([...backends, process.pid], CORES.slice(0, -1));
+  onCleanUp(() => pin([...backends, process.pid], CORES));
 }

@@ -25,10 +25,20 @@ export const CASES = [
 export type Case = (typeof CASES)[number];
 
 const GROUPS = {
-  traffic: ['throughput', 'one-host', 'http2', 'connections', 'latency', 'udp'],
+  traffic: ['throughput', 'one-host', 'http2', 'connections', 'large-bodies', 'latency', 'udp'],
   changes: ['new-route', 'churn', 'cpu', 'cold-start', 'new-proxy', 'policy'],
-  scale: ['growth', 'tenfold', 'certificates', 'large-ingress'],
-  operations: ['fan-out', 'failover', 'at-rest', 'status', 'crd', 'check', 'webhook', 'tracing'],
+  scale: ['growth', 'tenfold', 'certificates', 'large-ingress', 'listener-sets'],
+  operations: [
+    'fan-out',
+    'failover',
+    'at-rest',
+    'status',
+    'crd',
+    'check',
+    'webhook',
+    'tracing',
+    'access-log',
+  ],
 } as const;
 
 /** `soak` takes as long as all the others together, so it runs only when named. */
@@ -48,6 +58,7 @@ export interface Options {
   readonly seconds: number;
   readonly statusRoutes: number;
   readonly certificates: number;
+  readonly listenerSets: number;
   readonly proxies: number;
   readonly soakMinutes: number;
   readonly save: boolean;
@@ -88,6 +99,7 @@ export function readOptions(args: string[]): Options {
       seconds: { type: 'string', default: '3' },
       'status-routes': { type: 'string', default: '1000' },
       certificates: { type: 'string', default: '2000' },
+      'listener-sets': { type: 'string', default: '2500' },
       proxies: { type: 'string', default: '20' },
       'soak-minutes': { type: 'string', default: '20' },
       save: { type: 'boolean', default: false },
@@ -111,6 +123,7 @@ export function readOptions(args: string[]): Options {
     seconds: count('seconds', values.seconds),
     statusRoutes: count('status-routes', values['status-routes']),
     certificates: count('certificates', values.certificates),
+    listenerSets: count('listener-sets', values['listener-sets']),
     proxies: count('proxies', values.proxies),
     soakMinutes: count('soak-minutes', values['soak-minutes']),
     save: values.save,

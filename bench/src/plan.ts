@@ -19,10 +19,11 @@ import { cpu, fanOut, growth, newRoute, newRouteInChurn, tenfold } from './scena
 import { check } from './scenarios/check.ts';
 import { atRest, failover, lateCrd } from './scenarios/control-plane.ts';
 import { largeIngress } from './scenarios/large-ingress.ts';
+import { listenerSets } from './scenarios/listener-sets.ts';
+import { accessLog, tracing } from './scenarios/observability.ts';
 import { policyChange } from './scenarios/policy.ts';
 import { soak } from './scenarios/soak.ts';
 import { certificates, coldStart, newProxy, status } from './scenarios/start.ts';
-import { tracing } from './scenarios/tracing.ts';
 import { measureTraffic, startContenders, type TrafficScenario } from './scenarios/traffic.ts';
 import { udp } from './scenarios/udp.ts';
 import { webhook } from './scenarios/webhook.ts';
@@ -53,6 +54,8 @@ const JOBS = {
   crd: giving(lateCrd),
   webhook: giving(webhook),
   tracing: giving(tracing),
+  'access-log': giving(accessLog),
+  'listener-sets': giving(listenerSets),
   soak,
 };
 
@@ -100,8 +103,8 @@ function* races({ cases, contenders, sizes, throughputSizes }: Options): Generat
       };
   }
   yield { scenarios: ['http2'], shape: 'tls', routes: fewest, contenders };
-  for (const shape of ['plain', 'tls'] as const)
-    yield { scenarios: ['connections'], shape, routes: fewest, contenders };
+  yield { scenarios: ['connections', 'large-bodies'], shape: 'plain', routes: fewest, contenders };
+  yield { scenarios: ['connections'], shape: 'tls', routes: fewest, contenders };
   yield {
     scenarios: ['latency'],
     shape: 'plain',
@@ -142,7 +145,21 @@ function* stages(options: Options): Generator<Stage> {
     startCluster({ kinds: ['GatewayClass', 'Gateway'] });
   yield { ...gateway, routes: 0, scenarios: ['crd'], seed: 'none', cluster: withoutRouteCrd };
   yield { ...gateway, routes: largest, scenarios: ['webhook'], cluster: startCluster };
-  yield { contender, kind: 'Ingress', routes: 1000, scenarios: ['tracing'], cluster: startCluster };
+  for (const scenario of ['tracing', 'access-log'] as const)
+    yield {
+      contender,
+      kind: 'Ingress',
+      routes: 1000,
+      scenarios: [scenario],
+      cluster: startCluster,
+    };
+  yield {
+    ...gateway,
+    routes: options.listenerSets,
+    scenarios: ['listener-sets'],
+    seed: 'none',
+    cluster: startCluster,
+  };
   for (const kind of kinds)
     yield { contender, kind, routes: largest, scenarios: ['growth'], seed: 'none' };
   for (const kind of kinds)

@@ -10,6 +10,7 @@ import type { Credentials } from '../cluster/policies.ts';
 import { hostOf, MATCHED_HEADER, PATH } from '../cluster/routes.ts';
 import type { Door } from '../contenders/running.ts';
 import { sum } from '../statistics.ts';
+import { LARGE_PATH } from './haproxy.ts';
 import { parseH2load, parseWrk } from './summaries.ts';
 
 const IN_FLIGHT = 64;
@@ -76,8 +77,9 @@ async function runH2load(
   { port, tls }: Door,
   name: string,
   shape: readonly string[],
+  path = PATH,
 ): Promise<string> {
-  const url = `${tls ? 'https' : 'http'}://${hostOf(name)}${PATH}`;
+  const url = `${tls ? 'https' : 'http'}://${hostOf(name)}${path}`;
   const flags = [...shape, ...HEADER, `--connect-to=127.0.0.1:${port}`, url];
   return (await promisify(execFile)('h2load', flags, { timeout: PATIENCE })).stdout;
 }
@@ -118,3 +120,8 @@ export const newConnections: StartLoad = (door, [name = '']) =>
     while (elapsed() < seconds * 1000) requests += parseH2load(await runH2load(door, name, shape));
     return requests;
   });
+
+export const largeBodies: StartLoad = (door, [name = '']) =>
+  inRounds(async (seconds) =>
+    parseH2load(await runH2load(door, name, ['--h1', '-c4', `--duration=${seconds}s`], LARGE_PATH)),
+  );

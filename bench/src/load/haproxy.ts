@@ -11,6 +11,10 @@ import { FAIR_SHARE, type Running } from '../contenders/running.ts';
 /** The backend answers this path with the request as it saw it, in the form of a query string. */
 export const ECHO_PATH = `${PATH}/echo`;
 
+/** And this one with 1 MiB. */
+export const LARGE_PATH = `${PATH}/large`;
+const LARGE_BYTES = 1024 * 1024;
+
 const PREAMBLE = `
 global
   nbthread 1
@@ -24,7 +28,7 @@ defaults
 export interface Backend extends env.Endpoint {
   /** It listens here too, so that an endpoint can move. */
   readonly otherAddress: string;
-  readonly pid: number;
+  readonly pids: readonly number[];
   requestsSoFar(): Promise<number>;
 }
 
@@ -44,10 +48,25 @@ export async function runHaproxy(
   return child.pid;
 }
 
+/** An HAProxy's own answer must fit in a buffer, and such buffers would slow the backend's other answers. */
+async function startLargeAnswers(): Promise<{ port: number; pid: number }> {
+  const file = join(env.scratchDirectory('large'), 'body');
+  writeFileSync(file, Buffer.alloc(LARGE_BYTES));
+  const port = await env.freePort();
+  const config = `
+global
+  tune.bufsize ${2 * LARGE_BYTES}
+frontend large
+  bind 127.0.0.1:${port}
+  http-request return status 200 content-type application/octet-stream file ${file}`;
+  return { port, pid: await runHaproxy('large', config, { port }) };
+}
+
 /** Answers by itself, so that it takes as little of the machine as it can. */
 export async function startBackend(): Promise<Backend> {
   const [address, otherAddress, port] = [env.freeAddress(), env.freeAddress(), 7080];
   const socket = join(env.scratchDirectory('backend'), 'stats.sock');
+  const large = await startLargeAnswers();
   const reply = 'http-request return status 200 content-type text/plain';
   const echo = `path=%[path]&address=%[dst]&added=%[req.hdr(${ADDED_HEADER.name})]&realIp=%[req.hdr(x-real-ip)]`;
   const config = `
@@ -56,13 +75,16 @@ global
 frontend backend
   bind ${address}:${port},${otherAddress}:${port}
   ${reply} lf-string ${echo} if { path_end /echo }
-  ${reply} string ok`;
+  ${reply} string ok unless { path_end /large }
+  default_backend large
+backend large
+  server large 127.0.0.1:${large.port}`;
   const pid = await runHaproxy('backend', config, { address, port });
   const requestsSoFar = async (): Promise<number> => {
     const info = await text(connect(socket).end('show info\n'));
     return Number(/^CumReq: (\d+)$/m.exec(info)?.[1]);
   };
-  return { address, otherAddress, port, pid, requestsSoFar };
+  return { address, otherAddress, port, pids: [pid, large.pid], requestsSoFar };
 }
 
 /** The least that a proxy can do: no routing, no headers, one backend. */

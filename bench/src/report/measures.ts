@@ -88,6 +88,13 @@ function drifts({ series = {} }: Result): number[] {
   return [manager, agent.map((resident, at) => resident + (HAProxy[at] ?? NaN))].map(drift);
 }
 
+function share(read: Read): string {
+  const [median, least, most] = ['share', 'share.least', 'share.most'].map((name) =>
+    read(name).toFixed(2),
+  );
+  return `${median} (${least}–${most})`;
+}
+
 function failures(read: Read): string {
   return `${whole(read('failed'))} of ${whole(read('sent'))} requests failed`;
 }
@@ -110,8 +117,7 @@ export const MEASURES: readonly Measure[] = [
   {
     label: 'Throughput kept with scraping, and tracing at 1%',
     scenario: 'tracing',
-    show: (read) =>
-      `${read('share').toFixed(2)} (${read('share.least').toFixed(2)}–${read('share.most').toFixed(2)})`,
+    show: share,
     target: target('0.95', (read) => read('share') >= 0.95, 1000),
   },
   {
@@ -184,6 +190,11 @@ export const MEASURES: readonly Measure[] = [
     scenario: 'fan-out',
     show: (read, result) => `${spread('created')(read, result)} on ${read('proxies')}`,
   },
+  { label: 'Throughput kept with every request logged', scenario: 'access-log', show: share },
+  ...[
+    time('ListenerSets: first start', 'listener-sets', 'start'),
+    time('ListenerSets: one more, from its creation', 'listener-sets', 'added'),
+  ].map((measure) => ({ ...measure, unit: 'ListenerSets' })),
   time('Failover after SIGTERM', 'failover', 'SIGTERM'),
   time('Failover after SIGKILL', 'failover', 'SIGKILL'),
   ...['auto', 'watch', 'poll'].map((mode): Measure => ({

@@ -23,6 +23,7 @@ const SUFFIXES = {
   throughput: '',
   http2: ', HTTP/2',
   connections: ', a connection each',
+  'large-bodies': ', 1 MiB bodies',
 };
 
 /** One case among one number of routes. */

@@ -9,7 +9,7 @@ import { startHoldfast } from '../contenders/holdfast.ts';
 import { startNginx } from '../contenders/nginx.ts';
 import { startPrototype } from '../contenders/prototype.ts';
 import { startTraefikFromFile } from '../contenders/traefik.ts';
-import { h2load, newConnections, wrk, type StartLoad } from '../load/closed-loop.ts';
+import { h2load, largeBodies, newConnections, wrk, type StartLoad } from '../load/closed-loop.ts';
 import { startBareHaproxy } from '../load/haproxy.ts';
 import { latenciesAtRate } from '../load/open-loop.ts';
 import { divideCores } from '../machine.ts';
@@ -142,6 +142,7 @@ const METHODS = {
   'one-host': simultaneously(wrk, () => 1),
   http2: simultaneously(h2load, () => HTTP2_HOSTS),
   connections: simultaneously(newConnections, () => 1),
+  'large-bodies': simultaneously(largeBodies, () => 1),
   latency: atFixedRate,
 };
 export type TrafficScenario = keyof typeof METHODS;
@@ -166,7 +167,7 @@ export async function startContenders(
     },
   );
   proxies.set('bare', await startBareHaproxy(backend, hasTls(site.shape)));
-  divideCores([...proxies.values()].flatMap(pidsOf), backend.pid);
+  divideCores([...proxies.values()].flatMap(pidsOf), backend.pids);
   return proxies;
 }
 

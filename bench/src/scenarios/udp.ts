@@ -82,10 +82,7 @@ export async function udp(
     const flows = await Promise.all(Array.from({ length: FLOWS }, () => openFlow(running.port)));
     entrants.push({ name, port: running.port, pids: pidsOf(running), flows, rounds: [] });
   }
-  divideCores(
-    entrants.flatMap(({ pids }) => pids),
-    process.pid,
-  );
+  divideCores(entrants.flatMap(({ pids }) => pids));
   const direct = await openFlow(backend.port, backend.address);
 
   await loadTogether(entrants, Math.ceil(seconds / 3));
