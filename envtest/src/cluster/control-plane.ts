@@ -104,8 +104,6 @@ export async function startControlPlane(extraFlags: readonly string[] = []): Pro
   });
   const apiServer = new Child('kube-apiserver', ['kube-apiserver', ...flags, ...extraFlags], {
     quiet: true,
-    // A start is mostly garbage collection, unless the heap may grow.
-    env: { GOGC: '400' },
   });
   const ready = async (): Promise<void> => {
     const check = (): Promise<string> => {

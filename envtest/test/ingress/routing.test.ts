@@ -91,6 +91,8 @@ describe('hosts', () => {
         { host, path: '/own', service: 'b' },
       ]),
     );
+    // Until `first` is live, an earlier test's default backend may answer as `b`.
+    await proxy.serves(host, 'a');
     await proxy.serves(`${host}/own`, 'b');
     expect((await proxy.request(host)).backend).toBe('a');
     await env.eventually(async () => expect((await api.events('second')).join()).toMatch(/first/));

@@ -36,7 +36,7 @@ const servicePort = z
     ({ name = '', port }) => !new RegExp(GENERATED_NAME).test(name) || name === `tcp-${port}`,
     {
       path: ['name'],
-      message: NAME_IS_TAKEN,
+      error: NAME_IS_TAKEN,
     },
   )
   .meta(
