@@ -98,6 +98,16 @@ test('without permission to read CRDs, it polls discovery', async () => {
   await edge().serves(host, 404);
 });
 
+test("with release 0.1's rights, which lack UDPRoutes, it is Ready and serves Gateways", async () => {
+  await install('UDPRoute');
+  env.onCleanUp(() => remove('UDPRoute'));
+  const host = await gatewayRoute();
+  const { manager } = await scene.launch([], (link) => link.answer(403, '/v1/udproutes'));
+  await manager.until('/readyz');
+  await edge().serves(host, 'web');
+  await kindBecomes(manager, 'UDPRoute', 'unknown');
+});
+
 describe('with a route being served', () => {
   let leader: Awaited<ReturnType<typeof scene.leader>>;
   beforeEach(async () => {

@@ -27,6 +27,8 @@ export interface KindInfo {
   readonly joinsFleet?: true;
   /** An object ends up in a fleet's config, so `holdfast wait` can wait until proxies serve it. */
   readonly canBeLive?: true;
+  /** A released chart's role lacks it, though its CRD is common. A manager that may not read it is still Ready. */
+  readonly mayBeForbidden?: true;
 }
 
 const BUILT_IN = { group: '', versions: ['v1'], scope: 'watched', source: 'built-in' } as const;
@@ -81,7 +83,7 @@ const PARSED = {
   GRPCRoute: { ...ROUTE, plural: 'grpcroutes' },
   TLSRoute: { ...ROUTE, plural: 'tlsroutes', versions: ['v1', 'v1alpha3', 'v1alpha2'] },
   TCPRoute: { ...ROUTE, plural: 'tcproutes', versions: ['v1', 'v1alpha2'] },
-  UDPRoute: { ...ROUTE, plural: 'udproutes', versions: ['v1', 'v1alpha2'] },
+  UDPRoute: { ...ROUTE, plural: 'udproutes', versions: ['v1', 'v1alpha2'], mayBeForbidden: true },
   ReferenceGrant: { ...GATEWAY_API, plural: 'referencegrants', versions: ['v1', 'v1beta1'] },
   BackendTLSPolicy: {
     ...GATEWAY_API,

@@ -1,11 +1,11 @@
-import { Notifier, RestoreDetector, type KubeObject } from '@holdfast/kube';
+import { isApiError, Notifier, RestoreDetector, type KubeObject } from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import type { Context } from '../context.ts';
 import { aborted, TaskGroup } from '../task-group.ts';
 import { Plans } from '../upgrades/plans.ts';
 import { CrdWatch } from './crd-watch.ts';
 import { KindCache, type KindSink, type KindState } from './kind-cache.ts';
-import { KINDS, WATCHED_KINDS, type WatchedKind } from './kinds.ts';
+import { KINDS, WATCHED_KINDS, type KindInfo, type WatchedKind } from './kinds.ts';
 import { ReferencedObjects } from './referenced-objects.ts';
 
 /** After this, a slow kind holds back only the fleets that depend on it. */
@@ -23,6 +23,11 @@ function parserSink({ translation }: Context, kind: Kind): KindSink {
     remove: (object) => translation.changeInTurn({ ref: refOf(object), object: undefined }),
     suspend: () => translation.change((inputs) => inputs.suspend(kind)),
   };
+}
+
+function isExcused({ kind, failure }: KindCache): boolean {
+  const { mayBeForbidden = false }: KindInfo = KINDS[kind];
+  return mayBeForbidden && isApiError(failure?.error, 'forbidden');
 }
 
 /** Follows the UpgradePlans and every kind that the parser reads, on the leader and on standbys alike. */
@@ -68,9 +73,9 @@ export class Caches {
 
   /** Why the caches are not warm yet. Once warm they stay so, through outages too. */
   notWarm(): string | undefined {
-    const kinds = [...this.cold].map(({ kind, failure }) =>
-      failure ? `${kind} (${failure.error.message})` : kind,
-    );
+    const kinds = [...this.cold]
+      .filter((cache) => !isExcused(cache))
+      .map(({ kind, failure }) => (failure ? `${kind} (${failure.error.message})` : kind));
     return kinds.length > 0 ? `waiting for the first list of ${kinds.join(', ')}` : undefined;
   }
 
