@@ -36,6 +36,8 @@ test("the documented upgrade from the last release's chart and image fails no re
     await runs(e2e.setting('E2E_IMAGE'));
     await release.helm(['rollback', release.name, '--wait']);
     await runs(old);
+    // As docs/install.md says: release 0.1 does not know the finalizer.
+    await kubectl('patch gatewayclass holdfast --type merge -p {"metadata":{"finalizers":null}}');
   })();
   const failures = await Promise.all(sites.map((site) => site.failuresDuring(() => done)));
   expect(failures.flat()).toEqual([]);

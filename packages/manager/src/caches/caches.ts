@@ -5,7 +5,7 @@ import { aborted, TaskGroup } from '../task-group.ts';
 import { Plans } from '../upgrades/plans.ts';
 import { CrdWatch } from './crd-watch.ts';
 import { KindCache, type KindSink, type KindState } from './kind-cache.ts';
-import { KINDS, WATCHED_KINDS, type KindInfo, type WatchedKind } from './kinds.ts';
+import { KINDS, WATCHED_KINDS, type WatchedKind } from './kinds.ts';
 import { ReferencedObjects } from './referenced-objects.ts';
 
 /** After this, a slow kind holds back only the fleets that depend on it. */
@@ -26,8 +26,7 @@ function parserSink({ translation }: Context, kind: Kind): KindSink {
 }
 
 function isExcused({ kind, failure }: KindCache): boolean {
-  const { mayBeForbidden = false }: KindInfo = KINDS[kind];
-  return mayBeForbidden && isApiError(failure?.error, 'forbidden');
+  return 'mayBeForbidden' in KINDS[kind] && isApiError(failure?.error, 'forbidden');
 }
 
 /** Follows the UpgradePlans and every kind that the parser reads, on the leader and on standbys alike. */
