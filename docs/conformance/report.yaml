@@ -1,5 +1,5 @@
 apiVersion: gateway.networking.k8s.io/v1
-date: '2026-12-25T11:31:12Z'
+date: '2026-12-31T10:27:43Z'
 gatewayAPIChannel: experimental
 gatewayAPIVersion: v1.6.1
 implementation:
@@ -12,60 +12,6 @@ implementation:
 kind: ConformanceReport
 mode: default
 profiles:
-  - core:
-      result: success
-      statistics:
-        Failed: 0
-        Passed: 37
-        Skipped: 0
-    extended:
-      result: success
-      statistics:
-        Failed: 0
-        Passed: 57
-        Skipped: 0
-      supportedFeatures:
-        - BackendTLSPolicy
-        - BackendTLSPolicySANValidation
-        - GatewayAddressEmpty
-        - GatewayBackendClientCertificate
-        - GatewayFrontendClientCertificateValidation
-        - GatewayFrontendClientCertificateValidationInsecureFallback
-        - GatewayHTTPListenerIsolation
-        - GatewayHTTPSListenerDetectMisdirectedRequests
-        - GatewayInfrastructurePropagation
-        - GatewayPort8080
-        - GatewayStaticAddresses
-        - HTTPRoute303RedirectStatusCode
-        - HTTPRoute307RedirectStatusCode
-        - HTTPRoute308RedirectStatusCode
-        - HTTPRouteBackendProtocolH2C
-        - HTTPRouteBackendProtocolWebSocket
-        - HTTPRouteBackendRequestHeaderModification
-        - HTTPRouteBackendTimeout
-        - HTTPRouteCORS
-        - HTTPRouteDestinationPortMatching
-        - HTTPRouteHostRewrite
-        - HTTPRouteMethodMatching
-        - HTTPRouteNamedRouteRule
-        - HTTPRouteParentRefPort
-        - HTTPRoutePathRedirect
-        - HTTPRoutePathRewrite
-        - HTTPRoutePortRedirect
-        - HTTPRouteQueryParamMatching
-        - HTTPRouteRequestMirror
-        - HTTPRouteRequestMultipleMirrors
-        - HTTPRouteRequestPercentageMirror
-        - HTTPRouteRequestTimeout
-        - HTTPRouteResponseHeaderModification
-        - HTTPRouteRetry
-        - HTTPRouteRetryConnectionError
-        - HTTPRouteSchemeRedirect
-        - ListenerSet
-      unsupportedFeatures:
-        - HTTPRouteRetryBackendTimeout
-    name: GATEWAY-HTTP
-    summary: Core tests succeeded. Extended tests succeeded.
   - core:
       result: success
       statistics:
@@ -144,6 +90,86 @@ profiles:
         - TLSRouteModeTerminate
     name: GATEWAY-TLS
     summary: Core tests succeeded. Extended tests succeeded.
+  - core:
+      result: success
+      statistics:
+        Failed: 0
+        Passed: 20
+        Skipped: 0
+    extended:
+      result: success
+      statistics:
+        Failed: 0
+        Passed: 10
+        Skipped: 0
+      supportedFeatures:
+        - GatewayAddressEmpty
+        - GatewayBackendClientCertificate
+        - GatewayFrontendClientCertificateValidation
+        - GatewayFrontendClientCertificateValidationInsecureFallback
+        - GatewayHTTPListenerIsolation
+        - GatewayHTTPSListenerDetectMisdirectedRequests
+        - GatewayInfrastructurePropagation
+        - GatewayPort8080
+        - GatewayStaticAddresses
+        - ListenerSet
+        - UDPRoute
+    name: GATEWAY-UDP
+    summary: Core tests succeeded. Extended tests succeeded.
+  - core:
+      result: success
+      statistics:
+        Failed: 0
+        Passed: 37
+        Skipped: 0
+    extended:
+      result: success
+      statistics:
+        Failed: 0
+        Passed: 57
+        Skipped: 0
+      supportedFeatures:
+        - BackendTLSPolicy
+        - BackendTLSPolicySANValidation
+        - GatewayAddressEmpty
+        - GatewayBackendClientCertificate
+        - GatewayFrontendClientCertificateValidation
+        - GatewayFrontendClientCertificateValidationInsecureFallback
+        - GatewayHTTPListenerIsolation
+        - GatewayHTTPSListenerDetectMisdirectedRequests
+        - GatewayInfrastructurePropagation
+        - GatewayPort8080
+        - GatewayStaticAddresses
+        - HTTPRoute303RedirectStatusCode
+        - HTTPRoute307RedirectStatusCode
+        - HTTPRoute308RedirectStatusCode
+        - HTTPRouteBackendProtocolH2C
+        - HTTPRouteBackendProtocolWebSocket
+        - HTTPRouteBackendRequestHeaderModification
+        - HTTPRouteBackendTimeout
+        - HTTPRouteCORS
+        - HTTPRouteDestinationPortMatching
+        - HTTPRouteHostRewrite
+        - HTTPRouteMethodMatching
+        - HTTPRouteNamedRouteRule
+        - HTTPRouteParentRefPort
+        - HTTPRoutePathRedirect
+        - HTTPRoutePathRewrite
+        - HTTPRoutePortRedirect
+        - HTTPRouteQueryParamMatching
+        - HTTPRouteRequestMirror
+        - HTTPRouteRequestMultipleMirrors
+        - HTTPRouteRequestPercentageMirror
+        - HTTPRouteRequestTimeout
+        - HTTPRouteResponseHeaderModification
+        - HTTPRouteRetry
+        - HTTPRouteRetryConnectionError
+        - HTTPRouteSchemeRedirect
+        - ListenerSet
+      unsupportedFeatures:
+        - HTTPRouteRetryBackendTimeout
+    name: GATEWAY-HTTP
+    summary: Core tests succeeded. Extended tests succeeded.
 succeededProvisionalTests:
   - GRPCRouteNamedRule
   - GatewayInfrastructure
@@ -162,3 +188,12 @@ succeededProvisionalTests:
   - TCPRouteWeightedRouting
   - TLSRouteMixedTerminationSameNamespace
   - TLSRouteTerminateSimpleSameNamespace
+  - UDPRoute
+  - UDPRouteInvalidBackendRefNonexistent
+  - UDPRouteInvalidCrossNamespaceBackendRef
+  - UDPRouteMultipleRoutesAttachment
+  - UDPRouteNotAllowedByListeners
+  - UDPRouteParentRefAttachAllListeners
+  - UDPRouteParentRefPortAndSectionName
+  - UDPRouteReferenceGrant
+  - UDPRouteWeightedRouting
