@@ -1,7 +1,7 @@
 // What traces and access logs cost: a proxy that makes them, beside one that does not.
 import { createServer } from 'node:http';
 import * as env from '@holdfast/envtest';
-import { PATH } from '../cluster/routes.ts';
+import { hostOf } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import { startHoldfast, type Product } from '../contenders/holdfast.ts';
 import { divideCores } from '../machine.ts';
@@ -54,7 +54,7 @@ export async function accessLog(site: Site, options: Options): Promise<Values> {
   await configure(site, { accessLog: true });
   const logging = await startProxyAlone(site);
   const values = await compare(site, plain, logging, options);
-  if (!logging.proxy.log.includes(PATH)) throw new Error('No request was logged.');
+  if (!logging.proxy.log.includes(hostOf(''))) throw new Error('No request was logged.');
   return values;
 }
 
