@@ -17,7 +17,7 @@ const CREDENTIALS_DIR = '/etc/holdfast/admin';
 const SHUTDOWN_DELAY_S = 5;
 const DRAIN_TIMEOUT_S = 30;
 /** Fits the agent and HAProxy with 5,000 routes; see docs/performance.md. */
-const REQUESTS = { cpu: '100m', memory: '256Mi' };
+const REQUESTS = { cpu: '100m', memory: '320Mi' };
 
 /** On a pod, annotations of these domains choose AppArmor profiles and extra networks. */
 const PLATFORM_ANNOTATION = /^([^/]*\.)?(kubernetes\.io|k8s\.io|cncf\.io|projectcalico\.org)\//;
