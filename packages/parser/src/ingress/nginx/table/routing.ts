@@ -81,7 +81,11 @@ export const CANARY = {
     { differs: "a header or cookie outranks affinity, and balancing is the main Ingress's" },
   ),
   'canary-by-header': protection(headerName, '`always` or `never` in it decides first.', ofCanary),
-  'canary-by-header-value': protection(line, 'Replaces both words.', { needs: 'canary-by-header' }),
+  'canary-by-header-value': protection(
+    line,
+    'The header value that selects the canary, in place of `always`. `never` then has no effect.',
+    { needs: 'canary-by-header' },
+  ),
   'canary-by-header-pattern': protection(regex, 'The same as a regex, if there is no value.', {
     needs: 'canary-by-header',
   }),
