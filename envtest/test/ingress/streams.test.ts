@@ -18,12 +18,14 @@ test("an adopted class serves the guide's ports and those of ingress-nginx's Con
     env.object('ConfigMap', 'nginx'),
     env.object('ConfigMap', 'tcp', { data: { 5432: 'default/db:http', 6379: 'default/gone:80' } }),
   ];
+  const retired = env.object('ConfigMap', 'udp', { data: { 5353: 'infra/dns:53' } });
   const dns = await env.startUdpBackend('dns');
   const udpPorts = (port) => ({ ports: [{ name: 'dns', protocol: 'UDP', port }] });
   await api.apply(env.object('Namespace', 'git'), env.object('Namespace', 'infra'));
   await api.apply(
     nginx,
     configMaps,
+    retired,
     env.object('FleetConfig', 'holdfast/edge', { spec: ingressClass.fleet }),
     env.serviceFor('git/ssh', await env.startTcpBackend('ssh'), { port: 2222 }),
     env.service('infra/dns', { spec: udpPorts(53) }),
@@ -32,11 +34,16 @@ test("an adopted class serves the guide's ports and those of ingress-nginx's Con
     env.serviceFor('web', await env.startBackend('web')),
     env.ingress('shop', { host: 'shop.test', service: 'web' }, { className: 'nginx' }),
   );
-  const flags = ['class=nginx', 'config=default/nginx', 'tcp-services=default/tcp'];
-  const { proxy } = await env.startStack({
+  const flags = [
+    'class=nginx',
+    'config=default/nginx',
+    'tcp-services=default/tcp',
+    'udp-services=default/udp',
+  ];
+  const { proxy, manager } = await env.startStack({
     controlPlane,
-    fleets: { 'ingress/nginx': { ports: [80, 443, 22, 53, 5432, 6379] } },
-    manager: { args: flags.map((flag) => `--adopt-nginx-${flag}`) },
+    fleets: { 'ingress/nginx': { ports: [80, 443, 22, 53, 5353, 5432, 6379] } },
+    manager: { args: ['--no-leader-elect', ...flags.map((flag) => `--adopt-nginx-${flag}`)] },
   });
   const greets = (port, name) =>
     env.eventually(async () =>
@@ -56,10 +63,22 @@ test("an adopted class serves the guide's ports and those of ingress-nginx's Con
   await Promise.all([greets(6379, 'cache'), greets(22, 'moved')]);
   expect(pids).toEqual(expect.arrayContaining(proxy.haproxyPids()));
 
+  const isSaved = async (): Promise<boolean> => {
+    const { data } = await api.get('ConfigMap/holdfast/holdfast-classes');
+    return data['classes.json'].includes('default/udp');
+  };
+  await env.eventually(isSaved);
+  await api.delete(retired);
+  await env.eventually(async () => !(await isSaved()));
+  await manager.kill();
+  await manager.restart();
+  await manager.until('/readyz');
+
   // As `helm uninstall` does to ingress-nginx's release.
   await api.delete(nginx);
   await told(/ClassDeleted/);
   await api.delete(configMaps);
   await api.apply(env.endpointSlice('db', await env.startTcpBackend('replica')));
   await greets(5432, 'replica');
+  expect(await isSaved()).toBe(false);
 });

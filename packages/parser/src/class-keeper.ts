@@ -123,10 +123,9 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     else this.#drop(kind, name);
   }
 
-  override prepare(...args: Parameters<IncrementalTranslator['prepare']>): boolean {
-    // Before the recall it cannot be told whether a missing ConfigMap is kept.
-    if (this.#listIsStale && this.#recalled !== 'no') this.#answerForMissingConfigMaps();
-    return super.prepare(...args);
+  override prepare(nowMs: number | undefined, shouldPause?: () => boolean): boolean {
+    if (this.#listIsStale) this.#answerForMissingConfigMaps(nowMs);
+    return super.prepare(nowMs, shouldPause);
   }
 
   override flush(...args: Parameters<IncrementalTranslator['flush']>): Translation {
@@ -150,10 +149,14 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
     return { ...fleet, unknownKinds: [...new Set([...fleet.unknownKinds, 'ConfigMap' as const])] };
   }
 
-  #answerForMissingConfigMaps(): void {
+  #answerForMissingConfigMaps(nowMs: number | undefined): void {
     const adopted = this.#objects.IngressClass.get(this.options.adoptNginx?.className ?? '');
     const deleted = adopted !== undefined && classState(adopted) !== 'present';
-    for (const configMap of this.#configMaps?.missing(deleted) ?? []) {
+    // A standby judges too: once it leads, it could no longer tell when each of the two went.
+    this.#configMaps?.judge(deleted, nowMs);
+    // Before the recall it cannot be told whether a missing ConfigMap is kept.
+    if (this.#recalled === 'no') return;
+    for (const configMap of this.#configMaps?.missing ?? []) {
       if (configMap.data) super.set('ConfigMap', configMap);
       else super.remove({ kind: 'ConfigMap', ...configMap.metadata });
     }

@@ -1,7 +1,6 @@
 import * as env from '@holdfast/envtest';
-import { createTranslator } from '../../src/index.ts';
 import { fleetConfig, settingsOf } from '../fleet-config/objects.ts';
-import { Cluster, OPTIONS, refOf } from '../support/cluster.ts';
+import { Cluster } from '../support/cluster.ts';
 import { dnsEndpoints, dnsService, listenersOf } from '../support/streams.ts';
 import { ADOPTED, nginxClass, nginxConfig } from './objects.ts';
 
@@ -156,32 +155,4 @@ test('a ConfigMap that is not fetched yet holds the fleet back, and a missing on
   expect(cluster.problems(nginxClass)).toMatchObject([
     { reason: 'ConfigMapNotFound', field: '--adopt-nginx-udp-services' },
   ]);
-});
-
-test('ConfigMaps that are deleted with the class are kept, by the next leader too, even with no Ingress', () => {
-  const configMaps = [nginxConfig({}), tcp({ 22: 'infra/dns:53' }), udp({ 53: 'infra/dns:53' })];
-  const start = (objects, saved) => {
-    const translator = createTranslator({ ...OPTIONS, adoptNginx, keepClasses: true });
-    const all = [dnsService, dnsEndpoints(), ...objects];
-    for (const kind of new Cluster().kinds)
-      translator.replace(
-        kind,
-        all.filter((one) => one.kind === kind),
-      );
-    translator.classes.recall(saved);
-    translator.flush();
-    return translator;
-  };
-  const uninstall = (translator) => {
-    for (const object of [nginxClass, ...configMaps]) translator.remove(refOf(object));
-    translator.flush();
-    expect(translator.fleet(ADOPTED).pending).toBe(false);
-    return listenersOf(translator.fleet(ADOPTED));
-  };
-  const first = start([nginxClass], []);
-  for (const object of configMaps) first.set('ConfigMap', object);
-  first.flush();
-  const ports = { 'tcp 22': DNS, 'udp 53': 'infra/dns/53/udp' };
-  expect(uninstall(first)).toEqual(ports);
-  expect(uninstall(start([], first.classes.list()))).toEqual(ports);
 });

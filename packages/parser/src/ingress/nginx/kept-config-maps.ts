@@ -6,19 +6,35 @@ type Data = SavedConfigMap['data'];
 /** The keys of ingress-nginx's ConfigMap that name other ConfigMaps. */
 const HEADER_MAPS = ['proxy-set-headers', 'add-headers'];
 
+/** An uninstall deletes the class and the ConfigMaps in either order, at most this far apart. */
+const UNINSTALL_MS = 60_000;
+
+interface Absence {
+  readonly metadata: Named;
+  /** Until when a deletion of the class counts as part of the same uninstall. Set by `judge`. */
+  deadline?: number;
+  wentWithClass?: true;
+}
+
 /**
  * Uninstalling ingress-nginx deletes its ConfigMaps with its class, and a missing one closes every
- * adopted route or port. So one that is missing while the class is deleted has its last data kept, until
- * it is created again.
+ * adopted route or port. So one that goes after the class, or just before it, has its last data kept
+ * until it is created again. One that goes any earlier was deleted on purpose, and stays deleted.
  */
 export class KeptConfigMaps {
   readonly #copies = new Map<string, SavedConfigMap>();
-  readonly #missing = new Map<string, Named>();
+  readonly #missing = new Map<string, Absence>();
 
   constructor(private readonly adoption: NginxAdoption) {}
 
+  /**
+   * What to save. A missing ConfigMap is left out unless it is kept, even while the class may yet
+   * follow it: a manager that starts later cannot tell how far apart the two were deleted.
+   */
   get copies(): Record<string, SavedConfigMap> {
-    return Object.fromEntries(this.#copies);
+    return Object.fromEntries(
+      [...this.#copies].filter(([key, { kept }]) => kept || !this.#missing.has(key)),
+    );
   }
 
   /** Whether this is one of ingress-nginx's ConfigMaps, or one that the main one names. */
@@ -45,7 +61,8 @@ export class KeptConfigMaps {
   }
 
   lost({ namespace, name }: Named): void {
-    this.#missing.set(objectKey({ namespace, name }), { namespace, name });
+    const key = objectKey({ namespace, name });
+    if (!this.#missing.has(key)) this.#missing.set(key, { metadata: { namespace, name } });
   }
 
   recall(saved: Readonly<Record<string, SavedConfigMap>>): void {
@@ -54,13 +71,22 @@ export class KeptConfigMaps {
         this.#copies.set(key, copy);
   }
 
-  /** Each missing ConfigMap, with the data to use in its place if it is kept. */
-  missing(classIsDeleted: boolean): { readonly metadata: Named; readonly data?: Data }[] {
-    return [...this.#missing].map(([key, metadata]) => {
+  /** Call it whenever a ConfigMap or the class has changed. Without a clock, no time may pass between the two. */
+  judge(classIsDeleted: boolean, nowMs = Infinity): void {
+    for (const [key, absence] of this.#missing) {
+      const isRecent = absence.deadline === undefined || nowMs < absence.deadline;
+      absence.deadline ??= nowMs + UNINSTALL_MS;
+      if (classIsDeleted && isRecent) absence.wentWithClass = true;
       const copy = this.#copies.get(key);
-      if (!copy || !(copy.kept || classIsDeleted)) return { metadata };
-      this.#copies.set(key, { ...copy, kept: true });
-      return { metadata, data: copy.data };
+      if (copy && absence.wentWithClass) this.#copies.set(key, { ...copy, kept: true });
+    }
+  }
+
+  /** Each missing ConfigMap, with the data to use in its place if it is kept. */
+  get missing(): { readonly metadata: Named; readonly data?: Data }[] {
+    return [...this.#missing].map(([key, { metadata }]) => {
+      const copy = this.#copies.get(key);
+      return copy?.kept ? { metadata, data: copy.data } : { metadata };
     });
   }
 }
