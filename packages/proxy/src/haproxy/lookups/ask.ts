@@ -19,9 +19,9 @@ export function askNetwork(
       case 'addresses':
         return usableAddresses(await addressesOf(question.name));
       case 'certificate':
-        return inspectCertificate(question.endpoint, question.identity);
+        return inspectCertificate(question, question.identity);
       case 'extendedConnect':
-        return (await takesExtendedConnect(question.endpoint, question.identity)) || undefined;
+        return (await takesExtendedConnect(question)) || undefined;
       case 'health':
         return checkHealth(open, question);
       case 'streamLoop':

@@ -2,11 +2,10 @@
 // one. For any other list of names the agent looks at each endpoint's certificate itself, admits
 // those that match, and leaves HAProxy the strictest check that such a certificate passes.
 import type { X509Certificate } from 'node:crypto';
-import { once } from 'node:events';
-import { connect, type TLSSocket } from 'node:tls';
-import { dnsName, type Endpoint } from '@holdfast/config';
-import { altNames, SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
-import type { Answers, Identity, SubjectAltNames } from '../wanted/questions.ts';
+import { dnsName } from '@holdfast/config';
+import { altNames } from '../wanted/pem.ts';
+import type { Answers, Identity, SubjectAltNames, Target } from '../wanted/questions.ts';
+import { dialTls } from './dial.ts';
 
 const HANDSHAKE_DEADLINE_MS = 3_000;
 
@@ -25,34 +24,13 @@ function matchingNames(certificate: X509Certificate, names: SubjectAltNames): Su
   );
 }
 
-/** Connects as HAProxy would, but admits any certificate: `authorized` has the verdict. */
-export function connectAs(
-  { serverName, authority, clientCertificate }: Identity,
-  { host, port }: Endpoint,
-  protocols?: string[],
-): TLSSocket {
-  return connect({
-    host,
-    port,
-    servername: serverName,
-    ALPNProtocols: protocols,
-    ca: authority === SYSTEM_AUTHORITIES ? undefined : authority?.text,
-    cert: clientCertificate?.text,
-    key: clientCertificate?.text,
-    // The caller reads the verdict, to tell a bad certificate from an endpoint that is down.
-    rejectUnauthorized: false,
-    checkServerIdentity: () => undefined,
-  });
-}
-
 /** The endpoint's certificate, if it chains to the authority. */
 async function trustedCertificate(
-  endpoint: Endpoint,
+  target: Target,
   identity: Identity,
 ): Promise<X509Certificate | undefined> {
-  const socket = connectAs(identity, endpoint);
+  const socket = await dialTls(target, identity, AbortSignal.timeout(HANDSHAKE_DEADLINE_MS));
   try {
-    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(HANDSHAKE_DEADLINE_MS) });
     return socket.authorized ? socket.getPeerX509Certificate() : undefined;
   } finally {
     socket.destroy();
@@ -60,11 +38,11 @@ async function trustedCertificate(
 }
 
 export async function inspectCertificate(
-  endpoint: Endpoint,
+  target: Target,
   identity: Identity,
 ): Promise<Answers['certificate']> {
   const { serverName, names } = identity;
-  const certificate = await trustedCertificate(endpoint, identity);
+  const certificate = await trustedCertificate(target, identity);
   const matching = certificate ? matchingNames(certificate, names) : [];
   if (!certificate || matching.length === 0) return 'impostor';
   if (serverName === undefined) {
@@ -74,5 +52,5 @@ export async function inspectCertificate(
   }
   if (hasDnsName(certificate, serverName)) return { sni: serverName };
   // HAProxy would refuse this certificate if it sent the SNI, so see what it gets without.
-  return inspectCertificate(endpoint, { ...identity, serverName: undefined });
+  return inspectCertificate(target, { ...identity, serverName: undefined });
 }

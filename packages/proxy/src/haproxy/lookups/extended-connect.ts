@@ -2,11 +2,8 @@
 // servers take, or over HTTP/1.1, which not all of them speak. HAProxy must be told which for each
 // server, so the agent reads the SETTINGS frame that each endpoint opens its connections with.
 import { getUnpackedSettings } from 'node:http2';
-import { connect, type Socket } from 'node:net';
-import { addAbortSignal } from 'node:stream';
-import type { Endpoint } from '@holdfast/config';
-import type { Identity } from '../wanted/questions.ts';
-import { connectAs } from './backend-identity.ts';
+import type { Target } from '../wanted/questions.ts';
+import { dial } from './dial.ts';
 
 const DEADLINE_MS = 3_000;
 
@@ -28,8 +25,9 @@ const GREETING = Buffer.concat([
 /** Without it, some servers log a broken connection. */
 const GOODBYE = frame(GOAWAY, 8);
 
-async function advertisesIt(socket: Socket): Promise<boolean> {
-  addAbortSignal(AbortSignal.timeout(DEADLINE_MS), socket).write(GREETING);
+export async function takesExtendedConnect(target: Target): Promise<boolean> {
+  const socket = await dial(target, AbortSignal.timeout(DEADLINE_MS), 'h2');
+  socket.write(GREETING);
   let received = Buffer.alloc(0);
   for await (const chunk of socket) {
     received = Buffer.concat([received, chunk as Buffer]);
@@ -42,13 +40,4 @@ async function advertisesIt(socket: Socket): Promise<boolean> {
     return getUnpackedSettings(payload).enableConnectProtocol === true;
   }
   throw new Error('the endpoint closed the connection without a word');
-}
-
-export function takesExtendedConnect(
-  endpoint: Endpoint,
-  identity: Identity | undefined,
-): Promise<boolean> {
-  return advertisesIt(
-    identity ? connectAs(identity, endpoint, ['h2']) : connect(endpoint.port, endpoint.host),
-  );
 }

@@ -6,11 +6,10 @@ import {
   type ClientHttp2Stream,
   type OutgoingHttpHeaders,
 } from 'node:http2';
-import { connect, isIPv6, type Socket } from 'node:net';
-import { addAbortSignal } from 'node:stream';
+import { isIPv6, type Socket } from 'node:net';
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import type { Answers, HealthQuestion, OpenQuestion } from '../wanted/questions.ts';
-import { connectAs } from './backend-identity.ts';
+import { dial } from './dial.ts';
 
 const USER_AGENT = 'holdfast-health-check';
 
@@ -86,18 +85,13 @@ async function isServing(
 }
 
 async function passes(question: HealthQuestion): Promise<boolean> {
-  const { endpoint, identity, protocol, check } = question;
+  const { protocol, check } = question;
   const { request } = check;
   const signal = AbortSignal.timeout(check.timeoutMs);
   const alpn = protocol === 'http2' || request.type === 'grpc' ? 'h2' : 'http/1.1';
-  const socket = identity
-    ? connectAs(identity, endpoint, [alpn])
-    : connect(endpoint.port, endpoint.host);
+  let socket: Socket | undefined;
   try {
-    await once(
-      addAbortSignal(signal, socket).on('error', () => undefined),
-      identity ? 'secureConnect' : 'connect',
-    );
+    socket = await dial(question, signal, alpn);
     if (request.type === 'connect') return true;
     if (request.type === 'grpc') return await isServing(socket, question, request.service);
     const status = await statusOf(
@@ -111,7 +105,7 @@ async function passes(question: HealthQuestion): Promise<boolean> {
   } catch {
     return false;
   } finally {
-    socket.destroy();
+    socket?.destroy();
   }
 }
 

@@ -17,10 +17,15 @@ export interface Identity {
   readonly clientCertificate: Pem | undefined;
 }
 
-export interface HealthQuestion {
-  readonly kind: 'health';
+/** An endpoint, and how a connection to it begins. */
+export interface Target {
   readonly endpoint: Endpoint;
+  readonly proxyProtocol: boolean;
   readonly identity: Identity | undefined;
+}
+
+export interface HealthQuestion extends Target {
+  readonly kind: 'health';
   readonly protocol: Backend['protocol'];
   readonly check: HealthCheck;
 }
@@ -29,12 +34,8 @@ export type Question =
   | HealthQuestion
   | { readonly kind: 'addresses'; readonly name: string }
   | { readonly kind: 'streamLoop'; readonly endpoints: readonly Endpoint[] }
-  | { readonly kind: 'certificate'; readonly endpoint: Endpoint; readonly identity: Identity }
-  | {
-      readonly kind: 'extendedConnect';
-      readonly endpoint: Endpoint;
-      readonly identity: Identity | undefined;
-    };
+  | (Target & { readonly kind: 'certificate'; readonly identity: Identity })
+  | (Target & { readonly kind: 'extendedConnect' });
 
 export interface Answers {
   /** `local` if it has only addresses that no name may lead to. */
@@ -62,7 +63,8 @@ function keyOf(question: Question, { backend }: Asker): string {
   if (question.kind === 'streamLoop')
     return `loops of ${backend} (${digest(JSON.stringify(question.endpoints))})`;
   if (question.kind === 'addresses') return `addresses of ${question.name}`;
-  const endpoint = `${question.endpoint.host} port ${question.endpoint.port}`;
+  const { host, port } = question.endpoint;
+  const endpoint = `${host} port ${port}${question.proxyProtocol ? ' with a PROXY header' : ''}`;
   if (question.kind === 'extendedConnect')
     return `HTTP/2 settings of ${endpoint}${question.identity ? ' over TLS' : ''}`;
   if (question.kind === 'health')

@@ -79,10 +79,13 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
   }
   const { slowStartMs, healthCheck } = backend.tuning ?? {};
   const failing: string[] = [];
+  const { protocol } = backend;
+  const proxyProtocol = protocol === 'tcp' && backend.proxyProtocol === true;
   for (const endpoint of endpoints) {
+    const target = { endpoint, proxyProtocol, identity };
     let tls: ServerTls | undefined;
     if (identity) {
-      const check = nativeCheck(identity) ?? ask({ kind: 'certificate', endpoint, identity });
+      const check = nativeCheck(identity) ?? ask({ kind: 'certificate', ...target, identity });
       complete &&= check !== undefined;
       if (check === 'impostor') {
         refusal = `tls.subjectAltNames: ${endpoint.host} has no trusted certificate with any of them`;
@@ -94,9 +97,8 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
         clientCertificatePath: identity.clientCertificate?.path,
       };
     }
-    const { protocol, proxyProtocol } = backend;
     const webSocketsOverHttp1 =
-      protocol === 'http2' && !ask({ kind: 'extendedConnect', endpoint, identity });
+      protocol === 'http2' && !ask({ kind: 'extendedConnect', ...target });
     const [name, settings] = server({
       endpoint,
       protocol,
@@ -106,7 +108,7 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
       proxyProtocol,
     });
     byName.set(name, settings);
-    if (healthCheck && ask({ kind: 'health', endpoint, identity, protocol, check: healthCheck }))
+    if (healthCheck && ask({ kind: 'health', ...target, protocol, check: healthCheck }))
       failing.push(name);
   }
   const pems = [identity?.authority, identity?.clientCertificate].filter(

@@ -1,0 +1,60 @@
+// Connects to an endpoint as HAProxy does: a PROXY header first if the backend takes one, and then TLS.
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import { connect as connectTls, type TLSSocket } from 'node:tls';
+import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
+import type { Identity, Target } from '../wanted/questions.ts';
+
+/**
+ * Of version 1, as HAProxy's is. That has no LOCAL command, and some servers refuse `PROXY UNKNOWN`,
+ * so the header names the two ends of the connection itself.
+ */
+function proxyHeader(socket: Socket): string {
+  const { remoteFamily, localAddress, remoteAddress, localPort, remotePort } = socket;
+  const protocol = remoteFamily === 'IPv6' ? 'TCP6' : 'TCP4';
+  return `${['PROXY', protocol, localAddress, remoteAddress, localPort, remotePort].join(' ')}\r\n`;
+}
+
+/** An error reaches whoever reads or waits, and must not end the agent in between. */
+function endedBy<S extends Socket>(signal: AbortSignal, socket: S): S {
+  return addAbortSignal(signal, socket).on('error', () => undefined);
+}
+
+async function dialTcp({ endpoint, proxyProtocol }: Target, signal: AbortSignal): Promise<Socket> {
+  const socket = endedBy(signal, connect(endpoint.port, endpoint.host));
+  await once(socket, 'connect');
+  if (proxyProtocol)
+    await new Promise<void>((resolve, reject) => {
+      socket.write(proxyHeader(socket), (error) => (error ? reject(error) : resolve()));
+    });
+  return socket;
+}
+
+/** It admits any certificate: `authorized` has the verdict. */
+export async function dialTls(
+  target: Target,
+  { serverName, authority, clientCertificate }: Identity,
+  signal: AbortSignal,
+  protocols?: string[],
+): Promise<TLSSocket> {
+  const socket = connectTls({
+    socket: await dialTcp(target, signal),
+    servername: serverName,
+    ALPNProtocols: protocols,
+    ca: authority === SYSTEM_AUTHORITIES ? undefined : authority?.text,
+    cert: clientCertificate?.text,
+    key: clientCertificate?.text,
+    // The caller reads the verdict, to tell a bad certificate from an endpoint that is down.
+    rejectUnauthorized: false,
+    checkServerIdentity: () => undefined,
+  });
+  await once(endedBy(signal, socket), 'secureConnect', { signal });
+  return socket;
+}
+
+/** The signal destroys the socket, also after it has connected. `alpn` is offered if there is TLS. */
+export function dial(target: Target, signal: AbortSignal, alpn: string): Promise<Socket> {
+  const { identity } = target;
+  return identity ? dialTls(target, identity, signal, [alpn]) : dialTcp(target, signal);
+}
