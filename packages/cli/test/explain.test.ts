@@ -174,3 +174,33 @@ test.each([
     );
   },
 );
+
+test('a UDP port is said to be for HTTP/3 just where the proxies take QUIC', async () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'own' };
+  const secure = { protocol: 'HTTPS', tls: { certificateRefs: [{ name: 'tls' }] } };
+  const validation = { caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'ca' }] };
+  const spec = {
+    gatewayClassName: 'holdfast',
+    infrastructure: { parametersRef },
+    tls: { frontend: { default: {}, perPort: [{ port: 8443, tls: { validation } }] } },
+    listeners: [
+      { name: 'plain', protocol: 'HTTP', port: 80 },
+      { ...secure, name: 'web', port: 443 },
+      { ...secure, name: 'mutual', port: 8443 },
+    ],
+  };
+  const resultOf = async (port: number, more: object = {}): Promise<string> => {
+    const input = documents(
+      env.object('Gateway', 'edge', { spec }),
+      env.object('FleetConfig', 'own', { spec: { http3: { enabled: true }, ...more } }),
+      env.object('ConfigMap', 'ca', { data: { 'ca.crt': env.makeCa().cert } }),
+      env.tlsSecret('tls', certificate),
+    );
+    return (await holdfast(['explain', '-f', '-', `udp://any:${port}`], { input })).stdout;
+  };
+  expect(await resultOf(443)).toMatch(
+    /Result +HTTP\/3 has this port.*\nListener +HTTPS on port 443/,
+  );
+  for (const result of [resultOf(80), resultOf(8443), resultOf(443, { proxyProtocol: true })])
+    expect(await result).toContain('no listener takes this port');
+});

@@ -44,6 +44,7 @@ const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   'bad-path': 'the path is malformed or ambiguous',
   misdirected: "the Host header belongs to another listener than the connection's server name",
   'wrong-scheme': 'the port speaks the other of http and https',
+  http3: 'HTTP/3 has this port; explain an https:// URL to see where a request goes',
   stream: 'passed on as a stream, unread',
   closed: 'the connection is closed: the listener has no route, backend or usable certificate',
 };

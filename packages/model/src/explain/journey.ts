@@ -50,8 +50,8 @@ export interface Destination extends Partial<Pick<Backend, 'protocol' | 'endpoin
 /** What one fleet's proxies do with a request. */
 export interface Journey {
   readonly fleet: FleetId;
-  /** A `stream` is passed on unread. A listener of the `wrong-scheme` cannot read it. */
-  readonly outcome: Lookup['outcome'] | 'stream' | 'closed' | 'wrong-scheme';
+  /** A `stream` is passed on unread. A listener of the `wrong-scheme` cannot read it. `http3` has the UDP port. */
+  readonly outcome: Lookup['outcome'] | 'stream' | 'http3' | 'closed' | 'wrong-scheme';
   /** What the proxy itself answers, where no backend is asked. */
   readonly status?: number;
   readonly listener?: Pick<Listener, 'source' | 'protocol' | 'port' | 'hostname'>;
@@ -123,7 +123,7 @@ class Tracer {
     const onPort = [...listeners.values()].find(
       (listener) => listener.port === port && (listener.protocol === 'udp') === isUdp,
     );
-    if (!onPort) return { outcome: 'no-listener' };
+    if (!onPort) return (isUdp ? this.quic() : undefined) ?? { outcome: 'no-listener' };
     if (onPort.protocol === 'tcp' || onPort.protocol === 'udp') return this.stream(onPort);
     if (secure === (onPort.protocol === 'http'))
       return { outcome: 'wrong-scheme', ...this.entrance(onPort) };
@@ -137,6 +137,25 @@ class Tracer {
     return 'streams' in bySni
       ? { ...this.stream(bySni), ...handshake }
       : { ...this.exchange(sni), ...handshake };
+  }
+
+  /** With HTTP/3, proxies take QUIC for the port's HTTPS listeners, but for those that validate clients. */
+  private quic(): Leg | undefined {
+    if (!this.config.table('settings').get(SETTINGS_KEY)?.http3) return undefined;
+    const { port, hostname } = this.request;
+    const listeners = this.config.table('listeners');
+    const forHost = patternsMatching(hostname).flatMap(
+      (pattern) => listeners.get(listenerKey({ port, hostname: pattern })) ?? [],
+    );
+    const listener = [...forHost, ...listeners.values()].find(
+      (one) => one.port === port && one.protocol === 'https' && !one.termination.clientValidation,
+    );
+    if (!listener) return undefined;
+    return {
+      outcome: 'http3',
+      ...this.entrance(listener),
+      problems: this.problemsOf(listener.source),
+    };
   }
 
   private entrance({ source, protocol, port, hostname }: Listener): Pick<Leg, 'listener'> {

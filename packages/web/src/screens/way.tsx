@@ -19,6 +19,7 @@ const REFUSALS: Readonly<
   Record<Exclude<ShownJourney['outcome'], 'routed' | 'stream'>, [Station, string]>
 > = {
   'no-listener': ['Listener', 'No listener takes this port and host'],
+  http3: ['Listener', 'HTTP/3 has this port. An https:// URL shows where a request goes'],
   'wrong-scheme': ['Listener', 'The port speaks the other of http and https'],
   'bad-host': ['Listener', 'The Host header is not valid'],
   misdirected: ['Listener', "The Host header belongs to another listener than the server name's"],
