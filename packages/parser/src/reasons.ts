@@ -87,6 +87,8 @@ type PolicyReason =
   | 'InvalidURL'
   | 'NoLogin'
   | 'NoTargets'
+  | 'PortIgnored'
+  | 'PortShadowed'
   | 'ProtectionNotApplied'
   | 'SolverRestricted'
   | 'TargetNotFound'

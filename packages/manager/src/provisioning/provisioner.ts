@@ -28,7 +28,7 @@ import {
 } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS } from './resources.ts';
-import { serviceManifest, strayPorts } from './service.ts';
+import { serviceManifest } from './service.ts';
 import { isServing, workloadTrouble } from './troubles.ts';
 import { canTakeOver } from './workload.ts';
 import { Zones } from './zones.ts';
@@ -209,16 +209,12 @@ export class Provisioner {
 
   private async keepObjects(blueprint: Blueprint, signal: AbortSignal): Promise<void> {
     const { services } = this.objects;
-    const { home, ports, owner } = blueprint;
+    const { home, ports } = blueprint;
     await this.keepWorkload(blueprint, signal);
     await this.keepScale(blueprint, signal);
     // A Service must have a port. One that exists stays as it is, and so keeps its address.
     if (ports.length === 0) return;
     await services.keep(serviceManifest(blueprint, services.get(home)), signal);
-    for (const { port, targetPort = port } of strayPorts(blueprint)) {
-      const message = `the FleetConfig's service.ports leads ${port} to ${targetPort}, where no listener is; add one, or change targetPort`;
-      announce(this.context, owner, { type: 'Warning', reason: 'PortIgnored', message });
-    }
   }
 
   private async keepWorkload(blueprint: Blueprint, signal: AbortSignal): Promise<void> {

@@ -21,15 +21,9 @@ export function requestedAddresses({ infrastructure, deployment }: Blueprint): r
   return own.length === 0 && loadBalancerIP ? [loadBalancerIP] : own;
 }
 
+/** Any other entry is left out, so that none can expose a pod's admin or metrics port. The parser reports it. */
 function leadsToListener({ ports }: Blueprint, { port, targetPort = port }: PortSetting): boolean {
   return ports.some((each) => each.protocol === 'TCP' && each.port === targetPort);
-}
-
-/** These are left out, so that no setting can expose a pod's admin or metrics port. */
-export function strayPorts(blueprint: Blueprint): PortSetting[] {
-  return (
-    blueprint.deployment.service.ports?.filter((one) => !leadsToListener(blueprint, one)) ?? []
-  );
 }
 
 function servicePorts(

@@ -38,7 +38,7 @@ export interface FleetRequest {
 type AddStreams = (
   out: Writer,
   read: Reader,
-  fleet: { id: FleetId; settings: SettingsEntry; streams: StreamLists | undefined },
+  fleet: FleetRequest & { settings: SettingsEntry; streams: StreamLists | undefined },
 ) => void;
 
 /** A Gateway's proxies run in its namespace, where others can read what the proxies hold. */
@@ -121,8 +121,8 @@ function writeSettings(
 
 interface FleetConfigTranslation {
   readonly translators: ObjectTranslator[];
-  /** By the owner's key, the settings that its proxies get. Undefined while only they know them. */
-  readonly servedSettings: (read: Reader, key: string) => SettingsEntry | undefined;
+  /** By the owner's key, the settings that it asks for. Undefined while only its proxies know them. */
+  readonly askedSettings: (read: Reader, key: string) => SettingsEntry | undefined;
 }
 
 /**
@@ -181,14 +181,14 @@ export function translateFleetConfigs<T>(
     else read.postpone('FleetConfig');
   });
 
-  function servedSettings(read: Reader, key: string): SettingsEntry | undefined {
+  function askedBy(read: Reader, key: string): SettingsEntry | undefined {
     const owner = read.get(owners, key);
     const request = owner && requestOf(owner, read);
     const traffic = read.get(lastGood, key);
-    return request && traffic && servable(askedSettings(request, traffic));
+    return request && traffic && askedSettings(request, traffic);
   }
 
-  if (!addStreams) return { translators: [deployment, settings], servedSettings };
+  if (!addStreams) return { translators: [deployment, settings], askedSettings: askedBy };
 
   const streams = translator(owners, (owner, out, read) => {
     const request = requestOf(owner, read);
@@ -198,8 +198,8 @@ export function translateFleetConfigs<T>(
     const { streams } = traffic;
     if (streams) fleet.describe({ streams });
     const served = servable(askedSettings(request, traffic));
-    addStreams(out, read, { id: request.id, settings: served, streams });
+    addStreams(out, read, { ...request, settings: served, streams });
   });
 
-  return { translators: [deployment, settings, streams], servedSettings };
+  return { translators: [deployment, settings, streams], askedSettings: askedBy };
 }

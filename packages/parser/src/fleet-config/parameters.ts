@@ -112,20 +112,32 @@ function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
   );
 }
 
+function classLayer({ options }: Reader, parameters: Parameters): Layer {
+  const ref = parameters.classRef;
+  const namespace = ref?.namespace ?? options.namespace;
+  return {
+    ref,
+    field: classField(parameters),
+    namespace,
+    trusted: namespace === options.namespace,
+  };
+}
+
+/** The key of the FleetConfig that a resolved field of `service` is from. A Gateway cannot replace its class's. */
+export function serviceFieldOrigin(
+  read: Reader,
+  parameters: Parameters,
+  field: 'ports' | 'nodePorts',
+): string {
+  const layer = classLayer(read, parameters);
+  const isOwn = parameters.of === 'Gateway' && !addLayer(read, {}, layer).spec?.service?.[field];
+  const { namespace, ref } = isOwn ? { ...parameters, ref: parameters.ownRef } : layer;
+  return objectKey({ namespace, name: ref?.name ?? '' });
+}
+
 /** A Gateway's own FleetConfig laid over its class's. */
 export function resolveParameters(read: Reader, parameters: Parameters): Resolution {
-  const home = read.options.namespace;
-  const namespace = parameters.classRef?.namespace ?? home;
-  const ofClass = addLayer(
-    read,
-    {},
-    {
-      ref: parameters.classRef,
-      field: classField(parameters),
-      namespace,
-      trusted: namespace === home,
-    },
-  );
+  const ofClass = addLayer(read, {}, classLayer(read, parameters));
   if (parameters.of !== 'Gateway') return ofClass;
   const own = addLayer(read, ofClass.spec ?? {}, {
     ref: parameters.ownRef,

@@ -1,12 +1,13 @@
 import type { Problem } from '../contract.ts';
 import { classDeleted } from '../core/class-state.ts';
 import type { Reader } from '../engine/index.ts';
+import { servicePortProblems } from '../fleet-config/index.ts';
 import { policiesWithin } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
-import { gatewayRefusals, requestedAddresses } from './admission.ts';
+import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
 import { problemAt } from './field.ts';
 import { countListenerSets } from './listener-sets.ts';
-import { socketOf } from './listeners/conflicts.ts';
+import { listenerPorts, socketOf } from './listeners/conflicts.ts';
 import { gatewayFleet, gatewayParents } from './listeners/parents.ts';
 import { socket } from './listeners/sockets.ts';
 import {
@@ -91,6 +92,7 @@ export const gatewayStatus = translator(
       ...unresolved,
       ...listenerProblems(listeners),
       ...strayAnnotations(gateway),
+      ...servicePortProblems(read, parametersOf(read, gateway), listenerPorts(read, key)),
     ])
       out.problem(problem);
 

@@ -6,6 +6,7 @@ import { gatewayRefusals } from './admission.ts';
 import { problemAt } from './field.ts';
 import { socketOf } from './listeners/conflicts.ts';
 import { gatewayFleet, gatewayOfSet, listenerSetParents } from './listeners/parents.ts';
+import { quicWarnings } from './listeners/quic.ts';
 import { socket } from './listeners/sockets.ts';
 import {
   acceptanceOf,
@@ -86,7 +87,12 @@ export const listenerSetStatus = translator(
     const judged = read.get(judgedSets, objectKey(set));
     if (!judged) return;
     const { gateway, listeners, refusals, accepted } = judged;
-    for (const problem of [...refusals, ...listenerProblems(listeners)]) out.problem(problem);
+    for (const problem of [
+      ...refusals,
+      ...listenerProblems(listeners),
+      ...quicWarnings(read, listeners),
+    ])
+      out.problem(problem);
     // Proxies acknowledge a Gateway's generations, none of which is this set's: any will do.
     const live = acknowledged(read.get(observations, gatewayFleet(gateway)) ?? {}, 0);
     const programmed =

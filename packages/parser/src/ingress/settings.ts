@@ -1,4 +1,4 @@
-import { translateFleetConfigs } from '../fleet-config/index.ts';
+import { servicePortProblems, translateFleetConfigs } from '../fleet-config/index.ts';
 import type { ObjectTranslator } from '../translation/index.ts';
 import { FLEET_PREFIX, hasFleet, ingressClasses } from './classes.ts';
 import type { Dialect } from './dialect.ts';
@@ -14,13 +14,14 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
       const parameters = { of: 'IngressClass', classRef: ingressClass.parameters } as const;
       return { id, parameters, defaults: dialect.defaultSettings(read, id) };
     },
-    (out, read, { id, settings, streams }) => {
+    (out, read, { id, parameters, settings, streams }) => {
       const ports = new StreamPorts(read, out.fleet(id), settings);
       for (const stream of streams ? listedStreams(read, streams) : []) {
         const problem = ports.open(stream);
         if (problem) out.problem(problem);
       }
       dialect.addStreams(read, out, ports);
+      for (const problem of servicePortProblems(read, parameters, ports)) out.problem(problem);
     },
   ).translators;
 }

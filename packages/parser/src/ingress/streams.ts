@@ -15,7 +15,12 @@ import {
   type ServicePortRef,
 } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
-import { OWN_TCP_PORTS, type StreamLists } from '../fleet-config/index.ts';
+import {
+  OWN_TCP_PORTS,
+  type ListenerPorts,
+  type PortFamily,
+  type StreamLists,
+} from '../fleet-config/index.ts';
 import { fleetPart, objectKey, type FleetWriter } from '../translation/index.ts';
 import { FLEET_PREFIX } from './classes.ts';
 
@@ -52,7 +57,7 @@ export function listedStreams(read: Reader, lists: StreamLists): Stream[] {
 }
 
 /** Gives each port of one fleet to the first stream that asks for it. */
-export class StreamPorts {
+export class StreamPorts implements ListenerPorts {
   /** By listener key, the field of the stream that has the port. */
   readonly #taken = new Map<string, string>();
 
@@ -87,6 +92,21 @@ export class StreamPorts {
     });
     if (target.refusal) return { ...target.refusal, severity: 'error', field };
     return hasEndpoints(this.read, target.value) ? undefined : noEndpoints(field, target.value);
+  }
+
+  /** With the two ports that every Ingress fleet has. */
+  tcp(port: number): PortFamily | undefined {
+    if (port === 80) return 'HTTP';
+    if (port === 443) return 'TLS';
+    return this.#has('tcp', port) ? 'TCP' : undefined;
+  }
+
+  hasUdp(port: number): boolean {
+    return this.#has('udp', port);
+  }
+
+  #has(protocol: Stream['protocol'], port: number): boolean {
+    return this.#taken.has(listenerKey({ protocol, port, hostname: ANY_HOST }));
   }
 
   #clash({ protocol, port }: Stream, rival: string | undefined): Refusal | undefined {

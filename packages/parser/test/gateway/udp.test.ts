@@ -137,6 +137,36 @@ describe('beside HTTP/3', () => {
     expect(keepsUdp(gatewayWith(TCP), set('younger', udp(443), 2021))).toBe(false);
   });
 
+  describe('a ListenerSet whose HTTPS listener gets no QUIC', () => {
+    const listeners = [udp(5353), https('site')];
+    const site = dated('ListenerSet', 'site', { parentRef: { name: 'edge' }, listeners });
+    const warning = (cause: string): object => ({
+      severity: 'warning',
+      reason: 'Http3NotServed',
+      field: 'spec.listeners[1]',
+      message: expect.stringContaining(cause),
+    });
+
+    test("is told while its Gateway's settings rule HTTP/3 out", () => {
+      const cluster = clusterOf([gatewayWith(TCP), site, own({ proxyProtocol: true })]);
+      expect(cluster.problems(site)).toMatchObject([warning('proxyProtocol')]);
+      expect(cluster.set(own()).problems(site)).toEqual([]);
+    });
+
+    test('is told while an earlier UDP listener has the port, unless HTTP/3 is off', () => {
+      const cluster = clusterOf([gatewayWith(udp(443)), site, own()]);
+      expect(cluster.problems(site)).toMatchObject([warning('UDP port 443')]);
+      expect(listenersOf(cluster, site).site?.Accepted).toBe('True Accepted');
+      expect(cluster.set(own({ http3: { enabled: false } })).problems(site)).toEqual([]);
+      expect(
+        cluster
+          .set(own())
+          .set(gatewayWith(udp(444)))
+          .problems(site),
+      ).toEqual([]);
+    });
+  });
+
   test('a broken FleetConfig does not hand the port to a UDP listener', () => {
     const cluster = clusterOf([gatewayWith(https('site'), udp(443)), own()]);
     cluster.flush();

@@ -3,6 +3,7 @@
 import type { HostPattern } from '@holdfast/config';
 import type { Refusal } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
+import { http3Obstacle, type ListenerPorts } from '../../fleet-config/index.ts';
 import { gatewaySettings } from '../settings.ts';
 import { gatewayParents, listenerSetParents, type Listener } from './parents.ts';
 
@@ -71,7 +72,8 @@ const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean =>
   const ofHttps = firstRank(read, gateway, httpsClaim(overTcp));
   const ofUdp = firstRank(read, gateway, portKey({ ...overTcp, isUdp: true }));
   if (ofHttps === undefined || (ofUdp !== undefined && ofUdp < ofHttps)) return false;
-  return gatewaySettings.servedSettings(read, gateway)?.http3 !== undefined;
+  const asked = gatewaySettings.askedSettings(read, gateway);
+  return asked?.http3 !== undefined && !http3Obstacle(asked);
 });
 
 /** The listener that has exactly this port and hostname, if one does without conflict. */
@@ -81,6 +83,27 @@ export const listenerAt = memo(socketKey, (read, socket: Socket): Listener | und
   const [only, rival] = family ? claimants(read, socket.gateway, socketClaim(socket, family)) : [];
   return rival ? undefined : only;
 });
+
+/** The family of a port on which some listener is free of conflicts, so that the proxies open it. */
+const servedFamily = memo(portKey, (read, port: Port): string | undefined => {
+  const claim = portKey(port);
+  const isServed = (listener: Listener): boolean =>
+    portClaim(listener) === claim && listenerAt(read, socketOf(listener)) !== undefined;
+  const isOpen =
+    claimants(read, port.gateway, claim).some(isServed) ||
+    read.list(setsByClaim, claim).some(({ listeners }) => servable(listeners).some(isServed));
+  return isOpen ? familyOfPort(read, port) : undefined;
+});
+
+export function listenerPorts(read: Reader, gateway: string): ListenerPorts {
+  return {
+    tcp(port) {
+      const served = servedFamily(read, { gateway, port });
+      return (['HTTP', 'TLS', 'TCP'] as const).find((family) => family === served);
+    },
+    hasUdp: (port) => servedFamily(read, { gateway, port, isUdp: true }) !== undefined,
+  };
+}
 
 /** It does not name the rival, which may be another tenant's. */
 export function conflictOf(read: Reader, listener: Listener): Refusal | undefined {
