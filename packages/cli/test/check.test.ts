@@ -99,6 +99,61 @@ test('a missing Service is an error, but one that is refused is not also missing
   ]);
 });
 
+describe('a FleetConfig', () => {
+  const reference = { kind: 'FleetConfig', name: 'edge', namespace: 'holdfast' };
+  const parameters = { ...reference, apiGroup: 'holdfast.dev', scope: 'Namespace' };
+  const theClass = object('IngressClass', 'holdfast', {
+    spec: { controller: 'holdfast.dev/ingress-controller', parameters },
+  });
+  const config = (spec: object): object => object('FleetConfig', 'holdfast/edge', { spec });
+
+  test('that would be refused is pointed to, and only an absent one does not exist', async () => {
+    const cwd = folderWith({ 'edge.yaml': documents(theClass, config({ replicas: -1 })) });
+    expect((await holdfastJson(['check', 'edge.yaml'], { cwd })).problems).toMatchObject([
+      {
+        line: 1,
+        reason: 'InvalidParameters',
+        message: 'the API server would refuse FleetConfig holdfast/edge',
+        fix: 'Correct spec.replicas at edge.yaml:3.',
+      },
+      { line: 3, field: 'spec.replicas' },
+    ]);
+    expect((await check(documents(theClass))).problems).toMatchObject([
+      { message: 'FleetConfig "holdfast/edge" does not exist' },
+    ]);
+  });
+
+  test('gets a warning for a port that leads nowhere', async () => {
+    const ports = [{ port: 8080, targetPort: 81 }];
+    expect(await check(documents(theClass, config({ service: { ports } })))).toMatchObject({
+      code: 0,
+      problems: [
+        { reason: 'PortIgnored', field: 'FleetConfig holdfast/edge spec.service.ports[0]' },
+      ],
+    });
+  });
+});
+
+test('a refused class or exempt route is not said to be absent', async () => {
+  const spec = {
+    targetRefs: [{ group: 'gateway.networking.k8s.io', kind: 'Gateway', name: 'edge' }],
+    exempt: [{ kind: 'HTTPRoute', name: 'open' }],
+    addresses: { allow: ['10.0.0.0/8'] },
+  };
+  const { problems, notJudged } = await check(
+    documents(
+      object('GatewayClass', 'holdfast', { spec: { controller: 'typo' } }),
+      gateway('edge'),
+      object('HTTPRoute', 'open', { spec: { rule: [] } }),
+      object('RoutePolicy', 'office', { spec }),
+    ),
+  );
+  expect(new Set(problems.map(({ object }) => object.kind))).toEqual(
+    new Set(['GatewayClass', 'HTTPRoute']),
+  );
+  expect(notJudged).toEqual([expect.stringContaining('GatewayClass holdfast would be refused')]);
+});
+
 test('reserved hosts and required grants are judged, and a bad reservation is refused', async () => {
   const annotations = { 'nginx.ingress.kubernetes.io/auth-url': 'http://auth.other.svc/' };
   const input = documents(ingressClass(), service('web'), ingress('shop', web, { annotations }));

@@ -1,5 +1,5 @@
 // Manifests leave out much that their cluster has.
-import type { ParserOptions, RawObject } from '@holdfast/parser';
+import type { ObjectRef, ParserOptions, RawObject } from '@holdfast/parser';
 import { classOf, ROUTING_KINDS } from './classes.ts';
 import type { Objects } from './survey.ts';
 
@@ -16,15 +16,20 @@ function lacking(names: readonly (string | undefined)[], objects: readonly RawOb
     .filter((name) => !present.has(name));
 }
 
-/** Adds the classes that are named but not given, as ours, and says so. */
-export function assumeClasses(objects: Objects, options: ParserOptions): string[] {
+/** Adds the classes that are named but not given or refused, as ours, and says so. */
+export function assumeClasses(
+  objects: Objects,
+  options: ParserOptions,
+  refused: readonly ObjectRef[],
+): string[] {
   const notes: string[] = [];
   const assume = (kind: 'IngressClass' | 'GatewayClass', name: string, spec: object): void => {
     const isDefault = kind === 'IngressClass' && needsDefault && name === DEFAULT_CLASS.name;
     const object = { metadata: isDefault ? DEFAULT_CLASS : { name }, spec };
     objects[kind].push(object);
+    const isRefused = refused.some((ref) => ref.kind === kind && ref.name === name);
     notes.push(
-      `${kind} ${name} is not in the input. It is taken to be Holdfast's${isDefault ? ', and the default' : ''}.`,
+      `${kind} ${name} ${isRefused ? 'would be refused' : 'is not in the input'}. It is taken to be Holdfast's${isDefault ? ', and the default' : ''}.`,
     );
   };
   const classesOf = (all: readonly RawObject[]): (string | undefined)[] =>

@@ -6,7 +6,7 @@ import {
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { ALL_KINDS } from '@holdfast/parser/kinds';
-import type { Finding, Position } from '../finding.ts';
+import { isError, type Finding, type Position } from '../finding.ts';
 import { some } from '../words.ts';
 import { assumeClasses, assumeNamespaces } from './assumptions.ts';
 import { unclaimedNotes } from './classes.ts';
@@ -71,6 +71,16 @@ function doubter(
   };
 }
 
+/** For a problem that calls `refused` missing: the same, but leading to why it is refused. */
+function pointingTo(refused: ObjectRef, finding: Finding, { findings }: Manifests): Finding {
+  const name = describeRef(refused);
+  const flaws = findings
+    .filter((one) => isError(one) && describeRef(one.object) === name)
+    .map(({ field, file = '', line = 1 }) => `${field} at ${file}:${line}`);
+  const message = `the API server would refuse ${name}`;
+  return { ...finding, subject: { object: refused }, message, fix: `Correct ${some(flaws)}.` };
+}
+
 function byPosition(
   { file: a = '', line: first = 0 }: Finding,
   { file: b = '', line: second = 0 }: Finding,
@@ -83,7 +93,8 @@ export function surveyManifests(
   options: ParserOptions,
   objects = objectsOf(manifests),
 ): Survey {
-  const assumed = assumeClasses(objects, options);
+  const refused = [...manifests.byRef.values()].flatMap(({ ref, object }) => (object ? [] : ref));
+  const assumed = assumeClasses(objects, options, refused);
   const withSlices = servicesWithSlices(objects);
   const knowsEndpointsOf: Survey['knowsEndpointsOf'] = ({ namespace = '', name }) =>
     withSlices.has(`${namespace}/${name}`);
@@ -98,18 +109,22 @@ export function surveyManifests(
   const doubts = new Map<Doubt[0], Set<string>>();
   for (const finding of parserFindings(translator)) {
     const { object: other, missing } = finding.subject ?? {};
-    // An object that would be refused has its own finding, and is not also missing.
-    if (other && missing && manifests.byRef.has(describeRef(other))) continue;
+    const located = (): Finding => ({ ...locate(finding.object, finding.field), ...finding });
+    // An object that would be refused has its own finding, and is not also missing. Only the users
+    // of a FleetConfig are told too, since without it a whole fleet is not deployed.
+    if (other && missing && manifests.byRef.has(describeRef(other))) {
+      if (other.kind === 'FleetConfig') findings.push(pointingTo(other, located(), manifests));
+      continue;
+    }
     const doubt = doubtAbout(finding);
     if (doubt) doubts.set(doubt[0], (doubts.get(doubt[0]) ?? new Set<string>()).add(doubt[1]));
-    else findings.push({ ...locate(finding.object, finding.field), ...finding });
+    else findings.push(located());
   }
   const notJudged = [
     ...assumed,
     ...unclaimedNotes(objects, translator),
     ...[...doubts].map(([topic, subjects]) => DOUBTS[topic](some([...subjects].sort()))),
   ];
-  const refused = [...manifests.byRef.values()].flatMap(({ ref, object }) => (object ? [] : ref));
   return {
     options,
     watchedNamespaces: [],

@@ -1,5 +1,5 @@
 import type { Problem } from '../contract.ts';
-import { quote } from '../core/index.ts';
+import { aboutMissing, quote, type Refusal } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
 import { overlay } from './layers.ts';
@@ -71,24 +71,34 @@ export function mayListStreams(read: Reader, ref: ParametersRef | undefined): bo
 function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
   const { ref, field, namespace } = layer;
   if (!ref) return { spec: base, problems: [] };
-  const refused = (message: string, fix: string, spec?: FleetSpec): Resolution => ({
+  const refused = (why: Omit<Refusal, 'reason'>, spec?: FleetSpec): Resolution => ({
     spec,
-    problems: [{ severity: 'error', reason: 'InvalidParameters', field, message, fix }],
+    problems: [{ severity: 'error', reason: 'InvalidParameters', field, ...why }],
   });
 
   if (!isFleetConfig(ref)) {
     const given = quote(`${ref.group ?? ref.apiGroup ?? ''}/${ref.kind}`);
-    return refused(`parameters of kind ${given} are not supported`, `Use ${GROUP}/${KIND}.`);
+    return refused({
+      message: `parameters of kind ${given} are not supported`,
+      fix: `Use ${GROUP}/${KIND}.`,
+    });
   }
   const key = objectKey({ namespace, name: ref.name });
-  const subject = `${KIND} ${quote(key)}`;
+  const named = `${KIND} ${quote(key)}`;
   const config = read.get(fleetConfigs, key);
   if (!config) {
-    return refused(`${subject} does not exist`, 'Create it, or correct or remove the reference.');
+    return refused({
+      subject: aboutMissing(KIND, { namespace, name: ref.name }),
+      message: `${named} does not exist`,
+      fix: 'Create it, or correct or remove the reference.',
+    });
   }
   if (!config.spec) {
     const flaws = config.problems.map((flaw) => `${flaw.field}: ${flaw.message}`);
-    return refused(`${subject} is invalid: ${flaws.join('; ')}`, `Correct the ${KIND}.`);
+    return refused({
+      message: `${named} is invalid: ${flaws.join('; ')}`,
+      fix: `Correct the ${KIND}.`,
+    });
   }
 
   const { allowed, forbidden } = layer.trusted
@@ -106,8 +116,10 @@ function addLayer(read: Reader, base: FleetSpec, layer: Layer): Resolution {
     };
   if (forbidden.length === 0) return { spec, problems: [] };
   return refused(
-    `${subject} is a tenant's, and may not set ${forbidden.join(', ')}`,
-    `Remove that, or have it set in the class's ${KIND}, in namespace ${read.options.namespace}.`,
+    {
+      message: `${named} is a tenant's, and may not set ${forbidden.join(', ')}`,
+      fix: `Remove that, or have it set in the class's ${KIND}, in namespace ${read.options.namespace}.`,
+    },
     spec,
   );
 }

@@ -1,5 +1,5 @@
 import type { FleetId, Problem, Reason } from '../contract.ts';
-import { quote } from '../core/index.ts';
+import { aboutMissing, quote } from '../core/index.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
 import { gatewayFleet, gatewayParents, listenerSetParents } from '../gateway/listeners/parents.ts';
 import { gateways, grpcRoutes, httpRoutes, listenerSets } from '../gateway/resources.ts';
@@ -198,15 +198,17 @@ function problemsIn(read: Reader, policy: RoutePolicy, fleetId: FleetId): Proble
 
 function oddities(read: Reader, policy: RoutePolicy): Problem[] {
   const { namespace, spec, features, targets } = policy;
-  const found = (spec?.exempt ?? []).flatMap((one, position) => {
-    const key = objectKey({ namespace: one.namespace ?? namespace, name: one.name });
+  const found = (spec?.exempt ?? []).flatMap((one, position): Problem | [] => {
+    const route = { namespace: one.namespace ?? namespace, name: one.name };
+    const key = objectKey(route);
     if (one.kind === 'HTTPRoute' ? read.get(httpRoutes, key) : read.get(grpcRoutes, key)) return [];
-    return warning(
+    const problem = warning(
       `spec.exempt[${position}]`,
       'ExemptionNotFound',
       `${one.kind} ${quote(key)} does not exist`,
       'Correct its name or its namespace.',
     );
+    return { ...problem, subject: aboutMissing(one.kind, route) };
   });
   if (targets.length === 0 && gatewaysNaming(read, objectKey(policy)).length === 0)
     found.push(
