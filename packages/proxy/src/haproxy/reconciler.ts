@@ -24,6 +24,7 @@ import {
   HEADER_NAMES,
   ReloadBudget,
   waitingEntries,
+  WHILE_REFUSED,
   type Reload,
   type ReloadLimits,
 } from './reload-budget.ts';
@@ -60,6 +61,8 @@ export class Reconciler {
   #needs: readonly Need[] = [];
   /** The ports that were free at the last round. Those that wait are tried again only for a reload. */
   #freePorts: readonly Binding[] = [];
+  /** The id of a program that passed its check and was refused all the same. QUIC is not closed for it again. */
+  #refusedProgram: string | undefined;
 
   constructor(options: ReconcilerOptions) {
     this.#options = options;
@@ -171,7 +174,11 @@ export class Reconciler {
     if (!serving) return;
     try {
       // Only a worker that stops tells its idle HTTP/2 clients to leave, so a reload is the best way.
-      if (serving.holdings) await this.#replace(serving, drainProgram(await this.#program()));
+      if (serving.holdings) {
+        const program = drainProgram(await this.#program());
+        this.#options.wanted.liftLimits();
+        await this.#replace(serving, program);
+      }
     } catch (error) {
       this.#options.logger.warn('Cannot reload HAProxy for its drain; closing its ports', {
         error,
@@ -276,15 +283,26 @@ export class Reconciler {
     const restarting = previous ? this.#master.isFrozen : this.#supervisor.hasRun;
     // What is left of an HAProxy that died may still hold its ports.
     if (!previous) await this.#master.stop(0);
+    const program = await this.#program();
+    const restoreLimits = wanted.liftLimits();
     try {
-      await this.#replace(previous, await this.#program());
+      await this.#replace(previous, program);
     } catch (error) {
       if (previous) metrics.reloadFailures.inc();
       if (!this.#supervisor.worker) this.#supervisor.outage = 'HAProxy is not running';
-      if (!(error instanceof LoadRefused) || !wanted.blame(error.message)) throw error;
-      logger.warn('HAProxy refused a certificate, and will do without it', { error });
-      return this.#load(reload);
+      if (!(error instanceof LoadRefused)) throw error;
+      const isBlamed = wanted.blame(error.message);
+      restoreLimits?.();
+      if (isBlamed) {
+        logger.warn('HAProxy refused a certificate, and will do without it', { error });
+        return this.#load(reload);
+      }
+      if (previous && restoreLimits) await this.#serveOn(previous, program);
+      // The next round must look whether QUIC was left closed.
+      previous?.doubt('certificates');
+      throw error;
     }
+    this.#refusedProgram = undefined;
     this.#budget.charge(payers, this.#slotsInUse);
     this.#capOldWorkers(payers);
     if (restarting) metrics.restarts.inc();
@@ -292,13 +310,33 @@ export class Reconciler {
     logger.info(previous ? 'Reloaded HAProxy' : 'Started HAProxy', { reason, payers });
   }
 
-  /** Starts a worker that holds all that is wanted, in place of `previous` if there is one. */
+  /** After a refused reload, applies all that the running program can take, and has it serve QUIC again. */
+  async #serveOn(worker: Worker, refused: Program): Promise<void> {
+    const { wanted, logger, metrics } = this.#options;
+    const { program } = wanted.withoutReload(refused);
+    // New settings cannot be deferred.
+    if (program.id !== worker.traits.programId) return;
+    try {
+      worker.doubt('everything');
+      const outcome = await worker.update(wanted, this.#targets, refused, WHILE_REFUSED);
+      if ('reloadReason' in outcome) return;
+      if (!program.ports.some(({ quic }) => quic) || (await worker.takesQuic())) return;
+      await this.#replace(worker, program);
+      if (refused.id !== program.id) this.#refusedProgram = refused.id;
+      this.#capOldWorkers();
+      metrics.reloads.inc();
+      logger.info('Reloaded HAProxy', { reason: 'a refused reload had closed HTTP/3' });
+    } catch (error) {
+      logger.warn('Cannot go on with the config that HAProxy runs', { error });
+    }
+  }
+
+  /** Starts a worker that holds what is wanted, in place of `previous` if there is one. */
   async #replace(previous: Worker | undefined, program: Program): Promise<void> {
     const { directory, wanted, onFinalCounters, onFinalRouteCounts } = this.#options;
     const previousPid = Number(previous?.traits.pid);
     const passesTablesOn = (await previous?.hasTables()) ?? false;
     const frontends = (await previous?.runtime.frontends()) ?? [];
-    wanted.liftLimits();
     this.#freePorts = [];
     this.forgetEndedWorkers();
     if (previous) this.#targets.keepFor(previousPid);
@@ -308,9 +346,12 @@ export class Reconciler {
     });
     try {
       await replaceFiles(directory, files);
+      const closesQuic = program.id !== this.#refusedProgram && (await previous?.takesQuic());
+      // Only another reload can open QUIC again, so it is not closed for files that will be refused.
+      if (closesQuic) await this.#master.check();
       if (previous) onFinalCounters(await previous.counters());
       await previous?.expectSuccessor();
-      await previous?.finishQuicHandshakes();
+      if (closesQuic) await previous?.finishQuicHandshakes();
       this.#supervisor.forgetWorker();
       await (previous ? this.#master.reload() : this.#master.start());
       // Until it stops, the old worker takes a share of new connections, and routes them the old way.
@@ -321,8 +362,9 @@ export class Reconciler {
         );
     } catch (error) {
       this.#targets.release((pid) => pid === previousPid);
+      if (this.#supervisor.worker) throw error;
       if (previous && error instanceof LoadRefused) this.#supervisor.use(previous);
-      else if (!this.#supervisor.worker) previous?.runtime.socket.close();
+      else previous?.runtime.socket.close();
       throw error;
     }
     // It has served on while the new worker was loading, which can take seconds.

@@ -101,6 +101,19 @@ export class ReloadBudget {
   }
 }
 
+/** What a worker's update asks of the budget. */
+export type ReloadPolicy = Pick<ReloadBudget, 'isSpent' | 'isGrowth' | 'reloadFor'>;
+
+/** While HAProxy refuses reloads, every need waits. But routes must not move to a backend that has no slot. */
+export const WHILE_REFUSED: ReloadPolicy = {
+  isSpent: () => false,
+  isGrowth: () => false,
+  reloadFor(needs) {
+    const need = needs.find(({ waiting }) => waiting?.table === 'backends');
+    return need && { reloadReason: need.cause };
+  },
+};
+
 function isOwners(source: Source | undefined): boolean {
   return !source || OWNER_KINDS.includes(source.kind);
 }

@@ -1,4 +1,5 @@
 // A DataPlane on a real HAProxy. Call `useCleanUp()` in the test file, and it ends with the test.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { readEntry, type Change } from '@holdfast/config';
@@ -25,6 +26,19 @@ export async function freePortMap() {
   const portMap = new Map<number, number>();
   for (const port of PORTS) portMap.set(port, await freePort());
   return portMap;
+}
+
+/** From now on the real HAProxy runs with one more config file, which a test can break. */
+export function useExtraConfig() {
+  const bin = scratchDirectory('bin');
+  const extraConfig = join(bin, 'extra.cfg');
+  const { PATH } = process.env;
+  writeFileSync(extraConfig, '');
+  const script = `#!/bin/sh\nPATH=\${PATH#*:} exec haproxy "$@" -f ${extraConfig}\n`;
+  writeFileSync(join(bin, 'haproxy'), script, { mode: 0o700 });
+  process.env.PATH = `${bin}:${PATH}`;
+  onCleanUp(() => (process.env.PATH = PATH));
+  return extraConfig;
 }
 
 export type Fixture = Awaited<ReturnType<typeof startDataPlane>>;

@@ -1,8 +1,11 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
-import type { Change, SettingsEntry } from '@holdfast/config';
+import { join } from 'node:path';
+import type { Change, SettingsEntry, TcpBasedListener } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
+import { entranceOf } from '../../src/haproxy/program/entrance.ts';
 import {
   authority,
   backend,
@@ -15,7 +18,13 @@ import {
   tls,
   udp,
 } from './entries.ts';
-import { FAST_TICKS, freePortMap, startDataPlane, type Fixture } from './fixture.ts';
+import {
+  FAST_TICKS,
+  freePortMap,
+  startDataPlane,
+  useExtraConfig,
+  type Fixture,
+} from './fixture.ts';
 
 env.useCleanUp();
 
@@ -318,6 +327,63 @@ describeQuic('reloads', () => {
     await own.ask(`shutdown frontend port_${own.port(443)}_quic`);
     await env.eventually(async () => (await own.count('reloads')) === 1);
     expect(await statusOverQuic('https://a.test/', {}, own)).toBe(200);
+  });
+});
+
+describeQuic('a reload that HAProxy refuses', () => {
+  const REFUSED = 'HAProxy refused';
+  let next: env.Backend;
+  const backendOverQuic = async (at: Fixture) =>
+    (await overQuic('https://a.test/', {}, at)).backend;
+
+  beforeAll(async () => {
+    next = await env.startBackend('next');
+  });
+
+  test('for its config leaves HTTP/3 open, and holds back no change that needs no reload', async () => {
+    const extraConfig = useExtraConfig();
+    const own = await startDataPlane([http3(), ...site()]);
+    writeFileSync(extraConfig, 'junk\n');
+    await expect(own.apply(http(9000))).rejects.toThrow(
+      /HAProxy refused .*unknown keyword 'junk'/s,
+    );
+    expect(await backendOverQuic(own)).toBe('web');
+    await expect(own.apply(backend('web', [next]))).rejects.toThrow(REFUSED);
+    expect(await backendOverQuic(own)).toBe('next');
+
+    await own.apply(removed('listeners', '9000/**'));
+    expect(await own.count('reloads')).toBe(0);
+    writeFileSync(extraConfig, '');
+    await own.apply(http(9000));
+    expect(await own.answer('http://a.test:9000/')).toBe('next');
+    expect(await backendOverQuic(own)).toBe('next');
+  });
+
+  test('though its config is sound has HTTP/3 opened again, by one reload of what ran', async () => {
+    const own = await startDataPlane([http3(), ...site()]);
+    // A new port comes with a Unix socket, and a check of the config binds none.
+    const { name } = entranceOf(http(9000)[2] as TcpBasedListener);
+    const obstacle = join(own.directory, `${name}.handover.sock`);
+    mkdirSync(obstacle);
+    await expect(own.apply(http(9000))).rejects.toThrow(REFUSED);
+    expect(await backendOverQuic(own)).toBe('web');
+    await expect(own.apply(backend('web', [next]))).rejects.toThrow(REFUSED);
+    expect(await backendOverQuic(own)).toBe('next');
+    expect(await own.count('reloads')).toBe(1);
+
+    rmdirSync(obstacle);
+    await own.apply();
+    expect(await own.answer('http://a.test:9000/')).toBe('next');
+  });
+
+  test('does not close a listener that was being served', async () => {
+    const extraConfig = useExtraConfig();
+    const own = await startDataPlane([http3(), ...site(), authority('ca', env.makeCa())]);
+    writeFileSync(extraConfig, 'junk\n');
+    const clientValidation = { authority: 'ca', mode: 'optional' } as const;
+    await expect(own.apply(https('**', [], { clientValidation }))).rejects.toThrow(REFUSED);
+    await expect(own.apply()).rejects.toThrow(REFUSED);
+    expect(await backendOverQuic(own)).toBe('web');
   });
 });
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
 import { backend, http, removed, route, settings } from './entries.ts';
-import { FAST_TICKS, freePortMap, startDataPlane } from './fixture.ts';
+import { FAST_TICKS, freePortMap, startDataPlane, useExtraConfig } from './fixture.ts';
 
 env.useCleanUp();
 
@@ -17,19 +17,6 @@ beforeAll(async () => {
 
 const site = () => [http(), backend('web', [a]), route('web.test', 'web')];
 const reloading = (round: number) => settings({ timeouts: { connect: 5001 + round } });
-
-/** Runs the real HAProxy with one more config file, which a test can break. */
-async function startWithExtraConfig() {
-  const bin = env.scratchDirectory('bin');
-  const extraConfig = join(bin, 'extra.cfg');
-  const { PATH } = process.env;
-  writeFileSync(extraConfig, '');
-  const script = `#!/bin/sh\nPATH=\${PATH#*:} exec haproxy "$@" -f ${extraConfig}\n`;
-  writeFileSync(join(bin, 'haproxy'), script, { mode: 0o700 });
-  process.env.PATH = `${bin}:${PATH}`;
-  env.onCleanUp(() => (process.env.PATH = PATH));
-  return { proxy: await startDataPlane(site(), FAST_TICKS), extraConfig };
-}
 
 test('pooled POSTs, new connections and a WebSocket all survive reloads', async () => {
   const proxy = await startDataPlane(site());
@@ -88,7 +75,8 @@ test('the same config again, in another order, changes nothing', async () => {
 });
 
 test('a reload that HAProxy refuses leaves it serving, says why, and is retried', async () => {
-  const { proxy, extraConfig } = await startWithExtraConfig();
+  const extraConfig = useExtraConfig();
+  const proxy = await startDataPlane(site(), FAST_TICKS);
   const traffic = env.startTraffic(proxy.target('http://web.test/'));
   writeFileSync(extraConfig, 'junk\n');
   await expect(proxy.apply(http(9000), backend('web', [b]))).rejects.toThrow(
@@ -96,6 +84,7 @@ test('a reload that HAProxy refuses leaves it serving, says why, and is retried'
   );
   expect(proxy.plane.notReady()).toBeUndefined();
   expect(await proxy.count('reload_failures')).toBeGreaterThan(0);
+  expect(await proxy.answer('http://web.test/')).toBe('b');
 
   writeFileSync(extraConfig, '');
   await env.eventually(async () => (await proxy.answer('http://web.test:9000/')) === 'b');

@@ -13,7 +13,7 @@ import { AWAITS_TABLES, TABLES_WAIT_MS } from '../program/peers.ts';
 import type { Program } from '../program/program.ts';
 import { QUIC_HANDSHAKE_MS } from '../program/quic.ts';
 import type { Enqueue } from '../queue.ts';
-import type { Reload, ReloadBudget } from '../reload-budget.ts';
+import type { Reload, ReloadPolicy } from '../reload-budget.ts';
 import type { Need } from '../wanted/deferrals.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { BARRIER, closeFrontend, readCounter, setVariable, shutDownFrontend } from './commands.ts';
@@ -108,18 +108,22 @@ export class Worker {
     await this.runtime.run(setVariable(HAS_SUCCESSOR, 'int(1)'));
   }
 
+  /** Whether it takes new QUIC connections on any port. */
+  async takesQuic(): Promise<boolean> {
+    return (await this.#quicFrontends()).some(({ status }) => LISTENING.includes(status));
+  }
+
   /**
    * To be called before a reload. A worker that has stopped cannot accept a QUIC connection whose
    * handshake it had begun: the client hangs, and a thread spins until it leaves. So the worker first
    * stops reading its UDP ports, where new clients wait for its successor, and ends its handshakes.
+   *
+   * This cannot be undone. `disable frontend` can, but the kernel would then refuse new clients
+   * during every reload, where now it keeps them waiting.
    */
   async finishQuicHandshakes(): Promise<void> {
     const { runtime } = this;
-    if (![...this.traits.ports].some((binding) => binding.startsWith('udp/'))) return;
-    const names = (await portFrontends(runtime)).map(({ name }) => name);
-    await runtime.run(
-      names.filter((name) => name.endsWith(QUIC_FRONTEND_SUFFIX)).map(shutDownFrontend),
-    );
+    await runtime.run((await this.#quicFrontends()).map(({ name }) => shutDownFrontend(name)));
     const areFinished = async (): Promise<boolean> =>
       !(await runtime.socket.ask('show quic oneline')).includes(' HDSHK ');
     await waitUntil(areFinished, QUIC_HANDSHAKE_MS + TIMER_SLACK_MS);
@@ -163,7 +167,7 @@ export class Worker {
     wanted: Wanted,
     targets: Targets,
     wantedProgram: Program,
-    budget: ReloadBudget,
+    budget: ReloadPolicy,
   ): Promise<Outcome> {
     const { program, needs } = wanted.withoutReload(wantedProgram);
     const slotsInUse = wanted.backends.targets.current.size;
@@ -174,7 +178,7 @@ export class Worker {
       return { reloadReason: 'the ports, their kinds of listener or the settings changed' };
     }
     if (doubted !== 'nothing' && !(await this.#listensEverywhere())) {
-      return { reloadReason: 'HAProxy has stopped listening on a port' };
+      needs.push({ source: undefined, cause: 'HAProxy has stopped listening on a port' });
     }
     const plan = new Plan((namespace) => budget.isGrowth(slotsInUse) || !budget.isSpent(namespace));
     const holdings =
@@ -257,6 +261,12 @@ export class Worker {
 
   get #trusted(): Holdings | undefined {
     return this.#doubted === 'nothing' ? this.#holdings : undefined;
+  }
+
+  async #quicFrontends(): Promise<Frontend[]> {
+    if (![...this.traits.ports].some((binding) => binding.startsWith('udp/'))) return [];
+    const frontends = await portFrontends(this.runtime);
+    return frontends.filter(({ name }) => name.endsWith(QUIC_FRONTEND_SUFFIX));
   }
 
   async #listensEverywhere(): Promise<boolean> {

@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import type { Logger } from '@holdfast/telemetry';
 import {
   CONFIG_FILE,
@@ -15,9 +16,9 @@ import {
   SPAN_PIPE,
 } from '../names.ts';
 import { ALLOCATOR_SETTINGS } from './allocators.ts';
-import { poll, waitUntil } from './polling.ts';
+import { LOAD_DEADLINE_MS, poll, waitUntil } from './polling.ts';
 import { openAccessLog, openPipe } from './outputs.ts';
-import { ProcessLog } from './process-log.ts';
+import { alertsIn, ProcessLog } from './process-log.ts';
 import { Processes, signal, type Process } from './processes.ts';
 import { askOnce, dial, ignoreReset, RuntimeSocket, Silence } from './runtime-socket.ts';
 import { Stalls } from './stalls.ts';
@@ -117,6 +118,23 @@ export class Master {
     return this.#spawn([]);
   }
 
+  /** Has another process read the files, which takes about as long as a reload. It binds nothing. */
+  async check(): Promise<void> {
+    try {
+      await promisify(execFile)('haproxy', ['-c', '-f', CONFIG_FILE], {
+        cwd: this.#directory,
+        env: this.#environment,
+        timeout: LOAD_DEADLINE_MS,
+        killSignal: 'SIGKILL',
+        maxBuffer: Infinity,
+      });
+    } catch (cause) {
+      const alerts = alertsIn((cause as { stderr?: string }).stderr ?? '');
+      if (alerts.length === 0) throw new Error("cannot check HAProxy's files", { cause });
+      throw new LoadRefused(`HAProxy refused to reload: ${alerts.join('\n')}`);
+    }
+  }
+
   /** Starts a new worker from the files. It inherits the listening sockets, so none is ever shut. */
   async reload(): Promise<void> {
     await this.log.forward();
@@ -179,6 +197,15 @@ export class Master {
     }
   }
 
+  get #environment(): NodeJS.ProcessEnv {
+    return {
+      PATH: haproxyPath(),
+      [SPAN_FD_VARIABLE]: '3',
+      [QUIC_SECRET_VARIABLE]: this.#quicSecret,
+      ...ALLOCATOR_SETTINGS,
+    };
+  }
+
   async #spawn(moreArguments: readonly string[]): Promise<void> {
     await this.log.forward();
     // The path may still lead to a frozen master.
@@ -193,12 +220,7 @@ export class Master {
       // In a session of its own, HAProxy gets none of the signals that are meant for the agent.
       detached: true,
       stdio: ['ignore', stdout, stderr.fd, spans],
-      env: {
-        PATH: haproxyPath(),
-        [SPAN_FD_VARIABLE]: '3',
-        [QUIC_SECRET_VARIABLE]: this.#quicSecret,
-        ...ALLOCATOR_SETTINGS,
-      },
+      env: this.#environment,
     });
     child.unref();
     try {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const LOAD_DEADLINE_MS = 120_000;
+export const LOAD_DEADLINE_MS = 120_000;
 const MIN_PAUSE_MS = 3;
 const MAX_PAUSE_MS = 100;
 

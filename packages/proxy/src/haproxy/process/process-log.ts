@@ -10,6 +10,23 @@ const CLIENT_LEFT = /: yield not allowed\.$/;
 /** Clients can cause a message with each request, so this many different ones are logged at a time. */
 const MAX_MESSAGES = 20;
 
+interface Message {
+  readonly level: string;
+  readonly text: string;
+}
+
+function messagesIn(stderr: string): Message[] {
+  return [...stderr.matchAll(MESSAGE)]
+    .map(([, level = '', text = '']) => ({ level, text }))
+    .filter(({ text }) => !ROUTINE.test(text) && !CLIENT_LEFT.test(text));
+}
+
+export function alertsIn(stderr: string): string[] {
+  return messagesIn(stderr)
+    .filter(({ level }) => level === 'ALERT')
+    .map(({ text }) => text);
+}
+
 /**
  * HAProxy's stderr. It is a file, not a pipe, so that it outlives the agent, and so that an agent
  * which adopts HAProxy can still learn why a reload was refused.
@@ -30,7 +47,8 @@ export class ProcessLog {
   /** Logs the messages that deserve attention, each once. */
   async forward(): Promise<void> {
     const counts = new Map<string, number>();
-    for (const { text } of await this.#take()) counts.set(text, (counts.get(text) ?? 0) + 1);
+    for (const { text } of messagesIn(await this.#take()))
+      counts.set(text, (counts.get(text) ?? 0) + 1);
     for (const [text, times] of [...counts].slice(0, MAX_MESSAGES))
       this.#logger.warn('HAProxy reports', { text, ...(times > 1 && { times }) });
     if (counts.size > MAX_MESSAGES)
@@ -39,19 +57,17 @@ export class ProcessLog {
 
   /** The errors since the file was last emptied. */
   async alerts(): Promise<string[]> {
-    return (await this.#take()).filter(({ level }) => level === 'ALERT').map(({ text }) => text);
+    return alertsIn(await this.#take());
   }
 
-  async #take(): Promise<{ level: string; text: string }[]> {
+  async #take(): Promise<string> {
     const size = await stat(this.#path).then(
       (file) => file.size,
       () => 0,
     );
-    if (size === 0) return [];
+    if (size === 0) return '';
     const content = await readFile(this.#path, 'utf8');
     await truncate(this.#path);
-    return [...content.matchAll(MESSAGE)]
-      .map(([, level = '', text = '']) => ({ level, text }))
-      .filter(({ text }) => !ROUTINE.test(text) && !CLIENT_LEFT.test(text));
+    return content;
   }
 }

@@ -53,6 +53,8 @@ export class Deferrals {
   readonly #listeners = new Map<string, TcpBasedListener>();
   readonly #closed = new Set<string>();
   readonly #stale = new Set<string>();
+  /** The listeners that have been at a running entrance, and have changed since. */
+  readonly #onceServed = new Set<string>();
   #running: { program: Program; entrances: ReadonlyMap<string, Entrance> } | undefined;
   /** The running entrances whose clients' authority has changed. */
   #outdated = new Set<string>();
@@ -67,7 +69,11 @@ export class Deferrals {
   set(key: string, listener: TcpBasedListener | null): void {
     const before = this.#listeners.get(key);
     const left = before && entranceOf(before).name;
-    if (left && this.#running?.entrances.has(left)) this.#lastUsers.set(left, before.source);
+    if (left && this.#running?.entrances.has(left)) {
+      this.#lastUsers.set(left, before.source);
+      this.#onceServed.add(key);
+    }
+    if (!listener) this.#onceServed.delete(key);
     put(this.#listeners, key, listener);
     this.#ports.set(key, listener ? entranceOf(listener) : undefined);
     this.#stale.add(key);
@@ -84,12 +90,30 @@ export class Deferrals {
     }
   }
 
-  /** For a worker that is about to start, and so can be given anything. */
-  lift(): void {
+  /**
+   * For a worker that is about to start, and so can be given anything. Returns how to undo that if
+   * HAProxy refuses the reload, unless the running worker would have to close a listener that it serves.
+   */
+  lift(): (() => void) | undefined {
+    const running = this.#running?.program;
+    const [closed, lastUsers, onceServed] = [
+      [...this.#closed],
+      [...this.#lastUsers],
+      [...this.#onceServed],
+    ];
+    const closesServed = this.#outdated.size > 0 || closed.some((key) => this.#onceServed.has(key));
     this.#running = undefined;
     this.#lastUsers.clear();
+    this.#onceServed.clear();
     this.#credentials.boundAuthorities.clear();
-    for (const key of this.#closed) this.#stale.add(key);
+    for (const key of closed) this.#stale.add(key);
+    if (!running || closesServed) return undefined;
+    return () => {
+      this.limitTo(running);
+      for (const key of closed) this.#stale.add(key);
+      for (const [name, source] of lastUsers) this.#lastUsers.set(name, source);
+      for (const key of onceServed) this.#onceServed.add(key);
+    };
   }
 
   /** The changes of listeners since the last call, as the running worker can take them. */

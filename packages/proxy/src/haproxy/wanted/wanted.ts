@@ -117,14 +117,26 @@ export class Wanted {
     this.#credentials.whyNotAtRunTime = whyNotAtRunTime;
   }
 
-  /** Takes in all that was deferred, for a worker that is about to start. */
-  liftLimits(): void {
-    this.#deferrals.lift();
+  /**
+   * Takes in all that was deferred, for a worker that is about to start. Returns how to defer it again
+   * if HAProxy refuses the reload, unless that could stop something that the running worker serves.
+   */
+  liftLimits(): (() => void) | undefined {
+    const { whyNotAtRunTime } = this.#credentials;
+    const pemsWait = this.listeners.needs.size + this.backends.needs.size > 0;
+    const restoreDeferrals = this.#deferrals.lift();
     this.#credentials.whyNotAtRunTime = () => undefined;
     this.listeners.retryNeeds();
     this.backends.retryNeeds();
     this.update([]);
     this.finishUpdate();
+    if (!restoreDeferrals || pemsWait) return undefined;
+    return () => {
+      restoreDeferrals();
+      this.#credentials.whyNotAtRunTime = whyNotAtRunTime;
+      this.update([]);
+      this.finishUpdate();
+    };
   }
 
   /** Given the result of `program`: the one that a worker can go on with, and what is deferred. */
