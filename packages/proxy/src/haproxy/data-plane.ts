@@ -3,6 +3,7 @@ import type { Change, ProxyFacts, RefusedEntry, Source, UnwellEndpoint } from '@
 import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
+import { registerQuicMetrics } from '../metrics/quic-metrics.ts';
 import { registerUdpMetrics } from '../metrics/udp-metrics.ts';
 import { descriptorLimit, everyInterval, systemClock, type Clock } from '../system.ts';
 import { RelaySupervisor } from '../udp/supervisor.ts';
@@ -17,7 +18,7 @@ import { createMetrics, type DataPlaneMetrics } from './metrics.ts';
 import { HELPER_SOCKET } from './names.ts';
 import { haproxyHasQuic } from './process/quic-support.ts';
 import { CHECK_INTERVAL_MS } from './process/stalls.ts';
-import { maxUdpFlows, type Resources } from './program/capacity.ts';
+import { maxConnections, maxUdpFlows, type Resources } from './program/capacity.ts';
 import { addressOfServer } from './program/servers.ts';
 import { Queue } from './queue.ts';
 import { Reconciler } from './reconciler.ts';
@@ -138,6 +139,12 @@ export class DataPlane {
       enqueue: this.#queue.enqueue,
       clock,
       logger,
+    });
+    registerQuicMetrics({
+      registry,
+      portMap: options.portMap,
+      worker: () => this.#supervisor.worker,
+      maxConnections: () => maxConnections(resources, wanted.settings),
     });
     const countRestart = registerUdpMetrics(registry, () => this.#relay.reports());
     this.#relay = new RelaySupervisor({

@@ -1,8 +1,10 @@
+import { execFile } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { createServer, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
+import { isDeepStrictEqual, promisify } from 'node:util';
 import type { Change, SettingsEntry, TcpBasedListener } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { entranceOf } from '../../src/haproxy/program/entrance.ts';
@@ -384,6 +386,56 @@ describeQuic('a reload that HAProxy refuses', () => {
     await expect(own.apply(https('**', [], { clientValidation }))).rejects.toThrow(REFUSED);
     await expect(own.apply()).rejects.toThrow(REFUSED);
     expect(await backendOverQuic(own)).toBe('web');
+  });
+});
+
+describeQuic('unfinished handshakes', () => {
+  const gauge = async ({ registry }: Fixture, name: string, labels = {}) => {
+    const { values } = await registry.getSingleMetric(`holdfast_proxy_quic_${name}`)!.get();
+    return values.find((one) => isDeepStrictEqual(one.labels, labels))?.value;
+  };
+
+  /** Resolves once HAProxy has answered the client's hello. It gives the handshake up 2 s later. */
+  async function stallHandshake(at: Fixture) {
+    const path = await startSlowPath(at.port(443));
+    startCurl({ ...at.target('https://a.test/'), port: path.port });
+    await env.eventually(() => path.held.length > 0);
+  }
+
+  test('while one address has all slots, a metric shows it and clients fall back to TCP', async () => {
+    const own = await startDataPlane([http3(), ...site()], { maxConnections: 40 });
+    const handshakes = (family: string) => gauge(own, 'handshakes', { port: 443, family });
+    const versionUsed = async (address: string) => {
+      const [curl, ...flags] = env.http3Command({ ...own.target('https://a.test/'), address });
+      const { stdout } = await promisify(execFile)(curl, [
+        ...flags.map((flag) => (flag === '--http3-only' ? '--http3' : flag)),
+        ...['--output', '/dev/null', '--write-out', '%{response_code} over %{http_version}'],
+      ]);
+      return stdout;
+    };
+    await Promise.all([stallHandshake(own), stallHandshake(own)]);
+    // The slots are full before and after, so no request waited for one to be free.
+    expect(await handshakes('ipv4')).toBe(2);
+    const [fallenBack, overTcp, overIpv6] = await Promise.all([
+      versionUsed('127.0.0.1'),
+      own.answer('https://a.test/'),
+      statusOverQuic('https://a.test/', { address: '::1' }, own),
+    ]);
+    expect([fallenBack, overTcp, overIpv6]).toEqual(['200 over 2', 'web', 200]);
+    expect([await handshakes('ipv4'), await handshakes('ipv6')]).toEqual([2, 0]);
+    expect(await gauge(own, 'handshake_limit', { port: 443 })).toBe(2);
+  });
+
+  test('more ports do not give them more of the connections that TCP needs', async () => {
+    const more = [8443, 9000].map((port) => https('**', [], { port }));
+    const own = await startDataPlane([http3(), ...site(), ...more], { maxConnections: 96 });
+    const paths = await Promise.all([1, 2, 3].map(() => startSlowPath(own.port(443))));
+    for (const { port } of paths) startCurl({ ...own.target('https://a.test/'), port });
+    await env.eventually(() => paths.filter(({ held }) => held.length > 0).length >= 2);
+    // With the port alone there would be six slots.
+    expect(await statusOverQuic('https://a.test/', { timeout: 300 }, own)).toBe('failed');
+    expect(await gauge(own, 'handshakes', { port: 443, family: 'ipv4' })).toBe(2);
+    expect(await statusOverQuic('https://a.test:8443/', {}, own)).toBe(200);
   });
 });
 

@@ -23,6 +23,7 @@ import type { Holdings } from './layout.ts';
 import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Plan } from './plan.ts';
+import { readHandshakes, SHOW_QUIC, type Handshake } from './quic-handshakes.ts';
 import { readRouteCounts, SHOW_ROUTES, type RouteCounts } from './route-counts.ts';
 import type { Frontend, Runtime } from './runtime.ts';
 import { Slots } from './slots.ts';
@@ -86,6 +87,12 @@ export class Worker {
     return this.#holdings;
   }
 
+  /** The UDP ports that it has bound. */
+  get quicPorts(): number[] {
+    const bindings = [...this.traits.ports].filter((binding) => binding.startsWith('udp/'));
+    return bindings.map((binding) => Number(binding.slice('udp/'.length)));
+  }
+
   /** Whether it has its predecessor's stick tables, or has given up on them. Only then will it pass its own on. */
   async hasTables(): Promise<boolean> {
     const flags = / flags=(0x[\da-f]+)/.exec(await this.runtime.socket.ask('show peers'))?.[1];
@@ -125,7 +132,7 @@ export class Worker {
     const { runtime } = this;
     await runtime.run((await this.#quicFrontends()).map(({ name }) => shutDownFrontend(name)));
     const areFinished = async (): Promise<boolean> =>
-      !(await runtime.socket.ask('show quic oneline')).includes(' HDSHK ');
+      readHandshakes(await runtime.socket.ask(SHOW_QUIC)).length === 0;
     await waitUntil(areFinished, QUIC_HANDSHAKE_MS + TIMER_SLACK_MS);
   }
 
@@ -241,6 +248,10 @@ export class Worker {
     return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
   }
 
+  async quicHandshakes(): Promise<Handshake[]> {
+    return readHandshakes(await this.runtime.askAside(SHOW_QUIC));
+  }
+
   async routeCounts(): Promise<RouteCounts> {
     return readRouteCounts(this.traits.pid, await this.runtime.askAside(SHOW_ROUTES));
   }
@@ -264,7 +275,7 @@ export class Worker {
   }
 
   async #quicFrontends(): Promise<Frontend[]> {
-    if (![...this.traits.ports].some((binding) => binding.startsWith('udp/'))) return [];
+    if (this.quicPorts.length === 0) return [];
     const frontends = await portFrontends(this.runtime);
     return frontends.filter(({ name }) => name.endsWith(QUIC_FRONTEND_SUFFIX));
   }

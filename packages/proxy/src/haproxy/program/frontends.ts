@@ -221,7 +221,7 @@ function quicSection(port: Port, entrance: Entrance, context: PortContext): stri
   const { maxConnections } = context;
   return section(`frontend ${portFrontend(port.bound, 'udp')} from base`, [
     'mode http',
-    ...quicBindLines(port, tlsOptions(entrance, 'h3'), maxConnections),
+    ...quicBindLines(port, tlsOptions(entrance, 'h3'), context.ports, maxConnections),
     ...addressBudgetLines('connection', maxConnections),
     ...httpLines(entrance, context, quicRules(port, entrance)),
   ]);

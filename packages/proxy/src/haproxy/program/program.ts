@@ -72,7 +72,7 @@ function globalSection(
     `ssl-default-bind-options ssl-min-ver ${minVersion} ssl-max-ver ${maxVersion}`,
     `ssl-default-bind-ciphers ${ciphers}`,
     'ssl-load-extra-files none',
-    ...quicGlobalLines(context.settings, maxConnections(resources, context.settings)),
+    ...quicGlobalLines(context.settings, ports, maxConnections(resources, context.settings)),
     // The cache is shared by all entrances, and would let a session that one of them admitted be
     // resumed at another. Tickets, whose keys are per entrance, do the same job.
     'tune.ssl.cachesize 0',

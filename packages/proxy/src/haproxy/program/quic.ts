@@ -13,7 +13,10 @@ import { STOP, type FirstRules } from './http/context.ts';
 const ALT_SVC_SECONDS = 3600;
 /** A reload waits for the handshakes under way, so this is short. A slower client uses TCP. */
 export const QUIC_HANDSHAKE_MS = 2000;
-/** Unfinished handshakes count as connections. Those of one socket may take this part of them. */
+/**
+ * Unfinished handshakes count as connections. Those of one address family may take this part of them.
+ * One client can take all of that: HAProxy runs no rule that can count by address until a handshake is done.
+ */
 const HANDSHAKE_PART = 1 / 16;
 /** From this many unfinished handshakes on, a new client must first prove its address. */
 const MOST_UNPROVEN_HANDSHAKES = 100;
@@ -38,13 +41,22 @@ export function quicEntrance({ entrances }: Port): Entrance | undefined {
   return entrances.find(({ kind, validation }) => kind === 'https' && !validation);
 }
 
-function mostHandshakes(maxConnections: number): number {
-  return Math.max(2, Math.floor(maxConnections * HANDSHAKE_PART));
+/** For each socket. The ports share the part, or enough of them could leave TCP no connections. */
+export function mostHandshakes(maxConnections: number, quicPorts: number): number {
+  return Math.max(2, Math.floor((maxConnections * HANDSHAKE_PART) / Math.max(1, quicPorts)));
 }
 
-export function quicGlobalLines({ http3, timeouts }: Settings, maxConnections: number): string[] {
+function countQuic(ports: readonly Port[]): number {
+  return ports.filter(({ quic }) => quic).length;
+}
+
+export function quicGlobalLines(
+  { http3, timeouts }: Settings,
+  ports: readonly Port[],
+  maxConnections: number,
+): string[] {
   if (!http3) return [];
-  const unproven = Math.floor(mostHandshakes(maxConnections) / 2);
+  const unproven = Math.floor(mostHandshakes(maxConnections, countQuic(ports)) / 2);
   return [
     '.if feature(QUIC_OPENSSL_COMPAT)',
     'limited-quic',
@@ -65,12 +77,13 @@ export function quicGlobalLines({ http3, timeouts }: Settings, maxConnections: n
 export function quicBindLines(
   { bound }: Port,
   tlsOptions: string,
+  ports: readonly Port[],
   maxConnections: number,
 ): string[] {
   const addresses = `quic4@0.0.0.0:${bound}${HAS_IPV6 ? `,quic6@:::${bound} v6only` : ''}`;
   return [
     // Half of a QUIC backlog is for handshakes.
-    `bind ${addresses}${tlsOptions} backlog ${2 * mostHandshakes(maxConnections)}`,
+    `bind ${addresses}${tlsOptions} backlog ${2 * mostHandshakes(maxConnections, countQuic(ports))}`,
     `timeout client-hs ${QUIC_HANDSHAKE_MS}`,
   ];
 }
