@@ -154,6 +154,7 @@ export class DataPlane {
         maxFlows: maxUdpFlows(resources, wanted.settings),
         idleMs: wanted.settings.timeouts.idle,
       }),
+      quicHolders: () => this.#supervisor.quicHolders(),
       clock,
       logger,
       onLost: () => {
@@ -335,6 +336,7 @@ export class DataPlane {
         // The relay goes first, since it may hold a port that HTTP/3 is about to take. If it fails,
         // so does the round, but only after HAProxy has had its changes.
         await this.#relay.sync().finally(() => this.#reconciler.reconcile());
+        await this.#relay.retryPorts();
       } catch (error) {
         this.#step('failed');
         throw error;

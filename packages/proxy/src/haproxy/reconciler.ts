@@ -14,7 +14,7 @@ import { replaceFiles } from './process/files.ts';
 import { LoadRefused, type Master } from './process/master.ts';
 import { OldWorkers } from './process/old-workers.ts';
 import { poll, waitUntil } from './process/polling.ts';
-import { bindFailures } from './process/port-check.ts';
+import { bindFailures, type QuicHolders } from './process/port-check.ts';
 import { ConnectionEnded, ignoreReset } from './process/runtime-socket.ts';
 import { bindingsOf } from './program/entrance.ts';
 import { drainProgram, type Program } from './program/program.ts';
@@ -246,7 +246,10 @@ export class Reconciler {
   async #program(knownFree: readonly Binding[] = []): Promise<Program> {
     const { wanted } = this.#options;
     const held = new Set([...(this.#supervisor.worker?.traits.ports ?? []), ...knownFree]);
-    return wanted.program(held, await bindFailures(wanted.listeners.ports.toCheck(held)));
+    const toCheck = wanted.listeners.ports.toCheck(held);
+    // Looking for holders reads /proc, which a routine change should not pay for.
+    const holders: QuicHolders = toCheck.length > 0 ? this.#supervisor.quicHolders() : new Map();
+    return wanted.program(held, await bindFailures(toCheck, holders));
   }
 
   async #runnableProgram(): Promise<Program> {

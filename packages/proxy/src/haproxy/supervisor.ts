@@ -3,6 +3,7 @@ import type { Holdings } from './live/layout.ts';
 import { Runtime } from './live/runtime.ts';
 import { Worker } from './live/worker.ts';
 import { Master } from './process/master.ts';
+import type { QuicHolders } from './process/port-check.ts';
 
 export interface SupervisorOptions {
   readonly directory: string;
@@ -15,6 +16,8 @@ export interface SupervisorOptions {
 export class Supervisor {
   readonly master: Master;
   readonly #options: SupervisorOptions;
+  /** By pid and oldest first, the UDP ports of the workers that have been current. */
+  readonly #quicPorts = new Map<number, readonly number[]>();
   #worker: Worker | undefined;
   #outage: string | undefined = 'HAProxy has no config yet';
   #hasRun = false;
@@ -42,6 +45,19 @@ export class Supervisor {
 
   set outage(reason: string | undefined) {
     this.#outage = reason;
+  }
+
+  /** Each QUIC connection has a socket on its port, so an old worker keeps the port until they end. */
+  quicHolders(): QuicHolders {
+    const running = this.#quicPorts.size > 0 ? this.master.workers() : [];
+    for (const pid of this.#quicPorts.keys())
+      if (!running.includes(pid)) this.#quicPorts.delete(pid);
+    const current = Number(this.#worker?.traits.pid);
+    return new Map(
+      [...this.#quicPorts].flatMap(([pid, ports]) =>
+        ports.map((port) => [`udp/${port}`, pid === current ? 'current' : 'old'] as const),
+      ),
+    );
   }
 
   /** To be called every `CHECK_INTERVAL_MS`, whatever else is under way. */
@@ -85,6 +101,8 @@ export class Supervisor {
   use(worker: Worker): Worker {
     this.#worker = worker;
     this.#hasRun = true;
+    if (worker.quicPorts.length > 0)
+      this.#quicPorts.set(Number(worker.traits.pid), worker.quicPorts);
     void worker.runtime.socket.closed.then(() => {
       if (this.#worker !== worker) return;
       this.#worker = undefined;

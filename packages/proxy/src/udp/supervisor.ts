@@ -1,7 +1,7 @@
 import type { RefusedEntry } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import { waitUntil } from '../haproxy/process/polling.ts';
-import { whyUnbound } from '../haproxy/process/port-check.ts';
+import { whyUnbound, type QuicHolders } from '../haproxy/process/port-check.ts';
 import type { UdpListeners, UdpPort } from '../haproxy/wanted/udp-listeners.ts';
 import { atMost, type Clock } from '../system.ts';
 import type { RelayConnection } from './connection.ts';
@@ -16,6 +16,7 @@ export interface RelaySupervisorOptions {
   readonly directory: string;
   readonly listeners: UdpListeners;
   readonly limits: () => Limits;
+  readonly quicHolders: () => QuicHolders;
   readonly clock: Clock;
   readonly logger: Logger;
   /** Called when a relay that was serving is gone. The next `sync` starts another. */
@@ -35,6 +36,8 @@ export class RelaySupervisor {
   #connection: RelayConnection | undefined;
   #held: Held | undefined;
   #reports: readonly PortReport[] = [];
+  /** As they were just before the relay last tried its ports. */
+  #quicHolders: QuicHolders = new Map();
   /** At first, one may be left from an earlier agent. */
   #mayBeRunning = true;
   /** From the loss of a relay, or a failure to start one, until the next holds the config. */
@@ -56,6 +59,11 @@ export class RelaySupervisor {
       this.#isDown = true;
       throw error;
     }
+  }
+
+  /** To be called after HAProxy has had its changes, which may have freed a port that HTTP/3 had. */
+  async retryPorts(): Promise<void> {
+    if (this.#reports.some(({ bindError }) => bindError)) await this.#ask({ type: 'report' });
   }
 
   /** To be called every second, whatever else is under way. Ends a relay that is frozen. */
@@ -80,7 +88,12 @@ export class RelaySupervisor {
     const bindErrors = new Map(this.#reports.map(({ port, bindError }) => [port, bindError]));
     for (const [port, { key }] of this.#options.listeners.ports()) {
       const code = bindErrors.get(port);
-      if (code) yield { table: 'listeners', key, reason: whyUnbound(`udp/${port}`, code) };
+      if (code)
+        yield {
+          table: 'listeners',
+          key,
+          reason: whyUnbound(`udp/${port}`, code, this.#quicHolders),
+        };
       else if (this.#isDown)
         yield { table: 'listeners', key, reason: "the UDP relay is down; see the proxy's log" };
     }
@@ -142,8 +155,12 @@ export class RelaySupervisor {
 
   /** Returns whether the relay answered. */
   async #ask(request: Request): Promise<boolean> {
+    const holders = this.#options.quicHolders();
     const report = await this.#connection?.ask(request);
-    if (report?.version === PROTOCOL_VERSION) this.#reports = report.ports;
+    if (report?.version === PROTOCOL_VERSION) {
+      this.#reports = report.ports;
+      this.#quicHolders = holders;
+    }
     return report !== undefined;
   }
 

@@ -439,6 +439,48 @@ describeQuic('unfinished handshakes', () => {
   });
 });
 
+describeQuic('after HTTP/3 is switched off', () => {
+  const STILL_HELD = 'an old HAProxy worker still has HTTP/3 connections';
+  let dns: Change;
+
+  beforeAll(async () => {
+    dns = backend('dns', [await env.startUdpBackend('dns')], { protocol: 'udp' });
+  });
+
+  const askOverUdp = async (at: Fixture) =>
+    (await (await env.UdpClient.open(at.port(443))).ask()).backend;
+
+  test('a udp listener has the port at once, though a request over TCP keeps the old worker', async () => {
+    const { waiting, changes } = await startPatientBackend();
+    const own = await startDataPlane([http3(), ...site(), ...changes]);
+    const answer = own.request('https://patient.test/');
+    await env.eventually(() => waiting.length === 1);
+    await own.apply(settings({}), dns, udp(443, 'dns'));
+    expect(own.refused()).toEqual([]);
+    expect(await askOverUdp(own)).toBe('dns');
+    waiting[0]!.end();
+    await answer;
+  });
+
+  test('a request under way keeps the port, and whoever waits for it is told so', async () => {
+    const { waiting, changes } = await startPatientBackend();
+    const own = await startDataPlane([http3(), ...site(), ...changes]);
+    startCurl(own.target('https://patient.test/'));
+    await env.eventually(() => waiting.length === 1);
+    await own.apply(settings({}));
+    await own.apply(http3());
+    expect(own.refused()).toEqual(refusal(STILL_HELD));
+    await own.apply(settings({}), dns, udp(443, 'dns'));
+    expect(own.refused()).toEqual([
+      { table: 'listeners', key: 'udp/443', reason: expect.stringContaining(STILL_HELD) },
+    ]);
+
+    waiting[0]!.end();
+    await env.eventually(() => own.refused().length === 0);
+    expect(await askOverUdp(own)).toBe('dns');
+  });
+});
+
 describeQuic('where HTTP/3 cannot be had, TCP is served and the reason is reported', () => {
   test('a UDP port that is taken is used once it is free', async () => {
     const portMap = await freePortMap();

@@ -1,4 +1,10 @@
-import { PROTOCOL_VERSION, type Report, type Request, type Update } from '../protocol.ts';
+import {
+  PROTOCOL_VERSION,
+  type PortReport,
+  type Report,
+  type Request,
+  type Update,
+} from '../protocol.ts';
 import { Listener, type Shared } from './listener.ts';
 import { ownAddresses } from './sockets.ts';
 
@@ -21,8 +27,10 @@ export class Relay {
   async answer(request: Request): Promise<Report> {
     if (request.type === 'update') await this.#update(request);
     if (request.type === 'drain') this.#shared.isDraining = true;
-    const ports = [...this.#listeners.values()].map((listener) => listener.report());
-    return { version: PROTOCOL_VERSION, ports };
+    // A port may have been freed since the last try, and must not be reported as taken then.
+    if (request.type === 'report' && this.#reports().some(({ bindError }) => bindError))
+      await this.bind();
+    return { version: PROTOCOL_VERSION, ports: this.#reports() };
   }
 
   /** Follows the host's addresses, and tries again the ports that were taken. */
@@ -33,6 +41,10 @@ export class Relay {
 
   endSilentFlows(): void {
     for (const listener of this.#listeners.values()) listener.endSilentFlows();
+  }
+
+  #reports(): PortReport[] {
+    return [...this.#listeners.values()].map((listener) => listener.report());
   }
 
   async #update({ limits, ports, shares }: Update): Promise<void> {
