@@ -2,7 +2,7 @@ import { Gauge, type Registry } from 'prom-client';
 import type { Worker } from '../haproxy/live/worker.ts';
 import { mostHandshakes } from '../haproxy/program/quic.ts';
 import { atMost } from '../system.ts';
-import { READ_TIMEOUT_MS } from './traffic-metrics.ts';
+import { READ_TIMEOUT_MS } from './read-timeout.ts';
 
 export interface QuicMetricsOptions {
   readonly registry: Registry;

@@ -6,7 +6,7 @@ import { clearRoute, type Counters, type RouteCounts } from '../haproxy/live/rou
 import { COUNTED_STATUSES, DURATION_SUM, FIRST_DURATION } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
 import { keyOf, OTHER, RouteTotals } from './route-totals.ts';
-import { READ_TIMEOUT_MS } from './traffic-metrics.ts';
+import { READ_TIMEOUT_MS } from './read-timeout.ts';
 
 const LABELS = ['route_kind', 'route_namespace', 'route_name'];
 /** The counters are read this often even if nobody scrapes, to clear those of routes that have gone. */

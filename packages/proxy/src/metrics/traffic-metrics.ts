@@ -5,10 +5,9 @@ import { CLEAR_LATENCY, readLatency, SHOW_LATENCY } from '../haproxy/latency-sam
 import { SAMPLE_ONE_IN } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
 import { Increments } from './increments.ts';
+import { READ_TIMEOUT_MS } from './read-timeout.ts';
 import { LabelledServices, SERVICE_LABELS, type ServiceLabels } from './service-labels.ts';
 
-/** A frozen HAProxy must not take the agent's other metrics with it. */
-export const READ_TIMEOUT_MS = 3_000;
 const LATENCY_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 const STATUS_CLASSES = ['1xx', '2xx', '3xx', '4xx', '5xx', 'other'] as const;
 
