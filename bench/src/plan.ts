@@ -4,6 +4,7 @@ import { kindOf, type Shape } from './cluster/routes.ts';
 import { Site } from './cluster/site.ts';
 import { holdfast } from './contenders/holdfast.ts';
 import { traefik } from './contenders/traefik.ts';
+import { startBackend } from './load/haproxy.ts';
 import {
   CONTROLLERS,
   type Case,
@@ -234,7 +235,10 @@ export class Plan {
   async #runRace(race: Race, cluster: Cluster): Promise<void> {
     const subjects = this.#raceSubjects(race);
     await this.recorder.attempt(subjects, async () => {
-      const site = await Site.open(cluster, holdfast, kindOf(race.shape), race.shape);
+      // The last race's connections keep their ports for a minute. With 5,000 pools to the same
+      // address, the kernel would spend its time looking for free ones.
+      const own = { ...cluster, backend: await startBackend() };
+      const site = await Site.open(own, holdfast, kindOf(race.shape), race.shape);
       site.leaveNoTrace();
       await site.seed(race.routes);
       const contenders = new Set(subjects.map(({ contender }) => contender));

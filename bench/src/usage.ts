@@ -7,7 +7,9 @@ import type { Values } from './results.ts';
 import { sum } from './statistics.ts';
 
 /** Garbage collectors give back what a burst of work took only some seconds after it. */
-const REST_MILLISECONDS = 20_000;
+export function rest(): Promise<void> {
+  return sleep(20_000);
+}
 
 export function pidsOf(running: Pick<Running, 'parts'>): number[] {
   return Object.values(running.parts()).flat();
@@ -41,7 +43,7 @@ function peakMebibytes(pid: number): number {
 
 /** For each part, such as `agent`, the values `agent.rss` and `agent.peak`, after a rest. */
 export async function memoryOf(running: Running): Promise<Values> {
-  await sleep(REST_MILLISECONDS);
+  await rest();
   return Object.fromEntries(
     Object.entries(running.parts()).flatMap(([part, pids]) => [
       [`${part}.rss`, sum(pids.map(env.residentMebibytes))],

@@ -1,6 +1,7 @@
 // The least that an HAProxy must do for each case, written by hand: what a target can ask at best.
 // It has Holdfast's buffers, memory settings and retry, one guard, forwarded headers and a count for
-// each route. It has no wildcards, no budgets and no metrics, and none of it can change while it runs.
+// each route. A route's own values come from maps, since changing them must not reload. It has no
+// wildcards, no budgets, no timings, and no manager or agent beside it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
@@ -23,24 +24,65 @@ const NGINX_DEFAULTS = `
   http-request add-header x-forwarded-scheme %[ssl_fc,iif(https,http)]`;
 const HSTS = `
   http-response set-header strict-transport-security "max-age=${routes.HSTS_SECONDS}; includeSubDomains"`;
-const ALLOW_LIST = `
-  http-request deny unless { src ${routes.ALLOWED_RANGES.join(' ')} }`;
+/** The routes' map gives a route's name and then its own values, with colons between them. */
+const own = (index: number): string => `var(txn.entry),field(${index + 2},:)`;
 
-/** All routes share these rules and their values, where Holdfast must look up each route's own. */
-const RULES: Partial<Record<routes.Shape, string>> = {
-  adopted: NGINX_DEFAULTS,
-  tls: ALLOW_LIST + NGINX_DEFAULTS + HSTS,
-  rewrite: `${NGINX_DEFAULTS}
-  http-request set-path %[path,bytes(${PREFIX.length})]${HSTS}`,
-  headers: `
-  http-request deny deny_status 404 unless { req.fhdr(${MATCHED_HEADER.name}) -m str ${MATCHED_HEADER.value} }
-  http-request set-header ${ADDED_HEADER.name} ${ADDED_HEADER.value}`,
-  weights: `
-  http-request set-var(txn.route) var(txn.route),concat(${routes.secondService('')}) if { rand(100) lt ${WEIGHTS.second} }`,
-  limits: `${ALLOW_LIST}
+const LIST_ID = 'allowed';
+const RATE_LIMIT = 1_000_000;
+
+interface Policy {
+  readonly values?: readonly (string | number)[];
+  /** `ranges` is the path of a map that has the ranges of each list of addresses. */
+  readonly rules: (ranges: string) => string;
+}
+
+const allowList = (ranges: string): string => `
+  tcp-request session set-var(sess.peer) src,hex
+  http-request deny unless { ${own(0)},concat(/,sess.peer),map_beg(${ranges}) -m found }`;
+
+const POLICIES: Partial<Record<routes.Shape, Policy>> = {
+  adopted: { rules: () => NGINX_DEFAULTS },
+  tls: { values: [LIST_ID], rules: (ranges) => allowList(ranges) + NGINX_DEFAULTS + HSTS },
+  rewrite: {
+    values: [PREFIX.length],
+    rules: () => `${NGINX_DEFAULTS}
+  http-request set-var(txn.cut) ${own(0)}
+  http-request set-path %[path,bytes(txn.cut)]${HSTS}`,
+  },
+  headers: {
+    values: [MATCHED_HEADER.value, ADDED_HEADER.value],
+    rules: () => `
+  http-request set-var(txn.sent) req.fhdr(${MATCHED_HEADER.name})
+  http-request deny deny_status 404 unless { ${own(0)},strcmp(txn.sent) eq 0 }
+  http-request set-header ${ADDED_HEADER.name} %[${own(1)}]`,
+  },
+  weights: {
+    values: [WEIGHTS.second],
+    rules: () => `
+  http-request set-var(txn.roll) rand(100)
+  http-request set-var(txn.route) var(txn.route),concat(${routes.secondService('')}) if { ${own(0)},sub(txn.roll) -m int gt 0 }`,
+  },
+  limits: {
+    values: [LIST_ID, RATE_LIMIT],
+    rules: (ranges) => `${allowList(ranges)}
   http-request track-sc0 base32+src table clients
-  http-request deny deny_status 429 if { sc_http_req_rate(0) gt 1000000 }`,
+  http-request set-var(txn.rate) sc_http_req_rate(0)
+  http-request deny deny_status 429 if { ${own(1)},sub(txn.rate) -m int lt 0 }`,
+  },
 };
+
+/** A range of whole bytes, as the start that its addresses share in hex. */
+function hexPrefix(range: string): string {
+  const [address = '', bits] = range.split('/');
+  const bytes = address.split('.', Number(bits) / 8).map(Number);
+  return Buffer.from(bytes).toString('hex').toUpperCase();
+}
+
+function mapFile(entries: readonly string[]): string {
+  const file = join(env.scratchDirectory('prototype'), 'entries.map');
+  writeFileSync(file, `${entries.join('\n')}\n`);
+  return file;
+}
 
 function backends({ routes: names, shape, cluster: { backend } }: Site): string[] {
   const one = (name: string, address: string): string =>
@@ -53,9 +95,12 @@ function backends({ routes: names, shape, cluster: { backend } }: Site): string[
 
 export async function startPrototype(site: Site): Promise<Running> {
   const door = { tls: routes.hasTls(site.shape), port: await env.freePort() };
-  const map = join(env.scratchDirectory('prototype'), 'routes.map');
-  const entries = site.routes.map((name) => `${routes.hostOf(name)}${PREFIX}/ ${name}\n`);
-  writeFileSync(map, entries.join(''));
+  const { values = [], rules } = POLICIES[site.shape] ?? {};
+  const map = mapFile(
+    site.routes.map((name) => `${routes.hostOf(name)}${PREFIX}/ ${[name, ...values].join(':')}`),
+  );
+  const ranges = mapFile(routes.ALLOWED_RANGES.map((one) => `${LIST_ID}/${hexPrefix(one)} 1`));
+  const toRoute = values.length > 0 ? 'set-var(txn.entry),field(1,:),' : '';
   const config = String.raw`
   http-reuse always
   option abortonclose
@@ -73,7 +118,7 @@ ${backends(site).join('\n')}
 frontend door
   bind 127.0.0.1:${door.port} ${door.tls ? `ssl crt ${await wildcardPemFile()} alpn h2,http/1.1` : ''}
   http-request deny deny_status 400 unless { path -m reg '^(?:/(?!/|\.\.?(?:/|$))[!-$&-.0-~]*+)++$' }
-  http-request deny deny_status 404 unless { base,map_beg(${map}),set-var(txn.route) -m found }
+  http-request deny deny_status 404 unless { base,map_beg(${map}),${toRoute}set-var(txn.route) -m found }
   http-request track-sc1 var(txn.route) table counts
   http-request del-header x-forwarded- -m beg
   http-request del-header forwarded
@@ -82,7 +127,7 @@ frontend door
   http-request add-header x-forwarded-proto ${door.tls ? 'https' : 'http'}
   http-request add-header x-forwarded-host %[req.fhdr(host)]
   http-request add-header x-forwarded-port ${door.port}
-  http-request set-header x-request-id %[uuid]${RULES[site.shape] ?? ''}
+  http-request set-header x-request-id %[uuid]${rules?.(ranges) ?? ''}
   http-after-response sc-inc-gpc(0,1) if { status 200 }
   use_backend %[var(txn.route)]`;
   const pid = await runHaproxy('prototype', config, door, ALLOCATOR_SETTINGS);

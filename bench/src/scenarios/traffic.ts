@@ -16,7 +16,7 @@ import { divideCores } from '../machine.ts';
 import type { ContenderName, Options } from '../options.ts';
 import type { Values } from '../results.ts';
 import { evenly, median, medians, percentile, sum } from '../statistics.ts';
-import { pidsOf, runMicroseconds, untilIdle } from '../usage.ts';
+import { pidsOf, rest, runMicroseconds, untilIdle } from '../usage.ts';
 import { proveRateLimit, provePolicies } from './proofs.ts';
 
 const HOSTS = 100;
@@ -166,6 +166,8 @@ export async function startContenders(
       return proxy;
     },
   );
+  // Collecting the garbage of a start is no part of what a request costs.
+  await rest();
   proxies.set('bare', await startBareHaproxy(backend, hasTls(site.shape)));
   divideCores([...proxies.values()].flatMap(pidsOf), backend.pids);
   return proxies;
