@@ -1,10 +1,11 @@
 import { DURATION_BOUNDS_MS, type RouteTraffic, type TrafficPage } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
-import { Counter, Gauge, type Metric, type Registry } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
 import type { DataPlane } from '../haproxy/data-plane.ts';
 import { clearRoute, type Counters, type RouteCounts } from '../haproxy/live/route-counts.ts';
 import { COUNTED_STATUSES, DURATION_SUM, FIRST_DURATION } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
+import { countedHistogram } from './counted-histogram.ts';
 import { keyOf, OTHER, RouteTotals } from './route-totals.ts';
 import { READ_TIMEOUT_MS } from './read-timeout.ts';
 
@@ -36,21 +37,6 @@ function durationsOf(counters: Counters): number[] {
   return [...DURATION_BOUNDS_MS, Infinity].map(
     (_, index) => counters.get(FIRST_DURATION + index) ?? 0,
   );
-}
-
-function histogramValues(name: string, labels: object, counters: Counters): object[] {
-  let count = 0;
-  const buckets = durationsOf(counters).map((more, index) => {
-    const bound = DURATION_BOUNDS_MS[index];
-    const le = bound === undefined ? '+Inf' : bound / 1000;
-    return { metricName: `${name}_bucket`, labels: { ...labels, le }, value: (count += more) };
-  });
-  const seconds = (counters.get(DURATION_SUM) ?? 0) / 1000;
-  return [
-    ...buckets,
-    { metricName: `${name}_sum`, labels, value: seconds },
-    { metricName: `${name}_count`, labels, value: count },
-  ];
 }
 
 /** The requests of each Ingress and route, whoever answered them. HAProxy is read at each scrape. */
@@ -94,7 +80,21 @@ export class RouteMetrics {
         }
       },
     });
-    registry.registerMetric(this.#histogram());
+    registry.registerMetric(
+      countedHistogram({
+        name: 'holdfast_route_duration_seconds',
+        help: "Time from a request's first byte to its response's headers.",
+        bounds: DURATION_BOUNDS_MS.map((bound) => bound / 1000),
+        read: async () => {
+          await this.#refresh();
+          return [...this.#totals.series()].map(([route, counters]) => ({
+            labels: labelsOf(route),
+            counts: durationsOf(counters),
+            sum: (counters.get(DURATION_SUM) ?? 0) / 1000,
+          }));
+        },
+      }),
+    );
   }
 
   /** What an adopted HAProxy has counted, the agent before this one reported. */
@@ -123,23 +123,6 @@ export class RouteMetrics {
       })),
       unwell: [...this.#options.dataPlane.unwellEndpoints()],
     };
-  }
-
-  /** prom-client's own histogram takes single observations, and these come counted. */
-  #histogram(): Metric {
-    const about = {
-      name: 'holdfast_route_duration_seconds',
-      help: "Time from a request's first byte to its response's headers.",
-      type: 'histogram',
-    };
-    const get = async (): Promise<object> => {
-      await this.#refresh();
-      const values = [...this.#totals.series()].flatMap(([route, counters]) =>
-        histogramValues(about.name, labelsOf(route), counters),
-      );
-      return { ...about, values };
-    };
-    return { ...about, get } as unknown as Metric;
   }
 
   #refresh(): Promise<unknown> {

@@ -1,9 +1,10 @@
 import type { Logger } from '@holdfast/telemetry';
-import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { Counter, Gauge, type Registry } from 'prom-client';
 import type { BackendCounters, DataPlane } from '../haproxy/data-plane.ts';
 import { CLEAR_LATENCY, readLatency, SHOW_LATENCY } from '../haproxy/latency-sample.ts';
 import { SAMPLE_ONE_IN } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
+import { countedHistogram } from './counted-histogram.ts';
 import { Increments } from './increments.ts';
 import { READ_TIMEOUT_MS } from './read-timeout.ts';
 import { LabelledServices, SERVICE_LABELS, type ServiceLabels } from './service-labels.ts';
@@ -40,7 +41,7 @@ export class TrafficMetrics {
   readonly #totals: (readonly [(typeof TOTALS)[number][0], Counter])[];
   readonly #responses: Counter;
   readonly #active: Gauge;
-  readonly #latency: Histogram;
+  readonly #latency = new Map<ServiceLabels, { counts: number[]; sum: number }>();
   #tallies = { worker: '', counts: new Map<string, number>() };
   #begun = false;
   #reading: Promise<void> | undefined;
@@ -68,12 +69,17 @@ export class TrafficMetrics {
       name: 'holdfast_proxy_active_requests',
       help: 'Requests and streams that a Service is serving, since the last reload.',
     });
-    this.#latency = new Histogram({
-      ...common,
-      name: 'holdfast_proxy_sampled_response_seconds',
-      help: `Time from a request's headers to its response's, for one response in ${SAMPLE_ONE_IN}.`,
-      buckets: LATENCY_BUCKETS,
-    });
+    options.registry.registerMetric(
+      countedHistogram({
+        name: 'holdfast_proxy_sampled_response_seconds',
+        help: `Time from a request's headers to its response's, for one response in ${SAMPLE_ONE_IN}.`,
+        bounds: LATENCY_BUCKETS,
+        read: async () => {
+          await common.collect();
+          return [...this.#latency].map(([labels, series]) => ({ labels, ...series }));
+        },
+      }),
+    );
   }
 
   /** Starts from zero. What an adopted HAProxy has counted, the agent before this one reported. */
@@ -141,14 +147,19 @@ export class TrafficMetrics {
       // A tally that has shrunk left the table and came back.
       const added = count < before ? count : count - before;
       if (!source || added === 0) continue;
-      const series = this.#latency.labels(this.#services.labelsFor(source, now));
-      for (let n = 0; n < added; n++) series.observe((milliseconds + 0.5) / 1000);
+      const labels = this.#services.labelsFor(source, now);
+      const series = this.#latency.get(labels) ?? { counts: [], sum: 0 };
+      this.#latency.set(labels, series);
+      const seconds = (milliseconds + 0.5) / 1000;
+      const bucket = LATENCY_BUCKETS.filter((bound) => bound < seconds).length;
+      series.counts[bucket] = (series.counts[bucket] ?? 0) + added;
+      series.sum += seconds * added;
     }
   }
 
   #remove(labels: ServiceLabels): void {
     for (const [, counter] of this.#totals) counter.remove(labels);
     for (const code of STATUS_CLASSES) this.#responses.remove({ ...labels, code });
-    this.#latency.remove(labels);
+    this.#latency.delete(labels);
   }
 }

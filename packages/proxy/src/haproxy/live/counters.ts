@@ -31,7 +31,8 @@ function fromRow(
   source: Source,
   refusedStreams = 0,
 ): BackendCounters {
-  const count = (column: string): number => Number(cell(column));
+  const isUnused = cell('stot') === '0';
+  const count = (column: string): number => (isUnused ? 0 : Number(cell(column)));
   return {
     slot: cell('pxname'),
     worker,
@@ -45,7 +46,7 @@ function fromRow(
       '5xx': count('hrsp_5xx'),
       other: count('hrsp_other'),
     },
-    active: count('scur'),
+    active: Number(cell('scur')),
     bytesIn: count('bin'),
     bytesOut: count('bout'),
     connectErrors: count('econ'),

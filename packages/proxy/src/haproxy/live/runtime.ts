@@ -128,11 +128,15 @@ function statisticsReader(
       columns = new Map(names.map((name, index) => [name, index]));
       return;
     }
-    const cells = line.split(',');
+    // A row has some 200 cells, and its reader seldom needs more than the first few.
+    const starts = [0];
     onRow((column) => {
-      const cell = cells[columns?.get(column) ?? -1];
-      if (cell !== undefined) return cell;
-      throw new CommandFailed({ line: command }, `no ${column} column, in ${line}`);
+      const index = columns?.get(column) ?? Infinity;
+      for (let end = 0; starts.length <= index + 1; starts.push(end + 1)) {
+        end = line.indexOf(',', starts.at(-1));
+        if (end < 0) throw new CommandFailed({ line: command }, `no ${column} column, in ${line}`);
+      }
+      return line.slice(starts[index], (starts[index + 1] ?? 0) - 1);
     });
   };
 }

@@ -60,6 +60,8 @@ export class Routing {
   readonly #maps = new Maps();
   readonly #routeSources = new Sources(this.#maps, withPath);
   readonly #backendSources = new Sources<Backend>(this.#maps);
+  /** So that `rules`, which every scrape calls, need not compute any id. */
+  readonly #backendKeys = new Set<string>();
   readonly #contents = new Contents(this.#maps);
   readonly #endpoints = new Endpoints(this.#maps, this.#contents);
   readonly #tunings = new Tunings(this.#maps, this.#contents);
@@ -149,7 +151,7 @@ export class Routing {
 
   #isBroken(action: Route['action']): boolean {
     if (action.type !== 'forward') return action.type === 'respond' && action.status >= 500;
-    return action.shares.some(({ backend = '' }) => !this.#backendSources.has(backendId(backend)));
+    return action.shares.some(({ backend = '' }) => !this.#backendKeys.has(backend));
   }
 
   *#matchedNames(): Iterable<[NameUse, routes: number]> {
@@ -162,6 +164,8 @@ export class Routing {
   }
 
   #setBackend(key: string, backend: Backend | null): void {
+    if (backend) this.#backendKeys.add(key);
+    else this.#backendKeys.delete(key);
     this.#backendSources.set(backendId(key), backend);
     const protocol = backend?.protocol === 'http2' ? backend.protocol : undefined;
     this.#maps.write('protocols', backendId(key), protocol);

@@ -42,10 +42,6 @@ export class Sources<Entry extends { readonly source: Source }> {
     for (const [id, entry] of this.#entries) this.#write(id, logging ? entry : undefined);
   }
 
-  has(id: string): boolean {
-    return this.#entries.has(id);
-  }
-
   get(id: string): Source | undefined {
     return this.#entries.get(id)?.source ?? this.#gone.get(id);
   }

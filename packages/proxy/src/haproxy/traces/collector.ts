@@ -2,6 +2,7 @@
 import { mkdir } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { dirname } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
 import type { Answerer } from '../helper/protocol.ts';
 import { openPipe } from '../process/outputs.ts';
 import type { SpanSender } from './sender.ts';
@@ -12,6 +13,7 @@ import type { SpanSender } from './sender.ts';
  */
 const MAX_BATCH_SPANS = 2_000;
 const MAX_BATCH_LENGTH = 4 * 1024 * 1024;
+const PIPE_BYTES = 64 * 1024;
 const REPORT_EVERY_MS = 60_000;
 
 export function spanCollector(
@@ -31,11 +33,16 @@ export function spanCollector(
 
   async function read(): Promise<void> {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    const pipe = new Socket({ fd: await openPipe(path), writable: false }).setEncoding('utf8');
+    const fd = await openPipe(path);
+    const [buffer, decoder] = [Buffer.alloc(PIPE_BYTES), new StringDecoder()];
     let text = '';
-    pipe.on('data', (chunk: string) => {
-      if (text.length < MAX_BATCH_LENGTH) text += chunk;
-    });
+    const callback = (length: number): true => {
+      if (text.length < MAX_BATCH_LENGTH) text += decoder.write(buffer.subarray(0, length));
+      return true;
+    };
+    // Nearly every line wakes this process, and `onread` spares it the work of a stream.
+    const options = { fd, writable: false, onread: { buffer, callback } };
+    new Socket(options);
     setInterval(() => {
       const lines = text.split('\n');
       text = lines.pop() ?? '';

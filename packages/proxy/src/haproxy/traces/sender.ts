@@ -28,7 +28,7 @@ import {
 } from './request-line.ts';
 
 /** While the collector is slow or away, spans past the queue's size are dropped. */
-const BATCHING = { maxQueueSize: 4096, scheduledDelayMillis: 1000 };
+const BATCHING = { maxQueueSize: 4096 };
 
 function exporterTo(url: string, report: (problem: string) => void): SpanExporter {
   const otlp = new OTLPTraceExporter({ url });

@@ -113,7 +113,7 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
     session: [`log-format ${format(context, frontend)}`, ...(tracing ? TRACE_SESSION_LINES : [])],
     request: [
       ...(tracing ? traceContextLines(tracing) : []),
-      ...(accessLog ? [] : [`http-request set-log-level silent unless ${IS_TRACED}`]),
+      ...(accessLog ? [] : ['http-request set-log-level silent']),
       ...(tracing ? [`http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`] : []),
       `http-request ${capture([...OF_REQUEST, ...request])} if ${isLogged}`,
       `http-request set-var(txn.route) ${ROUTE_OF_LINK} if ${isLogged} ${WAS_ROUTED}`,

@@ -27,8 +27,8 @@ export function reasonLines(context: RelayContext): string[] {
   const { slotMap } = context;
   const hasService = `{ 'var(txn.backend),bytes(0,${ID_LENGTH}),map_str(${mapArgument(context, 'sources')})' -m found }`;
   const backend = slotMap === undefined ? 'be_name' : `var(txn.backend),map_str(${slotMap})`;
-  const because = (reason: string, condition = ''): string =>
-    `http-after-response set-var(txn.reason) str(${reason}) if !explained ${condition}`.trim();
+  const because = (reason: string, condition: string): string =>
+    `http-after-response set-var(txn.reason) str(${reason}) if ${condition} !explained`;
   return [
     `acl explained var(txn.reason) -m found`,
     `acl explained status,sub(${UPSTREAM_STATUS}) eq 0`,
@@ -39,6 +39,6 @@ export function reasonLines(context: RelayContext): string[] {
     because('no-endpoints', `{ status 503 } !{ ${backend},nbsrv gt 0 }`),
     because('connect-failed', '{ status 503 } { srv_name -m found }'),
     because('over-budget', '{ status 503 }'),
-    because('error'),
+    because('error', 'TRUE'),
   ];
 }

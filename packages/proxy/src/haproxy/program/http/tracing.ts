@@ -19,24 +19,26 @@ const context = (lastDigit: string): string =>
 
 const RANDOM_HEX = 'uuid,regsub(-,,g)';
 
-/** Most requests are not sampled. Their ids are made mostly once for each connection, which is cheaper. */
+/**
+ * Most requests are not sampled. Their context is made once for each connection, which is cheaper,
+ * but for the last 8 digits of the trace id.
+ */
 export const TRACE_SESSION_LINES = [
-  `tcp-request session set-var(sess.trace_start) ${RANDOM_HEX},bytes(0,24)`,
-  `tcp-request session set-var(sess.span_id) ${RANDOM_HEX},bytes(16)`,
+  `tcp-request session set-var-fmt(sess.trace_start) 00-%[${RANDOM_HEX},bytes(0,24)]`,
+  `tcp-request session set-var-fmt(sess.trace_end) -%[${RANDOM_HEX},bytes(16)]-00`,
 ];
 
-const UNSAMPLED =
-  '00-%[var(sess.trace_start)]%[rand(90000000),add(10000000)]-%[var(sess.span_id)]-00';
+const UNSAMPLED = '%[var(sess.trace_start)]%[rand(90000000),add(10000000)]%[var(sess.trace_end)]';
 
 export function traceContextLines({ sampleRatio }: Tracing): string[] {
   return [
     `acl has_context ${HEADER} -m reg ${context('[0-9a-f]')}`,
-    `acl is_unsampled ${HEADER} -m reg ${context('[02468ace]')}`,
+    `acl is_sampled ${HEADER} -m reg ${context('[13579bdf]')}`,
     `acl continues_trace ${HEADER},set-var(txn.parent),field(2,-),set-var(txn.trace_id) -m found`,
     `acl begins_trace ${RANDOM_HEX},set-var(txn.trace_id) -m found`,
-    `http-request set-header traceparent ${UNSAMPLED} if !has_context !${byChance(sampleRatio)}`,
-    `http-request set-var(txn.span_id) ${RANDOM_HEX},bytes(16) unless is_unsampled`,
-    'http-request set-header traceparent 00-%[var(txn.trace_id)]-%[var(txn.span_id)]-01 ' +
-      `if ${IS_TRACED} has_context continues_trace || ${IS_TRACED} begins_trace`,
+    `http-request set-var(txn.span_id) ${RANDOM_HEX},bytes(16) ` +
+      `if is_sampled continues_trace || ${byChance(sampleRatio)} !has_context begins_trace`,
+    `http-request set-header traceparent 00-%[var(txn.trace_id)]-%[var(txn.span_id)]-01 if ${IS_TRACED}`,
+    `http-request set-header traceparent ${UNSAMPLED} unless has_context`,
   ];
 }
