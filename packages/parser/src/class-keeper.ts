@@ -151,9 +151,9 @@ export class ClassKeepingTranslator extends IncrementalTranslator {
 
   #answerForMissingConfigMaps(nowMs: number | undefined): void {
     const adopted = this.#objects.IngressClass.get(this.options.adoptNginx?.className ?? '');
-    const deleted = adopted !== undefined && classState(adopted) !== 'present';
+    const state = adopted && (classState(adopted) === 'present' ? 'present' : 'deleted');
     // A standby judges too: once it leads, it could no longer tell when each of the two went.
-    this.#configMaps?.judge(deleted, nowMs);
+    this.#configMaps?.judge(state ?? 'unknown', nowMs);
     // Before the recall it cannot be told whether a missing ConfigMap is kept.
     if (this.#recalled === 'no') return;
     for (const configMap of this.#configMaps?.missing ?? []) {

@@ -116,6 +116,12 @@ describe('a ConfigMap that is deleted while its class stays', () => {
     expect(new Manager([]).lead(saved).ports).toEqual(ONLY_UDP);
   });
 
+  test('does not come back if it went while no manager ran', () => {
+    const started = new Manager([nginxClass, main, udp]).lead(leader().saved);
+    expect(started.after(2 * SECOND).seesDeleted(nginxClass).ports).toEqual(ONLY_UDP);
+    expect(new Manager([]).lead(started.saved).ports).toEqual(ONLY_UDP);
+  });
+
   test("does not come back from a standby's memory, or from what was saved before", () => {
     expect(deleteBoth(new Manager(INSTALLED)).lead(leader().saved).ports).toEqual(ONLY_UDP);
   });

@@ -11,6 +11,8 @@ const UNINSTALL_MS = 60_000;
 
 interface Absence {
   readonly metadata: Named;
+  /** False if it was gone when this process first looked, so that its time of deletion is unknown. */
+  readonly wasSeen: boolean;
   /** Until when a deletion of the class counts as part of the same uninstall. Set by `judge`. */
   deadline?: number;
   wentWithClass?: true;
@@ -20,10 +22,12 @@ interface Absence {
  * Uninstalling ingress-nginx deletes its ConfigMaps with its class, and a missing one closes every
  * adopted route or port. So one that goes after the class, or just before it, has its last data kept
  * until it is created again. One that goes any earlier was deleted on purpose, and stays deleted.
+ * So does one that a starting manager finds gone while the class is still there.
  */
 export class KeptConfigMaps {
   readonly #copies = new Map<string, SavedConfigMap>();
   readonly #missing = new Map<string, Absence>();
+  readonly #seen = new Set<string>();
 
   constructor(private readonly adoption: NginxAdoption) {}
 
@@ -52,17 +56,20 @@ export class KeptConfigMaps {
 
   found({ metadata, data }: RawObject & { readonly data?: Data | null }): void {
     this.#missing.delete(objectKey(metadata));
+    this.#seen.add(objectKey(metadata));
     this.#copies.set(objectKey(metadata), { data: data ?? {}, kept: false });
     for (const key of [...this.#copies.keys(), ...this.#missing.keys()]) {
       if (this.covers(key)) continue;
       this.#copies.delete(key);
       this.#missing.delete(key);
+      this.#seen.delete(key);
     }
   }
 
   lost({ namespace, name }: Named): void {
     const key = objectKey({ namespace, name });
-    if (!this.#missing.has(key)) this.#missing.set(key, { metadata: { namespace, name } });
+    if (!this.#missing.has(key))
+      this.#missing.set(key, { metadata: { namespace, name }, wasSeen: this.#seen.has(key) });
   }
 
   recall(saved: Readonly<Record<string, SavedConfigMap>>): void {
@@ -72,11 +79,12 @@ export class KeptConfigMaps {
   }
 
   /** Call it whenever a ConfigMap or the class has changed. Without a clock, no time may pass between the two. */
-  judge(classIsDeleted: boolean, nowMs = Infinity): void {
+  judge(theClass: 'present' | 'deleted' | 'unknown', nowMs = Infinity): void {
     for (const [key, absence] of this.#missing) {
+      if (theClass === 'present' && !absence.wasSeen) absence.deadline = -Infinity;
       const isRecent = absence.deadline === undefined || nowMs < absence.deadline;
       absence.deadline ??= nowMs + UNINSTALL_MS;
-      if (classIsDeleted && isRecent) absence.wentWithClass = true;
+      if (theClass === 'deleted' && isRecent) absence.wentWithClass = true;
       const copy = this.#copies.get(key);
       if (copy && absence.wentWithClass) this.#copies.set(key, { ...copy, kept: true });
     }
