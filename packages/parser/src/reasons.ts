@@ -85,6 +85,7 @@ type PolicyReason =
   | 'InvalidFleetConfig'
   | 'InvalidKeys'
   | 'InvalidURL'
+  | 'NodePortOutOfRange'
   | 'NoLogin'
   | 'NoTargets'
   | 'PortIgnored'
@@ -93,13 +94,15 @@ type PolicyReason =
   | 'SolverRestricted'
   | 'TargetNotFound'
   | 'TooManyPolicies'
+  | 'TrustedProxiesUnknown'
   | 'UnsupportedListener';
 
 /** Of any object. */
 type GeneralReason = 'TooLarge' | 'TranslationFailed';
 
 /** Only a manager knows these, from its proxies. */
-type ManagerReason = 'ListenerNotServed' | 'OmittedByProxy' | 'RefusedByProxy';
+type ManagerReason =
+  'HealthCheckFailing' | 'ListenerNotServed' | 'OmittedByProxy' | 'RefusedByProxy';
 
 /** The API server would refuse the manifest, or take it otherwise than it reads. */
 type ManifestReason =

@@ -53,10 +53,15 @@ function parseRecord<T>(schema: z.ZodType<T>, json: string | undefined): T | und
   }
 }
 
+/** An empty list in place of a missing one would override the list of an adopted class's ConfigMap. */
+const recordedSchema = settingsSchema.extend({
+  trustedProxies: settingsSchema.shape.trustedProxies.unwrap().optional(),
+});
+
 /** What an earlier leader left on the fleet's Deployment, where a tenant may have edited it. */
 export function recordedTraffic(read: Reader, fleet: FleetId): Traffic | undefined {
   const { recordedSettings, recordedStreams } = read.get(observations, fleet) ?? {};
-  const recorded = parseRecord(settingsSchema, recordedSettings);
+  const recorded = parseRecord(recordedSchema, recordedSettings);
   const streams = parseRecord(streamLists, recordedStreams);
   if (!recorded || (recordedStreams !== undefined && !streams)) return undefined;
   const { defaultCertificate = '', ...settings } = recorded;

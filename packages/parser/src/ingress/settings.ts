@@ -15,7 +15,7 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
       return { id, parameters, defaults: dialect.defaultSettings(read, id) };
     },
     (out, read, { id, parameters, settings, streams }) => {
-      const ports = new StreamPorts(read, out.fleet(id), settings);
+      const ports = new StreamPorts(read, out.fleet(id), settings, dialect.unknownTrust(read, id));
       for (const stream of streams ? listedStreams(read, streams) : []) {
         const problem = ports.open(stream);
         if (problem) out.problem(problem);

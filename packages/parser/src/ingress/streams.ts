@@ -34,6 +34,14 @@ export interface Stream {
   readonly sendProxyProtocol?: boolean;
 }
 
+/** The fleet's default `trustedProxies` cannot be read. */
+export interface UnknownTrust {
+  /** The object, or its field, that should have said. */
+  readonly origin: string;
+  /** Whether its default `proxyProtocol` cannot be read either. */
+  readonly hidesProxyProtocol: boolean;
+}
+
 const proxiedKey = (ref: BackendRef): string => `${backendKey(ref)}/proxy`;
 
 const proxiedBackend = fleetPart('proxied-backend', proxiedKey, (fleet, ref: BackendRef, read) => {
@@ -65,19 +73,22 @@ export class StreamPorts implements ListenerPorts {
     private readonly read: Reader,
     readonly fleet: FleetWriter,
     readonly settings: SettingsEntry,
+    private readonly unknownTrust: UnknownTrust | undefined,
   ) {}
 
   /**
-   * Adds a stream's listener, and returns what is wrong with it. While its Service cannot be used the
+   * Adds a stream's listener, and returns what is wrong with it. While it cannot be served the
    * port stays open and closes connections, so that the load balancer and node ports stay as they are.
    */
   open(stream: Stream): Problem | undefined {
-    const { field, protocol, port, target, acceptProxyProtocol } = stream;
+    const { field, protocol, port, acceptProxyProtocol } = stream;
     const key = listenerKey({ protocol, port, hostname: ANY_HOST });
     const clash = this.#clash(stream, this.#taken.get(key));
     if (clash) return { ...clash, severity: 'error', field };
     this.#taken.set(key, field);
 
+    const refusal = this.#untrusted(stream);
+    const target: Resolved<BackendRef> = refusal ? { refusal } : stream.target;
     const part = stream.sendProxyProtocol ? proxiedBackend : plainBackend;
     const streams = target.value
       ? [{ weight: 1, backend: this.fleet.include(part, target.value) }]
@@ -105,6 +116,23 @@ export class StreamPorts implements ListenerPorts {
     return this.#has('udp', port);
   }
 
+  hasQuic(port: number): boolean {
+    return port === 443 && this.settings.http3 !== undefined;
+  }
+
+  /** With no `trustedProxies` a port believes anyone's PROXY header, which must never come about by accident. */
+  #untrusted({ protocol, port, acceptProxyProtocol }: Stream): Refusal | undefined {
+    const { unknownTrust, settings } = this;
+    if (!unknownTrust || protocol !== 'tcp' || settings.trustedProxies?.length) return undefined;
+    const { origin, hidesProxyProtocol } = unknownTrust;
+    if (!(acceptProxyProtocol ?? settings.proxyProtocol ?? hidesProxyProtocol)) return undefined;
+    return {
+      reason: 'TrustedProxiesUnknown',
+      message: `TCP port ${port} closes every connection: ${origin} cannot be read, so it is unknown who may send a PROXY header`,
+      fix: "Restore or correct that, or set trustedProxies in the class's FleetConfig.",
+    };
+  }
+
   #has(protocol: Stream['protocol'], port: number): boolean {
     return this.#taken.has(listenerKey({ protocol, port, hostname: ANY_HOST }));
   }
@@ -117,7 +145,7 @@ export class StreamPorts implements ListenerPorts {
     });
     const use = protocol === 'tcp' && OWN_TCP_PORTS.get(port);
     if (use) return unavailable(`the proxies' own, for ${use}`, 'Choose another port.');
-    if (protocol === 'udp' && port === 443 && this.settings.http3)
+    if (protocol === 'udp' && this.hasQuic(port))
       return unavailable("the proxies' own, for HTTP/3", 'Choose another port, or turn http3 off.');
     if (rival) return unavailable(`taken by ${rival}`, 'Remove one, or give it another port.');
     return undefined;

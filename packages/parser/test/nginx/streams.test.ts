@@ -156,3 +156,56 @@ test('a ConfigMap that is not fetched yet holds the fleet back, and a missing on
     { reason: 'ConfigMapNotFound', field: '--adopt-nginx-udp-services' },
   ]);
 });
+
+describe('a port that takes a PROXY header', () => {
+  const TRUSTING = { 'use-proxy-protocol': 'true', 'proxy-real-ip-cidr': '10.0.0.0/24' };
+  const TYPO = { 'proxy-real-ip-cidr': '10.0.0.0/33' };
+  const service = { namespace: 'infra', name: 'dns', port: 53 };
+  const tcpServices = [
+    { port: 24, service },
+    { port: 25, service, acceptProxyProtocol: false },
+  ];
+  const trusting = (spec = {}) =>
+    adopting(
+      nginxConfig(TRUSTING),
+      tcp({ 22: 'infra/dns:53:PROXY', 23: 'infra/dns:53' }),
+      configured({ tcpServices, ...spec }),
+    );
+  const closedPorts = (cluster) =>
+    Object.entries(served(cluster))
+      .flatMap(([key, backend]) => (backend === 'closed' ? Number(key.split(' ')[1]) : []))
+      .sort();
+
+  test.each([
+    [undefined, [22, 24]],
+    [TYPO, [22, 24]],
+    [{ ...TYPO, 'use-forwarded-headers': 'true' }, [22, 24]],
+    [{ ...TYPO, 'use-proxy-protocol': 'false', 'enable-real-ip': 'true' }, [22]],
+    [{ 'use-proxy-protocol': 'ture' }, [22, 24]],
+    [{ 'whitelist-source-range': 'nobody' }, []],
+  ])('with the main ConfigMap missing or given %j, %j close', (data, ports) => {
+    const cluster = trusting();
+    expect(closedPorts(cluster)).toEqual([]);
+    if (data) cluster.set(nginxConfig({ ...TRUSTING, ...data }));
+    else cluster.remove(nginxConfig({}));
+    expect(closedPorts(cluster)).toEqual(ports);
+    expect(reasons(cluster).filter((one) => one === 'TrustedProxiesUnknown')).toHaveLength(
+      ports.length,
+    );
+    expect(closedPorts(cluster.set(nginxConfig(TRUSTING)))).toEqual([]);
+  });
+
+  test("stays open on the FleetConfig's own list, even once that is deleted too", () => {
+    const trustedProxies = ['10.1.0.0/24'];
+    const cluster = trusting({ trustedProxies }).remove(nginxConfig({}));
+    expect(closedPorts(cluster)).toEqual([]);
+    cluster.remove(fleetConfig('holdfast/edge', {}));
+    expect(settingsOf(cluster.fleet(ADOPTED))).toMatchObject({ trustedProxies });
+  });
+
+  test("keeps the ConfigMap's list when a missing FleetConfig's recorded settings have none", () => {
+    const cluster = adopting(nginxConfig(TRUSTING), configured({})[0]);
+    cluster.translator.observe(ADOPTED, { recordedSettings: '{}' });
+    expect(settingsOf(cluster.fleet(ADOPTED)).trustedProxies).toEqual(['10.0.0.0/24']);
+  });
+});

@@ -2,7 +2,9 @@
 import { DEFAULT_SETTINGS, type SettingsEntry } from '@holdfast/config';
 import type { FleetId } from '../../contract.ts';
 import type { Reader } from '../../engine/index.ts';
-import { adoptionOf } from './adoption.ts';
+import { objectKey } from '../../translation/index.ts';
+import type { UnknownTrust } from '../streams.ts';
+import { adoptionOf, type Adoption } from './adoption.ts';
 import { MAX_HEADER_BUFFER, type Globals } from './table/globals.ts';
 
 const ANYONE = ['0.0.0.0/0', '::/0'];
@@ -12,11 +14,12 @@ const OVERHEAD_BYTES = 1024;
 const LONGEST_TIMEOUT_MS = 596 * 3_600_000;
 
 /** Address ranges mean what they did only if the client's address is found in the same way. */
-function clientAddress(globals: Globals): SettingsEntry {
-  const senders = globals['proxy-real-ip-cidr'] ?? ANYONE;
+function clientAddress({ globals, unknownTrustKeys }: Adoption): SettingsEntry {
+  const isUnknown = unknownTrustKeys.includes('proxy-real-ip-cidr');
+  const senders = isUnknown ? undefined : (globals['proxy-real-ip-cidr'] ?? ANYONE);
   const proxyProtocol = globals['use-proxy-protocol'];
   if (proxyProtocol && !globals['use-forwarded-headers']) {
-    const isNarrow = !senders.includes('0.0.0.0/0');
+    const isNarrow = senders && !senders.includes('0.0.0.0/0');
     return {
       proxyProtocol: true,
       ...(isNarrow && { trustedProxies: senders, forwardedHeaders: false }),
@@ -26,7 +29,7 @@ function clientAddress(globals: Globals): SettingsEntry {
   const header = globals['forwarded-for-header']?.toLowerCase();
   const isOther = header !== undefined && header !== DEFAULT_SETTINGS.clientAddressHeader;
   return {
-    trustedProxies: senders,
+    ...(senders && { trustedProxies: senders }),
     ...(proxyProtocol && { proxyProtocol }),
     ...(isOther && { clientAddressHeader: header }),
   };
@@ -71,17 +74,28 @@ function timeouts({ options }: Reader, globals: Globals): SettingsEntry {
 }
 
 export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined {
-  const globals = adoptionOf(read, fleet)?.globals;
-  return (
-    globals && {
-      keepPaths: true,
-      keepRequestId: true,
-      fallThrough: false,
-      ...clientAddress(globals),
-      ...headerBuffer(globals),
-      ...tls(globals),
-      ...accessLog(globals),
-      ...timeouts(read, globals),
-    }
-  );
+  const adoption = adoptionOf(read, fleet);
+  if (!adoption) return undefined;
+  const { globals } = adoption;
+  return {
+    keepPaths: true,
+    keepRequestId: true,
+    fallThrough: false,
+    ...clientAddress(adoption),
+    ...headerBuffer(globals),
+    ...tls(globals),
+    ...accessLog(globals),
+    ...timeouts(read, globals),
+  };
+}
+
+export function unknownTrust(read: Reader, fleet: FleetId): UnknownTrust | undefined {
+  const keys = adoptionOf(read, fleet)?.unknownTrustKeys ?? [];
+  const ref = read.options.adoptNginx?.configMap;
+  if (!ref || keys.length === 0) return undefined;
+  const name = `ConfigMap ${objectKey(ref)}`;
+  return {
+    origin: keys.length === 1 ? `${name} data[${keys.join()}]` : name,
+    hidesProxyProtocol: keys.includes('use-proxy-protocol'),
+  };
 }

@@ -23,7 +23,7 @@ import {
 } from './findings.ts';
 import { readHeaderMap } from './header-maps.ts';
 import type { HeaderEdit } from './header-edits.ts';
-import { DEFAULTS, GLOBAL_AUTH, GLOBALS, type Globals } from './table/globals.ts';
+import { DEFAULTS, GLOBAL_AUTH, GLOBALS, REAL_IP, type Globals } from './table/globals.ts';
 import type { Values } from './table/index.ts';
 import { judged } from './waivers.ts';
 
@@ -33,7 +33,12 @@ export interface Adoption {
   readonly headers: readonly HeaderEdit[];
   /** Why all routes of the class are closed. */
   readonly closedBy: string | undefined;
+  /** Those of `TRUST_KEYS` that cannot be read and are not waived. All, without the ConfigMap. */
+  readonly unknownTrustKeys: readonly string[];
 }
+
+/** The keys that decide who may name a client's address. */
+const TRUST_KEYS = [...REAL_IP, 'proxy-real-ip-cidr'];
 
 const UNANNOTATED: Globals = {
   'ssl-redirect': true,
@@ -100,7 +105,11 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
     : [unreadable(key)];
   const closedBy = data ? closingKeys(all).map(fieldOf)[0] : problems[0]?.field;
   const settled = withWaivedLocations(GLOBALS, globals, all);
-  return { adoption: { globals: settled, headers: headers.flat(), closedBy }, problems };
+  const unknownTrustKeys = TRUST_KEYS.filter((name) => !data || closingKeys(all).includes(name));
+  return {
+    adoption: { globals: settled, headers: headers.flat(), closedBy, unknownTrustKeys },
+    problems,
+  };
 });
 
 /** Spares the routes a change of what is only warned about. */

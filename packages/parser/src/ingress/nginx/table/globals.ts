@@ -99,7 +99,7 @@ const time: Syntax<number> = {
   },
 };
 
-const REAL_IP = ['use-forwarded-headers', 'use-proxy-protocol', 'enable-real-ip'];
+export const REAL_IP = ['use-forwarded-headers', 'use-proxy-protocol', 'enable-real-ip'];
 
 const ciphers: Syntax<string> = { expected: 'an OpenSSL cipher list', parse: usableCiphers };
 
