@@ -9,6 +9,8 @@ export interface ListenerPorts {
   /** What a connection to this TCP port starts with. Undefined where no listener is. */
   tcp(port: number): PortFamily | undefined;
   hasUdp(port: number): boolean;
+  /** Whether HTTP/3 is served on this UDP port. */
+  hasQuic(port: number): boolean;
 }
 
 export type PortFamily = 'HTTP' | 'TLS' | 'TCP';
@@ -18,23 +20,36 @@ interface Mapping {
   readonly targetPort: number;
 }
 
+/** Kubernetes' default. */
+const NODE_PORTS = { first: 30_000, last: 32_767 };
+
 function judgePort(
   { port, targetPort }: Mapping,
   all: readonly Mapping[],
   listeners: ListenerPorts,
 ): Refusal | undefined {
   const target = listeners.tcp(targetPort);
+  const displaced = listeners.tcp(port);
   if (!target) {
+    const outcome = displaced
+      ? `the Service's port ${port} still leads to the listener on ${port}`
+      : `the Service has no TCP port ${port}`;
     return {
       reason: 'PortIgnored',
-      message: `it leads port ${port} to ${targetPort}, where no TCP listener is, so it is left out of the Service`,
+      message: `it leads port ${port} to ${targetPort}, where no TCP listener is, so it is ignored and ${outcome}`,
       fix: "Set targetPort to a listener's port, add such a listener, or remove the entry.",
     };
   }
-  const displaced = listeners.tcp(port);
   if (!displaced || all.some((one) => one.targetPort === port)) return undefined;
   // This is how a load balancer that ends TLS is served.
-  if (displaced === 'TLS' && target === 'HTTP') return undefined;
+  if (displaced === 'TLS' && target === 'HTTP') {
+    if (!listeners.hasQuic(port)) return undefined;
+    return {
+      reason: 'Http3NotServed',
+      message: `it leads port ${port} to the HTTP listener on ${targetPort}, so no UDP port of the Service reaches HTTP/3 on ${port}`,
+      fix: 'Turn off http3, or have the balancer pass TLS through and remove the entry.',
+    };
+  }
   return {
     reason: 'PortShadowed',
     message: `it leads port ${port} to ${targetPort}, so no port of the Service reaches the listener on TCP port ${port}`,
@@ -43,16 +58,24 @@ function judgePort(
 }
 
 function judgeNodePort(
-  port: number,
+  { port, nodePort }: { readonly port: number; readonly nodePort: number },
   mappings: readonly Mapping[],
   listeners: ListenerPorts,
 ): Refusal | undefined {
   const isMapped = mappings.some((one) => one.port === port && listeners.tcp(one.targetPort));
-  if (isMapped || listeners.tcp(port) || listeners.hasUdp(port)) return undefined;
+  if (!isMapped && !listeners.tcp(port) && !listeners.hasUdp(port)) {
+    return {
+      reason: 'PortIgnored',
+      message: `the Service has no port ${port}, so this node port is not opened`,
+      fix: "Set port to a listener's or to one of service.ports, or remove the entry.",
+    };
+  }
+  const { first, last } = NODE_PORTS;
+  if (nodePort >= first && nodePort <= last) return undefined;
   return {
-    reason: 'PortIgnored',
-    message: `the Service has no port ${port}, so this node port is not opened`,
-    fix: "Set port to a listener's or to one of service.ports, or remove the entry.",
+    reason: 'NodePortOutOfRange',
+    message: `nodePort ${nodePort} is outside Kubernetes' default range, ${first} to ${last}, and a cluster with that range refuses the whole Service`,
+    fix: "Choose a port in that range, unless your cluster sets another with the API server's --service-node-port-range.",
   };
 }
 
@@ -76,8 +99,8 @@ export function servicePortProblems(
     ...mappings.flatMap((one, position) =>
       at('ports', position, judgePort(one, mappings, listeners)),
     ),
-    ...nodePorts.flatMap(({ port }, position) =>
-      at('nodePorts', position, judgeNodePort(port, mappings, listeners)),
+    ...nodePorts.flatMap((one, position) =>
+      at('nodePorts', position, judgeNodePort(one, mappings, listeners)),
     ),
   ];
 }

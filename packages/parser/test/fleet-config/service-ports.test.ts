@@ -18,6 +18,9 @@ test.each([
   [{ ports: [lead(443, 22)] }, ['PortShadowed ports[0]']],
   [{ ports: [lead(22, 80), lead(2222, 22)] }, []],
   [{ ports: [lead(8080, 80)], nodePorts: [80, 443, 22, 53, 8080].map(fixed) }, []],
+  [{ nodePorts: [{ port: 80, nodePort: 80 }] }, ['NodePortOutOfRange nodePorts[0]']],
+  [{ nodePorts: [{ port: 80, nodePort: 32_768 }] }, ['NodePortOutOfRange nodePorts[0]']],
+  [{ nodePorts: [{ port: 80, nodePort: 32_767 }] }, []],
   [{ nodePorts: [fixed(80), fixed(8080)] }, ['PortIgnored nodePorts[1]']],
   [
     { ports: [lead(8080)], nodePorts: [fixed(8080)] },
@@ -36,6 +39,21 @@ test.each([
       (one) => `warning ${one.replace(' ', ' FleetConfig holdfast/edge spec.service.')}`,
     ),
   );
+});
+
+test.each([
+  [[lead(443, 80)], 'Http3NotServed', 'no UDP port of the Service'],
+  [[lead(443, 8443)], 'PortIgnored', 'port 443 still leads to the listener on 443'],
+  [[lead(444, 8443)], 'PortIgnored', 'the Service has no TCP port 444'],
+])('with http3, the ports %j give %s: %s', (ports, reason, text) => {
+  const spec = { http3: { enabled: true }, service: { ports } };
+  const expected = [{ severity: 'warning', reason, message: expect.stringContaining(text) }];
+  const config = fleetConfig('holdfast/edge', spec);
+  const theClass = ingressClass('holdfast/edge');
+  expect(new Cluster([theClass, config]).problems(theClass)).toMatchObject(expected);
+  const gateway = edge([HTTP, https('site')]);
+  const cluster = clusterOf([gateway, config]).set(gatewayClass('holdfast/edge'));
+  expect(cluster.problems(gateway)).toMatchObject(expected);
 });
 
 describe('a Gateway', () => {

@@ -102,6 +102,7 @@ export function listenerPorts(read: Reader, gateway: string): ListenerPorts {
       return (['HTTP', 'TLS', 'TCP'] as const).find((family) => family === served);
     },
     hasUdp: (port) => servedFamily(read, { gateway, port, isUdp: true }) !== undefined,
+    hasQuic: (port) => isTakenByHttp3(read, { gateway, port, isUdp: true }),
   };
 }
 
