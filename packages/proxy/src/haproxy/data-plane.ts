@@ -333,10 +333,7 @@ export class DataPlane {
       this.#nextRound = undefined;
       try {
         await this.#intake.flush();
-        // The relay goes first, since it may hold a port that HTTP/3 is about to take. If it fails,
-        // so does the round, but only after HAProxy has had its changes.
-        await this.#relay.sync().finally(() => this.#reconciler.reconcile());
-        await this.#relay.retryPorts();
+        await this.#updateProcesses();
       } catch (error) {
         this.#step('failed');
         throw error;
@@ -346,6 +343,25 @@ export class DataPlane {
       this.#step('converged');
       if (!isLive(before)) await onLive?.(before);
     }));
+  }
+
+  /**
+   * If the relay fails, so does this, but only after HAProxy has had its changes. A UDP listener that
+   * HTTP/3 displaces is served until HAProxy has taken those, since it may refuse them for any length
+   * of time. A second reload then opens QUIC.
+   */
+  async #updateProcesses(): Promise<void> {
+    const { ports } = this.#wanted.listeners;
+    await this.#relay
+      .sync((port) => ports.isNewToQuic(port))
+      .finally(() => this.#reconciler.reconcile());
+    ports.settleQuic();
+    if (this.#relay.keepsPorts) {
+      await this.#relay.sync();
+      ports.retryRefused();
+      await this.#reconciler.reconcile();
+    }
+    await this.#relay.retryPorts();
   }
 
   /** Runs work that nobody waits for. A failure is logged, and a later tick makes up for it. */

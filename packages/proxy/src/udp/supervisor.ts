@@ -35,6 +35,8 @@ export class RelaySupervisor {
   readonly #process: RelayProcess;
   #connection: RelayConnection | undefined;
   #held: Held | undefined;
+  /** What the last `sync` asked for. Unlike `#held`, it outlives a relay. */
+  #ports: Held['ports'] = new Map();
   #reports: readonly PortReport[] = [];
   /** As they were just before the relay last tried its ports. */
   #quicHolders: QuicHolders = new Map();
@@ -48,9 +50,23 @@ export class RelaySupervisor {
     this.#process = new RelayProcess(options.directory);
   }
 
-  /** Resolves once the relay holds what is wanted. Calls must not overlap. */
-  async sync(): Promise<void> {
-    const wanted = { ports: this.#options.listeners.ports(), limits: this.#options.limits() };
+  /** Whether the last `sync` kept a port whose listener is gone. */
+  get keepsPorts(): boolean {
+    return this.#ports !== this.#options.listeners.ports();
+  }
+
+  /**
+   * Resolves once the relay holds what is wanted. A port whose listener is gone is served as before
+   * if `keeps` says so. Calls must not overlap.
+   */
+  async sync(keeps: (port: number) => boolean = () => false): Promise<void> {
+    const listed = this.#options.listeners.ports();
+    const kept =
+      listed === this.#ports
+        ? []
+        : [...this.#ports].filter(([port]) => !listed.has(port) && keeps(port));
+    this.#ports = kept.length > 0 ? new Map([...listed, ...kept]) : listed;
+    const wanted = { ports: this.#ports, limits: this.#options.limits() };
     if (wanted.ports.size === 0) return this.#end();
     try {
       await this.#update(wanted);

@@ -342,6 +342,21 @@ describeQuic('a reload that HAProxy refuses', () => {
     next = await env.startBackend('next');
   });
 
+  test('leaves a udp listener the port that HTTP/3 is to take', async () => {
+    const extraConfig = useExtraConfig();
+    const dns = backend('dns', [await env.startUdpBackend('dns')], { protocol: 'udp' });
+    const own = await startDataPlane([...site(), dns, udp(443, 'dns')]);
+    writeFileSync(extraConfig, 'junk\n');
+    await expect(own.apply(http3(), removed('listeners', 'udp/443'))).rejects.toThrow(REFUSED);
+    await expect(own.apply()).rejects.toThrow(REFUSED);
+    expect((await (await env.UdpClient.open(own.port(443))).ask()).backend).toBe('dns');
+
+    writeFileSync(extraConfig, '');
+    await own.apply();
+    expect(own.refused()).toEqual([]);
+    expect(await backendOverQuic(own)).toBe('web');
+  });
+
   test('for its config leaves HTTP/3 open, and holds back no change that needs no reload', async () => {
     const extraConfig = useExtraConfig();
     const own = await startDataPlane([http3(), ...site()]);

@@ -25,6 +25,7 @@ export class Ports {
   #open: readonly Port[] | undefined;
   #takesQuic = false;
   #quicRefusals: string[] = [];
+  #settledQuic: ReadonlySet<number> = new Set();
 
   constructor(portMap: ReadonlyMap<number, number>) {
     this.#portMap = portMap;
@@ -49,6 +50,16 @@ export class Ports {
     const isNew = bound.some((one) => this.#relayed.usersOf(one).size === 0);
     const freed = this.#relayed.record(listenerKey, bound);
     if (this.#takesQuic && (isNew || freed.length > 0)) this.#open = undefined;
+  }
+
+  /** Whether HTTP/3 has come to want this bound port since `settleQuic`. */
+  isNewToQuic(bound: number): boolean {
+    return !this.#settledQuic.has(bound) && this.#quicPorts().has(bound);
+  }
+
+  /** To be called once HAProxy has taken all changes. */
+  settleQuic(): void {
+    this.#settledQuic = this.#quicPorts();
   }
 
   listenersAt(entranceName: string): ReadonlySet<string> {
@@ -99,6 +110,12 @@ export class Ports {
         for (const key of this.#uses.usersOf(name)) yield [key, reason];
       }
     }
+  }
+
+  /** The bound ports that would take QUIC if no `udp` listener had them. */
+  #quicPorts(): Set<number> {
+    const ports = this.#takesQuic ? (this.#open ?? this.#wanted()) : [];
+    return new Set(ports.filter((port) => quicEntrance(port)).map(({ bound }) => bound));
   }
 
   #stillOpen(held: ReadonlySet<Binding>): readonly Port[] | undefined {
