@@ -28,7 +28,13 @@ const nonce = z.string().min(1).max(128);
 export const clusterId = z.string().regex(/^[-\w]{1,128}$/);
 
 /** An entry that a proxy holds but could not apply as sent. */
-const refusedEntry = z.object({ table: z.string(), key: z.string(), reason: z.string() });
+const refusedEntry = z.object({
+  table: z.string(),
+  key: z.string(),
+  reason: z.string(),
+  /** Set on a backend that is served, though all of its endpoints fail their health check. */
+  unhealthy: z.boolean().optional(),
+});
 export type RefusedEntry = z.infer<typeof refusedEntry>;
 
 /** Where the config that a proxy holds came from. */

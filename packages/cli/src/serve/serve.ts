@@ -100,7 +100,8 @@ async function apply(
   const unbound = refused.find(({ reason }) => reason.includes('cannot be bound'));
   if (unbound && isFirst) throw new ExitError(EXIT.failure, `${unbound.reason} with --port-map`);
   const refusals = refused.map(
-    ({ table, key, reason }) => `The proxy refuses ${table}/${key}: ${reason}`,
+    ({ table, key, reason, unhealthy }) =>
+      `The proxy ${unhealthy ? 'still serves' : 'refuses'} ${table}/${key}: ${reason}`,
   );
   const isBare = [...config.table('backends').values()].some(
     ({ endpoints }) => endpoints.length === 0,

@@ -1,5 +1,6 @@
 import {
   INSPECTION_PATHS,
+  HEALTH_CHECK_FAILING,
   OMITTED_BY_PROXY,
   REFUSED_BY_PROXY,
   type ManagerView,
@@ -55,8 +56,8 @@ export class InstallationWatch {
     const view = answers.find(({ view }) => view?.leading)?.view;
     const last = this.current?.leader;
     if (view) {
-      this.proxyProblems = view.problems.filter(
-        ({ reason }) => reason === REFUSED_BY_PROXY || reason === OMITTED_BY_PROXY,
+      this.proxyProblems = view.problems.filter(({ reason }) =>
+        [REFUSED_BY_PROXY, OMITTED_BY_PROXY, HEALTH_CHECK_FAILING].includes(reason),
       );
     }
     this.current = {

@@ -36,7 +36,7 @@ export interface ProxyView {
   readonly refusesMore?: boolean;
   /** In an `ObjectView`: what it refused, as of `lagMs` ago, of the entries that the object needs. */
   readonly refusals?: readonly Problem[];
-  /** Likewise, what it serves without a convenience. */
+  /** Likewise, what it serves without a convenience, or from endpoints that fail their health check. */
   readonly omissions?: readonly Problem[];
 }
 
@@ -87,3 +87,5 @@ export interface ObjectView extends Self {
 export const REFUSED_BY_PROXY = 'RefusedByProxy';
 /** A warning: a proxy serves the object without a convenience that it is too old for. */
 export const OMITTED_BY_PROXY = 'OmittedByProxy';
+/** A warning: every endpoint of a Service fails its health check, and so all get traffic. */
+export const HEALTH_CHECK_FAILING = 'HealthCheckFailing';

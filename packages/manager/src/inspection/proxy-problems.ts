@@ -8,20 +8,17 @@ import {
   complaintsBy,
   describeComplaint,
   type Complaint,
-  type Treatment,
 } from '../reporting/complaints.ts';
-import { OMITTED_BY_PROXY, REFUSED_BY_PROXY, type ObjectProblem, type ProxyView } from './pages.ts';
+import {
+  OMITTED,
+  REFUSED,
+  TREATMENTS,
+  UNHEALTHY,
+  type Treatment,
+} from '../reporting/treatments.ts';
+import type { ObjectProblem, ProxyView } from './pages.ts';
 
 const MAX_PROBLEMS_PER_PROXY = 10;
-
-const PROBLEMS: Record<Treatment, Pick<Problem, 'severity' | 'reason' | 'fix'>> = {
-  refused: {
-    severity: 'error',
-    reason: REFUSED_BY_PROXY,
-    fix: 'Mend that cause, or upgrade the fleet if it is older than the manager.',
-  },
-  omitted: { severity: 'warning', reason: OMITTED_BY_PROXY, fix: 'Upgrade the fleet.' },
-};
 
 function problem(
   fleet: FleetId,
@@ -31,15 +28,15 @@ function problem(
 ): Problem {
   const version = state.type === 'connected' ? ` (version ${state.proxy.version})` : '';
   const message = `a proxy of ${fleet}${version} ${describeComplaint(complaint, treatment)}`;
-  return { ...PROBLEMS[treatment], field: '', message };
+  const { severity, reason, fix } = treatment;
+  return { severity, reason, fix, field: '', message };
 }
 
 function entriesOf(
   { acknowledgement }: ProxyLink,
   treatment: Treatment,
 ): ReadonlyMap<string, RefusedEntry> {
-  const refusals = acknowledgement?.refusals;
-  return (treatment === 'refused' ? refusals?.entries : refusals?.omitted) ?? new Map();
+  return acknowledgement ? treatment.entriesIn(acknowledgement.refusals) : new Map();
 }
 
 /** As each proxy that answers last acknowledged them, since under churn none is ever in sync. */
@@ -50,7 +47,7 @@ export function fleetProblems(
 ): ObjectProblem[] {
   const found = new Map<string, ObjectProblem>();
   for (const link of links.filter(({ state }) => state.type === 'connected')) {
-    for (const treatment of ['refused', 'omitted'] as const) {
+    for (const treatment of TREATMENTS) {
       for (const complaint of complaintsAbout(config, entriesOf(link, treatment).values())) {
         const { kind = '', namespace, name = '' } = complaint.source ?? owner ?? {};
         if (!isKind(kind)) continue;
@@ -77,5 +74,5 @@ export function objectProblems(
       .slice(0, MAX_PROBLEMS_PER_PROXY)
       .map((complaint) => problem(id, link, complaint, treatment));
   };
-  return { refusals: list('refused'), omissions: list('omitted') };
+  return { refusals: list(REFUSED), omissions: [OMITTED, UNHEALTHY].flatMap(list) };
 }

@@ -51,7 +51,7 @@ export interface ProxyTarget {
 }
 
 /** The proxy answered, and said no. */
-class AdminRefusal extends Error {
+export class AdminRefusal extends Error {
   constructor(
     readonly code: string,
     message: string,

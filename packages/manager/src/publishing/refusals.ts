@@ -10,6 +10,8 @@ export interface Refusals {
   /** By `table/key`. */
   readonly entries: ReadonlyMap<string, RefusedEntry>;
   readonly listeners: readonly RefusedEntry[];
+  /** Backends that it does serve, though every endpoint fails its health check. */
+  readonly unhealthy: ReadonlyMap<string, RefusedEntry>;
   /** False if there may be more, so that an entry's absence proves nothing. */
   readonly complete: boolean;
   readonly revision: string | undefined;
@@ -21,7 +23,8 @@ function byId(list: readonly RefusedEntry[]): Map<string, RefusedEntry> {
 
 function collect(list: readonly RefusedEntry[], complete: boolean, revision?: string): Refusals {
   return {
-    entries: byId(list),
+    entries: byId(list.filter(({ unhealthy }) => !unhealthy)),
+    unhealthy: byId(list.filter(({ unhealthy }) => unhealthy)),
     listeners: list.filter(({ table }) => table === 'listeners'),
     complete,
     revision,
@@ -63,12 +66,13 @@ export function unserved(
   previous: Unserved | undefined,
 ): Unserved {
   if (previous?.parts[0] === refusals && previous.parts[1] === shortfall) return previous;
-  const { entries, listeners, complete } = refusals;
+  const { entries, listeners, unhealthy, complete } = refusals;
   return {
     entries:
       shortfall.closed.length > 0 ? byId([...shortfall.closed, ...entries.values()]) : entries,
     omitted: byId(shortfall.omitted),
     listeners,
+    unhealthy,
     complete,
     parts: [refusals, shortfall],
   };

@@ -6,6 +6,8 @@ import {
   type Source,
   type Table,
 } from '@holdfast/config';
+import { referencesIn } from '../inspection/needed-entries.ts';
+import type { Treatment } from './treatments.ts';
 
 /** The entries of one object that a proxy does not serve as they were made, for one reason. */
 export interface Complaint {
@@ -75,8 +77,54 @@ export function complaintsAbout(config: ProxyConfig, entries: Iterable<RefusedEn
   return complaintsBy(entries, sourcesOf);
 }
 
-/** Whether a proxy has closed an entry, or serves it without a convenience. */
-export type Treatment = 'refused' | 'omitted';
+/** For each of these backends, the objects whose routes or listeners lead to it. */
+function usersOfBackends(
+  config: ProxyConfig,
+  keys: ReadonlySet<string>,
+): Map<string, Map<string, Source>> {
+  const backendsIn = (value: unknown): string[] =>
+    [...referencesIn(value)].flatMap(([table, key]) =>
+      table === 'backends' && keys.has(key) ? key : [],
+    );
+  const ofPolicies = new Map(
+    [...config.table('policies')].map(([key, policy]) => [key, backendsIn(policy)]),
+  );
+  const users = new Map<string, Map<string, Source>>();
+  const add = (source: Source, backends: readonly string[]): void => {
+    for (const key of backends) {
+      const object = { ...source, section: undefined };
+      users.set(key, (users.get(key) ?? new Map<string, Source>()).set(objectId(object), object));
+    }
+  };
+  for (const { source, action, policies, uses = [] } of config.table('routes').values()) {
+    add(source, backendsIn([action, policies]));
+    for (const key of uses) add(source, ofPolicies.get(key) ?? []);
+  }
+  for (const listener of config.table('listeners').values())
+    add(listener.source, backendsIn(listener));
+  return users;
+}
+
+/**
+ * The same for Events. A Service gets none, so a backend's complaint goes to each object that uses
+ * it. That reads every route, so pass only entries that are new.
+ */
+export function complaintsToAnnounce(
+  config: ProxyConfig,
+  entries: readonly RefusedEntry[],
+): Complaint[] {
+  const backends = entries.filter(({ table }) => table === 'backends');
+  const others = complaintsAbout(
+    config,
+    entries.filter(({ table }) => table !== 'backends'),
+  );
+  if (backends.length === 0) return others;
+  const users = usersOfBackends(config, new Set(backends.map(({ key }) => key)));
+  return [
+    ...others,
+    ...complaintsBy(backends, ({ key }) => users.get(key)?.values() ?? [undefined]),
+  ];
+}
 
 /** Completes "A proxy …". `name` stands for the first entry. */
 export function describeComplaint(
@@ -85,6 +133,5 @@ export function describeComplaint(
   name = first.key,
 ): string {
   const what = others > 0 ? `${name} and ${others} more` : name;
-  const verdict = treatment === 'refused' ? `cannot serve ${what}` : `serves ${what} only in part`;
-  return `${verdict}: ${first.reason}`;
+  return `${treatment.verdict(what)}: ${first.reason}`;
 }

@@ -2,20 +2,22 @@ import type { RefusedEntry } from '@holdfast/config';
 import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
-import { OMITTED_BY_PROXY, REFUSED_BY_PROXY } from '../inspection/pages.ts';
 import { isKind, resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
+import { isRefusal } from '../publishing/admin-client.ts';
 import type { Hold } from '../publishing/cluster-guard.ts';
 import type { ProxyLink } from '../publishing/proxy-link.ts';
 import type { Unserved } from '../publishing/refusals.ts';
 import { announce, announceOn } from './announce.ts';
-import { complaintsAbout, describeComplaint, type Treatment } from './complaints.ts';
+import { complaintsToAnnounce, describeComplaint } from './complaints.ts';
+import { TREATMENTS, type Treatment } from './treatments.ts';
 
 /** A new pod has an address some seconds before its agent listens. */
 const PATIENCE_MS = 10_000;
 
 interface Told {
-  unreachable: boolean;
+  /** The reasons given since the proxy last took an update. */
+  readonly failures: Set<string>;
   held: boolean;
   refusals: Unserved | undefined;
 }
@@ -24,7 +26,7 @@ function newIn(now: Unserved['entries'], before: Unserved['entries'] | undefined
   return [...now].flatMap(([id, entry]) => (before?.get(id)?.reason === entry.reason ? [] : entry));
 }
 
-/** Tells, once each, of a fleet's proxies that are unreachable or held, and of what they refuse. */
+/** Tells, once each, of a fleet's proxies that take no updates or are held, and of what they refuse. */
 export class ProxyReporter {
   private readonly told = new WeakMap<ProxyLink, Told>();
 
@@ -35,30 +37,40 @@ export class ProxyReporter {
 
   report(link: ProxyLink): void {
     const { state, target } = link;
-    const told = this.told.get(link) ?? { unreachable: false, held: false, refusals: undefined };
+    const told = this.told.get(link) ?? {
+      failures: new Set<string>(),
+      held: false,
+      refusals: undefined,
+    };
     this.told.set(link, told);
     if (state.type === 'failing') {
       this.context.logger.debug('cannot update a proxy', {
         proxy: target.name,
         error: state.error,
       });
-      if (told.unreachable || this.context.clock.now() - state.since < PATIENCE_MS) return;
-      told.unreachable = true;
+      const reason = isRefusal(state.error, 'not-applied')
+        ? 'ProxyUpdateFailed'
+        : 'ProxyUnreachable';
+      if (told.failures.has(reason) || this.context.clock.now() - state.since < PATIENCE_MS) return;
+      told.failures.add(reason);
       const message = `cannot update proxy ${target.name}; still trying: ${describeError(state.error)}`;
-      this.tellOwner({ type: 'Warning', reason: 'ProxyUnreachable', message });
+      this.tellOwner({ type: 'Warning', reason, message });
     } else if (state.type === 'held') {
       if (!told.held) this.tellHeld(target.name, state.hold);
       told.held = true;
     } else if (state.type === 'connected') {
       const message = `proxy ${target.name} takes updates again`;
-      if (told.unreachable) this.tellOwner({ type: 'Normal', reason: 'ProxyRecovered', message });
-      told.unreachable = false;
+      if (told.failures.size > 0)
+        this.tellOwner({ type: 'Normal', reason: 'ProxyRecovered', message });
+      told.failures.clear();
       told.held = false;
       const refusals = link.acknowledgement?.refusals;
       if (!refusals || refusals === told.refusals) return;
       const { version } = state.proxy;
-      this.tellSources('refused', newIn(refusals.entries, told.refusals?.entries), version);
-      this.tellSources('omitted', newIn(refusals.omitted, told.refusals?.omitted), version);
+      for (const treatment of TREATMENTS) {
+        const before = told.refusals && treatment.entriesIn(told.refusals);
+        this.tellSources(treatment, newIn(treatment.entriesIn(refusals), before), version);
+      }
       told.refusals = refusals;
     }
   }
@@ -86,12 +98,12 @@ export class ProxyReporter {
 
   private tellSources(treatment: Treatment, entries: RefusedEntry[], version: string): void {
     const { config } = this.context.translation.outputs.fleet(this.fleet);
-    for (const complaint of complaintsAbout(config, entries)) {
+    for (const complaint of complaintsToAnnounce(config, entries)) {
       const { source } = complaint;
       const what: Occurrence = {
         type: 'Warning',
-        reason: treatment === 'refused' ? REFUSED_BY_PROXY : OMITTED_BY_PROXY,
-        message: `a proxy of ${this.fleet} (version ${version}) ${describeComplaint(complaint, treatment, source?.section)}`,
+        reason: treatment.reason,
+        message: `a proxy of ${this.fleet} (version ${version}) ${describeComplaint(complaint, treatment, source?.section)}. ${treatment.fix}`,
       };
       if (source && isKind(source.kind)) {
         const { kind, namespace, name } = source;

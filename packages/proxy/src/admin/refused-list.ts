@@ -35,8 +35,8 @@ export class RefusedList {
   page(from: number, atMost = Infinity): RefusedEntry[] {
     const page: RefusedEntry[] = [];
     let bytes = 0;
-    for (const { table, key, reason } of this.#entries.slice(from, from + atMost)) {
-      const entry = { table, key, reason: reason.slice(0, MAX_REASON_LENGTH) };
+    for (const { reason, ...rest } of this.#entries.slice(from, from + atMost)) {
+      const entry = { ...rest, reason: reason.slice(0, MAX_REASON_LENGTH) };
       bytes += Buffer.byteLength(JSON.stringify(entry));
       if (bytes > MAX_PAGE_BYTES) break;
       page.push(entry);

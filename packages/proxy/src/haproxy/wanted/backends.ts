@@ -70,6 +70,7 @@ export class Backends {
   /** By backend, for those with a PEM that the running worker cannot be given. */
   readonly needs = new Map<string, Need>();
   readonly questions = new Questions();
+  readonly #unhealthy = new Set<string>();
   readonly #credentials: Credentials;
   readonly #entries = new Map<string, Backend>();
   readonly #lists: EndpointLists;
@@ -182,6 +183,12 @@ export class Backends {
     }
   }
 
+  /** The backends that are served although all of their endpoints fail the health check. */
+  *unhealthy(): Iterable<RefusedEntry> {
+    const reason = 'every endpoint fails the health check, so all of them get traffic';
+    for (const key of this.#unhealthy) yield { table: 'backends', key, reason, unhealthy: true };
+  }
+
   /** Brings `targets` up to date. */
   settle(): void {
     // Deriving one backend can make another stale again, which this loop then visits too.
@@ -205,6 +212,8 @@ export class Backends {
     const servers = backend && wanted && this.#loadable(key, backend, wanted);
     put(this.pems, key, servers?.pems.length ? servers.pems : undefined);
     put(this.refusals, key, servers?.refusal);
+    if (servers?.allFail) this.#unhealthy.add(key);
+    else this.#unhealthy.delete(key);
 
     const near = backend && servers && nearest(servers, backend, this.#facts);
     const isUdp = backend?.protocol === 'udp';

@@ -12,9 +12,7 @@ function only(servers: Servers, keeps: (name: string) => boolean): Servers | und
 export function healthy(servers: Servers): Servers {
   if (!servers.failing?.length) return servers;
   const failing = new Set(servers.failing);
-  const refusal =
-    'tuning.healthCheck: every endpoint fails it, so all of them get traffic; check its path and the pods';
-  return only(servers, (name) => !failing.has(name)) ?? { ...servers, refusal };
+  return only(servers, (name) => !failing.has(name)) ?? { ...servers, allFail: true };
 }
 
 export function nearest(

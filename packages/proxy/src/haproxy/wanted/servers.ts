@@ -15,6 +15,8 @@ export interface Servers {
   readonly refusal?: string | undefined;
   /** The names of those that fail their health check. */
   readonly failing?: readonly string[];
+  /** Set when they all fail it, and get traffic nonetheless. */
+  readonly allFail?: boolean;
 }
 
 /** HAProxy takes these to mean "wherever the client was going", which is HAProxy itself. */

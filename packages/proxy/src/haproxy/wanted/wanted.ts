@@ -199,6 +199,7 @@ export class Wanted {
     }
     const why = this.#whyNoHttp3 ?? this.listeners.ports.quicRefusals.join('; ');
     if (why) yield { table: 'settings', key: SETTINGS_KEY, reason: `http3: ${why}` };
+    yield* this.backends.unhealthy();
     yield* this.backends.routesOverLimit();
     yield* this.routing.refused();
   }
