@@ -28,7 +28,7 @@ export function registerConfigMetrics(registry: Registry, config: LiveConfig): v
     help: 'Entries that the proxy holds but cannot serve as they were sent.',
     registers: [registry],
     collect() {
-      this.set([...config.refused()].length);
+      this.set([...config.refused()].filter(({ unhealthy }) => !unhealthy).length);
     },
   });
 }
