@@ -192,15 +192,15 @@ describe('auth-url', () => {
     expect(echo).toMatchObject({ body: 'order', headers: { 'x-user': 'ann' } });
     expect(echo?.headers).not.toHaveProperty('x-groups');
     expect(headers['set-cookie']).toEqual(['session=1']);
-    const question = sso.requests.at(-1);
-    expect(question).toMatchObject({
+    const subrequest = sso.requests.at(-1);
+    expect(subrequest).toMatchObject({
       method: 'GET',
       path: '/check?for=forward.test',
       host: 'sso.default.svc.cluster.local',
       body: '',
     });
-    expect(question.headers).not.toHaveProperty('x-original-uri');
-    expect(question.headers).toMatchObject({
+    expect(subrequest.headers).not.toHaveProperty('x-original-uri');
+    expect(subrequest.headers).toMatchObject({
       'x-original-url': 'http://forward.test/a?b=1',
       'x-original-method': 'POST',
       'x-auth-request-redirect': '/a?b=1',
@@ -208,7 +208,7 @@ describe('auth-url', () => {
     });
   });
 
-  test('sends a client to sign in, and its question can be shaped', async () => {
+  test('sends a client to sign in, and its subrequest can be shaped', async () => {
     const location = async (url) => (await proxy.request(url)).headers.location;
     expect(await location('signin.test/a?b=1')).toBe(
       'https://login.test/start?rd=http://signin.test%2Fa%3Fb%3D1',

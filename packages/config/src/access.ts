@@ -48,7 +48,7 @@ const forwardAuth = z.strictObject({
   method: token,
   /** The path and the query. What cannot stand in a request line is percent-encoded. */
   target: template,
-  /** Of the question. Host is among them. */
+  /** Of the auth subrequest. Host is among them. */
   headers: templatedHeaders,
   /** Copied from the reply to the request. The client's own never pass, however it was admitted. */
   copyHeaders: z.array(token).max(64),

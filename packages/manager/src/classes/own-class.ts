@@ -2,7 +2,7 @@ import { apiVersionOf, type KubeObject, type Resource } from '@holdfast/kube';
 import { resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import { controllerNames, type GatewayClassOptions } from '../options.ts';
-import { holds } from '../provisioning/holds.ts';
+import { contains } from '../provisioning/contains.ts';
 import { announce } from '../reporting/announce.ts';
 import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
@@ -54,7 +54,7 @@ async function ensure(
   } else if (stored?.metadata.deletionTimestamp) {
     // A deletion cannot be undone, so it is let through. The class's fleets are kept meanwhile.
     await setFinalizer(context, resource, stored, false, signal);
-  } else if (!holds(stored, wanted) || (stored?.spec.parametersRef && !parameters))
+  } else if (!contains(stored, wanted) || (stored?.spec.parametersRef && !parameters))
     await client.apply(resource, wanted, signal);
 }
 

@@ -12,7 +12,7 @@ import { namespacesFor } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import { TaskGroup } from '../task-group.ts';
 import type { Blueprint } from './blueprint.ts';
-import { holds } from './holds.ts';
+import { contains } from './contains.ts';
 import { FLEET_LABEL, INSTANCE_LABEL, type Home } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import {
@@ -130,7 +130,7 @@ export class Owned<T extends KubeObject> {
     const asWeLeftIt =
       stored?.metadata.annotations?.[APPLIED_ANNOTATION] === digest &&
       digestOf(stored) === this.appliedVersions.get(homeKey(metadata));
-    if (asWeLeftIt || holds(stored, wanted)) return;
+    if (asWeLeftIt || contains(stored, wanted)) return;
     const resourceVersion = basis?.metadata.resourceVersion;
     const guarded = { ...wanted, metadata: { ...wanted.metadata, resourceVersion } };
     const applied = await this.context.client.apply(this.resource, guarded, signal);
@@ -161,7 +161,7 @@ export class Owned<T extends KubeObject> {
   ): Promise<void> {
     const stored = ownerReferencesOf(this.get(home));
     const others = stored.filter(({ kind }) => !kinds.includes(kind));
-    if (stored.length === others.length + wanted.length && holds(stored, wanted)) return;
+    if (stored.length === others.length + wanted.length && contains(stored, wanted)) return;
     await this.patch(home, { metadata: { ownerReferences: [...wanted, ...others] } }, signal);
   }
 

@@ -16,7 +16,7 @@ import { observeAddresses, usesNodes } from './addresses.ts';
 import { AdminAuthority, proxyName } from './admin-authority.ts';
 import { blueprintOf, identityOf, metadataOf, type Blueprint, type Identity } from './blueprint.ts';
 import { FleetObjects, homeKey, homeKeyOf } from './fleet-objects.ts';
-import { holds } from './holds.ts';
+import { contains } from './contains.ts';
 import { autoscalerManifest, budgetManifest, workloadManifest } from './manifests.ts';
 import {
   ADMIN_PORT,
@@ -167,7 +167,7 @@ export class Provisioner {
     if (unknownKinds.length > 0 || pending) {
       const stored = secrets.get(home)?.data;
       const renewed = stored && (await this.authority.renewedCredentials(stored, signal));
-      if (renewed && !holds(stored, renewed.data))
+      if (renewed && !contains(stored, renewed.data))
         await secrets.patch(home, { data: renewed.data }, signal);
       return ORPHAN_RECHECK_MS;
     }

@@ -20,7 +20,7 @@ export class Conditions {
   }
 
   /** Whether it is true, and was found so of the spec as it is now. */
-  holds(type: Type): boolean {
+  isTrue(type: Type): boolean {
     const { status, observedGeneration } = this.byType.get(type) ?? {};
     return status === 'True' && observedGeneration === this.plan.metadata.generation;
   }

@@ -16,7 +16,7 @@ import type { Plan } from './plan.ts';
 import { decide } from './rollout.ts';
 import { readSpec } from './spec.ts';
 import { warning, type Action } from './step.ts';
-import { Survey } from './survey.ts';
+import { Observer } from './observer.ts';
 import { JOBS, verifyJob } from './verify-job.ts';
 
 /** For looking at what a write has led to, or at caches that are about to be ready. */
@@ -40,7 +40,7 @@ class UpgradeController {
     private readonly resource: Resource,
     private readonly caches: Caches,
     private readonly objects: FleetObjects,
-    private readonly survey: Survey,
+    private readonly observer: Observer,
   ) {}
 
   run(signal: AbortSignal): Promise<void> {
@@ -72,11 +72,11 @@ class UpgradeController {
     const resolution = await this.resolve(plan, notes, signal);
     await translation.settle(signal);
     if (!this.knowsFleets()) return SOON_MS;
-    const surveyed = await this.survey.take(plan, signal);
+    const observed = await this.observer.observe(plan, signal);
     notes.watchingSince = watchingSince;
 
     const now = clock.date().getTime();
-    const decision = decide({ plan, ...surveyed, resolution, now, watchingSince });
+    const decision = decide({ plan, ...observed, resolution, now, watchingSince });
     const status = { ...decision.status, instance: options.instance };
     const changed = canonicalJson(status) !== canonicalJson(plan.status ?? {});
     const { resourceVersion } = plan.metadata;
@@ -164,6 +164,6 @@ export async function runUpgradePlans(
 ): Promise<void> {
   if (!provisioner) return;
   const { objects, options } = provisioner;
-  const survey = new Survey(context, options, caches.plans, objects, publisher);
-  await new UpgradeController(context, resource, caches, objects, survey).run(signal);
+  const observer = new Observer(context, options, caches.plans, objects, publisher);
+  await new UpgradeController(context, resource, caches, objects, observer).run(signal);
 }

@@ -110,7 +110,7 @@ function rollOut(
   const stepping = new Set(steps.map(({ fleet }) => fleet));
   const due = fleets.filter((fleet) => !stepping.has(fleet.id) && isDue(fleet, latestHash));
   const done = fleets.length - steps.length - due.length;
-  const halted = conditions.holds('Halted');
+  const halted = conditions.isTrue('Halted');
   if (!halted && (underWay === true || window?.open !== false))
     for (const { id } of due.slice(0, Math.max(0, spec.concurrency - steps.length))) {
       steps.push(newStep(situation, id, version));
@@ -155,7 +155,7 @@ export function decide(situation: Situation): Decision {
     events: conditions.events,
     actions,
   });
-  if (!conditions.holds('Halted')) conditions.remove('Halted');
+  if (!conditions.isTrue('Halted')) conditions.remove('Halted');
 
   const spec = readSpec(plan.spec);
   if (typeof spec === 'string') {

@@ -108,10 +108,10 @@ export class Reconciler {
   /** Whether a map or a server seems to differ from what is wanted. Changes go on meanwhile. */
   async detectsDrift(): Promise<boolean> {
     const { wanted, enqueue } = this.#options;
-    const surveyed = this.#supervisor.worker;
+    const examined = this.#supervisor.worker;
     const drifted = await this.#aside((worker) => worker.detectsDrift(wanted, enqueue));
     // A change that went in by a reload meanwhile is missing from the old worker, and is not drift.
-    return drifted === true && this.#supervisor.worker === surveyed;
+    return drifted === true && this.#supervisor.worker === examined;
   }
 
   /** Reads back, repairs what differs, and deletes certificates that are out of use. */

@@ -1,4 +1,4 @@
-// What the agent asks HAProxy about endpoints, from the cheapest question to the dearest.
+// What the agent asks HAProxy about endpoints, from the cheapest query to the dearest.
 import { editMap } from '../live/commands.ts';
 import { mapEntries, type Listing } from '../live/listings.ts';
 import type { Runtime, StatisticsRow } from '../live/runtime.ts';

@@ -8,7 +8,7 @@ const TABLES = ['/proc/net/tcp', '/proc/net/tcp6'];
 const CLOSE_WAIT = /^ *\d+: \w+:(\w+) (\w+):(\w+) 08 /gm;
 const IPV4_IN_IPV6 = /^0{20}ffff/;
 
-/** Most questions are answered sooner, and never cause a look. */
+/** Most queries are answered sooner, and never cause a look. */
 const MIN_PAUSE_MS = 500;
 /** The tables list every connection, so the longer a look takes, the rarer they are. */
 const PAUSE_PER_LOOK = 20;

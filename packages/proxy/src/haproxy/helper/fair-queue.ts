@@ -5,13 +5,13 @@ export interface QueueLimits {
   /** How many jobs may run at once, in all and for one tenant. */
   readonly running: number;
   readonly runningPerTenant: number;
-  /** How many different questions about one material may be open, for one tenant. */
+  /** How many different queries about one material may be open, for one tenant. */
   readonly openPerMaterial: number;
 }
 
 interface Job<Answer> {
   readonly material: string;
-  readonly question: string;
+  readonly query: string;
   readonly work: () => Promise<Answer>;
   readonly askers: Set<(answer: Answer | undefined) => void>;
 }
@@ -20,13 +20,13 @@ interface Tenant<Answer> {
   readonly name: string;
   /** Its materials take turns too, so guesses at one user hold up another by one job. */
   readonly waiting: Turns<Job<Answer>>;
-  /** The jobs that wait or run, by material and then by question. */
+  /** The jobs that wait or run, by material and then by query. */
   readonly open: Map<string, Map<string, Job<Answer>>>;
   running: number;
 }
 
 /**
- * Runs an answerer's slow work for one tenant after another. Those who ask the same question share
+ * Runs an answerer's slow work for one tenant after another. Those who ask the same query share
  * one job, and a job that has not begun is dropped once all of them have gone. No limit on waiting
  * is common to all tenants, so none can take another's place.
  */
@@ -41,18 +41,18 @@ export class FairQueue<Answer> {
     this.#limits = limits;
   }
 
-  /** Undefined if too many questions are open, if the work fails, or once the asker has gone. */
+  /** Undefined if too many queries are open, if the work fails, or once the asker has gone. */
   async run(
-    { tenant: name, material, question, gone }: Asker,
+    { tenant: name, material, query, gone }: Asker,
     work: () => Promise<Answer>,
   ): Promise<Answer | undefined> {
     if (gone.aborted) return undefined;
     const tenant = this.#tenantNamed(name);
     const open = tenant.open.get(material) ?? new Map<string, Job<Answer>>();
-    const job: Job<Answer> = open.get(question) ?? { material, question, work, askers: new Set() };
-    if (!open.has(question)) {
+    const job: Job<Answer> = open.get(query) ?? { material, query, work, askers: new Set() };
+    if (!open.has(query)) {
       if (open.size >= this.#limits.openPerMaterial) return undefined;
-      tenant.open.set(material, open.set(question, job));
+      tenant.open.set(material, open.set(query, job));
       tenant.waiting.push(material, job);
       this.#turns.push(name, tenant);
     }
@@ -107,9 +107,9 @@ export class FairQueue<Answer> {
     this.#startNext();
   }
 
-  #close(tenant: Tenant<Answer>, { material, question }: Job<Answer>): void {
+  #close(tenant: Tenant<Answer>, { material, query }: Job<Answer>): void {
     const open = tenant.open.get(material);
-    open?.delete(question);
+    open?.delete(query);
     if (open?.size === 0) tenant.open.delete(material);
     if (tenant.open.size === 0) this.#tenants.delete(tenant.name);
   }

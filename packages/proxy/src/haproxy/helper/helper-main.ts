@@ -62,12 +62,12 @@ function countAsker(tenant: string, change: 1 | -1): void {
 }
 
 async function answer(line: string, gone: AbortController): Promise<string> {
-  const [id = '', question = '', tenant = '', client] = line.split(' ');
+  const [id = '', query = '', tenant = '', client] = line.split(' ');
   const material = materials.get(id);
   if (!material || (askersByTenant.get(tenant) ?? 0) >= MAX_ASKERS_PER_TENANT) return UNSURE;
   countAsker(tenant, 1);
   if (client) closedClients.watch(client, gone);
-  const asker = { tenant, material: id, question, gone: gone.signal };
+  const asker = { tenant, material: id, query, gone: gone.signal };
   const text = await ask(material, asker).catch(() => undefined);
   countAsker(tenant, -1);
   return text ?? UNSURE;

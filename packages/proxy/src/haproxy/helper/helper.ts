@@ -82,7 +82,7 @@ class HelperProcess {
 }
 
 /**
- * The agent's side of the helper: the process that answers those of HAProxy's questions that need
+ * The agent's side of the helper: the process that answers those of HAProxy's queries that need
  * real libraries. It runs only while a policy, or tracing, has material for it. While it is down, requests
  * whose answer HAProxy has not cached get 503.
  */

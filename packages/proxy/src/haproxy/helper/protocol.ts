@@ -1,8 +1,8 @@
 // What the agent, the helper process and HAProxy say to each other.
 //
-// HAProxy connects to the helper's socket, sends one line, `ID QUESTION TENANT CLIENT`, and gets one
+// HAProxy connects to the helper's socket, sends one line, `ID QUERY TENANT CLIENT`, and gets one
 // line back. The id names some material that the agent has given to the helper, such as a password
-// hash, so HAProxy never holds that. The material's kind decides what the question and the answer
+// hash, so HAProxy never holds that. The material's kind decides what the query and the answer
 // mean. The tenant stands for the namespace of the request's route. HAProxy hangs up when an HTTP/2
 // client does; `CLIENT` names any other's connection, for closed-clients.ts, and may be empty.
 //
@@ -14,7 +14,7 @@ import type { Login, RateStore, Redacted, Tracing } from '@holdfast/config';
 export type Revealed<T> = T extends Redacted ? string : { [Field in keyof T]: Revealed<T[Field]> };
 
 export interface Materials {
-  /** The question is a password in hex, and the answer is `right` or `wrong`. */
+  /** The query is a password in hex, and the answer is `right` or `wrong`. */
   password: { readonly hash: string };
   /** See logins/messages.ts. */
   login: Revealed<Login>;
@@ -33,7 +33,7 @@ export interface Asker {
   readonly tenant: string;
   /** The material's id. */
   readonly material: string;
-  readonly question: string;
+  readonly query: string;
   /** Aborted once nobody waits for the answer. */
   readonly gone: AbortSignal;
 }

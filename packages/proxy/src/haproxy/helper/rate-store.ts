@@ -1,4 +1,4 @@
-// Counts requests in a Valkey or a Redis, for all proxies of a fleet at once. The question is
+// Counts requests in a Valkey or a Redis, for all proxies of a fleet at once. The query is
 // `MICROSECONDS,BURST,KEY`, the first being the time that one request takes to leak away. The answer
 // is 0 for a request that is admitted, and otherwise the seconds until one will be.
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -39,10 +39,10 @@ class Store {
     this.#firstAttempt = Promise.race([this.#connect(), sleep(COMMAND_TIMEOUT_MS)]);
   }
 
-  async take(question: string): Promise<string | undefined> {
+  async take(query: string): Promise<string | undefined> {
     await this.#firstAttempt;
     const client = this.#client;
-    const [interval = '', burst = '', key = ''] = question.split(',');
+    const [interval = '', burst = '', key = ''] = query.split(',');
     try {
       return (await client?.take(`${this.settings.prefix}:${key}`, interval, burst))?.toString();
     } catch (error) {
@@ -105,7 +105,7 @@ class Store {
 export function storeAnswerer(report: (problem: string) => void): Answerer<'store'> {
   const stores = new Map<string, Store>();
   return {
-    answer: async (_settings, { material, question }) => stores.get(material)?.take(question),
+    answer: async (_settings, { material, query }) => stores.get(material)?.take(query),
     keep(all) {
       for (const [id, store] of stores) {
         if (all.has(id)) continue;

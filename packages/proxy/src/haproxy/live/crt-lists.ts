@@ -5,7 +5,7 @@ import type { Program } from '../program/program.ts';
 import { crtLineKey, type CrtLine } from '../wanted/listeners.ts';
 import { addCrtLine, deleteCrtLine } from './commands.ts';
 import { crtLines } from './listings.ts';
-import type { Plan } from './plan.ts';
+import type { Changeset } from './changeset.ts';
 import type { Runtime } from './runtime.ts';
 
 interface Placed {
@@ -61,16 +61,16 @@ export class CrtLists {
     return this.#placed.keys();
   }
 
-  plan(plan: Plan, key: string, wanted: CrtLine | undefined): void {
+  plan(changeset: Changeset, key: string, wanted: CrtLine | undefined): void {
     const placed = this.#placed.get(key);
     // There is no list for a port that could not be bound.
     if (wanted && !this.#counts.has(wanted.list)) return;
-    if (wanted) plan.needs([wanted.pem]);
+    if (wanted) changeset.needs([wanted.pem]);
     if (wanted && !placed) {
-      plan.make.push(addCrtLine(wanted.list, crtListLine(wanted.pem.path, wanted.filters)));
+      changeset.make.push(addCrtLine(wanted.list, crtListLine(wanted.pem.path, wanted.filters)));
       this.#place(key, wanted);
     } else if (placed && !wanted) {
-      plan.retire.push(deleteCrtLine(placed.list, placed.path, placed.number));
+      changeset.retire.push(deleteCrtLine(placed.list, placed.path, placed.number));
       this.#placed.delete(key);
     }
   }

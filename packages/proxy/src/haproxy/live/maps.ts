@@ -5,9 +5,9 @@ import { copyOfEntry, MAP_NAMES } from '../routing/index.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { editMap, NO_SUCH_MAP, probeMap, setVariable } from './commands.ts';
 import { mapEntries } from './listings.ts';
-import type { Plan } from './plan.ts';
+import type { Changeset } from './changeset.ts';
 import type { Runtime } from './runtime.ts';
-import { surveyMap } from './survey.ts';
+import { driftOfMap } from './drift.ts';
 
 type Entries = ReadonlyMap<string, string>;
 
@@ -29,9 +29,9 @@ export async function readMap(runtime: Runtime, path: string): Promise<Entries> 
   return entries;
 }
 
-function copyEntry(plan: Plan, key: string, value: string | undefined): void {
+function copyEntry(changeset: Changeset, key: string, value: string | undefined): void {
   const copy = copyOfEntry(key, value);
-  for (const command of copy ? setVariable(...copy) : []) plan.edit(command, false);
+  for (const command of copy ? setVariable(...copy) : []) changeset.edit(command, false);
 }
 
 /** A worker's maps. Their entries are not mirrored here: edits follow on from what is wanted. */
@@ -51,53 +51,64 @@ export class Maps {
   }
 
   /** Plans the edits that the wanted maps have had since they were last taken. */
-  planChanges(plan: Plan, wanted: Wanted): void {
+  planChanges(changeset: Changeset, wanted: Wanted): void {
     for (const edit of wanted.takeEdits()) {
       const value = edit.op === 'del' ? undefined : edit.value;
-      if (edit.waits) plan.awaitLookups();
-      this.#edit(plan, edit.op, routingMapPath(edit.map), edit.key, value);
-      if (edit.map === 'listeners') copyEntry(plan, edit.key, value);
+      if (edit.waits) changeset.awaitLookups();
+      this.#edit(changeset, edit.op, routingMapPath(edit.map), edit.key, value);
+      if (edit.map === 'listeners') copyEntry(changeset, edit.key, value);
     }
     const { connections } = wanted.listeners;
     const changed = [...connections.takeChanged()];
     for (const [key, before] of changed) {
-      this.#write(plan, CONNECTION_MAP, key, before, connections.current.get(key));
+      this.#write(changeset, CONNECTION_MAP, key, before, connections.current.get(key));
     }
     for (const [key, before] of changed) {
       if (before !== undefined && !connections.current.has(key)) {
-        this.#edit(plan, 'del', CONNECTION_MAP, key);
+        this.#edit(changeset, 'del', CONNECTION_MAP, key);
       }
     }
   }
 
-  async survey(runtime: Runtime, wanted: Wanted): Promise<string[]> {
+  async findDrift(runtime: Runtime, wanted: Wanted): Promise<string[]> {
     const suspects: string[][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
-      if (!this.#unused.has(path)) suspects.push(await surveyMap(runtime, path, entries));
+      if (!this.#unused.has(path)) suspects.push(await driftOfMap(runtime, path, entries));
     }
     return suspects.flat();
   }
 
   /** Plans whatever makes the worker's maps equal the wanted ones, by reading them all. */
-  async planRepairs(plan: Plan, runtime: Runtime, wanted: Wanted, program: Program): Promise<void> {
+  async planRepairs(
+    changeset: Changeset,
+    runtime: Runtime,
+    wanted: Wanted,
+    program: Program,
+  ): Promise<void> {
     const strays: [string, string][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
       if (this.#unused.has(path)) continue;
       const live = await readMap(runtime, path);
-      for (const [key, value] of entries) this.#write(plan, path, key, live.get(key), value);
+      for (const [key, value] of entries) this.#write(changeset, path, key, live.get(key), value);
       for (const key of live.keys()) if (!entries.has(key)) strays.push([path, key]);
     }
     for (const port of listenerPorts(program.ports).map(String))
-      copyEntry(plan, port, wanted.routing.entries('listeners').get(port));
-    for (const [path, key] of strays.reverse()) this.#edit(plan, 'del', path, key);
+      copyEntry(changeset, port, wanted.routing.entries('listeners').get(port));
+    for (const [path, key] of strays.reverse()) this.#edit(changeset, 'del', path, key);
   }
 
-  #write(plan: Plan, path: string, key: string, before?: string, after?: string): void {
+  #write(changeset: Changeset, path: string, key: string, before?: string, after?: string): void {
     if (after === undefined || after === before) return;
-    this.#edit(plan, before === undefined ? 'add' : 'set', path, key, after);
+    this.#edit(changeset, before === undefined ? 'add' : 'set', path, key, after);
   }
 
-  #edit(plan: Plan, op: 'add' | 'set' | 'del', path: string, key: string, value?: string): void {
-    if (!this.#unused.has(path)) plan.edit(editMap(op, path, key, value), op === 'del');
+  #edit(
+    changeset: Changeset,
+    op: 'add' | 'set' | 'del',
+    path: string,
+    key: string,
+    value?: string,
+  ): void {
+    if (!this.#unused.has(path)) changeset.edit(editMap(op, path, key, value), op === 'del');
   }
 }

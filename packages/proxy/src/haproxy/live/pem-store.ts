@@ -9,7 +9,7 @@ import {
   type Command,
 } from './commands.ts';
 import { pemFiles } from './listings.ts';
-import type { Plan } from './plan.ts';
+import type { Changeset } from './changeset.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Room in the runtime buffer for the command that carries a PEM. */
@@ -59,17 +59,17 @@ export class PemStore {
     return this.has(pem) ? undefined : whyNotAtRunTime(pem, bufferBytes);
   }
 
-  /** The commands that load what the plan needs and the worker lacks. */
-  provide(plan: Plan, bufferBytes: number): Command[] {
-    const missing = [...plan.pems.values()].filter((pem) => !this.has(pem));
+  /** The commands that load what the changeset needs and the worker lacks. */
+  provide(changeset: Changeset, bufferBytes: number): Command[] {
+    const missing = [...changeset.pems.values()].filter((pem) => !this.has(pem));
     return missing.flatMap((pem) => {
-      plan.reloadReason ??= whyNotAtRunTime(pem, bufferBytes);
+      changeset.reloadReason ??= whyNotAtRunTime(pem, bufferBytes);
       return [...(this.#stored.has(pem.path) ? [] : [createPem(pem)]), ...fillPem(pem)];
     });
   }
 
   /** To be called once those commands have succeeded. */
-  provided({ pems }: Plan): void {
+  provided({ pems }: Changeset): void {
     for (const pem of pems.values()) this.#stored.set(pem.path, pem);
   }
 

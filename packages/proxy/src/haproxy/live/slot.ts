@@ -1,7 +1,7 @@
 import type { Source } from '@holdfast/config';
 import type { Servers } from '../wanted/servers.ts';
 import { addServer, setEjected, setServerState, type Command } from './commands.ts';
-import type { Plan } from './plan.ts';
+import type { Changeset } from './changeset.ts';
 
 /**
  * `found` is a ready server that was read back and has not been matched with a wanted one since.
@@ -64,21 +64,22 @@ export class Slot {
       this.ejected = new Set([...this.ejected].filter((name) => name !== server));
   }
 
-  plan(plan: Plan, wanted: Servers | undefined): void {
-    plan.needs(wanted?.pems ?? []);
+  plan(changeset: Changeset, wanted: Servers | undefined): void {
+    changeset.needs(wanted?.pems ?? []);
     for (const [name, settings] of wanted?.byName ?? []) {
       const state = this.servers.get(name);
       if (state === 'ready') continue;
       const server = `${this.name}/${name}`;
-      if (state === undefined) plan.make.push(addServer(server, `${settings} id ${++this.lastId}`));
-      if (typeof state !== 'string') plan.make.push(setServerState(server, 'ready'));
+      if (state === undefined)
+        changeset.make.push(addServer(server, `${settings} id ${++this.lastId}`));
+      if (typeof state !== 'string') changeset.make.push(setServerState(server, 'ready'));
       this.servers.set(name, 'ready');
     }
     for (const [name, state] of this.servers) {
       if (typeof state === 'number' || wanted?.byName.has(name)) continue;
       // An agent that starts while DNS is down keeps the addresses that the last one found.
       if (state === 'found' && wanted?.complete === false) continue;
-      plan.retire.push(setServerState(`${this.name}/${name}`, 'maint'));
+      changeset.retire.push(setServerState(`${this.name}/${name}`, 'maint'));
       this.servers.set(name, 0);
     }
   }

@@ -8,11 +8,11 @@ import { deleteServerIfIdle, editMap, SERVER_DELETED, type Command } from './com
 import { BACKENDS, SERVERS } from './listings.ts';
 import { readMap } from './maps.ts';
 import { Loans } from './loans.ts';
-import { Plan } from './plan.ts';
+import { Changeset } from './changeset.ts';
 import { Pool, poolSize } from './pool.ts';
 import type { Runtime } from './runtime.ts';
 import { Slot } from './slot.ts';
-import { serverOfRow, surveyMap, surveyServers, type Expected } from './survey.ts';
+import { serverOfRow, driftOfMap, driftOfServers, type Expected } from './drift.ts';
 
 /** A request that waits to retry holds on to its server, though HAProxy counts that server idle. */
 const SWEEPS_BEFORE_DELETION = 3;
@@ -92,9 +92,9 @@ export class Slots {
         slots.#add(slot, id);
       }
     }
-    const plan = new Plan();
-    for (const [id, target] of targets) if (target.overLimit) slots.plan(plan, id, target);
-    slots.planLoans(plan);
+    const changeset = new Changeset();
+    for (const [id, target] of targets) if (target.overLimit) slots.plan(changeset, id, target);
+    slots.planLoans(changeset);
     return { slots, pools, map: new Map(slots.#mapEntries()) };
   }
 
@@ -181,60 +181,60 @@ export class Slots {
     return this.#loans.unplaced;
   }
 
-  plan(plan: Plan, id: string, target: Target | undefined): void {
+  plan(changeset: Changeset, id: string, target: Target | undefined): void {
     const held = this.#assigned.get(id);
-    const slot = target && !target.overLimit ? this.#slotFor(plan, target, held) : undefined;
+    const slot = target && !target.overLimit ? this.#slotFor(changeset, target, held) : undefined;
     // A backend that only old workers use neither borrows a slot nor asks for a reload.
     const borrows = !slot && !id.endsWith(RETIRED_SUFFIX);
     const isMisplaced = slot?.pool !== target?.profile.name && !id.endsWith(RETIRED_SUFFIX);
     this.#loans.set(id, isMisplaced ? target : undefined, borrows);
     if (held && held !== slot) {
       this.#vacated.add(held);
-      this.#fill(plan, held, undefined);
+      this.#fill(changeset, held, undefined);
     }
     if (!target || !slot) {
-      if (!target || !borrows) this.#remove(plan, id);
+      if (!target || !borrows) this.#remove(changeset, id);
       else if (held) this.#lend(id, held.name);
       return;
     }
     slot.source = target.source;
-    this.#fill(plan, slot, target);
+    this.#fill(changeset, slot, target);
     // Before any server is retired, so that a backend which shrinks is never left with none.
-    for (const command of slot.eject(this.ejectedFrom(id))) plan.make.push(command);
+    for (const command of slot.eject(this.ejectedFrom(id))) changeset.make.push(command);
     if (held === slot) return;
-    plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
+    changeset.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
     this.#assign(id, slot);
   }
 
   /** Has the targets that have no slot lead to those of their stand-ins. It follows every `plan`. */
-  planLoans(plan: Plan): void {
+  planLoans(changeset: Changeset): void {
     for (const [id, { standIns = [] }] of this.#loans.takeUnsettled()) {
       const slot = standIns.map((other) => this.#assigned.get(other)).find(Boolean);
-      if (!slot) this.#remove(plan, id);
+      if (!slot) this.#remove(changeset, id);
       if (!slot || slot.name === this.#loans.slotNames.get(id)) continue;
-      plan.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
+      changeset.make.push(editMap(this.#assigned.has(id) ? 'set' : 'add', SLOT_MAP, id, slot.name));
       this.#lend(id, slot.name);
     }
   }
 
   /** Has another id lead to the slot in place of this one. Its servers stay as they are. */
-  rename(plan: Plan, from: string, to: string): void {
+  rename(changeset: Changeset, from: string, to: string): void {
     const slot = this.#assigned.get(from);
     if (!slot || this.#assigned.has(to)) return;
-    plan.make.push(editMap('add', SLOT_MAP, to, slot.name));
-    plan.retire.push(editMap('del', SLOT_MAP, from));
+    changeset.make.push(editMap('add', SLOT_MAP, to, slot.name));
+    changeset.retire.push(editMap('del', SLOT_MAP, from));
     this.#assign(to, slot);
     this.#unassign(from);
   }
 
   /** Drains the servers that were found in slots which no id leads to. */
-  planStrays(plan: Plan): void {
-    for (const slot of this.#vacated) this.#fill(plan, slot, undefined);
+  planStrays(changeset: Changeset): void {
+    for (const slot of this.#vacated) this.#fill(changeset, slot, undefined);
   }
 
-  async survey(runtime: Runtime): Promise<string[]> {
-    const entries = await surveyMap(runtime, SLOT_MAP, this.#mapEntries());
-    return entries.concat(await surveyServers(runtime, this.#serverStates()));
+  async findDrift(runtime: Runtime): Promise<string[]> {
+    const entries = await driftOfMap(runtime, SLOT_MAP, this.#mapEntries());
+    return entries.concat(await driftOfServers(runtime, this.#serverStates()));
   }
 
   /** Deletes the servers that have drained, and returns the slots that it is time to free. */
@@ -282,14 +282,14 @@ export class Slots {
   }
 
   /** A backend whose balancing has changed moves to another pool, and stays where it is until it can. */
-  #slotFor(plan: Plan, target: Target, held: Slot | undefined): Slot | undefined {
-    return held?.pool === target.profile.name ? held : (this.#take(plan, target) ?? held);
+  #slotFor(changeset: Changeset, target: Target, held: Slot | undefined): Slot | undefined {
+    return held?.pool === target.profile.name ? held : (this.#take(changeset, target) ?? held);
   }
 
   /** The last spares are kept from a namespace that could not pay for the reload which adds more. */
-  #take(plan: Plan, { profile, source }: Target): Slot | undefined {
+  #take(changeset: Changeset, { profile, source }: Target): Slot | undefined {
     const pool = this.#pools.get(profile.name);
-    const isKept = pool?.low && !plan.mayUseReserve(source.namespace);
+    const isKept = pool?.low && !changeset.mayUseReserve(source.namespace);
     return isKept ? undefined : pool?.take(source.namespace);
   }
 
@@ -298,8 +298,8 @@ export class Slots {
     this.#loans.slotNames.set(id, slotName);
   }
 
-  #remove(plan: Plan, id: string): void {
-    if (this.#unassign(id)) plan.retire.push(editMap('del', SLOT_MAP, id));
+  #remove(changeset: Changeset, id: string): void {
+    if (this.#unassign(id)) changeset.retire.push(editMap('del', SLOT_MAP, id));
   }
 
   #assign(id: string, slot: Slot): void {
@@ -314,8 +314,8 @@ export class Slots {
     return this.#assigned.delete(id);
   }
 
-  #fill(plan: Plan, slot: Slot, target: Target | undefined): void {
-    slot.plan(plan, target?.servers);
+  #fill(changeset: Changeset, slot: Slot, target: Target | undefined): void {
+    slot.plan(changeset, target?.servers);
     if (slot.draining) this.#draining.add(slot);
   }
 

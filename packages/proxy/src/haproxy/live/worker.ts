@@ -22,7 +22,7 @@ import { CrtLists } from './crt-lists.ts';
 import type { Holdings } from './layout.ts';
 import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
-import { Plan } from './plan.ts';
+import { Changeset } from './changeset.ts';
 import { readHandshakes, SHOW_QUIC, type Handshake } from './quic-handshakes.ts';
 import { readRouteCounts, SHOW_ROUTES, type RouteCounts } from './route-counts.ts';
 import type { Frontend, Runtime } from './runtime.ts';
@@ -161,8 +161,8 @@ export class Worker {
     });
     try {
       if (!holdings) return true;
-      const inMaps = await this.traits.maps.survey(runtime, wanted);
-      const suspects = inMaps.concat(await holdings.slots.survey(runtime));
+      const inMaps = await this.traits.maps.findDrift(runtime, wanted);
+      const suspects = inMaps.concat(await holdings.slots.findDrift(runtime));
       return await enqueue(() => suspects.some((subject) => !touched.has(subject)));
     } finally {
       runtime.touched = undefined;
@@ -187,14 +187,16 @@ export class Worker {
     if (doubted !== 'nothing' && !(await this.#listensEverywhere())) {
       needs.push({ source: undefined, cause: 'HAProxy has stopped listening on a port' });
     }
-    const plan = new Plan((namespace) => budget.isGrowth(slotsInUse) || !budget.isSpent(namespace));
+    const changeset = new Changeset(
+      (namespace) => budget.isGrowth(slotsInUse) || !budget.isSpent(namespace),
+    );
     const holdings =
       trusted && doubted === 'nothing'
         ? trusted
         : await this.#readBack(targets, program, trusted?.slots);
-    if (trusted) this.#planChanges(plan, wanted, targets, holdings);
-    else await this.#planRepairs(plan, wanted, targets, holdings, program);
-    holdings.slots.planLoans(plan);
+    if (trusted) this.#planChanges(changeset, wanted, targets, holdings);
+    else await this.#planRepairs(changeset, wanted, targets, holdings, program);
+    holdings.slots.planLoans(changeset);
     const { slots } = holdings;
     for (const [id, target] of slots.unplaced)
       needs.push(
@@ -202,21 +204,21 @@ export class Worker {
       );
     const reload = budget.reloadFor(needs, slotsInUse);
     if (reload) return reload;
-    this.#planCrtLines(plan, wanted, holdings, doubted);
-    if (doubted !== 'nothing') plan.needs(wanted.pems(program).values());
-    plan.needs(wanted.bindPems(program));
-    const loading = holdings.pems.provide(plan, program.settings.headerBufferBytes);
-    if (plan.reloadReason) return { reloadReason: plan.reloadReason };
+    this.#planCrtLines(changeset, wanted, holdings, doubted);
+    if (doubted !== 'nothing') changeset.needs(wanted.pems(program).values());
+    changeset.needs(wanted.bindPems(program));
+    const loading = holdings.pems.provide(changeset, program.settings.headerBufferBytes);
+    if (changeset.reloadReason) return { reloadReason: changeset.reloadReason };
 
     this.#holdings = holdings;
-    const retiring = plan.retire.length > 0 ? [BARRIER, ...plan.retire] : [];
+    const retiring = changeset.retire.length > 0 ? [BARRIER, ...changeset.retire] : [];
     await this.runtime.run(loading);
-    holdings.pems.provided(plan);
-    for (const stage of [plan.make, plan.move, retiring]) await this.runtime.run(stage);
+    holdings.pems.provided(changeset);
+    for (const stage of [changeset.make, changeset.move, retiring]) await this.runtime.run(stage);
     await holdings.crtLists.learnNumbers(this.runtime);
     this.#doubted = 'nothing';
     targets.settle();
-    return { commands: loading.length + plan.size, needs };
+    return { commands: loading.length + changeset.size, needs };
   }
 
   /** Deletes what has drained. `onFreed` gets the last counters of each slot that becomes free. */
@@ -297,20 +299,20 @@ export class Worker {
     };
   }
 
-  #planChanges(plan: Plan, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
+  #planChanges(changeset: Changeset, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
     for (const id of new Set([...slots.unplaced.keys(), ...targets.takeChanged()])) {
       const retiredId = id + RETIRED_SUFFIX;
       const [target, retired] = [wanted.backends.targets.current.get(id), targets.retired(id)];
-      if (target) slots.rename(plan, retiredId, id);
-      if (retired) slots.rename(plan, id, retiredId);
-      slots.plan(plan, id, target);
-      slots.plan(plan, retiredId, retired);
+      if (target) slots.rename(changeset, retiredId, id);
+      if (retired) slots.rename(changeset, id, retiredId);
+      slots.plan(changeset, id, target);
+      slots.plan(changeset, retiredId, retired);
     }
-    this.traits.maps.planChanges(plan, wanted);
+    this.traits.maps.planChanges(changeset, wanted);
   }
 
   async #planRepairs(
-    plan: Plan,
+    changeset: Changeset,
     wanted: Wanted,
     targets: Targets,
     { slots }: Holdings,
@@ -318,17 +320,23 @@ export class Worker {
   ): Promise<void> {
     targets.takeChanged();
     wanted.forgetChanges();
-    slots.planStrays(plan);
+    slots.planStrays(changeset);
     const all = targets.all();
-    for (const id of new Set([...all.keys(), ...slots.ids()])) slots.plan(plan, id, all.get(id));
-    await this.traits.maps.planRepairs(plan, this.runtime, wanted, program);
+    for (const id of new Set([...all.keys(), ...slots.ids()]))
+      slots.plan(changeset, id, all.get(id));
+    await this.traits.maps.planRepairs(changeset, this.runtime, wanted, program);
   }
 
-  #planCrtLines(plan: Plan, wanted: Wanted, { crtLists }: Holdings, doubted: Doubt): void {
+  #planCrtLines(
+    changeset: Changeset,
+    wanted: Wanted,
+    { crtLists }: Holdings,
+    doubted: Doubt,
+  ): void {
     const { crtLines } = wanted.listeners;
     const changed = crtLines.takeChanged().keys();
     const keys =
       doubted === 'nothing' ? changed : new Set([...crtLines.current.keys(), ...crtLists.keys()]);
-    for (const key of keys) crtLists.plan(plan, key, crtLines.current.get(key));
+    for (const key of keys) crtLists.plan(changeset, key, crtLines.current.get(key));
   }
 }

@@ -2,7 +2,7 @@ import { identityHeaders } from '@holdfast/config';
 import { FairQueue, type QueueLimits } from '../helper/fair-queue.ts';
 import type { Answerer, Materials } from '../helper/protocol.ts';
 import { Issuers } from './issuers.ts';
-import { readQuestion, writeAnswer } from './messages.ts';
+import { readQuery, writeAnswer } from './messages.ts';
 import { Sessions } from './sessions.ts';
 import { Tokens, type InTurn } from './tokens.ts';
 
@@ -46,13 +46,13 @@ export function loginAnswerer(
     },
     async answer({ jwt, oidc }, asker) {
       const { tokens, sessions } = judges.get(asker.material) ?? {};
-      const question = readQuestion(asker.question);
-      const terms = { guarded: identityHeaders(jwt, oidc), counted: question.claims };
+      const query = readQuery(asker.query);
+      const terms = { guarded: identityHeaders(jwt, oidc), counted: query.claims };
       const inTurn: InTurn = <T>(work: () => Promise<T>) =>
-        queue.run({ ...asker, question: String(checks++) }, work) as Promise<T | undefined>;
-      const answer = await (question.action === 'token'
-        ? tokens?.judge(question.token, terms, inTurn)
-        : sessions?.answer(question, terms));
+        queue.run({ ...asker, query: String(checks++) }, work) as Promise<T | undefined>;
+      const answer = await (query.action === 'token'
+        ? tokens?.judge(query.token, terms, inTurn)
+        : sessions?.answer(query, terms));
       return answer && writeAnswer(answer);
     },
   };

@@ -1,7 +1,7 @@
-// What policies/login/policy.lua and the helper say to each other. Both a question and an answer are
+// What policies/login/policy.lua and the helper say to each other. Both a query and an answer are
 // `name=value` pairs joined by `&`, with each value percent-encoded.
 
-export interface Question {
+export interface Query {
   /**
    * `token` and `session` judge a credential. The others are the steps of a browser's login: it is
    * sent to the issuer, comes back with a code, and in the end logs out.
@@ -35,9 +35,9 @@ export interface Answer {
 
 export const ADMITTED = 0;
 
-export function readQuestion(line: string): Question {
+export function readQuery(line: string): Query {
   const fields = new URLSearchParams(line);
-  const text = (name: keyof Question): string => fields.get(name) ?? '';
+  const text = (name: keyof Query): string => fields.get(name) ?? '';
   return {
     action: text('action'),
     token: text('token'),

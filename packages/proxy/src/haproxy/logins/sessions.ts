@@ -10,7 +10,7 @@ import type { Revealed } from '../helper/protocol.ts';
 import { admit, claimAt, meets, nowSeconds, type Admission } from './claims.ts';
 import { cookieKey, Jar } from './cookies.ts';
 import { describeFailure, type Issuers } from './issuers.ts';
-import { plainText, type Answer, type Question } from './messages.ts';
+import { plainText, type Answer, type Query } from './messages.ts';
 import { isDenial, RelyingParty, type Attempt, type Grant } from './relying-party.ts';
 
 const SESSION = 'session';
@@ -29,7 +29,7 @@ interface Session extends Grant {
   readonly beganAt: number;
 }
 
-interface Visit extends Omit<Question, 'cookies'> {
+interface Visit extends Omit<Query, 'cookies'> {
   readonly jar: Jar;
 }
 
@@ -67,13 +67,13 @@ export class Sessions {
     this.#key = cookieKey(oidc);
   }
 
-  async answer(question: Question, terms: Omit<Admission, 'rules'>): Promise<Answer> {
-    const jar = new Jar(this.#key, new URL(question.origin), this.oidc.id, question.cookies);
-    const visit = { ...question, jar };
+  async answer(query: Query, terms: Omit<Admission, 'rules'>): Promise<Answer> {
+    const jar = new Jar(this.#key, new URL(query.origin), this.oidc.id, query.cookies);
+    const visit = { ...query, jar };
     try {
-      if (question.action === 'login') return await this.#begin(visit);
-      if (question.action === 'callback') return await this.#finish(visit);
-      if (question.action === 'logout') return await this.#logOut(visit);
+      if (query.action === 'login') return await this.#begin(visit);
+      if (query.action === 'callback') return await this.#finish(visit);
+      if (query.action === 'logout') return await this.#logOut(visit);
       return await this.#judge(visit, { ...terms, rules: this.oidc });
     } catch (error) {
       this.#note(error);

@@ -1,4 +1,4 @@
-import type { Answer, OpenQuestion } from '../wanted/questions.ts';
+import type { Answer, OpenLookup } from '../wanted/open-lookups.ts';
 import { inspectCertificate } from './backend-identity.ts';
 import { addressesOf, usableAddresses } from './dns.ts';
 import { takesExtendedConnect } from './extended-connect.ts';
@@ -6,7 +6,7 @@ import { checkHealth } from './health.ts';
 import { StreamLoops, type StreamPort } from './stream-loops.ts';
 
 /** Rejects when there is no answer to be had just now. The last one then stands. */
-export type Answerer = (open: OpenQuestion) => Promise<Answer>;
+export type Answerer = (open: OpenLookup) => Promise<Answer>;
 
 export function askNetwork(
   streamPortsOf: (backend: string) => StreamPort[],
@@ -14,18 +14,18 @@ export function askNetwork(
 ): Answerer {
   const loops = new StreamLoops(serviceHost);
   return async (open) => {
-    const { question, asker } = open;
-    switch (question.kind) {
+    const { lookup, asker } = open;
+    switch (lookup.kind) {
       case 'addresses':
-        return usableAddresses(await addressesOf(question.name));
+        return usableAddresses(await addressesOf(lookup.name));
       case 'certificate':
-        return inspectCertificate(question, question.identity);
+        return inspectCertificate(lookup, lookup.identity);
       case 'extendedConnect':
-        return (await takesExtendedConnect(question)) || undefined;
+        return (await takesExtendedConnect(lookup)) || undefined;
       case 'health':
-        return checkHealth(open, question);
+        return checkHealth(open, lookup);
       case 'streamLoop':
-        return loops.find(question.endpoints, streamPortsOf(asker.backend));
+        return loops.find(lookup.endpoints, streamPortsOf(asker.backend));
     }
   };
 }

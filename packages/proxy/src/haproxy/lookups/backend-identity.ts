@@ -4,7 +4,7 @@
 import type { X509Certificate } from 'node:crypto';
 import { dnsName } from '@holdfast/config';
 import { altNames } from '../wanted/pem.ts';
-import type { Answers, Identity, SubjectAltNames, Target } from '../wanted/questions.ts';
+import type { Answers, Identity, SubjectAltNames, Target } from '../wanted/open-lookups.ts';
 import { dialTls } from './dial.ts';
 
 const HANDSHAKE_DEADLINE_MS = 3_000;

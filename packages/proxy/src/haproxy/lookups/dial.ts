@@ -4,7 +4,7 @@ import { connect, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { connect as connectTls, type TLSSocket } from 'node:tls';
 import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
-import type { Identity, Target } from '../wanted/questions.ts';
+import type { Identity, Target } from '../wanted/open-lookups.ts';
 
 /**
  * Of version 1, as HAProxy's is. That has no LOCAL command, and some servers refuse `PROXY UNKNOWN`,

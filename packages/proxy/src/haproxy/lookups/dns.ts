@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { isIPv4 } from 'node:net';
 import { isLocalAddress } from '@holdfast/config';
 import { hasCode } from '../../system.ts';
-import type { Answers } from '../wanted/questions.ts';
+import type { Answers } from '../wanted/open-lookups.ts';
 
 /** The system's resolver blocks a thread, and libuv gives it half of its pool. */
 export const RESOLVER_THREADS = Math.ceil((Number(process.env.UV_THREADPOOL_SIZE) || 4) / 2);

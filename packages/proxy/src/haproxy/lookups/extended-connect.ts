@@ -2,7 +2,7 @@
 // servers take, or over HTTP/1.1, which not all of them speak. HAProxy must be told which for each
 // server, so the agent reads the SETTINGS frame that each endpoint opens its connections with.
 import { getUnpackedSettings } from 'node:http2';
-import type { Target } from '../wanted/questions.ts';
+import type { Target } from '../wanted/open-lookups.ts';
 import { dial } from './dial.ts';
 
 const DEADLINE_MS = 3_000;

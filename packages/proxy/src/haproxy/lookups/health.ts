@@ -8,7 +8,7 @@ import {
 } from 'node:http2';
 import { isIPv6, type Socket } from 'node:net';
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
-import type { Answers, HealthQuestion, OpenQuestion } from '../wanted/questions.ts';
+import type { Answers, HealthLookup, OpenLookup } from '../wanted/open-lookups.ts';
 import { dial } from './dial.ts';
 
 const USER_AGENT = 'holdfast-health-check';
@@ -16,16 +16,16 @@ const USER_AGENT = 'holdfast-health-check';
 /** From grpc.health.v1. The request and the response each have one field, number 1. */
 const GRPC = { path: '/grpc.health.v1.Health/Check', field: 1, serving: 1, frameBytes: 5 };
 
-function authorityOf({ endpoint: { host, port }, identity }: HealthQuestion): string {
+function authorityOf({ endpoint: { host, port }, identity }: HealthLookup): string {
   return identity?.serverName ?? `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
 function openStream(
   socket: Socket,
-  question: HealthQuestion,
+  lookup: HealthLookup,
   headers: OutgoingHttpHeaders,
 ): ClientHttp2Stream {
-  const origin = `${question.identity ? 'https' : 'http'}://${authorityOf(question)}`;
+  const origin = `${lookup.identity ? 'https' : 'http'}://${authorityOf(lookup)}`;
   return connectHttp2(origin, { createConnection: () => socket })
     .on('error', () => undefined)
     .request({ 'user-agent': USER_AGENT, ...headers })
@@ -34,13 +34,13 @@ function openStream(
 
 async function statusOf(
   socket: Socket,
-  question: HealthQuestion,
+  lookup: HealthLookup,
   path: string,
   host: string,
   signal: AbortSignal,
 ): Promise<number> {
-  if (question.protocol === 'http2') {
-    const stream = openStream(socket, question, { ':path': path, ':authority': host });
+  if (lookup.protocol === 'http2') {
+    const stream = openStream(socket, lookup, { ':path': path, ':authority': host });
     const [headers] = (await once(stream, 'response', { signal })) as [{ ':status': number }];
     return headers[':status'];
   }
@@ -55,11 +55,7 @@ async function statusOf(
   return response.statusCode ?? 0;
 }
 
-async function isServing(
-  socket: Socket,
-  question: HealthQuestion,
-  service: string,
-): Promise<boolean> {
+async function isServing(socket: Socket, lookup: HealthLookup, service: string): Promise<boolean> {
   const message = new BinaryWriter()
     .tag(GRPC.field, WireType.LengthDelimited)
     .string(service)
@@ -73,7 +69,7 @@ async function isServing(
     te: 'trailers',
   };
   let received = Buffer.alloc(0);
-  for await (const chunk of openStream(socket, question, headers).end(
+  for await (const chunk of openStream(socket, lookup, headers).end(
     Buffer.concat([frame, message]),
   )) {
     received = Buffer.concat([received, chunk as Buffer]);
@@ -84,21 +80,21 @@ async function isServing(
   return false;
 }
 
-async function passes(question: HealthQuestion): Promise<boolean> {
-  const { protocol, check } = question;
+async function passes(lookup: HealthLookup): Promise<boolean> {
+  const { protocol, check } = lookup;
   const { request } = check;
   const signal = AbortSignal.timeout(check.timeoutMs);
   const alpn = protocol === 'http2' || request.type === 'grpc' ? 'h2' : 'http/1.1';
   let socket: Socket | undefined;
   try {
-    socket = await dial(question, signal, alpn);
+    socket = await dial(lookup, signal, alpn);
     if (request.type === 'connect') return true;
-    if (request.type === 'grpc') return await isServing(socket, question, request.service);
+    if (request.type === 'grpc') return await isServing(socket, lookup, request.service);
     const status = await statusOf(
       socket,
-      question,
+      lookup,
       request.path,
-      request.host ?? authorityOf(question),
+      request.host ?? authorityOf(lookup),
       signal,
     );
     return request.statuses?.includes(status) ?? (status >= 200 && status < 400);
@@ -110,17 +106,17 @@ async function passes(question: HealthQuestion): Promise<boolean> {
 }
 
 /** How many checks in a row have contradicted the standing answer. Missing before the first. */
-const contradictions = new WeakMap<OpenQuestion, number>();
+const contradictions = new WeakMap<OpenLookup, number>();
 
 /** The first check decides at once, and after that it takes several in a row. */
 export async function checkHealth(
-  open: OpenQuestion,
-  question: HealthQuestion,
+  open: OpenLookup,
+  lookup: HealthLookup,
 ): Promise<Answers['health']> {
-  const found = (await passes(question)) ? undefined : 'failing';
+  const found = (await passes(lookup)) ? undefined : 'failing';
   const standing = open.answer as Answers['health'];
   const count = found === standing ? 0 : (contradictions.get(open) ?? Infinity) + 1;
-  const isDecided = count >= (found ? question.check.unhealthyAfter : question.check.healthyAfter);
+  const isDecided = count >= (found ? lookup.check.unhealthyAfter : lookup.check.healthyAfter);
   contradictions.set(open, isDecided ? 0 : count);
   return isDecided ? found : standing;
 }

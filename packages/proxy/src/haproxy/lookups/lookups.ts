@@ -3,7 +3,7 @@ import { Turns } from '@holdfast/config';
 import { describeError, type Logger } from '@holdfast/telemetry';
 import type { Clock } from '../../system.ts';
 import type { Backends } from '../wanted/backends.ts';
-import type { OpenQuestion, Question } from '../wanted/questions.ts';
+import type { OpenLookup, Lookup } from '../wanted/open-lookups.ts';
 import type { Answerer } from './ask.ts';
 import { RESOLVER_THREADS } from './dns.ts';
 import { FairLimit } from './fair-limit.ts';
@@ -31,7 +31,7 @@ interface Progress {
   asking?: Promise<void> | undefined;
   askedAt?: number;
   failure?: string | undefined;
-  /** The answer cannot change, so the question is not asked again. */
+  /** The answer cannot change, so the lookup is not repeated. */
   final?: boolean;
 }
 
@@ -46,13 +46,13 @@ function schedule(places: number): Schedule {
     hasFailed ? failing.run(namespace, () => all.run(namespace, task)) : all.run(namespace, task);
 }
 
-/** Asks the backends' questions over the network, and keeps the answers fresh. */
+/** Makes the backends' lookups over the network, and keeps the answers fresh. */
 export class Lookups {
   readonly #options: LookupsOptions;
-  readonly #progress = new WeakMap<OpenQuestion, Progress>();
-  readonly #schedules: Record<Question['kind'], Schedule>;
+  readonly #progress = new WeakMap<OpenLookup, Progress>();
+  readonly #schedules: Record<Lookup['kind'], Schedule>;
   /** Lookups that a change has waited for in vain, and that are still under way. */
-  readonly #overdue = new Set<OpenQuestion>();
+  readonly #overdue = new Set<OpenLookup>();
 
   constructor(options: LookupsOptions) {
     const handshakes = schedule(MAX_HANDSHAKES);
@@ -67,13 +67,13 @@ export class Lookups {
   }
 
   /**
-   * One answer can raise the next question: a name's addresses, then their certificates. Every
+   * One answer can raise the next lookup: a name's addresses, then their certificates. Every
    * namespace's changes are held by this wait, so one whose lookups are overdue is not waited for.
    */
   async askNew(): Promise<void> {
     const { backends, clock } = this.#options;
     let patience: Promise<void> | undefined;
-    for (let raised; (raised = backends.questions.takeNew()).length > 0;) {
+    for (let raised; (raised = backends.lookups.takeNew()).length > 0;) {
       const slow = new Set([...this.#overdue].map(({ asker }) => asker.namespace));
       for (const open of raised) void this.#ask(open);
       const awaited = raised.filter(({ asker }) => !slow.has(asker.namespace));
@@ -85,32 +85,32 @@ export class Lookups {
   }
 
   refresh(): void {
-    for (const open of this.#options.backends.questions.all())
-      if (open.question.kind !== 'health') void this.#ask(open);
+    for (const open of this.#options.backends.lookups.all())
+      if (open.lookup.kind !== 'health') void this.#ask(open);
   }
 
   /** For each tick. Namespaces take turns, and within each the check that has waited longest is next. */
   checkHealth(): void {
     const { backends, clock } = this.#options;
-    const due = [...backends.questions.all()].flatMap((open) => {
-      if (open.question.kind !== 'health') return [];
+    const due = [...backends.lookups.all()].flatMap((open) => {
+      if (open.lookup.kind !== 'health') return [];
       const { asking, askedAt = 0 } = this.#progress.get(open) ?? {};
-      const dueAt = askedAt + open.question.check.intervalMs - TICK_SLACK_MS;
+      const dueAt = askedAt + open.lookup.check.intervalMs - TICK_SLACK_MS;
       return asking || dueAt > clock.now() ? [] : { open, dueAt };
     });
-    const turns = new Turns<OpenQuestion>();
+    const turns = new Turns<OpenLookup>();
     for (const { open } of due.sort((a, b) => a.dueAt - b.dueAt))
       turns.push(open.asker.namespace, open);
     for (let count = 0, open; count < HEALTH_CHECKS_PER_TICK && (open = turns.take()); count++)
       void this.#ask(open);
   }
 
-  async #ask(open: OpenQuestion): Promise<void> {
+  async #ask(open: OpenLookup): Promise<void> {
     const progress = this.#progress.get(open) ?? {};
     this.#progress.set(open, progress);
     if (progress.final) return;
     progress.askedAt = this.#options.clock.now();
-    const inTurn = this.#schedules[open.question.kind];
+    const inTurn = this.#schedules[open.lookup.kind];
     progress.asking ??= inTurn(open.asker.namespace, progress.failure !== undefined, () =>
       this.#update(open, progress),
     ).finally(() => {
@@ -120,16 +120,16 @@ export class Lookups {
     await progress.asking;
   }
 
-  async #update(open: OpenQuestion, progress: Progress): Promise<void> {
+  async #update(open: OpenLookup, progress: Progress): Promise<void> {
     const { backends, ask, logger, onNewAnswer } = this.#options;
     // Its backend may have gone while it waited for its turn.
-    if (backends.questions.usersOf(open).size === 0) return;
+    if (backends.lookups.usersOf(open).size === 0) return;
     try {
       const answer = await ask(open);
       progress.failure = undefined;
-      progress.final = open.question.kind === 'extendedConnect';
+      progress.final = open.lookup.kind === 'extendedConnect';
       if (isDeepStrictEqual(answer, open.answer)) return;
-      if (open.question.kind === 'health')
+      if (open.lookup.kind === 'health')
         logger.info(`An endpoint ${answer ? 'fails' : 'passes'} its health check`, {
           check: open.key,
         });

@@ -29,23 +29,23 @@ local function connection_name(fetch)
 end
 
 -- The helper's answer, or nil if it gave none.
-function helper.ask(exchange, material_id, question, timeout_seconds)
-  local words = { material_id, question, exchange.tenant, connection_name(exchange.txn.f) }
+function helper.ask(exchange, material_id, query, timeout_seconds)
+  local words = { material_id, query, exchange.tenant, connection_name(exchange.txn.f) }
   local line = table.concat(words, " ") .. "\n"
   return sockets.ask(SOCKET, timeout_seconds or TIMEOUT_SECONDS, line, read_line, exchange)
 end
 
 -- The table that `read` makes of the helper's answer, or of "" for none. If that has `expires`, in
 -- seconds since the epoch, it is given again until then. It is kept under the material's id with
--- the question, so it is of no use once the material has changed.
-function helper.recall(exchange, material_id, question, read)
+-- the query, so it is of no use once the material has changed.
+function helper.recall(exchange, material_id, query, read)
   local cache = caches:get(exchange.tenant, new_cache)
-  local key = exchange.txn.c:sha2(material_id .. " " .. question, 256)
+  local key = exchange.txn.c:sha2(material_id .. " " .. query, 256)
   local kept = cache:get(key)
   if kept and kept.expires > exchange.txn.f:date() then
     return kept
   end
-  local answer = read(helper.ask(exchange, material_id, question) or "")
+  local answer = read(helper.ask(exchange, material_id, query) or "")
   if answer.expires then
     cache:set(key, answer)
   end

@@ -57,7 +57,7 @@ export function passwordAnswerer(onFailure: (problem: string) => void): Answerer
   const queue = new FairQueue<string | undefined>(LIMITS);
   const answer: Answerer<'password'>['answer'] = ({ hash }, asker) =>
     queue.run(asker, async () => {
-      const outcome = await hasher.check(hash, asker.question);
+      const outcome = await hasher.check(hash, asker.query);
       if ('right' in outcome) return outcome.right ? 'right' : 'wrong';
       onFailure(`checking a password failed with ${outcome.errorName}`);
       return undefined;

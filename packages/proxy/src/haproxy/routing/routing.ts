@@ -122,7 +122,7 @@ export class Routing {
     return mostUsed([...this.#policySets.nameUses(), ...this.#matchedNames()]);
   }
 
-  /** Questions for a HAProxy that has every edit so far. Each is listed until it is answered. */
+  /** Commands for a HAProxy that has every edit so far. Each is listed until it is answered. */
   probes(): Probe[] {
     return [...this.#regexChecks.probes(), ...this.#policySets.regexChecks.probes()];
   }

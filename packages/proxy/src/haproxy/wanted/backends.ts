@@ -17,7 +17,7 @@ import type { Need } from './deferrals.ts';
 import { EndpointLists } from './endpoint-lists.ts';
 import type { Pem } from './pem.ts';
 import { healthy, nearest } from './preferences.ts';
-import { Questions, type Answer, type OpenQuestion } from './questions.ts';
+import { OpenLookups, type Answer, type OpenLookup } from './open-lookups.ts';
 import { joinServers, serversOf, type Servers } from './servers.ts';
 import type { UdpTarget } from './udp-listeners.ts';
 import { VariantLimits, type PlacedVariant, type Variant } from './variants.ts';
@@ -69,7 +69,7 @@ export class Backends {
   readonly refusals = new Map<string, string>();
   /** By backend, for those with a PEM that the running worker cannot be given. */
   readonly needs = new Map<string, Need>();
-  readonly questions = new Questions();
+  readonly lookups = new OpenLookups();
   readonly #unhealthy = new Set<string>();
   readonly #credentials: Credentials;
   readonly #entries = new Map<string, Backend>();
@@ -86,7 +86,7 @@ export class Backends {
 
   constructor(credentials: Credentials) {
     this.#credentials = credentials;
-    this.#lists = new EndpointLists(credentials, this.questions);
+    this.#lists = new EndpointLists(credentials, this.lookups);
   }
 
   set(key: string, backend: Backend | null): void {
@@ -146,9 +146,9 @@ export class Backends {
     }
   }
 
-  setAnswer(question: OpenQuestion, answer: Answer): void {
-    question.answer = answer;
-    for (const user of this.questions.usersOf(question))
+  setAnswer(lookup: OpenLookup, answer: Answer): void {
+    lookup.answer = answer;
+    for (const user of this.lookups.usersOf(lookup))
       this.#stale.add(this.#lists.answerChanged(user) ?? user);
   }
 
@@ -201,7 +201,7 @@ export class Backends {
   #derive(key: string): void {
     const backend = this.#entries.get(key);
     const asker = { backend: key, namespace: backend?.source.namespace ?? '' };
-    const own = this.questions.track(
+    const own = this.lookups.track(
       key,
       asker,
       (ask) => backend && serversOf(backend, this.#credentials, ask),

@@ -1,23 +1,23 @@
 import type { Backend, EndpointList } from '@holdfast/config';
 import { Groups, put } from './collections.ts';
 import type { Credentials } from './credentials.ts';
-import type { Asker, Questions } from './questions.ts';
+import type { Asker, OpenLookups } from './open-lookups.ts';
 import { serversOf, type Servers } from './servers.ts';
 
-/** Tells a list from a backend among those who ask questions. */
+/** Tells a list from a backend among the users of lookups. */
 const PREFIX = 'list ';
 
 /** Keeps the servers of each endpoint list, so that a change to one list costs only its own size. */
 export class EndpointLists {
   readonly #credentials: Credentials;
-  readonly #questions: Questions;
+  readonly #lookups: OpenLookups;
   readonly #lists = new Map<string, EndpointList>();
   readonly #ofBackend = new Groups();
   readonly #servers = new Map<string, Servers | undefined>();
 
-  constructor(credentials: Credentials, questions: Questions) {
+  constructor(credentials: Credentials, lookups: OpenLookups) {
     this.#credentials = credentials;
-    this.#questions = questions;
+    this.#lookups = lookups;
   }
 
   /** Returns the backends that gain or lose endpoints. */
@@ -26,7 +26,7 @@ export class EndpointLists {
     const before = this.#lists.get(id);
     if (before) this.#ofBackend.delete(before.backend, id);
     if (list) this.#ofBackend.add(list.backend, id);
-    else this.#questions.forget(id);
+    else this.#lookups.forget(id);
     put(this.#lists, id, list);
     this.#servers.delete(id);
     return [before, list].flatMap((one) => one?.backend ?? []);
@@ -37,7 +37,7 @@ export class EndpointLists {
     for (const id of this.#ofBackend.of(key)) this.#servers.delete(id);
   }
 
-  /** For a user of a question that has a new answer. Returns its backend, if it is a list. */
+  /** For a user of a lookup that has a new answer. Returns its backend, if it is a list. */
   answerChanged(user: string): string | undefined {
     this.#servers.delete(user);
     return this.#lists.get(user)?.backend;
@@ -47,7 +47,7 @@ export class EndpointLists {
     return [...this.#ofBackend.of(asker.backend)].flatMap((id) => {
       if (!this.#servers.has(id)) {
         const endpoints = this.#lists.get(id)?.endpoints ?? [];
-        const servers = this.#questions.track(
+        const servers = this.#lookups.track(
           id,
           asker,
           (ask) => backend && serversOf({ ...backend, endpoints }, this.#credentials, ask),

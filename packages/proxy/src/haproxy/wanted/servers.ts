@@ -3,7 +3,7 @@ import type { Backend } from '@holdfast/config';
 import { server, type NameCheck, type ServerTls } from '../program/servers.ts';
 import type { Credentials } from './credentials.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from './pem.ts';
-import type { Ask, Identity } from './questions.ts';
+import type { Ask, Identity } from './open-lookups.ts';
 
 /** What HAProxy needs to reach one backend. */
 export interface Servers {

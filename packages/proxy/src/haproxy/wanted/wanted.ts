@@ -68,7 +68,7 @@ export class Wanted {
     this.#credentials.selfSigned = certificate;
   }
 
-  /** The first half of taking in changes. It may raise questions. */
+  /** The first half of taking in changes. It may raise lookups. */
   update(changes: readonly Change[]): void {
     for (const change of changes) this.#set(change);
     const listeners = this.#deferrals.takeListeners();

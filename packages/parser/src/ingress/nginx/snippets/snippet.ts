@@ -282,7 +282,7 @@ function snippetIn(context: Context): Syntax<Snippet> {
 export const routeSnippet = snippetIn('route');
 export const serverSnippet = snippetIn('server');
 
-/** It shapes the question to an auth server, so all of it must be honoured. */
+/** It shapes the auth subrequest, so all of it must be honoured. */
 export const authSnippet: Syntax<readonly HeaderEdit[]> = {
   expected: 'only proxy_set_header directives',
   parse(text) {

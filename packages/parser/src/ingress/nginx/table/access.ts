@@ -68,7 +68,7 @@ export const FORWARD_AUTH = {
   ),
   'auth-method': setting(
     oneOf('GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'),
-    'The method of the question. GET by default.',
+    'The method of the auth subrequest. GET by default.',
     { needs },
   ),
   'auth-signin': setting(location, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
@@ -82,13 +82,17 @@ export const FORWARD_AUTH = {
     "Copied from the reply to the request. The client's own never pass.",
     { needs },
   ),
-  'auth-request-redirect': setting(text, 'The `X-Auth-Request-Redirect` of the question.', {
+  'auth-request-redirect': setting(text, 'The `X-Auth-Request-Redirect` of the auth subrequest.', {
     needs,
   }),
-  'auth-proxy-set-headers': protection(reference, 'A ConfigMap of headers for the question.', {
-    needs,
-  }),
-  'auth-snippet': protection(authSnippet, 'Sets headers of the question.', { needs }),
+  'auth-proxy-set-headers': protection(
+    reference,
+    'A ConfigMap of headers for the auth subrequest.',
+    {
+      needs,
+    },
+  ),
+  'auth-snippet': protection(authSnippet, 'Sets headers of the auth subrequest.', { needs }),
   'enable-global-auth': setting(
     bool,
     '`false` exempts the Ingress from `global-auth-url`. `true` closes it outside an adopted class.',

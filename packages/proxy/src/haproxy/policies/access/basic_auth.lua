@@ -18,8 +18,8 @@ end
 
 -- "right", "wrong", or anything else if the helper cannot tell.
 local function verdict_of(exchange, hash_id, password)
-  local question = exchange.txn.c:hex(":" .. password):sub(3)
-  return helper.recall(exchange, hash_id, question, read_answer).verdict
+  local query = exchange.txn.c:hex(":" .. password):sub(3)
+  return helper.recall(exchange, hash_id, query, read_answer).verdict
 end
 
 function basic_auth.refusal(exchange, check)

@@ -6,15 +6,15 @@ local forward_auth = {}
 
 local function ask(exchange, check)
   local query = check.target.query and "?" .. templates.query(exchange, check.target.query) or ""
-  local question = {
+  local subrequest = {
     method = check.method,
     target = templates.path(exchange, check.target) .. query,
     headers = relay.copy_headers(exchange.txn),
     body = check.method ~= "GET" and check.method ~= "HEAD" and "" or nil,
   }
-  headers.remove_lookalikes(question.headers, exchange.original.headers, check.names)
-  templates.edit_headers(exchange, question.headers, check.headers)
-  return relay.ask(exchange, check.backend, question)
+  headers.remove_lookalikes(subrequest.headers, exchange.original.headers, check.names)
+  templates.edit_headers(exchange, subrequest.headers, check.headers)
+  return relay.ask(exchange, check.backend, subrequest)
 end
 
 -- A route may ask several servers, so what each answered is kept under its own check.

@@ -31,20 +31,20 @@ local function body_of(exchange, step)
   return nil, stated and 408 or 413
 end
 
--- Without an answer, it also says whether the likely cause is that the question did not fit.
+-- Without an answer, it also says whether the likely cause is that the subrequest did not fit.
 local function ask(exchange, step, body)
   local query = step.target.query and templates.query(exchange, step.target.query) or ""
-  local question = {
+  local subrequest = {
     method = step.method or exchange.original.method,
     target = templates.path(exchange, step.target) .. (query ~= "" and "?" .. query or ""),
     headers = client_headers(exchange, step),
     body = body,
   }
-  headers.remove_lookalikes(question.headers, exchange.original.headers, step.names)
-  templates.edit_headers(exchange, question.headers, step.headers)
-  local answer = relay.ask(exchange, step.backend, question, relay.MAX_BODY_BYTES)
+  headers.remove_lookalikes(subrequest.headers, exchange.original.headers, step.names)
+  templates.edit_headers(exchange, subrequest.headers, step.headers)
+  local answer = relay.ask(exchange, step.backend, subrequest, relay.MAX_BODY_BYTES)
   return answer,
-    not answer and #relay.message(step.backend, question) - #body > relay.MAX_BODY_BYTES
+    not answer and #relay.message(step.backend, subrequest) - #body > relay.MAX_BODY_BYTES
 end
 
 -- All that the answer has, but for those that describe its own body or would move the request.

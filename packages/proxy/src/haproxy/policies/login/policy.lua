@@ -8,7 +8,7 @@ local login = {}
 
 local LARGE_SESSION_BYTES = 4096
 
-local function question(fields)
+local function query(fields)
   local parts = {}
   for name, value in pairs(fields) do
     parts[#parts + 1] = name .. "=" .. text.percent_encoded(value, "[^%w._~-]")
@@ -41,7 +41,7 @@ local function token_of(original, source)
   return value and (value:match("^[Bb][Ee][Aa][Rr][Ee][Rr] +(.*)") or source.name and value)
 end
 
--- Only this login's, so that the application's own cookies do not make each request a new question.
+-- Only this login's, so that the application's own cookies do not make each request a new query.
 -- Also returns the others.
 local function cookies_of(header, session)
   local own, others = {}, {}
@@ -67,7 +67,7 @@ local function judge_session(exchange, step)
   }
   local function ask(action)
     fields.action, fields.target = action, original.path .. original.search
-    return read_answer(helper.ask(exchange, step.id, question(fields)) or "")
+    return read_answer(helper.ask(exchange, step.id, query(fields)) or "")
   end
   local path = exchange:comparable_path()
   -- Several logins on one host may have the same callback.
@@ -78,7 +78,7 @@ local function judge_session(exchange, step)
     return ask("logout")
   end
   fields.action = "session"
-  local answer = helper.recall(exchange, step.id, question(fields), read_answer)
+  local answer = helper.recall(exchange, step.id, query(fields), read_answer)
   return answer.status == 401 and is_navigation(original) and ask("login") or answer
 end
 
@@ -91,7 +91,7 @@ local function judge(exchange, step)
     local challenge = { name = "www-authenticate", value = "Bearer" }
     return { status = 401, header = { challenge }, cookie = {} }
   end
-  local asked = question({ action = "token", claims = step.claims, token = token })
+  local asked = query({ action = "token", claims = step.claims, token = token })
   return helper.recall(exchange, step.id, asked, read_answer), "txn.token_key"
 end
 

@@ -32,7 +32,7 @@ async function differences(
 }
 
 /** The subjects of the entries that differ. */
-export async function surveyMap(
+export async function driftOfMap(
   runtime: Runtime,
   path: string,
   expected: Expected,
@@ -57,7 +57,7 @@ export function serverOfRow(row: readonly string[]): {
 }
 
 /** The servers that differ. None may be deleted meanwhile: HAProxy 2.6 would list freed memory. */
-export function surveyServers(runtime: Runtime, expected: Expected): Promise<string[]> {
+export function driftOfServers(runtime: Runtime, expected: Expected): Promise<string[]> {
   return differences(runtime, SERVERS, expected, (row) => {
     const { backend, server, ready, ejected } = serverOfRow(row);
     if (!Slot.named(backend)) return undefined;

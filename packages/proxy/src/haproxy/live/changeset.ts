@@ -2,7 +2,7 @@ import type { Pem } from '../wanted/pem.ts';
 import { BARRIER, type Command } from './commands.ts';
 
 /** What one round changes in HAProxy, make before break. Each stage waits for the one before. */
-export class Plan {
+export class Changeset {
   /** The PEMs that the other stages rely on. */
   readonly pems = new Map<string, Pem>();
   /** Adds what traffic is about to need. */

@@ -1,5 +1,5 @@
 // What the config does not say, and the agent must find out over the network. This folder only
-// states the questions and keeps their answers; ../lookups asks them.
+// states the lookups and keeps their answers; ../lookups makes them.
 import type { Backend, Endpoint, HealthCheck } from '@holdfast/config';
 import { digest } from '../names.ts';
 import type { NameCheck } from '../program/servers.ts';
@@ -24,14 +24,14 @@ export interface Target {
   readonly identity: Identity | undefined;
 }
 
-export interface HealthQuestion extends Target {
+export interface HealthLookup extends Target {
   readonly kind: 'health';
   readonly protocol: Backend['protocol'];
   readonly check: HealthCheck;
 }
 
-export type Question =
-  | HealthQuestion
+export type Lookup =
+  | HealthLookup
   | { readonly kind: 'addresses'; readonly name: string }
   | { readonly kind: 'streamLoop'; readonly endpoints: readonly Endpoint[] }
   | (Target & { readonly kind: 'certificate'; readonly identity: Identity })
@@ -48,65 +48,65 @@ export interface Answers {
   /** The same holds for an endpoint that is well. */
   health: 'failing' | undefined;
 }
-export type Answer = Answers[Question['kind']];
+export type Answer = Answers[Lookup['kind']];
 
 /** Gives the latest answer, or undefined before the first. */
-export type Ask = <Q extends Question>(question: Q) => Answers[Q['kind']] | undefined;
+export type Ask = <Q extends Lookup>(lookup: Q) => Answers[Q['kind']] | undefined;
 
 export interface Asker {
   readonly backend: string;
   readonly namespace: string;
 }
 
-/** Equal for equal questions. It is logged. */
-function keyOf(question: Question, { backend }: Asker): string {
-  if (question.kind === 'streamLoop')
-    return `loops of ${backend} (${digest(JSON.stringify(question.endpoints))})`;
-  if (question.kind === 'addresses') return `addresses of ${question.name}`;
-  const { host, port } = question.endpoint;
-  const endpoint = `${host} port ${port}${question.proxyProtocol ? ' with a PROXY header' : ''}`;
-  if (question.kind === 'extendedConnect')
-    return `HTTP/2 settings of ${endpoint}${question.identity ? ' over TLS' : ''}`;
-  if (question.kind === 'health')
-    return `health of ${endpoint} in ${backend} (${digest(JSON.stringify([question.check, question.identity?.serverName, question.identity?.clientCertificate?.path]))})`;
-  const { serverName, names, authority, clientCertificate } = question.identity;
+/** Equal for equal lookups. It is logged. */
+function keyOf(lookup: Lookup, { backend }: Asker): string {
+  if (lookup.kind === 'streamLoop')
+    return `loops of ${backend} (${digest(JSON.stringify(lookup.endpoints))})`;
+  if (lookup.kind === 'addresses') return `addresses of ${lookup.name}`;
+  const { host, port } = lookup.endpoint;
+  const endpoint = `${host} port ${port}${lookup.proxyProtocol ? ' with a PROXY header' : ''}`;
+  if (lookup.kind === 'extendedConnect')
+    return `HTTP/2 settings of ${endpoint}${lookup.identity ? ' over TLS' : ''}`;
+  if (lookup.kind === 'health')
+    return `health of ${endpoint} in ${backend} (${digest(JSON.stringify([lookup.check, lookup.identity?.serverName, lookup.identity?.clientCertificate?.path]))})`;
+  const { serverName, names, authority, clientCertificate } = lookup.identity;
   const terms = JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]);
   return `certificate of ${endpoint} (${digest(terms)})`;
 }
 
-/** A question that some backend depends on. */
-export interface OpenQuestion {
+/** A lookup that some backend depends on. */
+export interface OpenLookup {
   readonly key: string;
-  readonly question: Question;
-  /** The first to ask. Namespaces share no question, so none waits behind another's. */
+  readonly lookup: Lookup;
+  /** The first to ask. Namespaces share no lookup, so none waits behind another's. */
   readonly asker: Asker;
   answer?: Answer;
 }
 
-/** Keeps each question and its latest answer for as long as some backend depends on it. */
-export class Questions {
-  readonly #open = new Map<string, OpenQuestion>();
+/** Keeps each lookup and its latest answer for as long as some backend depends on it. */
+export class OpenLookups {
+  readonly #open = new Map<string, OpenLookup>();
   readonly #uses = new Uses();
-  #new: OpenQuestion[] = [];
+  #new: OpenLookup[] = [];
 
-  all(): Iterable<OpenQuestion> {
+  all(): Iterable<OpenLookup> {
     return this.#open.values();
   }
 
   /** Those that were raised since the last call. */
-  takeNew(): OpenQuestion[] {
+  takeNew(): OpenLookup[] {
     return this.#new.splice(0);
   }
 
-  usersOf({ key }: OpenQuestion): ReadonlySet<string> {
+  usersOf({ key }: OpenLookup): ReadonlySet<string> {
     return this.#uses.usersOf(key);
   }
 
-  /** Runs `derive`, and has `user`, a backend or a list, depend on just the questions that it asked. */
+  /** Runs `derive`, and has `user`, a backend or a list, depend on just the lookups that it asked for. */
   track<T>(user: string, asker: Asker, derive: (ask: Ask) => T): T {
     const keys: string[] = [];
-    const result = derive(<Q extends Question>(question: Q) => {
-      const { key, answer } = this.#raise(question, asker);
+    const result = derive(<Q extends Lookup>(lookup: Q) => {
+      const { key, answer } = this.#raise(lookup, asker);
       keys.push(key);
       return answer as Answers[Q['kind']] | undefined;
     });
@@ -122,11 +122,11 @@ export class Questions {
     for (const unused of this.#uses.record(user, keys)) this.#open.delete(unused);
   }
 
-  #raise(question: Question, asker: Asker): OpenQuestion {
-    const key = `${asker.namespace}: ${keyOf(question, asker)}`;
+  #raise(lookup: Lookup, asker: Asker): OpenLookup {
+    const key = `${asker.namespace}: ${keyOf(lookup, asker)}`;
     let open = this.#open.get(key);
     if (!open) {
-      open = { key, question, asker };
+      open = { key, lookup, asker };
       this.#open.set(key, open);
       this.#new.push(open);
     }

@@ -20,7 +20,7 @@ import { jobKey, JOBS, jobState } from './verify-job.ts';
 const AHEAD_AT_MOST_MS = 45_000;
 
 /** Reads a plan's fleets: those in a step from the API server, and the others from the caches. */
-export class Survey {
+export class Observer {
   /** Workloads as read during their steps, until the cache is as new. */
   private readonly ahead = new Map<FleetId, { readonly read: Workload; readonly at: number }>();
 
@@ -32,7 +32,7 @@ export class Survey {
     private readonly publisher: Publisher,
   ) {}
 
-  async take(plan: Plan, signal: AbortSignal): Promise<Pick<Situation, 'fleets' | 'ceded'>> {
+  async observe(plan: Plan, signal: AbortSignal): Promise<Pick<Situation, 'fleets' | 'ceded'>> {
     const { translation, options } = this.context;
     const fleets: FleetView[] = [];
     const ceded = new Map<FleetId, string>();
