@@ -115,6 +115,15 @@ test('a request that is not sampled makes no span, and tells the backend so', as
   expect(spans.filter((span) => span['url.path'] === '/quiet')).toEqual([]);
 });
 
+test('`tracestate` goes on only with the trace that it belongs to', async () => {
+  const stateWith = async (traceparent) =>
+    (await proxy.request('web.test/state', { headers: { traceparent, tracestate: 'a=1' } })).echo
+      .headers.tracestate;
+  expect(await stateWith(`00-${TRACE}-${PARENT}-00`)).toBe('a=1');
+  expect(await stateWith(`00-${TRACE}-${PARENT}-01`)).toBe('a=1');
+  expect(await stateWith('junk')).toBeUndefined();
+});
+
 test('the ratio begins traces, and the access log names them', async () => {
   await manager.delta(tracing(1, { accessLog: true }));
   const sent = await passedOn('//root');

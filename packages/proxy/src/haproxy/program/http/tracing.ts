@@ -36,6 +36,7 @@ export function traceContextLines({ sampleRatio }: Tracing): string[] {
     `acl is_sampled ${HEADER} -m reg ${context('[13579bdf]')}`,
     `acl continues_trace ${HEADER},set-var(txn.parent),field(2,-),set-var(txn.trace_id) -m found`,
     `acl begins_trace ${RANDOM_HEX},set-var(txn.trace_id) -m found`,
+    'http-request del-header tracestate if { req.fhdr(tracestate) -m found } !has_context',
     `http-request set-var(txn.span_id) ${RANDOM_HEX},bytes(16) ` +
       `if is_sampled continues_trace || ${byChance(sampleRatio)} !has_context begins_trace`,
     `http-request set-header traceparent 00-%[var(txn.trace_id)]-%[var(txn.span_id)]-01 if ${IS_TRACED}`,
