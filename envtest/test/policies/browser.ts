@@ -56,8 +56,9 @@ export async function openBrowser(issuer) {
       await page.fill('[name=login]', user);
       await page.fill('[name=password]', 'any');
       await page.click('button[type=submit]');
+      // A short-lived token may be due for its refresh already, which is one more redirect.
       const arrived = page.waitForResponse(
-        (response) => response.url() === url && response.status() !== 302,
+        (response) => response.url() === url && ![302, 307].includes(response.status()),
       );
       await page.click('button:has-text("Continue")');
       const outcome = await outcomeOf(await arrived);

@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import { FairQueue } from '../../src/haproxy/helper/fair-queue.ts';
 
-/** A job's name is its tenant, its material and its question, one character each. */
+/** A job's name is its tenant, its material and its query, one character each. */
 function start(running: number) {
   const queue = new FairQueue<string>({ running, runningPerTenant: 1, openPerMaterial: 2 });
   const started: string[] = [];
   const finishers: (() => void)[] = [];
   function ask(name: string) {
-    const [tenant = '', material = '', question = ''] = name;
+    const [tenant = '', material = '', query = ''] = name;
     const client = new AbortController();
-    const answer = queue.run({ tenant, material, question, gone: client.signal }, () => {
+    const answer = queue.run({ tenant, material, query, gone: client.signal }, () => {
       started.push(name);
       return new Promise((resolve) => finishers.push(() => resolve(name)));
     });
@@ -47,7 +47,7 @@ test('a waiting job is dropped once the last who asked for it has gone', async (
   expect([await alone!.answer, await second!.answer]).toEqual([undefined, 'az1']);
 });
 
-test("too many questions about one material refuse only that tenant's next", async () => {
+test("too many queries about one material refuse only that tenant's next", async () => {
   const { ask, finishAll } = start(1);
   const answers = ['ax1', 'ax2', 'ax3', 'bx3'].map((name) => ask(name).answer);
   await finishAll();
