@@ -132,9 +132,10 @@ function statisticsReader(
     const starts = [0];
     onRow((column) => {
       const index = columns?.get(column) ?? Infinity;
-      for (let end = 0; starts.length <= index + 1; starts.push(end + 1)) {
-        end = line.indexOf(',', starts.at(-1));
+      while (starts.length <= index + 1) {
+        const end = line.indexOf(',', starts.at(-1));
         if (end < 0) throw new CommandFailed({ line: command }, `no ${column} column, in ${line}`);
+        starts.push(end + 1);
       }
       return line.slice(starts[index], (starts[index + 1] ?? 0) - 1);
     });
