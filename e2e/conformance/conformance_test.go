@@ -8,12 +8,25 @@ import (
 	"testing/fstest"
 
 	"sigs.k8s.io/gateway-api/conformance"
+	"sigs.k8s.io/gateway-api/conformance/tests"
 )
 
 func TestConformance(t *testing.T) {
 	options := conformance.DefaultOptions(t)
 	options.ManifestFS = []fs.FS{withoutForwarding(t, conformance.Manifests)}
+	runAlone(tests.GatewaySecretInvalidReferenceGrant.ShortName)
+	runAlone(tests.GatewaySecretMissingReferenceGrant.ShortName)
 	conformance.RunConformanceWithOptions(t, options)
+}
+
+// For a test that expects a Secret not to be granted. The suite runs it beside others that grant
+// the same Secret to the same namespace, so it would pass only if those ended in time.
+func runAlone(name string) {
+	for index, test := range tests.ConformanceTests {
+		if test.ShortName == name {
+			tests.ConformanceTests[index].Parallel = false
+		}
+	}
 }
 
 // The suite's CoreDNS pod, a backend for the UDP tests, forwards to public resolvers. Nothing here
