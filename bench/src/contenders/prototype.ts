@@ -1,7 +1,7 @@
 // The least that an HAProxy must do for each case, written by hand: what a target can ask at best.
 // It has Holdfast's buffers, memory settings and retry, one guard, forwarded headers and a count for
 // each route. A route's own values come from maps, since changing them must not reload. It has no
-// wildcards, no budgets, no timings, and no manager or agent beside it.
+// wildcards, no second way for what is rare, and no manager or agent beside it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
@@ -13,6 +13,20 @@ import { runHaproxy } from '../load/haproxy.ts';
 import type { Running } from './running.ts';
 
 const { ADDED_HEADER, MATCHED_HEADER, PREFIX, WEIGHTS } = routes;
+
+/**
+ * What Holdfast promises of every request, each as its cheapest test. In order: an old worker routes
+ * nothing, a loop ends, no pod is offered h2c, a POST is never sent twice, connections have a budget,
+ * and one request in ten is timed.
+ */
+const PROMISES = `
+  http-request deny if { stopping }
+  http-request deny if { req.fhdr(x-forwarded-port) -m found }
+  http-request deny if { req.fhdr(upgrade) -m found }
+  http-request disable-l7-retry unless { method GET HEAD OPTIONS PUT DELETE TRACE }
+  http-request deny if { act_conn gt 1000 }
+  http-request set-var(txn.began) date(0,ms) unless { rand(10) -m bool }
+  http-after-response sc-add-gpc(1,1) date(0,ms),sub(txn.began) if { var(txn.began) -m found }`;
 
 const NGINX_DEFAULTS = `
   http-request del-header _ -m sub
@@ -119,7 +133,7 @@ frontend door
   bind 127.0.0.1:${door.port} ${door.tls ? `ssl crt ${await wildcardPemFile()} alpn h2,http/1.1` : ''}
   http-request deny deny_status 400 unless { path -m reg '^(?:/(?!/|\.\.?(?:/|$))[!-$&-.0-~]*+)++$' }
   http-request deny deny_status 404 unless { base,map_beg(${map}),${toRoute}set-var(txn.route) -m found }
-  http-request track-sc1 var(txn.route) table counts
+  http-request track-sc1 var(txn.route) table counts${PROMISES}
   http-request del-header x-forwarded- -m beg
   http-request del-header forwarded
   http-request del-header x-real-ip
