@@ -183,14 +183,18 @@ export function describeLogins() {
     expect(new URL(browser.page.url()).host).toBe('mixed.test');
   });
 
-  test('no cache may keep a refreshed session, and a large one makes room for its claims', async () => {
+  test('a long URL and a large session fit, and no cache may keep a refreshed session', async () => {
     const { issuer, browser } = await startLogin('large', {
       tokenSeconds: 6,
       claimsToHeaders: [{ claim: 'groups', header: 'x-groups' }],
     });
     issuer.groups.set('ann', ['g'.repeat(7000)]);
     const url = 'https://large.test/';
-    expect((await browser.logIn(url, 'ann')).headers['x-groups']).toHaveLength(7000);
+    const longUrl = `${url}explore?panes=${'%22p'.repeat(1980)}`;
+    const first = await browser.logIn(longUrl, 'ann');
+    expect(url + first.path.slice(1)).toBe(longUrl);
+    expect(first.headers['x-groups']).toHaveLength(7000);
+    expect(await browser.cookies(url)).not.toContain('target');
     const cookie = `a=b; ${await browser.cookies(url)}`;
     const refreshed = await env.eventually(async () => {
       const reply = await world.proxies[1].request(url, withHeaders({ cookie }));

@@ -3,9 +3,6 @@ import { ADMITTED, type Answer } from './messages.ts';
 
 export type Claims = Readonly<Record<string, unknown>>;
 
-/** So a key that its issuer has withdrawn, or a clock that was wrong, is not believed for long. */
-const REMEMBERED_SECONDS = 30;
-
 /** These hold a list as one text, with spaces between its members. */
 const SPACED = ['scope', 'scp'];
 
@@ -57,7 +54,7 @@ export interface Admission {
 export function admit(
   claims: Claims,
   { rules, guarded, counted }: Admission,
-  endsAt = Infinity,
+  endsAt: number,
 ): Answer {
   const headers = new Map(guarded.map((name) => [name, '']));
   // Of several claims for one header, the first that is there counts.
@@ -68,6 +65,6 @@ export function admit(
     status: ADMITTED,
     headers: [...headers],
     claims: counted.map((name) => [name, textOf(claims, name)]),
-    expires: Math.floor(Math.min(endsAt, nowSeconds() + REMEMBERED_SECONDS)),
+    expires: Math.floor(endsAt),
   };
 }

@@ -62,7 +62,7 @@ function encode({ headers = [], cookies = [], claims = [], ...rest }: Answer): s
 }
 
 /** Less than one of HAProxy's buffers, since Lua's sockets stall on more. */
-const MAX_ANSWER_LENGTH = 15_000;
+export const MAX_ANSWER_LENGTH = 15_000;
 
 /** Of one that is too long, a refreshed session is kept. Lua adds what its status lacks. */
 export function writeAnswer(answer: Answer): string {

@@ -10,14 +10,19 @@ import type { Revealed } from '../helper/protocol.ts';
 import { admit, claimAt, meets, nowSeconds, type Admission } from './claims.ts';
 import { cookieKey, Jar } from './cookies.ts';
 import { describeFailure, type Issuers } from './issuers.ts';
-import { plainText, type Answer, type Query } from './messages.ts';
+import { MAX_ANSWER_LENGTH, plainText, type Answer, type Query } from './messages.ts';
 import { isDenial, RelyingParty, type Attempt, type Grant } from './relying-party.ts';
 
 const SESSION = 'session';
+const ATTEMPT = 'attempt-';
 const ATTEMPT_SECONDS = 900;
 /** Each tab that waits at the issuer has one. More would crowd the request's headers. */
 const MAX_ATTEMPTS = 4;
+/** An attempt holds a URL of up to this length. A longer one has a cookie of its own, which only the latest keeps. */
 const MAX_TARGET_LENGTH = 1024;
+const LONG_TARGET = 'target';
+/** As it stands in an answer, beside the rest of a redirect. */
+const MAX_ENCODED_TARGET = MAX_ANSWER_LENGTH - 1_000;
 /** Requests that were already on their way with the old cookie get the same new one. */
 const REFRESH_SHARED_MS = 30_000;
 const REPORT_EVERY_MS = 10_000;
@@ -47,7 +52,7 @@ function redirect(location: string, cookies: readonly string[]): Answer {
 }
 
 function attemptName(state: string): string {
-  return `attempt-${hash('sha256', state).slice(0, 12)}`;
+  return ATTEMPT + hash('sha256', state).slice(0, 12);
 }
 
 export class Sessions {
@@ -98,6 +103,7 @@ export class Sessions {
     const { claims, accessToken, refreshAt } = session;
     if (!meets(claims, this.oidc))
       return { ...plainText(403, 'You are logged in, but have no access to this.'), cookies };
+    // Nothing else can end a session, and a changed policy has another id, so it is remembered until then.
     const answer = admit(claims, admission, Math.min(refreshAt, this.#endOf(session)));
     const bearer = this.oidc.forwardsAccessToken
       ? [['authorization', `Bearer ${accessToken}`] as const]
@@ -111,20 +117,26 @@ export class Sessions {
     const { url, attempt } = await this.#party.begin(new URL(this.oidc.callbackPath, origin).href);
     const back =
       [target, target.replace(/\?.*/, '')].find(({ length }) => length <= MAX_TARGET_LENGTH) ?? '/';
-    const kept = await jar.seal(
-      attemptName(attempt.state),
-      { ...attempt, back },
-      nowSeconds() + ATTEMPT_SECONDS,
-    );
-    const stale = jar.names.filter((name) => name !== SESSION).slice(0, 1 - MAX_ATTEMPTS);
-    return redirect(url.href, [...(kept ?? []), ...stale.flatMap((name) => jar.remove(name))]);
+    const { state } = attempt;
+    const endsAt = nowSeconds() + ATTEMPT_SECONDS;
+    const kept = await jar.seal(attemptName(state), { ...attempt, back }, endsAt);
+    const isLong = back !== target && encodeURIComponent(target).length <= MAX_ENCODED_TARGET;
+    const long = isLong ? await jar.seal(LONG_TARGET, { state, target }, endsAt) : [];
+    const stale = jar.names.filter((name) => name.startsWith(ATTEMPT)).slice(0, 1 - MAX_ATTEMPTS);
+    const removals = stale.flatMap((name) => jar.remove(name));
+    return redirect(url.href, [...(kept ?? []), ...(long ?? []), ...removals]);
   }
 
   async #finish(visit: Visit): Promise<Answer> {
     const { origin, target, jar } = visit;
     const callback = new URL(this.oidc.callbackPath + target.replace(/^[^?]*/, ''), origin);
-    const name = attemptName(callback.searchParams.get('state') ?? '');
+    const state = callback.searchParams.get('state') ?? '';
+    const name = attemptName(state);
     const attempt = await jar.open<Attempt & { back: string }>(name);
+    const long = await jar.open<{ state: string; target: string }>(LONG_TARGET);
+    // With the origin before it, no path can lead to another site, not even `//evil.example`.
+    if (!attempt && long?.state === state)
+      return redirect(origin + long.target, jar.remove(LONG_TARGET));
     if (!attempt)
       return plainText(
         400,
@@ -132,8 +144,10 @@ export class Sessions {
       );
     const grant = await this.#party.finish(callback, attempt, this.#wanted(visit));
     const cookies = await this.#keep({ ...grant, beganAt: nowSeconds() }, visit);
-    // With the origin before it, no path can lead to another site, not even `//evil.example`.
-    return redirect(origin + attempt.back, [...cookies, ...jar.remove(name)]);
+    // A long URL and a session do not fit in one answer, so the browser comes here once more.
+    const again = `${this.oidc.callbackPath}?state=${attempt.state}`;
+    const next = long?.state === state ? again : attempt.back;
+    return redirect(origin + next, [...cookies, ...jar.remove(name)]);
   }
 
   /** The session ends even while the issuer is down. */

@@ -1,12 +1,14 @@
 // Judges a bearer token. `jose` does the cryptography and checks the standard claims.
 import type { Jwt, JwtProvider, Reach } from '@holdfast/config';
 import * as jose from 'jose';
-import { admit, meets, type Admission } from './claims.ts';
+import { admit, meets, nowSeconds, type Admission } from './claims.ts';
 import type { Issuers } from './issuers.ts';
 import type { LastKnown } from './last-known.ts';
 import type { Answer } from './messages.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 5;
+/** So a key that its issuer has withdrawn is not believed for long. */
+const REMEMBERED_SECONDS = 30;
 /** No HMAC: anyone who knows the public keys could sign with one of those. */
 const ALGORITHMS = [
   ...['RS', 'PS', 'ES'].flatMap((family) => [256, 384, 512].map((bits) => `${family}${bits}`)),
@@ -106,7 +108,11 @@ export class Tokens {
       if (typeof verdict !== 'object') continue;
       if (!meets(verdict, this.jwt)) return refusal(403, 'insufficient_scope');
       const endsAt = (verdict.exp ?? Infinity) + CLOCK_TOLERANCE_SECONDS;
-      return admit(verdict, { ...terms, rules: this.jwt }, endsAt);
+      return admit(
+        verdict,
+        { ...terms, rules: this.jwt },
+        Math.min(endsAt, nowSeconds() + REMEMBERED_SECONDS),
+      );
     }
     return answer;
   }
