@@ -33,6 +33,7 @@ const COUNT = String.raw`\{(?<least>\d+)(?<comma>,(?<most>\d+)?)?\}`;
 
 const TOKEN = new RegExp(
   [
+    String.raw`(?<plain>[\w/-]+(?![*+?{]))`,
     String.raw`(?<bare>[|^$]|\\[bBAzZ]|\(\?${FLAGS}\))`,
     String.raw`(?<open>\((?:\?(?:${FLAGS}:|>|<?[=!]|P?<[A-Za-z_]\w*>)|(?![?*])))`,
     String.raw`(?<item>\)|${CLASS}|${ESCAPE}|\{(?!\d+(?:,\d*)?\})|[^\\[{(*+?])` +
@@ -104,6 +105,11 @@ export function boundedRegex(regex: string): BoundedRegex | { readonly fault: st
   for (let offset = 0; offset < text.length; offset = TOKEN.lastIndex) {
     TOKEN.lastIndex = offset;
     const token: Token = TOKEN.exec(text)?.groups ?? {};
+    if (token.plain) {
+      group.source += token.plain;
+      group.width += token.plain.length;
+      continue;
+    }
     const source = token.open ?? token.bare ?? token.item;
     if (!source) return { fault: `what it has at offset ${offset} is not supported` };
     if (token.open) {

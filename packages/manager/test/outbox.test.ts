@@ -67,11 +67,20 @@ test("a small change goes with the next push, however much of another namespace'
   push();
   edit('hostile', manyPaths('second', 1000));
   edit('bystander', [route('small', ['/small'], 'web')]);
-  expect(push().length).toBeLessThanOrEqual(501);
-  expect(proxy.table('routes').has('small')).toBe(true);
-  expect(proxy.table('routes').size).toBeLessThan(1100);
+  expect(push().map(([, key]) => key)).toEqual(['small']);
+  expect(proxy.table('routes').size).toBeLessThan(300);
   expect(outbox.behindSince).toBe(0);
   drain();
+});
+
+test('a large change takes a step with every other push, however many small ones come', () => {
+  const { edit, push, proxy } = link([HTTP], 10);
+  edit('shop', manyPaths('large', 50));
+  for (let n = 0; n < 20; n++) {
+    edit('busy', [route('small', [`/small-${n}`], 'web')]);
+    expect(push().map(([, key]) => key)).toContain('small');
+  }
+  expect(proxy.table('routes').size).toBe(51);
 });
 
 test("many small changes of one namespace count as a large one, and another's goes first", () => {
@@ -80,7 +89,7 @@ test("many small changes of one namespace count as a large one, and another's go
   edit('bystander', [route('small', ['/small'], 'web')]);
   const keys = push().map(([, key]) => key);
   expect(keys).toContain('small');
-  expect(keys.length).toBeLessThan(1600);
+  expect(keys.length).toBeLessThan(600);
   drain();
 });
 
@@ -105,8 +114,8 @@ test("a namespace's endpoints do not wait for its routes", () => {
   expect(push()).toContainEqual(backend('web', 2));
 });
 
-test('a backend whose endpoints are all replaced takes 200 at a time, and never has fewer', () => {
-  const { edit, drain, proxy } = link([backend('web', 1, 1000)]);
+test('a backend whose endpoints are all replaced takes some at a time, and never has fewer', () => {
+  const { edit, drain, proxy } = link([backend('web', 1, 1000)], 500);
   edit('shop', [backend('web', 2, 1000)]);
   const counts = [];
   drain(() => {
@@ -124,7 +133,7 @@ const list = (key, net, count) => [
 ];
 
 test('a backend that moves its endpoints to lists keeps them all at every step', () => {
-  const { edit, drain, proxy } = link([backend('web', 1, 1000)]);
+  const { edit, drain, proxy } = link([backend('web', 1, 1000)], 500);
   edit('shop', [backend('web', 2), list('old', 1, 1000), list('new', 3, 1000)]);
   const counts = [];
   drain(() => {

@@ -4,7 +4,7 @@ import { Batch, idOf, type Edit } from './batch.ts';
 import { stepsOf } from './steps.ts';
 
 /** In the unit of batch.ts. A batch of up to twice this goes whole. */
-const STEP_COST = 500;
+const STEP_COST = 250;
 
 /** What is worked out once for a batch, however many proxies get it. */
 const knownSteps = new WeakMap<Batch, readonly Batch[]>();
@@ -72,8 +72,8 @@ export interface Delta {
 }
 
 /**
- * What one proxy has yet to be sent. A small batch goes with the next push. A large one goes one
- * step with each push, and further ones are merged while they wait for it.
+ * What one proxy has yet to be sent. A small batch goes with the next push. A large one goes step by
+ * step, at least one with every other push, and further ones are merged while they wait for it.
  */
 export class Outbox {
   private express = new Batch();
@@ -84,6 +84,8 @@ export class Outbox {
   /** The batch of `waiting`, once that is this outbox's own. */
   private merged: Batch | undefined;
   private lastTakenAt: number;
+  /** The last push left a step out, so that its small changes did not wait for it. */
+  private owesStep = false;
 
   /** `base` is the hash of what has been sent, by `now`. */
   constructor(
@@ -129,7 +131,8 @@ export class Outbox {
     this.express = new Batch();
     this.expressCosts.clear();
     this.lastTakenAt = now;
-    const step = this.nextStep();
+    this.owesStep = !this.owesStep && express.edits.size > 0 && this.behindSince !== undefined;
+    const step = this.owesStep ? new Batch() : this.nextStep();
     this.base =
       this.behindSince === undefined
         ? latest

@@ -18,6 +18,7 @@ const CLASS = String.raw`\[(?!(?<posix>[:.=])[^\]]*\k<posix>\]|\^\])(?:${SHORTHA
 
 const TOKEN = new RegExp(
   [
+    String.raw`(?<plain>[\w/-]+)`,
     String.raw`(?<open>\((?:\?[:=!]|(?![?*])))`,
     String.raw`(?<close>\))`,
     String.raw`(?<repeat>(?:[*+?]|\{(?<least>\d+)(?:,(?<most>\d*))?\})\??)(?![*+?{])`,
@@ -33,7 +34,7 @@ function portabilityFault(source: string): string | undefined {
   let lastGroup = 0;
   for (let offset = 0; offset < source.length; offset = TOKEN.lastIndex) {
     TOKEN.lastIndex = offset;
-    const { open, close, repeat, least, most, set } = TOKEN.exec(source)?.groups ?? {};
+    const { plain, open, close, repeat, least, most, set } = TOKEN.exec(source)?.groups ?? {};
     if (TOKEN.lastIndex === 0) {
       return `${JSON.stringify(source.slice(offset, offset + 8))} at offset ${offset} is not supported`;
     }
@@ -50,7 +51,7 @@ function portabilityFault(source: string): string | undefined {
       if (times > MAX_REPEAT) return `it repeats more than ${MAX_REPEAT} times`;
       size += SIZE.atom + repeated * times;
     } else {
-      size += set ? SIZE.class : SIZE.atom;
+      size += set ? SIZE.class : SIZE.atom * (plain?.length ?? 1);
     }
   }
   return size > MAX_SIZE ? 'it is too large once its repeats are written out' : undefined;
