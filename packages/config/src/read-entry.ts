@@ -25,18 +25,22 @@ const SCHEMAS = {
   listeners: listener,
 } satisfies Record<Table, z.ZodType>;
 
+/** Compiling the schema of policies takes ten times as long as all the rest, and few entries have any. */
+const WITHOUT_POLICIES = { ...SCHEMAS, routes: route.omit({ policies: true }) };
+
 const compiled = new Map<Table, z.ZodType>();
 
 /** Compiled on first use. That checks an entry several times faster, and makes no copy of it. */
-function schemaOf(table: Table): z.ZodType {
-  const schema = compiled.get(table) ?? z.compile(SCHEMAS[table]);
+function compiledSchemaOf(table: Exclude<Table, 'policies'>): z.ZodType {
+  const schema = compiled.get(table) ?? z.compile(WITHOUT_POLICIES[table]);
   compiled.set(table, schema);
   return schema;
 }
 
-/** Does ahead of time what `readEntry` would do on the first entry of each table. */
+/** Does ahead of time what `readEntry` would do on the first entry of the two largest tables. */
 export function compileEntrySchemas(): void {
-  for (const table of Object.keys(SCHEMAS)) schemaOf(table as Table);
+  compiledSchemaOf('routes');
+  compiledSchemaOf('backends');
 }
 
 /** The widest path stands in for one that cannot be read, so no request slips past the route. */
@@ -136,7 +140,7 @@ function holdsSecrets([table, , entry]: Change): boolean {
 /** Parsing wraps each secret as `Redacted`. It also copies the entry, which the others are spared. */
 function withSecretsWrapped(change: Change): Change {
   const [table, key, entry] = change;
-  return holdsSecrets(change) ? ([table, key, schemaOf(table).parse(entry)] as Change) : change;
+  return holdsSecrets(change) ? ([table, key, SCHEMAS[table].parse(entry)] as Change) : change;
 }
 
 /**
@@ -149,7 +153,7 @@ export function readEntry(raw: RawChange): ReadEntry {
     return { change: undefined, ...(value !== null && { refusal: 'the table is unknown' }) };
   }
   const table = name as Table;
-  const valid = value === null || schemaOf(table).validate(value);
+  const valid = value === null || (table !== 'policies' && compiledSchemaOf(table).validate(value));
   const error = valid ? undefined : SCHEMAS[table].safeParse(value).error;
   if (!error) return inItsPlace(withSecretsWrapped(raw as Change));
   const reasons = error.issues

@@ -73,6 +73,12 @@ export function isRefusal(error: unknown, code: AdminErrorCode): boolean {
   return error instanceof AdminRefusal && error.code === code;
 }
 
+/** Whether nothing listens at the proxy's address. */
+export function isClosed(error: unknown): boolean {
+  const code = error instanceof Error && 'code' in error ? error.code : undefined;
+  return code === 'ECONNREFUSED' || code === 'ENOENT';
+}
+
 export function describeAddress(address: AdminAddress): string {
   if (address.type === 'unix') return `unix:${address.path}`;
   return `${isIPv6(address.host) ? `[${address.host}]` : address.host}:${address.port}`;

@@ -4,7 +4,7 @@ import type { Fleet } from '@holdfast/parser';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.ts';
 import type { LeaderTerm } from '../handover.ts';
-import { AdminClient, hasConfig, isRefusal, type ProxyTarget } from './admin-client.ts';
+import { AdminClient, hasConfig, isClosed, isRefusal, type ProxyTarget } from './admin-client.ts';
 import type { Batch } from './batch.ts';
 import type { ClusterGuard, Hold } from './cluster-guard.ts';
 import type { Form, FormFollower, Forms } from './forms.ts';
@@ -13,6 +13,11 @@ import { readRefusals, unserved, type Refusals, type Unserved } from './refusals
 
 /** How soon a proxy that restarted without its state is noticed. */
 const CHECK_INTERVAL_MS = 1_000;
+
+/** A closed port costs nothing to try, and a new agent is about to open it. So the pauses grow slowly. */
+function pauseFor(closedMs: number): number {
+  return Math.min(25 + closedMs / 20, CHECK_INTERVAL_MS);
+}
 
 export type LinkState =
   | { readonly type: 'connecting' }
@@ -157,7 +162,11 @@ export class ProxyLink implements FormFollower {
         const since = this.current.type === 'failing' ? this.current.since : clock.now();
         this.enter({ type: 'failing', error, since });
         endCheck();
-        await sleep(clock, backoff.next(), signal);
+        await sleep(
+          clock,
+          isClosed(error) ? pauseFor(clock.now() - since) : backoff.next(),
+          signal,
+        );
       }
     }
   }
