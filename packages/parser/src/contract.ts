@@ -128,6 +128,8 @@ export interface Subject {
   readonly setting?: string;
   /** Set if the problem costs only this part of the object, whose rules are served without it. */
   readonly part?: 'tls' | 'alias' | 'mirror';
+  /** It only follows from another problem at the same field, which has the cause. */
+  readonly follows?: true;
 }
 
 /** Something wrong with an object, which its owner can put right. */

@@ -54,6 +54,10 @@ describe('an error is grounds for refusal', () => {
   });
 
   const mirror = { type: 'RequestMirror', requestMirror: { backendRef: { ...WEB, kind: 'Pod' } } };
+  const askingLater = {
+    type: 'ExternalAuth',
+    externalAuth: { protocol: 'HTTP', backendRef: { ...WEB, name: 'later' } },
+  };
   const missingCa = { caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'later' }] };
 
   test.each([
@@ -65,6 +69,7 @@ describe('an error is grounds for refusal', () => {
     ['InvalidAnnotation', annotated('new', { 'custom-headers': 'default/headers' })],
     ['PolicyNotFound', naming('RoutePolicy')],
     ['InvalidKind', filtered(mirror)],
+    ['BackendNotFound', filtered(askingLater)],
     ['NoMatchingParent', route('HTTPRoute', 'new', { parentRefs: [{ name: 'edge', port: 81 }] })],
     [
       'RefNotPermitted',

@@ -92,6 +92,21 @@ function ignoredStreams(parameters: Parameters, spec: FleetSpec | undefined): Pr
     }));
 }
 
+/** Only a warning, so that a class can become a DaemonSet without holding back its Gateways. */
+function ignoredScale(spec: FleetSpec | undefined): Problem[] {
+  if (spec?.workload !== 'DaemonSet') return [];
+  if (spec.replicas === undefined && !spec.autoscaling && !spec.autoscaled) return [];
+  return [
+    {
+      severity: 'warning',
+      reason: 'UnsupportedField',
+      field: OWN_FIELD,
+      message: "the scale in its FleetConfig is ignored: its class's proxies are a DaemonSet",
+      fix: 'Remove replicas, autoscaling and autoscaled there.',
+    },
+  ];
+}
+
 function askedSettings({ defaults }: FleetRequest, { settings }: Traffic): SettingsEntry {
   const timeouts = defaults?.timeouts && { ...defaults.timeouts, ...settings.timeouts };
   return { ...defaults, ...settings, ...(timeouts && { timeouts }) };
@@ -165,7 +180,11 @@ export function translateFleetConfigs<T>(
     if (!request) return;
     const fleet = out.fleet(request.id);
     const { spec, problems } = resolveParameters(read, request.parameters);
-    for (const problem of [...problems, ...ignoredStreams(request.parameters, spec)])
+    for (const problem of [
+      ...problems,
+      ...ignoredStreams(request.parameters, spec),
+      ...ignoredScale(spec),
+    ])
       out.problem(problem);
     if (spec && problems.length === 0) fleet.describe({ deployment: toDeployment(spec) });
   });

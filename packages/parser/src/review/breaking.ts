@@ -42,6 +42,7 @@ function breaksIngress({ reason, subject = {} }: Problem, options: ParserOptions
 }
 
 function breaksRoute({ reason, subject = {} }: Problem): boolean {
+  if (subject.follows) return false;
   // A rule is served without a mirror that cannot be used.
   if (reason === 'InvalidKind') return subject.part !== 'mirror';
   return reason === 'UnsupportedValue' || reason === 'IncompatibleFilters' || reason === 'TooLarge';

@@ -65,6 +65,13 @@ test.each([
   expect(clusterWith(ofClass, own).fleet(FLEET).deployment?.scale).toEqual(scale);
 });
 
+test("a Gateway is warned that its class's DaemonSet ignores its scale", () => {
+  expect(clusterWith({ workload: 'DaemonSet' }, { replicas: 3 }).problems(edge)).toMatchObject([
+    { severity: 'warning', field: 'spec.infrastructure.parametersRef' },
+  ]);
+  expect(clusterWith({ workload: 'DaemonSet' }, { threads: 3 }).problems(edge)).toEqual([]);
+});
+
 test("a ClusterIP Service takes none of the class's fields for other types", () => {
   const { annotations, nodePorts } = FULL_SPEC.service;
   const service = { annotations, nodePorts, externalTrafficPolicy: 'Local' };

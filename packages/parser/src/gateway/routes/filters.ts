@@ -154,12 +154,12 @@ function externalAuth(
     field.at('http', 'path').refuse('a prefix cannot have a query', 'Write only a path.');
   const backend = rule.backend(backendRef, field.at('backendRef'));
   if (!backend)
-    field
-      .at('backendRef')
-      .refuse(
-        'the auth server cannot be used, so nobody is admitted',
-        'See the ResolvedRefs condition.',
-      );
+    field.at('backendRef').reportRefusal({
+      reason: 'UnsupportedValue',
+      subject: { follows: true },
+      message: 'the auth server cannot be used, so nobody is admitted',
+      fix: 'See the ResolvedRefs condition.',
+    });
   const maxBodyBytes = forwardBody?.maxSize;
   return {
     callee: () => backend ?? '',
