@@ -153,6 +153,17 @@ export function describeProtections() {
     });
     expect(JSON.stringify(auth.requests.at(-1))).not.toContain('root');
     expect(await world.status('external.test', { ...order, body: 'a longer order' })).toBe(413);
+    const unfinished = (chunk) =>
+      env.sendRaw(
+        world.proxy.target('external.test'),
+        'POST / HTTP/1.1\r\nhost: external.test\r\nconnection: close\r\ntransfer-encoding: chunked\r\n\r\n' +
+          `${chunk.length.toString(16)}\r\n${chunk}\r\n`,
+        /\r\n\r\n/,
+      );
+    expect(await Promise.all(['order', 'a longer order'].map(unfinished))).toEqual([
+      expect.stringMatching(/^HTTP\/1.1 408/),
+      expect.stringMatching(/^HTTP\/1.1 413/),
+    ]);
 
     await world.apply(guarded('missing'));
     expect(await world.status('external.test', basic())).toBe(500);

@@ -101,7 +101,7 @@ const OPTIONS = [
   ),
   flag(
     '--max-metric-series <count>',
-    'how many Service ports, and how many certificates, get series of their own',
+    'how many routes, Service ports and certificates each get series of their own',
     integer(0, 100_000),
     '1000',
   ),

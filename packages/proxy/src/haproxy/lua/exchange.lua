@@ -120,10 +120,8 @@ end
 
 -- The body, if all of it is in the request's buffer within this time.
 function Exchange:whole_body(wait_ms)
-  for _ = 1, wait_ms do
-    if self:is_true("internal_htx_has_eom") then
-      break
-    end
+  local deadline = self.txn.f:date(0, "ms") + wait_ms
+  while not self:is_true("internal_htx_has_eom") and self.txn.f:date(0, "ms") < deadline do
     core.msleep(1)
   end
   return self:is_true("internal_htx_has_eom") and (self.txn.f:req_body() or "") or nil

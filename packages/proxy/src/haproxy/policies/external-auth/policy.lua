@@ -21,14 +21,16 @@ local function body_of(exchange, step)
     return ""
   end
   local stated = tonumber(exchange:header("content-length"))
-  if stated and stated > math.min(step.maxBodyBytes, relay.MAX_BODY_BYTES) then
+  local limit = math.min(step.maxBodyBytes, relay.MAX_BODY_BYTES)
+  if stated and stated > limit then
     return nil, 413
   end
   local body = exchange:whole_body(BODY_WAIT_MS)
   if body and #body <= step.maxBodyBytes then
     return body
   end
-  return nil, stated and 408 or 413
+  local is_slow = stated or exchange.txn.f:req_body_len() <= limit
+  return nil, is_slow and 408 or 413
 end
 
 -- Without an answer, it also says whether the likely cause is that the subrequest did not fit.
