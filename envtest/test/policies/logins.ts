@@ -192,7 +192,7 @@ export function describeLogins() {
     const url = 'https://large.test/';
     const longUrl = `${url}explore?panes=${'%22p'.repeat(1980)}`;
     const first = await browser.logIn(longUrl, 'ann');
-    expect(url + first.path.slice(1)).toBe(longUrl);
+    expect(new URL(first.path, url).href).toBe(longUrl);
     expect(first.headers['x-groups']).toHaveLength(7000);
     expect(await browser.cookies(url)).not.toContain('target');
     const cookie = `a=b; ${await browser.cookies(url)}`;
