@@ -14,7 +14,7 @@ import {
   takeOverRules,
 } from './handover.ts';
 import type { FirstRules, RoutingContext } from './http/context.ts';
-import { frontendLines } from './http/frontend.ts';
+import { afterResponseLines, frontendLines } from './http/frontend.ts';
 import { IS_SAMPLED } from './http/count.ts';
 import {
   DETOUR_BACKEND,
@@ -37,6 +37,8 @@ export interface PortContext extends RelayContext {
 
 /** It has no servers, so it answers 503. */
 export const UNAVAILABLE_BACKEND = 'unavailable';
+
+const SHARED_DEFAULTS = 'routing';
 
 const SLOT = `var(txn.backend),map_str(${SLOT_MAP})`;
 /** A request that takes the detour has an id that leads to no slot, so only one of the two is set. */
@@ -96,22 +98,39 @@ function routingLines(
 
 function httpLines(
   entrance: Entrance,
-  context: PortContext,
+  context: RoutingContext,
   { inspect = [], request = [] }: Partial<FirstRules> = {},
 ): string[] {
-  return [
-    ...altSvcLines(entrance, context.ports, context.settings),
-    ...routingLines(entrance, context, 'ssl_fc_sni', {
-      inspect,
-      request: [...request, ...handOverLines(entrance)],
-    }),
-  ];
+  return routingLines(entrance, context, 'ssl_fc_sni', {
+    inspect,
+    request: [...request, ...handOverLines(entrance)],
+  });
+}
+
+/** HAProxy keeps one copy of the rules in a `defaults` section, however many frontends start from it. */
+function httpDefaults(name: string, context: RelayContext, first: readonly string[] = []): string {
+  return section(`defaults ${name} from base`, [
+    'mode http',
+    ...first,
+    ...afterResponseLines(context),
+  ]);
+}
+
+/** Must come before the ports' sections. */
+export function sharedHttpDefaults(context: RelayContext): string {
+  return httpDefaults(SHARED_DEFAULTS, context);
+}
+
+/** What an entrance's frontends start from. One that offers HTTP/3 has a rule more, and so its own. */
+function defaultsOf({ quic }: Port, entrance: Entrance): string {
+  if (!isHttp(entrance)) return 'base';
+  return quic?.name === entrance.name ? `${SHARED_DEFAULTS}_${entrance.name}` : SHARED_DEFAULTS;
 }
 
 function handoverSections(port: Port, entrance: Entrance, context: RoutingContext): string[] {
   return [
     handOverSection(entrance, context.settings),
-    section(`frontend handed_over_${entrance.name} from base`, [
+    section(`frontend handed_over_${entrance.name} from ${SHARED_DEFAULTS}`, [
       'mode http',
       takeOverBind(entrance),
       ...routingLines(entrance, context, HANDED_OVER_SNI, takeOverRules(port, entrance)),
@@ -155,7 +174,7 @@ function innerSections(port: Port, entrance: Entrance, context: PortContext): st
       `timeout tunnel ${NO_LIMIT_MS}`,
       `server inner ${innerSocket(entrance)} send-proxy-v2`,
     ]),
-    section(`frontend ${entrance.name} from base`, [
+    section(`frontend ${entrance.name} from ${defaultsOf(port, entrance)}`, [
       `mode ${isHttp(entrance) ? 'http' : 'tcp'}`,
       innerBind(entrance),
       ...(isHttp(entrance)
@@ -191,17 +210,20 @@ function clientSections(port: Port, context: PortContext): string[] {
   const { settings } = context;
   const [first, ...others] = port.entrances;
   const frontend = (mode: string, options: string, lines: string[]): string =>
-    section(`frontend ${portFrontend(port.bound, 'tcp')} from base`, [
-      `mode ${mode}`,
-      ...publicBindLines(port, options, settings),
-      ...addressBudgetLines(
-        takesProxyHeaders(port, settings) ? 'session' : 'connection',
-        context.maxConnections,
-      ),
-      // A route may allow days of silence, so no timeout would notice a client that has vanished.
-      'option clitcpka',
-      ...lines,
-    ]);
+    section(
+      `frontend ${portFrontend(port.bound, 'tcp')} from ${mode === 'http' ? defaultsOf(port, first) : 'base'}`,
+      [
+        `mode ${mode}`,
+        ...publicBindLines(port, options, settings),
+        ...addressBudgetLines(
+          takesProxyHeaders(port, settings) ? 'session' : 'connection',
+          context.maxConnections,
+        ),
+        // A route may allow days of silence, so no timeout would notice a client that has vanished.
+        'option clitcpka',
+        ...lines,
+      ],
+    );
   if (isHttp(first) && others.length === 0) {
     // If the port was shared until now, the old worker may still be waiting for a ClientHello, and
     // will then pass that connection on. The `bind` is not kept longer, as it copies every certificate.
@@ -219,7 +241,7 @@ function clientSections(port: Port, context: PortContext): string[] {
 
 function quicSection(port: Port, entrance: Entrance, context: PortContext): string {
   const { maxConnections } = context;
-  return section(`frontend ${portFrontend(port.bound, 'udp')} from base`, [
+  return section(`frontend ${portFrontend(port.bound, 'udp')} from ${defaultsOf(port, entrance)}`, [
     'mode http',
     ...quicBindLines(port, tlsOptions(entrance, 'h3'), context.ports, maxConnections),
     ...addressBudgetLines('connection', maxConnections),
@@ -228,9 +250,12 @@ function quicSection(port: Port, entrance: Entrance, context: PortContext): stri
 }
 
 export function portSections(port: Port, context: PortContext): string[] {
+  const { quic } = port;
+  const altSvc = quic ? altSvcLines(quic, context.ports, context.settings) : [];
   return [
+    ...(quic ? [httpDefaults(defaultsOf(port, quic), context, altSvc)] : []),
     ...clientSections(port, context),
-    ...(port.quic ? [quicSection(port, port.quic, context)] : []),
+    ...(quic ? [quicSection(port, quic, context)] : []),
     ...port.entrances.filter(isHttp).flatMap((each) => handoverSections(port, each, context)),
   ];
 }

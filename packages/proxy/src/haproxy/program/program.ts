@@ -14,7 +14,13 @@ import type { ListedNames } from '../routing/index.ts';
 import { BUDGET_SECTIONS } from './budgets.ts';
 import { bufferLines, capacityLines, maxConnections, type Resources } from './capacity.ts';
 import { listenerPorts, type Port } from './entrance.ts';
-import { portSections, relaySections, UNAVAILABLE_BACKEND, type PortContext } from './frontends.ts';
+import {
+  portSections,
+  relaySections,
+  sharedHttpDefaults,
+  UNAVAILABLE_BACKEND,
+  type PortContext,
+} from './frontends.ts';
 import { LUA_DIR, type RoutingContext } from './http/context.ts';
 import { COUNT_SECTIONS } from './http/count.ts';
 import { globalLines } from './http/frontend.ts';
@@ -155,6 +161,7 @@ function body(
       ...commonDefaults(settings),
       ...(draining ? ['option httpclose'] : []),
     ]),
+    sharedHttpDefaults(context),
     ...ports
       .flatMap((port) => portSections(port, context))
       .filter((text) => !(draining && isPortFrontend(text))),

@@ -121,7 +121,6 @@ export function altSvcLines(
   ports: readonly Port[],
   settings: Settings,
 ): string[] {
-  if (!ports.some(({ quic }) => quic?.name === entrance.name)) return [];
   const value = `h3=":${advertisedPort(entrance, ports, settings)}"; ma=${ALT_SVC_SECONDS}`;
   return [
     `http-after-response add-header alt-svc '${value}' unless { res.fhdr(alt-svc) -m found }`,

@@ -97,18 +97,15 @@ function samplingLines({ accessLog, accessLogOptions: { sampleRatio = 1 } }: Set
 export interface LogLines {
   readonly session: readonly string[];
   readonly request: readonly string[];
-  /** For every response. */
   readonly response: readonly string[];
-  /** For every response whose status is not 200. */
-  readonly reasons: readonly string[];
 }
 
 export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const { settings } = context;
   const { accessLog, tracing } = settings;
-  if (!accessLog && !tracing) return { session: [], request: [], response: [], reasons: [] };
+  if (!accessLog && !tracing) return { session: [], request: [], response: [] };
   const isLogged = accessLog ? 'TRUE' : IS_TRACED;
-  const { request, response } = chosenHeaders(settings);
+  const { request } = chosenHeaders(settings);
   return {
     session: [`log-format ${format(context, frontend)}`, ...(tracing ? TRACE_SESSION_LINES : [])],
     request: [
@@ -118,8 +115,17 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
       `http-request ${capture([...OF_REQUEST, ...request])} if ${isLogged}`,
       `http-request set-var(txn.route) ${ROUTE_OF_LINK} if ${isLogged} ${WAS_ROUTED}`,
     ],
-    response: [
-      noteUpstreamStatus(isLogged),
+    response: [noteUpstreamStatus(isLogged)],
+  };
+}
+
+/** The `http-after-response` rules for every response, and for those whose status is not 200. */
+export function afterResponseLogLines(context: RelayContext): Record<'all' | 'reasons', string[]> {
+  const { settings } = context;
+  if (!settings.accessLog && !settings.tracing) return { all: [], reasons: [] };
+  const { response } = chosenHeaders(settings);
+  return {
+    all: [
       ...(response.length > 0 ? [`http-after-response ${capture(response)}`] : []),
       ...samplingLines(settings),
     ],

@@ -5,7 +5,7 @@
 // or leave it to Lua. `http-request` rules then change it. So Lua always meets a request as it was
 // sent, whichever native rule gave up on it.
 import { COUNT_PASS_LINES } from '../loops.ts';
-import { logLines } from './access-log.ts';
+import { afterResponseLogLines, logLines } from './access-log.ts';
 import { clientOf, peerLines } from './client.ts';
 import type { Frontend, RoutingContext } from './context.ts';
 import {
@@ -88,6 +88,14 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     END_SAMPLE,
     ...policies.respond,
     ...LUA_RESPONSE_LINES,
+  ];
+}
+
+/** The last rules of a frontend, which also see HAProxy's own answers. They are the same on every port. */
+export function afterResponseLines(context: RelayContext): string[] {
+  const log = afterResponseLogLines(context);
+  return [
+    ...log.all,
     '# count',
     ...COUNT_USUAL_LINES,
     ...CLIENT_LEFT_LINES,
