@@ -5,6 +5,7 @@ import {
   inRepository,
   onCleanUp,
   openWebSocket,
+  scratchDirectory,
   startBackend,
   startProxy,
   startTraffic,
@@ -96,9 +97,10 @@ test('no part of a damaged state file is served, and a snapshot mends it', async
 });
 
 test('a config that HAProxy cannot start with goes live by itself once it can', async () => {
-  const proxy = await startProxy();
-  const obstacle = `${proxy.stateDir}/haproxy`;
+  const stateDir = scratchDirectory('proxy');
+  const obstacle = `${stateDir}/haproxy`;
   await writeFile(obstacle, 'where a directory belongs');
+  const proxy = await startProxy({ stateDir });
   const manager = await new AdminClient(proxy).claim();
 
   const reply = await manager.snapshot([LISTENER, responding('a.test', 201)]);
