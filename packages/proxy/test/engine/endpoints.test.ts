@@ -57,28 +57,34 @@ test('a connect that fails is retried on another endpoint, for a POST too', asyn
   }
 });
 
-test('only an idempotent request is resent when a backend closes the connection it reuses', async () => {
-  const dropped: string[] = [];
-  const server = createServer((socket) => {
-    socket.on('error', () => socket.destroy());
-    socket.once('data', () => {
-      socket.write('HTTP/1.1 200 OK\r\nx-backend: fickle\r\ncontent-length: 0\r\n\r\n');
-      socket.once('data', (request) => {
-        dropped.push(String(request).split(' ')[0]!);
-        socket.end();
+// HAProxy 2.6 never gives a client's first request a connection that was used before.
+const testReuse = env.haproxyAtLeast('2.8') ? test : test.skip;
+
+testReuse(
+  'only an idempotent request is resent when a backend closes the connection it reuses',
+  async () => {
+    const dropped: string[] = [];
+    const server = createServer((socket) => {
+      socket.on('error', () => socket.destroy());
+      socket.once('data', () => {
+        socket.write('HTTP/1.1 200 OK\r\nx-backend: fickle\r\ncontent-length: 0\r\n\r\n');
+        socket.once('data', (request) => {
+          dropped.push(String(request).split(' ')[0]!);
+          socket.end();
+        });
       });
     });
-  });
-  const endpoint = env.place({});
-  await env.listen(server, endpoint.address, endpoint.port);
-  await proxy.apply(backend('fickle', [endpoint]), route('fickle.test', 'fickle'));
+    const endpoint = env.place({});
+    await env.listen(server, endpoint.address, endpoint.port);
+    await proxy.apply(backend('fickle', [endpoint]), route('fickle.test', 'fickle'));
 
-  expect(await answers('http://fickle.test/', 12)).toEqual(['fickle']);
-  expect(dropped).toContain('GET');
-  const post = () => proxy.answer('http://fickle.test/', { method: 'POST' }).catch(String);
-  await env.eventually(async () => (await post()) !== 'fickle');
-  expect(dropped.filter((method) => method === 'POST')).toHaveLength(1);
-});
+    expect(await answers('http://fickle.test/', 12)).toEqual(['fickle']);
+    expect(dropped).toContain('GET');
+    const post = () => proxy.answer('http://fickle.test/', { method: 'POST' }).catch(String);
+    await env.eventually(async () => (await post()) !== 'fickle');
+    expect(dropped.filter((method) => method === 'POST')).toHaveLength(1);
+  },
+);
 
 test('100 changes under traffic fail no request, and a WebSocket opened first stays open', async () => {
   const certificates = [env.makeCertificate('busy.test'), env.makeCertificate('busy.test')];

@@ -37,8 +37,9 @@ export function haproxyPath(): string {
 interface Report {
   readonly master: number;
   readonly worker: number | undefined;
-  /** Reloads that were refused since the last that was not. */
-  readonly refusals: number;
+  readonly reloads: number;
+  /** Whether the last reload that has ended was refused. */
+  readonly refused: boolean;
 }
 
 /** HAProxy would not run the files that it was given. A worker that was running still is. */
@@ -148,9 +149,13 @@ export class Master {
     await this.#whileLoading(before.master, async () => {
       await this.#ask('reload');
       await poll('reloading HAProxy', async () => {
-        const { worker = before.worker, refusals = 0 } = (await this.#reportWhileRunning()) ?? {};
+        const {
+          worker = before.worker,
+          reloads,
+          refused,
+        } = (await this.#reportWhileRunning()) ?? before;
         if (worker !== before.worker) return this.#answers(worker);
-        if (refusals > before.refusals) throw await this.#refusal('to reload');
+        if (refused && reloads > before.reloads) throw await this.#refusal('to reload');
         return undefined;
       });
     });
@@ -290,14 +295,20 @@ export class Master {
 
   async #report(): Promise<Report | undefined> {
     const listing = (await this.#ask('show proc')) ?? '';
-    const master = /^(\d+) +master +\d+ \[failed: (\d+)\]/m.exec(listing);
-    const worker = /^# workers\n(\d+) /m.exec(listing);
+    const master = /^(\d+) +master +(\d+) \[failed: (\d+)\]/m.exec(listing);
     if (!master) return undefined;
     this.#processes.include([...listing.matchAll(/^\d+/gm)].map(Number));
+    const refused = master[3] !== '0';
+    // After a refusal, 3.2 lists the worker that still serves among the old ones.
+    const [newest] = [...listing.matchAll(/^(\d+) +worker +(\d+)/gm)].sort(
+      (a, b) => Number(a[2]) - Number(b[2]),
+    );
+    const worker = /^# workers\n(\d+) /m.exec(listing) ?? (refused ? newest : undefined);
     return {
       master: Number(master[1]),
-      refusals: Number(master[2]),
-      worker: worker ? Number(worker[1]) : undefined,
+      worker: worker && Number(worker[1]),
+      reloads: Number(master[2]),
+      refused,
     };
   }
 
