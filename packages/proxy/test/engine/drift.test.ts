@@ -58,7 +58,8 @@ test.each<[string, () => Promise<string> | string]>([
     const table = /value="(.+?)"/.exec(
       await proxy.ask('get map maps/routing-listeners.map 80'),
     )![1];
-    expect(await proxy.ask('experimental-mode on; get var proc.table_80')).toContain(`<${table}>`);
+    // HAProxy 2.6 does not end this reply as it does others, so one more follows.
+    expect(await proxy.ask('get var proc.table_80; show version')).toContain(`<${table}>`);
     expect((await proxy.ask('show servers state')).match(/ http_\d+ /g)).toHaveLength(1);
   });
   expect(await proxy.count('reloads')).toBe(0);
