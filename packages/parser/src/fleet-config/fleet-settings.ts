@@ -25,6 +25,7 @@ import { classField, OWN_FIELD, resolveParameters, type Parameters } from './par
 import type { FleetSpec } from './spec.ts';
 import type { StreamLists } from './stream-spec.ts';
 import { currentTraffic, recordedTraffic, type Traffic } from './traffic.ts';
+import { scalesDaemonSet } from './workload-spec.ts';
 
 /** An IngressClass or a Gateway of ours. */
 export interface FleetRequest {
@@ -94,8 +95,7 @@ function ignoredStreams(parameters: Parameters, spec: FleetSpec | undefined): Pr
 
 /** Only a warning, so that a class can become a DaemonSet without holding back its Gateways. */
 function ignoredScale(spec: FleetSpec | undefined): Problem[] {
-  if (spec?.workload !== 'DaemonSet') return [];
-  if (spec.replicas === undefined && !spec.autoscaling && !spec.autoscaled) return [];
+  if (!spec || !scalesDaemonSet(spec)) return [];
   return [
     {
       severity: 'warning',

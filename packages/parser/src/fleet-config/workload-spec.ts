@@ -157,8 +157,12 @@ export const EXCLUSIONS: readonly Exclusion[] = [
   {
     field: 'workload',
     message: 'a DaemonSet has one pod on each node: remove replicas, autoscaling and autoscaled',
-    isBroken: ({ workload, replicas, autoscaling, autoscaled }) =>
-      workload === 'DaemonSet' && (replicas !== undefined || !!autoscaling || !!autoscaled),
+    isBroken: scalesDaemonSet,
     rule: `!has(self.workload) || self.workload != 'DaemonSet' || !(has(self.replicas) || has(self.autoscaling) || ${IS_AUTOSCALED})`,
   },
 ];
+
+export function scalesDaemonSet(spec: WorkloadSpec): boolean {
+  const { workload, replicas, autoscaling, autoscaled } = spec;
+  return workload === 'DaemonSet' && (replicas !== undefined || !!autoscaling || !!autoscaled);
+}
