@@ -160,8 +160,6 @@ export class DataPlane {
     };
     this.#handshakeGuard = new HandshakeGuard({
       ...quic,
-      tickMs: options.tickMs ?? TICK_MS,
-      clock: this.#clock,
       onBlocked: registerQuicMetrics({ ...quic, registry, portMap: options.portMap }),
       logger,
     });

@@ -3,7 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
 import { createLogger } from '@holdfast/telemetry';
-import { crowding, HandshakeGuard } from '../../src/haproxy/quic/handshake-guard.ts';
+import { fullSockets, ofLargestClient } from '../../src/haproxy/quic/crowding.ts';
+import { HandshakeGuard } from '../../src/haproxy/quic/handshake-guard.ts';
 import { backend, certificate, https, settings, udp } from './entries.ts';
 import { startDataPlane, type Fixture } from './fixture.ts';
 import {
@@ -84,11 +85,18 @@ describeQuic('unfinished handshakes', () => {
     const options = { maxConnections: 40, tickMs: 100 };
     const blocks = (at: Fixture) => gauge(at, 'blocked_clients_total', { port: 443 });
 
-    async function crowd(at: Fixture, from: string) {
-      // Neither is waited for: the block may come before the second one is answered.
-      const paths = await Promise.all([1, 2].map(() => startSlowPath(at.port(443), from)));
-      for (const { door } of paths) startCurl({ ...at.target('https://a.test/'), ...door });
-      await env.eventually(async () => (await blocks(at))! > 0);
+    /** Keeps beginning handshakes that HAProxy gives up after 2 s, until the address has had this many blocks. */
+    async function crowd(at: Fixture, from: string, times = 3) {
+      const clients: env.Child[] = [];
+      await env.eventually(
+        async () => {
+          const { door } = await startSlowPath(at.port(443), from);
+          clients.push(startCurl({ ...at.target('https://a.test/'), ...door }));
+          return (await blocks(at))! >= times;
+        },
+        { interval: 100, timeout: 30_000 },
+      );
+      await Promise.all(clients.map((client) => client.stop()));
     }
 
     async function openPath(at: Fixture, from: string) {
@@ -129,6 +137,14 @@ describeQuic('unfinished handshakes', () => {
       },
     );
 
+    test('it is blocked though each of them has ended by the next look', async () => {
+      const own = await startDataPlane([http3(), ...site()], { ...options, tickMs: 2500 });
+      await crowd(own, '127.0.0.9', 1);
+      const blocked = { ...(await openPath(own, '127.0.0.9')), timeout: 500 };
+      expect(await statusOverQuic('https://a.test/', blocked, own)).toBe('failed');
+      expect(await statusOverQuic('https://a.test/', { timeout: 30_000 }, own)).toBe(200);
+    });
+
     test('it is blocked though none of them needed a Retry', async () => {
       // A client that has only the start of a long certificate acknowledges it, which proves its address.
       const names = Array.from({ length: 100 }, (_, index) => `name-${index}.a.test`);
@@ -158,64 +174,57 @@ describeQuic('unfinished handshakes', () => {
 });
 
 test.each([
-  ['one address on a port with room', { a: 47 }, []],
+  ['a busy NAT on a port with room', { a: 59 }, []],
   [
     'many addresses on a full port',
     Object.fromEntries(Array.from({ length: 16 }, (_, index) => [`client-${index}`, 4])),
     [],
   ],
-  ['those with an eighth of a crowded port', { a: 33, b: 8, c: 7 }, ['a', 'b']],
+  ['only the largest on a full port', { a: 20, b: 33, c: 7 }, ['b']],
 ])('who crowds 64 slots: %s', (_, counts, expected) => {
   const all = Object.entries(counts).flatMap(([client, count]) =>
     Array(count).fill({ local: 'proxy', bound: 443, family: 'ipv4', client }),
   );
-  expect([...new Set(crowding(all, all, 64).map(({ client }) => client))]).toEqual(expected);
+  const found = [...fullSockets(all, 64).values()].flatMap((taken) => ofLargestClient(taken, 64));
+  expect([...new Set(found.map(({ client }) => client))]).toEqual(expected);
 });
 
-describe('an address that has all slots at every look', () => {
-  /** Each list is the time of a look, and the ids of the handshakes that it finds. */
-  async function blocksAfter(...lists: [number, string[]][]) {
+describe('the blocks of one address', () => {
+  /** The looks that ended in a block, if the address has all slots at those that `isFull` names. */
+  async function blockedAt(total: number, isFull: (look: number) => boolean) {
     const socket = { local: '127.0.0.1', bound: env.place({}).port, family: 'ipv4' } as const;
-    let [now, ids, looks] = [0, [] as string[], 0];
-    let blocks = 0;
+    const blocked: number[] = [];
+    let look = 0;
     const guard = new HandshakeGuard({
       worker: () => ({
         quicPorts: [socket.bound],
-        estimateQuicHandshakes: () => Promise.resolve(ids.length),
-        quicHandshakes() {
-          looks++;
-          return Promise.resolve(ids.map((id) => ({ ...socket, id, client: '127.0.0.9' })));
-        },
+        estimateQuicHandshakes: () => Promise.resolve(2),
+        quicHandshakes: () =>
+          Promise.resolve(Array(isFull(++look) ? 2 : 1).fill({ ...socket, client: '127.0.0.9' })),
       }),
       slots: () => 2,
-      tickMs: 1000,
-      clock: { now: () => now },
-      onBlocked: () => blocks++,
+      onBlocked: () => blocked.push(look),
       logger: createLogger({ level: 'error', format: 'json', stream: process.stderr }),
     });
     env.onCleanUp(() => guard.release());
-    // A look begins only when the one before it has done its blocking.
-    for (const list of [...lists, [10_000, ['y', 'z']] as [number, string[]]]) {
-      const before = looks;
-      await env.eventually(async () => {
-        [now, ids] = list;
-        guard.tick();
-        await setImmediate();
-        return looks > before;
-      });
+    // Opening a socket for a numeric address takes no turn of the event loop.
+    for (let tick = 0; tick < total; tick++) {
+      guard.tick();
+      await setImmediate();
     }
-    return blocks;
+    expect(look).toBe(total);
+    return blocked;
   }
 
-  test('is not blocked while each handshake finishes in time, as behind a busy NAT', async () => {
-    expect(await blocksAfter([0, ['a', 'b']], [1000, ['c', 'd']], [2000, ['e', 'f']])).toBe(0);
+  test('there is none for bursts that one look sees', async () => {
+    expect(await blockedAt(20, (look) => look % 2 === 0)).toEqual([]);
   });
 
-  test('is not blocked for what two looks in quick succession both see', async () => {
-    expect(await blocksAfter([950, ['a', 'b']], [1000, ['a', 'b']])).toBe(0);
+  test('last 4, 16 and then 60 ticks while it goes on', async () => {
+    expect(await blockedAt(150, () => true)).toEqual([2, 6, 22, 82, 142]);
   });
 
-  test('is blocked once they stall', async () => {
-    expect(await blocksAfter([0, ['a', 'b']], [1000, ['a', 'b']])).toBe(1);
+  test('are short again after a quiet minute', async () => {
+    expect(await blockedAt(95, (look) => look <= 6 || look > 85)).toEqual([2, 6, 87, 91]);
   });
 });

@@ -2,11 +2,10 @@
 // Its `quic_half_open_conn` leaves out those that have proven their address. So they are listed.
 export const SHOW_QUIC = 'show quic oneline';
 
-/** After the state come three numbers, the local and the client's address, each with its port, and an id. */
-const HANDSHAKE = / HDSHK +\d+ +\d+ +\d+ +(\S+):(\d+) +(\S+):\d+ +(\S+)/g;
+/** After the state come three numbers, the local and the client's address, each with its port. */
+const HANDSHAKE = / HDSHK +\d+ +\d+ +\d+ +(\S+):(\d+) +(\S+):\d+/g;
 
 export interface Handshake {
-  readonly id: string;
   readonly local: string;
   readonly bound: number;
   readonly family: 'ipv4' | 'ipv6';
@@ -14,8 +13,7 @@ export interface Handshake {
 }
 
 export function readHandshakes(reply: string): Handshake[] {
-  return [...reply.matchAll(HANDSHAKE)].map(([, local = '', port, client = '', id = '']) => ({
-    id,
+  return [...reply.matchAll(HANDSHAKE)].map(([, local = '', port, client = '']) => ({
     local,
     bound: Number(port),
     family: local.includes(':') ? 'ipv6' : 'ipv4',

@@ -1,22 +1,21 @@
 // HAProxy 3.0 runs no rule until a QUIC handshake is done, so it cannot stop one client from taking
-// all of a port's handshake slots. The agent lists them instead, and keeps such a client away.
-// Only handshakes that stall count against an address, since many honest clients may share one.
+// all of a port's handshake slots. The agent lists them instead. When a port is full at two looks in
+// a row, it blocks the address that has the most, for longer each time.
 import type { Socket } from 'node:dgram';
 import type { Logger } from '@holdfast/telemetry';
-import type { Clock } from '../../system.ts';
 import type { Handshake } from '../live/quic-handshakes.ts';
 import type { Worker } from '../live/worker.ts';
+import { fullSockets, ofLargestClient } from './crowding.ts';
 import { openSink } from './udp-sink.ts';
 
-/** Nobody is blocked until this part of a port's slots is taken. Unproven addresses can take only half. */
-const CROWDED = 3 / 4;
-/** An address whose stalled handshakes take this part of the slots has more than its share. */
-const SHARE = 1 / 8;
-/** A handshake has stalled once it is listed for this long: at two ticks, unless the first list came late. */
-const STALLED_TICKS = 3 / 4;
-const BLOCK_TICKS = 60;
+/** The first block is short, since it may have met a burst of honest clients behind one NAT. */
+const FIRST_BLOCK_TICKS = 4;
+const BLOCK_GROWTH = 4;
+const LONGEST_BLOCK_TICKS = 60;
+/** An address starts afresh once it has been left alone for this long. */
+const MEMORY_TICKS = 60;
 const MOST_BLOCKS = 256;
-/** Handshakes are listed from this part of the slots on. It is below `CROWDED`, since it meets an estimate. */
+/** Handshakes are listed from this part of the slots on. It is well below full, since it meets an estimate. */
 const WORTH_LISTING = 1 / 2;
 
 export interface HandshakeGuardOptions {
@@ -24,40 +23,30 @@ export interface HandshakeGuardOptions {
     Pick<Worker, 'quicPorts' | 'estimateQuicHandshakes' | 'quicHandshakes'> | undefined;
   /** The slots of each port and address family, when this many ports take QUIC. */
   readonly slots: (ports: number) => number;
-  readonly tickMs: number;
-  readonly clock: Pick<Clock, 'now'>;
   readonly onBlocked: (bound: number) => void;
   readonly logger: Logger;
 }
 
-const socketKey = ({ bound, family }: Handshake): string => `${bound} ${family}`;
-const clientKey = ({ bound, client }: Handshake): string => `${bound} ${client}`;
-const sinkKey = (handshake: Handshake): string => `${clientKey(handshake)} ${handshake.local}`;
-
-function counter(all: readonly Handshake[], keyOf: typeof socketKey): (one: Handshake) => number {
-  const counts = new Map<string, number>();
-  for (const key of all.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return (one) => counts.get(keyOf(one)) ?? 0;
+/** An address's latest block, which is remembered for a while after its sink is closed. */
+interface Block {
+  readonly ticks: number;
+  readonly until: number;
+  sink: Socket | undefined;
 }
 
-/** The stalled handshakes of those addresses that have more than their share of a crowded port. */
-export function crowding(
-  all: readonly Handshake[],
-  stalled: readonly Handshake[],
-  slots: number,
-): Handshake[] {
-  const [atItsSocket, ofItsClient] = [counter(all, socketKey), counter(stalled, clientKey)];
-  return stalled.filter(
-    (one) => atItsSocket(one) >= CROWDED * slots && ofItsClient(one) >= Math.max(2, SHARE * slots),
-  );
+const blockKey = ({ bound, client, local }: Handshake): string => `${bound} ${client} ${local}`;
+
+function lift(block: Block): void {
+  block.sink?.close();
+  block.sink = undefined;
 }
 
 export class HandshakeGuard {
   readonly #options: HandshakeGuardOptions;
-  #blocks = new Map<string, { readonly sink: Socket; readonly until: number }>();
-  /** When each handshake of the last list was first seen, by its id. */
-  #firstSeen = new Map<string, number>();
+  readonly #blocks = new Map<string, Block>();
+  #fullBefore = new Set<string>();
   #ticks = 0;
+  #releases = 0;
   #isLooking = false;
 
   constructor(options: HandshakeGuardOptions) {
@@ -67,10 +56,9 @@ export class HandshakeGuard {
   /** To be called at every tick. It waits for no change, since a reload may be waiting for handshakes. */
   tick(): void {
     this.#ticks++;
-    for (const [key, { sink, until }] of this.#blocks) {
-      if (until > this.#ticks) continue;
-      sink.close();
-      this.#blocks.delete(key);
+    for (const [key, block] of this.#blocks) {
+      if (this.#ticks >= block.until) lift(block);
+      if (this.#ticks >= block.until + MEMORY_TICKS) this.#blocks.delete(key);
     }
     if (this.#isLooking) return;
     this.#isLooking = true;
@@ -82,39 +70,36 @@ export class HandshakeGuard {
 
   /** Lifts all blocks. They hold their ports, which the next worker or the UDP relay may need to bind. */
   release(): void {
-    for (const { sink } of this.#blocks.values()) sink.close();
-    this.#blocks = new Map();
+    this.#blocks.forEach(lift);
+    this.#releases++;
   }
 
   async #look(): Promise<void> {
     const worker = this.#options.worker();
     if (!worker?.quicPorts.length) return;
-    const blocks = this.#blocks;
-    // The list has a line for every QUIC connection, so it is read only when a port may be crowded.
+    const releases = this.#releases;
+    // The list has a line for every QUIC connection, so it is read only when a port may be full.
     // Retries do not tell: a client that acknowledges a handshake packet proves its address without one.
     const slots = this.#options.slots(worker.quicPorts.length);
-    const mayBeCrowded = (await worker.estimateQuicHandshakes()) >= WORTH_LISTING * slots;
-    const all = mayBeCrowded ? await worker.quicHandshakes() : [];
-    const found = crowding(all, this.#noteStalled(all), slots);
-    for (const [key, handshake] of new Map(found.map((one) => [sinkKey(one), one]))) {
-      if (blocks.has(key) || blocks.size >= MOST_BLOCKS) continue;
-      const sink = await this.#block(handshake);
-      // Blocks that were released meanwhile are in another map.
-      if (blocks !== this.#blocks) sink?.close();
-      else if (sink) blocks.set(key, { sink, until: this.#ticks + BLOCK_TICKS });
+    const mayBeFull = (await worker.estimateQuicHandshakes()) >= WORTH_LISTING * slots;
+    const full = fullSockets(mayBeFull ? await worker.quicHandshakes() : [], slots);
+    const found = [...full].flatMap(([socket, taken]) =>
+      this.#fullBefore.has(socket) ? ofLargestClient(taken, slots) : [],
+    );
+    this.#fullBefore = new Set(full.keys());
+    for (const [key, handshake] of new Map(found.map((one) => [blockKey(one), one]))) {
+      const last = this.#blocks.get(key);
+      if (last ? last.sink : this.#blocks.size >= MOST_BLOCKS) continue;
+      const ticks = last
+        ? Math.min(BLOCK_GROWTH * last.ticks, LONGEST_BLOCK_TICKS)
+        : FIRST_BLOCK_TICKS;
+      const sink = await this.#block(handshake, ticks);
+      if (releases !== this.#releases) sink?.close();
+      else if (sink) this.#blocks.set(key, { ticks, until: this.#ticks + ticks, sink });
     }
   }
 
-  /** Remembers this list, and returns those of it that have stalled. */
-  #noteStalled(all: readonly Handshake[]): Handshake[] {
-    const { clock, tickMs } = this.#options;
-    const now = clock.now();
-    const firstSeen = ({ id }: Handshake): number => this.#firstSeen.get(id) ?? now;
-    this.#firstSeen = new Map(all.map((one) => [one.id, firstSeen(one)]));
-    return all.filter((one) => now - firstSeen(one) >= STALLED_TICKS * tickMs);
-  }
-
-  async #block(handshake: Handshake): Promise<Socket | undefined> {
+  async #block(handshake: Handshake, seconds: number): Promise<Socket | undefined> {
     const { logger, onBlocked } = this.#options;
     const { client, bound: port } = handshake;
     try {
@@ -123,6 +108,7 @@ export class HandshakeGuard {
       logger.warn('Ignoring new QUIC connections of a client that crowds out others', {
         client,
         port,
+        seconds,
       });
       return sink;
     } catch (error) {

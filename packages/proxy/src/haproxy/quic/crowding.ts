@@ -1,0 +1,35 @@
+// Who keeps others from a port's QUIC handshake slots. How a handshake ends plays no part: a flood
+// may stall, abandon or finish them, and the harm is the same. Many honest clients may share one
+// address, so nobody is named while the port has room.
+import type { Handshake } from '../live/quic-handshakes.ts';
+
+/** A port is full from this part of its slots on. Even under a flood, a few are free at any moment. */
+const FULL = 15 / 16;
+/** No address with less than this part of the slots is to blame for a full port. */
+const SHARE = 1 / 8;
+
+function groups(
+  all: readonly Handshake[],
+  keyOf: (one: Handshake) => string,
+): Map<string, Handshake[]> {
+  const found = new Map<string, Handshake[]>();
+  for (const one of all) {
+    const group = found.get(keyOf(one));
+    if (group) group.push(one);
+    else found.set(keyOf(one), [one]);
+  }
+  return found;
+}
+
+/** The handshakes of each listening socket that is full. A port has one for each address family. */
+export function fullSockets(all: readonly Handshake[], slots: number): Map<string, Handshake[]> {
+  const sockets = groups(all, ({ bound, family }) => `${bound} ${family}`);
+  return new Map([...sockets].filter(([, taken]) => taken.length >= FULL * slots));
+}
+
+/** The handshakes of the address that has the most of them, or none if that is within its share. */
+export function ofLargestClient(taken: readonly Handshake[], slots: number): Handshake[] {
+  const clients = [...groups(taken, ({ client }) => client).values()];
+  const [largest = []] = clients.sort((a, b) => b.length - a.length);
+  return largest.length >= Math.max(2, SHARE * slots) ? largest : [];
+}
