@@ -7,6 +7,8 @@ import {
 import { CommandFailed, encode, joinAdditions, type Command } from './commands.ts';
 import type { Listing } from './listings.ts';
 
+const SHOW_INFO = 'show info';
+
 export interface Frontend {
   readonly name: string;
   readonly status: string;
@@ -54,14 +56,12 @@ export class Runtime {
 
   /** The named fields of `show info`. */
   async info<Name extends string>(...names: Name[]): Promise<Record<Name, string>> {
-    const line = 'show info';
-    const reply = await this.socket.ask(line);
-    const fields = names.map((name) => {
-      const value = new RegExp(`^${name}: (.*)$`, 'm').exec(reply)?.[1];
-      if (value === undefined) throw new CommandFailed({ line }, `no ${name} field, in ${reply}`);
-      return [name, value];
-    });
-    return Object.fromEntries(fields) as Record<Name, string>;
+    return readInfo(await this.socket.ask(SHOW_INFO), names);
+  }
+
+  /** As `info`, without waiting behind the commands of a change. */
+  async infoAside<Name extends string>(...names: Name[]): Promise<Record<Name, string>> {
+    return readInfo(await this.askAside(SHOW_INFO), names);
   }
 
   async frontends(): Promise<Frontend[]> {
@@ -98,6 +98,16 @@ export class Runtime {
     const line = `show stat ${filter}`;
     return scanOnce(this.#path, line, statisticsReader(line, onRow));
   }
+}
+
+function readInfo<Name extends string>(reply: string, names: Name[]): Record<Name, string> {
+  const fields = names.map((name) => {
+    const value = new RegExp(`^${name}: (.*)$`, 'm').exec(reply)?.[1];
+    if (value === undefined)
+      throw new CommandFailed({ line: SHOW_INFO }, `no ${name} field, in ${reply}`);
+    return [name, value];
+  });
+  return Object.fromEntries(fields) as Record<Name, string>;
 }
 
 async function readRows(

@@ -260,8 +260,7 @@ export class Worker {
    * process, and not yet of any frontend. The two are read one after the other, so it is not exact.
    */
   async estimateQuicHandshakes(): Promise<number> {
-    const info = await this.runtime.askAside('show info');
-    let unclaimed = Number(/^CurrConns: (\d+)$/m.exec(info)?.[1]);
+    let unclaimed = Number((await this.runtime.infoAside('CurrConns')).CurrConns);
     await this.runtime.statistics('-1 1 -1', (cell) => (unclaimed -= Number(cell('scur'))));
     return unclaimed;
   }

@@ -39,7 +39,7 @@ export interface Frontend {
   /** The key of the authority that its `bind` checks client certificates against. */
   readonly authority?: string | undefined;
   readonly first?: FirstRules;
-  /** Leaves out the native tier, which is most of what a frontend costs in memory and at a reload. */
+  /** Leaves out the native tier, which saves memory and time at a reload where speed matters little. */
   readonly luaOnly?: boolean;
 }
 
