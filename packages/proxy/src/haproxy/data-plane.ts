@@ -160,6 +160,7 @@ export class DataPlane {
     };
     this.#handshakeGuard = new HandshakeGuard({
       ...quic,
+      clock,
       onBlocked: registerQuicMetrics({ ...quic, registry, portMap: options.portMap }),
       logger,
     });

@@ -7,7 +7,7 @@ export interface QuicMetricsOptions {
   readonly registry: Registry;
   /** A listener's port, to the port that is bound for it. */
   readonly portMap: ReadonlyMap<number, number>;
-  readonly worker: () => Pick<Worker, 'quicPorts' | 'quicHandshakes'> | undefined;
+  readonly worker: () => Pick<Worker, 'quicPorts' | 'quicConnections'> | undefined;
   readonly slots: (ports: number) => number;
 }
 
@@ -25,11 +25,13 @@ export function registerQuicMetrics(options: QuicMetricsOptions): (bound: number
     handshakes.reset();
     if (!current?.quicPorts.length) return;
     // A reload may take the worker away. This scrape then has no series.
-    const all = await current.quicHandshakes().catch(() => undefined);
+    const all = await current.quicConnections().catch(() => undefined);
     if (!all) return;
     for (const bound of current.quicPorts) {
       for (const family of ['ipv4', 'ipv6']) {
-        const own = all.filter((one) => one.bound === bound && one.family === family);
+        const own = all.filter(
+          (one) => one.isHandshake && one.bound === bound && one.family === family,
+        );
         handshakes.set({ port: portOf(bound), family }, own.length);
       }
     }

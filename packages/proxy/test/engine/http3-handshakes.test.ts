@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { release } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import * as env from '@holdfast/envtest';
@@ -14,6 +15,7 @@ import {
   startCurl,
   startDeafPath,
   startPatientBackend,
+  startSharedPath,
   startSlowPath,
 } from './quic.ts';
 
@@ -67,6 +69,25 @@ describeQuic('unfinished handshakes', () => {
     expect([fallenBack, overTcp, overIpv6]).toEqual(['200 over 2', 'web', 200]);
     expect([await handshakes('ipv4'), await handshakes('ipv6')]).toEqual([2, 0]);
     expect(await gauge(own, 'handshake_limit', { port: 443 })).toBe(2);
+  });
+
+  test('one that its client has closed is counted while it drains, and an open connection is not', async () => {
+    const { waiting, changes } = await startPatientBackend();
+    const own = await startDataPlane([http3(), ...site(), ...changes], { maxConnections: 400 });
+    startCurl({ ...own.target('https://patient.test/'), timeout: 60_000 });
+    await env.eventually(() => waiting.length === 1);
+    const isDraining = async () => (await own.ask('show quic oneline all')).includes(' DRAIN ');
+    // Draining is brief, so it may take several clients to see it before and after the count.
+    const [count] = await env.eventually(async () => {
+      // This client does not trust the certificate.
+      await startCurl(own.target('https://a.test/'), '--no-insecure').exited;
+      const wasDraining = await isDraining();
+      const seen = await gauge(own, 'handshakes', { port: 443, family: 'ipv4' });
+      const isSure = wasDraining && (await isDraining());
+      await env.eventually(async () => !(await isDraining()));
+      return isSure && [seen];
+    });
+    expect(count).toBe(1);
   });
 
   test('more ports do not give them more of the connections that TCP needs', async () => {
@@ -145,6 +166,28 @@ describeQuic('unfinished handshakes', () => {
       expect(await statusOverQuic('https://a.test/', { timeout: 30_000 }, own)).toBe(200);
     });
 
+    // An older Linux may go on giving the datagrams to HAProxy's socket.
+    const prefersNewerSocket = release().localeCompare('6.13', 'en', { numeric: true }) >= 0;
+    (prefersNewerSocket ? test : test.skip)(
+      'it is stopped though it sends them all from one port',
+      async () => {
+        const own = await startDataPlane([http3(), ...site()], options);
+        const door = await startSharedPath(own.port(443), '127.0.0.9');
+        const flooding = (condition: () => unknown) =>
+          env.eventually(
+            () => {
+              startCurl({ ...own.target('https://a.test/'), ...door, timeout: 500 });
+              return condition();
+            },
+            { interval: 100, timeout: 30_000 },
+          );
+        await flooding(() => own.log.some((line) => line.includes('its open connections too')));
+        await flooding(
+          async () => (await gauge(own, 'handshakes', { port: 443, family: 'ipv4' })) === 0,
+        );
+      },
+    );
+
     test('it is blocked though none of them needed a Retry', async () => {
       // A client that has only the start of a long certificate acknowledges it, which proves its address.
       const names = Array.from({ length: 100 }, (_, index) => `name-${index}.a.test`);
@@ -183,7 +226,7 @@ test.each([
   ['only the largest on a full port', { a: 20, b: 33, c: 7 }, ['b']],
 ])('who crowds 64 slots: %s', (_, counts, expected) => {
   const all = Object.entries(counts).flatMap(([client, count]) =>
-    Array(count).fill({ local: 'proxy', bound: 443, family: 'ipv4', client }),
+    Array(count).fill({ local: 'proxy', bound: 443, family: 'ipv4', client, isHandshake: true }),
   );
   const found = [...fullSockets(all, 64).values()].flatMap((taken) => ofLargestClient(taken, 64));
   expect([...new Set(found.map(({ client }) => client))]).toEqual(expected);
@@ -199,10 +242,17 @@ describe('the blocks of one address', () => {
       worker: () => ({
         quicPorts: [socket.bound],
         estimateQuicHandshakes: () => Promise.resolve(2),
-        quicHandshakes: () =>
-          Promise.resolve(Array(isFull(++look) ? 2 : 1).fill({ ...socket, client: '127.0.0.9' })),
+        quicConnections: () =>
+          Promise.resolve(
+            Array(isFull(++look) ? 2 : 1).fill({
+              ...socket,
+              client: '127.0.0.9',
+              isHandshake: true,
+            }),
+          ),
       }),
       slots: () => 2,
+      clock: { now: () => 0 },
       onBlocked: () => blocked.push(look),
       logger: createLogger({ level: 'error', format: 'json', stream: process.stderr }),
     });

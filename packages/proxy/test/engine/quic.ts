@@ -58,6 +58,23 @@ export async function startDeafPath(to: number) {
   return { port: socket.address().port };
 }
 
+/** Sends the datagrams of all its clients from one port. They get Retries, and no full datagram. */
+export async function startSharedPath(to: number, from: string) {
+  const socket = createSocket('udp4');
+  const clientPorts = new Set<number>();
+  socket.on('message', (datagram, { port }) => {
+    if (port !== to) {
+      clientPorts.add(port);
+      socket.send(datagram, to, '127.0.0.1');
+    } else if (datagram.length < 1200) {
+      for (const one of clientPorts) socket.send(datagram, one, '127.0.0.1');
+    }
+  });
+  await once(socket.bind(0, from), 'listening');
+  env.onCleanUp(() => socket.close());
+  return { address: from, port: socket.address().port };
+}
+
 /** A backend that keeps each request waiting, until the test ends its response. */
 export async function startPatientBackend() {
   const waiting: ServerResponse[] = [];

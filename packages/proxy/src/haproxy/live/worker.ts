@@ -23,7 +23,7 @@ import type { Holdings } from './layout.ts';
 import { Maps } from './maps.ts';
 import { PemStore } from './pem-store.ts';
 import { Changeset } from './changeset.ts';
-import { readHandshakes, SHOW_QUIC, type Handshake } from './quic-handshakes.ts';
+import { readQuicConnections, SHOW_QUIC, type QuicConnection } from './quic-connections.ts';
 import { readRouteCounts, SHOW_ROUTES, type RouteCounts } from './route-counts.ts';
 import type { Frontend, Runtime } from './runtime.ts';
 import { Slots } from './slots.ts';
@@ -132,7 +132,7 @@ export class Worker {
     const { runtime } = this;
     await runtime.run((await this.#quicFrontends()).map(({ name }) => shutDownFrontend(name)));
     const areFinished = async (): Promise<boolean> =>
-      readHandshakes(await runtime.socket.ask(SHOW_QUIC)).length === 0;
+      !readQuicConnections(await runtime.socket.ask(SHOW_QUIC)).some((one) => one.isHandshake);
     await waitUntil(areFinished, QUIC_HANDSHAKE_MS + TIMER_SLACK_MS);
   }
 
@@ -265,8 +265,8 @@ export class Worker {
     return unclaimed;
   }
 
-  async quicHandshakes(): Promise<Handshake[]> {
-    return readHandshakes(await this.runtime.askAside(SHOW_QUIC));
+  async quicConnections(): Promise<QuicConnection[]> {
+    return readQuicConnections(await this.runtime.askAside(SHOW_QUIC));
   }
 
   async routeCounts(): Promise<RouteCounts> {

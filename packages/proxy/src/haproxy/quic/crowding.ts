@@ -1,7 +1,7 @@
 // Who keeps others from a port's QUIC handshake slots. How a handshake ends plays no part: a flood
 // may stall, abandon or finish them, and the harm is the same. Many honest clients may share one
 // address, so nobody is named while the port has room.
-import type { Handshake } from '../live/quic-handshakes.ts';
+import type { QuicConnection } from '../live/quic-connections.ts';
 
 /** A port is full from this part of its slots on. Even under a flood, a few are free at any moment. */
 const FULL = 15 / 16;
@@ -9,10 +9,10 @@ const FULL = 15 / 16;
 const SHARE = 1 / 8;
 
 function groups(
-  all: readonly Handshake[],
-  keyOf: (one: Handshake) => string,
-): Map<string, Handshake[]> {
-  const found = new Map<string, Handshake[]>();
+  all: readonly QuicConnection[],
+  keyOf: (one: QuicConnection) => string,
+): Map<string, QuicConnection[]> {
+  const found = new Map<string, QuicConnection[]>();
   for (const one of all) {
     const group = found.get(keyOf(one));
     if (group) group.push(one);
@@ -22,13 +22,19 @@ function groups(
 }
 
 /** The handshakes of each listening socket that is full. A port has one for each address family. */
-export function fullSockets(all: readonly Handshake[], slots: number): Map<string, Handshake[]> {
-  const sockets = groups(all, ({ bound, family }) => `${bound} ${family}`);
+export function fullSockets(
+  all: readonly QuicConnection[],
+  slots: number,
+): Map<string, QuicConnection[]> {
+  const sockets = groups(
+    all.filter(({ isHandshake }) => isHandshake),
+    ({ bound, family }) => `${bound} ${family}`,
+  );
   return new Map([...sockets].filter(([, taken]) => taken.length >= FULL * slots));
 }
 
 /** The handshakes of the address that has the most of them, or none if that is within its share. */
-export function ofLargestClient(taken: readonly Handshake[], slots: number): Handshake[] {
+export function ofLargestClient(taken: readonly QuicConnection[], slots: number): QuicConnection[] {
   const clients = [...groups(taken, ({ client }) => client).values()];
   const [largest = []] = clients.sort((a, b) => b.length - a.length);
   return largest.length >= Math.max(2, SHARE * slots) ? largest : [];
