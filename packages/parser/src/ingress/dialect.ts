@@ -3,7 +3,7 @@ import type { FleetId } from '../contract.ts';
 import type { Reader } from '../engine/index.ts';
 import type { FleetPart, FleetWriter, ObjectTranslator, Writer } from '../translation/index.ts';
 import type { Ingress } from './ingresses.ts';
-import type { StreamPorts, UnknownTrust } from './streams.ts';
+import type { DefaultTrust, StreamPorts } from './streams.ts';
 
 /**
  * What annotations add to the Ingress API. `nginx/` implements it and `apis.ts` joins the two, so
@@ -20,8 +20,8 @@ export interface Dialect {
   readonly tlsListener: FleetPart<HostPattern>;
   /** The settings of a fleet, where its FleetConfig gives none. */
   defaultSettings(read: Reader, fleet: FleetId): SettingsEntry | undefined;
-  /** Set while it cannot read which senders those settings should trust. */
-  unknownTrust(read: Reader, fleet: FleetId): UnknownTrust | undefined;
+  /** Which senders those settings are meant to trust. */
+  defaultTrust(read: Reader, fleet: FleetId): DefaultTrust;
   /** Opens more TCP and UDP ports, after those of the FleetConfig. */
   addStreams(read: Reader, out: Writer, ports: StreamPorts): void;
   readonly translators: readonly ObjectTranslator[];

@@ -15,7 +15,8 @@ export function ingressFleetSettings(dialect: Dialect): ObjectTranslator[] {
       return { id, parameters, defaults: dialect.defaultSettings(read, id) };
     },
     (out, read, { id, parameters, settings, streams }) => {
-      const ports = new StreamPorts(read, out.fleet(id), settings, dialect.unknownTrust(read, id));
+      const ports = new StreamPorts(read, out.fleet(id), settings, dialect.defaultTrust(read, id));
+      for (const problem of ports.webProblems()) out.problem(problem);
       for (const stream of streams ? listedStreams(read, streams) : []) {
         const problem = ports.open(stream);
         if (problem) out.problem(problem);

@@ -34,13 +34,18 @@ export interface Stream {
   readonly sendProxyProtocol?: boolean;
 }
 
-/** The fleet's default `trustedProxies` cannot be read. */
-export interface UnknownTrust {
-  /** The object, or its field, that should have said. */
-  readonly origin: string;
-  /** Whether its default `proxyProtocol` cannot be read either. */
-  readonly hidesProxyProtocol: boolean;
-}
+/** Who a dialect says may name a client's address. `origin` is the object, or its field, that says so or should have. */
+export type DefaultTrust =
+  | { readonly state: 'anyone' }
+  | { readonly state: 'named'; readonly origin: string }
+  | {
+      readonly state: 'unknown';
+      readonly origin: string;
+      /** Whether its default `proxyProtocol` cannot be read either. */
+      readonly hidesProxyProtocol: boolean;
+    };
+
+const NAME_SENDERS = "List the balancers in trustedProxies of the class's FleetConfig.";
 
 const proxiedKey = (ref: BackendRef): string => `${backendKey(ref)}/proxy`;
 
@@ -73,7 +78,7 @@ export class StreamPorts implements ListenerPorts {
     private readonly read: Reader,
     readonly fleet: FleetWriter,
     readonly settings: SettingsEntry,
-    private readonly unknownTrust: UnknownTrust | undefined,
+    private readonly trust: DefaultTrust,
   ) {}
 
   /**
@@ -120,17 +125,38 @@ export class StreamPorts implements ListenerPorts {
     return port === 443 && this.settings.http3 !== undefined;
   }
 
+  /** About ports 80 and 443, which the FleetConfig may have opened to anyone's PROXY header. */
+  webProblems(): Problem[] {
+    const { trust, settings } = this;
+    if (trust.state !== 'named' || !settings.proxyProtocol || settings.trustedProxies?.length)
+      return [];
+    const message = `anyone's PROXY header is believed: the FleetConfig's settings leave ${trust.origin} without effect`;
+    const field = 'spec.parameters';
+    return [
+      { severity: 'warning', reason: 'TrustedProxiesUnknown', field, message, fix: NAME_SENDERS },
+    ];
+  }
+
   /** With no `trustedProxies` a port believes anyone's PROXY header, which must never come about by accident. */
-  #untrusted({ protocol, port, acceptProxyProtocol }: Stream): Refusal | undefined {
-    const { unknownTrust, settings } = this;
-    if (!unknownTrust || protocol !== 'tcp' || settings.trustedProxies?.length) return undefined;
-    const { origin, hidesProxyProtocol } = unknownTrust;
-    if (!(acceptProxyProtocol ?? settings.proxyProtocol ?? hidesProxyProtocol)) return undefined;
-    return {
+  #untrusted(stream: Stream): Refusal | undefined {
+    const { trust, settings } = this;
+    if (trust.state === 'anyone' || stream.protocol !== 'tcp' || settings.trustedProxies?.length)
+      return undefined;
+    const refusal = (why: string, fix: string): Refusal => ({
       reason: 'TrustedProxiesUnknown',
-      message: `TCP port ${port} closes every connection: ${origin} cannot be read, so it is unknown who may send a PROXY header`,
-      fix: "Restore or correct that, or set trustedProxies in the class's FleetConfig.",
-    };
+      message: `TCP port ${stream.port} closes every connection: ${trust.origin} ${why}`,
+      fix,
+    });
+    const accepts = stream.acceptProxyProtocol ?? settings.proxyProtocol;
+    if (trust.state === 'named') {
+      const why = "is not in effect, so anyone's PROXY header would reach the backend";
+      return accepts && stream.sendProxyProtocol ? refusal(why, NAME_SENDERS) : undefined;
+    }
+    if (!(accepts ?? trust.hidesProxyProtocol)) return undefined;
+    return refusal(
+      'cannot be read, so it is unknown who may send a PROXY header',
+      "Restore or correct that, or set trustedProxies in the class's FleetConfig.",
+    );
   }
 
   #has(protocol: Stream['protocol'], port: number): boolean {

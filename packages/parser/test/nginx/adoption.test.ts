@@ -141,6 +141,14 @@ test.each<[Given, object]>([
     { 'use-forwarded-headers': 'true', 'use-proxy-protocol': 'true' },
     { proxyProtocol: true, trustedProxies: ['0.0.0.0/0', '::/0'] },
   ],
+  [
+    { 'use-proxy-protocol': 'true', 'proxy-real-ip-cidr': '0.0.0.0/0,2001:db8::/32' },
+    {
+      proxyProtocol: true,
+      trustedProxies: ['0.0.0.0/0', '2001:db8::/32'],
+      forwardedHeaders: false,
+    },
+  ],
   [{ 'ssl-protocols': 'TLSv1.2, TLSv1.3' }, {}],
   [{ 'ssl-protocols': 'TLS1.2 TLSv1.3' }, {}],
   [{ 'disable-access-log': 'false', 'disable-http-access-log': 'true' }, {}],

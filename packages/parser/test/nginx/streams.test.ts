@@ -2,7 +2,7 @@ import * as env from '@holdfast/envtest';
 import { fleetConfig, settingsOf } from '../fleet-config/objects.ts';
 import { Cluster } from '../support/cluster.ts';
 import { dnsEndpoints, dnsService, listenersOf } from '../support/streams.ts';
-import { ADOPTED, nginxClass, nginxConfig } from './objects.ts';
+import { ADOPTED, nginxClass, nginxConfig, waiving } from './objects.ts';
 
 const [configMap, tcpServices, udpServices] = ['nginx', 'tcp', 'udp'].map((name) => ({
   namespace: 'edge',
@@ -198,6 +198,29 @@ describe('a port that takes a PROXY header', () => {
       ports.length,
     );
     expect(closedPorts(cluster.set(nginxConfig(TRUSTING)))).toEqual([]);
+  });
+
+  test.each([
+    [{ 'proxy-real-ip-cidr': '10.0.0.0/24' }, { proxyProtocol: true }],
+    [TRUSTING, { trustedProxies: [] }],
+  ])('passes on no header, and 80 and 443 warn, when %j is undone by %j', (data, spec) => {
+    const passing = [{ port: 24, service, sendProxyProtocol: true }];
+    const cluster = adopting(nginxConfig(data), configured({ ...spec, tcpServices: passing }));
+    expect(closedPorts(cluster)).toEqual([24]);
+    const message = expect.stringContaining('ConfigMap edge/nginx data[proxy-real-ip-cidr]');
+    expect(cluster.problems(nginxClass)).toEqual(
+      expect.arrayContaining(
+        ['warning', 'error'].map((severity) => expect.objectContaining({ severity, message })),
+      ),
+    );
+  });
+
+  test('a waiver of the senders says, before and after, that it trusts anyone', () => {
+    const effect = expect.stringContaining('any client can choose its own address');
+    const cluster = adopting(nginxConfig({ ...TRUSTING, ...TYPO }));
+    expect(cluster.problems(nginxClass)).toMatchObject([{ severity: 'error', fix: effect }]);
+    cluster.set(waiving('edge/nginx/proxy-real-ip-cidr', 'nginx'));
+    expect(cluster.problems(nginxClass)).toMatchObject([{ severity: 'warning', message: effect }]);
   });
 
   test("stays open on the FleetConfig's own list, even once that is deleted too", () => {

@@ -168,5 +168,14 @@ describe('settings', () => {
     expect(await send('::1', announced)).toContain('"x-forwarded-for":"192.0.2.7"');
     expect(await send('127.0.0.1', announced)).toMatch(/^HTTP\/1.1 400/);
     expect(await send('127.0.0.1', plain)).toContain('"x-forwarded-for":"127.0.0.1"');
+
+    for (const [range, inside, outside] of [
+      ['::/0', '::1', '127.0.0.1'],
+      ['0.0.0.0/0', '127.0.0.1', '::1'],
+    ]) {
+      await tuned.apply(settings({ proxyProtocol: true, trustedProxies: [range] }));
+      expect(await send(inside, announced)).toContain('"x-forwarded-for":"192.0.2.7"');
+      expect(await send(outside, announced)).toMatch(/^HTTP\/1.1 400/);
+    }
   });
 });

@@ -3,8 +3,8 @@ import { DEFAULT_SETTINGS, type SettingsEntry } from '@holdfast/config';
 import type { FleetId } from '../../contract.ts';
 import type { Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
-import type { UnknownTrust } from '../streams.ts';
-import { adoptionOf, type Adoption } from './adoption.ts';
+import type { DefaultTrust } from '../streams.ts';
+import { adoptionOf, isAnyone, SENDERS_KEY, type Adoption } from './adoption.ts';
 import { MAX_HEADER_BUFFER, type Globals } from './table/globals.ts';
 
 const ANYONE = ['0.0.0.0/0', '::/0'];
@@ -15,11 +15,11 @@ const LONGEST_TIMEOUT_MS = 596 * 3_600_000;
 
 /** Address ranges mean what they did only if the client's address is found in the same way. */
 function clientAddress({ globals, unknownTrustKeys }: Adoption): SettingsEntry {
-  const isUnknown = unknownTrustKeys.includes('proxy-real-ip-cidr');
-  const senders = isUnknown ? undefined : (globals['proxy-real-ip-cidr'] ?? ANYONE);
+  const isUnknown = unknownTrustKeys.includes(SENDERS_KEY);
+  const senders = isUnknown ? undefined : (globals[SENDERS_KEY] ?? ANYONE);
   const proxyProtocol = globals['use-proxy-protocol'];
   if (proxyProtocol && !globals['use-forwarded-headers']) {
-    const isNarrow = senders && !senders.includes('0.0.0.0/0');
+    const isNarrow = senders && !isAnyone(senders);
     return {
       proxyProtocol: true,
       ...(isNarrow && { trustedProxies: senders, forwardedHeaders: false }),
@@ -89,13 +89,20 @@ export function adoptedSettings(read: Reader, fleet: FleetId): SettingsEntry | u
   };
 }
 
-export function unknownTrust(read: Reader, fleet: FleetId): UnknownTrust | undefined {
-  const keys = adoptionOf(read, fleet)?.unknownTrustKeys ?? [];
+export function defaultTrust(read: Reader, fleet: FleetId): DefaultTrust {
+  const adoption = adoptionOf(read, fleet);
   const ref = read.options.adoptNginx?.configMap;
-  if (!ref || keys.length === 0) return undefined;
+  if (!adoption || !ref) return { state: 'anyone' };
   const name = `ConfigMap ${objectKey(ref)}`;
-  return {
-    origin: keys.length === 1 ? `${name} data[${keys.join()}]` : name,
-    hidesProxyProtocol: keys.includes('use-proxy-protocol'),
-  };
+  const keys = adoption.unknownTrustKeys;
+  if (keys.length > 0) {
+    return {
+      state: 'unknown',
+      origin: keys.length === 1 ? `${name} data[${keys.join()}]` : name,
+      hidesProxyProtocol: keys.includes('use-proxy-protocol'),
+    };
+  }
+  return adoption.namesSenders
+    ? { state: 'named', origin: `${name} data[${SENDERS_KEY}]` }
+    : { state: 'anyone' };
 }

@@ -35,10 +35,19 @@ export interface Adoption {
   readonly closedBy: string | undefined;
   /** Those of `TRUST_KEYS` that cannot be read and are not waived. All, without the ConfigMap. */
   readonly unknownTrustKeys: readonly string[];
+  /** Whether `proxy-real-ip-cidr` is meant to keep somebody out, be it in effect or not. */
+  readonly namesSenders: boolean;
+}
+
+export const SENDERS_KEY = 'proxy-real-ip-cidr';
+
+/** ingress-nginx's default is `0.0.0.0/0` alone. Beside a narrower range, that means only IPv4. */
+export function isAnyone(ranges: readonly string[]): boolean {
+  return ranges.includes('0.0.0.0/0') && (ranges.length === 1 || ranges.includes('::/0'));
 }
 
 /** The keys that decide who may name a client's address. */
-const TRUST_KEYS = [...REAL_IP, 'proxy-real-ip-cidr'];
+const TRUST_KEYS = [...REAL_IP, SENDERS_KEY];
 
 const UNANNOTATED: Globals = {
   'ssl-redirect': true,
@@ -47,7 +56,7 @@ const UNANNOTATED: Globals = {
 };
 
 /** To ingress-nginx an empty value is an empty list, which for these keys is not the default. */
-const EMPTY_IS_NONE = ['no-auth-locations', 'no-tls-redirect-locations', 'proxy-real-ip-cidr'];
+const EMPTY_IS_NONE = ['no-auth-locations', 'no-tls-redirect-locations', SENDERS_KEY];
 
 const HEADER_MAPS = [
   ['proxy-set-headers', 'request'],
@@ -106,8 +115,17 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   const closedBy = data ? closingKeys(all).map(fieldOf)[0] : problems[0]?.field;
   const settled = withWaivedLocations(GLOBALS, globals, all);
   const unknownTrustKeys = TRUST_KEYS.filter((name) => !data || closingKeys(all).includes(name));
+  const namesSenders =
+    all.some(({ key, problem }) => key === SENDERS_KEY && problem?.reason !== 'WaivedAnnotation') &&
+    !isAnyone(globals[SENDERS_KEY] ?? []);
   return {
-    adoption: { globals: settled, headers: headers.flat(), closedBy, unknownTrustKeys },
+    adoption: {
+      globals: settled,
+      headers: headers.flat(),
+      closedBy,
+      unknownTrustKeys,
+      namesSenders,
+    },
     problems,
   };
 });

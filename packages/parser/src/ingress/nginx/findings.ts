@@ -19,6 +19,8 @@ export interface Finding {
   readonly note?: Note;
   /** What a waiver of it would stop refusing. */
   readonly denials?: readonly string[];
+  /** As its row says. */
+  readonly ifWaived?: string;
   /** Set when the finding is worth an Event. */
   readonly problem?: Pick<Problem, 'reason' | 'subject' | 'fix'>;
 }
@@ -73,7 +75,7 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
     value,
     findings: [finding],
   });
-  const { syntax, needs, fallback } = row;
+  const { syntax, needs, fallback, ifWaived } = row;
   const text = given.get(key)?.trim() ?? '';
   const isOff = (other: string): boolean =>
     parseBool(given.get(other)?.trim() ?? 'false') === false;
@@ -89,7 +91,11 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
     const detail = fallback === undefined ? flaw : `${flaw}, so ${quote(fallback)} is used`;
     const fix = row.notes ? 'Correct or shorten the snippet.' : `Use ${syntax.expected}.`;
     const denials = row.notes && { denials: denialsInText(text) };
-    const finding = { ...refused(key, detail, 'InvalidAnnotation', fix), ...denials };
+    const finding = {
+      ...refused(key, detail, 'InvalidAnnotation', fix),
+      ...denials,
+      ...(ifWaived && { ifWaived }),
+    };
     return only(finding, fallback === undefined ? undefined : syntax.parse(fallback));
   }
   const required = row.requires?.(value);
@@ -174,13 +180,14 @@ function droppedDenials({ denials }: Finding): string {
 /** What is waived is served as if it were not there. A snippet's key waives all that is left of it. */
 export function withWaivers(findings: readonly Finding[], waived: readonly string[]): Finding[] {
   return findings.map((finding) => {
-    const { key, verdict, detail, note } = finding;
+    const { key, verdict, detail, note, ifWaived } = finding;
     if (verdict !== 'closed' || !(waived.includes(key) || waived.includes(waiverOf(finding))))
       return finding;
     const denials = droppedDenials(finding);
-    const outcome = denials ? `${detail}; so ${denials} no longer refuses anyone` : detail;
+    const effect = denials ? `${denials} no longer refuses anyone` : ifWaived;
+    const fix = `${ifWaived ? 'Correct it, and then remove' : 'Remove it, and then'} its waiver.`;
     return {
-      ...ignored(key, outcome, 'WaivedAnnotation', 'Remove it, and then its waiver.'),
+      ...ignored(key, effect ? `${detail}; so ${effect}` : detail, 'WaivedAnnotation', fix),
       note,
     };
   });
@@ -217,12 +224,13 @@ export function closingKeys(findings: readonly Finding[]): string[] {
 
 /** `object` is the `NAMESPACE/NAME` that the finding is about. */
 export function toProblem(finding: Finding, place: Place, object: string): Problem | undefined {
-  const { verdict, detail, problem, note } = finding;
+  const { verdict, detail, problem, note, ifWaived } = finding;
   if (!problem) return undefined;
   const at = placed(place, problem.subject);
   if (verdict !== 'closed') return { ...problem, severity: 'warning', ...at, message: detail };
   const denials = droppedDenials(finding);
-  const fix = `${problem.fix} To be served without it, have an operator waive ${object}/${waiverOf(finding)}${denials && `, which drops ${denials}`}.`;
+  const effect = denials ? `, which drops ${denials}` : ifWaived ? `, after which ${ifWaived}` : '';
+  const fix = `${problem.fix} To be served without it, have an operator waive ${object}/${waiverOf(finding)}${effect}.`;
   const what = note?.closes === 'location' ? 'its location' : 'the routes';
   return { ...problem, severity: 'error', ...at, ...closes(what, detail), fix };
 }

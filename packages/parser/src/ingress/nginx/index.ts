@@ -1,6 +1,6 @@
 import { isAdopted } from '../classes.ts';
 import type { Dialect } from '../dialect.ts';
-import { adoptedSettings, unknownTrust } from './adopted-settings.ts';
+import { adoptedSettings, defaultTrust } from './adopted-settings.ts';
 import { adoptedClasses } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
 import { isAnnotatedHost } from './hosts.ts';
@@ -19,7 +19,7 @@ export const nginxDialect: Dialect = {
   passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
   tlsListener,
   defaultSettings: adoptedSettings,
-  unknownTrust,
+  defaultTrust,
   addStreams: addAdoptedStreams,
   translators: [adoptedClasses],
 };

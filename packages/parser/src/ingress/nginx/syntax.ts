@@ -34,7 +34,7 @@ export function integer(least: number, most: number): Syntax<number> {
 
 export function listOf<T>(item: Syntax<T>, most: number, separator = /,/): Syntax<T[]> {
   return {
-    expected: `a list, each ${item.expected}`,
+    expected: `a list with ${separator.test(',') ? 'commas' : 'spaces'}, each ${item.expected}`,
     parse(text) {
       const parts = text.split(separator).flatMap((part) => part.trim() || []);
       if (parts.length > most) throw new Unusable(`it has more than ${most} items`);

@@ -71,11 +71,19 @@ function publicBindLines(port: Port, options: string, settings: Settings): strin
   const bind = `bind ipv4@0.0.0.0:${bound}${HAS_IPV6 ? `,ipv6@:::${bound} v6only` : ''}${options}`;
   if (!takesProxyHeaders(port, settings)) return [bind];
   if (settings.trustedProxies.length === 0) return [`${bind} accept-proxy`];
-  return [
-    bind,
-    ...settings.trustedProxies.map((range) => `acl sends_proxy_header src ${range}`),
-    'tcp-request connection expect-proxy layer4 if sends_proxy_header',
-  ];
+  return [bind, ...expectProxyLines(settings.trustedProxies)];
+}
+
+/** HAProxy would match across families: `::/0` takes all of IPv4, and `10.0.0.0/8` takes `2002:a00::/24`. */
+function expectProxyLines(senders: readonly string[]): string[] {
+  const families = [
+    { name: 'trusted_ipv4', hexDigits: 8, ranges: senders.filter((one) => !one.includes(':')) },
+    { name: 'trusted_ipv6', hexDigits: 32, ranges: senders.filter((one) => one.includes(':')) },
+  ].filter(({ ranges }) => ranges.length > 0);
+  return families.flatMap(({ name, hexDigits, ranges }) => [
+    ...ranges.map((range) => `acl ${name} src ${range}`),
+    `tcp-request connection expect-proxy layer4 if ${name} { src,hex -m len ${hexDigits} }`,
+  ]);
 }
 
 function routingLines(

@@ -7,7 +7,7 @@ import { MAX_STREAMS } from '../../../fleet-config/index.ts';
 import { objectKey, type Writer } from '../../../translation/index.ts';
 import type { StreamPorts } from '../../streams.ts';
 import { adoptionOf } from '../adoption.ts';
-import { differencesOf, unheededTrust, type Surroundings } from './differences.ts';
+import { differencesOf, type Surroundings } from './differences.ts';
 import { readEntry, type Entry } from './entry.ts';
 
 type Named = Pick<StreamReport, 'configMap' | 'protocol'>;
@@ -36,10 +36,8 @@ function closed({ out }: Context, problem: Omit<Problem, 'severity'>): Remark {
 
 function serve(context: Context, field: string, entry: Entry): Remark[] {
   const { out, ports, surroundings } = context;
-  const { ignoredOptions } = entry;
-  const refusal = surroundings && unheededTrust(entry, surroundings);
-  const target: Entry['target'] = refusal ? { refusal } : entry.target;
-  const problem = ports.open({ ...entry, target, field });
+  const { ignoredOptions, target } = entry;
+  const problem = ports.open({ ...entry, field });
   if (problem?.severity === 'error') return [closed(context, problem)];
   if (problem) out.problem(problem);
   if (ignoredOptions !== undefined) {

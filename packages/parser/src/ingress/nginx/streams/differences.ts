@@ -1,7 +1,7 @@
 // Where a TCP or UDP port that is served behaves otherwise than under ingress-nginx.
 import { DEFAULT_SETTINGS, type SettingsEntry } from '@holdfast/config';
-import type { Refusal } from '../../../core/index.ts';
 import { streamTimeout } from '../adopted-settings.ts';
+import { isAnyone, SENDERS_KEY } from '../adoption.ts';
 import type { Globals } from '../table/globals.ts';
 import type { Entry } from './entry.ts';
 
@@ -18,33 +18,14 @@ export interface Surroundings {
   readonly keys: readonly string[];
 }
 
-const isAnyone = (ranges: readonly string[] = []): boolean =>
-  ranges.length === 0 || ranges.includes('0.0.0.0/0');
-
-/**
- * Without `enable-real-ip`, ingress-nginx passes on no PROXY header, whatever `proxy-real-ip-cidr` says.
- * Here anyone's would reach the backend, though that key asks for the opposite.
- */
-export function unheededTrust(
-  entry: Entry,
-  { settings, globals, keys }: Surroundings,
-): Refusal | undefined {
-  const ranges = globals['proxy-real-ip-cidr'];
-  const isNarrowed = keys.includes('proxy-real-ip-cidr') && !(ranges && isAnyone(ranges));
-  const passesOn = entry.acceptProxyProtocol && entry.sendProxyProtocol;
-  if (!passesOn || !isNarrowed || settings.trustedProxies?.length) return undefined;
-  return {
-    reason: 'TrustedProxiesUnknown',
-    message: `TCP port ${entry.port} closes every connection: proxy-real-ip-cidr is not in effect, so anyone's PROXY header would reach the backend`,
-    fix: "List the balancers in that key and set enable-real-ip, or set trustedProxies in the class's FleetConfig.",
-  };
-}
+const admitsAnyone = (ranges: readonly string[] = []): boolean =>
+  ranges.length === 0 || isAnyone(ranges);
 
 export function differencesOf(entry: Entry, { settings, globals, keys }: Surroundings): string[] {
   const { protocol, acceptProxyProtocol: accepts, sendProxyProtocol: sends } = entry;
   const { tunnel, idle } = { ...DEFAULT_SETTINGS.timeouts, ...settings.timeouts };
   const timeout = streamTimeout(globals);
-  const believesHeader = globals['enable-real-ip'] && isAnyone(globals['proxy-real-ip-cidr']);
+  const believesHeader = globals['enable-real-ip'] && admitsAnyone(globals[SENDERS_KEY]);
   const rows: [applies: boolean | undefined, detail: string][] = [
     [
       protocol === 'udp',
@@ -55,7 +36,7 @@ export function differencesOf(entry: Entry, { settings, globals, keys }: Surroun
       `a silent connection is closed after ${tunnel / 1000}s, not ${timeout / 1000}s`,
     ],
     [
-      accepts && !isAnyone(settings.trustedProxies),
+      accepts && !admitsAnyone(settings.trustedProxies),
       "a PROXY header is read only from the fleet's trusted proxies, and others connect without one",
     ],
     [

@@ -147,7 +147,7 @@ export const LIMITS = {
 const listed = (text: string): string[] => text.split(',').flatMap((part) => part.trim() || []);
 
 const origins: Syntax<string[]> = {
-  expected: `a list, each ${origin.expected}`,
+  expected: `a list with commas, each ${origin.expected}`,
   parse: (text) =>
     listed(text)
       .flatMap((one) => origin.parse(one) ?? [])

@@ -151,7 +151,7 @@ const OWN = {
   'proxy-real-ip-cidr': protection(
     listOf(range, 1024),
     'From whom: the default `trustedProxies`. Else anyone.',
-    { readWith: REAL_IP },
+    { readWith: REAL_IP, ifWaived: 'any client can choose its own address' },
   ),
   'compute-full-forwarded-for': setting(
     bool,

@@ -9,6 +9,8 @@ export interface Row<T = unknown> {
   readonly doc: string;
   /** Ignoring it would admit someone or send them astray, so routes close when it cannot be honoured. */
   readonly protects?: true;
+  /** What follows if it is waived, where that is more than its name suggests. A clause. */
+  readonly ifWaived?: string;
   /** Stands in for a value that cannot be read, where that is safer than having none. */
   readonly fallback?: string;
   /** An empty value is no value, as charts write it for a list that is not set. */
