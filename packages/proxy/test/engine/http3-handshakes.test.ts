@@ -71,24 +71,29 @@ describeQuic('unfinished handshakes', () => {
     expect(await gauge(own, 'handshake_limit', { port: 443 })).toBe(2);
   });
 
-  test('one that its client has closed is counted while it drains, and an open connection is not', async () => {
-    const { waiting, changes } = await startPatientBackend();
-    const own = await startDataPlane([http3(), ...site(), ...changes], { maxConnections: 400 });
-    startCurl({ ...own.target('https://patient.test/'), timeout: 60_000 });
-    await env.eventually(() => waiting.length === 1);
-    const isDraining = async () => (await own.ask('show quic oneline all')).includes(' DRAIN ');
-    // Draining is brief, so it may take several clients to see it before and after the count.
-    const [count] = await env.eventually(async () => {
-      // This client does not trust the certificate.
-      await startCurl(own.target('https://a.test/'), '--no-insecure').exited;
-      const wasDraining = await isDraining();
-      const seen = await gauge(own, 'handshakes', { port: 443, family: 'ipv4' });
-      const isSure = wasDraining && (await isDraining());
-      await env.eventually(async () => !(await isDraining()));
-      return isSure && [seen];
-    });
-    expect(count).toBe(1);
-  });
+  // HAProxy 3.2 does not let them drain.
+  const testDraining = env.haproxyAtLeast('3.2') ? test.skip : test;
+  testDraining(
+    'one that its client has closed is counted while it drains, and an open connection is not',
+    async () => {
+      const { waiting, changes } = await startPatientBackend();
+      const own = await startDataPlane([http3(), ...site(), ...changes], { maxConnections: 400 });
+      startCurl({ ...own.target('https://patient.test/'), timeout: 60_000 });
+      await env.eventually(() => waiting.length === 1);
+      const isDraining = async () => (await own.ask('show quic oneline all')).includes(' DRAIN ');
+      // Draining is brief, so it may take several clients to see it before and after the count.
+      const [count] = await env.eventually(async () => {
+        // This client does not trust the certificate.
+        await startCurl(own.target('https://a.test/'), '--no-insecure').exited;
+        const wasDraining = await isDraining();
+        const seen = await gauge(own, 'handshakes', { port: 443, family: 'ipv4' });
+        const isSure = wasDraining && (await isDraining());
+        await env.eventually(async () => !(await isDraining()));
+        return isSure && [seen];
+      });
+      expect(count).toBe(1);
+    },
+  );
 
   test('more ports do not give them more of the connections that TCP needs', async () => {
     const more = [8443, 9000].map((port) => https('**', [], { port }));
