@@ -16,7 +16,7 @@ import type { NativeForm, Policy } from './policy.ts';
 
 export const NEEDS_LUA = 1;
 export const READS_CLIENT = 2;
-/** In no record. The program sets it for a request whose response Lua or the latency sample awaits. */
+/** In no record. The program sets it for a request whose response Lua, a span or the latency sample awaits. */
 export const AWAITS_RESPONSE = 4;
 
 /** HAProxy finds a field by reading up to it, and the first policy's, HSTS, is long. So it goes last. */

@@ -1,15 +1,16 @@
 // The line of a request, for the access log and for spans. With neither, there is no rule of this file.
 import type { Settings } from '@holdfast/config';
+import { AWAITS_RESPONSE } from '../../policies/compile.ts';
 import { ID_LENGTH } from '../../routing/ids.ts';
 import { encodedSource } from '../../routing/sources.ts';
 import { jsonObject, jsonText, jsonToken, logFormat, SPAN_LEVEL } from '../log-format.ts';
 import { byVersion } from '../section.ts';
 import { mapArgument, type Frontend } from './context.ts';
 import { ROUTE_OF_LINK, WAS_ROUTED } from './count.ts';
-import { noteUpstreamStatus, reasonLines, UPSTREAM_STATUS } from './reasons.ts';
+import { NOTE_UPSTREAM_STATUS, reasonLines, UPSTREAM_STATUS } from './reasons.ts';
 import type { RelayContext } from './relay.ts';
 import { HOST_NAME } from './sanitise.ts';
-import { byChance, IS_TRACED, TRACE_SESSION_LINES, traceContextLines } from './tracing.ts';
+import { byChance, IS_TRACED, traceContextLines } from './tracing.ts';
 
 /** A request's headers are gone by the time it is logged, so each of these is kept in a variable. */
 type Captured = readonly [field: string, sample: string, maxBytes: number, variable?: string];
@@ -27,6 +28,9 @@ const OF_REQUEST: readonly Captured[] = [
   // A query often holds secrets.
   ['referer', 'req.fhdr(referer),field(1,?)', 512],
 ];
+
+/** Right only if native rules go on to admit the request, or to answer it. */
+const ROUTE: Captured = ['route', ROUTE_OF_LINK, ID_LENGTH, 'txn.route'];
 
 function headers(side: 'req' | 'res', names: readonly string[] = []): Captured[] {
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name, index) => [
@@ -52,10 +56,11 @@ function fieldsOf(
   );
 }
 
-/** One action sets them all, so that a request which is not logged passes one rule. */
+const keeping = (one: Captured): string => `${one[1]},set-var(${variableOf(one)}),length`;
+
+/** One action sets them all, which is cheaper than a rule for each. */
 function capture(all: readonly Captured[]): string {
-  const samples = all.map((one) => `%[${one[1]},set-var(${variableOf(one)}),length]`);
-  return `set-var-fmt(txn.captured) '${samples.join('')}'`;
+  return `set-var-fmt(txn.captured) '${all.map((one) => `%[${keeping(one)}]`).join('')}'`;
 }
 
 function chosenHeaders({
@@ -102,28 +107,50 @@ function samplingLines({ accessLog, accessLogOptions: { sampleRatio = 1 } }: Set
 
 /** By their place in a frontend. */
 export interface LogLines {
-  readonly session: readonly string[];
+  readonly format: readonly string[];
   readonly request: readonly string[];
+  /** For the requests that native rules have not admitted. */
+  readonly fallback: readonly string[];
   readonly response: readonly string[];
+  /** For the responses to requests with `AWAITS_RESPONSE`. */
+  readonly awaitedResponse: readonly string[];
 }
+
+const NO_LINES: LogLines = { format: [], request: [], fallback: [], response: [], awaitedResponse: [] };
+
+const LOG_AS_SPAN = `http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`;
+
+/**
+ * With no access log, one rule does all that a traced request needs, so that the others pass only that one.
+ * HAProxy tries an ACL's lines until one holds. No length is negative, so it runs all of these.
+ */
+const SPAN_ONLY_LINES = [
+  ...[...OF_REQUEST, ROUTE].map((one) => `acl fails_to_capture ${keeping(one)} lt 0`),
+  `acl awaits_response var(txn.flags,0),or(${AWAITS_RESPONSE}),set-var(txn.flags) -m found`,
+  'http-request set-log-level silent',
+  `${LOG_AS_SPAN} !fails_to_capture awaits_response`,
+];
 
 export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const { settings } = context;
   const { accessLog, tracing } = settings;
-  if (!accessLog && !tracing) return { session: [], request: [], response: [] };
-  const isLogged = accessLog ? 'TRUE' : IS_TRACED;
-  const { request } = chosenHeaders(settings);
-  return {
-    session: [`log-format ${format(context, frontend)}`, ...(tracing ? TRACE_SESSION_LINES : [])],
-    request: [
-      ...(tracing ? traceContextLines(tracing) : []),
-      ...(accessLog ? [] : ['http-request set-log-level silent']),
-      ...(tracing ? [`http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`] : []),
-      `http-request ${capture([...OF_REQUEST, ...request])} if ${isLogged}`,
-      `http-request set-var(txn.route) ${ROUTE_OF_LINK} if ${isLogged} ${WAS_ROUTED}`,
-    ],
-    response: [noteUpstreamStatus(isLogged)],
+  if (!accessLog && !tracing) return NO_LINES;
+  const common = {
+    ...NO_LINES,
+    format: [`log-format ${format(context, frontend)}`],
+    fallback: [`http-request unset-var(txn.route) unless ${WAS_ROUTED}`],
   };
+  const traceContext = tracing ? traceContextLines(tracing) : [];
+  if (!accessLog) {
+    const request = [...traceContext, ...SPAN_ONLY_LINES];
+    return { ...common, request, awaitedResponse: [NOTE_UPSTREAM_STATUS] };
+  }
+  const request = [
+    ...traceContext,
+    ...(tracing ? [LOG_AS_SPAN] : []),
+    `http-request ${capture([...OF_REQUEST, ROUTE, ...chosenHeaders(settings).request])}`,
+  ];
+  return { ...common, request, response: [NOTE_UPSTREAM_STATUS] };
 }
 
 /** The `http-after-response` rules for every response, and for those whose status is not 200. */

@@ -88,8 +88,8 @@ export const CLIENT_LEFT_LINES = fromVersion('2.9', [
 const add = (index: number, amount: string): string =>
   `http-after-response sc-add-gpc(${index},${TRACKERS.route}) ${amount}`;
 
-/** Times a response, from the first byte of its request, and counts its status. */
-export const COUNT_OTHER_LINES = fromVersion('2.9', [
+/** Times a response, from the first byte of its request. A 200 is then counted, and passes no further rule. */
+export const TIME_LINES = fromVersion('2.9', [
   'http-after-response set-var(txn.weight) int(1)',
   `http-after-response set-var(txn.weight) int(${SAMPLE_ONE_IN}) if { status 200 } is_busy`,
   'http-after-response set-var(txn.asked_at) request_date(ms)',
@@ -99,6 +99,10 @@ export const COUNT_OTHER_LINES = fromVersion('2.9', [
     return `${add(FIRST_DURATION + index, 'var(txn.weight)')} if { var(txn.duration) -m int ${lowest}:${bound} }`;
   }),
   `${add(DURATION_SUM, 'var(txn.duration),mul(txn.weight)')} if { var(txn.duration) -m int gt 0 }`,
-  ...COUNTED_STATUSES.map((status, index) => countStatus(status, index)),
+  countStatus(200, 0),
+]);
+
+export const COUNT_OTHER_LINES = fromVersion('2.9', [
+  ...COUNTED_STATUSES.flatMap((status, index) => (status === 200 ? [] : countStatus(status, index))),
   `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route})`,
 ]);

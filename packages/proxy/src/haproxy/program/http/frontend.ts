@@ -15,6 +15,7 @@ import {
   END_SAMPLE,
   ROUTE_OF_LINK,
   START_SAMPLE,
+  TIME_LINES,
   trackRoute,
   WAS_ROUTED,
   WAS_ROUTED_ACL,
@@ -92,7 +93,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
   const native = frontend.luaOnly ? NO_NATIVE_TIER : nativeTier(context, frontend);
   const log = logLines(context, frontend);
   return [
-    ...log.session,
+    ...log.format,
     ...STATE_ACLS,
     ...REQUEST_ACLS,
     ...peerLines(context, frontend),
@@ -110,6 +111,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     '# transform',
     ...native.transform,
     '# requests that native rules have not admitted',
+    ...log.fallback,
     ...native.fallback,
     DROP_HTTP_OFFER,
     ...normaliseLines(settings),
@@ -120,6 +122,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     // Before the policies, which may remove it.
     'http-response add-header server holdfast unless { res.fhdr(server) -m found }',
     responseExit(native.respond),
+    ...log.awaitedResponse,
     END_SAMPLE,
     ...native.respond,
     ...LUA_RESPONSE_LINES,
@@ -134,6 +137,7 @@ export function afterResponseLines(context: RelayContext): string[] {
     '# count',
     ...COUNT_USUAL_LINES,
     ...CLIENT_LEFT_LINES,
+    ...TIME_LINES,
     ...log.reasons,
     ...COUNT_OTHER_LINES,
   ];

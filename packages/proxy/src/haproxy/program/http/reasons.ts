@@ -6,9 +6,7 @@ import { RELAY_FAILED, type RelayContext } from './relay.ts';
 
 export const UPSTREAM_STATUS = 'txn.upstream_status';
 
-export function noteUpstreamStatus(condition: string): string {
-  return `http-response set-var(${UPSTREAM_STATUS}) status if ${condition} !{ var(${RELAY_FAILED}) -m found }`;
-}
+export const NOTE_UPSTREAM_STATUS = `http-response set-var(${UPSTREAM_STATUS}) status unless { var(${RELAY_FAILED}) -m found }`;
 
 const BY_STATUS = {
   'https-redirect': '301 308',

@@ -20,26 +20,23 @@ const context = (lastDigit: string): string =>
 const RANDOM_HEX = 'uuid,regsub(-,,g)';
 
 /**
- * Most requests are not sampled. Their context is made once for each connection, which is cheaper,
- * but for the last 8 digits of the trace id.
+ * For a request that is not sampled, as most are. Its trace id is the time in microseconds, which has 16
+ * digits, and a hash of a random number. No span has this parent id, so it may be the same for all.
  */
-export const TRACE_SESSION_LINES = [
-  `tcp-request session set-var-fmt(sess.trace_start) 00-%[${RANDOM_HEX},bytes(0,24)]`,
-  `tcp-request session set-var-fmt(sess.trace_end) -%[${RANDOM_HEX},bytes(16)]-00`,
-];
+const UNSAMPLED = '00-%[date(0,us)]%[rand,xxh3,hex,lower]-0000000000000001-00';
 
-const UNSAMPLED = '%[var(sess.trace_start)]%[rand(90000000),add(10000000)]%[var(sess.trace_end)]';
-
+/** Every request passes each of these rules, at about 0.3% of its cost. */
 export function traceContextLines({ sampleRatio }: Tracing): string[] {
+  const sampled = `00-%[var(txn.trace_id)]-%[${RANDOM_HEX},bytes(16),set-var(txn.span_id)]-01`;
   return [
+    ...['traceparent', 'tracestate'].map((name) => `acl sends_context req.fhdr(${name}) -m found`),
     `acl has_context ${HEADER} -m reg ${context('[0-9a-f]')}`,
     `acl is_sampled ${HEADER} -m reg ${context('[13579bdf]')}`,
     `acl continues_trace ${HEADER},set-var(txn.parent),field(2,-),set-var(txn.trace_id) -m found`,
     `acl begins_trace ${RANDOM_HEX},set-var(txn.trace_id) -m found`,
-    'http-request del-header tracestate if { req.fhdr(tracestate) -m found } !has_context',
-    `http-request set-var(txn.span_id) ${RANDOM_HEX},bytes(16) ` +
+    "http-request del-header '^trace(parent|state)$' -m reg if sends_context !has_context",
+    `http-request set-header traceparent ${sampled} ` +
       `if is_sampled continues_trace || ${byChance(sampleRatio)} !has_context begins_trace`,
-    `http-request set-header traceparent 00-%[var(txn.trace_id)]-%[var(txn.span_id)]-01 if ${IS_TRACED}`,
-    `http-request set-header traceparent ${UNSAMPLED} unless has_context`,
+    `http-request add-header traceparent ${UNSAMPLED} unless { req.fhdr(traceparent) -m found }`,
   ];
 }
