@@ -15,7 +15,7 @@ import { byChance, IS_TRACED, traceContextLines } from './tracing.ts';
 /** A request's headers are gone by the time it is logged, so each of these is kept in a variable. */
 type Captured = readonly [field: string, sample: string, maxBytes: number, variable?: string];
 
-const OF_REQUEST: readonly Captured[] = [
+const FOR_SPANS: readonly Captured[] = [
   ['requestId', 'req.fhdr(x-request-id)', 128],
   ['traceId', 'req.fhdr(traceparent,1),field(2,-)', 32],
   ['method', 'method', 32],
@@ -25,9 +25,10 @@ const OF_REQUEST: readonly Captured[] = [
   // Normalising replaces this variable's value.
   ['path', 'path', 1024, 'txn.path'],
   ['userAgent', 'req.fhdr(user-agent)', 256],
-  // A query often holds secrets.
-  ['referer', 'req.fhdr(referer),field(1,?)', 512],
 ];
+
+/** A query often holds secrets, so the referer has none. */
+const FOR_LOG: readonly Captured[] = [...FOR_SPANS, ['referer', 'req.fhdr(referer),field(1,?)', 512]];
 
 /** Right only if native rules go on to admit the request, or to answer it. */
 const ROUTE: Captured = ['route', ROUTE_OF_LINK, ID_LENGTH, 'txn.route'];
@@ -75,21 +76,25 @@ function format(context: RelayContext, { port }: Frontend): string {
   const source = (variable: string): string =>
     `%[var(${variable},none),bytes(0,${ID_LENGTH}),` +
     `map_str(${mapArgument(context, 'sources')},${encodedSource(null)}),ub64dec]`;
+  const { accessLog, tracing } = context.settings;
   const { request, response } = chosenHeaders(context.settings);
   return logFormat('http', port, {
-    ...fieldsOf(OF_REQUEST, ['traceId', 'method', 'scheme', 'httpVersion']),
+    ...fieldsOf(accessLog ? FOR_LOG : FOR_SPANS, ['traceId', 'method', 'scheme', 'httpVersion']),
     status: '%ST',
     reason: jsonToken('var(txn.reason)', 32),
-    bytesIn: '%U',
+    // HAProxy logs at the end of a response, and not at its headers, only if the line has this field.
     bytesSent: '%B',
     durationMs: '%Ta',
     route: source('txn.route'),
     backend: source('txn.backend'),
-    endpoint: '"%si:%sp"',
-    upstreamStatus: `%[var(${UPSTREAM_STATUS},-1)]`,
-    upstreamMs: '%Tr',
+    ...(accessLog && {
+      bytesIn: '%U',
+      endpoint: '"%si:%sp"',
+      upstreamStatus: `%[var(${UPSTREAM_STATUS},-1)]`,
+      upstreamMs: '%Tr',
+    }),
     termination: '"%ts"',
-    ...(context.settings.tracing && {
+    ...(tracing && {
       spanId: jsonToken('var(txn.span_id)', 16),
       parentSpanId: jsonToken('var(txn.parent),field(3,-)', 16),
     }),
@@ -125,7 +130,7 @@ const LOG_AS_SPAN = `http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`;
  * HAProxy tries an ACL's lines until one holds. No length is negative, so it runs all of these.
  */
 const SPAN_ONLY_LINES = [
-  ...[...OF_REQUEST, ROUTE].map((one) => `acl fails_to_capture ${keeping(one)} lt 0`),
+  ...[...FOR_SPANS, ROUTE].map((one) => `acl fails_to_capture ${keeping(one)} lt 0`),
   `acl awaits_response var(txn.flags,0),or(${AWAITS_RESPONSE}),set-var(txn.flags) -m found`,
   'http-request set-log-level silent',
   `${LOG_AS_SPAN} !fails_to_capture awaits_response`,
@@ -148,7 +153,7 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const request = [
     ...traceContext,
     ...(tracing ? [LOG_AS_SPAN] : []),
-    `http-request ${capture([...OF_REQUEST, ROUTE, ...chosenHeaders(settings).request])}`,
+    `http-request ${capture([...FOR_LOG, ROUTE, ...chosenHeaders(settings).request])}`,
   ];
   return { ...common, request, response: [NOTE_UPSTREAM_STATUS] };
 }
