@@ -11,6 +11,9 @@ const GLIBC_TUNABLES = [
   'glibc.malloc.trim_threshold=8388608',
   // Backends and servers are spread over tens of MiB, far more than small pages keep in the TLB.
   'glibc.malloc.hugetlb=1',
+  // HAProxy copies the whole buffer of each request that it may retry. On AMD's CPUs glibc would use
+  // a vector loop for that, which is slower than the CPU's own string copy.
+  'glibc.cpu.x86_rep_movsb_threshold=16384',
 ].join(':');
 
 /** HAProxy's environment. `MALLOC_CONF` asks jemalloc for huge pages, as `hugetlb` does glibc. */

@@ -6,7 +6,7 @@ import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
 import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
 
-export const PEER = 'sess.peer';
+const PEER = 'sess.peer';
 const PEER_KEY = 'sess.peer_key';
 export const TRUSTED_PEER = 'trusted_peer';
 
