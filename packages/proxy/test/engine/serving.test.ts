@@ -172,6 +172,7 @@ describe('settings', () => {
     for (const [range, inside, outside] of [
       ['::/0', '::1', '127.0.0.1'],
       ['0.0.0.0/0', '127.0.0.1', '::1'],
+      ['::ffff:127.0.0.1/128', '127.0.0.1', '::1'],
     ]) {
       await tuned.apply(settings({ proxyProtocol: true, trustedProxies: [range] }));
       expect(await send(inside, announced)).toContain('"x-forwarded-for":"192.0.2.7"');

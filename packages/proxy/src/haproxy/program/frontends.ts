@@ -76,9 +76,10 @@ function publicBindLines(port: Port, options: string, settings: Settings): strin
 
 /** HAProxy would match across families: `::/0` takes all of IPv4, and `10.0.0.0/8` takes `2002:a00::/24`. */
 function expectProxyLines(senders: readonly string[]): string[] {
+  const isIpv4 = (range: string): boolean => /^(?:[\d.]+\/|(?:::|(?:0+:){5})ffff:)/i.test(range);
   const families = [
-    { name: 'trusted_ipv4', hexDigits: 8, ranges: senders.filter((one) => !one.includes(':')) },
-    { name: 'trusted_ipv6', hexDigits: 32, ranges: senders.filter((one) => one.includes(':')) },
+    { name: 'trusted_ipv4', hexDigits: 8, ranges: senders.filter(isIpv4) },
+    { name: 'trusted_ipv6', hexDigits: 32, ranges: senders.filter((one) => !isIpv4(one)) },
   ].filter(({ ranges }) => ranges.length > 0);
   return families.flatMap(({ name, hexDigits, ranges }) => [
     ...ranges.map((range) => `acl ${name} src ${range}`),
