@@ -28,7 +28,10 @@ const FOR_SPANS: readonly Captured[] = [
 ];
 
 /** A query often holds secrets, so the referer has none. */
-const FOR_LOG: readonly Captured[] = [...FOR_SPANS, ['referer', 'req.fhdr(referer),field(1,?)', 512]];
+const FOR_LOG: readonly Captured[] = [
+  ...FOR_SPANS,
+  ['referer', 'req.fhdr(referer),field(1,?)', 512],
+];
 
 /** Right only if native rules go on to admit the request, or to answer it. */
 const ROUTE: Captured = ['route', ROUTE_OF_LINK, ID_LENGTH, 'txn.route'];
@@ -121,7 +124,13 @@ export interface LogLines {
   readonly awaitedResponse: readonly string[];
 }
 
-const NO_LINES: LogLines = { format: [], request: [], fallback: [], response: [], awaitedResponse: [] };
+const NO_LINES: LogLines = {
+  format: [],
+  request: [],
+  fallback: [],
+  response: [],
+  awaitedResponse: [],
+};
 
 const LOG_AS_SPAN = `http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`;
 

@@ -103,6 +103,8 @@ export const TIME_LINES = fromVersion('2.9', [
 ]);
 
 export const COUNT_OTHER_LINES = fromVersion('2.9', [
-  ...COUNTED_STATUSES.flatMap((status, index) => (status === 200 ? [] : countStatus(status, index))),
+  ...COUNTED_STATUSES.flatMap((status, index) =>
+    status === 200 ? [] : countStatus(status, index),
+  ),
   `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route})`,
 ]);
