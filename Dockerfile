@@ -27,8 +27,6 @@ COPY image/holdfast-proxy-pod.sh /usr/local/bin/holdfast-proxy-pod
 COPY package.json LICENSE /usr/local/lib/holdfast/
 COPY --from=build /src/dist /usr/local/lib/holdfast/dist
 ENV NODE_ENV=production
-# So that glibc gives back what a start has freed, 10 to 20 MiB of each Node process.
-ENV MALLOC_ARENA_MAX=1 MALLOC_MMAP_THRESHOLD_=131072
 USER 65532:65532
 ENTRYPOINT ["holdfast"]
 CMD ["--help"]

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Child } from '../child.ts';
 import { eventually, Hopeless } from '../eventually.ts';
 import { inRepository } from '../repository.ts';
@@ -17,13 +16,6 @@ export interface ProcessOptions {
   /** An earlier release's command, in place of today's build. */
   readonly program?: string;
 }
-
-/** The image's settings for glibc, so that memory and time are measured as it ships. */
-const ALLOCATOR_SETTINGS = Object.fromEntries(
-  [...readFileSync(inRepository('Dockerfile'), 'utf8').matchAll(/ (MALLOC_\w+)=(\S+)/g)].map(
-    ([, name = '', value = '']) => [name, value],
-  ),
-);
 
 function parseMetrics(exposition: string): Sample[] {
   const lines = exposition.matchAll(/^(\w+)(?:\{(.*)\})? (\S+)$/gm);
@@ -60,9 +52,7 @@ export class HoldfastProcess extends Child {
     { args = [], env, program }: ProcessOptions,
   ) {
     const words = [subcommand, '--listen', `127.0.0.1:${healthPort}`, ...flags, ...args];
-    super(`${subcommand}:${healthPort}`, command(words, program), {
-      env: { ...ALLOCATOR_SETTINGS, ...env },
-    });
+    super(`${subcommand}:${healthPort}`, command(words, program), { env });
   }
 
   /** `/healthz`, `/readyz`, `/leaderz` or `/metrics`. */

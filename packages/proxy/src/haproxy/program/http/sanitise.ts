@@ -67,7 +67,6 @@ export function forwardedHeaderLines(settings: Settings, frontend: Frontend): st
     (name) => !kept.includes(name),
   );
   const told = Object.entries({
-    // Under load this is cheaper than reading the connection's variable.
     'x-forwarded-for': '%[src]',
     'x-forwarded-proto': scheme,
     'x-forwarded-host': '%[req.fhdr(host)]',
