@@ -110,18 +110,31 @@ test('a request that is not sampled makes no span, and tells the backend so', as
   for (const one of begun) expect(one).toMatch(/^00-(?!0{32}|4b4b4b)[0-9a-f]{32}-[0-9a-f]{16}-00$/);
   expect(new Set(begun).size).toBe(invalid.length);
 
-  await proxy.request('closed.test/last', { headers: { traceparent: `00-${TRACE}-${PARENT}-01` } });
+  const headers = { traceparent: `00-${TRACE}-${PARENT}-01` };
+  await proxy.request('web.test/failing', { headers: { ...headers, 'x-echo-status': '503' } });
+  await proxy.request('other.test/unrouted', { headers });
+  await proxy.request('closed.test/last', { headers });
   expect(await spanOf('/last')).toMatchObject({ 'error.type': '503', 'holdfast.reason': 'closed' });
+  const [failing, unrouted] = [await spanOf('/failing'), await spanOf('/unrouted')];
+  expect([failing['error.type'], failing['holdfast.reason']]).toEqual(['503', undefined]);
+  expect([unrouted['holdfast.route.name'], unrouted['holdfast.reason']]).toEqual([
+    undefined,
+    'no-route',
+  ]);
   expect(spans.filter((span) => span['url.path'] === '/quiet')).toEqual([]);
 });
 
 test('`tracestate` goes on only with the trace that it belongs to', async () => {
   const stateWith = async (traceparent) =>
-    (await proxy.request('web.test/state', { headers: { traceparent, tracestate: 'a=1' } })).echo
-      .headers.tracestate;
+    (
+      await proxy.request('web.test/state', {
+        headers: { ...(traceparent && { traceparent }), tracestate: 'a=1' },
+      })
+    ).echo.headers.tracestate;
   expect(await stateWith(`00-${TRACE}-${PARENT}-00`)).toBe('a=1');
   expect(await stateWith(`00-${TRACE}-${PARENT}-01`)).toBe('a=1');
   expect(await stateWith('junk')).toBeUndefined();
+  expect(await stateWith(undefined)).toBeUndefined();
 });
 
 test('the ratio begins traces, and the access log names them', async () => {

@@ -85,13 +85,12 @@ function format(context: RelayContext, { port }: Frontend): string {
     ...fieldsOf(accessLog ? FOR_LOG : FOR_SPANS, ['traceId', 'method', 'scheme', 'httpVersion']),
     status: '%ST',
     reason: jsonToken('var(txn.reason)', 32),
-    // HAProxy logs at the end of a response, and not at its headers, only if the line has this field.
-    bytesSent: '%B',
     durationMs: '%Ta',
     route: source('txn.route'),
     backend: source('txn.backend'),
     ...(accessLog && {
       bytesIn: '%U',
+      bytesSent: '%B',
       endpoint: '"%si:%sp"',
       upstreamStatus: `%[var(${UPSTREAM_STATUS},-1)]`,
       upstreamMs: '%Tr',
