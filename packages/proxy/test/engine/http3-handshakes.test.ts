@@ -239,8 +239,10 @@ test.each([
 
 describe('the blocks of one address', () => {
   /** The looks that ended in a block, if the address has all slots at those that `isFull` names. */
-  async function blockedAt(total: number, isFull: (look: number) => boolean) {
+  async function blockedAt(total: number, isFull: (look: number) => boolean, finishedBy?: string) {
     const socket = { local: '127.0.0.1', bound: env.place({}).port, family: 'ipv4' } as const;
+    const handshake = { ...socket, client: '127.0.0.9', clientPort: 1, isHandshake: true };
+    const finished = finishedBy ? [{ ...handshake, client: finishedBy, isHandshake: false }] : [];
     const blocked: number[] = [];
     let look = 0;
     const guard = new HandshakeGuard({
@@ -248,13 +250,7 @@ describe('the blocks of one address', () => {
         quicPorts: [socket.bound],
         estimateQuicHandshakes: () => Promise.resolve(2),
         quicConnections: () =>
-          Promise.resolve(
-            Array(isFull(++look) ? 2 : 1).fill({
-              ...socket,
-              client: '127.0.0.9',
-              isHandshake: true,
-            }),
-          ),
+          Promise.resolve([...Array(isFull(++look) ? 2 : 1).fill(handshake), ...finished]),
       }),
       slots: () => 2,
       clock: { now: () => 0 },
@@ -273,6 +269,17 @@ describe('the blocks of one address', () => {
 
   test('there is none for bursts that one look sees', async () => {
     expect(await blockedAt(20, (look) => look % 2 === 0)).toEqual([]);
+  });
+
+  test('there is none for bursts of five looks from a NAT whose clients finish', async () => {
+    expect(await blockedAt(30, (look) => look % 6 !== 0, '127.0.0.9')).toEqual([]);
+  });
+
+  test.each([
+    ['its own', '127.0.0.9', 6],
+    ["another address's", '127.0.0.8', 2],
+  ])('beside %s finished connections, the first comes at a set look', async (_, by, look) => {
+    expect(await blockedAt(look, () => true, by)).toEqual([look]);
   });
 
   test('last 4, 16 and then 60 ticks while it goes on', async () => {

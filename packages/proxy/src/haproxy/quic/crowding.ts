@@ -1,12 +1,16 @@
-// Who keeps others from a port's QUIC handshake slots. How a handshake ends plays no part: a flood
-// may stall, abandon or finish them, and the harm is the same. Many honest clients may share one
-// address, so nobody is named while the port has room.
+// Who keeps others from a port's QUIC handshake slots. A flood may stall, abandon or finish its
+// handshakes, and the harm is the same. Many honest clients may share one address, so nobody is
+// named while the port has room, and an address that finishes them is given longer.
 import type { QuicConnection } from '../live/quic-connections.ts';
 
 /** A port is full from this part of its slots on. Even under a flood, a few are free at any moment. */
 const FULL = 15 / 16;
 /** No address with less than this part of the slots is to blame for a full port. */
 const SHARE = 1 / 8;
+/** How many looks in a row must find a port full before its largest client is blocked. */
+const LOOKS = 2;
+/** The same for a client that finishes its handshakes. A busy NAT fills a port now and then by chance. */
+const LOOKS_IF_FINISHING = 6;
 
 function groups(
   all: readonly QuicConnection[],
@@ -38,4 +42,13 @@ export function ofLargestClient(taken: readonly QuicConnection[], slots: number)
   const clients = [...groups(taken, ({ client }) => client).values()];
   const [largest = []] = clients.sort((a, b) => b.length - a.length);
   return largest.length >= Math.max(2, SHARE * slots) ? largest : [];
+}
+
+/** For how many looks one address may keep a port full with these handshakes. */
+export function looksAllowed(
+  handshakes: readonly QuicConnection[],
+  all: readonly QuicConnection[],
+): number {
+  const finished = all.filter((one) => !one.isHandshake && one.client === handshakes[0]?.client);
+  return 2 * finished.length >= handshakes.length ? LOOKS_IF_FINISHING : LOOKS;
 }

@@ -1,13 +1,13 @@
 // HAProxy 3.0 runs no rule until a QUIC handshake is done, so it cannot stop one client from taking
-// all of a port's handshake slots. The agent lists them instead. When a port is full at two looks in
-// a row, it blocks the address that has the most, for longer each time.
+// all of a port's handshake slots. The agent lists them instead. When a port stays full from look to
+// look, it blocks the address that has the most, for longer each time.
 import type { Logger } from '@holdfast/telemetry';
 import type { Clock } from '../../system.ts';
 import type { QuicConnection } from '../live/quic-connections.ts';
 import type { Worker } from '../live/worker.ts';
 import { QUIC_HANDSHAKE_MS } from '../program/quic.ts';
 import { Block, keyOf } from './block.ts';
-import { fullSockets, ofLargestClient } from './crowding.ts';
+import { fullSockets, looksAllowed, ofLargestClient } from './crowding.ts';
 
 /** The first block is short, since it may have met a burst of honest clients behind one NAT. */
 const FIRST_BLOCK_TICKS = 4;
@@ -44,7 +44,8 @@ interface Offender {
 export class HandshakeGuard {
   readonly #options: HandshakeGuardOptions;
   readonly #offenders = new Map<string, Offender>();
-  #fullBefore = new Set<string>();
+  /** For each socket that the last look found full, how many looks in a row have. */
+  #fullLooks = new Map<string, number>();
   #ticks = 0;
   #releases = 0;
   #isLooking = false;
@@ -84,10 +85,12 @@ export class HandshakeGuard {
     const mayBeFull = (await worker.estimateQuicHandshakes()) >= WORTH_LISTING * slots;
     const all = mayBeFull ? await worker.quicConnections() : [];
     const full = fullSockets(all, slots);
-    const found = [...full].flatMap(([socket, taken]) =>
-      this.#fullBefore.has(socket) ? ofLargestClient(taken, slots) : [],
-    );
-    this.#fullBefore = new Set(full.keys());
+    const looksAt = (socket: string): number => this.#fullLooks.get(socket) ?? 0;
+    this.#fullLooks = new Map([...full.keys()].map((socket) => [socket, looksAt(socket) + 1]));
+    const found = [...full].flatMap(([socket, taken]) => {
+      const largest = ofLargestClient(taken, slots);
+      return looksAt(socket) >= looksAllowed(largest, all) ? largest : [];
+    });
     for (const one of new Map(found.map((one) => [keyOf(one), one])).values()) {
       if (releases !== this.#releases) return;
       await this.#stop(one, all).catch((error: unknown) =>
