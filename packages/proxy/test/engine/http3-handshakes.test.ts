@@ -271,12 +271,20 @@ describe('the blocks of one address', () => {
     expect(await blockedAt(20, (look) => look % 2 === 0)).toEqual([]);
   });
 
-  test('there is none for bursts of five looks from a NAT whose clients finish', async () => {
-    expect(await blockedAt(30, (look) => look % 6 !== 0, '127.0.0.9')).toEqual([]);
+  test('there is none for bursts of three looks from a NAT whose clients finish', async () => {
+    expect(await blockedAt(30, (look) => look % 6 < 3, '127.0.0.9')).toEqual([]);
+  });
+
+  test('one that finishes is not saved by a dip at every third look', async () => {
+    expect(await blockedAt(10, (look) => look % 3 !== 0, '127.0.0.9')).toEqual([8]);
+  });
+
+  test('one that finishes is given longer only before its first', async () => {
+    expect(await blockedAt(25, (look) => look <= 4 || look > 20, '127.0.0.9')).toEqual([4, 22]);
   });
 
   test.each([
-    ['its own', '127.0.0.9', 6],
+    ['its own', '127.0.0.9', 4],
     ["another address's", '127.0.0.8', 2],
   ])('beside %s finished connections, the first comes at a set look', async (_, by, look) => {
     expect(await blockedAt(look, () => true, by)).toEqual([look]);

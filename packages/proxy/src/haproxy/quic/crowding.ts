@@ -7,10 +7,6 @@ import type { QuicConnection } from '../live/quic-connections.ts';
 const FULL = 15 / 16;
 /** No address with less than this part of the slots is to blame for a full port. */
 const SHARE = 1 / 8;
-/** How many looks in a row must find a port full before its largest client is blocked. */
-const LOOKS = 2;
-/** The same for a client that finishes its handshakes. A busy NAT fills a port now and then by chance. */
-const LOOKS_IF_FINISHING = 6;
 
 function groups(
   all: readonly QuicConnection[],
@@ -44,11 +40,11 @@ export function ofLargestClient(taken: readonly QuicConnection[], slots: number)
   return largest.length >= Math.max(2, SHARE * slots) ? largest : [];
 }
 
-/** For how many looks one address may keep a port full with these handshakes. */
-export function looksAllowed(
+/** Whether their address also has connections that got through, as honest clients behind a NAT have. */
+export function finishesHandshakes(
   handshakes: readonly QuicConnection[],
   all: readonly QuicConnection[],
-): number {
-  const finished = all.filter((one) => !one.isHandshake && one.client === handshakes[0]?.client);
-  return 2 * finished.length >= handshakes.length ? LOOKS_IF_FINISHING : LOOKS;
+): boolean {
+  const open = all.filter((one) => !one.isHandshake && one.client === handshakes[0]?.client);
+  return 2 * open.length >= handshakes.length;
 }

@@ -7,8 +7,12 @@ import type { QuicConnection } from '../live/quic-connections.ts';
 import type { Worker } from '../live/worker.ts';
 import { QUIC_HANDSHAKE_MS } from '../program/quic.ts';
 import { Block, keyOf } from './block.ts';
-import { fullSockets, looksAllowed, ofLargestClient } from './crowding.ts';
+import { finishesHandshakes, fullSockets, ofLargestClient } from './crowding.ts';
 
+/** A look that finds a port full adds one to its strain, and any other takes one off. This much leads to a block. */
+const STRAIN_TO_BLOCK = 2;
+/** The same for the first block of an address that finishes handshakes. A busy NAT fills a port now and then. */
+const MOST_STRAIN = 4;
 /** The first block is short, since it may have met a burst of honest clients behind one NAT. */
 const FIRST_BLOCK_TICKS = 4;
 const BLOCK_GROWTH = 4;
@@ -44,8 +48,8 @@ interface Offender {
 export class HandshakeGuard {
   readonly #options: HandshakeGuardOptions;
   readonly #offenders = new Map<string, Offender>();
-  /** For each socket that the last look found full, how many looks in a row have. */
-  #fullLooks = new Map<string, number>();
+  /** By listening socket. */
+  readonly #strain = new Map<string, number>();
   #ticks = 0;
   #releases = 0;
   #isLooking = false;
@@ -85,11 +89,15 @@ export class HandshakeGuard {
     const mayBeFull = (await worker.estimateQuicHandshakes()) >= WORTH_LISTING * slots;
     const all = mayBeFull ? await worker.quicConnections() : [];
     const full = fullSockets(all, slots);
-    const looksAt = (socket: string): number => this.#fullLooks.get(socket) ?? 0;
-    this.#fullLooks = new Map([...full.keys()].map((socket) => [socket, looksAt(socket) + 1]));
+    for (const [socket, strain] of this.#strain)
+      if (!full.has(socket)) this.#strain.set(socket, Math.max(0, strain - 1));
     const found = [...full].flatMap(([socket, taken]) => {
+      const strain = Math.min((this.#strain.get(socket) ?? 0) + 1, MOST_STRAIN);
+      this.#strain.set(socket, strain);
       const largest = ofLargestClient(taken, slots);
-      return looksAt(socket) >= looksAllowed(largest, all) ? largest : [];
+      const isKnown = largest.some((one) => this.#offenders.has(keyOf(one)));
+      const mayBeNat = !isKnown && finishesHandshakes(largest, all);
+      return strain >= (mayBeNat ? MOST_STRAIN : STRAIN_TO_BLOCK) ? largest : [];
     });
     for (const one of new Map(found.map((one) => [keyOf(one), one])).values()) {
       if (releases !== this.#releases) return;
