@@ -66,7 +66,19 @@ function behindExits(groups: readonly string[][], exit: (done: string) => string
   );
 }
 
-export function policyLines(context: RoutingContext, client: Client): Record<Phase, string[]> {
+type PolicyLines = Readonly<Record<Phase, readonly string[]>>;
+
+/** A Gateway may have dozens of ports, whose rules differ only by their clients' scheme. */
+const linesByScheme = new WeakMap<RoutingContext, Map<string, PolicyLines>>();
+
+export function policyLines(context: RoutingContext, client: Client): PolicyLines {
+  const known = linesByScheme.get(context) ?? new Map<string, PolicyLines>();
+  const lines = known.get(client.scheme) ?? writePolicyLines(context, client);
+  linesByScheme.set(context, known.set(client.scheme, lines));
+  return lines;
+}
+
+function writePolicyLines(context: RoutingContext, client: Client): PolicyLines {
   const rules = POLICIES.flatMap(
     (policy) =>
       policy.native?.rules({
