@@ -74,6 +74,28 @@ test.each([
   },
 );
 
+test('while no endpoint that is in is sound, a trial waits for neither traffic nor earlier setbacks', () => {
+  const { watch, second, reading } = watching(['a', 'b']);
+  watch.eject('a', 0);
+  for (let n = 0; n < 4; n++) watch.recordFailedTrial('a', 1, 0);
+  const due = Array.from({ length: 5 }, () => {
+    second((name) => errors(Number(name === 'b')));
+    return watch.dueForTrial(reading().at);
+  });
+  expect(due).toEqual([undefined, undefined, undefined, undefined, 'a']);
+});
+
+test('an endpoint that failed while there was no room to eject it is not ejected once it has healed', () => {
+  const { watch, second } = watching(['a', 'b', 'c']);
+  const failing = Array.from({ length: 24 }, () =>
+    second((name) => (name === 'c' ? ok(3) : errors(3))),
+  );
+  expect(failing.flat()).toEqual(['a']);
+  second((name) => ok(name === 'a' ? 0 : 5));
+  watch.restore('a', false);
+  expect(Array.from({ length: 10 }, () => second(() => ok(3))).flat()).toEqual([]);
+});
+
 test('on probation one failure ejects an endpoint, until it has succeeded', () => {
   const afterProbation = (first: Partial<Tally>) => {
     const { watch, second } = watching(['a', 'b']);

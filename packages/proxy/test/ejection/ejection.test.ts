@@ -197,6 +197,20 @@ test('at most half of the endpoints are ever out, also when the Service shrinks'
   expect(await weightless(plane, pods)).toEqual([]);
 });
 
+test('a pod that mostly fails comes back when its only sibling fails altogether', async () => {
+  const [flaky, sibling] = (await startPods(2)) as [env.Backend, env.Backend];
+  flaky.behaviour = BROKEN;
+  const { traffic, untilOut } = await serve(plane, 'last', [flaky, sibling]);
+  await untilOut(1);
+  let requests = 0;
+  // No trial has three successes in a row.
+  flaky.behaviour = () => (++requests % 3 === 0 ? {} : BROKEN);
+  sibling.behaviour = BROKEN;
+  await untilOut(0);
+  expect(await traffic.next(60)).toContain('pod0');
+  traffic.stop();
+});
+
 test('a pod is out of all its slots, loses its sticky sessions, and returns once it has healed', async () => {
   const pods = await startPods(3);
   const affinity = { type: 'cookie', name: 'pod', path: '/' } as const;

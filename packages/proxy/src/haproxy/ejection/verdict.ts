@@ -1,7 +1,7 @@
 // Whether an endpoint fails while its siblings succeed.
 import { NOTHING, sum, type Tally } from './readings.ts';
 
-const MIN_FAILURES = 5;
+export const MIN_FAILURES = 5;
 /** Siblings that fail more often than this point to a cause that ejection cannot mend. */
 const MAX_SIBLING_FAILURE_SHARE = 0.2;
 /** Five standard deviations. Comparisons are made every second, so chance must almost never pass. */

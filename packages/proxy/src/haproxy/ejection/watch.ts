@@ -1,6 +1,6 @@
 import { between, type Reading, type Tally } from './readings.ts';
 import { TRIAL_REQUESTS } from './trial.ts';
-import { failures, isFailing, soundSiblings, standsOut } from './verdict.ts';
+import { failures, isFailing, MIN_FAILURES, soundSiblings, standsOut } from './verdict.ts';
 
 /** A shorter burst of failures is over before ejecting could help. */
 const MIN_FAILING_MS = 1_500;
@@ -22,7 +22,8 @@ interface Health {
   /** So many of its attempts that lack an answer are in the past, or known to be long polls. */
   excused: number;
   silent: boolean;
-  failing: boolean;
+  /** The failures of its present run, or 0 unless it is failing. */
+  failures: number;
   probedAt: number;
   /** It came back without passing a trial, and has had no success since. */
   onProbation: boolean;
@@ -61,7 +62,12 @@ export class Watch {
 
   /** Whether the next reading is needed soon, to confirm or clear an endpoint. */
   get hasSuspects(): boolean {
-    return this.#hasRoom && [...this.#health.values()].some(({ failing }) => failing);
+    return this.#hasRoom && [...this.#health.values()].some((one) => one.failures > 0);
+  }
+
+  /** Whether all that are in keep failing, so that nothing is gained by keeping another out. */
+  get allInFail(): boolean {
+    return this.#serversThat((health) => health.failures < MIN_FAILURES).length === 0;
   }
 
   /** Forgets the endpoints that have left. Returns those that must come back, lest over half be out. */
@@ -95,16 +101,19 @@ export class Watch {
 
       const { since } = health;
       const run = between(since, reading, server);
-      health.failing = isFailing(run);
+      health.failures = isFailing(run) ? failures(run) : 0;
       if (run.succeeded > 0) health.onProbation = false;
-      if (!health.failing) {
+      if (health.failures === 0) {
         // Requests that are still open may yet fail or be abandoned.
         if (run.succeeded > 0 || run.attempts === 0) health.since = reading;
       } else if (health.onProbation || reading.at - since.at >= MIN_FAILING_MS) {
         const siblings = siblingsSince.get(since) ?? this.#siblingsBetween(since, reading);
         siblingsSince.set(since, siblings);
-        if (standsOut(run, siblings, health.onProbation)) culprits.push(server);
-        else if (failures(run) >= INCONCLUSIVE_FAILURES) health.since = reading;
+        const hasHealed = compared && compared.succeeded > 0 && failures(compared) === 0;
+        const isCulprit = !hasHealed && standsOut(run, siblings, health.onProbation);
+        if (isCulprit) culprits.push(server);
+        // There may be no room to eject it now, and by the time there is, this is old news.
+        if (isCulprit || health.failures >= INCONCLUSIVE_FAILURES) health.since = reading;
       }
     }
     return culprits;
@@ -120,7 +129,7 @@ export class Watch {
 
   /** Those that show no sign of trouble. */
   soundServers(): string[] {
-    return this.#serversThat(({ silent, failing }) => !silent && !failing);
+    return this.#serversThat((health) => !health.silent && health.failures === 0);
   }
 
   recordProbe(server: string, responded: boolean, now: number): void {
@@ -141,7 +150,9 @@ export class Watch {
 
   /** The endpoint that has waited longest, of those whose wait is over. */
   dueForTrial(now: number): string | undefined {
+    const isNeeded = this.soundServers().length === 0;
     const due = [...this.ejections].filter(([, { at, waitMs, affordableAt }]) => {
+      if (isNeeded) return now - at >= FIRST_WAIT_MS;
       return now - at >= (this.#attempts >= affordableAt ? waitMs : MAX_WAIT_MS);
     });
     return due.sort(([, a], [, b]) => a.at - b.at)[0]?.[0];
@@ -185,7 +196,7 @@ export class Watch {
     const out = this.ejections.size + Number(!this.ejections.has(server));
     const affordableAt = this.#attempts + cost * out * REQUESTS_PER_TRIAL_REQUEST;
     this.ejections.set(server, { at: now, waitMs, affordableAt, triedAfter, admitted: false });
-    Object.assign(health, { setback: { at: now, waitMs }, failing: false, silent: false });
+    Object.assign(health, { setback: { at: now, waitMs }, failures: 0, silent: false });
   }
 
   #serversThat(test: (health: Health) => boolean): string[] {
@@ -203,7 +214,7 @@ export class Watch {
       since: reading,
       excused: 0,
       silent: false,
-      failing: false,
+      failures: 0,
       probedAt: -Infinity,
       onProbation: false,
     };

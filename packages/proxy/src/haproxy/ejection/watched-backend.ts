@@ -126,6 +126,10 @@ export class WatchedBackend {
       this.#watch.recordFailedTrial(server, 0, clock.now());
       return;
     }
+    if (this.#watch.allInFail) {
+      this.#restore(server, 'it responds, and all the others are failing', true);
+      return this.#enforce();
+    }
     const isCurrent = (): boolean => this.#watch.ejections.get(server) === ejection;
     const read = async (): Promise<Reading | undefined> => (isCurrent() ? this.#read() : undefined);
     const admit = (admitted: boolean): Promise<void> => {
