@@ -6,7 +6,7 @@ import { services } from './services.ts';
 
 export * from './backends.ts';
 export * from './certificates.ts';
-export * from './common-prefix.ts';
+export * from './covering-paths.ts';
 export { firstEndpoints } from './endpoints.ts';
 export * from './pem.ts';
 export * from './previous-certificates.ts';

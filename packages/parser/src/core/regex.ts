@@ -1,6 +1,6 @@
 // HAProxy runs a tenant's regex with PCRE2 and `holdfast explain` with JavaScript, so only the
 // syntax that both read alike is let in.
-import { boundedRegex, MAX_REGEX_WIDTH } from '@holdfast/config';
+import { boundedRegex, literalStart, MAX_REGEX_WIDTH } from '@holdfast/config';
 
 const MAX_DEPTH = 32;
 const MAX_REPEAT = 1000;
@@ -74,4 +74,14 @@ export function regexFault(source: string): string | undefined {
     return (error as SyntaxError).message.replace(/^.*: /, '').toLowerCase();
   }
   return portabilityFault(source) ?? workFault(source);
+}
+
+/** What every path that a regex matches begins with. `^/a|/b` is anchored only in its first half. */
+export function plainStart(regex: string): string {
+  let depth = 0;
+  for (const [token] of regex.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|[()|]/g)) {
+    if (token === '|' && depth <= 0) return '/';
+    depth += Number(token === '(') - Number(token === ')');
+  }
+  return literalStart(regex) || '/';
 }

@@ -1,4 +1,4 @@
-import { partRank, plainBackend } from '../core/index.ts';
+import { MOST_COVERING_PATHS, partRank, plainBackend } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { policiesWithin } from '../route-policy/attachment.ts';
 import {
@@ -16,7 +16,7 @@ import { ROUTE_TABLE } from './listeners.ts';
 import { matchesFor } from './paths.ts';
 import { reservedHostProblems, withoutReserved } from './reservations.ts';
 import { resolveBackend, routeKey, UNAVAILABLE } from './rules.ts';
-import { oneForEachHost } from './size.ts';
+import { fewForEachHost } from './size.ts';
 
 function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void {
   const { routes } = ingress;
@@ -45,8 +45,8 @@ function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: 
 }
 
 /** What is served in place of an Ingress that is too large. A canary has no routes of its own to close. */
-function closedIngress(ingress: Ingress): Ingress {
-  const routes = isCanary(ingress.annotations) ? [] : oneForEachHost(ingress.routes);
+function closedIngress(ingress: Ingress, most = MOST_COVERING_PATHS): Ingress {
+  const routes = isCanary(ingress.annotations) ? [] : fewForEachHost(ingress.routes, most);
   return {
     ...ingress,
     annotations: undefined,
@@ -77,7 +77,7 @@ export function ingressRoutes(dialect: Dialect): ObjectTranslator {
     const refusal = fleet.bounded(
       { namespace, rank, closing },
       () => addRoutes(ingress.flaws[0]?.reason === 'TooLarge' ? closedIngress(ingress) : ingress),
-      () => addRoutes(closedIngress(ingress)),
+      (most) => addRoutes(closedIngress(ingress, most)),
     );
     if (refusal ?? isCanary(ingress.annotations)) return;
     for (const conflict of findConflicts(read, fleetId, ingress)) out.problem(conflict);

@@ -1,8 +1,8 @@
-// An Ingress that is too large is served as one closed route for each of its hosts.
+// An Ingress that is too large is served as a few closed routes for each of its hosts.
 import type { HostPattern, PathMatch } from '@holdfast/config';
 import type { V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem } from '../contract.ts';
-import { commonPrefix } from '../core/index.ts';
+import { coveringPaths, MOST_COVERING_PATHS } from '../core/index.ts';
 import { tooLarge } from '../translation/index.ts';
 
 /** Everyone's changes wait while one object is translated, so this is what keeps that wait short. */
@@ -27,7 +27,9 @@ export function sizeRefusal({
   return tooLarge('spec.tls', message, fix);
 }
 
-/** A spec with one path for each host, and no more hosts and certificates than a spec may have. */
+const PATH_TYPES = { exact: 'Exact', prefix: 'Prefix', begins: 'ImplementationSpecific' } as const;
+
+/** A spec with a few paths for each host, and no more paths and certificates than a spec may have. */
 export function reducedSpec({
   rules = [],
   tls = [],
@@ -43,13 +45,13 @@ export function reducedSpec({
         value: path,
       });
   }
-  const reduced = [...byHost].map(([host, paths]) => {
-    const { value: path } = commonPrefix(paths);
-    const isBare = paths.length === 0 && !defaultBackend;
-    return {
-      host,
-      http: isBare ? undefined : { paths: [{ path, pathType: 'Prefix', backend: {} }] },
-    };
+  const most = Math.min(MOST_COVERING_PATHS, Math.floor(MAX_PATHS / byHost.size));
+  const reduced = [...byHost].map(([host, written]) => {
+    if (written.length === 0 && !defaultBackend) return { host };
+    const paths = coveringPaths(written.length > 0 ? written : [{ type: 'fallback' }], most).map(
+      ({ type, value }) => ({ path: value, pathType: PATH_TYPES[type], backend: {} }),
+    );
+    return { host, http: { paths } };
   });
   return { rules: reduced, tls: sizeRefusal({ tls, rules: reduced }) ? [] : tls };
 }
@@ -59,15 +61,22 @@ interface Placed {
   readonly path: PathMatch;
 }
 
-/** For each host, its first route, moved to where it takes the requests of all of them. */
-export function oneForEachHost<R extends Placed>(routes: readonly R[]): R[] {
-  const byHost = new Map<HostPattern, { first: R; paths: PathMatch[] }>();
-  for (const route of routes) {
-    const known = byHost.get(route.host) ?? { first: route, paths: [] };
-    byHost.set(route.host, known);
-    known.paths.push(route.path);
-  }
-  return [...byHost.values()].map(({ first, paths }) =>
-    first.path.type === 'fallback' ? first : { ...first, path: commonPrefix(paths) },
-  );
+/** For each host, at most `most` of its routes, moved to where they take the requests of all of them. */
+export function fewForEachHost<R extends Placed>(routes: readonly R[], most: number): R[] {
+  const byHost = new Map<HostPattern, R[]>();
+  for (const route of routes)
+    if (!byHost.get(route.host)?.push(route)) byHost.set(route.host, [route]);
+  return [...byHost.values()].flatMap((own) => {
+    // A default backend comes last. It stays one if there is room, since `/` would outrank others.
+    const kept =
+      own.at(-1)?.path.type === 'fallback' && (most > 1 || own.length === 1) ? own.splice(-1) : [];
+    const paths = coveringPaths(
+      own.map(({ path }) => path),
+      most - kept.length,
+    );
+    return [
+      ...own.flatMap((route, at) => (paths[at] ? { ...route, path: paths[at] } : [])),
+      ...kept,
+    ];
+  });
 }

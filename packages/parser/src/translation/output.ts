@@ -1,10 +1,17 @@
 import { closedRoute, type Change, type Table, type Tables } from '@holdfast/config';
 import type { Fleet, FleetId, Problem } from '../contract.ts';
+import { MOST_COVERING_PATHS } from '../core/covering-paths.ts';
 import { toError } from '../engine/computation.ts';
 import { equal } from '../engine/equal.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { Hold } from '../engine/table.ts';
-import { namespaceRefusal, objectRefusal, type Budgets, type Demand } from './budgets.ts';
+import {
+  namespaceRefusal,
+  objectRefusal,
+  type Budgets,
+  type Demand,
+  type Size,
+} from './budgets.ts';
 import { compact, NONE } from './compact.ts';
 
 /** What a fleet is, apart from its config. Each fact must come from one translator alone. */
@@ -31,13 +38,18 @@ export interface FleetWriter extends Includer {
   sizeHostList(key: string, hosts: number): void;
   /**
    * Keeps what `write` writes within the limits of budgets.ts. Past one, it stops `write` and calls
-   * `close` in its place, and returns the problem, which it has also reported.
+   * `close` in its place, and returns the problem, which it has also reported. `close` is told the
+   * most paths that it may write for each host.
    */
-  bounded(claimant: Claimant, write: () => void, close: () => void): Problem | undefined;
+  bounded(
+    claimant: Claimant,
+    write: () => void,
+    close: (most: number) => void,
+  ): Problem | undefined;
 }
 
 interface Claimant extends Pick<Demand, 'namespace' | 'rank'> {
-  /** How many matches `close` writes. */
+  /** How many matches `close` writes with one path for each host. */
   readonly closing: number;
 }
 
@@ -158,39 +170,49 @@ class Draft implements Writer<unknown> {
     if (problem) throw new OverLimit(problem);
   }
 
-  #bounded(
-    fleet: FleetId,
-    claimant: Claimant,
-    write: () => void,
-    close: () => void,
-  ): Problem | undefined {
-    const { namespace, rank, closing } = claimant;
-    const before = [
-      this.contributions.length,
-      this.problems.length,
-      new Set(this.#included),
-    ] as const;
-    let size = (this.#size = { matches: 0, bytes: 0 });
-    let refusal: Problem | undefined;
+  /** The size of what `write` writes, or why it was stopped. */
+  #measured(write: () => void): Size | OverLimit {
+    const size = (this.#size = { matches: 0, bytes: 0 });
     try {
       write();
+      return size;
     } catch (error) {
-      if (!(error instanceof OverLimit)) throw error;
-      refusal = error.problem;
-      size = { matches: closing, bytes: 0 };
+      if (error instanceof OverLimit) return error;
+      throw error;
     } finally {
       this.#size = undefined;
     }
-    if (size.matches === 0) return undefined;
-    const { matches, bytes } = size;
+  }
+
+  #bounded(
+    fleet: FleetId,
+    { namespace, rank, closing }: Claimant,
+    write: () => void,
+    close: (most: number) => void,
+  ): Problem | undefined {
+    const [written, reported] = [this.contributions.length, this.problems.length];
+    const included = [...this.#included];
+    const undo = (): void => {
+      this.contributions.length = written;
+      this.#included = new Set(included);
+    };
+    let size = this.#measured(write);
+    let refusal: Problem | undefined;
+    if (size instanceof OverLimit) {
+      refusal = size.problem;
+      undo();
+      size = this.#measured(() => close(MOST_COVERING_PATHS));
+    }
+    const { matches, bytes } = size instanceof OverLimit ? { matches: closing, bytes: 0 } : size;
+    if (matches === 0 && !refusal) return undefined;
     const demand: Demand = { type: 'demand', fleet, namespace, rank, matches, bytes, closing };
     const verdict = this.budgets.verdict(demand);
     if (verdict !== 'served') refusal ??= namespaceRefusal(namespace, verdict, this.budgets.limit);
-    if (refusal) {
-      [this.contributions.length, , this.#included] = before;
-      if (verdict !== 'omitted') close();
-      this.problems.splice(before[1], Infinity, refusal);
+    if (verdict !== 'served' || size instanceof OverLimit) {
+      undo();
+      if (verdict !== 'omitted') close(1);
     }
+    if (refusal) this.problems.splice(reported, Infinity, refusal);
     this.contributions.push(demand);
     return refusal;
   }

@@ -67,6 +67,26 @@ describe('a guest', () => {
     expect(routeFor(cluster.remove(api), 'shop.test/abc')?.action.type).toBe('forward');
   });
 
+  test.each([
+    ['/api/v[12]/me', '/api/v1(/|$)(.*)', '/api/v1/me'],
+    ['/api/v[0-9]+/admin', '/api/v1/.*.*.*.*.*.*', '/api/v1/admin'],
+    ['/api/v\\d/admin', '/api/v7/[a-z]+/?(.*)', '/api/v7/admin'],
+    ['/(api|web)/admin', '/a.*.*.*.*.*.*.*.*', '/api/admin'],
+    ['/(api|web)/admin', '/web(/|$)(.*)(.*)', '/web/admin'],
+  ])('leaves an older %s its requests, though %s begins within a choice', (older, newer, path) => {
+    const owner = annotated('api', REGEX, pattern(older));
+    expect(nameAt(clusterOf([owner, guest(REGEX, pattern(newer))]), `shop.test${path}`)).toBe(
+      'api',
+    );
+  });
+
+  test("keeps a long regex beside an older one's choices", () => {
+    const team = guest(REGEX, pattern('/team-a/v[0-9]+/(.*)'));
+    const cluster = clusterOf([annotated('api', REGEX, pattern('/(api|web)/admin')), team]);
+    expect(nameAt(cluster, 'shop.test/team-a/v1/x')).toBe('guest');
+    expect(reasonsOf(cluster, team)).toEqual([]);
+  });
+
   test.each([{}, REGEX])('never hides the ACME solver of an owner with %j', (given) => {
     const path = '/.well-known/acme-challenge/token';
     const cluster = clusterOf([
@@ -88,6 +108,18 @@ describe('a guest', () => {
     expect(routeFor(cluster, 'shop.test/')?.action.type).toBe('redirect');
     expect(routeFor(cluster, 'shop.test/x')?.policies).toHaveProperty('responseHeaders');
     expect(routeFor(cluster, 'shop.test/api')?.policies).toBeUndefined();
+  });
+
+  test.each([
+    [{ 'server-alias': 'shop.test' }, 'blog.test'],
+    [{ 'from-to-www-redirect': 'true' }, 'www.shop.test'],
+  ])("is told that %j names another namespace's host, until that is free", (given, host) => {
+    const late = guest(given, { host });
+    const cluster = clusterOf([api, late]);
+    expect(cluster.problems(late)).toMatchObject([
+      { reason: 'HostNotOwned', message: expect.stringContaining('shop.test is ignored') },
+    ]);
+    expect(reasonsOf(cluster.remove(api), late)).toEqual([]);
   });
 
   test('becomes the owner when the older namespace has left', () => {
@@ -145,6 +177,14 @@ describe('an adopted class', () => {
       },
     ]);
     expect(adopted(other, true).problems(api)).toEqual([]);
+  });
+
+  test('lets no rule that has lost its path redirect the winner to a final slash', () => {
+    const other = guest({}, { path: '/api/', className: 'nginx' });
+    expect(routeFor(adopted(other), 'shop.test/api', ADOPTED)).toMatchObject({
+      source: { name: 'api' },
+      action: { type: 'forward' },
+    });
   });
 
   test('lets the longer regex win, unless it is strict', () => {

@@ -1,5 +1,6 @@
 import * as env from '@holdfast/envtest';
 import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
+import { isClosed } from '../nginx/objects.ts';
 import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
 
 const times = <T>(length: number, make: (n: number) => T) =>
@@ -10,19 +11,52 @@ const shop = (paths, annotations = {}, options = {}) =>
     times(paths, (n) => ({ host: 'shop.test', path: `/api/${n}`, service: 'web' })),
     { annotations: env.nginxAnnotations(annotations), ...options },
   );
-const closedAt = (value, status = 503) => ({
-  matches: [{ path: { type: 'prefix', value } }],
+const closedAt = (type, values, status = 503) => ({
+  matches: values.map((value) => ({ path: { type, value } })),
   action: { type: 'respond', status },
 });
+const API_DIGITS = times(10, (n) => `/api/${n}`);
+const closedAtEachDigit = (more) =>
+  API_DIGITS.map((value) => ({ ...more, ...closedAt('begins', [value]) }));
 
-test('an Ingress with more than 6,000 paths is closed where all its paths begin', () => {
+test('an Ingress with more than 6,000 paths is closed where its paths begin', () => {
   const large = shop(6001, { 'permanent-redirect': 'https://else.test' });
   const cluster = ingressCluster([large]);
   expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.rules' }]);
-  expect(routesOf(cluster)).toMatchObject([
-    { hosts: [{ pattern: 'shop.test' }], ...closedAt('/api') },
-  ]);
+  expect(routesOf(cluster)).toMatchObject(closedAtEachDigit({ hosts: [{ pattern: 'shop.test' }] }));
 });
+
+test.each([
+  ['paths', 6001, {}],
+  ['aliases', 129, { 'server-alias': times(255, (n) => `${n}.test`).join() }],
+])(
+  'an Ingress with too many %s closes its own paths, and none of its neighbours',
+  (_, size, given) => {
+    const rules = (host, paths) => paths.map((path) => ({ host, path, service: 'web' }));
+    const own = [
+      ...rules(
+        'shop.test',
+        times(size, (n) => `/p${n}`),
+      ),
+      ...rules('docs.test', ['/docs/a', '/docs/b']),
+    ];
+    const large = env.ingress('large', own, { annotations: env.nginxAnnotations(given) });
+    const neighbour = env.ingress('neighbour', [
+      ...rules('shop.test', ['/']),
+      ...rules('docs.test', ['/']),
+    ]);
+    const cluster = ingressCluster([createdIn(2020, large), createdIn(2021, neighbour)]);
+    const closed = ['shop.test/p0', `shop.test/p${size - 1}/x`, 'docs.test/docs/b'];
+    const open = [
+      'shop.test/',
+      'shop.test/products',
+      'docs.test/docs/intro',
+      'docs.test/docs/about',
+    ];
+    expect([...closed, ...open].filter((url) => isClosed(cluster, url))).toEqual(closed);
+    expect(reasonsOf(cluster, neighbour)).toEqual([]);
+  },
+);
 
 test('TLS blocks times hosts count against the same limit', () => {
   const large = env.ingress(
@@ -32,7 +66,7 @@ test('TLS blocks times hosts count against the same limit', () => {
   large.spec.tls = times(61, (n) => ({ secretName: `tls-${n}` }));
   const cluster = ingressCluster([large]);
   expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.tls' }]);
-  expect(routesOf(cluster)).toMatchObject(times(100, () => closedAt('/')));
+  expect(routesOf(cluster)).toMatchObject(times(100, () => closedAt('prefix', ['/'])));
   expect(cluster.referenced.size).toBe(0);
 });
 
@@ -41,7 +75,7 @@ test('aliases times paths are limited, and the aliases are closed too', () => {
   const cluster = ingressCluster([aliased(128)]);
   expect(reasonsOf(cluster, aliased(128))).toEqual([]);
   expect(reasonsOf(cluster.set(aliased(129)), aliased(129))).toEqual(['TooLarge']);
-  expect(routesOf(cluster)).toMatchObject([{ hostList: 'aliases/shop.test', ...closedAt('/api') }]);
+  expect(routesOf(cluster)).toMatchObject(closedAtEachDigit({ hostList: 'aliases/shop.test' }));
 });
 
 test('a long policy that differs for each path is refused before it is built for them all', () => {
@@ -74,7 +108,7 @@ test("an HTTPRoute's hostnames times matches times listeners are limited", () =>
   cluster.set(edge(listeners));
   expect(relationOf(cluster, large).Accepted).toMatch(/False.*TooLarge/);
   expect(routesOf(cluster, EDGE)).toMatchObject([
-    { hosts: times(80, () => ({})), ...closedAt('/api', 500) },
+    { hosts: times(80, () => ({})), ...closedAt('begins', API_DIGITS, 500) },
   ]);
 });
 

@@ -1,7 +1,7 @@
 // Writes a route's rules into the fleets of its Gateways.
 import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { aboutMissing, commonPrefix, partRank, quote } from '../../core/index.ts';
+import { aboutMissing, coveringPaths, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import {
@@ -175,14 +175,15 @@ class RuleWriter {
 }
 
 /** The route as one rule that answers all its requests with an error. */
-function closed(route: AttachedRoute): AttachedRoute {
-  const path = commonPrefix(
+function closed(route: AttachedRoute, most: number): AttachedRoute {
+  const paths = coveringPaths(
     route.rules.flatMap(({ matches }) => matches.map((match) => match.path)),
+    most,
   );
   const rules = route.rules.slice(0, 1).map((rule) => ({
     ...rule,
     name: undefined,
-    matches: [{ path }],
+    matches: paths.map((path) => ({ path })),
     action: rule.failure,
     policies: [],
     named: [],
@@ -211,7 +212,7 @@ export function serve(
       const refusal = fleet.bounded(
         { namespace: route.namespace, rank: route.rank, closing: bindings.length },
         () => writer.write(route, bindings, true),
-        () => writer.write(closed(route), bindings, false),
+        (most) => writer.write(closed(route, most), bindings, false),
       );
       served.set(gateway, { ...writer.served, refusal });
     }

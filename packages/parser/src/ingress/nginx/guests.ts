@@ -1,12 +1,13 @@
 // What becomes of a guest's host-wide annotations, and what the owner of a host is told of others'.
-import type { Problem } from '../../contract.ts';
+import type { FleetId, Problem } from '../../contract.ts';
 import { placed, type Place } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { closedAt } from '../../policies/index.ts';
+import { hostsOf, type Ingress } from '../ingresses.ts';
 import { describeHost, ownerOf, sharedHostWarning } from '../owners.ts';
 import { annotationField } from './annotations.ts';
 import { foreignCanary } from './canaries.ts';
-import { foreignAnnotations, isAnnotatedHost } from './hosts.ts';
+import { effectsOn, extraNames, foreignAnnotations, isAnnotatedHost } from './hosts.ts';
 import type { Contest } from './precedence.ts';
 import type { Scope } from './scope.ts';
 
@@ -34,6 +35,26 @@ export function refuseHandshakeSettings({ read, contest, values, effects }: Scop
 export function hostNotOwned({ read, target }: Contest, field: Place, outcome: string): Problem {
   const message = `${outcome}: ${ownership(read, target)}`;
   return { severity: 'warning', reason: 'HostNotOwned', ...placed(field), message, fix: MOVE };
+}
+
+/** For each alias or `www.` redirect of an Ingress whose name another namespace has for something else. */
+export function takenNameWarnings(read: Reader, fleet: FleetId, ingress: Ingress): Problem[] {
+  const hosts = new Set(hostsOf(ingress));
+  return extraNames(ingress).flatMap((host): Problem[] => {
+    const owner = ownerOf(read, { fleet, host });
+    if (!owner || owner === ingress.source.namespace || hosts.has(host)) return [];
+    if (hosts.has(effectsOn(read, fleet, host).standsFor?.host ?? '')) return [];
+    const message = `the further name ${host} is ignored: ${ownership(read, { fleet, host })}`;
+    return [
+      {
+        severity: 'warning',
+        reason: 'HostNotOwned',
+        field: 'metadata.annotations',
+        message,
+        fix: MOVE,
+      },
+    ];
+  });
 }
 
 /** For a rule in a class that is not strict. */

@@ -9,7 +9,7 @@
 //   3. its text, as a plain path         Prefix /app, unless the owner has made all paths regexes
 //   4. closed, for all under its plain start
 import type { Problem } from '../../contract.ts';
-import { quote } from '../../core/index.ts';
+import { plainStart, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import type { FleetHost } from '../owners.ts';
@@ -19,7 +19,6 @@ import {
   asText,
   at,
   keysWithin,
-  plainStart,
   regexesOf,
   rivalOf,
   sameMatch,

@@ -58,6 +58,8 @@ function finalSlash(scope: Scope, ingress: Ingress): SideRoute | undefined {
   const types = path.type === 'prefix' ? (['begins'] as const) : (['begins', 'prefix'] as const);
   if (types.some((type) => holderOf(read, fleet.id, { host, path: { type, value } })))
     return undefined;
+  // A rule that has lost its path to an older Ingress must not redirect that one's requests.
+  if (holderOf(read, fleet.id, route)?.rank !== ingress.rank) return undefined;
   if (hasPath(ingress, host, value) || isTaken(scope.contest, value)) return undefined;
   const action = redirect(scope, 301, [...ORIGIN, `${value}/`, { from: 'search' }]);
   return { id: `${route.section}/final-slash`, path: { type: 'exact', value }, order: '~', action };

@@ -6,7 +6,8 @@
 //   under /, under /a … under /api/   a regex with this plain start could take its requests
 //   at /api, at /api/                 its text ends here
 //   prefix /Api                       it has this very match
-import { ANY_HOST, literalStart, type Match, type PathMatch } from '@holdfast/config';
+import { ANY_HOST, type Match, type PathMatch } from '@holdfast/config';
+import { plainStart } from '../../core/index.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import { isCanary } from '../annotations.ts';
@@ -17,6 +18,7 @@ import { ACME_PATH, matchesFor, readPath } from '../paths.ts';
 import { annotationsOf } from './annotations.ts';
 import { effectsOn, hasOwnRegex, isAnnotatedHost } from './hosts.ts';
 import { beginning, isRegexPath, matching } from './matches.ts';
+import { furtherStarts } from './regex-starts.ts';
 import type { Values } from './table/index.ts';
 
 /** Paths that agree this far count as having the same start, which bounds the keys of each. */
@@ -43,16 +45,6 @@ export function asText(values: Values, route: IngressRoute): TextPath | undefine
   const type = segment ? 'Prefix' : 'ImplementationSpecific';
   const { match, flaw } = readPath(type, text.replaceAll('\\', ''));
   return flaw || !match || match.type === 'fallback' || match.type === 'regex' ? undefined : match;
-}
-
-/** What every path that a regex matches begins with. `^/a|/b` is anchored only in its first half. */
-export function plainStart(regex: string): string {
-  let depth = 0;
-  for (const [token] of regex.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|[()|]/g)) {
-    if (token === '|' && depth <= 0) return '/';
-    depth += Number(token === '(') - Number(token === ')');
-  }
-  return literalStart(regex) || '/';
 }
 
 const isSegments = ({ type, value }: TextPath): boolean => type === 'prefix' && value !== '/';
@@ -115,9 +107,10 @@ function describe(
   const starts = (annotated ? texts : []).flatMap((each) =>
     Array.from(each.slice(0, COMPARED_LENGTH), (_, last) => under(each.slice(0, last + 1))),
   );
+  const further = annotated && !text ? regexes.flatMap(furtherStarts).map(under) : [];
   const shortened = text && isGuest(read, target, namespace) ? shortestRegexes(text) : [];
   return {
-    keys: [...starts, ...texts.map(at), ...paths.map(sameMatch)],
+    keys: [...starts, ...further, ...texts.map(at), ...paths.map(sameMatch)],
     length: regexHost ? Math.min(...[...regexes, ...shortened].map(({ length }) => length)) : 0,
   };
 }

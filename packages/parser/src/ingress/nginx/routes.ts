@@ -16,7 +16,7 @@ import { adoptionOf, withDefaults } from './adoption.ts';
 import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
 import { toProblem } from './findings.ts';
-import { hostNotOwned, sharedHostWarnings } from './guests.ts';
+import { hostNotOwned, sharedHostWarnings, takenNameWarnings } from './guests.ts';
 import { effectsOn, extraNames, guestAliases, hasOwnRegex } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
 import { matching, regexTurn } from './matches.ts';
@@ -191,6 +191,7 @@ export function addAnnotatedRoutes(
     { field: 'metadata.annotations', subject: { part: 'alias' } },
     extraNames(ingress),
   ).forEach(report);
+  takenNameWarnings(read, fleet.id, ingress).forEach(report);
   if (annotated['ssl-passthrough']) idlePassthrough(read, fleet, ingress).forEach(report);
 
   const serving = {
