@@ -135,11 +135,10 @@ class ListenerTables {
     }
   }
 
-  versionOf(entry: Entry | null | undefined): Version | undefined {
-    if (!entry) return undefined;
-    const ownTable = routeTableOf(entry as Listener);
-    const isOwn = ownTable && (this.users.get(ownTable) ?? []).every((one) => one === entry);
-    return { entry, hosts: 0, breadth: 0, ...(isOwn && { ownTable }) };
+  /** The listener's route table, unless another listener serves it too. */
+  ownTableOf(listener: Listener): string | undefined {
+    const table = routeTableOf(listener);
+    return (this.users.get(table) ?? []).every((one) => one === listener) ? table : undefined;
   }
 }
 
@@ -157,11 +156,17 @@ export function batchOf(
     if (change[0] === 'hostLists')
       oldLists.set(change[1], replaced.get(change) as Tables['hostLists'] | undefined);
   }
+  let listeners: ListenerTables | undefined;
   const versionOf = (
+    table: Table,
     entry: Entry | null | undefined,
     side: 'before' | 'after',
   ): Version | undefined => {
     if (!entry) return undefined;
+    if (table === 'listeners') {
+      const ownTable = (listeners ??= new ListenerTables(config)).ownTableOf(entry as Listener);
+      return { entry, hosts: 0, breadth: 0, ownTable };
+    }
     if (!('matches' in entry)) return { entry, hosts: 0, breadth: 0 };
     const { hosts, hostList: key = '' } = entry;
     const lists = side === 'before' && oldLists.has(key) ? oldLists : config.table('hostLists');
@@ -170,22 +175,14 @@ export function batchOf(
     return { entry, hosts: hosts.length + listed.length, breadth };
   };
   const add = (table: Table, key: string, old: Change[2] | undefined, fresh: Change[2]): void =>
-    batch.add({ table, key, before: versionOf(old, 'before'), after: versionOf(fresh, 'after') });
+    batch.add({
+      table,
+      key,
+      before: versionOf(table, old, 'before'),
+      after: versionOf(table, fresh, 'after'),
+    });
 
-  let listeners: ListenerTables | undefined;
-  for (const change of changes) {
-    const [table, key, fresh] = change;
-    const old = replaced.get(change);
-    if (table === 'listeners') {
-      listeners ??= new ListenerTables(config);
-      batch.add({
-        table,
-        key,
-        before: listeners.versionOf(old),
-        after: listeners.versionOf(fresh),
-      });
-    } else add(table, key, old, fresh);
-  }
+  for (const change of changes) add(change[0], change[1], replaced.get(change), change[2]);
   // A proxy makes every route of an edited list anew.
   if ([...oldLists.values()].some(Boolean)) {
     for (const [key, route] of config.table('routes')) {
