@@ -202,10 +202,14 @@ test('a pod that mostly fails comes back when its only sibling fails altogether'
   flaky.behaviour = BROKEN;
   const { traffic, untilOut } = await serve(plane, 'last', [flaky, sibling]);
   await untilOut(1);
+  sibling.behaviour = BROKEN;
+  // While it only fails, it stays out through its trials.
+  const probes = count(flaky, 'OPTIONS');
+  await env.eventually(() => count(flaky, 'OPTIONS') > probes + 1);
+  expect(logged('Returned an endpoint', 'last')).toEqual([]);
   let requests = 0;
   // No trial has three successes in a row.
   flaky.behaviour = () => (++requests % 3 === 0 ? {} : BROKEN);
-  sibling.behaviour = BROKEN;
   await untilOut(0);
   expect(await traffic.next(60)).toContain('pod0');
   traffic.stop();

@@ -74,7 +74,7 @@ beforeAll(async () => {
     [
       http(),
       http(9000),
-      ...site('mute', mute),
+      ...['mute', 'silent'].flatMap((name) => site(name, mute)),
       ...['tenant', ...BYSTANDERS].flatMap((name) => site(name, app)),
     ],
     { maxConnections: MAX_CONNECTIONS },
@@ -157,3 +157,50 @@ test('HTTP/1 clients that leave a mute auth server keep only a part of the worke
   );
   for (const response of waiting()) response.writeHead(403).end();
 });
+
+(KNOWS_FREE ? test : test.skip)(
+  "calls that wait for two mute auth servers leave room for a crowd's",
+  async () => {
+    const waiting = () =>
+      unanswered.filter(({ writableEnded, destroyed }) => !writableEnded && !destroyed);
+    for (const [index, name] of ['mute', 'silent'].entries()) {
+      for (let count = 0; count < MAX_CONNECTIONS / 8; count++) {
+        const socket = net.connect(proxy.port(80), '127.0.0.1').on('error', () => undefined);
+        clients.push(socket);
+        socket.write(GUARDED.replace('tenant', name));
+      }
+      await env.eventually(() => waiting().length === ((index + 1) * MAX_CONNECTIONS) / 8);
+    }
+    const all = crowd(80);
+    await env.eventually(async () => (await connections()) > MAX_CONNECTIONS + MAX_CONNECTIONS / 8);
+    for (const { socket } of all) socket.write(GUARDED);
+    try {
+      await env.eventually(() => all.every(({ status }) => status), SOONER_THAN_A_TIMEOUT);
+    } finally {
+      for (const response of waiting()) response.writeHead(403).end();
+    }
+  },
+);
+
+(KNOWS_FREE ? test : test.skip)(
+  'on a crowded worker, a client that gets a 5xx does not keep its connection',
+  async () => {
+    await proxy.apply(
+      route('broken.tenant.test', 'tenant', { action: { type: 'respond', status: 500 } }),
+    );
+    const connectionAfter = async (host: string) => {
+      const headers = { connection: 'keep-alive' };
+      return (await env.request({ ...proxy.target(`http://${host}.tenant.test/`), headers }))
+        .headers.connection;
+    };
+    expect(await connectionAfter('broken')).toBeUndefined();
+    crowd(80)
+      .slice(MAX_CONNECTIONS / 2)
+      .forEach(({ socket }) => socket.destroy());
+    await env.eventually(async () => (await connections()) === MAX_CONNECTIONS / 2);
+    expect([await connectionAfter('broken'), await connectionAfter('guarded')]).toEqual([
+      'close',
+      undefined,
+    ]);
+  },
+);

@@ -5,6 +5,8 @@ import type { Clock } from '../../system.ts';
 import { between, NOTHING, type Reading, type Tally } from './readings.ts';
 
 export const TRIAL_REQUESTS = 3;
+/** While all its siblings fail, an endpoint gets this many chances to show that it sometimes succeeds. */
+export const LAST_RESORT_REQUESTS = 8;
 const TRIAL_MS = 5_000;
 const MIN_PAUSE_MS = 2;
 /**
@@ -15,6 +17,8 @@ const PAUSE_SHARE = 1 / 8;
 
 export interface TrialSubject {
   readonly server: string;
+  /** The trial ends at this many failures. */
+  readonly mostFailures: number;
   /** A reading from just before the trial. */
   readonly start: Reading;
   /** Undefined once the trial has lost its point, as when the endpoint has left. */
@@ -24,7 +28,7 @@ export interface TrialSubject {
 
 /** Returns what the endpoint did. It may be left admitted. */
 export async function runTrial(subject: TrialSubject, clock: Clock): Promise<Tally | undefined> {
-  const { start } = subject;
+  const { start, mostFailures } = subject;
   let tally = NOTHING;
   await subject.admit(true);
   const began = clock.now();
@@ -33,8 +37,8 @@ export async function runTrial(subject: TrialSubject, clock: Clock): Promise<Tal
     const reading = await subject.read();
     if (reading?.origin !== start.origin) return undefined;
     tally = between(start, reading, subject.server);
-    if (tally.failed > 0 || tally.succeeded >= TRIAL_REQUESTS) break;
-    await subject.admit(tally.attempts - tally.succeeded < TRIAL_REQUESTS);
+    if (tally.failed >= mostFailures || tally.succeeded >= TRIAL_REQUESTS) break;
+    await subject.admit(tally.attempts - tally.succeeded - tally.failed < TRIAL_REQUESTS);
   }
   return tally;
 }

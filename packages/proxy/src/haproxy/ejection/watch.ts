@@ -65,7 +65,7 @@ export class Watch {
     return this.#hasRoom && [...this.#health.values()].some((one) => one.failures > 0);
   }
 
-  /** Whether all that are in keep failing, so that nothing is gained by keeping another out. */
+  /** Whether all that are in keep failing, so that one which is out may be the best there is. */
   get allInFail(): boolean {
     return this.#serversThat((health) => health.failures < MIN_FAILURES).length === 0;
   }

@@ -8,7 +8,7 @@ import type { Enqueue } from '../queue.ts';
 import type { Target } from '../wanted/backends.ts';
 import { responds } from './probe.ts';
 import { isUneven, readTallies, type Reading } from './readings.ts';
-import { runTrial, TRIAL_REQUESTS } from './trial.ts';
+import { LAST_RESORT_REQUESTS, runTrial, TRIAL_REQUESTS } from './trial.ts';
 import { Watch } from './watch.ts';
 
 const MAX_PROBED_AT_ONCE = 8;
@@ -126,10 +126,8 @@ export class WatchedBackend {
       this.#watch.recordFailedTrial(server, 0, clock.now());
       return;
     }
-    if (this.#watch.allInFail) {
-      this.#restore(server, 'it responds, and all the others are failing', true);
-      return this.#enforce();
-    }
+    const isLastResort = this.#watch.allInFail;
+    const mostFailures = isLastResort ? LAST_RESORT_REQUESTS : 1;
     const isCurrent = (): boolean => this.#watch.ejections.get(server) === ejection;
     const read = async (): Promise<Reading | undefined> => (isCurrent() ? this.#read() : undefined);
     const admit = (admitted: boolean): Promise<void> => {
@@ -138,10 +136,12 @@ export class WatchedBackend {
     };
     try {
       const start = await read();
-      const tally = start && (await runTrial({ server, start, read, admit }, clock));
+      const tally = start && (await runTrial({ server, mostFailures, start, read, admit }, clock));
       if (!tally || !isCurrent()) return;
       const { attempts, succeeded, failed } = tally;
-      if (failed > 0 || (succeeded === 0 && attempts >= TRIAL_REQUESTS))
+      if (isLastResort && succeeded > 0)
+        this.#restore(server, 'it sometimes succeeds, and all the others are failing');
+      else if (failed > 0 || (succeeded === 0 && attempts >= TRIAL_REQUESTS))
         this.#watch.recordFailedTrial(
           server,
           Math.max(1, attempts - succeeded),

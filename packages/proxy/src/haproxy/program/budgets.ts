@@ -119,6 +119,13 @@ export function requestBudgetLines(maxConnections: number): string[] {
   ];
 }
 
+/** For a response that is no 200. Clients of a broken route would otherwise idle until they fill the port. */
+export function closeAfterErrorLines(maxConnections: number): string[] {
+  return fromVersion(KNOWS_FREE, [
+    `http-after-response set-header connection close if { status ge 500 } { ${isCrowded(maxConnections)} }`,
+  ]);
+}
+
 /** For a TCP backend. */
 export function streamBudgetLines(maxConnections: number): string[] {
   const count = `track-sc1 be_name table ${REFUSED_STREAMS_TABLE}`;

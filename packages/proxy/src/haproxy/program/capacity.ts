@@ -80,15 +80,18 @@ export function maxUdpFlows(resources: Resources, settings: Settings): number {
 /** For the `global` section. */
 export function capacityLines(resources: Resources, settings: Settings): string[] {
   const ofOnePort = maxConnections(resources, settings);
-  const connections = mostClients(ofOnePort) + Math.floor(ofOnePort * RELAY_PART);
-  const sparePairs = Math.floor(usableDescriptors(resources) / 2) - connections;
+  const pairs = Math.floor(usableDescriptors(resources) / 2);
+  const usual = mostClients(ofOnePort) + Math.floor(ofOnePort * RELAY_PART);
+  // Calls that wait for mute servers must not use up the relay's part, so each client has room for
+  // one besides, if descriptors allow. The budgets keep most of that room empty.
+  const connections = Math.min(usual + ofOnePort, pairs);
   return [
     `nbthread ${resources.threads}`,
     `maxconn ${connections}`,
     // HAProxy allows itself two descriptors for each connection and each pipe, and stops pooling idle
     // backend connections when a fifth of them are in use. No pipe is ever opened: these are room
     // for that pool, and for the backend connections of HTTP/2 clients' streams.
-    `maxpipes ${Math.min(sparePairs, 4 * connections)}`,
+    `maxpipes ${Math.min(pairs, 5 * usual) - connections}`,
     // With very many ports the reserve may not do. That is no reason to refuse to start.
     'no strict-limits',
   ];

@@ -3,7 +3,7 @@ import { noteResponse } from '../ejection/rules.ts';
 import { COMPRESSING_BACKEND, crtListPath, portFrontend, SLOT_MAP } from '../names.ts';
 import { COMPRESSION_LINES } from '../policies/compression/policy.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
-import { addressBudgetLines, roomForRelayLines } from './budgets.ts';
+import { addressBudgetLines, closeAfterErrorLines, roomForRelayLines } from './budgets.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
 import {
@@ -117,16 +117,16 @@ function httpLines(
 }
 
 /** HAProxy keeps one copy of the rules in a `defaults` section, however many frontends start from it. */
-function httpDefaults(name: string, context: RelayContext, first: readonly string[] = []): string {
+function httpDefaults(name: string, context: PortContext, first: readonly string[] = []): string {
   return section(`defaults ${name} from base`, [
     'mode http',
     ...first,
-    ...afterResponseLines(context),
+    ...afterResponseLines(context, closeAfterErrorLines(context.maxConnections)),
   ]);
 }
 
 /** Must come before the ports' sections. */
-export function sharedHttpDefaults(context: RelayContext): string {
+export function sharedHttpDefaults(context: PortContext): string {
   return httpDefaults(SHARED_DEFAULTS, context);
 }
 

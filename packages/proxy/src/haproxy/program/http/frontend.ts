@@ -130,7 +130,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
 }
 
 /** The last rules of a frontend, which also see HAProxy's own answers. They are the same on every port. */
-export function afterResponseLines(context: RelayContext): string[] {
+export function afterResponseLines(context: RelayContext, unless200: readonly string[]): string[] {
   const log = afterResponseLogLines(context);
   return [
     ...log.all,
@@ -138,6 +138,7 @@ export function afterResponseLines(context: RelayContext): string[] {
     ...COUNT_USUAL_LINES,
     ...CLIENT_LEFT_LINES,
     ...TIME_LINES,
+    ...unless200,
     ...log.reasons,
     ...COUNT_OTHER_LINES,
   ];
