@@ -10,7 +10,12 @@ const to = (backend) => [{ weight: 1, backend }];
 const route = (name, backend, more = {}) => [
   'routes',
   name,
-  { source: object('Ingress', name), action: { type: 'forward', shares: to(backend) }, ...more },
+  {
+    source: object('Ingress', name),
+    hosts: [{ pattern: `${name}.test` }],
+    action: { type: 'forward', shares: to(backend) },
+    ...more,
+  },
 ];
 const fleet = {
   owner: object('IngressClass', 'edge'),
@@ -18,6 +23,16 @@ const fleet = {
     ['backends', 'web', { source: object('Service', 'web'), endpoints: [] }],
     ['policies', 'sso', { access: { forwardAuth: { backend: 'web' } } }],
     ['listeners', '22/**', { source: object('Gateway', 'ssh'), streams: to('web') }],
+    ['certificates', 'tls', { source: object('Secret', 'tls') }],
+    [
+      'listeners',
+      '443/blog.test',
+      {
+        source: object('Secret', 'tls'),
+        hostname: 'blog.test',
+        termination: { certificates: ['tls'] },
+      },
+    ],
     route('shop', 'web'),
     route('staff', 'other', { uses: ['sso'] }),
     route('blog', 'other'),
@@ -55,6 +70,13 @@ test.each([
   expect(fleetProblems(FLEET, fleet, [link])).toMatchObject([
     { object: { name: 'web' }, reason, severity },
   ]);
+});
+
+test.each([
+  ['listeners', '443/blog.test'],
+  ['certificates', 'tls'],
+])("one of the %s that was made from a Secret is told to its host's routes", async (table, key) => {
+  expect(eventsOf(await connected({ table, key, reason: 'why' }))).toEqual(['blog RefusedByProxy']);
 });
 
 test.each([

@@ -105,24 +105,60 @@ function usersOfBackends(
   return users;
 }
 
+/** The objects that are served with a listener, a certificate or an authority that was made from a Secret. */
+function usersOfSecret(config: ProxyConfig): (entry: RefusedEntry) => Source[] {
+  const byHost = new Map<string, Map<string, Source>>();
+  for (const { source, hosts } of config.table('routes').values()) {
+    const object = { ...source, section: undefined };
+    for (const { pattern } of hosts)
+      byHost.set(
+        pattern,
+        (byHost.get(pattern) ?? new Map<string, Source>()).set(objectId(object), object),
+      );
+  }
+  const users = new Map<string, Source[]>();
+  for (const [key, listener] of config.table('listeners')) {
+    const { source, hostname } = listener;
+    const sources =
+      source.kind === 'Secret' ? [...(byHost.get(hostname)?.values() ?? [])] : [source];
+    for (const id of [['listeners', key], ...referencesIn(listener)].map((each) => each.join('/')))
+      if (!users.get(id)?.push(...sources)) users.set(id, [...sources]);
+  }
+  return ({ table, key }) => [
+    ...new Map(users.get(`${table}/${key}`)?.map((one) => [objectId(one), one])).values(),
+  ];
+}
+
 /**
- * The same for Events. A Service gets none, so a backend's complaint goes to each object that uses
+ * The same for Events. A Service or a Secret gets none, so its complaint goes to each object that uses
  * it. That reads every route, so pass only entries that are new.
  */
 export function complaintsToAnnounce(
   config: ProxyConfig,
   entries: readonly RefusedEntry[],
 ): Complaint[] {
-  const backends = entries.filter(({ table }) => table === 'backends');
-  const others = complaintsAbout(
-    config,
-    entries.filter(({ table }) => table !== 'backends'),
-  );
-  if (backends.length === 0) return others;
-  const users = usersOfBackends(config, new Set(backends.map(({ key }) => key)));
+  const backends = new Set(entries.flatMap(({ table, key }) => (table === 'backends' ? key : [])));
+  const isOfSecret = ({ table, key }: RefusedEntry): boolean => {
+    const entry = config.table(table as Table).get(key);
+    return !!entry && 'source' in entry && entry.source.kind === 'Secret';
+  };
+  const isOfUsers = (entry: RefusedEntry): boolean =>
+    entry.table === 'backends' || isOfSecret(entry);
+  let ofBackends: ReturnType<typeof usersOfBackends> | undefined;
+  let ofSecret: ReturnType<typeof usersOfSecret> | undefined;
+  const usersOf = (entry: RefusedEntry): (Source | undefined)[] => {
+    const users =
+      entry.table === 'backends'
+        ? [...((ofBackends ??= usersOfBackends(config, backends)).get(entry.key)?.values() ?? [])]
+        : (ofSecret ??= usersOfSecret(config))(entry);
+    return users.length > 0 ? users : [undefined];
+  };
   return [
-    ...others,
-    ...complaintsBy(backends, ({ key }) => users.get(key)?.values() ?? [undefined]),
+    ...complaintsAbout(
+      config,
+      entries.filter((entry) => !isOfUsers(entry)),
+    ),
+    ...complaintsBy(entries.filter(isOfUsers), usersOf),
   ];
 }
 
