@@ -1,38 +1,63 @@
-// Where an object that is too large is closed. Its requests must not reach a broader route, and
-// its neighbours must keep theirs, so the few paths that stand for its many are as narrow as they can be.
+// Where an object that is too large is closed. Its requests should not reach a broader route, and
+// its neighbours should keep theirs. So its paths stay as they are where there is room, and only
+// the most crowded are merged:
+//
+//   /api/admin, /p1 … /p6000   become   /api/admin, and all that begins with /p1, /p2 … /p9
 import type { PathMatch } from '@holdfast/config';
 import { plainStart } from './regex.ts';
 
 /** For each host, where there is room for so many. */
 export const MOST_COVERING_PATHS = 32;
-const LONGEST = 128;
+const LONGEST_START = 128;
 
-export type CoveringPath = Extract<PathMatch, { type: 'exact' | 'prefix' | 'begins' }>;
+/** A path, and the text that all its requests begin with. */
+interface Member {
+  readonly path: PathMatch;
+  readonly start: string;
+}
 
-function beginning(text: string): CoveringPath {
+function beginning(text: string): PathMatch {
   return text.length > 1 ? { type: 'begins', value: text } : { type: 'prefix', value: '/' };
 }
 
-/** It takes every request of the path, even if the path is read as a regex. */
-function coverOf(path: PathMatch): CoveringPath {
-  if (path.type === 'fallback' || path.type === 'regex') return beginning('/');
-  const start = plainStart(path.value).slice(0, LONGEST);
-  return start === path.value ? path : beginning(start);
+/** An Ingress's path may be meant as a regex. A dot that does not repeat is taken for a dot. */
+function memberOf(path: PathMatch): Member {
+  if (path.type === 'fallback') return { path, start: '/' };
+  const written =
+    path.type === 'regex' ? path.value.replace(/^\^\(\?:(.*)\)\$$/, '$1') : path.value;
+  const start = plainStart(written.replace(/(?<!\\)\.(?![*+?{])/g, '\\.'));
+  const isKept = path.type === 'regex' || start === written;
+  return { path: isKept ? path : beginning(start), start: start.slice(0, LONGEST_START) };
 }
 
-function distinct(paths: readonly CoveringPath[]): CoveringPath[] {
-  return [...new Map(paths.map((path) => [`${path.type} ${path.value}`, path])).values()];
+function commonStart(group: readonly Member[]): string {
+  let text = group[0]?.start ?? '';
+  for (const { start } of group) while (!start.startsWith(text)) text = text.slice(0, -1);
+  return text;
 }
 
-/** At most `most` paths that take every request of these: `/p1` to `/p999` may become `/p1` to `/p9`, as text. */
-export function coveringPaths(paths: readonly PathMatch[], most: number): CoveringPath[] {
-  const covers = distinct(paths.map(coverOf));
-  if (covers.length <= most) return covers;
-  let fitting = [beginning('/')];
-  for (let length = 2; length <= LONGEST; length++) {
-    const starts = new Set(covers.map(({ value }) => value.slice(0, length)));
-    if (starts.size > most) break;
-    fitting = [...starts].map(beginning);
+/** By the first character in which they differ. Those that have none each stand alone. */
+function split(group: readonly Member[]): Member[][] {
+  const { length } = commonStart(group);
+  const parts = new Map<unknown, Member[]>();
+  for (const member of group) {
+    const key = member.start[length] ?? member;
+    if (!parts.get(key)?.push(member)) parts.set(key, [member]);
   }
-  return fitting;
+  return [...parts.values()];
+}
+
+/** At most `most` paths that take every request of these. */
+export function coveringPaths(paths: readonly PathMatch[], most: number): PathMatch[] {
+  const members = new Map(paths.map(memberOf).map((one) => [JSON.stringify(one.path), one]));
+  const waiting = members.size > 0 ? [[...members.values()]] : [];
+  const covers: PathMatch[] = [];
+  // The smallest group first, since it takes the least room to keep its paths as they are.
+  for (let group; (group = waiting.sort((a, b) => a.length - b.length).shift());) {
+    const parts = split(group);
+    if (group.length === 1) covers.push(...group.map(({ path }) => path));
+    else if (covers.length + waiting.length + parts.length <= most) waiting.push(...parts);
+    else covers.push(beginning(commonStart(group)));
+  }
+  return covers;
 }

@@ -22,7 +22,7 @@ function percentEncode(path: string): string {
   return path.toWellFormed().replace(/[^\x20-\x7e\p{Cc}]+| /gu, encodeURIComponent);
 }
 
-function toMatch(pathType: string, value: string): PathMatch {
+export function toMatch(pathType: string, value: string): PathMatch {
   if (pathType === 'Exact') return { type: 'exact', value };
   if (value === '/') return { type: 'prefix', value };
   if (pathType === 'Prefix') return { type: 'prefix', value: value.replace(/\/$/, '') };

@@ -1,9 +1,10 @@
 // An Ingress that is too large is served as a few closed routes for each of its hosts.
 import type { HostPattern, PathMatch } from '@holdfast/config';
-import type { V1IngressSpec } from '@kubernetes/client-node';
+import type { V1HTTPIngressPath, V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem } from '../contract.ts';
 import { coveringPaths, MOST_COVERING_PATHS } from '../core/index.ts';
 import { tooLarge } from '../translation/index.ts';
+import { toMatch } from './paths.ts';
 
 /** Everyone's changes wait while one object is translated, so this is what keeps that wait short. */
 const MAX_PATHS = 6000;
@@ -27,7 +28,14 @@ export function sizeRefusal({
   return tooLarge('spec.tls', message, fix);
 }
 
-const PATH_TYPES = { exact: 'Exact', prefix: 'Prefix', begins: 'ImplementationSpecific' } as const;
+function toPath(match: PathMatch): V1HTTPIngressPath {
+  const pathType = { exact: 'Exact', begins: 'ImplementationSpecific' }[match.type as string];
+  return {
+    path: 'value' in match ? match.value : '/',
+    pathType: pathType ?? 'Prefix',
+    backend: {},
+  };
+}
 
 /** A spec with a few paths for each host, and no more paths and certificates than a spec may have. */
 export function reducedSpec({
@@ -39,19 +47,13 @@ export function reducedSpec({
   for (const { host, http } of rules) {
     const paths = byHost.get(host) ?? [];
     if (byHost.size < MAX_PATHS) byHost.set(host, paths);
-    for (const { path = '/', pathType } of http?.paths ?? [])
-      paths.push({
-        type: pathType === 'ImplementationSpecific' ? 'begins' : 'prefix',
-        value: path,
-      });
+    for (const { path = '/', pathType } of http?.paths ?? []) paths.push(toMatch(pathType, path));
   }
   const most = Math.min(MOST_COVERING_PATHS, Math.floor(MAX_PATHS / byHost.size));
   const reduced = [...byHost].map(([host, written]) => {
     if (written.length === 0 && !defaultBackend) return { host };
-    const paths = coveringPaths(written.length > 0 ? written : [{ type: 'fallback' }], most).map(
-      ({ type, value }) => ({ path: value, pathType: PATH_TYPES[type], backend: {} }),
-    );
-    return { host, http: { paths } };
+    const paths = coveringPaths(written.length > 0 ? written : [{ type: 'fallback' }], most);
+    return { host, http: { paths: paths.map(toPath) } };
   });
   return { rules: reduced, tls: sizeRefusal({ tls, rules: reduced }) ? [] : tls };
 }

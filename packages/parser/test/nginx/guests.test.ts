@@ -71,6 +71,9 @@ describe('a guest', () => {
     ['/api/v[12]/me', '/api/v1(/|$)(.*)', '/api/v1/me'],
     ['/api/v[0-9]+/admin', '/api/v1/.*.*.*.*.*.*', '/api/v1/admin'],
     ['/api/v\\d/admin', '/api/v7/[a-z]+/?(.*)', '/api/v7/admin'],
+    ['/api/v[0-9]+/accounts/me', '/api/v10/accounts(/|$)(.*)', '/api/v10/accounts/me'],
+    ['/apis?/admin', '/api(/|$)(.*)(.*)', '/api/admin'],
+    ['/[a-z]{2}/admin', '/en(/|$)(.*)(.*)(.*)', '/en/admin'],
     ['/(api|web)/admin', '/a.*.*.*.*.*.*.*.*', '/api/admin'],
     ['/(api|web)/admin', '/web(/|$)(.*)(.*)', '/web/admin'],
   ])('leaves an older %s its requests, though %s begins within a choice', (older, newer, path) => {
@@ -80,10 +83,22 @@ describe('a guest', () => {
     );
   });
 
-  test("keeps a long regex beside an older one's choices", () => {
-    const team = guest(REGEX, pattern('/team-a/v[0-9]+/(.*)'));
-    const cluster = clusterOf([annotated('api', REGEX, pattern('/(api|web)/admin')), team]);
-    expect(nameAt(cluster, 'shop.test/team-a/v1/x')).toBe('guest');
+  test.each([
+    ['/(api|web)/admin', '/w[0-9]+/orders/(.*)', '/w1/orders/x'],
+    ['/api/v[12]/me', '/api/v1/[0-9]+/orders', '/api/v1/7/orders'],
+    ['/[a-z]+/.*', '/team/v[0-9]+', '/team/v1'],
+  ])('keeps beside an older %s what only %s is specific about', (older, newer, path) => {
+    const team = guest(REGEX, pattern(newer));
+    const cluster = clusterOf([
+      annotated('api', REGEX, pattern(older)),
+      annotated('shop', {}),
+      team,
+    ]);
+    expect(routeFor(cluster, `shop.test${path}`)).toMatchObject({
+      source: { name: 'guest' },
+      action: { type: 'forward' },
+    });
+    expect(nameAt(cluster, 'shop.test/welcome')).toBe('shop');
     expect(reasonsOf(cluster, team)).toEqual([]);
   });
 

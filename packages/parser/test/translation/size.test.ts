@@ -1,4 +1,5 @@
 import * as env from '@holdfast/envtest';
+import { coveringPaths } from '../../src/core/index.ts';
 import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
 import { isClosed } from '../nginx/objects.ts';
 import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
@@ -11,19 +12,29 @@ const shop = (paths, annotations = {}, options = {}) =>
     times(paths, (n) => ({ host: 'shop.test', path: `/api/${n}`, service: 'web' })),
     { annotations: env.nginxAnnotations(annotations), ...options },
   );
-const closedAt = (type, values, status = 503) => ({
-  matches: values.map((value) => ({ path: { type, value } })),
-  action: { type: 'respond', status },
+const closedAt = (value) => ({
+  matches: [{ path: { type: 'prefix', value } }],
+  action: { type: 'respond', status: 503 },
 });
-const API_DIGITS = times(10, (n) => `/api/${n}`);
-const closedAtEachDigit = (more) =>
-  API_DIGITS.map((value) => ({ ...more, ...closedAt('begins', [value]) }));
+
+/** A few closed routes take `/api/0` and the `count` that follow, and nothing outside `/api/`. */
+function expectClosedApi(routes, count, expected, status = 503) {
+  expect(routes).toMatchObject(
+    routes.map(() => ({ ...expected, action: { type: 'respond', status } })),
+  );
+  const paths = routes.flatMap(({ matches }) => matches.map(({ path }) => path));
+  expect(paths.length).toBeLessThanOrEqual(32);
+  expect(paths.filter(({ value }) => !/^\/api\/\d/.test(value))).toEqual([]);
+  const takes = (path) =>
+    paths.some(({ type, value }) => (type === 'begins' ? path.startsWith(value) : path === value));
+  expect(times(count, (n) => `/api/${n}`).filter((path) => !takes(path))).toEqual([]);
+}
 
 test('an Ingress with more than 6,000 paths is closed where its paths begin', () => {
   const large = shop(6001, { 'permanent-redirect': 'https://else.test' });
   const cluster = ingressCluster([large]);
   expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.rules' }]);
-  expect(routesOf(cluster)).toMatchObject(closedAtEachDigit({ hosts: [{ pattern: 'shop.test' }] }));
+  expectClosedApi(routesOf(cluster), 6001, { hosts: [{ pattern: 'shop.test' }] });
 });
 
 test.each([
@@ -58,6 +69,35 @@ test.each([
   },
 );
 
+test.each([
+  ['Prefix', '/api/admin', '/api', '/api/admin', '/api/users'],
+  ['Prefix', '/admin/', '/', '/admin', '/administer'],
+  ['Prefix', '/api/v1.0/admin', '/api/v1.0', '/api/v1.0/admin', '/api/v1.0/users'],
+  ['Prefix', '/.well-known/x', '/', '/.well-known/x', '/home'],
+  ['Exact', '/', '/', '/', '/home'],
+])(
+  'an oversized Ingress has %s %s closed as written, beside %s',
+  (pathType, path, other, own, others) => {
+    const large = createdIn(2020, shop(1));
+    const [{ backend }] = large.spec.rules[0].http.paths;
+    large.spec.rules[0].http.paths = [
+      { path, pathType, backend },
+      ...times(6000, (n) => ({ path: `/p${n}`, pathType: 'Prefix', backend })),
+    ];
+    const neighbour = env.ingress('neighbour', { host: 'shop.test', path: other, service: 'web' });
+    const cluster = ingressCluster([large, createdIn(2021, neighbour)]);
+    expect([own, others].map((one) => isClosed(cluster, `shop.test${one}`))).toEqual([true, false]);
+  },
+);
+
+test('a regex is kept where there is room, and else cut to its plain start', () => {
+  const regexes = ['a', 'b'].map(
+    (end) => ({ type: 'regex', value: `^(?:/api/v[0-9]+/${end})$` }) as const,
+  );
+  expect(coveringPaths(regexes, 2)).toEqual(regexes);
+  expect(coveringPaths(regexes, 1)).toEqual([{ type: 'begins', value: '/api/v' }]);
+});
+
 test('TLS blocks times hosts count against the same limit', () => {
   const large = env.ingress(
     'shop',
@@ -66,7 +106,7 @@ test('TLS blocks times hosts count against the same limit', () => {
   large.spec.tls = times(61, (n) => ({ secretName: `tls-${n}` }));
   const cluster = ingressCluster([large]);
   expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.tls' }]);
-  expect(routesOf(cluster)).toMatchObject(times(100, () => closedAt('prefix', ['/'])));
+  expect(routesOf(cluster)).toMatchObject(times(100, () => closedAt('/')));
   expect(cluster.referenced.size).toBe(0);
 });
 
@@ -75,7 +115,7 @@ test('aliases times paths are limited, and the aliases are closed too', () => {
   const cluster = ingressCluster([aliased(128)]);
   expect(reasonsOf(cluster, aliased(128))).toEqual([]);
   expect(reasonsOf(cluster.set(aliased(129)), aliased(129))).toEqual(['TooLarge']);
-  expect(routesOf(cluster)).toMatchObject(closedAtEachDigit({ hostList: 'aliases/shop.test' }));
+  expectClosedApi(routesOf(cluster), 129, { hostList: 'aliases/shop.test' });
 });
 
 test('a long policy that differs for each path is refused before it is built for them all', () => {
@@ -107,9 +147,7 @@ test("an HTTPRoute's hostnames times matches times listeners are limited", () =>
   expect(reasonsOf(cluster, large)).toEqual([]);
   cluster.set(edge(listeners));
   expect(relationOf(cluster, large).Accepted).toMatch(/False.*TooLarge/);
-  expect(routesOf(cluster, EDGE)).toMatchObject([
-    { hosts: times(80, () => ({})), ...closedAt('begins', API_DIGITS, 500) },
-  ]);
+  expectClosedApi(routesOf(cluster, EDGE), 64, { hosts: times(80, () => ({})) }, 500);
 });
 
 test("a Service's ports times its endpoints are limited", () => {

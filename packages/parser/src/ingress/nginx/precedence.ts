@@ -9,12 +9,13 @@
 //   3. its text, as a plain path         Prefix /app, unless the owner has made all paths regexes
 //   4. closed, for all under its plain start
 import type { Problem } from '../../contract.ts';
-import { plainStart, quote } from '../../core/index.ts';
+import { plainStart, quote, regexFault } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import type { FleetHost } from '../owners.ts';
 import { matchesFor } from '../paths.ts';
 import { beginning, isRegexPath, regexMatches, type Matching } from './matches.ts';
+import { sparingOlder } from './older-patterns.ts';
 import {
   asText,
   at,
@@ -61,9 +62,13 @@ export function outranked({ route }: Contest, { name }: Rival, outcome: string):
 /** Undefined if one of the regexes would be tried before a rival. */
 function asRegexes(
   contest: Contest,
-  regexes: readonly string[],
+  written: readonly string[],
   keys: readonly string[],
 ): Pick<Placed, 'matches' | 'tiedWith'> | undefined {
+  const { read, target, ingress } = contest;
+  const regexes = written.map((regex) => sparingOlder(read, target, ingress, regex));
+  // Too many lookaheads make a regex unusable.
+  if (regexes.some((regex, at) => regex !== written[at] && regexFault(regex))) return undefined;
   const found = rival(contest, keys);
   const longest = Math.max(...regexes.map(({ length }) => length));
   if (found && longest > found.length) return undefined;
@@ -96,7 +101,7 @@ function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
     (text && asRegexes(contest, shortestRegexes(text), spellings(text).flatMap(keysWithin)));
   if (form) return { ...found, ...form };
 
-  const cause = rival(contest, keys) ?? { name: '', length: 0 };
+  const cause = rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
   if (!text || regexHost) {
     const flaw = outranked(contest, cause, 'it is closed');
     return closed(contest, text?.value ?? start, flaw);

@@ -18,7 +18,6 @@ import { ACME_PATH, matchesFor, readPath } from '../paths.ts';
 import { annotationsOf } from './annotations.ts';
 import { effectsOn, hasOwnRegex, isAnnotatedHost } from './hosts.ts';
 import { beginning, isRegexPath, matching } from './matches.ts';
-import { furtherStarts } from './regex-starts.ts';
 import type { Values } from './table/index.ts';
 
 /** Paths that agree this far count as having the same start, which bounds the keys of each. */
@@ -83,6 +82,10 @@ const guestHosts = derive(ingresses, (ingress, read) => {
 });
 const guestsByHost = index(guestHosts, (keys) => keys);
 
+export function hasGuests(read: Reader, target: FleetHost): boolean {
+  return read.has(guestsByHost, hostKey(target));
+}
+
 /** A rule's keys, and the least length that its regex can have, or 0 if it is no regex. */
 function describe(
   read: Reader,
@@ -107,10 +110,9 @@ function describe(
   const starts = (annotated ? texts : []).flatMap((each) =>
     Array.from(each.slice(0, COMPARED_LENGTH), (_, last) => under(each.slice(0, last + 1))),
   );
-  const further = annotated && !text ? regexes.flatMap(furtherStarts).map(under) : [];
   const shortened = text && isGuest(read, target, namespace) ? shortestRegexes(text) : [];
   return {
-    keys: [...starts, ...further, ...texts.map(at), ...paths.map(sameMatch)],
+    keys: [...starts, ...texts.map(at), ...paths.map(sameMatch)],
     length: regexHost ? Math.min(...[...regexes, ...shortened].map(({ length }) => length)) : 0,
   };
 }
@@ -122,7 +124,7 @@ const indexed = derive(ingresses, (ingress, read) => {
   const lengths = new Map<string, number>();
   for (const route of routes) {
     const target = { fleet, host: route.host };
-    if (route.path.type === 'fallback' || !read.has(guestsByHost, hostKey(target))) continue;
+    if (route.path.type === 'fallback' || !hasGuests(read, target)) continue;
     const { keys, length } = describe(read, target, ingress, route);
     for (const key of keys.map((each) => `${hostKey(target)} ${each}`))
       lengths.set(key, Math.min(length, lengths.get(key) ?? Infinity));

@@ -1,0 +1,84 @@
+// An older regex may be more specific than a guest's, though its plain start is shorter:
+//
+//   older    ^/api/v[0-9]+/me          its plain start is /api/v
+//   guest    ^/api/v1(/|$)(.*)         is longer, and so is tried first
+//   served   ^(?!/api/v[0-9]+/me)/api/v1(/|$)(.*)
+//
+// Whether two regexes overlap is hard to tell. The lookahead changes nothing if they do not.
+import { plainStart } from '../../core/index.ts';
+import { derive, index, memo, type Reader } from '../../engine/index.ts';
+import { isCanary } from '../annotations.ts';
+import { fleetOfClass } from '../classes.ts';
+import { ingresses, type Ingress } from '../ingresses.ts';
+import { hostKey, type FleetHost } from '../owners.ts';
+import { annotationsOf } from './annotations.ts';
+import { isRegexPath, matching } from './matches.ts';
+import { asText, hasGuests } from './rivals.ts';
+
+/** Each of a guest's regexes is compared with so many of a host's, the oldest first. */
+const MOST_PATTERNS = 256;
+
+/** A regex that has no form as plain text. */
+interface Pattern extends Pick<Ingress, 'rank'> {
+  readonly namespace: string;
+  readonly regex: string;
+  /** In lower case. */
+  readonly start: string;
+  /** How many characters it spells out, where a group or a class counts as one. */
+  readonly fixed: number;
+}
+
+const FIXED_PIECE = /\[(?:\\.|[^\]\\])*\]|\([^)]*\)|\\.|[\w/~-]/g;
+
+const patterns = derive(ingresses, (ingress, read) => {
+  const { source, rank, className, routes, annotations } = ingress;
+  const fleet = annotations && !isCanary(annotations) && fleetOfClass(read, className);
+  if (!fleet) return undefined;
+  const { values } = annotationsOf(ingress);
+  const byHost = new Map<string, Pattern[]>();
+  for (const route of routes) {
+    const target = { fleet, host: route.host };
+    if (!isRegexPath(values, route) || !hasGuests(read, target) || asText(values, route)) continue;
+    const own = byHost.get(hostKey(target)) ?? [];
+    const { regex } = own.length < MOST_PATTERNS ? matching(values, route, true) : {};
+    if (!regex) continue;
+    const [start, fixed] = [plainStart(regex).toLowerCase(), regex.match(FIXED_PIECE)?.length ?? 0];
+    own.push({ namespace: source.namespace, rank, regex, start, fixed });
+    byHost.set(hostKey(target), own);
+  }
+  return byHost.size > 0 ? { rank, byHost } : undefined;
+});
+
+const patternsByHost = index(
+  patterns,
+  ({ byHost }) => byHost.keys(),
+  ({ rank }) => rank,
+);
+
+const patternsOn = memo(hostKey, (read, target: FleetHost): Pattern[] =>
+  read
+    .list(patternsByHost, hostKey(target))
+    .slice(0, MOST_PATTERNS)
+    .flatMap(({ byHost }) => byHost.get(hostKey(target)) ?? [])
+    .slice(0, MOST_PATTERNS),
+);
+
+/** A guest's regex, without the requests of other namespaces' older regexes that spell out as much as its plain start. */
+export function sparingOlder(
+  read: Reader,
+  target: FleetHost,
+  { source, rank }: Ingress,
+  regex: string,
+): string {
+  const start = plainStart(regex).toLowerCase();
+  const spared = patternsOn(read, target).filter(
+    (older) =>
+      older.rank < rank &&
+      older.namespace !== source.namespace &&
+      older.start.length < start.length &&
+      older.fixed >= start.length &&
+      start.startsWith(older.start),
+  );
+  if (spared.every((older) => older.regex.length > regex.length)) return regex;
+  return `^(?!${spared.map((older) => older.regex.slice(1)).join('|')})${regex.slice(1)}`;
+}
