@@ -49,6 +49,8 @@ export function chooseCertificates(
   const namedBefore = [...previous.usable, ...previous.awaited];
   if (!previous.standIns && awaited.every((ref) => includes(namedBefore, ref))) return choice;
   const until = previous.standIns?.until ?? read.now + GRACE.ms;
+  // Reading the old Secrets once more would keep them fetched.
+  if (read.now >= until) return choice;
   const secrets = servedSecrets(previous).filter(
     (ref) => !includes(named, ref) && permitted(ref) && isUsable(ref),
   );

@@ -1,10 +1,15 @@
-import { entryId, ProxyConfig, type Change } from '@holdfast/config';
+import { canonicalJson, entryId, ProxyConfig, type Change } from '@holdfast/config';
 import type { Fleet, FleetId, Translation } from '../contract.ts';
 import { equal } from '../engine/equal.ts';
 import type { Hold } from '../engine/table.ts';
 import type { Contribution, FleetFacts } from './output.ts';
 
 export type Summary = Omit<Fleet, 'config'>;
+
+/** A config keeps the entry that it has if a new one differs only in fields that are undefined. */
+function isSameEntry(a: unknown, b: unknown): boolean {
+  return equal(a, b) || canonicalJson(a) === canonicalJson(b);
+}
 
 /** The sum of all contributions to one fleet. */
 export class FleetState {
@@ -38,7 +43,7 @@ export class FleetState {
     if (item.type === 'entry') {
       const [table, key, entry] = item.change;
       // An entry can pass from one object to another, and the new holder may have come first.
-      if (equal(this.#current(item.change), entry)) {
+      if (isSameEntry(this.#current(item.change), entry)) {
         this.#staged.set(entryId(item.change), [table, key, null]);
       }
     } else if (item.type === 'facts') {

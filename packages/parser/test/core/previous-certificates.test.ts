@@ -59,6 +59,7 @@ describe('an Ingress that names a Secret which is not issued yet', () => {
     expect(cluster.translator.flush(HOUR - 1).nextDeadline).toBe(HOUR);
     expect(certificatesFor(at(HOUR, cluster), HOST)).toBeUndefined();
     expect(reasonsOf(cluster, secured('newer'))).toEqual(['SecretNotFound']);
+    expect([...cluster.referenced.keys()]).toEqual(['Secret/default/newer']);
     expect(certificatesFor(cluster.set(secured('newest')), HOST)).toBeUndefined();
   });
 

@@ -215,3 +215,14 @@ describe('ListenerSets', () => {
     expect(env.conditionsOf(statusOf(cluster, more)).Accepted).toBe('False ParentNotAccepted');
   });
 });
+
+test('a listener that went from a missing certificate to passthrough goes when it is removed', () => {
+  const broken = https('secure', undefined, { name: 'gone' });
+  const through = { ...broken, protocol: 'TLS', tls: { mode: 'Passthrough' } };
+  const cluster = clusterOf([]);
+  // Both close the port's connections, so the config does not change in between.
+  const ports = [[broken], [through], []].map((more) =>
+    Object.keys(served(cluster.set(edge([HTTP, ...more])))).sort(),
+  );
+  expect(ports).toEqual([['443/**', '80/**'], ['443/**', '80/**'], ['80/**']]);
+});
