@@ -146,9 +146,11 @@ test("a burst of HTTP/2 streams with auth subrequests fails no other namespace's
 test('HTTP/1 clients that leave a mute auth server keep only a part of the worker', async () => {
   const all = crowd(80);
   await env.eventually(async () => (await connections()) === MAX_CONNECTIONS);
-  for (const { socket } of all) socket.end(GUARDED.replace('tenant', 'mute'));
+  for (const { socket } of all) socket.write(GUARDED.replace('tenant', 'mute'));
   const waiting = () => unanswered.filter(({ destroyed }) => !destroyed);
   await env.eventually(() => unanswered.length > MAX_CONNECTIONS / 8);
+  // Only now: HAProxy makes no call for a client whose request and leaving it sees together.
+  for (const { socket } of all) socket.end();
   // The first eighth keep their full time, and each holds two connections.
   await env.eventually(
     async () =>
