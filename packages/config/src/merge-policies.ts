@@ -30,6 +30,9 @@ function mergeAccess(first: Access, second: Access): Access | undefined {
     Boolean(one.allow ?? one.basicAuth ?? one.forwardAuth);
   // `satisfy: any` would spread to the other's checks, and make them optional.
   if (hasChecks(a) && hasChecks(b) && (a.satisfy ?? b.satisfy)) return undefined;
+  // A list that admits nobody makes the other one moot.
+  if (a.allow?.length === 0) delete b.allow;
+  else if (b.allow?.length === 0) delete a.allow;
   const checks = !hasChecks(a) ? b : !hasChecks(b) ? a : sideBySide(a, b);
   const deny = firstDeny && secondDeny ? [...firstDeny, ...secondDeny] : (firstDeny ?? secondDeny);
   if (!checks || !deny) return checks;

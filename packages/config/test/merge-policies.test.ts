@@ -21,6 +21,12 @@ test.each([
     { access: { deny: A, allow: B, basicAuth } },
   ],
   [
+    'an allow-list that admits nobody, beside another',
+    { access: { allow: A } },
+    { access: { allow: [] } },
+    { access: { allow: [] } },
+  ],
+  [
     'header changes in turn',
     { requestHeaders: { set: [header('A'), header('b')], add: [header('c'), header('d')] } },
     { requestHeaders: { remove: ['a'], set: [header('C', '2')] } },

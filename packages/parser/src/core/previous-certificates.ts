@@ -49,14 +49,10 @@ export function chooseCertificates(
   const namedBefore = [...previous.usable, ...previous.awaited];
   if (!previous.standIns && awaited.every((ref) => includes(namedBefore, ref))) return choice;
   const until = previous.standIns?.until ?? read.now + GRACE.ms;
-  // Reading the old Secrets once more would keep them fetched.
-  if (read.now >= until) return choice;
-  const secrets = servedSecrets(previous).filter(
-    (ref) => !includes(named, ref) && permitted(ref) && isUsable(ref),
-  );
-  return secrets.length > 0 && read.isBefore(until)
-    ? { ...choice, standIns: { secrets, until } }
-    : choice;
+  const old = servedSecrets(previous).filter((ref) => !includes(named, ref) && permitted(ref));
+  // Reading a Secret keeps it fetched, usable or not, so that too must end at the deadline.
+  const secrets = old.length > 0 && read.isBefore(until) ? old.filter(isUsable) : [];
+  return secrets.length > 0 ? { ...choice, standIns: { secrets, until } } : choice;
 }
 
 /** Goes beside the error that says what is wrong with the awaited Secret. */

@@ -187,10 +187,12 @@ export class IncrementalTranslator implements Translator {
       ...needed.filter((kind) => !this.#known.has(kind)),
       ...holds.filter(({ state }) => state === 'unknown').map(({ kind }) => kind),
     ]);
+    // A hold outlasts its cause while another unknown kind keeps it from being looked at again.
+    const causes = [...unknown].filter((kind) => !this.#known.has(kind));
     return {
       owner: undefined,
       ...facts,
-      unknownKinds: [...unknown].sort(),
+      unknownKinds: (causes.length > 0 ? causes : [...unknown]).sort(),
       pending: holds.some(({ state }) => state === 'pending'),
     };
   }

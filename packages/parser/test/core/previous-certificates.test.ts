@@ -72,6 +72,12 @@ describe('an Ingress that names a Secret which is not issued yet', () => {
     expect(change(renamed()).fleet().config.table('certificates').size).toBe(0);
   });
 
+  test('lets go of a previous Secret that cannot be served either', () => {
+    const cluster = renamed().set(env.tlsSecret('old', { cert: '', key: '' }));
+    expect(certificatesFor(cluster, HOST)).toBeUndefined();
+    expect([...at(HOUR, cluster).referenced.keys()]).toEqual(['Secret/default/new']);
+  });
+
   test('costs nothing as time passes', () => {
     expect(renamed().cost((cluster) => (cluster.nowMs = HOUR / 2)).evaluations).toBe(0);
   });

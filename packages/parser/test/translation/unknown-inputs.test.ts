@@ -1,5 +1,6 @@
 import * as env from '@holdfast/envtest';
 import type { Kind } from '../../src/index.ts';
+import { clusterOf, EDGE, edge, route } from '../gateway/objects.ts';
 import { Cluster, refOf } from '../support/cluster.ts';
 import {
   certificatesFor,
@@ -48,6 +49,14 @@ describe('an unknown kind', () => {
     const cluster = ingressCluster([shop], { unknown });
     expect(cluster.fleet()).toMatchObject({ unknownKinds: [], pending: false });
     expect(routesOf(cluster)).toHaveLength(1);
+  });
+
+  test('is no longer named once it is listed, though another still holds the fleet', () => {
+    const cluster = clusterOf([edge()]);
+    cluster.translator.suspend('HTTPRoute');
+    cluster.set(route('GRPCRoute', 'calls')).flush();
+    cluster.translator.suspend('GRPCRoute');
+    expect(cluster.list('HTTPRoute').fleet(EDGE).unknownKinds).toEqual(['GRPCRoute']);
   });
 
   test('is not taken for an empty one', () => {
