@@ -1,5 +1,5 @@
 // A real OpenID provider. Its login page takes any name, and that name is the user.
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { exportJWK, generateKeyPair } from 'jose';
 import type { Certificate } from '../certificates.ts';
@@ -20,6 +20,8 @@ export interface Issuer extends Endpoint, Listening {
   readonly grants: string[];
   /** By user. */
   readonly groups: Map<string, string[]>;
+  /** By path, the status that it answers with in place of doing its work. The user's info is at `/me`. */
+  readonly faults: Map<string, number>;
 }
 
 function withoutWarnings(): Disposable {
@@ -76,11 +78,12 @@ export async function startIssuer(options: IssuerOptions): Promise<Issuer> {
   provider.on('grant.success', ({ oidc }) => grants.push(String(oidc.params?.grant_type)));
   const answer = provider.callback();
   const server = tls ? createSecureServer(tls) : createServer();
-  server.on(
-    'request',
-    (request: Parameters<typeof answer>[0], response: Parameters<typeof answer>[1]) =>
-      void answer(request, response),
-  );
+  const faults = new Map<string, number>();
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    const status = faults.get(request.url ?? '');
+    if (!status) void answer(request, response);
+    else response.writeHead(status, status === 401 ? { 'www-authenticate': 'Bearer' } : {}).end();
+  });
   const { address, port } = place({});
-  return { address, port, grants, groups, ...(await listen(server, address, port)) };
+  return { address, port, grants, groups, faults, ...(await listen(server, address, port)) };
 }

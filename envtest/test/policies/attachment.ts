@@ -199,6 +199,23 @@ export function describeAttachment() {
     expect(await world.status(`solver.team.test${path}`)).toBe(401);
   });
 
+  test("a redirect to HTTPS comes before a Gateway's login, but no other redirect does", async () => {
+    const redirect = (name, requestRedirect) =>
+      teamRoute(name, [{ filters: [{ type: 'RequestRedirect', requestRedirect }] }]);
+    env.onCleanUp(() => world.api.delete('RoutePolicy/platform'));
+    await world.apply(
+      policy('platform', { ...ON_TEAM, ...PASSWORD }),
+      redirect('upgrade', { scheme: 'https' }),
+      redirect('moved', { scheme: 'https', hostname: 'secret.test' }),
+    );
+    expect(await world.status('upgrade.team.test')).toBe(302);
+    expect(await world.status('moved.team.test')).toBe(401);
+    await world.apply(policy('platform', { ...ON_TEAM, ...OFFICE_ONLY }));
+    expect(await world.status('upgrade.team.test')).toBe(403);
+    await world.apply(policy('upgrade', PASSWORD));
+    expect(await world.status('upgrade.team.test', OFFICE)).toBe(401);
+  });
+
   test("an exempt route does not take the Gateway's identity headers from the client", async () => {
     const forwardAuth = { backendRef: to('web'), copyHeaders: ['x-user'] };
     env.onCleanUp(() => world.api.delete('RoutePolicy/platform'));

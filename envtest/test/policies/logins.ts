@@ -4,9 +4,9 @@ import { bearer, policy, prefix, route, to, withHeaders, world } from './fixture
 
 const CLIENT = { id: 'shop', secret: 'a secret of the client' };
 const ISSUER = 'https://id.default.svc';
-const HTML = { accept: 'text/html' };
+export const HTML = { accept: 'text/html' };
 
-async function startLogin(
+export async function startLogin(
   name,
   { tokenSeconds = 3600, callback = '/oauth2/callback', ...oidc } = {},
   more = {},

@@ -8,6 +8,7 @@ import { describeGuides } from './guides.ts';
 import { describeLogins } from './logins.ts';
 import { describeProtections } from './protections.ts';
 import { describeRateLimits } from './rate-limits.ts';
+import { describeSessions } from './sessions.ts';
 import { describeTokens } from './tokens.ts';
 
 env.useCleanUp();
@@ -17,6 +18,7 @@ describe('attachment', describeAttachment);
 describe('protections', describeProtections);
 describe('tokens', describeTokens);
 describe('logins', describeLogins);
+describe('sessions', describeSessions);
 describe('rate limits', describeRateLimits);
 describe('conveniences', describeConveniences);
 describe('backends', describeBackends);

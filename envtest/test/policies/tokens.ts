@@ -197,7 +197,8 @@ export function describeTokens() {
     );
     const reply = async (claims) =>
       ask('verified.test', bearer(await signer.sign({ verified: true, ...claims })));
-    expect((await reply({ verified: false })).status).toBe(403);
+    for (const verified of [false, {}, [null], [[]]])
+      expect((await reply({ verified })).status).toBe(403);
     expect((await reply({ name: 'Ann' })).echo.headers['x-user']).toBe('Ann');
     expect(await reply({ name: '\u007f'.repeat(8000) })).toMatchObject({
       status: 431,

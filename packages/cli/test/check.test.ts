@@ -88,6 +88,23 @@ test('what files cannot tell is listed as not judged, and is no error', async ()
   );
 });
 
+test("a RoutePolicy's Secret that is not in the files is no error of its routes", async () => {
+  const targetRefs = [{ group: 'networking.k8s.io', kind: 'Ingress', name: 'shop' }];
+  const checked = (spec: object) =>
+    check(
+      documents(
+        service('web'),
+        ingress('shop', web),
+        object('RoutePolicy', 'staff', { spec: { targetRefs, ...spec } }),
+      ),
+    );
+  const report = await checked({ basicAuth: { secretRef: { name: 'users' } } });
+  expect(report).toMatchObject({ code: 0, problems: [] });
+  expect(report.notJudged).toContainEqual(expect.stringMatching(/^Secret default\/users/));
+  const { problems } = await checked({ forwardAuth: { backendRef: { name: 'sso', port: 80 } } });
+  expect(problems).toContainEqual(expect.objectContaining({ reason: 'ProtectionNotApplied' }));
+});
+
 test('a missing Service is an error, but one that is refused is not also missing', async () => {
   const refused = service('typo', { spec: { port: 80 } });
   const { problems } = await check(

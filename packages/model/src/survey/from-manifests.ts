@@ -81,6 +81,15 @@ function pointingTo(refused: ObjectRef, finding: Finding, { findings }: Manifest
   return { ...finding, subject: { object: refused }, message, fix: `Correct ${some(flaws)}.` };
 }
 
+/** A route is not blamed for a policy in which nothing is known to be wrong. */
+function withoutBaseless(findings: readonly Finding[]): Finding[] {
+  const flawed = new Set(findings.filter(isError).map(({ object }) => describeRef(object)));
+  return findings.filter(({ reason, subject: { object: cause } = {} }) => {
+    const blamesPolicy = reason === 'ProtectionNotApplied' && cause?.kind === 'RoutePolicy';
+    return !blamesPolicy || flawed.has(describeRef(cause));
+  });
+}
+
 function byPosition(
   { file: a = '', line: first = 0 }: Finding,
   { file: b = '', line: second = 0 }: Finding,
@@ -131,7 +140,7 @@ export function surveyManifests(
     objects,
     unwatched: noObjects(),
     translator,
-    findings: findings.sort(byPosition),
+    findings: withoutBaseless(findings).sort(byPosition),
     refused,
     notJudged,
     locate,

@@ -2,7 +2,7 @@
 // when a policy's values do, so such an edit translates no route again.
 import type { Match } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
-import { quote } from '../core/index.ts';
+import { about, quote } from '../core/index.ts';
 import { derive, index, memo, type Reader } from '../engine/index.ts';
 import { ACME_PATH } from '../ingress/paths.ts';
 import type { Policy } from '../policies/index.ts';
@@ -112,6 +112,8 @@ export interface RuleInQuestion {
   /** Those that target it, or that it names. */
   readonly own: readonly string[];
   readonly isSolver: boolean;
+  /** Whether it only sends the client to the same URL over HTTPS. */
+  readonly upgrades?: boolean;
   /** How many limits it has apart from these policies. */
   readonly limits?: number;
 }
@@ -150,27 +152,36 @@ function exempts(
 function partFor(
   read: Reader,
   key: string,
-  { place, own, isSolver }: RuleInQuestion,
+  { place, own, isSolver, upgrades }: RuleInQuestion,
 ): EntryRef['part'] {
   const { namespace = '', exempt = [], acmeSolvers } = read.get(placements, key) ?? {};
   if (!own.includes(key) && exempt.some((one) => exempts(one, namespace, place))) return 'exempt';
+  // A listener's login must not ask for a password, or begin at the issuer, over plain HTTP.
+  if (upgrades && !own.includes(key)) return 'addresses';
   if (!isSolver || acmeSolvers === 'Protect') return undefined;
-  return acmeSolvers === 'Exempt' ? 'exempt' : 'solvers';
+  return acmeSolvers === 'Exempt' ? 'exempt' : 'addresses';
 }
 
 /** The policy may be another namespace's, so what is wrong with it is not repeated here. */
-function forRoute(read: Reader, { policy: key, part }: EntryRef, policy: Policy): Policy {
+function forRoute(
+  read: Reader,
+  { policy: key, part }: EntryRef,
+  policy: Policy,
+  { isSolver }: RuleInQuestion,
+): Policy {
   const problems: Problem[] = [];
   if (policy.closes && policy.problems.length > 0) {
+    const [namespace = '', name = ''] = key.split('/');
     const message = `its routes are closed, because RoutePolicy ${quote(key)} protects them and cannot be applied`;
     problems.push({
       severity: 'error',
       reason: 'ProtectionNotApplied',
+      subject: about('RoutePolicy', { namespace, name }),
       field: 'spec',
       message,
       fix: "See that policy's status.",
     });
-  } else if (part === 'solvers' && hasAllowList(read, key)) {
+  } else if (isSolver && part === 'addresses' && hasAllowList(read, key)) {
     const message = `the allow-list of RoutePolicy ${quote(key)} also holds for this ACME solver, so a public CA cannot reach it`;
     problems.push({
       severity: 'warning',
@@ -195,7 +206,7 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
   }));
   const policies = refs.flatMap((ref) => {
     const policy = routePolicyEntry(read, ref);
-    return policy ? forRoute(read, ref, policy) : [];
+    return policy ? forRoute(read, ref, policy, rule) : [];
   });
   const whole = refs.flatMap(({ policy, part }) => (part ? [] : policy));
   const problems = combinationProblems(read, whole, limits);

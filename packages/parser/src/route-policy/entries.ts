@@ -1,9 +1,9 @@
 // A RoutePolicy is one entry of each fleet that it reaches, so editing it sends that entry and no route.
 // Two kinds of rule get a smaller entry in its place:
 //
-//   RoutePolicy/shop/login           all of it
-//   RoutePolicy/shop/login/solvers   its addresses, for the rules of ACME solvers
-//   RoutePolicy/shop/login/exempt    for exempt routes: the removal of the headers that it vouches for
+//   RoutePolicy/shop/login            all of it
+//   RoutePolicy/shop/login/addresses  those alone, for ACME solvers and for redirects to HTTPS
+//   RoutePolicy/shop/login/exempt     for exempt routes: the removal of the headers that it vouches for
 import { identityHeaders, type TemplatedHeaders } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { closes } from '../core/index.ts';
@@ -18,7 +18,7 @@ export interface EntryRef {
   readonly fleetId: FleetId;
   /** The policy's `NAMESPACE/NAME`. */
   readonly policy: string;
-  readonly part?: 'solvers' | 'exempt' | undefined;
+  readonly part?: 'addresses' | 'exempt' | undefined;
 }
 
 function entryKey({ policy, part }: EntryRef): string {
@@ -132,14 +132,14 @@ function describe(read: Reader, ref: EntryRef): PolicySpec | undefined {
   } = policy;
   if (!spec) {
     const matters =
-      ref.part === 'solvers'
+      ref.part === 'addresses'
         ? features.includes('addresses')
         : !ref.part && !features.every(isConvenience);
     if (matters && problem) throw new Closed({ problem });
     return undefined;
   }
   if (ref.part === 'exempt') return reservedHeadersOf(spec);
-  if (ref.part === 'solvers')
+  if (ref.part === 'addresses')
     return { ...reservedHeadersOf(spec), ...(spec.addresses && { access: spec.addresses }) };
   return wholeSpec(
     { read, fleetId: ref.fleetId, namespace: policy.namespace },

@@ -9,6 +9,7 @@ const OIDC = {
   clientId: 'shop',
   clientSecret: 'secret',
   salt: 'salt',
+  scopes: [],
   sessionSeconds: 7200,
   claimsToHeaders: [],
   requireClaims: [],

@@ -76,6 +76,10 @@ function isSolver({ matches, action, policies }: Rule): boolean {
   return policies.length === 0 && !changes && isAcmePath(matches);
 }
 
+function upgrades({ action }: Rule): boolean {
+  return action.type === 'redirect' && action.scheme === 'https' && !action.host && !action.path;
+}
+
 export function missingPolicies(
   read: Reader,
   { namespace }: AttachedRoute,
@@ -168,6 +172,7 @@ class RuleWriter {
       inherited,
       own,
       isSolver: isSolver(rule),
+      upgrades: upgrades(rule),
     });
     for (const key of applied.acting) this.#acting.add(key);
     return applied;

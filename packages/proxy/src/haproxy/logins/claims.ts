@@ -5,6 +5,8 @@ export type Claims = Readonly<Record<string, unknown>>;
 
 /** These hold a list as one text, with spaces between its members. */
 const SPACED = ['scope', 'scp'];
+/** As text, the values that do not meet a claim that is required to be there. */
+const EMPTY = ['', 'false', 'null', '[]', '{}'];
 
 export function nowSeconds(): number {
   return Math.floor(Date.now() / 1000);
@@ -36,9 +38,7 @@ function textOf(claims: Claims, name: string): string {
 
 export function meets(claims: Claims, { requireClaims }: ClaimRules): boolean {
   return requireClaims.every(({ claim, anyOf }) =>
-    membersOf(claims, claim).some(
-      (value) => anyOf?.includes(value) ?? !['', 'false'].includes(value),
-    ),
+    membersOf(claims, claim).some((value) => anyOf?.includes(value) ?? !EMPTY.includes(value)),
   );
 }
 

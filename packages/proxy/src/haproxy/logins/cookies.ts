@@ -9,6 +9,8 @@ import { nowSeconds } from './claims.ts';
 /** Browsers keep about 4 KiB in one cookie, and a proxy may have only 16 KiB for all of a request's headers. */
 const PART_LENGTH = 3_800;
 const MAX_PARTS = 3;
+/** Far more than the logins of one host have, and their removals still fit in one answer. */
+const MAX_REMOVALS = 48;
 
 export function cookieKey({
   clientSecret,
@@ -22,6 +24,8 @@ export function cookieKey({
 
 /** The cookies of one request. A value that is too long for one is kept in several, numbered from 0. */
 export class Jar {
+  /** The names of the cookies of every login on this host. */
+  readonly #everyones: readonly string[];
   readonly #sent: ReadonlyMap<string, string>;
   readonly #prefix: string;
   readonly #attributes: string;
@@ -34,9 +38,12 @@ export class Jar {
   ) {
     const secure = origin.protocol === 'https:';
     // A browser takes a `__Host-` cookie only from the host itself, so no sibling can plant one.
-    this.#prefix = `${secure ? '__Host-' : ''}holdfast-${id}-`;
+    const family = `${secure ? '__Host-' : ''}holdfast-`;
+    this.#prefix = `${family}${id}-`;
     this.#attributes = `; Path=/; HttpOnly; SameSite=Lax${secure ? '; Secure' : ''}`;
     const pairs = header.split(';').map((cookie) => cookie.trim().split('=', 2));
+    const ofALogin = new RegExp(String.raw`^${family}[\da-f]{12}-[\w-]{1,32}\.\d$`);
+    this.#everyones = pairs.flatMap(([name = '']) => (ofALogin.test(name) ? name : []));
     this.#sent = new Map(
       pairs.flatMap(([name = '', value = '']) =>
         name.startsWith(this.#prefix) ? [[name.slice(this.#prefix.length), value] as const] : [],
@@ -49,11 +56,14 @@ export class Jar {
     return [...this.#sent.keys()].flatMap((part) => /^(.*)\.0$/.exec(part)?.[1] ?? []);
   }
 
+  /** Of a value as it was sent. */
+  lengthOf(name: string): number {
+    return this.#sealed(name).length;
+  }
+
   /** Undefined if it is missing, forged, expired or another host's. */
   async open<T>(name: string): Promise<T | undefined> {
-    const sealed = this.#partsOf(name)
-      .map((part) => this.#sent.get(part))
-      .join('');
+    const sealed = this.#sealed(name);
     const expected = { audience: this.origin.hostname, subject: name };
     const opened = await jwtDecrypt<{ value: T }>(sealed, this.key, expected).catch(
       () => undefined,
@@ -83,6 +93,22 @@ export class Jar {
     return this.#partsOf(name).flatMap((part) =>
       this.#sent.has(part) ? this.#cookie(part, '', 0) : [],
     );
+  }
+
+  /** The same for every login on this host, and not this one alone. */
+  removeEverywhere(name: string): string[] {
+    const isOwn = (cookie: string): number => Number(cookie.startsWith(this.#prefix));
+    return this.#everyones
+      .filter((cookie) => this.#partsOf(name).some((part) => cookie.endsWith(`-${part}`)))
+      .sort((a, b) => isOwn(b) - isOwn(a))
+      .slice(0, MAX_REMOVALS)
+      .map((cookie) => `${cookie}=; Max-Age=0${this.#attributes}`);
+  }
+
+  #sealed(name: string): string {
+    return this.#partsOf(name)
+      .map((part) => this.#sent.get(part))
+      .join('');
   }
 
   #partsOf(name: string): string[] {

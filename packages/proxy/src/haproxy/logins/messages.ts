@@ -8,7 +8,7 @@ export interface Query {
    */
   readonly action: string;
   readonly token: string;
-  /** The login's own, as in a Cookie header. */
+  /** The login's own, as in a Cookie header. A logout also has the names of all others. */
   readonly cookies: string;
   /** The scheme and Host that the client used. */
   readonly origin: string;

@@ -30,6 +30,20 @@ export interface Grant {
   readonly idToken?: string | undefined;
 }
 
+export interface Refreshed {
+  readonly grant: Grant;
+  /** Why the claims could not be read. `grant` is then due at once, and only saves the new refresh token. */
+  readonly failure?: unknown;
+}
+
+/** The token endpoint's refusal of the client is the policy's fault, and says nothing of the user. */
+function blameClient(error: unknown): never {
+  const isRefused =
+    error instanceof client.WWWAuthenticateChallengeError ||
+    (error instanceof client.ResponseBodyError && error.error === 'invalid_client');
+  throw isRefused ? new Error("invalid_client: check the clientID and the client's secret") : error;
+}
+
 /** Whether the issuer has answered and said no, rather than failed to answer. */
 export function isDenial(error: unknown): boolean {
   if (error instanceof client.ResponseBodyError) return error.status < 500 && error.status !== 429;
@@ -72,11 +86,12 @@ export class RelyingParty {
   /** `wanted` are the claims to look for in the user's info, if the ID token lacks them. */
   async finish(callback: URL, attempt: Attempt, wanted: readonly string[]): Promise<Grant> {
     const config = await this.#configuration();
-    const tokens = await client.authorizationCodeGrant(config, callback, {
+    const checks = {
       expectedState: attempt.state,
       expectedNonce: attempt.nonce,
       pkceCodeVerifier: attempt.verifier,
-    });
+    };
+    const tokens = await client.authorizationCodeGrant(config, callback, checks).catch(blameClient);
     return this.#grantOf(config, tokens, wanted);
   }
 
@@ -85,15 +100,18 @@ export class RelyingParty {
     before: Grant,
     refreshToken: string,
     wanted: readonly string[],
-  ): Promise<Grant | undefined> {
+  ): Promise<Refreshed | undefined> {
     const config = await this.#configuration();
+    let latest = refreshToken;
     try {
-      const tokens = await client.refreshTokenGrant(config, refreshToken);
+      const tokens = await client.refreshTokenGrant(config, refreshToken).catch(blameClient);
+      latest = tokens.refresh_token ?? latest;
       const grant = await this.#grantOf(config, tokens, wanted, before);
-      return grant.claims.sub === before.claims.sub ? grant : undefined;
-    } catch (error) {
-      if (isDenial(error)) return undefined;
-      throw error;
+      return grant.claims.sub === before.claims.sub ? { grant } : undefined;
+    } catch (failure) {
+      if (isDenial(failure)) return undefined;
+      if (latest === refreshToken) throw failure;
+      return { grant: { ...before, refreshToken: latest, refreshAt: 0 }, failure };
     }
   }
 
@@ -122,7 +140,13 @@ export class RelyingParty {
     let claims: Claims = stated ?? before?.claims ?? {};
     const lacksSome = wanted.some((name) => claimAt(claims, name) === undefined);
     if ((lacksSome || !stated) && config.serverMetadata().userinfo_endpoint) {
-      const info = await client.fetchUserInfo(config, tokens.access_token, String(claims.sub));
+      const info = await client
+        .fetchUserInfo(config, tokens.access_token, String(claims.sub))
+        .catch((error: unknown) => {
+          // Some issuers keep it from a token that is meant for an API. The ID token then has to do.
+          if (stated && isDenial(error)) return {};
+          throw error;
+        });
       claims = stated ? { ...info, ...stated } : info;
     }
     const seconds =

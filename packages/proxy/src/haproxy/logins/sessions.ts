@@ -3,7 +3,7 @@
 //   GET /cart             no session: 302 to the issuer, and a cookie for this attempt
 //   GET /oauth2/callback  the attempt's cookie and the issuer's code: 302 to /cart, and the session
 //   GET /cart             admitted; first 307 to /cart and a new cookie, if the tokens had to be refreshed
-//   GET /oauth2/logout    the session's cookie is removed: 302 to the issuer's own logout
+//   GET /oauth2/logout    the host's sessions are removed: 302 to the issuer's own logout
 import { hash } from 'node:crypto';
 import type { Oidc, Reach } from '@holdfast/config';
 import type { Revealed } from '../helper/protocol.ts';
@@ -11,13 +11,19 @@ import { admit, claimAt, meets, nowSeconds, type Admission } from './claims.ts';
 import { cookieKey, Jar } from './cookies.ts';
 import { describeFailure, type Issuers } from './issuers.ts';
 import { MAX_ANSWER_LENGTH, plainText, type Answer, type Query } from './messages.ts';
-import { isDenial, RelyingParty, type Attempt, type Grant } from './relying-party.ts';
+import {
+  isDenial,
+  RelyingParty,
+  type Attempt,
+  type Grant,
+  type Refreshed,
+} from './relying-party.ts';
 
 const SESSION = 'session';
 const ATTEMPT = 'attempt-';
 const ATTEMPT_SECONDS = 900;
-/** Each tab that waits at the issuer has one. More would crowd the request's headers. */
-const MAX_ATTEMPTS = 4;
+/** Each tab that waits at the issuer has an attempt. More of the earlier ones would crowd the request's headers. */
+const EARLIER_ATTEMPTS_LENGTH = 5_500;
 /** An attempt holds a URL of up to this length. A longer one has a cookie of its own, which only the latest keeps. */
 const MAX_TARGET_LENGTH = 1024;
 const LONG_TARGET = 'target';
@@ -28,10 +34,15 @@ const REFRESH_SHARED_MS = 30_000;
 const REPORT_EVERY_MS = 10_000;
 
 const UNKNOWN: Answer = { status: 401, headers: [['www-authenticate', 'Bearer']] };
+const UNAVAILABLE = plainText(503, 'The identity provider cannot be used just now.');
 
 interface Session extends Grant {
   /** Not its end, so that a shorter lifetime acts on the sessions that exist. */
   readonly beganAt: number;
+  /** Those that its login asked for. */
+  readonly scopes?: readonly string[];
+  /** The claims that the policy named when the issuer was last asked. */
+  readonly sought?: readonly string[];
 }
 
 interface Visit extends Omit<Query, 'cookies'> {
@@ -55,11 +66,20 @@ function attemptName(state: string): string {
   return ATTEMPT + hash('sha256', state).slice(0, 12);
 }
 
+/** The oldest of those that were sent, for which there is no room. */
+function staleAttempts(jar: Jar): string[] {
+  const newestFirst = jar.names.filter((name) => name.startsWith(ATTEMPT)).reverse();
+  let length = 0;
+  return newestFirst.filter((name) => (length += jar.lengthOf(name)) > EARLIER_ATTEMPTS_LENGTH);
+}
+
 export class Sessions {
   readonly #party: RelyingParty;
   readonly #key: Uint8Array;
+  /** The claims that the policy names. */
+  readonly #named: readonly string[];
   /** By refresh token. An issuer that rotates them takes a second use of one for a theft. */
-  readonly #refreshes = new Map<string, Promise<Grant | undefined>>();
+  readonly #refreshes = new Map<string, Promise<Refreshed | undefined>>();
   #reportedAt = -Infinity;
 
   constructor(
@@ -70,6 +90,8 @@ export class Sessions {
   ) {
     this.#party = new RelyingParty(oidc, reach, issuers);
     this.#key = cookieKey(oidc);
+    const rules = [...oidc.claimsToHeaders, ...oidc.requireClaims];
+    this.#named = [...new Set(rules.map(({ claim }) => claim))];
   }
 
   async answer(query: Query, terms: Omit<Admission, 'rules'>): Promise<Answer> {
@@ -85,20 +107,23 @@ export class Sessions {
       if (error instanceof TooLarge)
         return plainText(500, "The identity provider's tokens are too large for a cookie.");
       if (isDenial(error)) return plainText(403, 'The identity provider has refused the login.');
-      return plainText(503, 'The identity provider cannot be used just now.');
+      return UNAVAILABLE;
     }
   }
 
   async #judge(visit: Visit, admission: Admission): Promise<Answer> {
-    let session = await visit.jar.open<Session>(SESSION);
-    if (!session || this.#endOf(session) <= nowSeconds()) return UNKNOWN;
+    let session = await this.#sessionIn(visit.jar);
+    if (!session) return UNKNOWN;
     let cookies: string[] | undefined;
-    const lacksToken = this.oidc.forwardsAccessToken && !session.accessToken;
-    if (session.refreshAt <= nowSeconds() || lacksToken) {
-      const grant = await this.#refresh(session, visit);
-      if (!grant) return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
-      session = { ...grant, beganAt: session.beganAt };
+    if (this.#needsRefresh(session)) {
+      const refreshed = await this.#refresh(session, visit);
+      if (!refreshed) return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
+      session = { ...session, ...refreshed.grant, sought: this.#named };
       cookies = await this.#keep(session, visit);
+      if (refreshed.failure) {
+        this.#note(refreshed.failure);
+        return { ...UNAVAILABLE, cookies };
+      }
     }
     const { claims, accessToken, refreshAt } = session;
     if (!meets(claims, this.oidc))
@@ -113,6 +138,22 @@ export class Sessions {
     return { ...answer, headers: [...(answer.headers ?? []), ...bearer], cookies, expires };
   }
 
+  /** No refresh brings a scope that the policy has gained, so for that the user logs in again. */
+  async #sessionIn(jar: Jar): Promise<Session | undefined> {
+    const session = await jar.open<Session>(SESSION);
+    if (!session || this.#endOf(session) <= nowSeconds()) return undefined;
+    return this.oidc.scopes.every((scope) => session.scopes?.includes(scope)) ? session : undefined;
+  }
+
+  /** Also if the policy has come to want what the session was not made with. */
+  #needsRefresh({ refreshAt, accessToken, claims, sought = [] }: Session): boolean {
+    return (
+      refreshAt <= nowSeconds() ||
+      (this.oidc.forwardsAccessToken && !accessToken) ||
+      this.#named.some((name) => !sought.includes(name) && claimAt(claims, name) === undefined)
+    );
+  }
+
   async #begin({ origin, target, jar }: Visit): Promise<Answer> {
     const { url, attempt } = await this.#party.begin(new URL(this.oidc.callbackPath, origin).href);
     const back =
@@ -122,8 +163,7 @@ export class Sessions {
     const kept = await jar.seal(attemptName(state), { ...attempt, back }, endsAt);
     const isLong = back !== target && encodeURIComponent(target).length <= MAX_ENCODED_TARGET;
     const long = isLong ? await jar.seal(LONG_TARGET, { state, target }, endsAt) : [];
-    const stale = jar.names.filter((name) => name.startsWith(ATTEMPT)).slice(0, 1 - MAX_ATTEMPTS);
-    const removals = stale.flatMap((name) => jar.remove(name));
+    const removals = staleAttempts(jar).flatMap((name) => jar.remove(name));
     return redirect(url.href, [...(kept ?? []), ...(long ?? []), ...removals]);
   }
 
@@ -137,29 +177,35 @@ export class Sessions {
     // With the origin before it, no path can lead to another site, not even `//evil.example`.
     if (!attempt && long?.state === state)
       return redirect(origin + long.target, jar.remove(LONG_TARGET));
+    // As after the Back button, or in a tab that has waited while another logged in.
+    if (!attempt && (await this.#sessionIn(jar))) return redirect(`${origin}/`, []);
     if (!attempt)
       return plainText(
         400,
         'This login was not begun in this browser, or has expired. Go back to the site to try again.',
       );
     const grant = await this.#party.finish(callback, attempt, this.#wanted(visit));
-    const cookies = await this.#keep({ ...grant, beganAt: nowSeconds() }, visit);
+    const terms = { beganAt: nowSeconds(), scopes: this.oidc.scopes, sought: this.#named };
+    const cookies = await this.#keep({ ...grant, ...terms }, visit);
     // A long URL and a session do not fit in one answer, so the browser comes here once more.
     const again = `${this.oidc.callbackPath}?state=${attempt.state}`;
     const next = long?.state === state ? again : attempt.back;
     return redirect(origin + next, [...cookies, ...jar.remove(name)]);
   }
 
-  /** The session ends even while the issuer is down. */
+  /**
+   * The session ends even while the issuer is down. So do those of the host's other logins: only one
+   * can answer a path, and the browser's next user must not be taken for this one.
+   */
   async #logOut({ jar }: Visit): Promise<Answer> {
     const session = await jar.open<Session>(SESSION);
-    const cookies = jar.remove(SESSION);
+    const cookies = jar.removeEverywhere(SESSION);
     const atIssuer = await this.#party.end(session).catch((error: unknown) => this.#note(error));
     const next = atIssuer?.href ?? this.oidc.afterLogoutUrl;
     return next ? redirect(next, cookies) : { ...plainText(200, 'You are logged out.'), cookies };
   }
 
-  async #refresh(session: Session, visit: Visit): Promise<Grant | undefined> {
+  async #refresh(session: Session, visit: Visit): Promise<Refreshed | undefined> {
     const { refreshToken } = session;
     if (!refreshToken) return undefined;
     const key = `${session.refreshAt} ${refreshToken}`;
@@ -193,8 +239,7 @@ export class Sessions {
   }
 
   #wanted({ claims }: Visit): string[] {
-    const { claimsToHeaders, requireClaims } = this.oidc;
-    return [...[...claimsToHeaders, ...requireClaims].map(({ claim }) => claim), ...claims];
+    return [...this.#named, ...claims];
   }
 
   #note(error: unknown): undefined {

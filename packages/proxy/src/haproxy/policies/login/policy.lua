@@ -51,18 +51,26 @@ local function cookies_of(header, session)
   return table.concat(own, ";"), table.concat(others, "; ")
 end
 
--- A script or another program could not follow a redirect to a login page.
+-- The names of the cookies in a header, each with an empty value.
+local function without_values(header)
+  return (header:gsub("=[^;]*", "="))
+end
+
+-- A script or another program could not follow a redirect to a login page, and each redirect leaves
+-- a cookie. Browsers mark a script's requests as `cors` or `no-cors`.
 local function is_navigation(original)
   return (original.method == "GET" or original.method == "HEAD")
     and (original:header("accept") or ""):find("text/html", 1, true)
     and not original:header("x-requested-with")
+    and not (original:header("sec-fetch-mode") or ""):find("cors", 1, true)
 end
 
 local function judge_session(exchange, step)
   local original, session = exchange.original, step.session
+  local own, others = cookies_of(original:header("cookie", ";"), session)
   local fields = {
     claims = step.claims,
-    cookies = cookies_of(original:header("cookie", ";"), session),
+    cookies = own,
     origin = original.scheme .. "://" .. original.authority,
   }
   local function ask(action)
@@ -75,6 +83,7 @@ local function judge_session(exchange, step)
   if state and text.starts_with(state, session.id) then
     return ask("callback")
   elseif path == session.logoutPath then
+    fields.cookies = own .. ";" .. without_values(others)
     return ask("logout")
   end
   fields.action = "session"
