@@ -144,6 +144,19 @@ tests:
             exp_annotations:
               summary: a cannot save its config, so a restart would take it back to an older one.
 
+  - name: a store that stays down, and one that is soon back
+    interval: 1m
+    input_series:
+      - { series: 'holdfast_proxy_rate_limit_store_down{job="holdfast", pod="a"}', values: 1x6 }
+      - { series: 'holdfast_proxy_rate_limit_store_down{job="holdfast", pod="b"}', values: 1x2 0x3 }
+    alert_rule_test:
+      - alertname: HoldfastRateLimitStoreDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: holdfast, pod: a }
+            exp_annotations:
+              summary: a cannot use the rateLimitStore, and enforces its share of each limit; its log says why.
+
   - name: a route that fails, a busy one with few errors, a quiet one with an error a minute, and a closed one
     interval: 1m
     input_series:

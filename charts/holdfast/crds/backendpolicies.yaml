@@ -81,6 +81,7 @@ spec:
                   description: How long a new endpoint takes to get its full share.
                   type: string
                   pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                  example: 1h30m
                   maxLength: 32
                   x-kubernetes-validations:
                     - rule: duration(self) >= duration('0s') && duration(self) <= duration('1h')
@@ -92,6 +93,9 @@ spec:
                     - rule: '!has(self.path) || !has(self.grpc)'
                       fieldPath: .grpc
                       message: cannot be set together with path
+                    - rule: has(self.path) || !(has(self.host) || has(self.expectedStatuses))
+                      fieldPath: .path
+                      message: must be set if host or expectedStatuses is
                   properties:
                     path:
                       description: Asked with GET. With neither this nor grpc, connecting is enough.
@@ -123,6 +127,7 @@ spec:
                       description: 5s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1s') && duration(self) <= duration('1h')
@@ -131,6 +136,7 @@ spec:
                       description: 2s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('10ms') && duration(self) <= duration('30s')

@@ -197,6 +197,7 @@ spec:
                       description: How long an old pod serves on, while balancers take it out. 5s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('0s') && duration(self) <= duration('1h')
@@ -205,6 +206,7 @@ spec:
                       description: How long its open connections then have to finish. 30s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1s') && duration(self) <= duration('24h')
@@ -476,6 +478,7 @@ spec:
                       description: To connect to an endpoint. 5s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
@@ -484,6 +487,7 @@ spec:
                       description: For a client to send its request's headers. 10s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
@@ -492,6 +496,7 @@ spec:
                       description: Silence from either side during a request. 60s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
@@ -500,6 +505,7 @@ spec:
                       description: Between a client's requests. 75s by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
@@ -508,6 +514,7 @@ spec:
                       description: Silence on a WebSocket or a TCP stream. 1h by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')
@@ -516,6 +523,7 @@ spec:
                       description: How long connections outlive a reload of HAProxy. 1h by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1ms') && duration(self) <= duration('596h')

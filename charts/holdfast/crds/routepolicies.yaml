@@ -129,6 +129,7 @@ spec:
                       items:
                         type: string
                         pattern: ^(((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])(/(3[0-2]|[12]?[0-9]))?|[0-9a-fA-F]*:[0-9a-fA-F:.]+(/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))?)$
+                        example: 10.0.0.0/8
                         maxLength: 49
                     deny:
                       description: These are refused, even if allow has them.
@@ -137,6 +138,7 @@ spec:
                       items:
                         type: string
                         pattern: ^(((25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){3}(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])(/(3[0-2]|[12]?[0-9]))?|[0-9a-fA-F]*:[0-9a-fA-F:.]+(/(12[0-8]|1[01][0-9]|[1-9]?[0-9]))?)$
+                        example: 10.0.0.0/8
                         maxLength: 49
                 basicAuth:
                   description: Asks for a password, with 401.
@@ -354,6 +356,7 @@ spec:
                       description: From the login, however often it is refreshed. 24h by default.
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1s') && duration(self) <= duration('596h')
@@ -478,6 +481,7 @@ spec:
                       per:
                         type: string
                         pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                        example: 1h30m
                         maxLength: 32
                         x-kubernetes-validations:
                           - rule: duration(self) >= duration('1ms') && duration(self) <= duration('24h')
@@ -579,6 +583,7 @@ spec:
                     retryAfter:
                       type: string
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$
+                      example: 1h30m
                       maxLength: 32
                       x-kubernetes-validations:
                         - rule: duration(self) >= duration('1s') && duration(self) <= duration('596h')

@@ -49,6 +49,13 @@ groups:
         annotations:
           summary: '{{ $labels.pod }} cannot save its config, so a restart would take it back to an older one.'
 
+      - alert: HoldfastRateLimitStoreDown
+        expr: holdfast_proxy_rate_limit_store_down{job="holdfast"} == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.pod }} cannot use the rateLimitStore, and enforces its share of each limit; its log says why.'
+
       - alert: HoldfastKindStale
         expr: max by (job, kind) (holdfast_kind_stale_seconds{job="holdfast"}) > 300
         labels: { severity: warning }

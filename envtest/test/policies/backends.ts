@@ -1,6 +1,15 @@
 import { Agent, createServer } from 'node:http';
 import * as env from '../../src/index.ts';
-import { backendPolicy, plainRoute, route, tally, to, withHeaders, world } from './fixture.ts';
+import {
+  backendPolicy,
+  plainRoute,
+  policy,
+  route,
+  tally,
+  to,
+  withHeaders,
+  world,
+} from './fixture.ts';
 
 async function startService(name, spec, names = ['a', 'b']) {
   const pods = await Promise.all(names.map((one) => env.startBackend(one)));
@@ -47,6 +56,52 @@ export function describeBackends() {
       'fewest requests (balancing of BackendPolicy default/least)',
     );
     expect((await world.holdfast('wait', 'backendpolicy/least')).code).toBe(0);
+  });
+
+  test.each([
+    ['directly', {}],
+    ['through the relay', { 'accept-encoding': 'gzip' }],
+  ])(
+    'a new session is balanced as any request, and names the pod that answered, %s',
+    async (_, headers) => {
+      const [slow, quick] = [await startHolder(), await env.startBackend('quick')];
+      const rule = { sessionPersistence: {}, backendRefs: [to('fresh')] };
+      await world.apply(
+        env.serviceFor('fresh', slow),
+        route('fresh', [rule]),
+        policy('fresh', { compression: {} }),
+        backendPolicy('fresh', { balancing: 'LeastRequests' }),
+      );
+      const ask = (more = {}) =>
+        world.proxy.request('fresh.test', {
+          method: 'HEAD',
+          timeout: 5000,
+          headers: { ...headers, ...more },
+        });
+      const sessionOf = (reply) => ({ cookie: reply.headers['set-cookie'][0].split(';')[0] });
+      const waiting = ask();
+      await env.eventually(() => slow.held.length === 1);
+      await world.apply(env.endpointSlice('fresh', [slow, quick]));
+      const sessions = await tally(20, async () => sessionOf(await ask()).cookie);
+      expect(Object.values(sessions)).toEqual([20]);
+      slow.release();
+
+      const again = ask(sessionOf(await waiting));
+      await env.eventually(() => slow.held.length === 1);
+      slow.release();
+      expect((await again).headers).not.toHaveProperty('set-cookie');
+    },
+  );
+
+  test('a check that would ignore its statuses is refused', async () => {
+    const unheeded = backendPolicy('pathless', { healthCheck: { expectedStatuses: [200] } });
+    await expect(world.api.apply(unheeded)).rejects.toThrow(/healthCheck.path.*must be set/);
+  });
+
+  test('wait says why a policy acts nowhere', async () => {
+    await world.api.apply(env.service('unused'), backendPolicy('unused', { maxRequests: 1 }));
+    const { output } = await world.holdfast('wait', 'backendpolicy/unused', '--timeout=2s');
+    expect(output).toContain('no route of this installation uses its Services');
   });
 
   test.each([

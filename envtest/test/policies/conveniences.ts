@@ -2,7 +2,17 @@ import { get } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import * as env from '../../src/index.ts';
-import { basic, plainRoute, policy, route, tally, to, withHeaders, world } from './fixture.ts';
+import {
+  basic,
+  plainRoute,
+  policy,
+  prefix,
+  route,
+  tally,
+  to,
+  withHeaders,
+  world,
+} from './fixture.ts';
 
 export function describeConveniences() {
   test('compression is for clients that accept it', async () => {
@@ -45,6 +55,30 @@ export function describeConveniences() {
     await world.protect('pages', { errorPages: { statuses: [503], backendRef: to('missing') } });
     expect(await world.status('pages.test')).toBe(200);
     await world.reports('RoutePolicy/pages', 'Accepted', /^True .*errors have no page/);
+  });
+
+  test("a backend's 500 gets its page too, also from a Service that answers with that status", async () => {
+    const sorry = await env.startBackend('sorry');
+    const errorPages = { statuses: [500], backendRef: to('sorry') };
+    await world.protect('oops', { errorPages }, env.serviceFor('sorry', sorry));
+    const failing = () => world.proxy.request('oops.test', withHeaders({ 'x-echo-status': 500 }));
+    for (const status of [200, 500]) {
+      sorry.behaviour = { status };
+      expect(await failing()).toMatchObject({ status: 500, echo: { backend: 'sorry' } });
+    }
+    sorry.behaviour = { status: 404 };
+    expect(await failing()).toMatchObject({ status: 500, body: '' });
+  });
+
+  test("a named rule's sessions outlast a rule that is put before it", async () => {
+    const backendRefs = [to('web')];
+    const sticky = { name: 'cart', sessionPersistence: {}, backendRefs };
+    const cookieWith = async (...rules) => {
+      await world.apply(route('moved', rules));
+      return (await world.proxy.request('moved.test')).headers['set-cookie'][0];
+    };
+    const first = await cookieWith(sticky);
+    expect(await cookieWith({ matches: [prefix('/new')], backendRefs }, sticky)).toBe(first);
   });
 
   test('respond answers those whom the protections admit, with its text as it is', async () => {

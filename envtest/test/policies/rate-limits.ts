@@ -123,6 +123,26 @@ export function describeRateLimits() {
     expect(await unevenly()).toBe(150);
   });
 
+  test('a store that refuses the password or the database shows in a metric', async () => {
+    await startValkey();
+    const use = (path, passwordSecretRef) => {
+      const rateLimitStore = { url: `valkey://valkey.default.svc:6379${path}`, passwordSecretRef };
+      return world.apply(env.object('FleetConfig', 'edge', { spec: { rateLimitStore } }));
+    };
+    const isDown = (value) =>
+      env.eventually(
+        async () => (await world.proxy.metric('holdfast_proxy_rate_limit_store_down')) === value,
+      );
+    await world.protect('stored', { rateLimits: [perDay(10)] });
+    await use('/99', { name: 'valkey' });
+    await isDown(1);
+    expect(world.proxy.log).toContain('DB index is out of range');
+    await use('/1', { name: 'valkey' });
+    await isDown(0);
+    await use('/1', undefined);
+    await isDown(1);
+  });
+
   test("a client over its own limit neither uses up everyone's, nor escapes by a second key", async () => {
     await world.protect('nested', {
       rateLimits: [perDay(20), perDay(4, { by: [{ header: 'x-key' }] })],

@@ -64,8 +64,8 @@ export function describeSessions() {
     const url = 'https://tabs.test/';
     const attemptsAfter = async (tabs, query, headers = {}) => {
       const ask = clientWith();
-      for (let tab = 1; tab < tabs; tab++) await ask(url + query, { ...HTML, ...headers });
-      return (await ask(url + query, { ...HTML, ...headers })).jar.size;
+      for (let tab = 1; tab < tabs; tab++) await ask(`${url}${query}`, { ...HTML, ...headers });
+      return (await ask(`${url}${query}`, { ...HTML, ...headers })).jar.size;
     };
     expect(await attemptsAfter(10, '', { 'sec-fetch-mode': 'navigate' })).toBe(10);
     expect(await attemptsAfter(10, `?${'q'.repeat(1000)}`)).toBe(4);

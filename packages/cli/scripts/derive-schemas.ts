@@ -11,7 +11,7 @@ type Bound = `${'min' | 'max'}${'imum' | 'Length' | 'Items' | 'Properties'}`;
 
 interface OpenApi
   extends
-    Pick<Schema, 'type' | 'required' | 'default' | 'enum' | 'pattern'>,
+    Pick<Schema, 'type' | 'required' | 'default' | 'enum' | 'pattern' | 'example'>,
     Partial<Record<Bound, number>> {
   $ref?: string;
   allOf?: OpenApi[];
@@ -21,7 +21,7 @@ interface OpenApi
   items?: OpenApi;
   'x-kubernetes-list-type'?: string;
   'x-kubernetes-list-map-keys'?: string[];
-  'x-kubernetes-validations'?: { rule: string; message?: string }[];
+  'x-kubernetes-validations'?: { rule: string; message?: string; fieldPath?: string }[];
   'x-kubernetes-group-version-kind'?: { kind: string }[];
 }
 
@@ -79,7 +79,11 @@ class Condenser {
     const listType = builtIn ? undefined : source['x-kubernetes-list-type'];
     const rules = source['x-kubernetes-validations']
       ?.filter(({ rule }) => !rule.includes('oldSelf'))
-      .map(({ rule, message = rule }) => [portable(rule), message]);
+      .map(({ rule, message = rule, fieldPath = '' }) => [
+        portable(rule),
+        message,
+        ...fieldPath.split('.').slice(1),
+      ]);
     const shape = {
       type: source.type,
       properties: source.properties && Object.fromEntries(properties),
@@ -89,6 +93,7 @@ class Condenser {
       default: isZero ? undefined : source.default,
       enum: source.enum,
       pattern: source.pattern,
+      example: source.example,
       base64: source.format === 'byte' || undefined,
       least: source.minimum ?? source.minLength ?? source.minItems ?? source.minProperties,
       most: source.maximum ?? source.maxLength ?? source.maxItems ?? source.maxProperties,

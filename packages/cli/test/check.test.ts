@@ -105,6 +105,22 @@ test("a RoutePolicy's Secret that is not in the files is no error of its routes"
   expect(problems).toContainEqual(expect.objectContaining({ reason: 'ProtectionNotApplied' }));
 });
 
+test("a policy's mistakes are told by their field, and with an example", async () => {
+  const targetRefs = [{ group: '', kind: 'Service', name: 'web' }];
+  const { problems } = await check(
+    documents(
+      object('BackendPolicy', 'a', { spec: { targetRefs, balancing: 'Hash' } }),
+      object('BackendPolicy', 'b', { spec: { targetRefs, slowStart: '1d' } }),
+      object('RoutePolicy', 'c', { spec: { addresses: { allow: ['10.0.0.0/33'] } } }),
+    ),
+  );
+  expect(problems).toMatchObject([
+    { field: 'spec.hashBy' },
+    { field: 'spec.slowStart', fix: 'Write it like 1h30m.' },
+    { field: 'spec.addresses.allow[0]', fix: 'Write it like 10.0.0.0/8.' },
+  ]);
+});
+
 test('a missing Service is an error, but one that is refused is not also missing', async () => {
   const refused = service('typo', { spec: { port: 80 } });
   const { problems } = await check(

@@ -8,7 +8,17 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** What a CRD takes as zod writes it, in the order in which it is printed. */
 const KEYWORDS = [
-  ...['description', 'type', 'format', 'nullable', 'default', 'enum', 'pattern', 'required'],
+  ...[
+    'description',
+    'type',
+    'format',
+    'nullable',
+    'default',
+    'enum',
+    'pattern',
+    'example',
+    'required',
+  ],
   ...['minimum', 'exclusiveMinimum', 'maximum', 'exclusiveMaximum', 'multipleOf'],
   ...['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'],
   ...[

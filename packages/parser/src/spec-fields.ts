@@ -28,7 +28,7 @@ export function duration(least = '1ms', most = '596h'): z.ZodType<number, string
     .max(32)
     .transform((text) => parseDuration(text) ?? -1)
     .refine((ms) => ms >= leastMs && ms <= mostMs, `expected a duration from ${least} to ${most}`)
-    .meta({ pattern: String.raw`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$` })
+    .meta({ pattern: String.raw`^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$`, example: '1h30m' })
     .meta(
       cel({
         rule: `duration(self) >= duration('${least}') && duration(self) <= duration('${most}')`,

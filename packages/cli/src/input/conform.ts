@@ -98,9 +98,9 @@ class Conformer {
     this.bounds(result, schema);
     // Rules assume that the shape is right, and may take time that is square in a list's length.
     if (rules && this.problems.length === before) {
-      for (const [rule, message] of rules)
+      for (const [rule, message, ...field] of rules)
         if (!holds(rule, result))
-          this.report('InvalidValue', message, 'Change it; the CRD refuses this.');
+          this.report('InvalidValue', message, 'Change it; the CRD refuses this.', ...field);
     }
     return result;
   }
@@ -168,13 +168,14 @@ class Conformer {
     return result;
   }
 
-  private scalar(value: unknown, { enum: choices, pattern, base64 }: Schema): void {
+  private scalar(value: unknown, { enum: choices, pattern, example, base64 }: Schema): void {
     if (choices && !choices.includes(value)) {
       this.report('InvalidValue', 'this value is not allowed', `Use one of ${choices.join(', ')}.`);
     }
     if (typeof value !== 'string') return;
     if (pattern && !compilePattern(pattern).test(value)) {
-      this.report('InvalidValue', 'this value has the wrong form', `Make it match ${pattern}`);
+      const fix = example ? `Write it like ${example}.` : `Make it match ${pattern}`;
+      this.report('InvalidValue', 'this value has the wrong form', fix);
     }
     if (!base64) return;
     const packed = value.replaceAll('\n', '');

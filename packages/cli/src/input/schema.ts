@@ -10,14 +10,16 @@ export interface Schema {
   readonly default?: unknown;
   readonly enum?: readonly unknown[];
   readonly pattern?: string;
+  /** Of a text that matches the pattern. */
+  readonly example?: string;
   readonly base64?: true;
   /** Of a number, or of the size of anything else. */
   readonly least?: number;
   readonly most?: number;
   /** The fields that tell a list's items apart. Empty when the items themselves must differ. */
   readonly uniqueBy?: readonly string[];
-  /** CEL expressions that must hold, each with what to say when it does not. */
-  readonly rules?: readonly (readonly [rule: string, message: string])[];
+  /** CEL expressions that must hold, each with what to say when it does not, and of which field. */
+  readonly rules?: readonly (readonly [rule: string, message: string, ...field: string[]])[];
 }
 
 export interface Schemas {

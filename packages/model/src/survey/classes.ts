@@ -27,6 +27,8 @@ export function refOf(kind: Kind, { metadata: { namespace, name } }: RawObject):
 }
 
 export function whyUnclaimed(kind: Kind): string {
+  if (kind === 'BackendPolicy') return 'no route of this installation uses its Services';
+  if (kind === 'RoutePolicy') return 'it has no target in this installation, and no route names it';
   return kind === 'Ingress' || kind === 'Gateway'
     ? `no ${kind}Class of this installation applies`
     : 'no Gateway of this installation was found as parent';

@@ -14,6 +14,7 @@ import { duration, oneOf } from '../spec-fields.ts';
 const inARow = z.int().min(1).max(100).default(2);
 
 const ONE_KIND_OF_CHECK = 'cannot be set together with path';
+const NEEDS_PATH = 'must be set if host or expectedStatuses is';
 
 const healthCheck = z
   .strictObject({
@@ -46,12 +47,23 @@ const healthCheck = z
     unhealthyThreshold: inARow.describe('Failures in a row that take it out. 2 by default.'),
   })
   .refine(({ path, grpc }) => !path || !grpc, { path: ['grpc'], error: ONE_KIND_OF_CHECK })
+  .refine(({ path, host, expectedStatuses }) => path ?? !(host ?? expectedStatuses), {
+    path: ['path'],
+    error: NEEDS_PATH,
+  })
   .meta(
-    cel({
-      rule: '!has(self.path) || !has(self.grpc)',
-      fieldPath: '.grpc',
-      message: ONE_KIND_OF_CHECK,
-    }),
+    cel(
+      {
+        rule: '!has(self.path) || !has(self.grpc)',
+        fieldPath: '.grpc',
+        message: ONE_KIND_OF_CHECK,
+      },
+      {
+        rule: 'has(self.path) || !(has(self.host) || has(self.expectedStatuses))',
+        fieldPath: '.path',
+        message: NEEDS_PATH,
+      },
+    ),
   );
 
 const HASH_NEEDS_KEY = 'must be set if balancing is Hash, and only then';

@@ -105,7 +105,7 @@ export class DataPlane {
     const wanted = new Wanted({ ...resources, hasQuic: haproxyHasQuic });
     this.#options = options;
     this.#clock = clock;
-    this.#metrics = createMetrics(options.registry);
+    this.#metrics = createMetrics(options.registry, () => this.#helper.isStoreDown);
     this.#wanted = wanted;
     const ask = askNetwork(
       (backend) =>
@@ -149,6 +149,10 @@ export class DataPlane {
       targetOf: (id) => wanted.backends.targets.current.get(id),
       isEnabled: ({ ejection }) => ejection ?? wanted.settings.ejection.enabled,
       onEjected: registerEjectionMetrics(registry, maxMetricSeries, () => this.#ejector.ejected()),
+      useDistant: (key, uses) => {
+        wanted.backends.useDistant(key, uses);
+        catchUp();
+      },
       enqueue: this.#queue.enqueue,
       clock,
       logger,

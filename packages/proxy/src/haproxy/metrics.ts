@@ -10,7 +10,15 @@ export interface DataPlaneMetrics {
   readonly applySeconds: Histogram;
 }
 
-export function createMetrics(registry: Registry): DataPlaneMetrics {
+export function createMetrics(registry: Registry, isStoreDown: () => boolean): DataPlaneMetrics {
+  new Gauge({
+    name: 'holdfast_proxy_rate_limit_store_down',
+    help: "1 while the fleet's store cannot be used, so that each proxy enforces its share of a limit.",
+    registers: [registry],
+    collect() {
+      this.set(Number(isStoreDown()));
+    },
+  });
   const counter = (name: string, help: string): Counter =>
     new Counter({ name: `holdfast_proxy_${name}_total`, help, registers: [registry] });
   return {

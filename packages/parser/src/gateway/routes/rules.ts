@@ -102,15 +102,16 @@ function readRetry(spec: HttpRule['retry'], field: Field): PolicySpec {
   };
 }
 
-/** Each rule has a session of its own, as GEP-1619 asks, so the default name comes from its place. */
+/** Each rule has a session of its own, as GEP-1619 asks, so the default comes from its name, or else its place. */
 function readPersistence(
-  spec: HttpRule['sessionPersistence'],
+  { sessionPersistence: spec, name: ruleName }: Pick<HttpRule, 'sessionPersistence' | 'name'>,
   { key }: Context,
   field: Field,
 ): PolicySpec {
   if (!spec) return {};
+  const rule = ruleName === undefined ? key : key.replace(/\/\d+$/, `#${ruleName}`);
   const {
-    sessionName: name = `holdfast-session-${hash('sha256', key).slice(0, 8)}`,
+    sessionName: name = `holdfast-session-${hash('sha256', rule).slice(0, 8)}`,
     type,
     cookieConfig,
   } = spec;
@@ -163,7 +164,7 @@ function readRule(
     ...filtered.policies,
     ...readTimeouts(spec.timeouts, field.at('timeouts')),
     ...readRetry(spec.retry, field.at('retry')),
-    ...readPersistence(spec.sessionPersistence, context, field.at('sessionPersistence')),
+    ...readPersistence(spec, context, field.at('sessionPersistence')),
   };
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;

@@ -105,9 +105,8 @@ export class Ejector {
   #targetOf(backend: string): Target | undefined {
     const ids = this.#options.worker()?.holdings?.slots.idsOf(backend) ?? [];
     const target = ids.map((id) => this.#options.targetOf(id)).find(Boolean);
-    return target && target.servers.byName.size > 1 && this.#options.isEnabled(target)
-      ? target
-      : undefined;
+    const hasSiblings = target && (target.servers.byName.size > 1 || target.near !== undefined);
+    return hasSiblings && this.#options.isEnabled(target) ? target : undefined;
   }
 
   #note(id: string, failed: boolean): void {

@@ -1,7 +1,7 @@
 // HAProxy's part in ejection: it tells the agent which backends have traffic, so that the agent
 // never has to read the counters of the others.
 import { BUSY_MAP } from '../names.ts';
-import { section } from '../program/section.ts';
+import { fromVersion, section } from '../program/section.ts';
 
 /** TCP rules cannot write to a map, so the backends of new streams are noted in this table. */
 export const BUSY_TABLE = 'busy_streams';
@@ -11,6 +11,14 @@ export const BUSY_TABLE_SECTION = section(`backend ${BUSY_TABLE} from base`, [
 ]);
 
 export const NOTE_STREAM = `tcp-request content track-sc0 var(txn.backend) table ${BUSY_TABLE}`;
+
+/**
+ * Notes a 5xx that the rule below may not see: HAProxy's own, or that of a sole endpoint. The backend
+ * may have distant endpoints to turn to.
+ */
+export const NOTE_FAILURE_LINES = fromVersion('2.9', [
+  `http-after-response set-map(${BUSY_MAP}) %[var(txn.backend)] %[status] if { status ge 500 } { srv_name -m found } !{ var(txn.backend),map_str(${BUSY_MAP}) -m found }`,
+]);
 
 /**
  * Notes a response's backend and status. Writing takes a lock that threads share, so a backend that

@@ -70,6 +70,10 @@ export class Watch {
     return this.#serversThat((health) => health.failures < MIN_FAILURES).length === 0;
   }
 
+  isOutOrFailing(server: string): boolean {
+    return this.ejections.has(server) || (this.#health.get(server)?.failures ?? 0) >= MIN_FAILURES;
+  }
+
   /** Forgets the endpoints that have left. Returns those that must come back, lest over half be out. */
   setServers(servers: ReadonlyMap<string, unknown>): string[] {
     if (servers === this.#servers) return [];

@@ -12,6 +12,8 @@ import { LAST_RESORT_REQUESTS, runTrial, TRIAL_REQUESTS } from './trial.ts';
 import { Watch } from './watch.ts';
 
 const MAX_PROBED_AT_ONCE = 8;
+/** Distant endpoints stay in use for this long after the near ones were last seen to fail. */
+const DISTANT_MS = 10_000;
 
 /** `failing` is by its counters. `silent` is by a probe that it did not answer. */
 export type Reason = 'failing' | 'silent';
@@ -23,6 +25,8 @@ export interface Surroundings {
   readonly clock: Clock;
   readonly logger: Logger;
   onEjected(source: Source, reason: Reason): void;
+  /** Whether the backend with this key is to use all its endpoints, and not only the near ones. */
+  useDistant(key: string, uses: boolean): void;
 }
 
 /** Reads one backend's counters, probes and tries its endpoints, and carries out what its `Watch` decides. */
@@ -31,6 +35,7 @@ export class WatchedBackend {
   readonly #around: Surroundings;
   readonly #watch = new Watch();
   #target: Target;
+  #distantUntil: number | undefined;
 
   constructor(id: string, target: Target, around: Surroundings) {
     this.id = id;
@@ -68,6 +73,7 @@ export class WatchedBackend {
     this.#target = target;
     for (const server of this.#watch.setServers(target.servers.byName))
       this.#restore(server, 'more than half of the endpoints would be out');
+    this.#chooseDistance();
     return this.#enforce();
   }
 
@@ -76,6 +82,7 @@ export class WatchedBackend {
     for (const server of this.#watch.ejections.keys())
       this.#restore(server, 'ejection no longer applies to the Service');
     this.#watch.setServers(new Map());
+    this.#useDistantUntil(undefined);
     return this.#enforce();
   }
 
@@ -90,6 +97,7 @@ export class WatchedBackend {
     const reading = await this.#read();
     if (!reading) return;
     for (const server of this.#watch.observe(reading)) this.#eject(server, 'failing');
+    this.#chooseDistance();
     await this.#enforce();
   }
 
@@ -168,6 +176,22 @@ export class WatchedBackend {
     const tallies = await readTallies(worker.runtime, slots);
     const origin = [worker.traits.pid, ...slots.map(({ name }) => name)].join();
     return { at: this.#around.clock.now(), origin, tallies };
+  }
+
+  /** Near endpoints that all fail have no siblings to be judged by, until the distant ones get traffic. */
+  #chooseDistance(): void {
+    const now = this.#around.clock.now();
+    const near = [...(this.#target.near?.byName.keys() ?? [])];
+    if (near.length > 0 && near.every((server) => this.#watch.isOutOrFailing(server)))
+      this.#useDistantUntil(now + DISTANT_MS);
+    else if (now >= (this.#distantUntil ?? Infinity)) this.#useDistantUntil(undefined);
+  }
+
+  #useDistantUntil(until: number | undefined): void {
+    const uses = until !== undefined;
+    if (uses !== (this.#distantUntil !== undefined))
+      this.#around.useDistant(this.#target.key, uses);
+    this.#distantUntil = until;
   }
 
   #eject(server: string, reason: Reason): void {

@@ -26,7 +26,7 @@ const SOCKET_PATH = process.argv[2] ?? '';
 const ANSWERERS: { readonly [K in Kind]: Answerer<K> } = {
   password: passwordAnswerer(reportProblem),
   login: loginAnswerer(join(dirname(SOCKET_PATH), ISSUER_DIRECTORY), reportProblem),
-  store: storeAnswerer(reportProblem),
+  store: storeAnswerer((report) => process.send?.(report)),
   tracing: spanCollector(join(dirname(SOCKET_PATH), SPAN_PIPE), reportProblem),
 };
 

@@ -20,6 +20,7 @@ export interface HelperOptions {
 /** One run of the helper process. */
 class HelperProcess {
   readonly ended: Promise<void>;
+  isStoreDown = false;
   readonly #child: ChildProcess;
   readonly #clock: Clock;
   readonly #unconfirmed: { readonly sentAt: number; readonly resolve: () => void }[] = [];
@@ -38,6 +39,7 @@ class HelperProcess {
     });
     this.#child.on('message', (report: Report) => {
       if (report.type === 'confirmed') this.#confirm();
+      else if (report.type === 'store') this.isStoreDown = report.isDown;
       else logger.error('The helper has a problem', { problem: report.problem });
     });
     this.ended = new Promise<string>((resolve) => {
@@ -93,6 +95,11 @@ export class Helper {
 
   constructor(options: HelperOptions) {
     this.#options = options;
+  }
+
+  /** Whether rate limits are counted by shares although they have a store. */
+  get isStoreDown(): boolean {
+    return this.#process?.isStoreDown ?? false;
   }
 
   /** To be awaited before the changes go live. It waits only if they bring new material. */

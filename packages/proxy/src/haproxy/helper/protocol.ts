@@ -58,4 +58,5 @@ export interface Update {
 }
 
 /** From the helper. A problem never quotes material. */
-export type Report = { type: 'confirmed' } | { type: 'problem'; problem: string };
+export type Report =
+  { type: 'confirmed' } | { type: 'problem'; problem: string } | { type: 'store'; isDown: boolean };

@@ -4,7 +4,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '@holdfast/telemetry/describe-error';
 import { Redis } from 'iovalkey';
-import type { Answerer, Materials } from './protocol.ts';
+import type { Answerer, Materials, Report } from './protocol.ts';
 import { endpointsFor, tlsOptions } from './reaching.ts';
 
 /** Every limited request waits for the store, so a slow one is treated as one that is down. */
@@ -28,13 +28,14 @@ type Client = Redis & { take(key: string, interval: string, burst: string): Prom
 class Store {
   #client: Client | undefined;
   #closed = false;
-  #lastProblem: string | undefined;
+  /** Why it cannot be used, while that is so. */
+  problem: string | undefined;
   /** The first requests wait for this, rather than be counted apart. */
   readonly #firstAttempt: Promise<void>;
 
   constructor(
     public settings: Materials['store'],
-    private readonly report: (problem: string) => void,
+    private readonly onChange: (problem?: string) => void,
   ) {
     this.#firstAttempt = Promise.race([this.#connect(), sleep(COMMAND_TIMEOUT_MS)]);
   }
@@ -78,8 +79,10 @@ class Store {
         commandTimeout: COMMAND_TIMEOUT_MS,
       }) as Client;
       await client.on('error', (error) => (cause ??= error)).connect();
+      // The library goes on in database 0 if it cannot select the one that was asked for.
+      if (cause) throw new Error(describeError(cause));
       this.#client = client;
-      this.#lastProblem = undefined;
+      this.#setProblem(undefined);
       client.once('end', () => {
         if (client === this.#client) void this.#startOver(cause ?? 'it closed the connection');
       });
@@ -95,15 +98,24 @@ class Store {
     this.#client = undefined;
     client?.disconnect();
     const problem = `each proxy enforces its share of the rate limits, since ${new URL(this.settings.url).host} cannot be used: ${describeError(cause)}`;
-    if (!this.#closed && problem !== this.#lastProblem) this.report(problem);
-    this.#lastProblem = problem;
+    this.#setProblem(problem);
     await sleep(RECONNECT_MS);
     if (!this.#closed) await this.#connect();
   }
+
+  #setProblem(problem: string | undefined): void {
+    if (this.#closed || problem === this.problem) return;
+    this.problem = problem;
+    this.onChange(problem);
+  }
 }
 
-export function storeAnswerer(report: (problem: string) => void): Answerer<'store'> {
+export function storeAnswerer(report: (report: Report) => void): Answerer<'store'> {
   const stores = new Map<string, Store>();
+  const onChange = (problem?: string): void => {
+    if (problem) report({ type: 'problem', problem });
+    report({ type: 'store', isDown: [...stores.values()].some((store) => store.problem) });
+  };
   return {
     answer: async (_settings, { material, query }) => stores.get(material)?.take(query),
     keep(all) {
@@ -113,7 +125,11 @@ export function storeAnswerer(report: (problem: string) => void): Answerer<'stor
         stores.delete(id);
       }
       for (const [id, settings] of all)
-        stores.set(id, Object.assign(stores.get(id) ?? new Store(settings, report), { settings }));
+        stores.set(
+          id,
+          Object.assign(stores.get(id) ?? new Store(settings, onChange), { settings }),
+        );
+      onChange();
     },
   };
 }

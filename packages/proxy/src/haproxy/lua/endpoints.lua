@@ -8,17 +8,18 @@ local endpoints = {}
 -- does, the request goes round-robin.
 local MAX_PICKS = 8
 
--- Each is `{ server, token, seed }`, and is also listed under its token.
+-- Each is `{ server, token, seed }`, and is also listed under its token and its server.
 local function endpoints_of(backend)
   local id = backend and maps.endpoints:lookup(backend)
   local list = id and documents.get(id)
   if list and not list.by_token then
-    list.by_token = {}
+    list.by_token, list.by_server = {}, {}
     for _, endpoint in ipairs(list.endpoints) do
       list.by_token[endpoint.token] = endpoint
+      list.by_server[endpoint.server] = endpoint
     end
   end
-  return list or { endpoints = {}, by_token = {} }
+  return list or { endpoints = {}, by_token = {}, by_server = {} }
 end
 
 -- Rendezvous hashing: only the keys of an endpoint that comes or goes ever move.
@@ -46,11 +47,12 @@ local function is_ejected(exchange, backend, endpoint)
   return found and weight == 0
 end
 
--- Has `pick` choose an endpoint, and again among the rest while its choice is ejected.
-local function pick_admitted(exchange, backend, pick)
+-- While the choice is ejected, it chooses again among the rest.
+function endpoints.by_hash(exchange, backend, key)
+  local hash = exchange.txn.c:xxh64("key " .. key)
   local candidates = endpoints_of(backend).endpoints
   for _ = 1, MAX_PICKS do
-    local picked = candidates[1] and pick(candidates)
+    local picked = highest_for(hash, candidates)
     if not picked or not is_ejected(exchange, backend, picked) then
       return picked
     end
@@ -64,32 +66,33 @@ local function pick_admitted(exchange, backend, pick)
   end
 end
 
-function endpoints.by_hash(exchange, backend, key)
-  local hash = exchange.txn.c:xxh64("key " .. key)
-  return pick_admitted(exchange, backend, function(candidates)
-    return highest_for(hash, candidates)
-  end)
-end
-
--- Returns the share and the endpoint that a token names, and true. If it names none that can be
--- used, returns the share that the weights picked and any endpoint of that.
-function endpoints.by_token(exchange, token, shares, picked)
-  for _, share in ipairs(token and shares or {}) do
-    local endpoint = endpoints_of(share.backend).by_token[token]
-    if endpoint and not is_ejected(exchange, share.backend, endpoint) then
-      return share, endpoint, true
-    end
-  end
-  return picked, pick_admitted(exchange, picked.backend, function(candidates)
-    return candidates[math.random(#candidates)]
-  end)
-end
-
 -- Without an endpoint, the request is balanced as any other.
 function endpoints.use(exchange, endpoint)
   if endpoint then
     exchange.txn:set_var("txn.server", endpoint.server)
   end
+end
+
+-- Sends the request to the endpoint that a token names, and returns its share. If it names none
+-- that can be used, a session begins in the share that the weights picked, balanced as usual.
+function endpoints.follow(exchange, token, shares, picked)
+  for _, share in ipairs(token and shares or {}) do
+    local endpoint = endpoints_of(share.backend).by_token[token]
+    if endpoint and not is_ejected(exchange, share.backend, endpoint) then
+      endpoints.use(exchange, endpoint)
+      return share
+    end
+  end
+  exchange.new_session_in = picked.backend
+  return picked
+end
+
+-- If the request began a session, the token of the endpoint that has answered it.
+function endpoints.new_token(exchange)
+  local txn, backend = exchange.txn, exchange.new_session_in
+  local server = backend and (txn:get_var("txn.relayed_to") or txn.f:srv_name())
+  local endpoint = server and endpoints_of(backend).by_server[server]
+  return endpoint and endpoint.token
 end
 
 return endpoints

@@ -127,15 +127,15 @@ function Exchange:whole_body(wait_ms)
   return self:is_true("internal_htx_has_eom") and (self.txn.f:req_body() or "") or nil
 end
 
+-- Like all that reads the request, it cannot be asked once a backend has answered.
 function Exchange:is_grpc()
   return text.starts_with(self:header("content-type") or "", "application/grpc")
 end
 
 -- Ends the request with `{ status, headers?, body? }`. Each header is `{ name, value }`.
-function Exchange:answer(reply)
+function Exchange:answer(reply, status)
   local response = self.txn:reply()
-  -- gRPC clients read 503 as UNAVAILABLE, as a missing backend calls for, and 500 as UNKNOWN.
-  response:set_status(reply.status == 500 and self:is_grpc() and 503 or reply.status)
+  response:set_status(status or reply.status)
   for _, header in ipairs(reply.headers or {}) do
     response:add_header(header.name, header.value)
   end

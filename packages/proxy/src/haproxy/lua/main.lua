@@ -127,7 +127,8 @@ end, 3)
 
 core.register_action("answer", { "http-req" }, function(txn)
   local exchange = exchange_of(txn)
-  exchange:answer(exchange.reply)
+  -- gRPC clients read 503 as UNAVAILABLE, as a missing backend calls for, and 500 as UNKNOWN.
+  exchange:answer(exchange.reply, exchange.reply.status == 500 and exchange:is_grpc() and 503)
 end)
 
 core.register_action("resume", { "http-req" }, function(txn)

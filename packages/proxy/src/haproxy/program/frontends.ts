@@ -1,5 +1,5 @@
 import type { Settings } from '@holdfast/config';
-import { noteResponse } from '../ejection/rules.ts';
+import { NOTE_FAILURE_LINES, noteResponse } from '../ejection/rules.ts';
 import { COMPRESSING_BACKEND, crtListPath, portFrontend, SLOT_MAP } from '../names.ts';
 import { COMPRESSION_LINES } from '../policies/compression/policy.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
@@ -121,7 +121,10 @@ function httpDefaults(name: string, context: PortContext, first: readonly string
   return section(`defaults ${name} from base`, [
     'mode http',
     ...first,
-    ...afterResponseLines(context, closeAfterErrorLines(context.maxConnections)),
+    ...afterResponseLines(context, [
+      ...closeAfterErrorLines(context.maxConnections),
+      ...NOTE_FAILURE_LINES,
+    ]),
   ]);
 }
 

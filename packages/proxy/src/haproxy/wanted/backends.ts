@@ -46,6 +46,8 @@ export interface Target {
   readonly overLimit?: boolean;
   /** In place of the fleet's setting. */
   readonly ejection?: boolean | undefined;
+  /** The backend's servers that are near this proxy, if it has others too. */
+  readonly near?: Servers | undefined;
 }
 
 function dependenciesOf({ tls }: Backend): string[] {
@@ -88,6 +90,8 @@ export class Backends {
   readonly needs = new Map<string, Need>();
   readonly lookups = new OpenLookups();
   readonly #unhealthy = new Set<string>();
+  /** The backends whose near endpoints all fail. */
+  readonly #usingDistant = new Set<string>();
   readonly #credentials: Credentials;
   readonly #entries = new Map<string, Backend>();
   readonly #lists: EndpointLists;
@@ -125,6 +129,12 @@ export class Backends {
     this.#facts = facts;
     for (const [key, { topology }] of hasMoved ? this.#entries : [])
       if (topology) this.#stale.add(key);
+  }
+
+  useDistant(key: string, uses: boolean): void {
+    if (uses) this.#usingDistant.add(key);
+    else this.#usingDistant.delete(key);
+    this.#stale.add(key);
   }
 
   setList(key: string, list: EndpointList | null): void {
@@ -239,7 +249,7 @@ export class Backends {
     const offer = (id: string, profile: Profile, sticky: boolean, more?: Partial<Target>): void => {
       const fits = !isUdp && (profile === TCP_PROFILE) === (backend?.protocol === 'tcp');
       // Every proxy must pick the same endpoint for a session or a key, wherever it runs.
-      const offered = sticky ? servers : near;
+      const offered = sticky || this.#usingDistant.has(key) ? servers : near;
       if (backend && offered && fits) {
         const { source, tuning } = backend;
         this.targets.put(id, {
@@ -248,6 +258,7 @@ export class Backends {
           profile,
           servers: offered,
           ejection: tuning?.ejection,
+          ...(near?.byName.size !== servers?.byName.size && { near }),
           ...more,
         });
       } else if (this.targets.current.has(id)) {

@@ -4,14 +4,15 @@ import { COMPRESSING_BACKEND } from '../../names.ts';
 import { last, type Policy } from '../policy.ts';
 
 /** Event streams are left out, since compression would hold their events back. */
-const TYPES = [
-  ...['html', 'plain', 'css', 'csv', 'javascript', 'markdown', 'xml'].map((name) => `text/${name}`),
-  ...['javascript', 'json', 'ld+json', 'manifest+json', 'problem+json', 'wasm'].map(
-    (name) => `application/${name}`,
-  ),
-  ...['xml', 'atom+xml', 'rss+xml', 'xhtml+xml'].map((name) => `application/${name}`),
-  'image/svg+xml',
-];
+const TYPES = Object.entries({
+  text: 'html plain css csv calendar javascript markdown xml yaml',
+  application: [
+    'javascript wasm yaml',
+    'json geo+json graphql-response+json hal+json ld+json manifest+json problem+json vnd.api+json',
+    'xml atom+xml rss+xml soap+xml xhtml+xml',
+  ].join(' '),
+  image: 'svg+xml',
+}).flatMap(([type, subtypes]) => subtypes.split(' ').map((subtype) => `${type}/${subtype}`));
 
 export const COMPRESSION_LINES = [
   'filter compression',

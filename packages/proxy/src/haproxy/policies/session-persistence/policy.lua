@@ -13,19 +13,15 @@ end
 
 function persistence.on_request(exchange, step)
   function exchange.steer(shares, picked)
-    local share, endpoint, is_known =
-      endpoints.by_token(exchange, token_of(exchange, step), shares, picked)
-    endpoints.use(exchange, endpoint)
-    if endpoint and not is_known then
-      local ends = step.lifetimeSeconds and "." .. exchange.txn.f:date() + step.lifetimeSeconds
-      exchange.new_session = endpoint.token .. (ends or "")
-    end
-    return share
+    return endpoints.follow(exchange, token_of(exchange, step), shares, picked)
   end
 end
 
 function persistence.on_response(exchange, step, response)
-  local session = exchange.new_session
+  local session = endpoints.new_token(exchange)
+  if session and step.lifetimeSeconds then
+    session = session .. "." .. exchange.txn.f:date() + step.lifetimeSeconds
+  end
   if session and step.carrier == "header" then
     response:set(step.name, session)
   elseif session then

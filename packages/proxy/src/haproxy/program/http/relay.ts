@@ -9,7 +9,7 @@ export const RELAY_FRONTEND = 'relay';
 
 /**
  * Its value is `backend/timeout/server/generation/call`. The generation is that of the worker that
- * sent it, and the last field is set only in Lua's own requests.
+ * sent it, and the last field is set only in Lua's own requests. In a response, it names the server.
  */
 export const RELAY_HEADER = 'x-holdfast-relay';
 const PASSED_ON = ['timeout', 'server'];
@@ -50,7 +50,7 @@ export function relayFrontendLines(context: RelayContext): string[] {
     `http-request set-var(txn.call,ifnotempty) req.fhdr(${RELAY_HEADER},1),field(${PASSED_ON.length + 3},/)`,
     ...retiredBackendLines(context),
     `http-request del-header ${RELAY_HEADER}`,
-    `http-response set-header ${RELAY_HEADER} answered`,
+    `http-response set-header ${RELAY_HEADER} %[srv_name]`,
   ];
 }
 
@@ -65,6 +65,7 @@ export function detourBackendLines(context: RoutingContext): string[] {
     // For the access log and the latency sample.
     'http-request set-var(txn.backend) var(txn.relayed)',
     `http-response set-var(${RELAY_FAILED}) int(1) unless { res.fhdr(${RELAY_HEADER}) -m found }`,
+    `http-response set-var(txn.relayed_to) res.fhdr(${RELAY_HEADER})`,
     `http-response del-header ${RELAY_HEADER}`,
     // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
     `server relay 'unix@${quotable(context.relaySocket)}'`,
