@@ -28,7 +28,7 @@ const isForNewField = (rule, properties) => {
 };
 
 function isNoStricter(keyword, was, is, properties) {
-  if (keyword === 'description' || isDeepStrictEqual(was, is)) return true;
+  if (['description', 'example'].includes(keyword) || isDeepStrictEqual(was, is)) return true;
   if (ALLOWING.includes(keyword)) return is === true;
   if (is === undefined) return keyword !== 'default';
   if (keyword.startsWith('max')) return is >= was;
