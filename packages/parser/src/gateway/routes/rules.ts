@@ -40,7 +40,10 @@ export interface RouteContext extends Pick<RuleContext, 'backend'> {
   readonly key: string;
 }
 
-type Context = RouteContext & RuleContext;
+interface Context extends RouteContext, RuleContext {
+  /** Unlike `key`, it stays the same when a rule that has a name moves. */
+  readonly identity: string;
+}
 
 /** How one kind of route answers for a backend that it cannot use. */
 interface Failure {
@@ -102,16 +105,15 @@ function readRetry(spec: HttpRule['retry'], field: Field): PolicySpec {
   };
 }
 
-/** Each rule has a session of its own, as GEP-1619 asks, so the default comes from its name, or else its place. */
+/** Each rule has a session of its own, as GEP-1619 asks, so the default name comes from the rule's. */
 function readPersistence(
-  { sessionPersistence: spec, name: ruleName }: Pick<HttpRule, 'sessionPersistence' | 'name'>,
-  { key }: Context,
+  spec: HttpRule['sessionPersistence'],
+  { identity }: Context,
   field: Field,
 ): PolicySpec {
   if (!spec) return {};
-  const rule = ruleName === undefined ? key : key.replace(/\/\d+$/, `#${ruleName}`);
   const {
-    sessionName: name = `holdfast-session-${hash('sha256', rule).slice(0, 8)}`,
+    sessionName: name = `holdfast-session-${hash('sha256', identity).slice(0, 8)}`,
     type,
     cookieConfig,
   } = spec;
@@ -164,7 +166,7 @@ function readRule(
     ...filtered.policies,
     ...readTimeouts(spec.timeouts, field.at('timeouts')),
     ...readRetry(spec.retry, field.at('retry')),
-    ...readPersistence(spec, context, field.at('sessionPersistence')),
+    ...readPersistence(spec.sessionPersistence, context, field.at('sessionPersistence')),
   };
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;
@@ -216,14 +218,24 @@ function readMatches<Spec>(
   );
 }
 
+function contextOf(
+  route: RouteContext,
+  index: number,
+  name: string | undefined,
+  matches: Match[],
+): Context {
+  const key = `${route.key}/${index}`;
+  return { ...route, key, identity: name === undefined ? key : `${route.key}#${name}`, matches };
+}
+
 export function httpRule(spec: HttpRule, index: number, route: RouteContext): Rule {
   const field = new Field('spec').at('rules', index);
   const matches = readMatches(spec.matches, httpMatch, field);
-  return readRule(spec, { ...route, key: `${route.key}/${index}`, matches }, HTTP_FAILURE, field);
+  return readRule(spec, contextOf(route, index, spec.name, matches), HTTP_FAILURE, field);
 }
 
 export function grpcRule(spec: GrpcRule, index: number, route: RouteContext): Rule {
   const field = new Field('spec').at('rules', index);
   const matches = readMatches(spec.matches, grpcMatch, field);
-  return readRule(spec, { ...route, key: `${route.key}/${index}`, matches }, GRPC_FAILURE, field);
+  return readRule(spec, contextOf(route, index, spec.name, matches), GRPC_FAILURE, field);
 }

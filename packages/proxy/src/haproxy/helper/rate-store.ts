@@ -80,7 +80,7 @@ class Store {
       }) as Client;
       await client.on('error', (error) => (cause ??= error)).connect();
       // The library goes on in database 0 if it cannot select the one that was asked for.
-      if (cause) throw new Error(describeError(cause));
+      if (cause) throw new Error('it has refused a command');
       this.#client = client;
       this.#setProblem(undefined);
       client.once('end', () => {

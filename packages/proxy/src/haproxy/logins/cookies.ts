@@ -24,8 +24,10 @@ export function cookieKey({
 
 /** The cookies of one request. A value that is too long for one is kept in several, numbered from 0. */
 export class Jar {
-  /** The names of the cookies of every login on this host. */
-  readonly #everyones: readonly string[];
+  /** Of all that were sent, whoever's they are. */
+  readonly #allNames: readonly string[];
+  /** What the names of every login's cookies begin with. */
+  readonly #family: string;
   readonly #sent: ReadonlyMap<string, string>;
   readonly #prefix: string;
   readonly #attributes: string;
@@ -38,12 +40,11 @@ export class Jar {
   ) {
     const secure = origin.protocol === 'https:';
     // A browser takes a `__Host-` cookie only from the host itself, so no sibling can plant one.
-    const family = `${secure ? '__Host-' : ''}holdfast-`;
-    this.#prefix = `${family}${id}-`;
+    this.#family = `${secure ? '__Host-' : ''}holdfast-`;
+    this.#prefix = `${this.#family}${id}-`;
     this.#attributes = `; Path=/; HttpOnly; SameSite=Lax${secure ? '; Secure' : ''}`;
     const pairs = header.split(';').map((cookie) => cookie.trim().split('=', 2));
-    const ofALogin = new RegExp(String.raw`^${family}[\da-f]{12}-[\w-]{1,32}\.\d$`);
-    this.#everyones = pairs.flatMap(([name = '']) => (ofALogin.test(name) ? name : []));
+    this.#allNames = pairs.map(([name = '']) => name);
     this.#sent = new Map(
       pairs.flatMap(([name = '', value = '']) =>
         name.startsWith(this.#prefix) ? [[name.slice(this.#prefix.length), value] as const] : [],
@@ -98,8 +99,10 @@ export class Jar {
   /** The same for every login on this host, and not this one alone. */
   removeEverywhere(name: string): string[] {
     const isOwn = (cookie: string): number => Number(cookie.startsWith(this.#prefix));
-    return this.#everyones
-      .filter((cookie) => this.#partsOf(name).some((part) => cookie.endsWith(`-${part}`)))
+    const ofALogin = new RegExp(String.raw`^${this.#family}[\da-f]{12}-(.*)`);
+    const parts = this.#partsOf(name);
+    return this.#allNames
+      .filter((cookie) => parts.includes(ofALogin.exec(cookie)?.[1] ?? ''))
       .sort((a, b) => isOwn(b) - isOwn(a))
       .slice(0, MAX_REMOVALS)
       .map((cookie) => `${cookie}=; Max-Age=0${this.#attributes}`);

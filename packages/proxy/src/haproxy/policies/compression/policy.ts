@@ -4,15 +4,17 @@ import { COMPRESSING_BACKEND } from '../../names.ts';
 import { last, type Policy } from '../policy.ts';
 
 /** Event streams are left out, since compression would hold their events back. */
-const TYPES = Object.entries({
-  text: 'html plain css csv calendar javascript markdown xml yaml',
-  application: [
-    'javascript wasm yaml',
-    'json geo+json graphql-response+json hal+json ld+json manifest+json problem+json vnd.api+json',
-    'xml atom+xml rss+xml soap+xml xhtml+xml',
-  ].join(' '),
-  image: 'svg+xml',
-}).flatMap(([type, subtypes]) => subtypes.split(' ').map((subtype) => `${type}/${subtype}`));
+const TYPES = [
+  ...['html', 'plain', 'css', 'csv', 'calendar', 'javascript', 'markdown', 'xml', 'yaml'].map(
+    (name) => `text/${name}`,
+  ),
+  ...['javascript', 'wasm', 'yaml', 'json', 'xml'].map((name) => `application/${name}`),
+  ...['geo', 'graphql-response', 'hal', 'ld', 'manifest', 'problem', 'vnd.api'].map(
+    (name) => `application/${name}+json`,
+  ),
+  ...['atom', 'rss', 'soap', 'xhtml'].map((name) => `application/${name}+xml`),
+  'image/svg+xml',
+];
 
 export const COMPRESSION_LINES = [
   'filter compression',

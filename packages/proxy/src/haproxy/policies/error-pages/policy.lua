@@ -21,8 +21,9 @@ local function page_for(exchange, step, reply, passes)
   templates.edit_headers(exchange, request.headers, step.headers)
   local page = relay.ask(exchange, step.backend, request, relay.MAX_BODY_BYTES)
   -- Many error backends answer with the status that they were told of.
-  local is_page = page and page.body and (page.status < 300 or page.status == reply.status)
-  if not page or not page.body or step.keepsStatus and not is_page then
+  local has_failed = not page or not page.body
+    or step.keepsStatus and page.status >= 300 and page.status ~= reply.status
+  if has_failed then
     page = { status = reply.status, headers = headers.list() }
   elseif step.keepsStatus then
     -- A cache must not take the page's own freshness for that of the URL which failed.
