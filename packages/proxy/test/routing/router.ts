@@ -9,6 +9,7 @@ import { text } from 'node:stream/consumers';
 import { ProxyConfig, settings, type Change, type SettingsEntry } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { POLICIES } from '../../src/haproxy/policies/index.ts';
+import { RuntimeSocket } from '../../src/haproxy/process/runtime-socket.ts';
 import { LUA_DIR, type RoutingContext } from '../../src/haproxy/program/http/context.ts';
 import { COUNT_SECTIONS } from '../../src/haproxy/program/http/count.ts';
 import {
@@ -29,6 +30,8 @@ export interface RouterOptions {
   /** By key. Those whose key starts with `h2` are spoken to in HTTP/2. */
   readonly backends?: Record<string, env.Endpoint>;
   readonly names?: routing.ListedNames;
+  /** Lines for the global section, and rules that come before the program's own. */
+  readonly extra?: { readonly global: string[]; readonly request: string[] };
 }
 
 export type Router = Awaited<ReturnType<typeof startRouter>>;
@@ -37,7 +40,7 @@ export type Router = Awaited<ReturnType<typeof startRouter>>;
 export const TIER_HEADER = 'x-tier';
 const MARK_LUA = 'http-request set-var(txn.lua) int(1)';
 
-function configFile(context, directory, ports, backends: Record<string, env.Endpoint>) {
+function configFile(context, directory, ports, backends: Record<string, env.Endpoint>, extra) {
   const choose = ['use_backend %[var(txn.backend)]', 'default_backend none'];
   const frontend = (port, bind) => [
     `frontend port${port}`,
@@ -49,7 +52,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
       sni: bind ? 'ssl_fc_sni' : undefined,
       first: {
         inspect: [`tcp-request content accept if { req.fhdr(${TIER_HEADER}) lua }`],
-        request: [],
+        request: extra.request,
       },
     }).flatMap((line) => (line.includes('lua.route') ? [MARK_LUA, line] : line)),
     ...choose,
@@ -61,6 +64,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     LOCAL_PEER_LINE,
     `stats socket ${directory}/runtime level admin`,
     ...globalLines(context, Object.keys(ports).map(Number)),
+    ...extra.global,
     ...TRACKER_LINES,
     'defaults base',
     'mode http',
@@ -89,6 +93,7 @@ export async function startRouter({
   settings: entry = {},
   backends = {},
   names = {},
+  extra = { global: [], request: [] },
 }: RouterOptions = {}) {
   const directory = env.scratchDirectory('routing');
   const context: RoutingContext = {
@@ -121,7 +126,7 @@ export async function startRouter({
   }
   mkdirSync(join(directory, MAP_DIRECTORY));
   writeFileSync(join(directory, SEEN_MAP), '');
-  writeFileSync(join(directory, 'config'), configFile(context, directory, ports, backends));
+  writeFileSync(join(directory, 'config'), configFile(context, directory, ports, backends, extra));
   const haproxy = new env.Child('haproxy', [
     'haproxy',
     '-C',
@@ -170,8 +175,11 @@ export async function startRouter({
     /** Adds thousands of routes over one connection, and asks nothing about their regexes. */
     async load(changes: Change[]) {
       const lines = state.apply(config.apply(changes)).map(lineOf);
-      const replies = await command(['prompt', ...lines, 'quit'].join('\n'));
-      expect(replies).toMatch(/^[>\s]*$/);
+      // Not by `command`: once a client has stopped writing, HAProxy may drop what it has yet to read.
+      const runtime = await RuntimeSocket.open(join(directory, 'runtime'));
+      const replies = await Promise.all(lines.map((line) => runtime.ask(line)));
+      runtime.close();
+      expect(replies.join('')).toBe('');
     },
     /** Makes these the only routes, and adds these listeners to the first three. */
     serve(...changes: Change[]) {

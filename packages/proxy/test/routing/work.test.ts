@@ -1,5 +1,5 @@
 // What one request can cost, whatever its route says. Costs are HAProxy's CPU time, which a busy
-// machine hardly changes.
+// machine changes less than the time on the clock.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -128,11 +128,20 @@ describe('regexes', () => {
     expect([first, ...new Set(await Promise.all(busy))]).toEqual(['bystander', 404]);
   });
 
+  // Decoding and compiling both allocate, so bytes count that work exactly. CPU time does not: 500
+  // regexes fit a processor's cache, which is shared with other programs, and 5,000 do not.
   test('a miss among 5,000 costs in proportion to one among 500', async () => {
     const hosts = { 'few.test': 500, 'many.test': 5000 };
     const matches = (start: number) =>
       Array.from({ length: 100 }, (_, index) => ({ path: regex(`^/p${start + index}/\\d+$`) }));
-    const own = await startRouter();
+    const own = await startRouter({
+      extra: {
+        global: [`lua-load-per-thread ${import.meta.dirname}/allocated.lua`],
+        request: [
+          'http-request return content-type text/plain lf-string %[lua.allocated] if { path /allocated }',
+        ],
+      },
+    });
     await own.load(
       Object.entries(hosts).flatMap(([host, count]) =>
         Array.from({ length: count / 100 }, (_, index) =>
@@ -140,15 +149,19 @@ describe('regexes', () => {
         ),
       ),
     );
-    async function missCost(host: string, times: number) {
-      const miss = async () => expect(await own.outcome(`${host}/none`)).toBe(404);
-      await miss();
-      return cost(own, async () => {
-        for (let each = 0; each < times; each++) await miss();
-      });
+    const allocated = async () => Number((await own.request('any.test/allocated')).body);
+    async function leastBytesOfMiss(host: string) {
+      const bytes = [];
+      for (let each = 0; each < 4; each++) {
+        const before = await allocated();
+        expect(await own.outcome(`${host}/none`)).toBe(404);
+        bytes.push((await allocated()) - before);
+      }
+      return Math.min(...bytes);
     }
-    const few = await missCost('few.test', 80);
-    expect(await missCost('many.test', 8)).toBeLessThan(few * 2.5);
+    const few = await leastBytesOfMiss('few.test');
+    expect(await leastBytesOfMiss('many.test')).toBeLessThan(few * 11);
+    expect(await cost(own, () => own.outcome('many.test/none'))).toBeLessThan(QUICK_MS);
   });
 });
 
