@@ -51,8 +51,9 @@ async function requireToken(site: Site): Promise<Credentials> {
 async function requireSession(site: Site): Promise<Credentials> {
   const { api, namespace } = site;
   const issuer = `http://${standingName(0)}.${namespace}.svc`;
-  const oidc = { issuer, clientID: CLIENT.id, clientSecretRef: { name: GATEWAY }, ...CLAIM_RULES };
-  const policy = routePolicy(site, 'Gateway', GATEWAY, { oidc });
+  const scopes = ['openid'];
+  const oidc = { issuer, scopes, clientID: CLIENT.id, clientSecretRef: { name: GATEWAY } };
+  const policy = routePolicy(site, 'Gateway', GATEWAY, { oidc: { ...oidc, ...CLAIM_RULES } });
   await api.apply(
     env.secret(`${namespace}/${GATEWAY}`, { 'client-secret': CLIENT.secret }),
     policy,
@@ -61,7 +62,7 @@ async function requireSession(site: Site): Promise<Credentials> {
   const key = cookieKey({ issuer, clientId: CLIENT.id, clientSecret: CLIENT.secret, salt });
   const now = Math.floor(Date.now() / 1000);
   const idToken = await (await env.makeSigner('RS256')).sign({ sub: USER });
-  const session = { claims: { sub: USER }, beganAt: now, refreshAt: now + 3600, idToken };
+  const session = { claims: { sub: USER }, scopes, beganAt: now, refreshAt: now + 3600, idToken };
   return async (name) => {
     const jar = new Jar(
       key,
