@@ -116,7 +116,8 @@ export function describeTokens() {
       inline(signer, { requireClaims: [{ claim: 'realm.roles', anyOf: ['staff'] }] }),
     );
     const token = await signer.sign({ sub: 'ann\r\nx-admin: 1', realm: { roles: ['a', 'b'] } });
-    for (const forged of [{ 'x-user': 'root', 'x-absent': 'root' }, { x_user: 'root' }]) {
+    const lookalikes = [{ x_user: 'root' }, { 'x.user': 'root' }];
+    for (const forged of [{ 'x-user': 'root', 'x-absent': 'root' }, ...lookalikes]) {
       const { echo } = await ask('claims.test', bearer(token, forged));
       expect(echo.headers).toMatchObject({ 'x-user': 'ann%0D%0Ax-admin: 1', 'x-roles': 'a,b' });
       expect(JSON.stringify(echo.headers)).not.toContain('root');

@@ -163,7 +163,8 @@ function messageWords(policies: Policies): Words {
   const { host, path } = rewrite ?? {};
   return {
     dropUnderscoreHeaders: [
-      policies.dropUnderscoreHeaders && 'removes request headers with _ in their names',
+      policies.dropUnderscoreHeaders &&
+        'removes request headers whose names have punctuation other than -',
     ],
     rewrite: [
       host && `rewrites the host to ${host}`,

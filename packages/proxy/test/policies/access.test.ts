@@ -80,7 +80,12 @@ describe('forward auth', () => {
     headers: [{ name: 'Host', value: ['auth.test'] }],
     copyHeaders: ['X-User', 'X-Groups'],
   };
-  const forged = { 'x-user': 'root', X_User: 'root', 'x-groups': 'wheel', X_GROUPS: 'wheel' };
+  const forged = Object.fromEntries(
+    ['x-user', 'X_User', 'x~user', 'x-groups', 'X_GROUPS', 'x.groups'].map((name) => [
+      name,
+      'root',
+    ]),
+  );
   const identity = ({ echo }: env.Reply) =>
     Object.entries(echo!.headers).filter(([name]) => /user$|groups/.test(name));
 

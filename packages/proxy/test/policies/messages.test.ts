@@ -94,20 +94,21 @@ describe('headers', () => {
     expect(reply.headers['x-seen']).toBe('/old1,23%252f200');
   });
 
-  test('an empty template removes what the client sent, under either spelling', async () => {
+  test('an empty template removes what the client sent, under any spelling', async () => {
     await site.serve({
       templatedHeaders: { request: [{ name: 'X-Role', value: [header('x-none')] }] },
     });
-    const { echo } = await site.get('/', { headers: { 'x-role': 'a', X_Role: 'b', x_other: 'c' } });
+    const headers = { 'x-role': 'a', X_Role: 'b', 'x.role': 'b', x_other: 'c' };
+    const { echo } = await site.get('/', { headers });
     expect(Object.keys(echo!.headers).filter((name) => /role|other/.test(name))).toEqual([
       'x_other',
     ]);
   });
 
-  test('underscores can be dropped', async () => {
+  test.each(['X_A', 'x.a', 'x!a'])('a name such as %s can be dropped', async (name) => {
     await site.serve({ dropUnderscoreHeaders: true });
-    const { echo } = await site.get('/', { headers: { X_A: ['1', '2'], 'x-b': 'c_d' } });
-    expect(echo!.headers).not.toHaveProperty('x_a');
+    const { echo } = await site.get('/', { headers: { [name]: ['1', '2'], 'x-b': 'c_d' } });
+    expect(echo!.headers).not.toHaveProperty([name.toLowerCase()]);
     expect(echo!.headers['x-b']).toBe('c_d');
   });
 

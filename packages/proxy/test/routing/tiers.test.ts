@@ -121,6 +121,7 @@ const request = fc.record({
       'x-a': oneOf('own', ['1', '2']),
       x_a: usually(oneOf(undefined), oneOf('lookalike')),
       x_real_ip: usually(oneOf(undefined), oneOf('lookalike')),
+      'x.real.ip': usually(oneOf(undefined), oneOf(undefined, 'lookalike')),
       'x-scheme': oneOf('forged'),
       proxy: oneOf('forged'),
       'x-forwarded-proto': usually(oneOf('http', 'https'), oneOf('HTTPS', 'http, https', 'ws')),

@@ -115,16 +115,17 @@ function headers.only(message, ...)
   return list
 end
 
--- Some backends read `_` as `-`, so a client could forge one of `names` under another spelling.
+-- Some backends read all punctuation alike, as PHP takes `x.user` and `x_user` for `x-user`. So a
+-- client could forge one of `names` under another spelling.
 function headers.remove_lookalikes(request, sent, names)
   -- By spelling, the one name that has it, or true if several do.
   local guarded = {}
   for _, name in ipairs(names) do
-    local spelling = name:gsub("_", "-")
+    local spelling = name:gsub("%p", "-")
     guarded[spelling] = (guarded[spelling] or name) ~= name or name
   end
   for sent_name in pairs(sent) do
-    local name = guarded[sent_name:gsub("_", "-")]
+    local name = guarded[sent_name:gsub("%p", "-")]
     if name and name ~= sent_name then
       request:remove(sent_name)
     end

@@ -124,6 +124,9 @@ export interface LuaSupport {
   readonly detour?: readonly string[];
 }
 
+/** Holds if no header can pose as another. See `remove_lookalikes` in lua/headers.lua. */
+export const HAS_PLAIN_NAMES = "req.hdr_names -m reg '^[-,a-z0-9]*$'";
+
 type Feature = keyof Policies;
 type SettingOf<F extends Feature> = NonNullable<Policies[F]>;
 

@@ -12,7 +12,14 @@ import { hex, loginId } from '../../routing/ids.ts';
 import { isListable } from '../../routing/listed-names.ts';
 import { END_OF_PATH } from '../../routing/path-keys.ts';
 import { DECODE } from '../native-values.ts';
-import { COUNT_UNLISTED, every, LEAVE_TO_LUA, type Policy, type RuleContext } from '../policy.ts';
+import {
+  COUNT_UNLISTED,
+  every,
+  HAS_PLAIN_NAMES,
+  LEAVE_TO_LUA,
+  type Policy,
+  type RuleContext,
+} from '../policy.ts';
 import { claimsForLimits } from '../rate-limits/policy.ts';
 
 /** For the `param` converter. */
@@ -46,8 +53,8 @@ function admitRules({ has, value, inValues, names }: RuleContext<Field>): string
       `acl knows_session ${looksUp('cookie', 'txn.session_key')}`,
       "acl reads_expiry 'var(txn.identity),field(1,&),set-var(txn.expires)' -m found",
       `acl identity_listed var(txn.identity) -m reg '^[0-9]+(?:&(?:${names.join('|')})=[^&]*)*$'`,
-      // Some backends take `x_user` for `x-user`. Lua removes such a header, if the login sets any.
-      "acl cannot_be_forged req.hdr_names -m reg '^[^_]*$'",
+      // Lua removes lookalikes of the headers that the login sets, if it sets any.
+      `acl cannot_be_forged ${HAS_PLAIN_NAMES}`,
       "acl cannot_be_forged var(txn.identity) -m reg '^[0-9]+$'",
       `${LEAVE_TO_LUA} unless ${ways.join(' || ')}`,
     ],

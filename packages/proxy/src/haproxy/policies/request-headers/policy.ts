@@ -10,7 +10,7 @@ import {
   templatedEdits,
   type HeaderEdit,
 } from '../header-edits.ts';
-import { every, LEAVE_TO_LUA, type Client, type Policy } from '../policy.ts';
+import { every, HAS_PLAIN_NAMES, LEAVE_TO_LUA, type Client, type Policy } from '../policy.ts';
 
 type Field = 'edits' | 'lookalikes' | 'nginx' | 'forwardedFor';
 
@@ -98,7 +98,7 @@ export const requestHeaders: Policy<readonly HeaderEdit[], Field> = {
               : []),
           ],
         },
-        { admit: [`${LEAVE_TO_LUA} if ${has('lookalikes')} { req.hdr_names -m sub _ }`] },
+        { admit: [`${LEAVE_TO_LUA} if ${has('lookalikes')} !{ ${HAS_PLAIN_NAMES} }`] },
       ];
     },
   },

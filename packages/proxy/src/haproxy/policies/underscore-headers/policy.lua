@@ -4,7 +4,7 @@ return {
   on_request = function(exchange)
     local request = headers.of_request(exchange.txn)
     for name in pairs(exchange.original.headers) do
-      if name:find("_", 1, true) then
+      if name:find("[^%w-]") then
         request:remove(name)
       end
     end
