@@ -64,7 +64,8 @@ export function describeProtections() {
       headers: { 'www-authenticate': expect.stringContaining('Staff \\"only\\"') },
     });
     expect(await world.status('password.test', basic('wrong'))).toBe(401);
-    expect(await world.status('password.test', basic())).toBe(200);
+    const { echo } = await world.proxy.request('password.test', basic());
+    expect(echo.headers).not.toHaveProperty('authorization');
   });
 
   test('forwardAuth asks a Service, and only that sets the headers that it copies', async () => {

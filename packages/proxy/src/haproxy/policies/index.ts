@@ -8,6 +8,7 @@ import { compression } from './compression/policy.ts';
 import { cors } from './cors/policy.ts';
 import { errorPages } from './error-pages/policy.ts';
 import { externalAuth } from './external-auth/policy.ts';
+import { hidePassword } from './hide-password/policy.ts';
 import { hsts } from './hsts/policy.ts';
 import { httpsRedirect } from './https-redirect/policy.ts';
 import { keepPath } from './keep-path/policy.ts';
@@ -50,6 +51,7 @@ const ALL: readonly Policy[] = [
   responseHeaders,
   responseRewrites,
   timeouts,
+  hidePassword,
   requestHeaders,
   mirrors,
   affinity,
