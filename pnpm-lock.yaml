@@ -528,9 +528,6 @@ importers:
       '@holdfast/parser':
         specifier: workspace:*
         version: link:../parser
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
     devDependencies:
       '@holdfast/envtest':
         specifier: workspace:*
@@ -544,6 +541,9 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       zod:
         specifier: 'catalog:'
         version: 4.6.7

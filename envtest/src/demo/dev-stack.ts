@@ -9,6 +9,7 @@ function instructions({ ports }: Doors, kubeconfig: string): string {
 Holdfast is running. Try these in another terminal, and press Ctrl-C here to stop.
 
   export KUBECONFIG=${kubeconfig} PATH="${env.inRepository('.tools/bin')}:$PATH"
+  export HOLDFAST_MANAGER=127.0.0.1:${ports.manager}
   kubectl get ingress,gateway,httproute
   curl -H 'Host: shop.example.com' http://127.0.0.1:${ports.http}/cart
   curl -k --resolve secure.example.com:${ports.https}:127.0.0.1 https://secure.example.com:${ports.https}/

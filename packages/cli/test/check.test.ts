@@ -121,6 +121,46 @@ test("a policy's mistakes are told by their field, and with an example", async (
   ]);
 });
 
+test("a class that is nearly one of the files' is warned of", async () => {
+  const mistyped = ingress('shop', web, { className: 'holdfsat' });
+  const { problems } = await check(documents(ingressClass('holdfast'), service('web'), mistyped));
+  expect(problems).toMatchObject([{ reason: 'ClassNotFound', fix: 'Did you mean holdfast?' }]);
+});
+
+test.each([
+  ['nginx.ingress.kubernetes.io/whitelist-source-rnage'],
+  ['nginx.ingress.kubernets.io/whitelist-source-range'],
+])('the annotation %s is said to protect nothing', async (name) => {
+  const annotations = { [name]: '10.0.0.0/8', 'alb.ingress.kubernetes.io/scheme': 'x' };
+  const open = ingress('shop', web, { annotations });
+  const { problems } = await check(documents(service('web'), open));
+  expect(problems).toMatchObject([
+    {
+      field: `metadata.annotations[${name}]`,
+      message: expect.stringContaining('protects nothing'),
+      fix: 'Did you mean nginx.ingress.kubernetes.io/whitelist-source-range?',
+    },
+  ]);
+});
+
+test('a URL in place of a hostname is told what to keep', async () => {
+  const route = object('HTTPRoute', 'shop', { spec: { hostnames: ['https://Shop.test/'] } });
+  expect((await check(documents(route))).problems).toMatchObject([
+    { fix: 'Did you mean shop.test?' },
+  ]);
+});
+
+test('a password file under another key is told so', async () => {
+  const annotations = {
+    'nginx.ingress.kubernetes.io/auth-type': 'basic',
+    'nginx.ingress.kubernetes.io/auth-secret': 'users',
+  };
+  const users = object('Secret', 'users', { stringData: { htpasswd: 'ann:{PLAIN}sesame' } });
+  const guarded = ingress('shop', web, { annotations });
+  const { problems } = await check(documents(service('web'), users, guarded));
+  expect(problems).toMatchObject([{ message: expect.stringContaining('has no key auth') }]);
+});
+
 test('a missing Service is an error, but one that is refused is not also missing', async () => {
   const refused = service('typo', { spec: { port: 80 } });
   const { problems } = await check(

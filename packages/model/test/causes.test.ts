@@ -47,7 +47,13 @@ test.each<[string, Objects, object[]]>([
       ingress('nginx'),
       env.object('IngressClass', 'nginx', { spec: { controller: 'k8s.io/ingress-nginx' } }),
     ],
-    [{ reason: 'OtherController', subject: { object: { name: 'nginx' } } }],
+    [
+      {
+        reason: 'OtherController',
+        subject: { object: { name: 'nginx' } },
+        fix: expect.stringContaining('--adopt-nginx-class nginx'),
+      },
+    ],
   ],
   [
     'a mistyped parent',

@@ -1,6 +1,6 @@
 // What the API server does with an object that is applied: refuse it, or store it with defaults.
 import { ALL_KINDS, isKind, KINDS } from '@holdfast/manager/kinds';
-import { likelyMeant } from '@holdfast/model/spelling';
+import { likelyMeant } from '@holdfast/parser/spelling';
 import type { Kind, ObjectRef, Problem, RawObject } from '@holdfast/parser';
 import { conform, isMapping, type Fields } from './conform.ts';
 import { SCHEMAS } from './generated/schemas.ts';

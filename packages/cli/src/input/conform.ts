@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { likelyMeant } from '@holdfast/model/spelling';
+import { likelyMeant } from '@holdfast/parser/spelling';
 import type { Problem, Reason } from '@holdfast/parser';
 import { Environment } from '@marcbachmann/cel-js';
 import { SCHEMAS } from './generated/schemas.ts';
@@ -30,6 +30,15 @@ function cached<S, T>(make: (source: S) => T): (source: S) => T {
 }
 export const compileRule = cached((rule: string) => cel.parse(rule));
 const compilePattern = cached((pattern: string) => new RegExp(pattern));
+
+/** A pattern is hard to read, and the usual mistake is a URL or capitals where a name is wanted. */
+function patternFix(value: string, pattern: string): string {
+  const name = value
+    .trim()
+    .toLowerCase()
+    .replace(/^https?:\/\/([^/:]+).*/, '$1');
+  return compilePattern(pattern).test(name) ? `Did you mean ${name}?` : `Make it match ${pattern}`;
+}
 /** A default has defaults of its own, and is the same for every object. */
 const defaultOf = cached((schema: Schema): unknown =>
   new Conformer().value(schema.default, schema),
@@ -174,7 +183,7 @@ class Conformer {
     }
     if (typeof value !== 'string') return;
     if (pattern && !compilePattern(pattern).test(value)) {
-      const fix = example ? `Write it like ${example}.` : `Make it match ${pattern}`;
+      const fix = example ? `Write it like ${example}.` : patternFix(value, pattern);
       this.report('InvalidValue', 'this value has the wrong form', fix);
     }
     if (!base64) return;

@@ -13,7 +13,10 @@ const HAVE_CONDITIONS = ALL_KINDS.filter((kind) => {
 function parseTarget(text: string, kinds: readonly Kind[], namespace: string): ObjectRef {
   const [, written = '', name] = /^([^./]+)[^/]*\/([^/]+)$/.exec(text) ?? [];
   if (!name)
-    throw new ExitError(EXIT.usage, `"${text}" is not KIND/NAME; give a namespace with -n`);
+    throw new ExitError(
+      EXIT.usage,
+      `"${text}" is not KIND/NAME, such as ingress/shop; a namespace is given with -n`,
+    );
   const word = written.toLowerCase();
   const kind = kinds.find((one) =>
     [one.toLowerCase(), KINDS[one].plural, KINDS[one].shortName].includes(word),

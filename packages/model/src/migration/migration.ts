@@ -6,7 +6,7 @@ import {
 } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { byObject, isError, type Finding } from '../finding.ts';
-import { classOf, refOf } from '../survey/classes.ts';
+import { classOf, NGINX_CONTROLLER, refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
 import {
   isAboutCertificate,
@@ -17,8 +17,6 @@ import {
   type Remark,
   type Verdict,
 } from './verdict.ts';
-
-const NGINX_CONTROLLER = 'k8s.io/ingress-nginx';
 
 interface IngressClass extends RawObject {
   readonly spec?: { readonly controller?: string };
@@ -47,10 +45,15 @@ function translated(
   ];
 }
 
-/** One for each Ingress of an adopted class or of its siblings, and for any other of ours or of ingress-nginx's that has its annotations. */
+/**
+ * One for each Ingress of an adopted class or of its siblings, and for any other of ours or of
+ * ingress-nginx's that has its annotations. None for a cluster that has no class of ingress-nginx's.
+ */
 export function migrations(survey: Survey): Migration[] {
   const { objects, translator, options } = survey;
   const adoptedClass = options.adoptNginx?.className;
+  const isCluster = survey.settings !== undefined;
+  if (isCluster && adoptedClass === undefined && !objects.IngressClass.some(isForNginx)) return [];
   const classes = new Map(objects.IngressClass.map((one) => [one.metadata.name, one]));
   const fallback = objects.IngressClass.find(
     ({ metadata }) =>

@@ -1,5 +1,6 @@
 // Manifests leave out much that their cluster has.
 import type { ObjectRef, ParserOptions, RawObject } from '@holdfast/parser';
+import { likelyMeant } from '@holdfast/parser/spelling';
 import { classOf, ROUTING_KINDS } from './classes.ts';
 import type { Objects } from './survey.ts';
 
@@ -16,18 +17,23 @@ function lacking(names: readonly (string | undefined)[], objects: readonly RawOb
     .filter((name) => !present.has(name));
 }
 
-/** Adds the classes that are named but not given or refused, as ours, and says so. */
+/** Adds the classes that are named but not given or refused, as ours, and says so. A likely typo is not added. */
 export function assumeClasses(
   objects: Objects,
   options: ParserOptions,
   refused: readonly ObjectRef[],
 ): string[] {
   const notes: string[] = [];
-  const assume = (kind: 'IngressClass' | 'GatewayClass', name: string, spec: object): void => {
+  const given = {
+    IngressClass: objects.IngressClass.map(({ metadata }) => metadata.name),
+    GatewayClass: objects.GatewayClass.map(({ metadata }) => metadata.name),
+  };
+  const assume = (kind: keyof typeof given, name: string, spec: object): void => {
+    const isRefused = refused.some((ref) => ref.kind === kind && ref.name === name);
+    if (!isRefused && likelyMeant(name, given[kind])) return;
     const isDefault = kind === 'IngressClass' && needsDefault && name === DEFAULT_CLASS.name;
     const object = { metadata: isDefault ? DEFAULT_CLASS : { name }, spec };
     objects[kind].push(object);
-    const isRefused = refused.some((ref) => ref.kind === kind && ref.name === name);
     notes.push(
       `${kind} ${name} ${isRefused ? 'would be refused' : 'is not in the input'}. It is taken to be Holdfast's${isDefault ? ', and the default' : ''}.`,
     );

@@ -14,6 +14,8 @@ import type { Objects } from './survey.ts';
 /** The kinds that belong to a fleet by naming a class or a parent. */
 export const ROUTING_KINDS = ALL_KINDS.filter((kind) => KINDS[kind].joinsFleet);
 
+export const NGINX_CONTROLLER = 'k8s.io/ingress-nginx';
+
 interface Classed extends RawObject {
   readonly spec?: { readonly ingressClassName?: string; readonly gatewayClassName?: string };
 }

@@ -2,11 +2,11 @@
 // it may be another controller's. A person who asks about that object must be told.
 import type { Kind, ObjectRef, RawObject } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
+import { likelyMeant } from '@holdfast/parser/spelling';
 import { KINDS } from '@holdfast/parser/kinds';
 import type { Finding } from '../finding.ts';
-import { likelyMeant } from '../spelling.ts';
 import { some } from '../words.ts';
-import { classOf, refOf, ROUTING_KINDS } from './classes.ts';
+import { classOf, NGINX_CONTROLLER, refOf, ROUTING_KINDS } from './classes.ts';
 import type { Survey } from './survey.ts';
 
 interface ParentRef {
@@ -126,8 +126,14 @@ export class Links {
     if (found) {
       const controller = found.spec?.controller ?? found.spec?.controllerName ?? '';
       const message = `${classKind} "${name}" is for another controller, ${controller}`;
-      const subject = { object: ref };
-      return isOurs(found) ? [] : [{ ...common, reason: 'OtherController', subject, message }];
+      if (isOurs(found)) return [];
+      // In another class it would lose what ingress-nginx's ConfigMap protects it with.
+      const adoption = controller === NGINX_CONTROLLER && {
+        fix: `Adopt that class; \`holdfast check --adopt-nginx-class ${name}\` shows what would change.`,
+      };
+      return [
+        { ...common, ...adoption, reason: 'OtherController', subject: { object: ref }, message },
+      ];
     }
     const all = objects[classKind].map(({ metadata }) => metadata.name);
     const nearest = likelyMeant(name, ours) ?? likelyMeant(name, all);

@@ -1,6 +1,7 @@
 // The annotations that are stored with an Ingress or its class. `nginx/` gives them their meaning.
 import { ANY_HOST } from '@holdfast/config';
 import type { RawObject } from '../contract.ts';
+import { likelyMeant } from '../spelling.ts';
 import { compact } from '../translation/index.ts';
 
 export const PREFIX = 'nginx.ingress.kubernetes.io/';
@@ -8,7 +9,7 @@ export const PREFIX = 'nginx.ingress.kubernetes.io/';
 /** On an IngressClass, which is cluster-scoped: an operator can write it, and a tenant cannot. */
 const WAIVERS = 'holdfast.dev/waived-annotations';
 
-/** As they are written, by their keys without the prefix. */
+/** As they are written, by their keys without the prefix. One whose prefix is mistyped keeps it. */
 export type WrittenAnnotations = ReadonlyMap<string, string>;
 
 /** Undefined for an Ingress that has none with the prefix. */
@@ -19,6 +20,7 @@ export function writtenAnnotations({
   for (const name in annotations) {
     // A file may hold a number or a boolean, which the API server would refuse.
     if (name.startsWith(PREFIX)) written.set(name.slice(PREFIX.length), String(annotations[name]));
+    else if (likelyMeant(name.replace(/\/.*/, '/'), [PREFIX])) written.set(name, '');
   }
   return written.size > 0 ? written : undefined;
 }

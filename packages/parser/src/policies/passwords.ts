@@ -69,6 +69,11 @@ const usersOf = memo(usersKey, (read, ref): Resolved<Users, Refused> => {
   if (!secret)
     return refuse('SecretNotFound', `${named} does not exist`, fix, aboutMissing('Secret', ref));
 
+  if (ref.fileKeys.length > 0 && !ref.fileKeys.some((key) => Object.hasOwn(secret.data, key))) {
+    const message = `${named} has no key ${ref.fileKeys.join(' or ')}`;
+    return refuse('InvalidSecret', message, fix, about('Secret', ref));
+  }
+
   const byName = new Map<string, { name: string; hash: string; place: string }>();
   for (const { text, place } of lines(secret, ref)) {
     const [name = '', hash = ''] = text.replace(/\r$/, '').split(':');

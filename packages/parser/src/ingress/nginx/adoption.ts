@@ -112,7 +112,7 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
           toProblem(each, { field: fieldOf(each.key), subject: { setting: each.key } }, key) ?? [],
       )
     : [unreadable(key)];
-  const closedBy = data ? closingKeys(all).map(fieldOf)[0] : problems[0]?.field;
+  const closedBy = data ? closingKeys(all).map(fieldOf)[0] : "ingress-nginx's ConfigMap";
   const settled = withWaivedLocations(GLOBALS, globals, all);
   const unknownTrustKeys = TRUST_KEYS.filter((name) => !data || closingKeys(all).includes(name));
   const namesSenders =

@@ -1,6 +1,7 @@
 // An Ingress's annotations, read once for each version of it.
 import { closes, type Place } from '../../core/index.ts';
 import type { OverLimit } from '../../policies/index.ts';
+import { likelyMeant } from '../../spelling.ts';
 import { compact } from '../../translation/index.ts';
 import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
 import type { Ingress } from '../ingresses.ts';
@@ -28,7 +29,8 @@ const REQUEST_CHECKS = [
 ];
 
 export function annotationField(key: string): Place {
-  return { field: `metadata.annotations[${PREFIX}${key}]`, subject: { annotation: key } };
+  const name = key.includes('/') ? key : PREFIX + key;
+  return { field: `metadata.annotations[${name}]`, subject: { annotation: key } };
 }
 
 export const overLimit: OverLimit = (detail) => ({
@@ -40,8 +42,10 @@ export const overLimit: OverLimit = (detail) => ({
 });
 
 function unknown(key: string): Finding {
-  const fix = 'Correct its name, or remove it.';
-  return ignored(key, 'ingress-nginx does not read it either', 'UnknownAnnotation', fix);
+  const meant = likelyMeant(key.replace(/.*\//, ''), Object.keys(ANNOTATIONS));
+  const protects = REQUEST_CHECKS.includes(meant ?? '') ? ', so it protects nothing' : '';
+  const fix = meant ? `Did you mean ${PREFIX}${meant}?` : 'Correct its name, or remove it.';
+  return ignored(key, `ingress-nginx does not read it either${protects}`, 'UnknownAnnotation', fix);
 }
 
 function inherited(key: string): Finding {
