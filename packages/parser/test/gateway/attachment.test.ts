@@ -77,6 +77,29 @@ test('of an HTTPRoute and a GRPCRoute on one hostname, only the older is accepte
   expect(relationOf(cluster.remove(older), newer).Accepted).toBe('True Accepted');
 });
 
+// Refusing the newer would let one route without hostnames keep the other kind off a whole listener.
+test.each([
+  [[], ['a.test']],
+  [['*.test'], ['a.test']],
+  [['a.test'], []],
+  [['a.test'], ['*.test']],
+])(
+  'an HTTPRoute and a GRPCRoute whose hostnames %j and %j only overlap are both accepted',
+  (first, second) => {
+    for (const [one, other] of [
+      ['HTTPRoute', 'GRPCRoute'],
+      ['GRPCRoute', 'HTTPRoute'],
+    ] as const) {
+      const routes = [
+        route(one, 'older', { hostnames: first }, 2024),
+        route(other, 'newer', { hostnames: second }),
+      ];
+      const cluster = clusterOf([edge(), routes]);
+      for (const each of routes) expect(relationOf(cluster, each).Accepted).toBe('True Accepted');
+    }
+  },
+);
+
 test('while ReferenceGrants are unknown, only a fleet that needs one is held back', () => {
   const far = route('HTTPRoute', 'far', {
     rules: [{ backendRefs: [{ ...WEB, namespace: 'shop' }] }],
