@@ -7,6 +7,7 @@ import {
 } from './migration/migration.ts';
 import { streamAdvice, streamMigrations } from './migration/streams.ts';
 import type { Migration } from './migration/verdict.ts';
+import { shadowedRules } from './routes/shadowed.ts';
 import { fleetsOf, type Settings, type Survey } from './survey/survey.ts';
 import { likelyTypos } from './survey/unserved.ts';
 
@@ -29,7 +30,7 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
   const ofIngresses = migrations(survey).filter(isAsked);
   const ofStreams = streamMigrations(survey).filter(isAsked);
   const findings = [
-    ...[...survey.findings, ...likelyTypos(survey)].filter(isAsked),
+    ...[...survey.findings, ...likelyTypos(survey), ...shadowedRules(survey)].filter(isAsked),
     ...closedWithoutError(ofIngresses, survey.findings),
     // Their errors are on the class, which is in no namespace.
     ...(namespace === undefined ? [] : closedWithoutError(ofStreams, [])),

@@ -122,6 +122,9 @@ type UnservedReason =
   | 'ParentNotFound'
   | 'WouldNotBeServed';
 
+/** Only the read model looks for these, in a finished config. */
+type ReadModelReason = 'RuleShadowed';
+
 export type Reason =
   | ReferenceReason
   | IngressReason
@@ -131,4 +134,5 @@ export type Reason =
   | GeneralReason
   | ManagerReason
   | ManifestReason
-  | UnservedReason;
+  | UnservedReason
+  | ReadModelReason;

@@ -16,10 +16,12 @@ export function located(survey: Survey, object: RuleRef['object'], field: string
   return { object, field, ...position };
 }
 
-export function ruleOf(survey: Survey, key: string, { source }: Route): RuleRef {
-  const { section = '', ...object } = source;
+export function fieldOf(key: string, { source: { kind, section = '' } }: Route): string {
   // A Gateway API route's section is its rule's name, if it has one; its key ends in the index.
-  const field =
-    source.kind === 'Ingress' ? `spec.${section}` : `spec.rules[${key.split('/').at(-1) ?? ''}]`;
-  return located(survey, object, field);
+  return kind === 'Ingress' ? `spec.${section}` : `spec.rules[${key.split('/').at(-1) ?? ''}]`;
+}
+
+export function ruleOf(survey: Survey, key: string, route: Route): RuleRef {
+  const { section, ...object } = route.source;
+  return located(survey, object, fieldOf(key, route));
 }

@@ -1,0 +1,120 @@
+// Finds which of a config's routes comes first for one host and one match.
+//
+// A route may have hundreds of hosts and of matches, so the pairs are never listed. Routes with the
+// same hosts form a group, which knows its first route for each match. A question then looks at the
+// groups that have the host, or at those that have the match, whichever are fewer.
+import {
+  comparablePath,
+  type HostList,
+  type Match,
+  type ProxyConfig,
+  type Route,
+  type ValueMatch,
+} from '@holdfast/config';
+
+export interface Entry {
+  readonly key: string;
+  readonly route: Route;
+}
+
+interface Group {
+  readonly hosts: ReadonlySet<string>;
+  readonly firstByMatch: Map<string, Entry>;
+}
+
+const hostKeys = (hosts: HostList['hosts']): string[] =>
+  hosts.map(({ table, pattern }) => `${table} ${pattern}`);
+
+const inAnyOrder = (conditions: readonly ValueMatch[] = []): string[] =>
+  conditions.map(({ name, type, value }) => `${name} ${type} ${value}`).sort();
+
+function matchKey({ path, method, headers, query }: Match): string {
+  const text = 'value' in path ? path.value : '';
+  const value = path.type === 'regex' ? [text, path.ignoreCase ?? false] : comparablePath(text);
+  return JSON.stringify([path.type, value, method, inAnyOrder(headers), inAnyOrder(query)]);
+}
+
+/** A plain string prefix ties with a prefix of whole segments that has the same text, and covers it. */
+function rivalKeys(match: Match): string[] {
+  const { path } = match;
+  if (path.type !== 'prefix') return [matchKey(match)];
+  return [matchKey(match), matchKey({ ...match, path: { type: 'begins', value: path.value } })];
+}
+
+function earliest(entries: readonly (Entry | undefined)[]): Entry | undefined {
+  let first: Entry | undefined;
+  for (const entry of entries)
+    if (entry && (!first || entry.route.rank < first.route.rank)) first = entry;
+  return first;
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+export class Precedence {
+  readonly #groups = new Map<string, Group>();
+  readonly #byHost = new Map<string, Group[]>();
+  readonly #byMatch = new Map<string, Group[]>();
+  readonly #answers = new Map<string, Entry | undefined>();
+
+  constructor(private readonly config: ProxyConfig) {
+    for (const [key, route] of config.table('routes')) {
+      const matches = route.matches.map(matchKey);
+      for (const group of this.#groupsOf(route))
+        for (const match of matches) this.#add(group, match, { key, route });
+    }
+  }
+
+  /** The route that takes each match on each host of this one, which may be this one itself. */
+  *winnersOver(route: Route): Generator<Entry> {
+    const groups = this.#groupsOf(route);
+    for (const match of route.matches) {
+      const rivals = rivalKeys(match);
+      for (const { hosts } of groups) {
+        for (const host of hosts) {
+          const winner = earliest(rivals.map((rival) => this.#first(host, rival)));
+          if (winner) yield winner;
+        }
+      }
+    }
+  }
+
+  #groupsOf({ hosts, hostList }: Route): Group[] {
+    const own = this.#group(hostKeys(hosts).join('\n'), hosts);
+    if (hostList === undefined) return [own];
+    const listed = this.config.table('hostLists').get(hostList)?.hosts ?? [];
+    return [own, this.#group(`\n${hostList}`, listed)];
+  }
+
+  #group(id: string, hosts: HostList['hosts']): Group {
+    const known = this.#groups.get(id);
+    if (known) return known;
+    const group: Group = { hosts: new Set(hostKeys(hosts)), firstByMatch: new Map() };
+    this.#groups.set(id, group);
+    for (const host of group.hosts) append(this.#byHost, host, group);
+    return group;
+  }
+
+  #add(group: Group, match: string, entry: Entry): void {
+    const other = group.firstByMatch.get(match);
+    if (!other) append(this.#byMatch, match, group);
+    if (!other || entry.route.rank < other.route.rank) group.firstByMatch.set(match, entry);
+  }
+
+  #first(host: string, match: string): Entry | undefined {
+    const question = `${host} ${match}`;
+    if (this.#answers.has(question)) return this.#answers.get(question);
+    const withHost = this.#byHost.get(host) ?? [];
+    const withMatch = this.#byMatch.get(match) ?? [];
+    const groups =
+      withHost.length < withMatch.length
+        ? withHost
+        : withMatch.filter(({ hosts }) => hosts.has(host));
+    const first = earliest(groups.map(({ firstByMatch }) => firstByMatch.get(match)));
+    if (groups.length > 1) this.#answers.set(question, first);
+    return first;
+  }
+}
