@@ -2,7 +2,7 @@ import type { Problem } from '../contract.ts';
 import { classDeleted } from '../core/class-state.ts';
 import type { Reader } from '../engine/index.ts';
 import { servicePortProblems } from '../fleet-config/index.ts';
-import { policiesWithin } from '../route-policy/attachment.ts';
+import { policiesActingOn } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
 import { problemAt } from './field.ts';
@@ -113,7 +113,7 @@ export const gatewayStatus = translator(
           gatewayProgrammed(observation, generation, requestedAddresses(gateway).addresses),
         resolvedRefs(unresolved, listeners),
         ...(allowsInsecureFallback(spec) ? [INSECURE] : []),
-        ...affectedBy('RoutePolicy', policiesWithin(read, gateway)),
+        ...affectedBy('RoutePolicy', policiesActingOn(read, gateway, spec.listeners)),
       ],
       listeners: reportListeners(read, listeners, invalid ?? acknowledged(observation, generation)),
       addresses: observation.addresses,

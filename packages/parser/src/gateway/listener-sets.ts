@@ -1,6 +1,6 @@
 import type { Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
-import { policiesWithin } from '../route-policy/attachment.ts';
+import { policiesActingOn } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals } from './admission.ts';
 import { problemAt } from './field.ts';
@@ -99,7 +99,11 @@ export const listenerSetStatus = translator(
       accepted.status === 'True' ? live : notProgrammed(accepted.reason, accepted.message);
     out.status({
       generation: set.generation,
-      conditions: [accepted, programmed, ...affectedBy('RoutePolicy', policiesWithin(read, set))],
+      conditions: [
+        accepted,
+        programmed,
+        ...affectedBy('RoutePolicy', policiesActingOn(read, set, set.spec.listeners)),
+      ],
       listeners: reportListeners(read, listeners, programmed),
     });
   },

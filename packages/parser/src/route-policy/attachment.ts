@@ -8,6 +8,7 @@ import { ACME_PATH } from '../ingress/paths.ts';
 import type { Policy } from '../policies/index.ts';
 import { targetKey, type Target } from '../policy-attachment.ts';
 import { objectKey } from '../translation/index.ts';
+import { actingOnListener, actingOnRule } from './acting.ts';
 import { combinationProblems } from './combinations.ts';
 import { routePolicyEntry, type EntryRef } from './entries.ts';
 import { loginIdOf } from './logins.ts';
@@ -58,6 +59,20 @@ export function policiesWithin(
 export function policiesOver(read: Reader, place: Place): string[] {
   const whole = policiesAt(read, { ...place, sectionName: undefined }).reverse();
   return place.sectionName === undefined ? whole : [...whole, ...policiesAt(read, place).reverse()];
+}
+
+/** Those that target a Gateway or a ListenerSet, and act on it or on one of its HTTP listeners. */
+export function policiesActingOn(
+  read: Reader,
+  { kind, namespace, name }: Place,
+  listeners: readonly { readonly name: string; readonly protocol: string }[],
+): string[] {
+  const parent = { kind, namespace, name };
+  if (policiesWithin(read, parent).length === 0) return [];
+  const sections = listeners.filter(({ protocol }) => protocol.startsWith('HTTP'));
+  return [undefined, ...sections.map((listener) => listener.name)].flatMap((sectionName) =>
+    actingOnListener(read, policiesOver(read, { ...parent, sectionName })),
+  );
 }
 
 /** The keys of the policies on a listener and on the objects that hold it. `id` is a `Listener`'s. */
@@ -219,7 +234,7 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
     policies:
       problems.length > 0 ? [...policies, { key: '', closes, needs: [], problems }] : policies,
     problems,
-    acting: refs.flatMap(({ policy, part }) => (part === 'exempt' ? [] : policy)),
+    acting: actingOnRule(read, refs),
     guarded: partial.some((key) => guards(read, key)),
     logins: whole.flatMap((key) => oidcPathsOf(read, key) ?? []),
   };

@@ -8,7 +8,7 @@ import { identityHeaders, type TemplatedHeaders } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { closes } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
-import { Closed, sharedPolicy, type PolicySpec } from '../policies/index.ts';
+import { attempt, Closed, sharedPolicy, type PolicySpec } from '../policies/index.ts';
 import { loginOf } from './logins.ts';
 import { rateLimitsOf } from './rate-limits.ts';
 import { calleeAt, requireCallee, type Context } from './references.ts';
@@ -122,6 +122,11 @@ export function isConvenience(feature: string): boolean {
   return (CONVENIENCES as readonly string[]).includes(feature);
 }
 
+/** Of such a feature, only one policy's is used for a rule. Protections add up instead. */
+export function isExclusive(feature: string): boolean {
+  return isConvenience(feature) || feature === 'respond';
+}
+
 function describe(read: Reader, ref: EntryRef): PolicySpec | undefined {
   const policy = read.get(routePolicies, ref.policy);
   if (!policy) return undefined;
@@ -167,3 +172,10 @@ export const routePolicyEntry = sharedPolicy(
   overLimit,
   ({ fleetId }) => fleetId,
 );
+
+/** What an entry does to requests, apart from removing the headers that its policy vouches for. */
+export function appliedFeatures(read: Reader, ref: EntryRef): string[] | 'closes' {
+  const spec = attempt(() => describe(read, ref));
+  if (spec instanceof Closed || routePolicyEntry(read, ref)?.closes) return 'closes';
+  return Object.keys(spec ?? {}).filter((feature) => feature !== 'reservedHeaders');
+}

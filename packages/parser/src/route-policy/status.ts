@@ -21,7 +21,7 @@ import {
 import { objectKey, translator, type ObjectTranslator, type Writer } from '../translation/index.ts';
 import { applyPolicies, policiesAt, policiesOfListener, policiesOver } from './attachment.ts';
 import { combinationProblems } from './combinations.ts';
-import { isConvenience, routePolicyEntry } from './entries.ts';
+import { isExclusive, routePolicyEntry } from './entries.ts';
 import { fleetStore } from './rate-limits.ts';
 import { calleeAt } from './references.ts';
 import { routePolicies, type RoutePolicy, type TargetKind } from './spec.ts';
@@ -164,7 +164,7 @@ function conflictsAt(read: Reader, policy: RoutePolicy, aim: Aim): Problem[] {
     .slice(0, keys.indexOf(objectKey(policy)))
     .flatMap((key) => read.get(routePolicies, key) ?? []);
   return conflicts(aim.field, 'RoutePolicy', policy.features, (feature) =>
-    isConvenience(feature) || feature === 'respond'
+    isExclusive(feature)
       ? older.find(({ spec, features }) => spec && features.includes(feature))?.name
       : undefined,
   );
