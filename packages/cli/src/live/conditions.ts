@@ -24,6 +24,9 @@ export interface ObjectWithStatus extends KubeObject {
 
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
+const isAcceptance = ({ type, status }: Condition): boolean =>
+  type === 'Accepted' && status === 'True';
+
 function describe({ type, status, reason = '', message = '' }: Condition): string {
   return `${type} is ${status} (${reason}): ${message}`;
 }
@@ -54,7 +57,12 @@ export function judgeCondition(
       ({ type, status, reason }) =>
         type === 'Accepted' && status === 'False' && reason !== 'Pending',
     );
-  if (rejection) return failed(`rejected: ${describe(rejection)}`);
+  if (rejection) {
+    const accepting = current.filter((conditions) => conditions.some(isAcceptance)).length;
+    const all = `${current.length} ${status.parents ? 'parents' : 'ancestors'}`;
+    const extent = accepting > 0 ? `accepted for only ${accepting} of its ${all}` : 'rejected';
+    return failed(`${extent}: ${describe(rejection)}`);
+  }
   const other = found.find((condition) => condition && !same(condition.status, wanted.status));
   return waiting(
     other

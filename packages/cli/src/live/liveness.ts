@@ -4,6 +4,7 @@ import { whyUnclaimed } from '@holdfast/model';
 import { isError } from '@holdfast/model/finding';
 import { count, some } from '@holdfast/model/words';
 import type { Kind, Placement, Problem } from '@holdfast/parser';
+import { extentOfFailure } from './partial.ts';
 import { done, failed, waiting, type Progress } from './progress.ts';
 
 /** By resource version, since a change to an Ingress's annotations makes no new generation. */
@@ -74,10 +75,11 @@ export class Liveness {
 
     const rejections = [...errors, ...caughtUp.flatMap(({ refusals = [] }) => refusals)];
     if (rejections.length > 0) {
+      const extent = extentOfFailure(stored, rejections, placement.fleets.length > 0);
       // A leader that polls may list a route before the Service that was applied with it.
       return seenForMs < skewMs
         ? waiting(`for now, ${describeProblems(rejections)}`)
-        : failed(`rejected: ${describeProblems(rejections)}`);
+        : failed(`${extent}: ${describeProblems(rejections)}`);
     }
     const unsure = caughtUp.find(({ refusesMore }) => refusesMore);
     if (unsure) {
