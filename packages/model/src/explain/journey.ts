@@ -19,7 +19,6 @@ import {
   type Source,
 } from '@holdfast/config';
 import type { FleetId } from '@holdfast/parser';
-import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Finding } from '../finding.ts';
 import { isRoutePolicy, MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
@@ -30,6 +29,7 @@ import { presentedCertificate, terminationOf, type PresentedCertificate } from '
 import { arrivalOf, type Arrival } from './forwarded.ts';
 import { httpsLocation, redirectLocation } from './location.ts';
 import { describeMatch, whyLost } from './matches.ts';
+import { problemsBehind } from './problems.ts';
 import type { Request } from './request.ts';
 
 export interface Rule extends RuleRef {
@@ -77,7 +77,7 @@ export interface Journey {
   /** None of the `backends` has a ready endpoint, so a request gets 503 and a stream is closed. */
   readonly noEndpoints?: true;
   readonly nearMisses?: readonly (Rule & Pick<NearMiss, 'lostOn'> & { readonly why: string })[];
-  /** Of the object whose rule or listener takes the request. */
+  /** Of the object whose rule or listener takes the request, and of a policy that closes it. */
   readonly problems?: readonly Finding[];
 }
 
@@ -154,7 +154,7 @@ class Tracer {
     return {
       outcome: 'http3',
       ...this.entrance(listener),
-      problems: this.problemsOf(listener.source),
+      problems: problemsBehind(this.survey, listener.source),
     };
   }
 
@@ -179,7 +179,7 @@ class Tracer {
       ...this.entrance(listener),
       backends,
       ...(leadsNowhere(backends) && { noEndpoints: true }),
-      problems: this.problemsOf(listener.source),
+      problems: problemsBehind(this.survey, listener.source),
     };
   }
 
@@ -216,7 +216,11 @@ class Tracer {
       ...(parts.length > 0 && { policies: parts }),
       ...filtersOf(this.config, winner.route),
       allPolicies: merged.of(winner.route),
-      problems: this.problemsOf(source),
+      problems: problemsBehind(
+        this.survey,
+        source,
+        action.type === 'respond' && action.status >= 500,
+      ),
     };
     const policies = taken.filters;
     const entries = (winner.route.uses ?? []).map((key) => this.config.table('policies').get(key));
@@ -273,10 +277,6 @@ class Tracer {
         ...(tuning && { policies: backendPolicyParts({ tuning }) }),
       };
     });
-  }
-
-  private problemsOf(source: Source): Finding[] {
-    return this.survey.findings.filter(({ object }) => describeRef(object) === describeRef(source));
   }
 }
 

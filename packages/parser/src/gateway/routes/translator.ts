@@ -4,6 +4,7 @@ import { hasEndpoints, noEndpoints, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import {
   objectKey,
+  objectRef,
   translator,
   type ObjectTranslator,
   type Resource,
@@ -37,6 +38,7 @@ function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
     return [
       problemAt(field, {
         reason: 'InvalidBackendTLSPolicy',
+        subject: { object: objectRef('BackendTLSPolicy', policy) },
         message,
         fix: "See that policy's status.",
       }),
