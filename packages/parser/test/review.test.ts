@@ -127,6 +127,26 @@ describe('Secrets', () => {
     expect(judge(cluster, annotated('shop', basicAuth('users'))).problems).toEqual([]);
   });
 
+  test("hide no problem of a rule's backend while it waits for them", () => {
+    const cluster = ingressCluster();
+    cluster.fetching = false;
+    const given = { ...basicAuth('users'), 'default-backend': 'errors' };
+    expect(cluster.review(annotated('shop', given, { service: 'wbe' })).problems).toMatchObject([
+      { severity: 'error', subject: { object: { name: 'wbe' } } },
+      { severity: 'warning', subject: { object: { name: 'errors' } } },
+    ]);
+  });
+
+  test("of the host's owner hide no missing Service of another namespace's Ingress", () => {
+    const cluster = ingressCluster([
+      createdIn(2010, annotated('owner', { 'auth-tls-secret': 'ca' })),
+      env.secret('ca', { 'ca.crt': env.makeCa().cert }),
+    ]);
+    const guest = createdIn(2020, annotated('team/guest', {}, { path: '/team' }));
+    expect(judge(cluster, guest).problems).toEqual(['ServiceNotFound']);
+    expect(reasons(cluster.set(guest).problems(guest))).toEqual(['ServiceNotFound']);
+  });
+
   test.each([
     ['missing', []],
     ['damaged', [env.secret('other/users', { auth: 'nonsense' })]],

@@ -133,6 +133,9 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
     if (scope.guest) refuseHandshakeSettings(scope);
     requireListener(scope);
     const destination = destinationOf(scope);
+    // Told even if a policy closes the rule. One that waits for a Secret closes it with no problem of
+    // its own, and in a review the wait for another namespace's Secret never ends.
+    for (const problem of destination.problems) if (problem) scope.report(problem);
     const wanted = policies.of(
       factsOfRule(scope, destination.standIn !== undefined),
       scope.isSolver,
@@ -140,7 +143,6 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
     const applied = attachedTo(scope, ingress, wanted.policies);
     const uses = store.use([...wanted.policies, ...applied.policies]);
     if (!uses) return undefined;
-    for (const problem of destination.problems) if (problem) scope.report(problem);
     return {
       ways: waysOf(scope, ingress, destination),
       uses,
