@@ -39,6 +39,21 @@ test.each<[string, ...Parameters<typeof verdict>]>([
 });
 
 test.each([
+  ['Ingress', { ingressClassName: 'holdfsat' }, 'it names the class holdfsat'],
+  ['HTTPRoute', { parentRefs: [{ name: 'edge' }] }, 'it names Gateway team/edge'],
+] as const)('an %s of no fleet is told what it names', (kind, spec, words) => {
+  const placement = { ...metadata, fleets: [], held: false };
+  const view = { nowMs: 0, skewMs: 0, placement, fleets: [], problems: [] };
+  const liveness = new Liveness(kind, { metadata: { ...metadata, namespace: 'team' }, spec });
+  expect(liveness.judge(view).message).toContain(words);
+});
+
+test('several errors stand apart', () => {
+  const { message } = verdict('RoutePolicy', 2, ['TargetNotFound', 'TargetNotFound']);
+  expect(message).toContain('Mend it. Also, spec.targetRefs[1]');
+});
+
+test.each([
   ['accepted for only 1 of its 2 ancestors', 'ancestors', ['True', 'False']],
   ['accepted for only 1 of its 2 parents', 'parents', ['False', 'True']],
   ['rejected', 'ancestors', ['False', 'False']],

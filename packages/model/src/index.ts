@@ -6,6 +6,7 @@ export { describeListener } from './explain/matches.ts';
 export type { Migration, Verdict } from './migration/verdict.ts';
 export type { PolicyPart } from './policies/words.ts';
 export { routeTable, type RouteRow, type RouteTable } from './routes/table.ts';
+export { linksOf } from './survey/unserved.ts';
 export { ROUTING_KINDS, whyUnclaimed } from './survey/classes.ts';
 export {
   objectsOf,

@@ -136,6 +136,29 @@ test('a host whose routes are spread over listeners has nothing wrong with it', 
   expect(explain(routes).causes).toEqual([]);
 });
 
+test.each([
+  ['ServiceNotFound', 'gone'],
+  ['NoEndpoints', 'idle'],
+  [undefined, 'web'],
+])('a canary is named for its %s', (reason, service) => {
+  const annotations = {
+    'nginx.ingress.kubernetes.io/canary': 'true',
+    'nginx.ingress.kubernetes.io/canary-weight': '20',
+  };
+  const canary = env.ingress('next', { host: 'shop.test', service }, { annotations });
+  const { causes } = explain([env.service('idle'), ingress('holdfast'), canary]);
+  expect(causes).toMatchObject(reason ? [{ reason, object: { name: 'next' } }] : []);
+});
+
+test('a host that is moving to a broken listener is told of that, though its Ingress serves', () => {
+  const explanation = explain([
+    ingress('holdfast'),
+    route({ name: 'edge', sectionName: 'broken' }),
+  ]);
+  expect(isServed(explanation)).toBe(true);
+  expect(explanation.causes).toMatchObject([{ object: { kind: 'Gateway', name: 'edge' } }]);
+});
+
 test('a request is served while any of its Services has an endpoint', () => {
   const through = (...refs: object[]) =>
     explain([env.service('idle'), route({ name: 'edge' }, { rules: [{ backendRefs: refs }] })]);

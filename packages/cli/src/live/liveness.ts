@@ -1,6 +1,6 @@
 import type { KubeObject } from '@holdfast/kube';
 import { REFUSED_BY_PROXY, type ObjectView, type ProxyView } from '@holdfast/manager/inspection';
-import { whyUnclaimed } from '@holdfast/model';
+import { linksOf, whyUnclaimed } from '@holdfast/model';
 import { isError } from '@holdfast/model/finding';
 import { count, some } from '@holdfast/model/words';
 import type { Kind, Placement, Problem } from '@holdfast/parser';
@@ -25,7 +25,7 @@ function describeProblems(problems: readonly Problem[]): string {
   const reasons = problems.map(
     ({ field, message, fix }) => `${field ? `${field}: ` : ''}${message}. ${fix}`,
   );
-  return some([...new Set(reasons)]);
+  return some([...new Set(reasons)], 3, ' Also, ');
 }
 
 function describeLaggard({ name, error }: ProxyView): string {
@@ -87,7 +87,11 @@ export class Liveness {
         `cannot tell: proxy ${unsure.name} refuses more entries than it lists. Upgrade the fleet, or mend those that holdfast status shows.`,
       );
     }
-    if (fleets.length === 0) return waiting(whyUnclaimed(this.kind));
+    if (fleets.length === 0) {
+      const links = linksOf(stored);
+      const names = links.length > 0 ? `; it names ${some(links)}` : '';
+      return waiting(whyUnclaimed(this.kind) + names);
+    }
     for (const { fleet, waitsFor, proxies } of fleets) {
       if (proxies.length === 0) return waiting(`${fleet} has no proxy yet`);
       if (waitsFor) return waiting(`${fleet} waits for ${waitsFor}`);

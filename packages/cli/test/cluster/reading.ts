@@ -15,7 +15,10 @@ const objects = [
   env.ingress(
     'broken',
     { host: 'broken.test', service: 'gone' },
-    { tls: { 'broken.test': 'absent' } },
+    {
+      tls: { 'broken.test': 'absent' },
+      annotations: { 'nginx.ingress.kubernetes.io/ssl-redirect': 'false' },
+    },
   ),
 ];
 const PROBLEMS = ['ServiceNotFound', 'SecretNotFound'].map((reason) => ({
@@ -37,6 +40,8 @@ export function describeReading(installation: () => Installation) {
     const { api, cluster } = installation();
     const report = await holdfastJson(['check', cluster]);
     expect(report).toMatchObject({ code: 1, problems: PROBLEMS, notJudged: [] });
+    // It has an annotation, but there is no ingress-nginx to compare with.
+    expect(report.migration).toEqual([]);
     for (const { message } of report.problems)
       expect(await api.events('broken')).toContainEqual(expect.stringContaining(message));
   });

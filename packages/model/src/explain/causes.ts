@@ -1,7 +1,15 @@
 // The routes that ask for a request and do not get it, each with why. A journey only knows the
 // routes that reached the request's listener.
 import { ANY_HOST } from '@holdfast/config';
-import type { Kind, ObjectRef, RawObject, Reason } from '@holdfast/parser';
+import {
+  isCanary,
+  writtenAnnotations,
+  type FleetId,
+  type Kind,
+  type ObjectRef,
+  type RawObject,
+  type Reason,
+} from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { byObject, isError, type Finding } from '../finding.ts';
 import { routeTable, type RouteRow } from '../routes/table.ts';
@@ -42,6 +50,7 @@ class Inquiry {
   readonly #host: string;
   readonly #path: string;
   readonly #isTaken: boolean;
+  readonly #servingFleets: readonly FleetId[];
   readonly #winners: ReadonlySet<string>;
   readonly #nearMisses: ReadonlySet<string>;
   #rows: ReadonlyMap<string, readonly RouteRow[]> | undefined;
@@ -57,6 +66,7 @@ class Inquiry {
     this.#links = new Links(survey);
     this.#findings = byObject(survey.findings);
     this.#isTaken = journeys.some(isTaken);
+    this.#servingFleets = journeys.filter(isTaken).map(({ fleet }) => fleet);
     this.#winners = objectsOf(journeys.map(({ rule }) => rule));
     this.#nearMisses = objectsOf(journeys.flatMap(({ nearMisses = [] }) => nearMisses));
   }
@@ -94,13 +104,27 @@ class Inquiry {
     const { ref, object } = asking;
     if (this.#winners.has(describeRef(ref))) return [];
     const found = [...this.#refusals(asking), ...this.#links.along(ref.kind, object)];
-    if (isHostServed || this.#nearMisses.has(describeRef(ref))) return found;
-    return [...found, ...this.#elsewhere(asking)];
+    if (this.#nearMisses.has(describeRef(ref))) return found;
+    if (!isHostServed) return [...found, ...this.#elsewhere(asking)];
+    // A host that two fleets have is on its way from one to the other.
+    const fleets = this.survey.translator.placement(ref)?.fleets ?? [];
+    const isServing = fleets.some((fleet) => this.#servingFleets.includes(fleet));
+    return isServing || fleets.length === 0 ? found : [...found, ...this.#errorsOfParents(object)];
+  }
+
+  #errorsOfParents(object: RawObject): Finding[] {
+    return parentsOf(object).flatMap(
+      (parent) => this.#findings.get(describeRef(parent.ref))?.filter(isError) ?? [],
+    );
   }
 
   #refusals({ ref, object }: Asking): Unserved[] {
+    // A canary that cannot be used leaves its share to the main Ingress.
+    const canary = ref.kind === 'Ingress' && isCanary(writtenAnnotations(object.metadata));
+    const leavesOut = (one: Finding): boolean =>
+      LEAVES_OUT.includes(one.reason) || (canary && (isError(one) || one.reason === 'NoEndpoints'));
     return (this.#findings.get(describeRef(ref)) ?? [])
-      .filter(({ reason, subject }) => LEAVES_OUT.includes(reason) && subject?.part !== 'tls')
+      .filter((one) => leavesOut(one) && one.subject?.part !== 'tls')
       .map((finding) => {
         const parent = parentsOf(object).find(({ field }) => field === finding.field);
         const nearest = parent && this.#links.nearestListener(parent);
@@ -129,14 +153,11 @@ class Inquiry {
       const fix = "Send the request there, or attach the route to this request's listener too.";
       return [{ ...place, severity: 'warning', reason: 'AttachedElsewhere', message, fix }];
     }
-    const ofParents = parentsOf(object).flatMap(
-      (parent) => this.#findings.get(describeRef(parent.ref))?.filter(isError) ?? [],
-    );
     const message = 'no listener that it is attached to is valid';
     const fix = "Mend what those listeners' conditions name, or attach the route to another.";
     return [
       { ...place, severity: 'error', reason: 'ListenerNotServed', message, fix },
-      ...ofParents,
+      ...this.#errorsOfParents(object),
     ];
   }
 }

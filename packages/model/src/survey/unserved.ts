@@ -55,6 +55,14 @@ export function parentsOf({ metadata, spec = {} }: Linked): Parent[] {
   });
 }
 
+/** What an object names as its class or its parents, with their namespaces filled in. */
+export function linksOf(object: Linked): string[] {
+  const className = classOf(object, undefined);
+  return className
+    ? [`the class ${className}`]
+    : parentsOf(object).map(({ ref }) => describeRef(ref));
+}
+
 /** Follows objects to their classes and parents. */
 export class Links {
   readonly #byRef: ReadonlyMap<string, Linked>;
