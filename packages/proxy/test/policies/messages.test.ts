@@ -284,6 +284,22 @@ describe('error pages', () => {
     expect((await site.get()).echo?.headers['x-code']).toBe('503');
   });
 
+  test('replace the error of a backend that closes its connection meanwhile', async () => {
+    const at = env.place({});
+    const error = 'HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\nconnection: close\r\n\r\n';
+    const server = createServer((socket) =>
+      socket.on('error', () => socket.destroy()).once('data', () => socket.end(error)),
+    );
+    await env.listen(server, at.address, at.port);
+    await site.apply(backend('closing', [at]));
+    await site.serve(
+      { errorPages: { ...errorPages, statuses: [404] } },
+      { action: { type: 'forward', shares: [{ weight: 1, backend: 'closing' }] } },
+    );
+    // Whether HAProxy has seen the close by then is a race.
+    for (let each = 0; each < 200; each++) expect((await site.get()).backend).toBe('helper');
+  });
+
   test.each([
     ['in chunks', 'transfer-encoding: chunked\r\n\r\n2\r\nso\r\n3\r\nrry\r\n0\r\n\r\n', 'sorry'],
     ['until the end', '\r\nsorry', 'sorry'],

@@ -27,7 +27,7 @@ import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { accessLoggerLines, spanLoggerLines, streamLogLines } from './log-format.ts';
 import { COUNT_HELLO_LINES } from './loops.ts';
 import { altSvcLines, quicBindLines, quicRules } from './quic.ts';
-import { section } from './section.ts';
+import { fromVersion, section } from './section.ts';
 
 export interface PortContext extends RelayContext {
   readonly ports: readonly Port[];
@@ -119,6 +119,9 @@ function httpLines(
 /** HAProxy keeps one copy of the rules in a `defaults` section, however many frontends start from it. */
 function httpDefaults(name: string, context: PortContext, first: readonly string[] = []): string {
   return section(`defaults ${name} from base`, [
+    // With it, a backend's close passes for the client's, and ends Lua's wait for an error page. An
+    // older HAProxy needs it to notice that a client has left.
+    ...fromVersion('2.9', ['no option abortonclose']),
     'mode http',
     ...first,
     ...afterResponseLines(context, [
