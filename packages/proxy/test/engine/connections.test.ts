@@ -184,6 +184,29 @@ describe('a backend that never answers leaves connections for others', () => {
   });
 });
 
+(env.haproxyAtLeast('3.0') ? test : test.skip)(
+  'HTTP/2 clients that a mute backend has no room for do not idle until the port is full',
+  async () => {
+    let settled = 0;
+    for (let sent = 1; sent <= MAX_CONNECTIONS; sent++) {
+      const localAddress = `127.0.1.${sent}`;
+      const session = http2.connect('http://mute.test', {
+        createConnection: () =>
+          net.connect({ port: proxy.port(80), host: '127.0.0.1', localAddress }),
+      });
+      clients.push(session.on('error', () => undefined));
+      const stream = session.request({ ':path': '/' }).on('error', () => undefined);
+      stream.resume().on('close', () => settled++);
+      await env.eventually(() => pod.open.size + settled >= sent, { interval: 1 });
+    }
+    await env.eventually(
+      async () => (await stat('CurrConns')) < MAX_CONNECTIONS * 0.9,
+      SOONER_THAN_A_TIMEOUT,
+    );
+    expect(await proxy.answer('http://app.test/')).toBe('app');
+  },
+);
+
 describe('a namespace leaves connections for others, however many backends it has', () => {
   const names = Array.from({ length: MAX_CONNECTIONS }, (_, index) => `mute${index}`);
   beforeAll(() => proxy.apply(...names.flatMap((name) => site('tenant', name, [pod]))));

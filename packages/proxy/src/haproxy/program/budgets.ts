@@ -20,6 +20,7 @@ const FACTORS = { backend: 2, namespace: 4, address: 8 };
 const ASSURED_PART = 1 / 64;
 /** Counting costs throughput, so it begins when a worker is this full. */
 const UNCOUNTED_PART = 1 / 8;
+const NEARLY_FULL_PART = 7 / 8;
 
 /**
  * While Lua waits for a call, HAProxy does not notice that an HTTP/1 client has left, and both keep
@@ -113,9 +114,16 @@ export function needsBudgetLines(settings: Settings, maxConnections: number): st
 export function requestBudgetLines(maxConnections: number): string[] {
   const refusal = `deny deny_status 503 content-type text/plain string "503 Too many requests are waiting for this backend\\n" hdr connection close`;
   const isSwamped = `{ be_conn gt ${Math.floor(maxConnections * SWAMPED_PART)} }`;
+  const isNearlyFull = `{ act_conn gt ${Math.floor(maxConnections * NEARLY_FULL_PART)} }`;
+  const isPast = '{ var(txn.past_budget) -m found }';
   return [
     `http-request set-timeout server ${SWAMPED_TIMEOUT_MS} if ${IS_CALL} ${isSwamped}`,
-    ...admissionLines('http-request', [refusal], maxConnections),
+    ...admissionLines('http-request', ['set-var(txn.past_budget) int(1)'], maxConnections),
+    // No response closes an HTTP/2 connection, so the client gets none. It must have no other request.
+    ...fromVersion('3.0', [
+      `http-request reject if ${isPast} { fc_http_major eq 2 } { fc_nb_streams eq 1 } ${isNearlyFull}`,
+    ]),
+    `http-request ${refusal} if ${isPast}`,
   ];
 }
 
