@@ -39,7 +39,7 @@ function addTo(sum: Counters, added: Counters): void {
 
 function hasFailures(counters: Counters): boolean {
   return [...counters.keys()].some(
-    (index) => index < FIRST_DURATION && (COUNTED_STATUSES[index] ?? 0) >= 500,
+    (index) => index < FIRST_DURATION && String(COUNTED_STATUSES[index]).startsWith('5'),
   );
 }
 

@@ -29,6 +29,11 @@ beforeAll(async () => {
     forward('missing.test', 'gone'),
     forward('empty.test', 'idle'),
     forward('detour.test', 'idle', { compression: true }),
+    forward('gzip.test', 'web.test', { compression: true }),
+    forward('paged.test', 'idle', {
+      errorPages: { statuses: [503], backend: 'web.test', headers: [], keepsStatus: true },
+    }),
+    forward('impatient.test', 'dead.test'),
     forward('refused.test', 'web.test', { access: { allow: ['192.0.2.0/24'] } }),
     forward('moved.test', 'web.test', { httpsRedirect: { status: 308 } }),
     forward('late.test', 'web.test', { idleTimeout: 50 }),
@@ -51,7 +56,7 @@ test('a line has the request, its way, its times and the chosen headers', async 
     method: 'POST',
     body: 'x'.repeat(1000),
     headers: {
-      referer: 'https://a.test/page?secret',
+      referer: 'https://ann:secret@a.test/page#secret?secret',
       traceparent: `00-${traceId}-${'cd'.repeat(8)}-00`,
       'x-tenant': '"a"',
       'x-echo-delay': '30',
@@ -82,6 +87,7 @@ test.each([
   ['missing.test', 503, 'closed'],
   ['empty.test', 503, 'no-endpoints'],
   ['detour.test', 503, 'no-endpoints'],
+  ['paged.test', 503, 'no-endpoints'],
   ['dead.test', 503, 'connect-failed'],
   ['late.test', 504, 'timeout'],
   ['refused.test', 403, 'access'],
@@ -92,7 +98,28 @@ test.each([
   const headers = { 'x-echo-delay': '5000', 'accept-encoding': 'gzip' };
   await proxy.request(`${host}/${'a'.repeat(60)}b`, { headers });
   expect(await ofHost(host)).toMatchObject({ status, reason, upstreamStatus: -1 });
+  if (reason === 'no-endpoints') expect((await ofHost(host)).endpoint).toBe('-:-');
 });
+
+test.each(['web.test', 'gzip.test'])('a line of %s names the pod', async (host) => {
+  await proxy.request(`${host}/pod`, { headers: { 'accept-encoding': 'gzip' } });
+  expect(await logged((line) => line.host === host && line.path === '/pod')).toMatchObject({
+    endpoint: `${web.address}:${web.port}`,
+  });
+});
+
+(env.haproxyAtLeast('2.9') ? test : test.skip)(
+  'a client that gives up while its pod refuses connections is logged and counted',
+  async () => {
+    const socket = await env.connect(proxy.target('impatient.test'));
+    socket.end('GET / HTTP/1.1\r\nhost: impatient.test\r\n\r\n');
+    expect(await ofHost('impatient.test')).toMatchObject({ status: 499, reason: 'no-response' });
+    const labels = { code: '499', route_name: 'impatient.test' };
+    await env.eventually(async () =>
+      expect(await proxy.metric('holdfast_route_requests_total', labels)).toBe(1),
+    );
+  },
+);
 
 test("a backend's own error has no reason", async () => {
   await proxy.request('web.test/own', { headers: { 'x-echo-status': '503' } });
@@ -113,7 +140,9 @@ test("a backend's own error has no reason", async () => {
       status: 499,
       reason: 'client-left',
     });
-    expect(await proxy.metric('holdfast_route_requests_total', { code: '499' })).toBe(1);
+    expect(
+      await proxy.metric('holdfast_route_requests_total', { code: '499', route_name: 'web.test' }),
+    ).toBe(1);
   },
 );
 

@@ -54,7 +54,7 @@ from29('each request is counted once, by its route and status, whoever answers i
     ...['web.test', 'web.test//odd', 'web.test/%', 'down.test', 'moved.test'].map((url) =>
       send(url),
     ),
-    ...[404, 599].map((status) => send('web.test', 1, { 'x-echo-status': status })),
+    ...[404, 499, 490, 520, 599].map((status) => send('web.test', 1, { 'x-echo-status': status })),
     send('late.test', 1, { 'x-echo-delay': 50_000 }),
   ]);
   expect(await counted()).toEqual({
@@ -64,7 +64,9 @@ from29('each request is counted once, by its route and status, whoever answers i
     ' 400': 1,
     'web.test 200': 2,
     'web.test 404': 1,
+    'web.test 499': 1,
     'web.test other': 1,
+    'web.test 5xx': 2,
     'down.test 503': 1,
     'moved.test 308': 1,
     'late.test 504': 1,

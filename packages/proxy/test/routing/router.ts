@@ -13,6 +13,7 @@ import { RuntimeSocket } from '../../src/haproxy/process/runtime-socket.ts';
 import { LUA_DIR, type RoutingContext } from '../../src/haproxy/program/http/context.ts';
 import { COUNT_SECTIONS } from '../../src/haproxy/program/http/count.ts';
 import {
+  afterResponseLines,
   backendLines,
   frontendLines,
   globalLines,
@@ -47,6 +48,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     `bind 127.0.0.1:${ports[port]} ${bind}`,
     ...accessLoggerLines(context.settings, port),
     `http-after-response set-header ${TIER_HEADER} native unless { var(txn.lua) -m found }`,
+    ...afterResponseLines(context, []),
     ...frontendLines(context, {
       port,
       sni: bind ? 'ssl_fc_sni' : undefined,

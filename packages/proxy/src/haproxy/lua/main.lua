@@ -143,8 +143,12 @@ core.register_action("finish", { "http-res" }, function(txn)
   local exchange = exchange_of(txn)
   local reply = policies.on_response(exchange)
   if reply then
-    txn:set_var("txn.reason", exchange.answered_by)
-    return exchange:answer(policies.on_reply(exchange, reply))
+    local final = policies.on_reply(exchange, reply)
+    -- HAProxy's own error is explained by its status, if its page has kept that.
+    if not txn:get_var("txn.relay_failed") or final.status ~= reply.status then
+      txn:set_var("txn.reason", exchange.answered_by)
+    end
+    return exchange:answer(final)
   end
   txn:unset_var("txn.unfinished")
 end)

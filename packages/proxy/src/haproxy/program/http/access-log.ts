@@ -6,7 +6,7 @@ import { encodedSource } from '../../routing/sources.ts';
 import { jsonObject, jsonText, jsonToken, logFormat, SPAN_LEVEL } from '../log-format.ts';
 import { byVersion } from '../section.ts';
 import { mapArgument, type Frontend } from './context.ts';
-import { ROUTE_OF_LINK, WAS_ROUTED } from './count.ts';
+import { CLIENT_LEFT, ROUTE_OF_LINK, WAS_ROUTED } from './count.ts';
 import { NOTE_UPSTREAM_STATUS, reasonLines, UPSTREAM_STATUS } from './reasons.ts';
 import type { RelayContext } from './relay.ts';
 import { HOST_NAME } from './sanitise.ts';
@@ -27,14 +27,23 @@ const FOR_SPANS: readonly Captured[] = [
   ['userAgent', 'req.fhdr(user-agent)', 256],
 ];
 
-/** A query often holds secrets, so the referer has none. */
+/** A query often holds secrets, and so may a fragment and a user's name. The referer has none of them. */
 const FOR_LOG: readonly Captured[] = [
   ...FOR_SPANS,
-  ['referer', 'req.fhdr(referer),field(1,?)', 512],
+  ['referer', 'req.fhdr(referer),field(1,?#),regsub("//[^/]*@",//)', 512],
 ];
 
 /** Right only if native rules go on to admit the request, or to answer it. */
 const ROUTE: Captured = ['route', ROUTE_OF_LINK, ID_LENGTH, 'txn.route'];
+
+/** No rule runs when a request ends with no response, so a rule for responses corrects these two. */
+const [STATUS, UNANSWERED] = ['txn.status', 'txn.unanswered'];
+const NO_RESPONSE_YET: Captured = ['reason', 'str(no-response)', 32, UNANSWERED];
+const NOTE_RESPONSE = `http-after-response set-var(${STATUS}) status,unset-var(${UNANSWERED})`;
+
+/** The server is `HOST:PORT_id`, or after a detour `relay/HOST:PORT_id`. With none, this gives `-:-`. */
+const SERVER = 'srv_name,concat(/,txn.relayed_to)';
+const ENDPOINT = `"%[${SERVER},regsub("^relay[^/]*/|:[^:]*$","",g)]:%[${SERVER},regsub("^[^:]*$|.*:|_.*","",g)]"`;
 
 function headers(side: 'req' | 'res', names: readonly string[] = []): Captured[] {
   return [...new Set(names.map((name) => name.toLowerCase()))].map((name, index) => [
@@ -83,15 +92,15 @@ function format(context: RelayContext, { port }: Frontend): string {
   const { request, response } = chosenHeaders(context.settings);
   return logFormat('http', port, {
     ...fieldsOf(accessLog ? FOR_LOG : FOR_SPANS, ['traceId', 'method', 'scheme', 'httpVersion']),
-    status: '%ST',
-    reason: jsonToken('var(txn.reason)', 32),
+    status: accessLog ? `%[var(${STATUS},${CLIENT_LEFT})]` : '%ST',
+    reason: jsonToken(`str(),concat(,txn.reason),concat(,${UNANSWERED})`, 32),
     durationMs: '%Ta',
     route: source('txn.route'),
     backend: source('txn.backend'),
     ...(accessLog && {
       bytesIn: '%U',
       bytesSent: '%B',
-      endpoint: '"%si:%sp"',
+      endpoint: ENDPOINT,
       upstreamStatus: `%[var(${UPSTREAM_STATUS},-1)]`,
       upstreamMs: '%Tr',
     }),
@@ -161,7 +170,7 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const request = [
     ...traceContext,
     ...(tracing ? [LOG_AS_SPAN] : []),
-    `http-request ${capture([...FOR_LOG, ROUTE, ...chosenHeaders(settings).request])}`,
+    `http-request ${capture([...FOR_LOG, ROUTE, NO_RESPONSE_YET, ...chosenHeaders(settings).request])}`,
   ];
   return { ...common, request, response: [NOTE_UPSTREAM_STATUS] };
 }
@@ -174,8 +183,10 @@ export function afterResponseLogLines(context: RelayContext): Record<'all' | 're
   return {
     all: [
       ...(response.length > 0 ? [`http-after-response ${capture(response)}`] : []),
+      ...(settings.accessLog ? [NOTE_RESPONSE] : []),
       ...samplingLines(settings),
     ],
-    reasons: reasonLines(context),
+    // A status of 400 may have become 499 meanwhile.
+    reasons: [...(settings.accessLog ? [NOTE_RESPONSE] : []), ...reasonLines(context)],
   };
 }

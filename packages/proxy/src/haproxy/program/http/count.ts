@@ -3,7 +3,7 @@
 import { DURATION_BOUNDS_MS } from '@holdfast/config';
 import { AWAITS_RESPONSE } from '../../policies/compile.ts';
 import { linkField } from '../../routing/link-format.ts';
-import { fromVersion, section } from '../section.ts';
+import { byVersion, fromVersion, section } from '../section.ts';
 import { TRACKERS } from '../trackers.ts';
 
 export const LATENCY_TABLE = 'latency';
@@ -16,23 +16,29 @@ export const NO_ROUTE = 'none';
 const from = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
+/** nginx's status for a request whose client left. */
+export const CLIENT_LEFT = 499;
+
 /**
  * A route has a counter for each of these, in this order, and a last one for any other status. The
  * rules that see HAProxy's own 503 and 504 cannot pick a table's entry, only a counter within one.
  */
-export const COUNTED_STATUSES = [
+export const COUNTED_STATUSES: readonly (number | '5xx')[] = [
   ...from(200, 208),
   ...[101, 226],
   ...from(300, 308),
   ...from(400, 418),
   ...from(421, 429),
-  ...[431, 451, 499],
+  ...[431, 451, CLIENT_LEFT],
   ...from(500, 511),
+  '5xx',
 ];
 
 /** After the counters of statuses come those of durations, and last the sum of their milliseconds. */
 export const FIRST_DURATION = COUNTED_STATUSES.length + 1;
 export const DURATION_SUM = FIRST_DURATION + DURATION_BOUNDS_MS.length + 1;
+
+const ROUTE_TABLE_LINE = `table routes type string len 24 size 128k store gpc(${DURATION_SUM + 1})`;
 
 /**
  * Both are bounded. When one is full, the entries that have rested longest make room. A route's entry
@@ -45,7 +51,8 @@ export const COUNT_SECTIONS = [
   // A stopping worker empties the tables of its backends before the agent has read them, but not this one.
   section('peers counts', [
     'disabled',
-    `table routes type string len 24 size 128k store gpc(${DURATION_SUM + 1})`,
+    // An HAProxy that cannot count statuses must not count requests, or none would seem answered.
+    ...byVersion('2.9', [`${ROUTE_TABLE_LINE},http_req_cnt`], [ROUTE_TABLE_LINE]),
   ]),
 ];
 
@@ -68,8 +75,8 @@ export const IS_SAMPLED = `{ var(${STARTED}) -m found }`;
 export const START_SAMPLE = `http-request set-var(txn.flags) var(txn.flags,0),or(${AWAITS_RESPONSE}) if !{ rand(${SAMPLE_ONE_IN}) -m bool } { date(0,us),set-var(${STARTED}) -m found }`;
 export const END_SAMPLE = `http-response track-sc${TRACKERS.latency} 'date(0,us),sub(${STARTED}),div(1000),concat(:,txn.backend)' table ${LATENCY_TABLE} if ${IS_SAMPLED}`;
 
-const countStatus = (status: number, index: number, condition = ''): string =>
-  `http-after-response allow if { status ${status} }${condition} { sc_inc_gpc(${index},${TRACKERS.route}) -m found }`;
+const countStatus = (status: number | '5xx', index: number, condition = ''): string =>
+  `http-after-response allow if { status ${status === '5xx' ? '500:599' : status} }${condition} { sc_inc_gpc(${index},${TRACKERS.route}) -m found }`;
 
 /** Above this many requests a second on a port, only a sample of its 200s is timed. */
 const BUSY_RATE = 200;
@@ -80,9 +87,9 @@ export const COUNT_USUAL_LINES = fromVersion('2.9', [
   countStatus(200, 0, ` is_busy { rand(${SAMPLE_ONE_IN}) -m bool }`),
 ]);
 
-/** HAProxy says 400 when a client leaves while its backend has not answered. nginx's 499 is the usual word. */
+/** HAProxy says 400 when a client leaves while its backend has not answered. */
 export const CLIENT_LEFT_LINES = fromVersion('2.9', [
-  'http-after-response set-status 499 if { status 400 } { txn.sess_term_state -m str CH CD }',
+  `http-after-response set-status ${CLIENT_LEFT} if { status 400 } { txn.sess_term_state -m str CH CD }`,
 ]);
 
 const add = (index: number, amount: string): string =>
