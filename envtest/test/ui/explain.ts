@@ -1,0 +1,31 @@
+import { card, open, world } from './fixture.ts';
+
+export function describeExplain() {
+  test('a URL is drawn as far as its request gets', async () => {
+    const { page, shows } = await open('explain');
+    const explain = async (url: string) => {
+      await page.getByLabel('URL').fill(url);
+      await page.keyboard.press('Enter');
+    };
+    await explain('https://shop.test/admin/users');
+    await shows(
+      /Forwarded.* Certificate for shop.test .*Rule Ingress default\/admin .*Asks for a password .*Backends default\/web:80 .*Rules that lost Ingress default\/shop/,
+    );
+    await explain('broken.test');
+    await shows(/503 .*Backends Not reached .*PortNotFound/);
+    await explain('ftp://shop.test');
+    await shows('Use an http or https URL');
+    await page.goBack();
+    await shows('PortNotFound');
+  });
+
+  test("a request that no rule takes gets its cause, by the manager's own settings", async () => {
+    const { view } = world;
+    const { page, shows } = await open('explain?url=bank.test');
+    await shows(/do not get it Ingress default\/bank error · HostReserved .*404/);
+    await page.goto(`${view.url}/explain?url=typo.test`);
+    await shows(/do not get it HTTPRoute default\/typo .*egde.*edge/);
+    await page.keyboard.press('1');
+    await shows('--reserve-host=bank.test=bank', card('Settings'));
+  });
+}

@@ -1,0 +1,63 @@
+import * as env from '../../src/index.ts';
+import { EDGE, fileWith, open, world } from './fixture.ts';
+import { openTab, startView } from './view.ts';
+
+export function describeRoutes() {
+  test('the keyboard alone finds a route, and the address then opens it in another tab', async () => {
+    const { browser } = world;
+    const { page, shows } = await open('overview');
+    await shows('Managers');
+    await page.keyboard.press('3');
+    await shows('broken.test');
+    await page.keyboard.type('/shop basicauth');
+    await shows('All 1 ');
+    await page.keyboard.press('ArrowDown');
+    await shows(
+      /shop.test \/admin .*default\/web:80 .*ready .*Asks for a password .*HTTPS on port 443/,
+      'aside',
+    );
+    await page.waitForURL(/route=/);
+    await (await openTab(browser, page.url())).shows('Ingress default/admin', 'aside');
+
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Escape');
+    await page.locator('aside').waitFor({ state: 'detached' });
+    await page.goBack();
+    await shows('Managers');
+  });
+
+  test("a route shows its requests, its errors, and an endpoint that fails the proxy's checks", async () => {
+    const { stack, down } = world;
+    env.startTraffic({ ...stack.proxy.target('broken.test/'), interval: 20 });
+    env.startTraffic({ ...stack.proxyOf(EDGE).target('api.test/'), interval: 5 });
+    const { page, shows } = await open('routes?show=busy');
+    await shows(/Ingress default\/broken .*Closed · 503 [\d.]+ 100%/);
+    await page.getByText('HTTPRoute default/api').click();
+    await shows(/Requests [1-9][\d.]*\/s .*5xx ?0% .*p95 ?[\d.]+ ms/, 'aside');
+    expect(await page.locator('aside .plot .line').first().getAttribute('d')).toMatch(/^M.*L/);
+    await down.stop();
+    await shows(new RegExp(`${down.address}:${down.port} (unhealthy|ejected)`), 'aside');
+  });
+
+  test('of 5,000 routes it draws a screenful, and reaches any by scrolling or searching', async () => {
+    const paths = Array.from({ length: 50 }, (_, index) => `/p${index}`);
+    const ingresses = Array.from({ length: 100 }, (_, index) =>
+      env.ingress(
+        `site-${index}`,
+        paths.map((path) => ({ host: `site-${index}.test`, path, service: 'web' })),
+      ),
+    );
+    const { page, shows } = await open(
+      'routes',
+      await startView('-f', fileWith(env.service('web'), ingresses).path),
+    );
+    await shows(/All 5,000 In trouble 0 .*endpoints not in the files/);
+    expect(await page.getByRole('row').count()).toBeLessThan(40);
+    await page.getByRole('grid').press('End');
+    await shows('site-99.test /p49');
+    await page.getByRole('searchbox').fill('site-42.test/p17');
+    await shows(/All 1 .*site-42.test \/p17/);
+    await page.getByRole('searchbox').fill('"default/site-4"');
+    await shows('All 50 ');
+  });
+}
