@@ -1,4 +1,5 @@
-import { card, open, world } from './fixture.ts';
+import * as env from '../../src/index.ts';
+import { card, open, viewOf, world } from './fixture.ts';
 
 export function describeExplain() {
   test('a URL is drawn as far as its request gets', async () => {
@@ -27,5 +28,20 @@ export function describeExplain() {
     await shows(/do not get it HTTPRoute default\/typo .*egde.*edge/);
     await page.keyboard.press('1');
     await shows('--reserve-host=bank.test=bank', card('Settings'));
+  });
+
+  test("a policy's own 503 is its answer, and not a closed rule", async () => {
+    const targetRefs = [{ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', name: 'shop' }];
+    const files = await viewOf(
+      env.httpRoute('shop', { gateway: 'edge', host: 'shop.test', service: 'web' }),
+      env.object('RoutePolicy', 'pause', { spec: { targetRefs, respond: { status: 503 } } }),
+      env.ingress('broken', { host: 'broken.test', service: 'web', port: 'grpc' }),
+    );
+    const { page, shows } = await open('explain?url=shop.test', files);
+    await shows(
+      /503 · Answered by the proxy, as a policy says .*Policies Answers 503 .*RoutePolicy default\/pause Backends Not reached/,
+    );
+    await page.goto(`${files.url}/explain?url=broken.test`);
+    await shows(/503 · The rule is closed .*Policies Not reached/);
   });
 }

@@ -101,6 +101,13 @@ export async function serveOnLoopback(answer: Parameters<typeof createServer>[1]
   return port;
 }
 
+/** The view of a file that holds these objects, both classes, the Gateway `edge` and the Service `web`. */
+export function viewOf(...objects: (object | object[])[]) {
+  const basics = [env.ingressClass(), env.gatewayClass(), env.gateway('edge')];
+  const web = env.serviceFor('web', { address: '10.0.0.1', port: 8080 });
+  return startView('-f', fileWith(basics, web, ...objects).path);
+}
+
 export function fileWith(...objects: (object | object[])[]) {
   const path = join(env.scratchDirectory('manifests'), 'site.yaml');
   const write = (...all: typeof objects) =>

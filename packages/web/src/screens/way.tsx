@@ -28,12 +28,19 @@ const REFUSALS: Readonly<
   'no-route': ['Rule', 'No rule matches'],
 };
 
-function endingOf({ outcome, status = 0, redirect, backends, noEndpoints }: ShownJourney): Ending {
+function endingOf(journey: ShownJourney): Ending {
+  const { outcome, status = 0, redirect, allPolicies = [], backends, noEndpoints } = journey;
   if (outcome !== 'routed' && outcome !== 'stream') {
     const [at, says] = REFUSALS[outcome];
     return { at, tone: 'bad', says };
   }
   if (redirect) return { at: 'Policies', tone: 'accent', says: 'Redirected' };
+  if (journey.status !== undefined && allPolicies.some(({ field }) => field === 'respond'))
+    return {
+      at: 'Policies',
+      tone: status >= 400 ? 'warn' : 'accent',
+      says: 'Answered by the proxy, as a policy says',
+    };
   if (!backends && status >= 500) return { at: 'Rule', tone: 'bad', says: 'The rule is closed' };
   if (!backends)
     return {
