@@ -44,4 +44,28 @@ export function describeExplain() {
     await page.goto(`${files.url}/explain?url=broken.test`);
     await shows(/503 · The rule is closed .*Policies Not reached/);
   });
+
+  test("a rule's button explains a request with that rule's method, headers and query", async () => {
+    const backendRefs = [{ name: 'web', port: 80 }];
+    const matches = [
+      { headers: [{ name: 'x-build', type: 'RegularExpression', value: '^[0-9]+$' }] },
+      {
+        method: 'POST',
+        headers: [
+          { name: 'x-team', value: 'blue' },
+          { name: 'x-tier', value: 'gold' },
+        ],
+        queryParams: [{ name: 'q', value: 'a b&c+d' }],
+      },
+    ];
+    const rules = [{ backendRefs }, { matches, backendRefs }];
+    const files = await viewOf(
+      env.httpRoute('shop', { gateway: 'edge', host: 'shop.test', rules }),
+    );
+    const [, { id }] = await files.json('routes');
+    const { page, shows } = await open(`routes?route=${encodeURIComponent(id)}`, files);
+    await page.locator('aside').getByRole('link', { name: 'Explain' }).click();
+    await shows(/Rule HTTPRoute default\/shop spec.rules\[1\] .*method is POST/, '.stations');
+    expect(await page.getByLabel('Headers').inputValue()).toBe('x-team: blue\nx-tier: gold');
+  });
 }

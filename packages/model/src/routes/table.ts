@@ -5,6 +5,7 @@ import {
   type Backend,
   type HostList,
   type Listener,
+  type Match,
   type ProxyConfig,
   type Route,
   type Share,
@@ -18,7 +19,7 @@ import { fleetsOf, type Survey } from '../survey/survey.ts';
 import { backendsOf, percentOf } from './backends.ts';
 import { located, ruleOf, type RuleRef } from './rule.ts';
 
-export interface RowMatch {
+export interface RowMatch extends Pick<Match, 'method' | 'headers' | 'query'> {
   readonly pathType: Route['matches'][number]['path']['type'];
   /** Empty for a default backend. */
   readonly path: string;
@@ -83,6 +84,18 @@ function entrance({ source, protocol, port, hostname }: Listener): RouteRow['lis
   return { source, protocol, port, hostname };
 }
 
+function rowMatch(match: Match): RowMatch {
+  const { path, method, headers, query } = match;
+  return {
+    pathType: path.type,
+    path: 'value' in path ? path.value : '',
+    ...(method && { method }),
+    ...(headers && { headers }),
+    ...(query && { query }),
+    words: describeConditions(match),
+  };
+}
+
 class FleetRows {
   readonly #backends: ReadonlyMap<string, Backend>;
   readonly #policies: MergedPolicies;
@@ -140,11 +153,7 @@ class FleetRows {
       fleet: this.fleet,
       ...ruleOf(this.survey, key, route),
       hosts: [...new Set(hosts.map(({ pattern }) => describeHost(pattern)))],
-      matches: route.matches.map((match) => ({
-        pathType: match.path.type,
-        path: 'value' in match.path ? match.path.value : '',
-        words: describeConditions(match),
-      })),
+      matches: route.matches.map(rowMatch),
       listeners: [...new Set(hosts.flatMap((host) => this.#listenersOf(host)))].map(entrance),
       action: action.type,
       ...(action.type !== 'forward' && { status: action.status }),

@@ -1,23 +1,13 @@
-import type { RouteRow } from '@holdfast/model';
 import type { JSX } from 'preact';
 import { trafficKey, type RouteDetail, type State } from '../api.ts';
 import { usePage } from '../data.ts';
+import { exampleRequest } from '../example-request.ts';
 import { linkTo } from '../location.ts';
 import { Empty, LongList, ObjectName, Status } from '../parts/basics.tsx';
 import { FilePosition, problemRow } from '../parts/problem.tsx';
 import { Backend, Policies, type Health } from '../parts/route-facts.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
 import { some } from '../words.ts';
-
-/** A URL near enough to the rule to start from. */
-function exampleUrl({ hosts: [host = ''], matches: [match], listeners }: RouteRow): string {
-  const { protocol = 'http', port = 80 } = listeners.at(-1) ?? {};
-  const scheme = protocol === 'https' || protocol === 'tls' ? 'https' : 'http';
-  const name = host.includes(' ') ? 'example.com' : host.replace(/^\*+/, 'www');
-  if (protocol === 'udp') return `udp://${name}:${port}`;
-  const isUsual = port === (scheme === 'https' ? 443 : 80);
-  return `${scheme}://${name}${isUsual ? '' : `:${port}`}${match?.path ?? '/'}`;
-}
 
 interface Context {
   readonly state: State;
@@ -110,7 +100,7 @@ export function RouteDetails({ id, onClose, ...context }: DetailsProps): JSX.Ele
           </div>
         )}
         {row && (
-          <a class="button" href={linkTo('explain', { url: exampleUrl(row) })}>
+          <a class="button" href={linkTo('explain', exampleRequest(row))}>
             Explain
           </a>
         )}
