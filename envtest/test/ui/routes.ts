@@ -1,5 +1,5 @@
 import * as env from '../../src/index.ts';
-import { EDGE, fileWith, open, world } from './fixture.ts';
+import { EDGE, fileWith, open, viewOf, world } from './fixture.ts';
 import { openTab, startView } from './view.ts';
 
 export function describeRoutes() {
@@ -59,5 +59,35 @@ export function describeRoutes() {
     await shows(/All 1 .*site-42.test \/p17/);
     await page.getByRole('searchbox').fill('"default/site-4"');
     await shows('All 50 ');
+  });
+
+  test("a search finds a row's header match and answer, and the rules that could take a pasted URL", async () => {
+    const backendRefs = [{ name: 'web', port: 80 }];
+    const matches = [{ headers: [{ name: 'x-team', value: 'blue' }] }];
+    const files = await viewOf(
+      env.httpRoute('team', {
+        gateway: 'edge',
+        host: '*.team.test',
+        rules: [{ matches, backendRefs }],
+      }),
+      env.ingress('ok', { host: 'ok.test', service: 'web' }),
+      env.ingress('cart', { host: 'ok.test', path: '/cart', service: 'web' }),
+      env.ingress('book', { host: 'book.test', service: 'web', port: 'grpc' }),
+    );
+    const { page, shows } = await open('routes', files);
+    for (const [search, found] of [
+      ['x-team', /All 1 .*default\/team/],
+      ['"blue"', /All 1 .*default\/team/],
+      ['closed 503', /All 1 .*default\/book/],
+      ['http://ok.test/', /All 1 .*default\/ok/],
+      ['https://OK.test:8443/cart/42?from=mail#top', /All 2 .*default\/ok .*default\/cart/],
+      ['http://ok.test/cartoon', /All 1 .*default\/ok/],
+      ['http://a.b.team.test blue', /All 1 .*default\/team/],
+    ] as const) {
+      await page.getByRole('searchbox').fill('');
+      await shows('All 4 ');
+      await page.getByRole('searchbox').fill(search);
+      await shows(found);
+    }
   });
 }

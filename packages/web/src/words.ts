@@ -1,4 +1,4 @@
-import type { Rates } from './api.ts';
+import type { Rates, RouteSummary } from './api.ts';
 
 export const UNKNOWN = '–';
 
@@ -46,6 +46,13 @@ export function since(atMs: number): string {
   const seconds = Math.max(0, Math.round((Date.now() - atMs) / 1000));
   const age = seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
   return `${clockTime(atMs)} (${age} ago)`;
+}
+
+/** What the proxy does in place of asking a backend. Empty for a rule that has one to ask. */
+export function ownAnswer({ closed, action, status }: RouteSummary): string {
+  if (closed) return status === undefined ? 'Closed' : `Closed · ${status}`;
+  if (status === undefined) return '';
+  return `${action === 'redirect' ? 'Redirects' : 'Answers'} ${status}`;
 }
 
 export interface Named {

@@ -7,7 +7,15 @@ import { amend, type Query } from '../location.ts';
 import { Badge, Status } from '../parts/basics.tsx';
 import { Sparkline } from '../parts/plot.tsx';
 import { servicePort, type Health } from '../parts/route-facts.tsx';
-import { describeObject, duration, errorShare, figure, percent, UNKNOWN } from '../words.ts';
+import {
+  describeObject,
+  duration,
+  errorShare,
+  figure,
+  ownAnswer,
+  percent,
+  UNKNOWN,
+} from '../words.ts';
 
 /** As `.route` has it in screens.css. */
 const ROW_HEIGHT = 46;
@@ -44,15 +52,10 @@ function areTwins(row: RouteSummary, other: RouteSummary | undefined): boolean {
 const andMore = ({ length }: readonly unknown[]): string => (length > 1 ? ` +${length - 1}` : '');
 
 function Destination({ row, health }: { row: RouteSummary; health: Health }): JSX.Element {
-  const { backends, closed, action, status } = row;
-  if (closed) return <Badge tone="bad">Closed{status && ` · ${status}`}</Badge>;
+  const { backends, closed } = row;
+  if (closed) return <Badge tone="bad">{ownAnswer(row)}</Badge>;
   const service = backends.find((backend) => backend.service)?.service;
-  if (!service)
-    return (
-      <p class="muted">
-        {action === 'redirect' ? 'Redirects' : 'Answers'} {status}
-      </p>
-    );
+  if (!service) return <p class="muted">{ownAnswer(row)}</p>;
   const ready = backends.reduce((sum, { readyEndpoints }) => sum + readyEndpoints, 0);
   const unwell = unwellOf(row, health);
   const failing = backends.reduce(

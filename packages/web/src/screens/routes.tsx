@@ -5,10 +5,10 @@ import { usePage } from '../data.ts';
 import { useKeys } from '../keys.ts';
 import { amend } from '../location.ts';
 import { Empty, Filter, None, Prose, SearchBox, type ScreenProps } from '../parts/basics.tsx';
-import { healthOf, servicePort } from '../parts/route-facts.tsx';
+import { healthOf } from '../parts/route-facts.tsx';
 import { gapsOf } from '../parts/traffic.tsx';
-import { matcher } from '../search.ts';
-import { describeObject, errorShare, qualifiedName } from '../words.ts';
+import { routeMatcher, textOf } from '../route-search.ts';
+import { errorShare } from '../words.ts';
 import { RouteDetails } from './route-details.tsx';
 import { RouteTable, toneOf, type Live } from './route-table.tsx';
 
@@ -22,23 +22,6 @@ const MEASURES = new Map<string | undefined, (rates: Rates) => number>([
 const BY_OBJECT = 'Traffic is counted for each object, so its rules show the same figures.';
 
 const alphabet = new Intl.Collator('en', { numeric: true });
-
-function textOf(row: RouteSummary): string {
-  const { hosts, matches, object, fleet, listeners, policies, backends } = row;
-  return [
-    ...hosts.map((host) => host + (matches[0]?.path ?? '')),
-    ...matches.map(({ path }) => path),
-    describeObject(object),
-    fleet,
-    ...listeners,
-    ...policies,
-    ...backends.flatMap(({ service }) =>
-      service ? [qualifiedName(service), servicePort(service)] : [],
-    ),
-  ]
-    .join(' ')
-    .toLowerCase();
-}
 
 function indexed(rows: readonly RouteSummary[]): { row: RouteSummary; text: string }[] {
   return rows
@@ -63,8 +46,8 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
   const { found, troubled, busy, shown } = useMemo(() => {
     const ratesOf = ({ object }: RouteSummary): Rates | undefined =>
       live.rates?.[trafficKey(object)];
-    const matches = matcher(q);
-    const found = index.filter(({ text }) => matches(text)).map(({ row }) => row);
+    const matches = routeMatcher(q);
+    const found = index.filter(({ row, text }) => matches(row, text)).map(({ row }) => row);
     const troubled = found.filter((row) => toneOf(row, live) !== 'good');
     const busy = found.filter(ratesOf);
     const measure = MEASURES.get(sort);
@@ -96,7 +79,10 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
     <>
       <div class="listing">
         <div class="tools">
-          <SearchBox label="Search hosts, paths, objects, Services, policies" value={q} />
+          <SearchBox
+            label="Search hosts, paths, headers, objects, policies, or paste a URL"
+            value={q}
+          />
           <Filter
             value={show}
             choices={[
