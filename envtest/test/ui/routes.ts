@@ -90,4 +90,19 @@ export function describeRoutes() {
       await shows(found);
     }
   });
+
+  test('on a narrow screen the figures give way, and the host stays whole', async () => {
+    const host = 'checkout.shop.example.test';
+    const files = await viewOf(env.ingress('shop', { host, service: 'web', port: 'grpc' }));
+    const { page, shows } = await open('routes', files);
+    await shows(/Req\/s .*Closed · 503/);
+    await page.setViewportSize({ width: 400, height: 800 });
+    await shows(/^Host and path Backends Failing/, '[role=grid]');
+    for (const text of [host, 'Closed · 503']) {
+      const shown = await page.getByText(text).boundingBox();
+      const cell = await page.getByRole('gridcell').filter({ hasText: text }).boundingBox();
+      expect(shown.width).toBeLessThanOrEqual(cell.width);
+      expect(shown.height).toBeLessThan(24);
+    }
+  });
 }
