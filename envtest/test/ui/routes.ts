@@ -105,4 +105,20 @@ export function describeRoutes() {
       expect(shown.height).toBeLessThan(24);
     }
   });
+
+  test("a fleet whose proxies cannot be read has dashes, while another's quiet route has zero", async () => {
+    const { stack, link } = world;
+    await stack.proxy.request('broken.test/');
+    const half = await startView(
+      `--kubeconfig=${link.kubeconfig()}`,
+      `--manager=:${stack.manager.healthPort}`,
+      `--proxy-metrics=:${stack.proxy.healthPort},:${await env.freePort()}`,
+    );
+    const { page, shows } = await open('routes', half);
+    const rowOf = (object: string) => `[role=row]:has-text("${object}")`;
+    await shows(/ 0 – –$/, rowOf('Ingress default/admin'));
+    await shows(/ – – –$/, rowOf('HTTPRoute default/api'));
+    await page.getByText('HTTPRoute default/api').click();
+    await shows(/Traffic of the whole HTTPRoute Not counted/i, 'aside');
+  });
 }

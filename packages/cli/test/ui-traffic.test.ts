@@ -1,3 +1,4 @@
+import { uncountedFleets } from '../src/ui/coverage.ts';
 import { TrafficHistory } from '../src/ui/history.ts';
 import { activityBetween } from '../src/ui/rates.ts';
 
@@ -47,4 +48,27 @@ test('a time when no proxy could be read is a gap, a quiet one is zero, and old 
   expect(history.plots([KEY]).series[KEY]).toMatchObject([null, { requests: 0, p95Ms: null }]);
   history.add(1_000_000, []);
   expect(history.plots([KEY]).timesMs).toEqual([1_000_000]);
+});
+
+describe('a fleet is uncounted while none of its proxies is read', () => {
+  const [ingress, edge] = ['ingress/holdfast', 'gateway/shop/edge'] as const;
+  const fleets = new Map([
+    [KEY, new Set([ingress])],
+    ['HTTPRoute shop/api', new Set([edge])],
+    ['HTTPRoute shop/both', new Set([ingress, edge])],
+  ]);
+
+  test.each([
+    ['pods', [{ fleet: ingress, keys: [] }, { fleet: ingress }, { fleet: edge }], [edge]],
+    ['no pod', [{ fleet: ingress, keys: [] }], [edge]],
+    [
+      'addresses, by what they count',
+      [{ keys: ['HTTPRoute shop/both', 'HTTPRoute shop/api'] }, {}],
+      [ingress],
+    ],
+    ['idle addresses that are all read', [{ keys: [] }, { keys: [KEY] }], []],
+    ['idle addresses, of which one is lost', [{ keys: [] }, {}], [ingress, edge]],
+  ])('%s', (_, proxies, uncounted) => {
+    expect(uncountedFleets(fleets, proxies)).toEqual(uncounted);
+  });
 });

@@ -149,6 +149,8 @@ export function trafficKey({ kind, namespace, name }: RouteRow['object']): strin
 export interface TrafficNow {
   /** By `trafficKey`, `ALL_TRAFFIC` and `NO_ROUTE`, where not zero. Left out if no proxy is read. */
   readonly rates?: Readonly<Record<string, Rates>>;
+  /** The fleets of which no proxy is read. That their routes have no `rates` means nothing. */
+  readonly uncounted: readonly RouteRow['fleet'][];
   readonly unwell: readonly UnwellEndpoint[];
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { UiFlags } from '../commands/subcommand.ts';
 import { VERSION } from '../version.ts';
+import { uncountedFleets } from './coverage.ts';
 import type { InstallationWatch } from './installation.ts';
 import { PageError, type Handlers } from './server.ts';
 import { Snapshot } from './snapshot.ts';
@@ -75,7 +76,11 @@ export function pagesOf(
     explain: (query) => wayOf(source.survey() ?? known().survey, query),
     traffic() {
       const rates = traffic.history.latest();
-      return { rates: rates && Object.fromEntries(rates), unwell: traffic.unwell };
+      return {
+        rates: rates && Object.fromEntries(rates),
+        uncounted: last ? uncountedFleets(last.fleetsByKey, traffic.counts) : [],
+        unwell: traffic.unwell,
+      };
     },
     plots: (query) => traffic.history.plots(query.getAll('key').slice(0, MAX_PLOTS)),
   };

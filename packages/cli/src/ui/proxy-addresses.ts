@@ -17,6 +17,8 @@ interface Pod extends KubeObject {
 export interface ProxyAddress {
   /** `HOST:PORT` or `NAMESPACE/POD`. */
   readonly name: string;
+  /** Not known for an address from a flag. */
+  readonly fleet?: FleetView['fleet'];
   readonly dial: Dial;
 }
 
@@ -48,6 +50,7 @@ export function podAddresses(
       .filter((proxy) => !isHandRun(proxy))
       .map(({ name }): ProxyAddress => ({
         name: `${namespace}/${name}`,
+        fleet,
         async dial(signal) {
           // By a list, which is the right that finding the managers takes too.
           const selection = { namespace, fieldSelector: `metadata.name=${name}` };

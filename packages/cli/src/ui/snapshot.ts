@@ -7,14 +7,17 @@ import {
   type Survey,
 } from '@holdfast/model';
 import { byObject, isError, type Finding } from '@holdfast/model/finding';
+import type { FleetId } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import type { RouteDetail, RouteSummary, Totals } from '@holdfast/web/api';
+import { trafficKey, type RouteDetail, type RouteSummary, type Totals } from '@holdfast/web/api';
 
 /** What the screens show of one survey, worked out once for every tab that asks. */
 export class Snapshot {
   readonly revision = randomUUID();
   /** Errors come first among its problems. */
   readonly report: CheckReport;
+  /** By `trafficKey`, for the objects of every namespace. */
+  readonly fleetsByKey = new Map<string, Set<FleetId>>();
   private readonly table: RouteTable;
   private readonly problemsByObject: ReadonlyMap<string, Finding[]>;
 
@@ -27,6 +30,10 @@ export class Snapshot {
     const report = checkReport({ ...survey, findings }, namespace);
     const problems = report.problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
     const { rows, backends } = routeTable(survey);
+    for (const { object, fleet } of rows) {
+      const key = trafficKey(object);
+      this.fleetsByKey.set(key, (this.fleetsByKey.get(key) ?? new Set<FleetId>()).add(fleet));
+    }
     this.report = { ...report, problems };
     this.problemsByObject = byObject(problems);
     this.table = {

@@ -1,7 +1,8 @@
 import type { UnwellEndpoint } from '@holdfast/config';
 import type { Clock } from '@holdfast/kube';
 import { describeError } from '@holdfast/telemetry/describe-error';
-import type { TrafficSource } from '@holdfast/web/api';
+import { trafficKey, type TrafficSource } from '@holdfast/web/api';
+import type { ProxyCounts } from './coverage.ts';
 import type { TrafficHistory } from './history.ts';
 import type { ProxyAddress } from './proxy-addresses.ts';
 import { ProxyReader, ProxyTooOld } from './proxy-reader.ts';
@@ -12,6 +13,7 @@ const ROUNDS_AFTER_FAILURE = 5;
 
 interface Followed {
   readonly reader: ProxyReader;
+  readonly fleet: ProxyAddress['fleet'];
   source: TrafficSource;
   last?: Reading;
   roundsToSkip: number;
@@ -36,6 +38,13 @@ export class Traffic {
     return [...this.proxies.values()].flatMap(({ last }) => last?.page.unwell ?? []);
   }
 
+  get counts(): ProxyCounts[] {
+    return [...this.proxies.values()].map(({ fleet, last }) => ({
+      fleet,
+      keys: last?.page.routes.flatMap(({ route }) => (route ? trafficKey(route) : [])),
+    }));
+  }
+
   async poll(signal: AbortSignal): Promise<void> {
     const addresses = this.addresses();
     const wanted = new Set(addresses.map(({ name }) => name));
@@ -44,10 +53,10 @@ export class Traffic {
       reader.close();
       this.proxies.delete(name);
     }
-    for (const { name, dial } of addresses) {
+    for (const { name, fleet, dial } of addresses) {
       if (this.proxies.has(name)) continue;
       const source = { name, state: 'connecting' } as const;
-      this.proxies.set(name, { reader: new ProxyReader(dial), source, roundsToSkip: 0 });
+      this.proxies.set(name, { reader: new ProxyReader(dial), fleet, source, roundsToSkip: 0 });
     }
     const round = await Promise.all(
       [...this.proxies.values()].map((one) => this.read(one, signal)),

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { State } from '../api.ts';
+import type { Plots, State } from '../api.ts';
 import { usePage } from '../data.ts';
 import { count, some } from '../words.ts';
 import { Prose } from './basics.tsx';
@@ -24,9 +24,24 @@ export function gapsOf({ origin, installation, trafficSources: sources }: State)
   ].filter((gap) => typeof gap === 'string');
 }
 
+/** Other fleets' proxies go on giving points. Those since the last request are a gap, and not zero. */
+function withUnknownEnd(plots: Plots, key: string): Plots {
+  const series = plots.series[key] ?? [];
+  const last = series.slice(0, -1).findLastIndex((rates) => rates?.requests);
+  return { ...plots, series: { [key]: series.map((rates, at) => (at > last ? null : rates)) } };
+}
+
+interface LiveProps {
+  readonly state: State;
+  readonly of: string;
+  /** No proxy that has this traffic is read. */
+  readonly isUncounted?: boolean;
+}
+
 /** Live plots of one key of the traffic, with what they leave out. */
-export function LiveTraffic({ state, of }: { state: State; of: string }): JSX.Element {
-  const { value: plots } = usePage('plots', state, [['key', of]]);
+export function LiveTraffic({ state, of, isUncounted }: LiveProps): JSX.Element {
+  const { value } = usePage('plots', state, [['key', of]]);
+  const plots = value && isUncounted ? withUnknownEnd(value, of) : value;
   const hasPlots = plots && Object.values(plots.series)[0]?.some(Boolean);
   const gaps = gapsOf(state);
   return (

@@ -5,16 +5,17 @@ import { exampleRequest } from '../example-request.ts';
 import { linkTo } from '../location.ts';
 import { Empty, LongList, ObjectName, Status } from '../parts/basics.tsx';
 import { FilePosition, problemRow } from '../parts/problem.tsx';
-import { Backend, Policies, type Health } from '../parts/route-facts.tsx';
+import { Backend, Policies } from '../parts/route-facts.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
 import { some } from '../words.ts';
+import type { Live } from './route-table.tsx';
 
 interface Context {
   readonly state: State;
-  readonly health: Health;
+  readonly live: Live;
 }
 
-function Sections({ row, backends, problems, state, health }: RouteDetail & Context): JSX.Element {
+function Sections({ row, backends, problems, state, live }: RouteDetail & Context): JSX.Element {
   const { object, hosts, matches, listeners, policies, action, status } = row;
   return (
     <>
@@ -29,7 +30,11 @@ function Sections({ row, backends, problems, state, health }: RouteDetail & Cont
       {action !== 'stream' && (
         <section>
           <h3>Traffic of the whole {object.kind}</h3>
-          <LiveTraffic state={state} of={trafficKey(object)} />
+          <LiveTraffic
+            state={state}
+            of={trafficKey(object)}
+            isUncounted={live.uncounted.includes(row.fleet)}
+          />
         </section>
       )}
       <section>
@@ -45,7 +50,7 @@ function Sections({ row, backends, problems, state, health }: RouteDetail & Cont
             percent={percent}
             tls={false}
             endpointsKnown
-            health={health}
+            health={live.health}
             {...backends[id]}
           />
         ))}

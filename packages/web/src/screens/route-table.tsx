@@ -1,7 +1,7 @@
 // Draws only the rows in sight, so that thousands cost no more than a screenful.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { trafficKey, type Plots, type RouteSummary, type TrafficNow } from '../api.ts';
+import { trafficKey, type Plots, type Rates, type RouteSummary, type TrafficNow } from '../api.ts';
 import { usePage } from '../data.ts';
 import { amend, type Query } from '../location.ts';
 import { Badge, Status } from '../parts/basics.tsx';
@@ -25,8 +25,13 @@ const FAILING_SHARE = 0.05;
 
 const STANDINGS = { good: 'Served', warn: 'Served, with a problem', bad: 'Failing' } as const;
 
-export interface Live extends Pick<TrafficNow, 'rates'> {
+export interface Live extends Pick<TrafficNow, 'rates' | 'uncounted'> {
   readonly health: Health;
+}
+
+/** Undefined if the row has no traffic, or if its fleet's is not known. */
+export function ratesOf({ object, fleet }: RouteSummary, live: Live): Rates | undefined {
+  return live.uncounted.includes(fleet) ? undefined : live.rates?.[trafficKey(object)];
 }
 
 function unwellOf({ backends }: RouteSummary, health: Health): number {
@@ -36,11 +41,11 @@ function unwellOf({ backends }: RouteSummary, health: Health): number {
   );
 }
 
-export function toneOf(row: RouteSummary, { rates, health }: Live): keyof typeof STANDINGS {
-  const own = rates?.[trafficKey(row.object)];
+export function toneOf(row: RouteSummary, live: Live): keyof typeof STANDINGS {
+  const own = ratesOf(row, live);
   const lacksEndpoints = row.endpointsKnown && row.backends.some((one) => one.readyEndpoints === 0);
   if (row.closed || lacksEndpoints || (own && errorShare(own) > FAILING_SHARE)) return 'bad';
-  return row.severity || unwellOf(row, health) > 0 ? 'warn' : 'good';
+  return row.severity || unwellOf(row, live.health) > 0 ? 'warn' : 'good';
 }
 
 function areTwins(row: RouteSummary, other: RouteSummary | undefined): boolean {
@@ -93,7 +98,8 @@ interface RowProps {
 
 function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Element {
   const { id, hosts, matches, object, listeners, fleet, policies } = row;
-  const rates = live.rates?.[trafficKey(object)];
+  const rates = ratesOf(row, live);
+  const isCounted = live.rates !== undefined && !live.uncounted.includes(fleet);
   const tone = toneOf(row, live);
   const [match] = matches;
   return (
@@ -133,10 +139,10 @@ function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Elem
         <Destination row={row} health={live.health} />
       </div>
       <div role="gridcell" class="optional">
-        {plots && <Sparkline plots={plots} of={trafficKey(object)} />}
+        {plots && isCounted && <Sparkline plots={plots} of={trafficKey(object)} />}
       </div>
       <div role="gridcell" class={`figure ${rates ? '' : 'muted'}`}>
-        {live.rates ? figure(rates?.requests ?? 0) : UNKNOWN}
+        {isCounted ? figure(rates?.requests ?? 0) : UNKNOWN}
       </div>
       <div role="gridcell" class={`figure ${rates?.serverErrors ? 'bad' : 'muted'}`}>
         {rates ? percent(errorShare(rates)) : UNKNOWN}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { trafficKey, type Rates, type RouteSummary } from '../api.ts';
+import type { Rates, RouteSummary } from '../api.ts';
 import { usePage } from '../data.ts';
 import { useKeys } from '../keys.ts';
 import { amend } from '../location.ts';
@@ -10,7 +10,7 @@ import { gapsOf } from '../parts/traffic.tsx';
 import { routeMatcher, textOf } from '../route-search.ts';
 import { errorShare } from '../words.ts';
 import { RouteDetails } from './route-details.tsx';
-import { RouteTable, toneOf, type Live } from './route-table.tsx';
+import { ratesOf, RouteTable, toneOf, type Live } from './route-table.tsx';
 
 /** The highest first. */
 const MEASURES = new Map<string | undefined, (rates: Rates) => number>([
@@ -39,21 +39,23 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
   const { value: traffic } = usePage('traffic', state);
   const index = useMemo(() => indexed(all ?? []), [all]);
   const live: Live = useMemo(
-    () => ({ rates: traffic?.rates, health: healthOf(traffic?.unwell) }),
+    () => ({
+      rates: traffic?.rates,
+      uncounted: traffic?.uncounted ?? [],
+      health: healthOf(traffic?.unwell),
+    }),
     [traffic],
   );
 
   const { found, troubled, busy, shown } = useMemo(() => {
-    const ratesOf = ({ object }: RouteSummary): Rates | undefined =>
-      live.rates?.[trafficKey(object)];
     const matches = routeMatcher(q);
     const found = index.filter(({ row, text }) => matches(row, text)).map(({ row }) => row);
     const troubled = found.filter((row) => toneOf(row, live) !== 'good');
-    const busy = found.filter(ratesOf);
+    const busy = found.filter((row) => ratesOf(row, live));
     const measure = MEASURES.get(sort);
     // Unless a column is chosen, what is failing now comes first, and then what is broken.
     const weightOf = (row: RouteSummary): number => {
-      const rates = ratesOf(row);
+      const rates = ratesOf(row, live);
       if (measure) return rates ? measure(rates) : -1;
       const tone = toneOf(row, live);
       return (
@@ -107,7 +109,7 @@ export function Routes({ state, query }: ScreenProps): JSX.Element {
           </small>
         )}
       </div>
-      {chosen && <RouteDetails state={state} id={chosen} health={live.health} onClose={close} />}
+      {chosen && <RouteDetails state={state} id={chosen} live={live} onClose={close} />}
     </>
   );
 }
