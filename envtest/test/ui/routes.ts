@@ -121,4 +121,18 @@ export function describeRoutes() {
     await page.getByText('HTTPRoute default/api').click();
     await shows(/Traffic of the whole HTTPRoute Not counted/i, 'aside');
   });
+
+  test("a canary is found by its name, and named in its main Ingress's row and details", async () => {
+    const annotations = env.nginxAnnotations({ canary: 'true', 'canary-weight': '10' });
+    const files = await viewOf(
+      env.serviceFor('next', { address: '10.0.0.2', port: 8080 }),
+      env.ingress('blog', { host: 'blog.test', service: 'web' }),
+      env.ingress('shop', { host: 'shop.test', service: 'web' }),
+      env.ingress('beta', { host: 'shop.test', service: 'next' }, { annotations }),
+    );
+    const { page, shows } = await open('routes?q=Ingress "default/beta"', files);
+    await shows(/All 1 .*shop.test \/ with canary default\/beta Ingress default\/shop/);
+    await page.keyboard.press('ArrowDown');
+    await shows(/with canary Ingress default\/beta .*default\/next:80 10%/, 'aside');
+  });
 }

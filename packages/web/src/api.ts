@@ -96,7 +96,16 @@ export type TrafficSource = { readonly name: string } & (
 /** A row without what only its details show, since the table gets thousands. */
 export interface RouteSummary extends Pick<
   RouteRow,
-  'id' | 'fleet' | 'object' | 'hosts' | 'matches' | 'action' | 'status' | 'closed' | 'backends'
+  | 'id'
+  | 'fleet'
+  | 'object'
+  | 'hosts'
+  | 'matches'
+  | 'action'
+  | 'status'
+  | 'closed'
+  | 'backends'
+  | 'canary'
 > {
   /** Such as `https:443`. */
   readonly listeners: readonly string[];

@@ -5,7 +5,7 @@ import { matcher } from './search.ts';
 import { describeObject, ownAnswer, qualifiedName } from './words.ts';
 
 export function textOf(row: RouteSummary): string {
-  const { hosts, matches, object, fleet, listeners, policies, backends } = row;
+  const { hosts, matches, object, fleet, listeners, policies, backends, canary } = row;
   return [
     ...hosts.map((host) => host + (matches[0]?.path ?? '')),
     // `words` has each value in quotes and escaped, where a search for a whole word would miss it.
@@ -14,6 +14,7 @@ export function textOf(row: RouteSummary): string {
       ...[...headers, ...query].map(({ value }) => value),
     ]),
     describeObject(object),
+    canary ? `with canary ${describeObject(canary)}` : '',
     fleet,
     ...listeners,
     ...policies,

@@ -58,6 +58,7 @@ export class Snapshot {
       const { id, fleet, object, hosts, matches, action, status, closed, backends } = row;
       return {
         ...{ id, fleet, object, hosts, matches, action, status, closed, backends },
+        canary: row.canary,
         listeners: [...new Set(row.listeners.map(({ protocol, port }) => `${protocol}:${port}`))],
         policies: [...new Set(row.policies.map(({ field }) => field))],
         endpointsKnown: backends.every(

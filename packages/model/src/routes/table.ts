@@ -17,6 +17,7 @@ import { MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
 import { fleetsOf, type Survey } from '../survey/survey.ts';
 import { backendsOf, percentOf } from './backends.ts';
+import { Canaries } from './canaries.ts';
 import { located, ruleOf, type RuleRef } from './rule.ts';
 
 export interface RowMatch extends Pick<Match, 'method' | 'headers' | 'query'> {
@@ -54,6 +55,8 @@ export interface RouteRow extends RuleRef {
   /** The most general first. */
   readonly policies: readonly PolicyPart[];
   readonly backends: readonly RowBackend[];
+  /** The canary Ingress that shares this rule's host and path. Its requests are counted as `object`'s. */
+  readonly canary?: RuleRef['object'];
 }
 
 export interface TableBackend extends Pick<Backend, 'protocol' | 'endpoints'> {
@@ -105,6 +108,7 @@ class FleetRows {
     private readonly survey: Survey,
     private readonly fleet: FleetId,
     private readonly config: ProxyConfig,
+    private readonly canaries: Canaries,
   ) {
     this.#backends = backendsOf(config);
     this.#policies = new MergedPolicies(config);
@@ -148,6 +152,7 @@ class FleetRows {
     const { action, hostList = '' } = route;
     const hosts = [...route.hosts, ...(this.config.table('hostLists').get(hostList)?.hosts ?? [])];
     const backends = action.type === 'forward' ? this.#shares(action.shares) : [];
+    const canary = this.canaries.of(this.fleet, route);
     return {
       id: this.#idOf(key),
       fleet: this.fleet,
@@ -161,6 +166,7 @@ class FleetRows {
         action.type === 'forward' ? !backends.some(({ service }) => service) : action.status >= 500,
       policies: this.#policies.of(route),
       backends,
+      ...(canary && { canary }),
     };
   }
 
@@ -211,8 +217,9 @@ class FleetRows {
 }
 
 export function routeTable(survey: Survey): RouteTable {
+  const canaries = new Canaries(survey);
   const fleets = fleetsOf(survey).map(
-    (id) => new FleetRows(survey, id, survey.translator.fleet(id).config),
+    (id) => new FleetRows(survey, id, survey.translator.fleet(id).config, canaries),
   );
   return {
     rows: fleets.flatMap((fleet) => fleet.rows()),

@@ -16,7 +16,7 @@ interface Context {
 }
 
 function Sections({ row, backends, problems, state, live }: RouteDetail & Context): JSX.Element {
-  const { object, hosts, matches, listeners, policies, action, status } = row;
+  const { object, hosts, matches, listeners, policies, action, status, canary } = row;
   return (
     <>
       {problems.length > 0 && (
@@ -29,7 +29,10 @@ function Sections({ row, backends, problems, state, live }: RouteDetail & Contex
       )}
       {action !== 'stream' && (
         <section>
-          <h3>Traffic of the whole {object.kind}</h3>
+          <h3>
+            Traffic of the whole {object.kind}
+            {canary && ', with its canary'}
+          </h3>
           <LiveTraffic
             state={state}
             of={trafficKey(object)}
@@ -102,6 +105,11 @@ export function RouteDetails({ id, onClose, ...context }: DetailsProps): JSX.Ele
               {row.hosts[0]} <span class="mono">{row.matches[0]?.path}</span>
             </h2>
             <ObjectName object={row.object} /> <FilePosition file={row.file} line={row.line} />
+            {row.canary && (
+              <p>
+                <span class="muted">with canary</span> <ObjectName object={row.canary} />
+              </p>
+            )}
           </div>
         )}
         {row && (

@@ -14,6 +14,7 @@ import {
   figure,
   ownAnswer,
   percent,
+  qualifiedName,
   UNKNOWN,
 } from '../words.ts';
 
@@ -97,7 +98,7 @@ interface RowProps {
 }
 
 function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Element {
-  const { id, hosts, matches, object, listeners, fleet, policies } = row;
+  const { id, hosts, matches, object, listeners, fleet, policies, canary } = row;
   const rates = ratesOf(row, live);
   const isCounted = live.rates !== undefined && !live.uncounted.includes(fleet);
   const tone = toneOf(row, live);
@@ -124,6 +125,7 @@ function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Elem
           <span class="muted">
             {match && match.pathType !== 'prefix' && ` ${match.pathType}`}
             {andMore(matches)}
+            {canary && ` with canary ${qualifiedName(canary)}`}
           </span>
         </p>
         <small class="muted">{hasTwin ? match?.words : describeObject(object)}</small>
