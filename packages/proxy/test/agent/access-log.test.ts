@@ -121,6 +121,25 @@ test.each(['web.test', 'gzip.test'])('a line of %s names the pod', async (host) 
   },
 );
 
+test.each([
+  ['native rules', {}],
+  ['Lua', { templatedPath: ['/held'] }],
+])('a request that %s routed keeps its route, though that is deleted', async (_, policies) => {
+  const entry = forward('brief.test', 'web.test', policies);
+  await manager.delta(entry);
+  const id = `held ${Object.keys(policies).join()}`.trim();
+  const socket = await env.connect(proxy.target('brief.test'));
+  socket.write(
+    `GET / HTTP/1.1\r\nhost: brief.test\r\nx-echo-delay: 60000\r\nuser-agent: ${id}\r\n\r\n`,
+  );
+  await env.eventually(() => web.requests.some(({ headers }) => headers['user-agent'] === id));
+  await manager.delta(['routes', entry[1], null]);
+  socket.destroy();
+  expect((await logged(({ userAgent }) => userAgent === id)).route).toMatchObject({
+    name: 'brief.test',
+  });
+});
+
 test("a backend's own error has no reason", async () => {
   await proxy.request('web.test/own', { headers: { 'x-echo-status': '503' } });
   expect(await logged(({ path }) => path === '/own')).toMatchObject({

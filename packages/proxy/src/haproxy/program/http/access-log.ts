@@ -33,8 +33,17 @@ const FOR_LOG: readonly Captured[] = [
   ['referer', 'req.fhdr(referer),field(1,?#),regsub("//[^/]*@",//)', 512],
 ];
 
+/** The route's object is looked up at the start, since it may be deleted before the request ends. */
+const ROUTE_SOURCE = 'txn.log_route';
+
+function sourceOf(context: RelayContext, id: string): string {
+  return `${id},map_str(${mapArgument(context, 'sources')},${encodedSource(null)})`;
+}
+
 /** Right only if native rules go on to admit the request, or to answer it. */
-const ROUTE: Captured = ['route', ROUTE_OF_LINK, ID_LENGTH, 'txn.route'];
+function nativeRoute(context: RelayContext): Captured {
+  return ['route', sourceOf(context, ROUTE_OF_LINK), Infinity, ROUTE_SOURCE];
+}
 
 /** No rule runs when a request ends with no response, so a rule for responses corrects these two. */
 const [STATUS, UNANSWERED] = ['txn.status', 'txn.unanswered'];
@@ -85,9 +94,6 @@ function chosenHeaders({
 }
 
 function format(context: RelayContext, { port }: Frontend): string {
-  const source = (variable: string): string =>
-    `%[var(${variable},none),bytes(0,${ID_LENGTH}),` +
-    `map_str(${mapArgument(context, 'sources')},${encodedSource(null)}),ub64dec]`;
   const { accessLog, tracing } = context.settings;
   const { request, response } = chosenHeaders(context.settings);
   return logFormat('http', port, {
@@ -95,8 +101,8 @@ function format(context: RelayContext, { port }: Frontend): string {
     status: accessLog ? `%[var(${STATUS},${CLIENT_LEFT})]` : '%ST',
     reason: jsonToken(`str(),concat(,txn.reason),concat(,${UNANSWERED})`, 32),
     durationMs: '%Ta',
-    route: source('txn.route'),
-    backend: source('txn.backend'),
+    route: `%[var(${ROUTE_SOURCE},${encodedSource(null)}),ub64dec]`,
+    backend: `%[${sourceOf(context, `var(txn.backend,none),bytes(0,${ID_LENGTH})`)},ub64dec]`,
     ...(accessLog && {
       bytesIn: '%U',
       bytesSent: '%B',
@@ -127,6 +133,8 @@ export interface LogLines {
   readonly request: readonly string[];
   /** For the requests that native rules have not admitted. */
   readonly fallback: readonly string[];
+  /** Once Lua has found the route. */
+  readonly routed: readonly string[];
   readonly response: readonly string[];
   /** For the responses to requests with `AWAITS_RESPONSE`. */
   readonly awaitedResponse: readonly string[];
@@ -136,6 +144,7 @@ const NO_LINES: LogLines = {
   format: [],
   request: [],
   fallback: [],
+  routed: [],
   response: [],
   awaitedResponse: [],
 };
@@ -146,8 +155,8 @@ const LOG_AS_SPAN = `http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`;
  * With no access log, one rule does all that a traced request needs, so that the others pass only that one.
  * HAProxy tries an ACL's lines until one holds. No length is negative, so it runs all of these.
  */
-const SPAN_ONLY_LINES = [
-  ...[...FOR_SPANS, ROUTE].map((one) => `acl fails_to_capture ${keeping(one)} lt 0`),
+const spanOnlyLines = (route: Captured): string[] => [
+  ...[...FOR_SPANS, route].map((one) => `acl fails_to_capture '${keeping(one)}' lt 0`),
   `acl awaits_response var(txn.flags,0),or(${AWAITS_RESPONSE}),set-var(txn.flags) -m found`,
   'http-request set-log-level silent',
   `${LOG_AS_SPAN} !fails_to_capture awaits_response`,
@@ -160,17 +169,18 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const common = {
     ...NO_LINES,
     format: [`log-format ${format(context, frontend)}`],
-    fallback: [`http-request unset-var(txn.route) unless ${WAS_ROUTED}`],
+    fallback: [`http-request unset-var(${ROUTE_SOURCE}) unless ${WAS_ROUTED}`],
+    routed: [`http-request set-var(${ROUTE_SOURCE}) '${sourceOf(context, 'var(txn.route)')}'`],
   };
   const traceContext = tracing ? traceContextLines(tracing) : [];
   if (!accessLog) {
-    const request = [...traceContext, ...SPAN_ONLY_LINES];
+    const request = [...traceContext, ...spanOnlyLines(nativeRoute(context))];
     return { ...common, request, awaitedResponse: [NOTE_UPSTREAM_STATUS] };
   }
   const request = [
     ...traceContext,
     ...(tracing ? [LOG_AS_SPAN] : []),
-    `http-request ${capture([...FOR_LOG, ROUTE, NO_RESPONSE_YET, ...chosenHeaders(settings).request])}`,
+    `http-request ${capture([...FOR_LOG, nativeRoute(context), NO_RESPONSE_YET, ...chosenHeaders(settings).request])}`,
   ];
   return { ...common, request, response: [NOTE_UPSTREAM_STATUS] };
 }

@@ -116,7 +116,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     DROP_HTTP_OFFER,
     ...normaliseLines(settings),
     ...native.notFound,
-    ...luaRequestLines(frontend),
+    ...luaRequestLines(frontend, log.routed),
     '# respond',
     ...log.response,
     // Before the policies, which may remove it.

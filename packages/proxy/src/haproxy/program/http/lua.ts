@@ -72,13 +72,18 @@ export function luaGlobalLines(context: RoutingContext): string[] {
   ];
 }
 
-export function luaRequestLines({ port, sni, authority }: Frontend): string[] {
+/** `routed` are rules for once Lua has set `txn.route`. */
+export function luaRequestLines(
+  { port, sni, authority }: Frontend,
+  routed: readonly string[],
+): string[] {
   const connection = [port, sni ? 'https' : 'http', authority ? authorityId(authority) : 'none'];
   return [
     `http-request set-var(txn.host) ${HOST_NAME}`,
     'http-request set-var(txn.key) var(txn.normalised_key)',
     `http-request lua.route ${connection.join(' ')}`,
     trackRoute(`var(txn.route,${NO_ROUTE})`),
+    ...routed,
     ...POLICIES.flatMap(({ support }) => support?.resume ?? []),
     // Lua keeps its answer until now, so that the request has been tied to its route's counters.
     'http-request lua.answer if { var(txn.has_reply) -m found }',
