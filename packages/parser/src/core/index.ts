@@ -15,6 +15,7 @@ export * from './refusal.ts';
 export * from './regex.ts';
 export * from './secrets.ts';
 export * from './services.ts';
+export * from './sharing.ts';
 
 /** The kinds that routes of any API refer to. */
 export const coreApi: Api = {

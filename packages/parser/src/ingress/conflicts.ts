@@ -27,7 +27,7 @@ export const claims = derive(ingresses, (written, read) => {
   );
   const hosts = [...routed, ...bareHosts, ...tls.flatMap((block) => block.hosts), ...others];
   const places = isCanary(annotations) ? [] : routes.map((route) => placeKey(fleet, route));
-  return { source, rank, fleet, hosts, places };
+  return { source, rank, fleet, hosts, places, hasCatchAll: routes.some(isCatchAll) };
 });
 
 const claimsByPlace = index(

@@ -3,6 +3,7 @@ import type { FleetId } from '../contract.ts';
 import type { Reader } from '../engine/index.ts';
 import type { FleetPart, FleetWriter, ObjectTranslator, Writer } from '../translation/index.ts';
 import type { Ingress } from './ingresses.ts';
+import type { FleetHost } from './owners.ts';
 import type { DefaultTrust, StreamPorts } from './streams.ts';
 
 /**
@@ -10,6 +11,8 @@ import type { DefaultTrust, StreamPorts } from './streams.ts';
  * nothing in this folder imports from that one.
  */
 export interface Dialect {
+  /** The other names under which a namespace's rules for a host are served. */
+  aliases(read: Reader, target: FleetHost, namespace: string): readonly HostPattern[];
   /** Whether annotations, its own or a neighbour's, or its class's defaults affect an Ingress. */
   affects(read: Reader, fleet: FleetId, ingress: Ingress): boolean;
   /** Writes the routes of an Ingress that it affects or a RoutePolicy targets, in place of the plain ones. */

@@ -5,7 +5,7 @@ import { objectRank, placed, quote, type Place } from '../core/index.ts';
 import { compact, resource } from '../translation/index.ts';
 import { writtenAnnotations, type WrittenAnnotations } from './annotations.ts';
 import { readPath } from './paths.ts';
-import { reducedSpec, sizeRefusal } from './size.ts';
+import { reducedSpecs, sizeRefusal } from './size.ts';
 import { tlsField } from './tls-field.ts';
 
 /** A path of a rule, or the default backend for one host. */
@@ -34,6 +34,8 @@ export interface Ingress {
   readonly rank: string;
   readonly className: string | undefined;
   readonly routes: readonly IngressRoute[];
+  /** Set if it is too large to read, when `routes` may lack some paths. These cover all of them. */
+  readonly covers?: readonly IngressRoute[];
   /** The hosts of rules that make no route. */
   readonly bareHosts: readonly HostPattern[];
   readonly tls: readonly TlsBlock[];
@@ -168,7 +170,8 @@ export const ingresses = resource(
     const { metadata, spec = {} } = object;
     const { namespace = '', name } = metadata;
     const refusal = sizeRefusal(spec);
-    const reader = new SpecReader(refusal ? reducedSpec(spec) : spec);
+    const reduced = refusal && reducedSpecs(spec);
+    const reader = new SpecReader(reduced?.kept ?? spec);
     const { routes, tls, flaws } = reader;
     return {
       source: { kind: 'Ingress', namespace, name },
@@ -180,6 +183,7 @@ export const ingresses = resource(
       bareHosts: compact(reader.bareHosts()),
       tls: compact(tls),
       flaws: refusal ? [refusal] : compact(flaws),
+      ...(reduced && { covers: new SpecReader(reduced.covering).routes }),
     };
   },
 );

@@ -1,14 +1,18 @@
-import { MOST_COVERING_PATHS, partRank, plainBackend } from '../core/index.ts';
+import type { HostPattern } from '@holdfast/config';
+import { partRank, plainBackend } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
 import { policiesWithin } from '../route-policy/attachment.ts';
 import {
+  MOST_ROOM,
   translator,
   type FleetWriter,
   type ObjectTranslator,
+  type Room,
   type Writer,
 } from '../translation/index.ts';
 import { isCanary } from './annotations.ts';
 import { fleetOfClass } from './classes.ts';
+import { closedIngress, isSharedHost } from './closing.ts';
 import { findConflicts } from './conflicts.ts';
 import type { Dialect } from './dialect.ts';
 import { hostsOf, ingresses, type Ingress } from './ingresses.ts';
@@ -16,7 +20,6 @@ import { ROUTE_TABLE } from './listeners.ts';
 import { matchesFor } from './paths.ts';
 import { reservedHostProblems, withoutReserved } from './reservations.ts';
 import { resolveBackend, routeKey, UNAVAILABLE } from './rules.ts';
-import { fewForEachHost } from './size.ts';
 
 function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void {
   const { routes } = ingress;
@@ -44,16 +47,6 @@ function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: 
   }
 }
 
-/** What is served in place of an Ingress that is too large. A canary has no routes of its own to close. */
-function closedIngress(ingress: Ingress, most = MOST_COVERING_PATHS): Ingress {
-  const routes = isCanary(ingress.annotations) ? [] : fewForEachHost(ingress.routes, most);
-  return {
-    ...ingress,
-    annotations: undefined,
-    routes: routes.map(({ section, host, path }) => ({ section, host, path, backend: undefined })),
-  };
-}
-
 /** Waits for no Secret, so that a host is served over HTTP while its certificate is being issued. */
 export function ingressRoutes(dialect: Dialect): ObjectTranslator {
   return translator(ingresses, (written, out, read) => {
@@ -72,12 +65,15 @@ export function ingressRoutes(dialect: Dialect): ObjectTranslator {
         dialect.addRoutes(read, out, fleet, served);
       else addPlainRoutes(read, out, fleet, served);
     };
-    const { rank, routes } = ingress;
-    const closing = new Set(routes.map(({ host }) => host)).size;
+    const isShared = (host: HostPattern): boolean =>
+      [host, ...dialect.aliases(read, { fleet: fleetId, host }, namespace)].some((name) =>
+        isSharedHost(read, fleetId, namespace, name),
+      );
+    const close = (room: Room): void => addRoutes(closedIngress(ingress, room, isShared));
     const refusal = fleet.bounded(
-      { namespace, rank, closing },
-      () => addRoutes(ingress.flaws[0]?.reason === 'TooLarge' ? closedIngress(ingress) : ingress),
-      (most) => addRoutes(closedIngress(ingress, most)),
+      { namespace, rank: ingress.rank },
+      () => (ingress.covers ? close(MOST_ROOM) : addRoutes(ingress)),
+      close,
     );
     if (refusal ?? isCanary(ingress.annotations)) return;
     for (const conflict of findConflicts(read, fleetId, ingress)) out.problem(conflict);

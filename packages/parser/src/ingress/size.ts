@@ -1,5 +1,5 @@
-// An Ingress that is too large is served as a few closed routes for each of its hosts.
-import type { HostPattern, PathMatch } from '@holdfast/config';
+// An Ingress with too many paths is cut down before it is read. `closing.ts` serves what is left.
+import type { PathMatch } from '@holdfast/config';
 import type { V1HTTPIngressPath, V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem } from '../contract.ts';
 import { coveringPaths, MOST_COVERING_PATHS } from '../core/index.ts';
@@ -8,6 +8,8 @@ import { toMatch } from './paths.ts';
 
 /** Everyone's changes wait while one object is translated, so this is what keeps that wait short. */
 const MAX_PATHS = 6000;
+/** A closed path has no backend or policy to look up, so there is time for more of them. */
+const MAX_CLOSED_PATHS = 2 * MAX_PATHS;
 
 /** Why a spec is not read in full. It is counted without being read. */
 export function sizeRefusal({
@@ -37,48 +39,45 @@ function toPath(match: PathMatch): V1HTTPIngressPath {
   };
 }
 
-/** A spec with a few paths for each host, and no more paths and certificates than a spec may have. */
-export function reducedSpec({
+interface Reduced {
+  /** The first of its paths as they are written, and no more certificates than a spec may have. */
+  readonly kept: V1IngressSpec;
+  /** A few paths for each host that take the requests of all its paths, kept or not. */
+  readonly covering: V1IngressSpec;
+}
+
+/** Both specs have one rule for each host, in the same order, and no backends. */
+export function reducedSpecs({
   rules = [],
   tls = [],
   defaultBackend,
-}: Readonly<V1IngressSpec>): V1IngressSpec {
-  const byHost = new Map<string | undefined, PathMatch[]>();
+}: Readonly<V1IngressSpec>): Reduced {
+  const byHost = new Map<string | undefined, V1HTTPIngressPath[]>();
   for (const { host, http } of rules) {
     const paths = byHost.get(host) ?? [];
     if (byHost.size < MAX_PATHS) byHost.set(host, paths);
-    for (const { path = '/', pathType } of http?.paths ?? []) paths.push(toMatch(pathType, path));
+    for (const path of http?.paths ?? []) paths.push(path);
   }
   const most = Math.min(MOST_COVERING_PATHS, Math.floor(MAX_PATHS / byHost.size));
-  const reduced = [...byHost].map(([host, written]) => {
-    if (written.length === 0 && !defaultBackend) return { host };
-    const paths = coveringPaths(written.length > 0 ? written : [{ type: 'fallback' }], most);
-    return { host, http: { paths: paths.map(toPath) } };
+  const covering = [...byHost].map(([host, written]) => {
+    const matches = written.map(({ path = '/', pathType }) => toMatch(pathType, path));
+    return { host, http: { paths: coveringPaths(matches, most).map(toPath) } };
   });
-  return { rules: reduced, tls: sizeRefusal({ tls, rules: reduced }) ? [] : tls };
-}
-
-interface Placed {
-  readonly host: HostPattern;
-  readonly path: PathMatch;
-}
-
-/** For each host, at most `most` of its routes, moved to where they take the requests of all of them. */
-export function fewForEachHost<R extends Placed>(routes: readonly R[], most: number): R[] {
-  const byHost = new Map<HostPattern, R[]>();
-  for (const route of routes)
-    if (!byHost.get(route.host)?.push(route)) byHost.set(route.host, [route]);
-  return [...byHost.values()].flatMap((own) => {
-    // A default backend comes last. It stays one if there is room, since `/` would outrank others.
-    const kept =
-      own.at(-1)?.path.type === 'fallback' && (most > 1 || own.length === 1) ? own.splice(-1) : [];
-    const paths = coveringPaths(
-      own.map(({ path }) => path),
-      most - kept.length,
-    );
-    return [
-      ...own.flatMap((route, at) => (paths[at] ? { ...route, path: paths[at] } : [])),
-      ...kept,
-    ];
+  // Every host keeps one path, and the rest of the room goes to the first that need it.
+  let spare = MAX_CLOSED_PATHS - byHost.size * (defaultBackend ? 2 : 1);
+  const kept = [...byHost].map(([host, written]) => {
+    const paths = written
+      .slice(0, 1 + spare)
+      .map(({ path, pathType }) => ({ path, pathType, backend: {} }));
+    spare -= Math.max(paths.length - 1, 0);
+    return { host, http: { paths } };
   });
+  return {
+    kept: {
+      rules: kept,
+      tls: sizeRefusal({ tls, rules: covering }) ? [] : tls,
+      defaultBackend: defaultBackend && {},
+    },
+    covering: { rules: covering },
+  };
 }

@@ -12,7 +12,7 @@ export interface Size {
 
 const MIB = 2 ** 20;
 /** A proxy takes one route in one step, for which other changes wait. */
-const MAX_ROUTE_MATCHES = 4096;
+export const MAX_ROUTE_MATCHES = 4096;
 const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
 const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
 
@@ -46,6 +46,19 @@ export function objectRefusal({ matches, bytes }: Size, inRoute: number): Proble
   return tooLarge('spec.rules', message, fix);
 }
 
+/**
+ * Whether the closed form of an object fits. Its matches have no backends or policies, and it may
+ * have twice as many, so that an object which has just outgrown its limit can keep them all.
+ */
+export function fitsWhenClosed({ matches, bytes }: Size, inRoute: number): boolean {
+  return !objectRefusal({ matches: matches / 2, bytes }, inRoute);
+}
+
+/** What a closed object takes of the budget for those, in matches. A long match counts as several. */
+export function closingCost({ matches, bytes }: Size): number {
+  return Math.max(matches, Math.floor(bytes / (MAX_NAMESPACE.bytes / MAX_NAMESPACE.matches)));
+}
+
 /** Past its namespace's budget an object is closed. Closed routes have a budget of the same size. */
 export type Verdict = 'served' | 'closed' | 'omitted';
 
@@ -71,7 +84,7 @@ export interface Demand extends Size {
   readonly fleet: string;
   readonly namespace: string;
   readonly rank: string;
-  /** How many matches it takes to close it. */
+  /** Its `closingCost`. That is worked out only once it is past the budget, and is 0 until then. */
   readonly closing: number;
 }
 

@@ -1,17 +1,19 @@
 import { closedRoute, type Change, type Table, type Tables } from '@holdfast/config';
 import type { Fleet, FleetId, Problem } from '../contract.ts';
-import { MOST_COVERING_PATHS } from '../core/covering-paths.ts';
 import { toError } from '../engine/computation.ts';
 import { equal } from '../engine/equal.ts';
 import type { Reader } from '../engine/reader.ts';
 import type { Hold } from '../engine/table.ts';
 import {
+  closingCost,
+  fitsWhenClosed,
   namespaceRefusal,
   objectRefusal,
   type Budgets,
   type Demand,
   type Size,
 } from './budgets.ts';
+import { LEAST_ROOM, ROOMS_PAST_BUDGET, ROOMS_WHEN_TOO_LARGE, type Room } from './closing.ts';
 import { compact, NONE } from './compact.ts';
 
 /** What a fleet is, apart from its config. Each fact must come from one translator alone. */
@@ -38,27 +40,19 @@ export interface FleetWriter extends Includer {
   sizeHostList(key: string, hosts: number): void;
   /**
    * Keeps what `write` writes within the limits of budgets.ts. Past one, it stops `write` and calls
-   * `close` in its place, and returns the problem, which it has also reported. `close` is told the
-   * most paths that it may write for each host.
+   * `close` in its place, and returns the problem, which it has also reported. `close` may be
+   * called again with less room.
    */
-  bounded(
-    claimant: Claimant,
-    write: () => void,
-    close: (most: number) => void,
-  ): Problem | undefined;
+  bounded(claimant: Claimant, write: () => void, close: (room: Room) => void): Problem | undefined;
 }
 
-interface Claimant extends Pick<Demand, 'namespace' | 'rank'> {
-  /** How many matches `close` writes with one path for each host. */
-  readonly closing: number;
-}
+type Claimant = Pick<Demand, 'namespace' | 'rank'>;
 
-/** Ends the `write` of `bounded`. */
-class OverLimit extends Error {
-  constructor(readonly problem: Problem) {
-    super(problem.message);
-  }
-}
+/** Is told the size so far and the matches of the latest route. Returns whether writing may go on. */
+type Limit = (size: Size, inRoute: number) => boolean;
+
+/** Ends a `write` or a `close` of `bounded`. */
+class OverLimit extends Error {}
 
 /** Takes all that one object translates into. */
 export interface Writer<Status = never> {
@@ -118,7 +112,7 @@ class Draft implements Writer<unknown> {
   #included = new Set<string>();
   readonly #hostLists = new Map<string, number>();
   /** Of what has been written within `bounded`. */
-  #size: { matches: number; bytes: number } | undefined;
+  #size: { matches: number; bytes: number; readonly limit: Limit } | undefined;
 
   constructor(private readonly budgets: Budgets) {}
 
@@ -166,18 +160,17 @@ class Draft implements Writer<unknown> {
         : 0;
     size.matches += matches;
     size.bytes += key.length + JSON.stringify(entry).length;
-    const problem = objectRefusal(size, matches);
-    if (problem) throw new OverLimit(problem);
+    if (!size.limit(size, matches)) throw new OverLimit();
   }
 
-  /** The size of what `write` writes, or why it was stopped. */
-  #measured(write: () => void): Size | OverLimit {
-    const size = (this.#size = { matches: 0, bytes: 0 });
+  /** The size of what `write` writes, or undefined if the limit stopped it. */
+  #measured(write: () => void, limit: Limit): Size | undefined {
+    const size = (this.#size = { matches: 0, bytes: 0, limit });
     try {
       write();
-      return size;
+      return { matches: size.matches, bytes: size.bytes };
     } catch (error) {
-      if (error instanceof OverLimit) return error;
+      if (error instanceof OverLimit) return undefined;
       throw error;
     } finally {
       this.#size = undefined;
@@ -186,9 +179,9 @@ class Draft implements Writer<unknown> {
 
   #bounded(
     fleet: FleetId,
-    { namespace, rank, closing }: Claimant,
+    { namespace, rank }: Claimant,
     write: () => void,
-    close: (most: number) => void,
+    close: (room: Room) => void,
   ): Problem | undefined {
     const [written, reported] = [this.contributions.length, this.problems.length];
     const included = [...this.#included];
@@ -196,24 +189,25 @@ class Draft implements Writer<unknown> {
       this.contributions.length = written;
       this.#included = new Set(included);
     };
-    let size = this.#measured(write);
+    const closeIn = ([room, ...smaller]: readonly Room[]): Size => {
+      undo();
+      const limit = room ? fitsWhenClosed : () => true;
+      return this.#measured(() => close(room ?? LEAST_ROOM), limit) ?? closeIn(smaller);
+    };
     let refusal: Problem | undefined;
-    if (size instanceof OverLimit) {
-      refusal = size.problem;
-      undo();
-      size = this.#measured(() => close(MOST_COVERING_PATHS));
-    }
-    const { matches, bytes } = size instanceof OverLimit ? { matches: closing, bytes: 0 } : size;
-    if (matches === 0 && !refusal) return undefined;
-    const demand: Demand = { type: 'demand', fleet, namespace, rank, matches, bytes, closing };
-    const verdict = this.budgets.verdict(demand);
-    if (verdict !== 'served') refusal ??= namespaceRefusal(namespace, verdict, this.budgets.limit);
-    if (verdict !== 'served' || size instanceof OverLimit) {
-      undo();
-      if (verdict !== 'omitted') close(1);
+    const size =
+      this.#measured(write, (...soFar) => !(refusal = objectRefusal(...soFar))) ??
+      closeIn(ROOMS_WHEN_TOO_LARGE);
+    if (size.matches === 0 && !refusal) return undefined;
+    const verdict = this.budgets.verdict({ fleet, namespace, rank });
+    let closing = 0;
+    if (verdict !== 'served') {
+      refusal ??= namespaceRefusal(namespace, verdict, this.budgets.limit);
+      closing = closingCost(closeIn(ROOMS_PAST_BUDGET));
+      if (verdict === 'omitted') undo();
     }
     if (refusal) this.problems.splice(reported, Infinity, refusal);
-    this.contributions.push(demand);
+    this.contributions.push({ type: 'demand', fleet, namespace, rank, ...size, closing });
     return refusal;
   }
 }

@@ -1,7 +1,8 @@
+import { lookup } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { coveringPaths } from '../../src/core/index.ts';
 import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
-import { isClosed } from '../nginx/objects.ts';
+import { isClosed, routeFor } from '../nginx/objects.ts';
 import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
 
 const times = <T>(length: number, make: (n: number) => T) =>
@@ -206,4 +207,94 @@ test("past a namespace's budget its youngest objects are closed, then left out, 
 test('the guarded paths of a large Ingress cost one route each', () => {
   const cluster = ingressCluster([shop(150, { 'allowlist-source-range': '10.0.0.1' })]);
   expect(routesOf(cluster).map(({ guarded }) => guarded)).toEqual(times(150, () => 'decoded'));
+});
+
+describe("a closed object leaves another namespace's requests alone", () => {
+  const paths = (name, host, list, year, given = {}) =>
+    createdIn(
+      year,
+      env.ingress(
+        name,
+        list.map((path) => ({ host, path, service: 'web' })),
+        { annotations: env.nginxAnnotations(given) },
+      ),
+    );
+  const pages = (count) => times(count, (n) => `/${n % 2 ? 'c' : 'p'}${n.toString(36)}-page`);
+  const takers = (cluster, ...urls) => urls.map((url) => routeFor(cluster, url)?.source.namespace);
+  const budget = { namespaceBudget: { matches: 4, bytes: 2 ** 20 } };
+
+  test.each([
+    ['the same host', 'shop.test', 6001],
+    ['a wildcard', '*.test', 6001],
+    ['no host', undefined, 6001],
+    ['the same host, when not all paths fit', 'shop.test', 13_000],
+  ])('an Ingress with too many paths, beside a rule for %s', (_, host, count) => {
+    const cluster = ingressCluster([paths('guest', 'shop.test', pages(count), 2021)]);
+    const alone = cluster.fleet().config.hash;
+    const owner = paths('by/shop', host, ['/'], 2020);
+    cluster.set(owner);
+    const urls = ['/cart', '/products', '/p1x', '/p0-page'].map((path) => `shop.test${path}`);
+    expect(takers(cluster, ...urls)).toEqual(['by', 'by', 'by', 'default']);
+    expect(routesOf(cluster).length).toBeLessThanOrEqual(12_001);
+    expect(cluster.remove(owner).fleet().config.hash).toBe(alone);
+  });
+
+  test("an Ingress whose alias falls under another's wildcard", () => {
+    const aliases = { 'server-alias': times(255, (n) => `${n}.example`).join() };
+    const cluster = ingressCluster([
+      paths('large', 'shop.test', pages(1000), 2021, aliases),
+      paths('by/all', '*.example', ['/'], 2020),
+    ]);
+    expect(takers(cluster, '1.example/cart', '1.example/p0-page')).toEqual(['by', 'default']);
+  });
+
+  test("an Ingress past its namespace's budget", () => {
+    const cluster = ingressCluster(
+      [
+        paths('first', 'own.test', pages(4), 2019),
+        paths('second', 'shop.test', ['/blog', '/docs'], 2020),
+        paths('by/shop', 'shop.test', ['/'], 2021),
+      ],
+      budget,
+    );
+    const urls = ['/', '/cart', '/blog', '/docs/a'].map((path) => `shop.test${path}`);
+    expect(urls.map((url) => routeFor(cluster, url)?.source.name)).toEqual([
+      'shop',
+      'shop',
+      'second',
+      'second',
+    ]);
+    expect(isClosed(cluster, 'shop.test/docs/a')).toBe(true);
+  });
+
+  const prefix = (value) => ({ path: { type: 'PathPrefix', value } });
+  test.each([
+    ['paths', ['shop.test'], [prefix('/blog'), prefix('/docs')]],
+    ['paths, beside a wildcard', ['*.test'], [prefix('/blog'), prefix('/docs')]],
+    ['a method', ['shop.test'], [{ ...prefix('/'), method: 'POST' }]],
+  ])("an HTTPRoute with %s, past its namespace's budget", (_, hostnames, matches) => {
+    const own = (name, host, list, year) =>
+      route(
+        'HTTPRoute',
+        name,
+        { hostnames: [host], rules: [{ matches: list, backendRefs: [WEB] }] },
+        year,
+      );
+    const closed = own('second', 'shop.test', matches, 2020);
+    const cluster = clusterOf(
+      [
+        edge([{ ...HTTP, allowedRoutes: { namespaces: { from: 'All' } } }]),
+        own('first', 'own.example', pages(4).map(prefix), 2019),
+        closed,
+        route('HTTPRoute', 'by/shop', { hostnames }, 2021),
+      ],
+      budget,
+    );
+    const taker = (method, target) => {
+      const found = lookup(cluster.inlined(EDGE), { port: 80, host: 'shop.test', method, target });
+      return found.outcome === 'routed' && found.winner.route.source.name;
+    };
+    expect(reasonsOf(cluster, closed)).toEqual(['TooLarge']);
+    expect([taker('GET', '/cart'), taker('POST', '/docs')]).toEqual(['shop', 'second']);
+  });
 });

@@ -1,7 +1,7 @@
 // Writes a route's rules into the fleets of its Gateways.
 import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import { aboutMissing, coveringPaths, partRank, quote } from '../../core/index.ts';
+import { aboutMissing, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import {
@@ -22,6 +22,7 @@ import type { Relations } from '../status/merge.ts';
 import { policedBackend } from '../tls/backend-policies.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
+import { closedRoute } from './closing.ts';
 import type { Rule } from './rules.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
@@ -179,23 +180,6 @@ class RuleWriter {
   }
 }
 
-/** The route as one rule that answers all its requests with an error. */
-function closed(route: AttachedRoute, most: number): AttachedRoute {
-  const paths = coveringPaths(
-    route.rules.flatMap(({ matches }) => matches.map((match) => match.path)),
-    most,
-  );
-  const rules = route.rules.slice(0, 1).map((rule) => ({
-    ...rule,
-    name: undefined,
-    matches: paths.map((path) => ({ path })),
-    action: rule.failure,
-    policies: [],
-    named: [],
-  }));
-  return { ...route, rules, backends: [] };
-}
-
 /** By Gateway. */
 export function serve(
   read: Reader,
@@ -215,9 +199,9 @@ export function serve(
     } else if (route.rules.length > 0 && bindings.length > 0) {
       const writer = new RuleWriter(read, fleet, gateway);
       const refusal = fleet.bounded(
-        { namespace: route.namespace, rank: route.rank, closing: bindings.length },
+        { namespace: route.namespace, rank: route.rank },
         () => writer.write(route, bindings, true),
-        (most) => writer.write(closed(route, most), bindings, false),
+        (room) => writer.write(closedRoute(read, route, bindings, room), bindings, false),
       );
       served.set(gateway, { ...writer.served, refusal });
     }

@@ -254,6 +254,13 @@ export const guestAliases = memo(
   (read, guest: Guest) => aliasesOf(read, guest, guest.namespace),
 );
 
+/** All the other names under which a namespace's rules for a host are served. */
+export function aliasesFor(read: Reader, target: FleetHost, namespace: string): HostPattern[] {
+  if (!isAnnotatedHost(read, target.host)) return [];
+  const own = isGuest(read, target, namespace) ? guestAliases(read, { ...target, namespace }) : [];
+  return [...(effects(read, target).aliases ?? []), ...own];
+}
+
 const ASKED_BY = {
   regex: 'use-regex or rewrite-target',
   closedBy: 'a protection that cannot be applied',

@@ -3,7 +3,7 @@ import type { Dialect } from '../dialect.ts';
 import { adoptedSettings, defaultTrust } from './adopted-settings.ts';
 import { adoptedClasses } from './adoption.ts';
 import { annotationsOf } from './annotations.ts';
-import { isAnnotatedHost } from './hosts.ts';
+import { aliasesFor, isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
 import { mayOutrankItsEqual } from './precedence.ts';
 import { addAnnotatedRoutes } from './routes.ts';
@@ -15,6 +15,7 @@ export const nginxDialect: Dialect = {
     annotations !== undefined ||
     isAdopted(read, fleet) ||
     routes.some((route) => isAnnotatedHost(read, route.host) || mayOutrankItsEqual(route)),
+  aliases: aliasesFor,
   addRoutes: addAnnotatedRoutes,
   passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
   tlsListener,
