@@ -6,6 +6,11 @@ export function patternOf(hostname: string | undefined): HostPattern {
   return hostname.startsWith('*.') ? `*${hostname}` : hostname;
 }
 
+/** A pattern other than `ANY_HOST`, as the Gateway API writes it. */
+export function hostnameOf(pattern: HostPattern): string {
+  return pattern.replace(/^\*\*/, '*');
+}
+
 /** Whether `outer` matches every host that `inner` does. */
 export function covers(outer: HostPattern, inner: HostPattern): boolean {
   return outer === inner || (outer.startsWith(ANY_HOST) && inner.endsWith(outer.slice(2)));

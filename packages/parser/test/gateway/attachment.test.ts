@@ -77,6 +77,26 @@ test('of an HTTPRoute and a GRPCRoute on one hostname, only the older is accepte
   expect(relationOf(cluster.remove(older), newer).Accepted).toBe('True Accepted');
 });
 
+test('a route that is refused for one hostname holds none of its others', () => {
+  const chain = [
+    route('HTTPRoute', 'first', { hostnames: ['*.a.test'] }, 2021),
+    route('GRPCRoute', 'second', { hostnames: ['b.test', '*.a.test'] }, 2022),
+    route('HTTPRoute', 'third', { hostnames: ['b.test', 'c.test'] }, 2023),
+    route('GRPCRoute', 'fourth', { hostnames: ['c.test'] }, 2024),
+  ];
+  const cluster = clusterOf([edge(), chain]);
+  const accepted = (routes) => routes.map((one) => relationOf(cluster, one).Accepted);
+  const [yes, no] = ['True Accepted', 'False HostnameConflict'];
+  expect(accepted(chain)).toEqual([yes, no, yes, no]);
+  expect(cluster.problems(chain[1]!)).toMatchObject([
+    {
+      message: expect.stringContaining('HTTPRoute has the hostname "*.a.test" on listener "http"'),
+    },
+  ]);
+  cluster.remove(chain.slice(0, 1));
+  expect(accepted(chain.slice(1))).toEqual([yes, no, yes]);
+});
+
 // Refusing the newer would let one route without hostnames keep the other kind off a whole listener.
 test.each([
   [[], ['a.test']],

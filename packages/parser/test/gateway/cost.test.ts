@@ -78,3 +78,16 @@ test("neither an acknowledgement nor a listener's new certificate translates a r
   expect(large).toEqual(small);
   expect(large?.changes).toContain('certificates/default/next');
 });
+
+test('a route on a hostname that both kinds ask for translates no other route', () => {
+  const on = (kind: string, name: string, year: number) =>
+    route(kind, name, { hostnames: ['shared.test'] }, year);
+  const [small, large] = [3, 300].map((size) =>
+    clusterOf([
+      edge(),
+      Array.from({ length: size }, (_, n) => on('HTTPRoute', `r${n}`, 2020)),
+      on('GRPCRoute', 'rival', 2021),
+    ]).cost((cluster) => cluster.set(on('HTTPRoute', 'new', 2022), on('GRPCRoute', 'new', 2022))),
+  );
+  expect(large).toEqual(small);
+});

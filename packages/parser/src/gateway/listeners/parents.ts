@@ -47,6 +47,9 @@ export interface Parent {
   readonly listeners: readonly Listener[];
 }
 
+/** The name that the listener with this id has in its Gateway or ListenerSet. */
+export const listenerName = (id: string): string => id.slice(id.lastIndexOf('/') + 1);
+
 export const gatewayFleet = (gateway: string): FleetId => `gateway/${gateway}`;
 
 /** Undefined for a fleet that is not a Gateway's. */

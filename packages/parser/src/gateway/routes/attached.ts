@@ -23,6 +23,7 @@ import {
   type RouteObject,
 } from './attachment.ts';
 import { BackendRefs, type Payload, type UsedBackend } from './backend-refs.ts';
+import { isTaken } from './kind-conflicts.ts';
 import { grpcRule, httpRule, type RouteContext, type Rule } from './rules.ts';
 
 export interface Stream {
@@ -48,37 +49,12 @@ const NONE: readonly never[] = [];
 const bindingsOf = ({ attachments }: Pick<AttachedRoute, 'attachments'>): Binding[] =>
   attachments.flatMap(({ bindings }) => bindings);
 
-type Claim = Pick<AttachedRoute, 'attachments' | 'rank'>;
-
-function byBinding<T extends Claim>(routes: Collection<T>): Index<T> {
+function byBinding(routes: Collection<AttachedRoute>): Index<AttachedRoute> {
   return index(
     routes,
     (route) => bindingsOf(route).map(bindingKey),
     ({ rank }) => rank,
   );
-}
-
-/** What routes would get if the other kind did not exist. */
-function claimsOf<T extends RouteObject>(routes: Collection<T>): Index<Claim> {
-  return byBinding(
-    derive(routes, (route, read): Claim => ({
-      rank: route.rank,
-      attachments: attach(read, route),
-    })),
-  );
-}
-
-const httpClaims = claimsOf(httpRoutes);
-const grpcClaims = claimsOf(grpcRoutes);
-
-/** A host of a listener goes to HTTPRoutes or to GRPCRoutes, whichever kind has the oldest. */
-function isTaken(read: Reader, kind: RouteKind, binding: Binding): boolean {
-  if (kind !== 'HTTPRoute' && kind !== 'GRPCRoute') return false;
-  // Asking for gRPC first means that the claims of HTTPRoutes are only kept once there is a rival.
-  const grpc = read.first(grpcClaims, bindingKey(binding));
-  const http = grpc && read.first(httpClaims, bindingKey(binding));
-  if (!grpc || !http) return false;
-  return kind === (grpc.rank < http.rank ? 'HTTPRoute' : 'GRPCRoute');
 }
 
 function attached<T extends RouteObject>(
@@ -87,7 +63,7 @@ function attached<T extends RouteObject>(
 ): Collection<AttachedRoute> {
   return derive(routes, (route, read): AttachedRoute | undefined => {
     const { kind, namespace, name, rank } = route;
-    const attachments = attach(read, route, (binding) => isTaken(read, kind, binding));
+    const attachments = attach(read, route, (binding) => isTaken(read, route, binding));
     if (attachments.length === 0) return undefined;
     const refs = new BackendRefs(read, route);
     const body = readBody(route, refs, attachments, read);

@@ -1,13 +1,14 @@
 import { ANY_HOST, hostPattern, type HostPattern } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
-import type { Refusal } from '../../core/index.ts';
+import { quote, type Refusal } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import type { ParentReference, RouteKind } from '../api.ts';
 import { problemAt } from '../field.ts';
-import { intersect, patternOf } from '../hostnames.ts';
+import { hostnameOf, intersect, patternOf } from '../hostnames.ts';
 import {
   gatewayParents,
   isKind,
+  listenerName,
   listenerSetParents,
   referredKey,
   type Listener,
@@ -100,12 +101,19 @@ const REFUSALS = {
     message: "none of the route's hostnames falls under a listener's",
     fix: "Change spec.hostnames, or the listener's hostname.",
   },
-  HostnameConflict: {
-    message:
-      'an HTTPRoute and a GRPCRoute cannot share a hostname on one listener, and the other is older',
-    fix: 'Give each its own hostname, or make both HTTPRoutes.',
-  },
 } satisfies Record<string, Omit<Refusal, 'reason'>>;
+
+/** It does not name the rival, which may be another tenant's. */
+function hostnameConflict({ kind }: RouteObject, { listener, pattern }: Binding): Refusal {
+  const rival = kind === 'HTTPRoute' ? 'GRPCRoute' : 'HTTPRoute';
+  const host =
+    pattern === ANY_HOST ? 'all hostnames' : `the hostname ${quote(hostnameOf(pattern))}`;
+  return {
+    reason: 'HostnameConflict',
+    message: `an older ${rival} has ${host} on listener ${quote(listenerName(listener))}, and the two kinds cannot share one`,
+    fix: 'Give each its own hostname, or make both HTTPRoutes.',
+  };
+}
 
 /** `isTaken` tells whether a route of another kind has the better claim to a binding. */
 export function attach(
@@ -118,10 +126,12 @@ export function attach(
     const parent = lookUp(read, ref, route.namespace);
     if (!parent) return [];
     const { gateway, candidates } = parent;
-    const refused = (reason: keyof typeof REFUSALS): Attachment => {
-      const refusal = problemAt(`spec.parentRefs[${position}]`, { reason, ...REFUSALS[reason] });
+    const refusedWith = (why: Refusal): Attachment => {
+      const refusal = problemAt(`spec.parentRefs[${position}]`, why);
       return { ref, gateway, bindings: [], refusal };
     };
+    const refused = (reason: keyof typeof REFUSALS): Attachment =>
+      refusedWith({ reason, ...REFUSALS[reason] });
     if (candidates.length === 0) return refused('NoMatchingParent');
 
     const home = ref.namespace ?? route.namespace;
@@ -138,7 +148,10 @@ export function attach(
       .filter((bindings) => bindings.length > 0);
     if (byListener.length === 0) return refused('NoMatchingListenerHostname');
 
-    const bindings = byListener.filter((all) => !isTaken || !all.some(isTaken)).flat();
-    return bindings.length > 0 ? { ref, gateway, bindings } : refused('HostnameConflict');
+    const taken = byListener.map((all) => isTaken && all.find(isTaken));
+    const bindings = byListener.filter((_, at) => !taken[at]).flat();
+    const [lost] = taken;
+    if (lost && bindings.length === 0) return refusedWith(hostnameConflict(route, lost));
+    return { ref, gateway, bindings };
   });
 }
