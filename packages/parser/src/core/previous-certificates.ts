@@ -13,7 +13,8 @@ import { resolveCertificate, type SecretRef } from './certificates.ts';
 import { placed, quote, type Place } from './refusal.ts';
 
 /** Leaves time for a DNS-01 challenge, or for a person to act on the warning. */
-const GRACE = { ms: 3_600_000, inWords: 'an hour' };
+export const CERTIFICATE_GRACE_MS = 3_600_000;
+const GRACE = { ms: CERTIFICATE_GRACE_MS, inWords: 'an hour' };
 
 /** The Secrets of one place that presents certificates, such as a host or a listener. */
 export interface CertificateChoice {

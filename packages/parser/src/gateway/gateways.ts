@@ -7,7 +7,8 @@ import { objectKey, observations, translator, type Writer } from '../translation
 import { gatewayRefusals, parametersOf, requestedAddresses } from './admission.ts';
 import { problemAt } from './field.ts';
 import { countListenerSets } from './listener-sets.ts';
-import { listenerPorts, socketOf } from './listeners/conflicts.ts';
+import { socketOf } from './listeners/addresses.ts';
+import { listenerPorts } from './listeners/conflicts.ts';
 import { gatewayFleet, gatewayParents } from './listeners/parents.ts';
 import { socket } from './listeners/sockets.ts';
 import {

@@ -4,7 +4,7 @@ import { policiesActingOn } from '../route-policy/attachment.ts';
 import { objectKey, observations, translator, type Writer } from '../translation/index.ts';
 import { gatewayRefusals } from './admission.ts';
 import { problemAt } from './field.ts';
-import { socketOf } from './listeners/conflicts.ts';
+import { socketOf } from './listeners/addresses.ts';
 import { gatewayFleet, gatewayOfSet, listenerSetParents } from './listeners/parents.ts';
 import { quicWarnings } from './listeners/quic.ts';
 import { socket } from './listeners/sockets.ts';

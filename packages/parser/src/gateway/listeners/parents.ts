@@ -23,6 +23,8 @@ const PROTOCOLS = new Map<string, { family: string; kinds: readonly RouteKind[] 
   ['UDP', { family: 'UDP', kinds: ['UDPRoute'] }],
 ]);
 
+export const FAMILIES = [...new Set([...PROTOCOLS.values()].map(({ family }) => family))];
+
 type ParentObject = Stored<'Gateway'> | Stored<'ListenerSet'>;
 
 export interface Listener {

@@ -5,7 +5,8 @@ import type { Problem } from '../../contract.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { http3Obstacle } from '../../fleet-config/index.ts';
 import { gatewaySettings } from '../settings.ts';
-import { listenerAt, portKey, type Port } from './conflicts.ts';
+import { portKey, type Port } from './addresses.ts';
+import { listenerAt } from './conflicts.ts';
 import type { JudgedListener } from './validity.ts';
 
 const whyNoQuic = memo(

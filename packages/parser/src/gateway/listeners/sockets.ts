@@ -7,8 +7,10 @@ import { oldestRoute, payloadOf, type AttachedRoute } from '../routes/attached.t
 import { authority } from '../tls/authorities.ts';
 import { policedBackend } from '../tls/backend-policies.ts';
 import { clientValidation, serverCertificates } from '../tls/termination.ts';
-import { listenerAt, socketKey, type Socket } from './conflicts.ts';
+import { socketKey, type Socket } from './addresses.ts';
+import { listenerAt } from './conflicts.ts';
 import type { Listener } from './parents.ts';
+import { standsAside } from './standing.ts';
 
 type Termination = Extract<ListenerEntry, { protocol: 'https' }>['termination'];
 type Streams = Extract<ListenerEntry, { protocol: 'tcp' }>['streams'];
@@ -74,15 +76,27 @@ function entryOf(
 }
 
 /**
- * What one port does for one host pattern. Each listener asks for its own, and each TLSRoute for
- * those of its hostnames. The most specific listener that covers the pattern decides.
+ * The most specific listener that covers a pattern. One that stands aside may keep its clients from
+ * a broader listener of its own namespace, but not from another's.
  */
-export const socket = fleetPart('gateway-socket', socketKey, (fleet, wanted: Socket, read) => {
+function deciding(read: Reader, wanted: Socket): Listener | undefined {
+  const aside: Listener[] = [];
   for (const hostname of patternsCovering(wanted.hostname)) {
     const listener = listenerAt(read, { ...wanted, hostname });
     if (!listener) continue;
-    const entry = entryOf(read, fleet, listener, wanted);
-    if (entry) fleet.set('listeners', listenerKey(entry), entry);
-    return;
+    if (!standsAside(read, listener))
+      return aside.find(({ owner }) => owner.namespace === listener.owner.namespace) ?? listener;
+    aside.push(listener);
   }
+  return aside[0];
+}
+
+/**
+ * What one port does for one host pattern. Each listener asks for its own, and each TLSRoute for
+ * those of its hostnames.
+ */
+export const socket = fleetPart('gateway-socket', socketKey, (fleet, wanted: Socket, read) => {
+  const listener = deciding(read, wanted);
+  const entry = listener && entryOf(read, fleet, listener, wanted);
+  if (entry) fleet.set('listeners', listenerKey(entry), entry);
 });

@@ -9,7 +9,7 @@ import { memo, type Reader } from '../../engine/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import type { Specs } from '../api.ts';
 import { Field } from '../field.ts';
-import { portKey, type Port } from '../listeners/conflicts.ts';
+import { portKey, type Port } from '../listeners/addresses.ts';
 import {
   gatewayParents,
   listenerSetParents,
