@@ -68,6 +68,7 @@ type GatewayReason =
   | 'ParentNotAccepted'
   | 'PortUnavailable'
   | 'ProtocolConflict'
+  | 'TooManyListeners'
   | 'UnsupportedAddress'
   | 'UnsupportedField'
   | 'UnsupportedValue';

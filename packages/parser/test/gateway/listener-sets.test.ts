@@ -111,3 +111,54 @@ describe('a listener that cannot be served', () => {
     expect(large).toEqual(small);
   });
 });
+
+describe("the ports that a namespace's sets add", () => {
+  const on = (port: number, hostname?: string) => ({ ...HTTP, name: `p${port}`, port, hostname });
+  const range = (first: number, length: number) => Array.from({ length }, (_, n) => on(first + n));
+  const ports = (cluster: Cluster) => Object.keys(served(cluster)).map((key) => parseInt(key));
+
+  test("end at 64, the older first, without the Gateway's own or those it already has", () => {
+    const older = set('ten/z', range(2000, 63), 2020);
+    const listeners = [on(80, 'a.test'), on(3000), on(3001), on(2000, 'a.test')];
+    const newer = set('ten/a', listeners, 2021);
+    const cluster = clusterOf([open(), newer, older, set('by/own', [on(4000)], 2022)]);
+    const accepted = () => Object.values(listenersOf(cluster, newer)).map((one) => one.Accepted);
+    const yes = 'True Accepted';
+    expect(accepted()).toEqual([yes, yes, 'False TooManyListeners', yes]);
+    expect(cluster.problems(newer)).toMatchObject([
+      { field: 'spec.listeners[2].port', message: expect.stringMatching(/3001.* 64 .* ten /) },
+    ]);
+    expect(ports(cluster)).not.toContain(3001);
+    expect(ports(cluster)).toContain(4000);
+
+    cluster.set(open([HTTP, on(2001, 'own.test')]));
+    expect(accepted()).toEqual([yes, yes, yes, yes]);
+    expect(ports(cluster.set(open()))).not.toContain(3001);
+    expect(ports(cluster.remove(older))).toContain(3001);
+  });
+
+  test('claim nothing once they are refused', () => {
+    const cluster = clusterOf([
+      open(),
+      set('ten/a', range(2000, 64), 2020),
+      set('ten/b', [on(3000)], 2021),
+      set('by/own', [on(3000)], 2022),
+    ]);
+    expect(served(cluster)['3000/**']).toBe('by http');
+  });
+
+  test("have no limit in the Gateway's own namespace", () => {
+    const cluster = clusterOf([open(), set('a', range(2000, 64)), set('b', range(3000, 64))]);
+    expect(ports(cluster)).toHaveLength(129);
+  });
+
+  test('cost the same among 300 sets as among 3', () => {
+    const [small, large] = [3, 300].map((size) =>
+      clusterOf([
+        open(),
+        Array.from({ length: size }, (_, n) => set(`ten/s${n}`, [on(8080, `${n}.test`)])),
+      ]).cost((cluster) => cluster.set(set('ten/new', [on(8081)]))),
+    );
+    expect(large).toEqual(small);
+  });
+});

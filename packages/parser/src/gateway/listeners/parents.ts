@@ -13,6 +13,7 @@ import {
 import { patternOf } from '../hostnames.ts';
 import { admits } from '../namespaces.ts';
 import { gatewayClasses, gateways, listenerSets, type Gateway, type Stored } from '../resources.ts';
+import { portBudget, type AddedPorts } from './port-budget.ts';
 
 /** `family` is what a connection starts with, on which all listeners of a port must agree. */
 const PROTOCOLS = new Map<string, { family: string; kinds: readonly RouteKind[] }>([
@@ -37,6 +38,8 @@ export interface Listener {
   readonly hostname: HostPattern;
   /** Undefined for a listener that cannot be served, for its protocol, port or hostname. */
   readonly family: string | undefined;
+  /** Its port is one more than its namespace may add to the Gateway. It then has no `family`. */
+  readonly isPastBudget?: true;
   readonly terminates: boolean;
   readonly kinds: readonly RouteKind[];
   readonly namespaces: NonNullable<AllowedNamespaces>;
@@ -115,11 +118,40 @@ export function gatewayOfSet(
   return read.get(ourGateways, referredKey(spec.parentRef, namespace));
 }
 
-export const listenerSetParents = derive(listenerSets, (set, read): Parent | undefined => {
-  const owner = gatewayOfSet(read, set);
-  if (!owner) return undefined;
-  const gateway = objectKey(owner);
-  const namespaces = owner.spec.allowedListeners?.namespaces ?? {};
-  const allowed = admits(read, namespaces, owner.namespace, set.namespace);
-  return { gateway, rank: set.rank, listeners: allowed ? listenersOf(set, gateway) : [] };
+/** UDP has port numbers of its own. */
+const portOf = ({ spec }: Listener): string =>
+  `${spec.protocol === 'UDP' ? 'udp/' : ''}${spec.port}`;
+
+const portsOf = (listeners: readonly Listener[]): string[] =>
+  listeners.filter(({ family }) => family).map(portOf);
+
+/** Each set as it would be with no budget for ports. The Gateway's own namespace has none. */
+const askingSets = derive(
+  listenerSets,
+  (set, read): { parent: Parent; added?: AddedPorts } | undefined => {
+    const owner = gatewayOfSet(read, set);
+    if (!owner) return undefined;
+    const { namespace, rank } = set;
+    const gateway = objectKey(owner);
+    const namespaces = owner.spec.allowedListeners?.namespaces ?? {};
+    const allowed = admits(read, namespaces, owner.namespace, namespace);
+    const parent = { gateway, rank, listeners: allowed ? listenersOf(set, gateway) : [] };
+    if (namespace === owner.namespace) return { parent };
+    const free = new Set(portsOf(read.get(gatewayParents, gateway)?.listeners ?? []));
+    const ports = portsOf(parent.listeners).filter((port) => !free.has(port));
+    return ports.length > 0 ? { parent, added: { gateway, namespace, rank, ports } } : { parent };
+  },
+);
+
+const portsPastBudget = portBudget(askingSets, ({ added }) => added);
+
+export const listenerSetParents = derive(askingSets, ({ parent, added }, read): Parent => {
+  const refused = added ? portsPastBudget(read, added) : [];
+  if (refused.length === 0) return parent;
+  const listeners = parent.listeners.map((listener): Listener =>
+    listener.family && refused.includes(portOf(listener))
+      ? { ...listener, family: undefined, isPastBudget: true }
+      : listener,
+  );
+  return { ...parent, listeners };
 });

@@ -25,6 +25,7 @@ import {
   isSupportedProtocol,
   type Listener,
 } from './parents.ts';
+import { MAX_ADDED_PORTS } from './port-budget.ts';
 
 export interface JudgedListener {
   readonly listener: Listener;
@@ -44,7 +45,7 @@ function checkKinds({ spec, kinds }: Listener, field: Field): void {
   }
 }
 
-function checkAddress({ spec, family }: Listener, field: Field): void {
+function checkAddress({ spec, family, owner, isPastBudget }: Listener, field: Field): void {
   if (!isSupportedProtocol(spec.protocol)) {
     field
       .at('protocol')
@@ -57,6 +58,14 @@ function checkAddress({ spec, family }: Listener, field: Field): void {
     field
       .at('port')
       .report('PortUnavailable', `the proxy uses port ${spec.port} itself`, 'Choose another port.');
+  } else if (isPastBudget) {
+    field
+      .at('port')
+      .report(
+        'TooManyListeners',
+        `port ${spec.port} is past the ${MAX_ADDED_PORTS} ports that the ListenerSets of namespace ${owner.namespace} may add to this Gateway`,
+        "Use a port that the Gateway or an older set of the namespace has, or have the Gateway's owner add this one.",
+      );
   } else if (!family) {
     field
       .at('hostname')
