@@ -28,3 +28,6 @@ export function byObject<T extends { readonly object: Parameters<typeof describe
   }
   return all;
 }
+
+/** These errors of a policy are about one of its targets, and close nothing. */
+export const OF_ONE_TARGET: readonly Finding['reason'][] = ['Conflicted', 'TargetNotFound'];

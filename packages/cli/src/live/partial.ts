@@ -1,6 +1,7 @@
 // A policy has several targets and a route several parents. An error at one of them leaves the object
 // in force at the others, so it would be wrong to call the object rejected.
 import type { KubeObject } from '@holdfast/kube';
+import { OF_ONE_TARGET } from '@holdfast/model/finding';
 import type { Problem, Reason } from '@holdfast/parser';
 
 interface WithReferences extends KubeObject {
@@ -10,7 +11,6 @@ interface WithReferences extends KubeObject {
   };
 }
 
-const OF_ONE_TARGET: readonly Reason[] = ['TargetNotFound', 'Conflicted'];
 const OF_ONE_PARENT: readonly Reason[] = [
   'HostnameConflict',
   'NoMatchingListenerHostname',

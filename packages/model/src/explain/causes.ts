@@ -49,7 +49,6 @@ class Inquiry {
   readonly #findings: ReadonlyMap<string, readonly Finding[]>;
   readonly #host: string;
   readonly #path: string;
-  readonly #isTaken: boolean;
   readonly #servingFleets: readonly FleetId[];
   readonly #winners: ReadonlySet<string>;
   readonly #nearMisses: ReadonlySet<string>;
@@ -65,7 +64,6 @@ class Inquiry {
     this.#path = journeys.find(({ path }) => path)?.path ?? request.target.replace(/\?.*/, '');
     this.#links = new Links(survey);
     this.#findings = byObject(survey.findings);
-    this.#isTaken = journeys.some(isTaken);
     this.#servingFleets = journeys.filter(isTaken).map(({ fleet }) => fleet);
     this.#winners = objectsOf(journeys.map(({ rule }) => rule));
     this.#nearMisses = objectsOf(journeys.flatMap(({ nearMisses = [] }) => nearMisses));
@@ -77,7 +75,7 @@ class Inquiry {
     // It is usual to spread a host's routes over listeners, as with a redirect on port 80.
     const isHostServed = byName.some(({ ref }) => this.#winners.has(describeRef(ref)));
     // Routes without a host ask for every request, so they are named only if nothing takes it.
-    const forAnyHost = this.#isTaken ? [] : this.#asking(objects, 'any-host');
+    const forAnyHost = this.#servingFleets.length > 0 ? [] : this.#asking(objects, 'any-host');
     const all = [
       ...[...byName, ...forAnyHost].flatMap((asking) => this.#about(asking, isHostServed)),
       ...this.#asking(unwatched, 'by-name').map(({ ref }) => ({

@@ -5,7 +5,7 @@ import type { Source } from '@holdfast/config';
 import type { ObjectRef, Reason } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { isKind } from '@holdfast/parser/kinds';
-import { isError, type Finding } from '../finding.ts';
+import { isError, OF_ONE_TARGET, type Finding } from '../finding.ts';
 import type { Survey } from '../survey/survey.ts';
 
 const BLAMES_A_POLICY: readonly Reason[] = [
@@ -13,8 +13,6 @@ const BLAMES_A_POLICY: readonly Reason[] = [
   'PolicyNotFound',
   'ProtectionNotApplied',
 ];
-/** These errors of a policy are about one of its targets, and close nothing. */
-const OF_A_TARGET: readonly Reason[] = ['Conflicted', 'TargetNotFound'];
 
 function findingsOf(survey: Survey, ref: Source | ObjectRef): Finding[] {
   const name = describeRef(ref);
@@ -50,6 +48,6 @@ export function problemsBehind(survey: Survey, source: Source, isClosed = false)
   );
   const causes = [...blamed.values()]
     .flatMap((policy) => withUnreported(survey, policy))
-    .filter((finding) => isError(finding) && !OF_A_TARGET.includes(finding.reason));
+    .filter((finding) => isError(finding) && !OF_ONE_TARGET.includes(finding.reason));
   return [...own, ...causes];
 }

@@ -3,11 +3,11 @@ import * as env from '@holdfast/envtest';
 import type { Cluster } from '../support/cluster.ts';
 import {
   clusterOf,
-  dated,
   EDGE,
   edge,
   HTTP,
   https,
+  listenerSet,
   listenersOf,
   siteCertificate,
 } from './objects.ts';
@@ -15,13 +15,6 @@ import {
 const HOUR_MS = 3_600_000;
 const open = (listeners: object[] = [HTTP]) =>
   edge(listeners, { allowedListeners: { namespaces: { from: 'All' } } });
-const set = (name: string, listeners: object[], year?: number) =>
-  dated(
-    'ListenerSet',
-    name,
-    { parentRef: { name: 'edge', namespace: 'default' }, listeners },
-    year,
-  );
 const secretIn = (namespace: string) => env.tlsSecret(`${namespace}/site`, siteCertificate);
 
 /** The namespace and protocol of each listener that the proxies have. */
@@ -43,7 +36,7 @@ describe('a listener that cannot be served', () => {
   ])("for %s takes no host from another namespace's wildcard", (_, listener) => {
     const cluster = clusterOf([
       open([https('all', '*.test')]),
-      set('ten/typo', [listener]),
+      listenerSet('ten/typo', [listener]),
       secretIn('ten'),
     ]);
     expect(served(cluster)).toEqual({ '443/**.test': 'default https' });
@@ -51,14 +44,14 @@ describe('a listener that cannot be served', () => {
 
   test("keeps its host from its own namespace's wildcard", () => {
     const listeners = [https('all', '*.test'), https('a', 'shop.test', { name: 'gone' })];
-    const cluster = clusterOf([open(), set('ten/own', listeners), secretIn('ten')]);
+    const cluster = clusterOf([open(), listenerSet('ten/own', listeners), secretIn('ten')]);
     expect(served(cluster)['443/shop.test']).toBe('ten tls');
   });
 
   test('evicts no younger listener, until it can be served', () => {
-    const live = set('by/live', [https('a', 'by.test'), { ...HTTP, port: 8080 }], 2024);
+    const live = listenerSet('by/live', [https('a', 'by.test'), { ...HTTP, port: 8080 }], 2024);
     const old = (hostname: string, secret: string, ...more: object[]) =>
-      set('ten/old', [https('a', hostname, { name: secret }), ...more], 2020);
+      listenerSet('ten/old', [https('a', hostname, { name: secret }), ...more], 2020);
     const cluster = clusterOf([open(), live, secretIn('by'), secretIn('ten')]);
     cluster.nowMs = 0;
     cluster.set(old('ten.test', 'site')).flush();
@@ -85,8 +78,8 @@ describe('a listener that cannot be served', () => {
   test('keeps its host for an hour after its Secret has gone', () => {
     const cluster = clusterOf([
       open([https('all', '*.test')]),
-      set('by/own', [https('a', 'by.test')], 2020),
-      set('ten/rival', [https('a', 'by.test')], 2024),
+      listenerSet('by/own', [https('a', 'by.test')], 2020),
+      listenerSet('ten/rival', [https('a', 'by.test')], 2024),
       secretIn('by'),
       secretIn('ten'),
     ]);
@@ -105,8 +98,8 @@ describe('a listener that cannot be served', () => {
     const [small, large] = [3, 300].map((size) =>
       clusterOf([
         open(),
-        Array.from({ length: size }, (_, n) => set(`s${n}`, [https('a', `${n}.test`)])),
-      ]).cost((cluster) => cluster.set(set('ten/typo', [https('a', '1.test')], 2020))),
+        Array.from({ length: size }, (_, n) => listenerSet(`s${n}`, [https('a', `${n}.test`)])),
+      ]).cost((cluster) => cluster.set(listenerSet('ten/typo', [https('a', '1.test')], 2020))),
     );
     expect(large).toEqual(small);
   });
@@ -118,10 +111,10 @@ describe("the ports that a namespace's sets add", () => {
   const ports = (cluster: Cluster) => Object.keys(served(cluster)).map((key) => parseInt(key));
 
   test("end at 64, the older first, without the Gateway's own or those it already has", () => {
-    const older = set('ten/z', range(2000, 63), 2020);
+    const older = listenerSet('ten/z', range(2000, 63), 2020);
     const listeners = [on(80, 'a.test'), on(3000), on(3001), on(2000, 'a.test')];
-    const newer = set('ten/a', listeners, 2021);
-    const cluster = clusterOf([open(), newer, older, set('by/own', [on(4000)], 2022)]);
+    const newer = listenerSet('ten/a', listeners, 2021);
+    const cluster = clusterOf([open(), newer, older, listenerSet('by/own', [on(4000)], 2022)]);
     const accepted = () => Object.values(listenersOf(cluster, newer)).map((one) => one.Accepted);
     const yes = 'True Accepted';
     expect(accepted()).toEqual([yes, yes, 'False TooManyListeners', yes]);
@@ -140,15 +133,19 @@ describe("the ports that a namespace's sets add", () => {
   test('claim nothing once they are refused', () => {
     const cluster = clusterOf([
       open(),
-      set('ten/a', range(2000, 64), 2020),
-      set('ten/b', [on(3000)], 2021),
-      set('by/own', [on(3000)], 2022),
+      listenerSet('ten/a', range(2000, 64), 2020),
+      listenerSet('ten/b', [on(3000)], 2021),
+      listenerSet('by/own', [on(3000)], 2022),
     ]);
     expect(served(cluster)['3000/**']).toBe('by http');
   });
 
   test("have no limit in the Gateway's own namespace", () => {
-    const cluster = clusterOf([open(), set('a', range(2000, 64)), set('b', range(3000, 64))]);
+    const cluster = clusterOf([
+      open(),
+      listenerSet('a', range(2000, 64)),
+      listenerSet('b', range(3000, 64)),
+    ]);
     expect(ports(cluster)).toHaveLength(129);
   });
 
@@ -156,8 +153,8 @@ describe("the ports that a namespace's sets add", () => {
     const [small, large] = [3, 300].map((size) =>
       clusterOf([
         open(),
-        Array.from({ length: size }, (_, n) => set(`ten/s${n}`, [on(8080, `${n}.test`)])),
-      ]).cost((cluster) => cluster.set(set('ten/new', [on(8081)]))),
+        Array.from({ length: size }, (_, n) => listenerSet(`ten/s${n}`, [on(8080, `${n}.test`)])),
+      ]).cost((cluster) => cluster.set(listenerSet('ten/new', [on(8081)]))),
     );
     expect(large).toEqual(small);
   });

@@ -2,12 +2,12 @@ import * as env from '@holdfast/envtest';
 import type { Cluster } from '../support/cluster.ts';
 import {
   clusterOf,
-  dated,
   EDGE,
   edge,
   grant,
   HTTP,
   https,
+  listenerSet,
   listenersOf,
   route,
   siteCertificate,
@@ -164,16 +164,9 @@ test('the oldest TCPRoute takes the port, and both count as attached', () => {
 describe('ListenerSets', () => {
   const open = { allowedListeners: { namespaces: { from: 'All' } } };
   const named = (name: string) => ({ ...HTTP, name, hostname: `${name}.test` });
-  const set = (name: string, listeners: object[], year?: number) =>
-    dated(
-      'ListenerSet',
-      name,
-      { parentRef: { name: 'edge', namespace: 'default' }, listeners },
-      year,
-    );
 
   test('are refused unless the Gateway allows them', () => {
-    const more = set('more', [named('a')]);
+    const more = listenerSet('more', [named('a')]);
     const cluster = clusterOf([edge(), more]);
     expect(env.conditionsOf(statusOf(cluster, more))).toEqual({
       Accepted: 'False NotAllowed',
@@ -183,8 +176,8 @@ describe('ListenerSets', () => {
   });
 
   test('lose conflicts to the Gateway and to older sets, and win once those are gone', () => {
-    const older = set('z', [named('own'), named('shared'), TCP], 2024);
-    const newer = set('a', [named('shared')]);
+    const older = listenerSet('z', [named('own'), named('shared'), TCP], 2024);
+    const newer = listenerSet('a', [named('shared')]);
     const cluster = clusterOf([edge([named('own')], open), newer, older]);
     expect(listenersOf(cluster, older)).toMatchObject({
       own: { Accepted: 'False HostnameConflict', Programmed: 'False HostnameConflict' },
@@ -197,7 +190,7 @@ describe('ListenerSets', () => {
   });
 
   test("do not inherit their Gateway's grants", () => {
-    const more = set('more', [https('a', 'a.test', { name: 'site', namespace: 'shop' })]);
+    const more = listenerSet('more', [https('a', 'a.test', { name: 'site', namespace: 'shop' })]);
     const cluster = clusterOf([
       edge([HTTP], open),
       more,
@@ -207,7 +200,7 @@ describe('ListenerSets', () => {
   });
 
   test('are not accepted while their Gateway is not', () => {
-    const more = set('more', [named('a')]);
+    const more = listenerSet('more', [named('a')]);
     const cluster = clusterOf([
       edge([HTTP], { ...open, addresses: [{ type: 'Hostname', value: 'a.test' }] }),
       more,

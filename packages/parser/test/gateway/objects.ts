@@ -71,3 +71,11 @@ export function listenersOf(cluster: Cluster, parent: TestObject) {
     listeners.map((listener) => [listener.name, env.conditionsOf(listener)]),
   );
 }
+
+export const listenerSet = (name: string, listeners: object[], year?: number) =>
+  dated(
+    'ListenerSet',
+    name,
+    { parentRef: { name: 'edge', namespace: 'default' }, listeners },
+    year,
+  );
