@@ -78,7 +78,7 @@ async function startNginx(backends) {
   return port;
 }
 
-/** Leaves out the differences that docs/migrating-from-ingress-nginx.md lists. */
+/** Leaves out the differences that docs/adopted-class.md lists. */
 function observed({ status, headers, body, echo }: env.Reply) {
   // "Pages of the proxy's own", and "Response headers of snippets" on refusals.
   if (status >= 400 && status !== 418) return { status };

@@ -48,7 +48,7 @@ export interface DataPlaneOptions extends Omit<Resources, 'descriptors'> {
   readonly maxMetricSeries?: number;
   /** How long open connections get to finish once `run` is aborted. 30 s by default. */
   readonly drainTimeoutMs?: number;
-  /** In place of the defaults, which docs/proxies.md states. */
+  /** In place of the defaults, which docs/reloads.md states. */
   readonly reloadLimits?: Partial<ReloadLimits>;
   /** The pace of all periodic work, which is counted in ticks. One second by default. */
   readonly tickMs?: number;

@@ -1,5 +1,5 @@
 // Where the shape of an Ingress, or its annotations taken together, meet a known difference from
-// ingress-nginx. docs/migrating-from-ingress-nginx.md lists them all.
+// ingress-nginx. docs/adopted-class.md lists them all.
 import type { V1IngressSpec } from '@kubernetes/client-node';
 import type { RawObject } from '../../contract.ts';
 import { parseBool, writtenAnnotations } from '../annotations.ts';

@@ -1,4 +1,4 @@
-// Takes out endpoints that keep failing while their siblings succeed; docs/proxies.md says when.
+// Takes out endpoints that keep failing while their siblings succeed; docs/backends.md says when.
 //
 // HAProxy's own `observe` is not used: it costs every request, needs a health check on every
 // server, takes no account of siblings, and notices a mute endpoint only at the timeout. The agent
