@@ -6,7 +6,7 @@ import { messageChanges, pathChange, policies } from './policies.ts';
 import { template } from './template.ts';
 import { dnsName, entryKey, portNumber, source, statusCode } from './values.ts';
 
-export const MAX_ROUTE_HOSTS = 4096;
+const MAX_ROUTE_HOSTS = 4096;
 export const MAX_ROUTE_POLICIES = 64;
 
 const hosts = z

@@ -11,8 +11,6 @@ export interface Size {
 }
 
 const MIB = 2 ** 20;
-/** A proxy takes one route in one step, for which other changes wait. */
-export const MAX_ROUTE_MATCHES = 4096;
 const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
 const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
 
@@ -28,16 +26,12 @@ export function tooLarge(field: Place, message: string, fix: string): Problem {
   };
 }
 
-/** Why an object cannot be served, once it has this size and a route with this many matches. */
-export function objectRefusal({ matches, bytes }: Size, inRoute: number): Problem | undefined {
-  const fewer = 'or use fewer hostnames, aliases or listeners.';
-  if (inRoute > MAX_ROUTE_MATCHES) {
-    const message = `one rule's matches times its hosts are more than ${count(MAX_ROUTE_MATCHES)}`;
-    return tooLarge('spec.rules', message, `Split that rule, ${fewer}`);
-  }
+/** Why an object cannot be served, once it has this size. */
+export function objectRefusal({ matches, bytes }: Size): Problem | undefined {
   if (matches > MAX_OBJECT.matches) {
     const message = `its paths or matches times their hosts are more than ${count(MAX_OBJECT.matches)}`;
-    return tooLarge('spec.rules', message, `Split it into several objects, ${fewer}`);
+    const fix = 'Split it into several objects, or use fewer hostnames, aliases or listeners.';
+    return tooLarge('spec.rules', message, fix);
   }
   if (bytes <= MAX_OBJECT.bytes) return undefined;
   const message = `its routes and their policies take more than ${MAX_OBJECT.bytes / MIB} MiB`;
@@ -50,8 +44,8 @@ export function objectRefusal({ matches, bytes }: Size, inRoute: number): Proble
  * Whether the closed form of an object fits. Its matches have no backends or policies, and it may
  * have twice as many, so that an object which has just outgrown its limit can keep them all.
  */
-export function fitsWhenClosed({ matches, bytes }: Size, inRoute: number): boolean {
-  return !objectRefusal({ matches: matches / 2, bytes }, inRoute);
+export function fitsWhenClosed({ matches, bytes }: Size): boolean {
+  return !objectRefusal({ matches: matches / 2, bytes });
 }
 
 /** What a closed object takes of the budget for those, in matches. A long match counts as several. */

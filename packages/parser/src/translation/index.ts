@@ -11,5 +11,4 @@ export {
   type MergeStatus,
   type ObjectTranslator,
 } from './translator.ts';
-export { MAX_ROUTE_MATCHES } from './budgets.ts';
 export { MOST_ROOM, type Room } from './closing.ts';

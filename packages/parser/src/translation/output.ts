@@ -48,8 +48,8 @@ export interface FleetWriter extends Includer {
 
 type Claimant = Pick<Demand, 'namespace' | 'rank'>;
 
-/** Is told the size so far and the matches of the latest route. Returns whether writing may go on. */
-type Limit = (size: Size, inRoute: number) => boolean;
+/** Is told the size so far. Returns whether writing may go on. */
+type Limit = (size: Size) => boolean;
 
 /** Ends a `write` or a `close` of `bounded`. */
 class OverLimit extends Error {}
@@ -160,7 +160,7 @@ class Draft implements Writer<unknown> {
         : 0;
     size.matches += matches;
     size.bytes += key.length + JSON.stringify(entry).length;
-    if (!size.limit(size, matches)) throw new OverLimit();
+    if (!size.limit(size)) throw new OverLimit();
   }
 
   /** The size of what `write` writes, or undefined if the limit stopped it. */
@@ -196,7 +196,7 @@ class Draft implements Writer<unknown> {
     };
     let refusal: Problem | undefined;
     const size =
-      this.#measured(write, (...soFar) => !(refusal = objectRefusal(...soFar))) ??
+      this.#measured(write, (soFar) => !(refusal = objectRefusal(soFar))) ??
       closeIn(ROOMS_WHEN_TOO_LARGE);
     if (size.matches === 0 && !refusal) return undefined;
     const verdict = this.budgets.verdict({ fleet, namespace, rank });

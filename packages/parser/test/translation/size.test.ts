@@ -133,8 +133,8 @@ test('a long policy that differs for each path is refused before it is built for
   expect(cluster.translator.evaluations).toBeLessThan(700);
 });
 
-test("an HTTPRoute's hostnames times matches times listeners are limited", () => {
-  const listeners = times(5, (n) => ({ ...HTTP, name: `http-${n}`, port: 80 + n }));
+describe('an HTTPRoute with 16 hostnames and 64 matches', () => {
+  const listeners = times(33, (n) => ({ ...HTTP, name: `http-${n}`, port: 80 + n }));
   const large = route('HTTPRoute', 'shop', {
     hostnames: times(16, (n) => `${n}.test`),
     rules: [
@@ -144,11 +144,46 @@ test("an HTTPRoute's hostnames times matches times listeners are limited", () =>
       },
     ],
   });
-  const cluster = clusterOf([edge(listeners.slice(1)), large]);
-  expect(reasonsOf(cluster, large)).toEqual([]);
-  cluster.set(edge(listeners));
-  expect(relationOf(cluster, large).Accepted).toMatch(/False.*TooLarge/);
-  expectClosedApi(routesOf(cluster, EDGE), 64, { hosts: times(80, () => ({})) }, 500);
+  const withHosts = (cluster) => [...cluster.inlined(EDGE).table('routes').values()];
+  const actionsIn = (cluster, ports) => {
+    const config = cluster.inlined(EDGE);
+    const actions = ports.flatMap((port) =>
+      ['0.test', '15.test'].flatMap((host) =>
+        ['/api/0', '/api/63/x', '/other'].map((target) => {
+          const { winner } = lookup(config, { port, host, method: 'GET', target });
+          return `${target} ${winner?.route.action.status ?? winner?.route.action.type}`;
+        }),
+      ),
+    );
+    return [...new Set(actions)];
+  };
+
+  test('is closed once its listeners take it past the limit', () => {
+    const cluster = clusterOf([edge(listeners.slice(0, 32)), large]);
+    expect(reasonsOf(cluster, large)).toEqual([]);
+    expect(actionsIn(cluster, [80, 111])).toEqual([
+      '/api/0 forward',
+      '/api/63/x forward',
+      '/other undefined',
+    ]);
+    cluster.set(edge(listeners));
+    expect(relationOf(cluster, large).Accepted).toMatch(/False.*TooLarge/);
+    expect(actionsIn(cluster, [80, 112])).toEqual([
+      '/api/0 500',
+      '/api/63/x 500',
+      '/other undefined',
+    ]);
+    const onOneHost = withHosts(cluster).filter(({ hosts }) =>
+      hosts.some(({ table, pattern }) => table.endsWith('http-0') && pattern === '0.test'),
+    );
+    expectClosedApi(onOneHost, 64, {}, 500);
+  });
+
+  test.each([4, 32, 33])('on %i listeners, has no entry that keeps a proxy busy', (count) => {
+    const routes = withHosts(clusterOf([edge(listeners.slice(0, count)), large]));
+    const costs = routes.map(({ matches, hosts }) => matches.length * hosts.length);
+    expect(Math.max(...costs)).toBe(256);
+  });
 });
 
 test("a Service's ports times its endpoints are limited", () => {

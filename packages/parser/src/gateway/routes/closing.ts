@@ -2,11 +2,12 @@
 import type { Match } from '@holdfast/config';
 import { coveringPaths, usedByOthers } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
-import { MAX_ROUTE_MATCHES, type Room } from '../../translation/index.ts';
+import type { Room } from '../../translation/index.ts';
 import { patternsCovering } from '../hostnames.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
 import { grpcClaims, httpClaims } from './claims.ts';
+import { fitInEntry } from './entry-size.ts';
 
 /** The most that the `matches` of one entry of the config can hold. */
 const MAX_ENTRY_MATCHES = 128;
@@ -45,9 +46,8 @@ export function closedRoute(
   const matches = bindings.some((binding) => isShared(read, route.namespace, binding))
     ? written.slice(0, room.asWritten)
     : coveringPaths(paths, room.merged).map((path) => ({ path }));
-  const fitting = Math.max(Math.floor(MAX_ROUTE_MATCHES / bindings.length), 1);
   const rules = route.rules.slice(0, 1).flatMap((rule) =>
-    inGroups(matches, Math.min(fitting, MAX_ENTRY_MATCHES)).map((group) => ({
+    inGroups(matches, Math.min(fitInEntry(bindings.length), MAX_ENTRY_MATCHES)).map((group) => ({
       ...rule,
       name: undefined,
       matches: group,

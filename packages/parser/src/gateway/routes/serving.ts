@@ -1,5 +1,5 @@
 // Writes a route's rules into the fleets of its Gateways.
-import { MAX_ROUTE_HOSTS, type Route } from '@holdfast/config';
+import type { Route } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { aboutMissing, partRank, quote } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
@@ -23,6 +23,7 @@ import { policedBackend } from '../tls/backend-policies.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
 import { closedRoute } from './closing.ts';
+import { fitInEntry } from './entry-size.ts';
 import type { Rule } from './rules.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
@@ -38,19 +39,25 @@ export interface Served {
   readonly policies: readonly string[];
 }
 
-/** Bindings whose listeners have the same RoutePolicies, and no more of them than one entry holds. */
+/** Bindings whose listeners have the same RoutePolicies. Each rule has one entry for each batch. */
 interface Batch {
   readonly inherited: readonly string[];
   readonly bindings: readonly Binding[];
 }
 
-function batchesOf(read: Reader, gateway: string, bindings: readonly Binding[]): Batch[] {
+function batchesOf(
+  read: Reader,
+  gateway: string,
+  { rules }: AttachedRoute,
+  bindings: readonly Binding[],
+): Batch[] {
+  const most = fitInEntry(Math.max(...rules.map(({ matches }) => matches.length)));
   const open = new Map<string, { inherited: readonly string[]; bindings: Binding[] }>();
   const batches: Batch[] = [];
   for (const binding of bindings) {
     const inherited = policiesOfListener(read, { id: binding.listener, gateway });
     let batch = open.get(inherited.join());
-    if (!batch || batch.bindings.length === MAX_ROUTE_HOSTS) {
+    if (!batch || batch.bindings.length === most) {
       open.set(inherited.join(), (batch = { inherited, bindings: [] }));
       batches.push(batch);
     }
@@ -119,7 +126,7 @@ class RuleWriter {
     // A rule already has the problems of its filters, because they go into the route's status.
     const filters = new PolicyStore(fleet, () => undefined);
     const store = new PolicyStore(fleet, (problem) => this.#problems.set(problem.message, problem));
-    for (const [number, batch] of batchesOf(read, gateway, bindings).entries()) {
+    for (const [number, batch] of batchesOf(read, gateway, route, bindings).entries()) {
       const key = [kind, namespace, name, ...(number > 0 ? [number] : [])].join('/');
       const place = placeOf(fleet, key, route, batch.bindings);
       const besides = new Set<string>();
