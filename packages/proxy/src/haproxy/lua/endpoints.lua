@@ -8,6 +8,16 @@ local endpoints = {}
 -- does, the request goes round-robin.
 local MAX_PICKS = 8
 
+-- A server's name may be followed by the times at which its slow start begins and ends; see
+-- wanted/ramps.ts.
+local function read_ramp(list, endpoint)
+  local server, begins, ends = endpoint.server:match("^(%S+) (%d+) (%d+)$")
+  if server then
+    endpoint.server, endpoint.begins, endpoint.ends = server, tonumber(begins), tonumber(ends)
+    list.all_warm_at = math.max(list.all_warm_at or 0, endpoint.ends)
+  end
+end
+
 -- Each is `{ server, token, seed }`, and is also listed under its token and its server.
 local function endpoints_of(backend)
   local id = backend and maps.endpoints:lookup(backend)
@@ -15,6 +25,7 @@ local function endpoints_of(backend)
   if list and not list.by_token then
     list.by_token, list.by_server = {}, {}
     for _, endpoint in ipairs(list.endpoints) do
+      read_ramp(list, endpoint)
       list.by_token[endpoint.token] = endpoint
       list.by_server[endpoint.server] = endpoint
     end
@@ -22,12 +33,25 @@ local function endpoints_of(backend)
   return list or { endpoints = {}, by_token = {}, by_server = {} }
 end
 
--- Rendezvous hashing: only the keys of an endpoint that comes or goes ever move.
-local function highest_for(hash, candidates)
+-- Gives each endpoint a share of the keys in proportion to how far its slow start has come. A newer
+-- endpoint's weight only gains on an older one's, so no key moves back. Equal weights keep the
+-- order of the scores.
+local function weighted(score, endpoint, now)
+  local begins, ends = endpoint.begins, endpoint.ends
+  local weight = begins and math.min(math.max(now - begins, 1) / (ends - begins), 1) or 1
+  return math.log(score / 2 ^ 64 + 0.5) / weight
+end
+
+-- Rendezvous hashing: only the keys of an endpoint that comes or goes ever move. `now` is given
+-- while some endpoint is warming up.
+local function highest_for(hash, candidates, now)
   local best, best_score
   for _, endpoint in ipairs(candidates) do
     local score = (hash ~ endpoint.seed) * 0x9e3779b97f4a7c15
     score = (score ~ score >> 32) * 0xd6e8feb86659fd93
+    if now then
+      score = weighted(score, endpoint, now)
+    end
     if not best or score > best_score then
       best, best_score = endpoint, score
     end
@@ -50,9 +74,12 @@ end
 -- While the choice is ejected, it chooses again among the rest.
 function endpoints.by_hash(exchange, backend, key)
   local hash = exchange.txn.c:xxh64("key " .. key)
-  local candidates = endpoints_of(backend).endpoints
+  local list = endpoints_of(backend)
+  local candidates = list.endpoints
+  local now = list.all_warm_at and exchange.txn.f:date(0, "ms")
+  now = now and now < list.all_warm_at and now
   for _ = 1, MAX_PICKS do
-    local picked = highest_for(hash, candidates)
+    local picked = highest_for(hash, candidates, now)
     if not picked or not is_ejected(exchange, backend, picked) then
       return picked
     end

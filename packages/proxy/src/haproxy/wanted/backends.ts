@@ -23,6 +23,7 @@ import type { Need } from './deferrals.ts';
 import { EndpointLists } from './endpoint-lists.ts';
 import type { Pem } from './pem.ts';
 import { healthy, nearest } from './preferences.ts';
+import { Ramps } from './ramps.ts';
 import { OpenLookups, type Answer, type OpenLookup } from './open-lookups.ts';
 import { joinServers, serversOf, type Servers } from './servers.ts';
 import type { UdpTarget } from './udp-listeners.ts';
@@ -81,7 +82,7 @@ export class Backends {
   readonly targets = new TrackedMap<Target>();
   /** By the backend's key. A `udp` backend is here, and never among `targets`. */
   readonly udpTargets = new TrackedMap<UdpTarget>();
-  /** The names of the servers of each target whose requests Lua steers. */
+  /** The servers of each target whose requests Lua steers, as `Ramps` lists them. */
   readonly stickyServers = new TrackedMap<string[]>();
   /** What each backend's servers need, for the few that need any. */
   readonly pems = new Map<string, readonly Pem[]>();
@@ -96,6 +97,7 @@ export class Backends {
   readonly #entries = new Map<string, Backend>();
   readonly #lists: EndpointLists;
   readonly #dependencies = new Uses();
+  readonly #ramps = new Ramps();
   readonly #stale = new Set<string>();
   readonly #variants = new Map<string, Omit<Variant, 'profile'>>();
   readonly #limits = new VariantLimits();
@@ -240,6 +242,7 @@ export class Backends {
     put(this.refusals, key, servers?.refusal);
     if (servers?.allFail) this.#unhealthy.add(key);
     else this.#unhealthy.delete(key);
+    this.#ramps.update(key, servers, backend?.tuning?.slowStartMs);
 
     const near = backend && servers && nearest(servers, backend, this.#facts);
     const isUdp = backend?.protocol === 'udp';
@@ -264,7 +267,7 @@ export class Backends {
       } else if (this.targets.current.has(id)) {
         this.targets.put(id, undefined);
       }
-      this.#listServers(id, sticky && fits ? servers : undefined);
+      this.#listServers(id, sticky && fits ? servers && this.#ramps.list(key, servers) : undefined);
     };
     const plainId = backendId(key);
     offer(plainId, ownProfile(backend?.tuning), isHashed);
@@ -287,9 +290,8 @@ export class Backends {
     this.targets.put(id, undefined);
   }
 
-  #listServers(id: string, servers: Servers | undefined): void {
-    if (servers || this.stickyServers.current.has(id))
-      this.stickyServers.put(id, servers && [...servers.byName.keys()]);
+  #listServers(id: string, servers: string[] | undefined): void {
+    if (servers || this.stickyServers.current.has(id)) this.stickyServers.put(id, servers);
   }
 
   /** A backend is not reached at all until HAProxy has the PEMs with which it is to be checked. */
