@@ -1,6 +1,7 @@
 import { identityHeaders } from '@holdfast/config';
 import { FairQueue, type QueueLimits } from '../helper/fair-queue.ts';
 import type { Answerer, Materials } from '../helper/protocol.ts';
+import { DocumentFiles } from './document-files.ts';
 import { Issuers } from './issuers.ts';
 import { readQuery, writeAnswer } from './messages.ts';
 import { Sessions } from './sessions.ts';
@@ -19,7 +20,7 @@ export function loginAnswerer(
   directory: string,
   report: (problem: string) => void,
 ): Answerer<'login'> {
-  const issuers = new Issuers(directory, report);
+  const issuers = new Issuers(new DocumentFiles(directory), report);
   const queue = new FairQueue<unknown>(LIMITS);
   let judges = new Map<string, Judge>();
   let checks = 0;

@@ -1,6 +1,4 @@
 // What the helper fetches from issuers: their metadata and their keys.
-import { readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { MAX_JWKS_KEYS, type JwtProvider, type Reach } from '@holdfast/config';
 import { createLocalJWKSet, type JSONWebKeySet } from 'jose';
 import * as client from 'openid-client';
@@ -8,6 +6,7 @@ import type { Materials } from '../helper/protocol.ts';
 import { fetchWithin, type Fetch } from '../helper/reaching.ts';
 import { digest } from '../names.ts';
 import { reachId } from '../routing/ids.ts';
+import type { DocumentFiles } from './document-files.ts';
 import { LastKnown } from './last-known.ts';
 
 /** Plain HTTP is used only where the policy's own URL has it. */
@@ -66,7 +65,7 @@ export class Issuers {
   readonly #held = new Map<string, Held>();
 
   constructor(
-    private readonly directory: string,
+    private readonly files: DocumentFiles,
     private readonly report: (problem: string) => void,
   ) {}
 
@@ -88,12 +87,11 @@ export class Issuers {
     });
   }
 
-  /** Forgets the documents of all other logins, in memory and on disk. */
+  /** Forgets the documents of all other logins, and sets their files aside. */
   keepOnly(logins: readonly Materials['login'][]): void {
     const used = new Set(logins.flatMap(filesOf));
     for (const name of this.#held.keys()) if (!used.has(name)) this.#held.delete(name);
-    // A file that cannot be removed now is tried again at the next change.
-    this.#removeUnused().catch(() => undefined);
+    this.files.keepOnly(used);
   }
 
   #document<T>(what: string, reach: Reach, get: (fetch: Fetch) => Promise<T>): LastKnown<T> {
@@ -106,17 +104,11 @@ export class Issuers {
         this.report(`cannot fetch ${what}: ${describeFailure(error)}`);
       held = {
         way,
-        document: new LastKnown(join(this.directory, name), () => get(fetch), onFailure),
+        document: new LastKnown(this.files.take(name), () => get(fetch), onFailure),
       };
       this.#held.set(name, held);
     }
     held.way.reach = reach;
     return held.document as LastKnown<T>;
-  }
-
-  async #removeUnused(): Promise<void> {
-    for (const file of await readdir(this.directory))
-      if (!this.#held.has(file.replace(/\.new$/, '')))
-        await rm(join(this.directory, file), { force: true });
   }
 }
