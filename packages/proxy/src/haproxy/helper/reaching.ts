@@ -2,7 +2,7 @@
 // own metadata adds more, so every connection is held to the policy's `reach`.
 import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import { request as httpsRequest, type RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import { hostAndPort, serverOf, type Endpoint, type Reach } from '@holdfast/config';
@@ -10,6 +10,8 @@ import { addressesOf, usableAddresses } from '../lookups/dns.ts';
 
 const TIMEOUT_MS = 5_000;
 const MAX_RESPONSE_BYTES = 256 * 1024;
+/** The default rules of web application firewalls refuse a request that has none. */
+const USER_AGENT = 'holdfast';
 
 async function resolved({ host, port }: Endpoint): Promise<Endpoint[]> {
   const addresses = usableAddresses(await addressesOf(host));
@@ -47,6 +49,28 @@ async function bodyOf(response: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+/** Goes on to the next endpoint only if none of the request was sent. */
+async function send(
+  url: URL,
+  options: RequestOptions,
+  body: string | undefined,
+  [endpoint, ...others]: readonly Endpoint[],
+): Promise<IncomingMessage> {
+  const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)({
+    ...endpoint,
+    ...options,
+  });
+  // An error after the headers also ends the body, which is where it is seen.
+  request.on('error', () => undefined).end(body);
+  try {
+    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    return response;
+  } catch (error) {
+    if (others.length === 0 || (error as NodeJS.ErrnoException).syscall !== 'connect') throw error;
+    return send(url, options, body, others);
+  }
+}
+
 export type Fetch = (
   url: string,
   options?: { method?: string; headers?: Record<string, string>; body?: unknown },
@@ -58,20 +82,18 @@ export function fetchWithin(reach: () => Reach): Fetch {
   return async (text, { method, headers, body } = {}) => {
     const url = new URL(text);
     const endpoints = await endpointsFor(url, reach());
-    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)({
-      ...(endpoints[turn++ % endpoints.length] ?? endpoints[0]),
+    const first = turn++ % endpoints.length;
+    const inTurn = [...endpoints.slice(first), ...endpoints.slice(0, first)];
+    const options = {
       ...tlsOptions(url, reach()),
       method,
       path: url.pathname + url.search,
-      headers: { ...headers, host: url.host },
+      headers: { 'user-agent': USER_AGENT, ...headers, host: url.host },
       agent: false,
       signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    // An error after the headers also ends the body, which is where it is seen.
-    request
-      .on('error', () => undefined)
-      .end(body instanceof URLSearchParams ? body.toString() : undefined);
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    };
+    const form = body instanceof URLSearchParams ? body.toString() : undefined;
+    const response = await send(url, options, form, inTurn);
     const bytes = await bodyOf(response);
     const received = Object.entries(response.headersDistinct).flatMap(([name, values = []]) =>
       values.map((value): [string, string] => [name, value]),
