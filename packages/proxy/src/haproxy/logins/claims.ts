@@ -12,14 +12,19 @@ export function nowSeconds(): number {
   return Math.floor(Date.now() / 1000);
 }
 
-function member(value: unknown, name: string): unknown {
-  const isObject = typeof value === 'object' && value !== null;
-  return isObject && Object.hasOwn(value, name) ? (value as Claims)[name] : undefined;
+function member(value: object, name: string): unknown {
+  return Object.hasOwn(value, name) ? (value as Claims)[name] : undefined;
 }
 
-/** A name may hold dots itself, as in `https://shop.example/roles`, so that reading comes first. */
-export function claimAt(claims: Claims, name: string): unknown {
-  return member(claims, name) ?? name.split('.').reduce<unknown>(member, claims) ?? undefined;
+/** Any name along a path may hold dots itself, as in `kubernetes.io.namespace`. The longest comes first. */
+export function claimAt(claims: unknown, path: string): unknown {
+  if (typeof claims !== 'object' || claims === null) return undefined;
+  let found: unknown = member(claims, path) ?? undefined;
+  for (let dot = path.length; found === undefined && dot > 0;) {
+    dot = path.lastIndexOf('.', dot - 1);
+    if (dot > 0) found = claimAt(member(claims, path.slice(0, dot)), path.slice(dot + 1));
+  }
+  return found;
 }
 
 function membersOf(claims: Claims, name: string): string[] {
@@ -40,6 +45,21 @@ export function meets(claims: Claims, { requireClaims }: ClaimRules): boolean {
   return requireClaims.every(({ claim, anyOf }) =>
     membersOf(claims, claim).some((value) => anyOf?.includes(value) ?? !EMPTY.includes(value)),
   );
+}
+
+/** Of a claim that is only tested for some values, those that it holds. `whole` names the claims to leave alone. */
+export function narrowed(
+  claims: Claims,
+  { requireClaims }: ClaimRules,
+  whole: readonly string[],
+): Claims {
+  const entries = Object.entries(claims).map(([name, value]): [string, unknown] => {
+    const tests = requireClaims.filter(({ claim }) => claim === name);
+    if (whole.includes(name) || tests.some(({ anyOf }) => !anyOf)) return [name, value];
+    const isSought = (one: string): boolean => tests.some(({ anyOf }) => anyOf?.includes(one));
+    return [name, membersOf(claims, name).filter(isSought)];
+  });
+  return Object.fromEntries(entries);
 }
 
 export interface Admission {

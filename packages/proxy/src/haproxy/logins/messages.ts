@@ -48,6 +48,11 @@ export function readQuery(line: string): Query {
   };
 }
 
+/** Only what would end a field or the line, so that a claim in any script takes no more room than in its header. */
+function escaped(text: string): string {
+  return text.replace(/[%&\p{Cc}]/gu, encodeURIComponent);
+}
+
 function encode({ headers = [], cookies = [], claims = [], ...rest }: Answer): string {
   const fields = [
     ...Object.entries<string | number | undefined>(rest),
@@ -57,7 +62,7 @@ function encode({ headers = [], cookies = [], claims = [], ...rest }: Answer): s
   ];
   return fields
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}=${encodeURIComponent(String(value).toWellFormed())}`)
+    .map(([name, value]) => `${name}=${escaped(String(value))}`)
     .join('&');
 }
 
@@ -67,7 +72,7 @@ export const MAX_ANSWER_LENGTH = 15_000;
 /** Of one that is too long, a refreshed session is kept. Lua adds what its status lacks. */
 export function writeAnswer(answer: Answer): string {
   const whole = encode(answer);
-  if (whole.length <= MAX_ANSWER_LENGTH) return whole;
+  if (Buffer.byteLength(whole) <= MAX_ANSWER_LENGTH) return whole;
   const { cookies = [] } = answer;
   return encode({ status: cookies.length > 0 ? 307 : 431, cookies });
 }

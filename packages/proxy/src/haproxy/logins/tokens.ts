@@ -4,7 +4,8 @@ import * as jose from 'jose';
 import { admit, meets, nowSeconds, type Admission } from './claims.ts';
 import type { Issuers } from './issuers.ts';
 import type { LastKnown } from './last-known.ts';
-import type { Answer } from './messages.ts';
+import { plainText, type Answer } from './messages.ts';
+import { keysFor } from './matching-keys.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 5;
 /** So a key that its issuer has withdrawn is not believed for long. */
@@ -19,13 +20,32 @@ const ALGORITHMS = [
 export type InTurn = <T>(work: () => Promise<T>) => Promise<T | undefined>;
 
 type Keys = Pick<LastKnown<jose.JSONWebKeySet>, 'get' | 'newest'>;
-type Verdict = jose.JWTPayload | 'invalid' | 'unknown key';
+/** The token's claims, or else why it is refused. */
+type Verdict = jose.JWTPayload | string;
 
-function refusal(status: number, error: string): Answer {
-  return { status, headers: [['www-authenticate', `Bearer error="${error}"`]] };
+const UNKNOWN_KEY = "No key of the token's issuer fits its signature.";
+const NOT_A_JWT = 'The token is not a JWT that is signed with RSA, ECDSA or EdDSA.';
+
+function refusal(status: 401 | 403, reason: string): Answer {
+  const { headers = [], ...rest } = plainText(status, reason);
+  const error = status === 401 ? 'invalid_token' : 'insufficient_scope';
+  return { ...rest, headers: [...headers, ['www-authenticate', `Bearer error="${error}"`]] };
 }
 
-const INVALID = refusal(401, 'invalid_token');
+/** It quotes neither the token nor the policy. */
+function reasonFor(error: unknown): string {
+  const { errors } = jose;
+  if (error instanceof errors.JWTExpired) return 'The token has expired.';
+  if (error instanceof errors.JWTClaimValidationFailed) return notAccepted(error.claim);
+  // A TypeError is about the key, such as one that is too short, and another may still fit.
+  const isOfKey =
+    error instanceof errors.JWSSignatureVerificationFailed || error instanceof TypeError;
+  return isOfKey ? UNKNOWN_KEY : NOT_A_JWT;
+}
+
+function notAccepted(claim: string): string {
+  return `The token's "${claim}" is not accepted here.`;
+}
 
 function fixedKeys(jwks: string): Keys {
   const keys = Promise.resolve(jwks)
@@ -34,42 +54,31 @@ function fixedKeys(jwks: string): Keys {
   return { get: () => keys, newest: () => keys };
 }
 
-/** Each imports a key once. */
-const resolvers = new WeakMap<jose.JSONWebKeySet, ReturnType<typeof jose.createLocalJWKSet>>();
-
 async function verify(
   token: string,
   keys: jose.JSONWebKeySet,
   provider: JwtProvider,
 ): Promise<Verdict> {
-  const resolver = resolvers.get(keys) ?? jose.createLocalJWKSet(keys);
-  resolvers.set(keys, resolver);
   const options = {
     issuer: provider.issuer,
     audience: provider.audiences,
     algorithms: ALGORITHMS,
     clockTolerance: CLOCK_TOLERANCE_SECONDS,
   };
-  try {
-    return (await jose.jwtVerify(token, resolver, options)).payload;
-  } catch (error) {
-    // A token with no `kid` may fit several keys.
-    if (error instanceof jose.errors.JWKSMultipleMatchingKeys) {
-      for await (const key of error) {
-        const verified = await jose.jwtVerify(token, key, options).catch(() => undefined);
-        if (verified) return verified.payload;
-      }
-    }
-    const { JWKSNoMatchingKey, JWKSMultipleMatchingKeys, JWSSignatureVerificationFailed } =
-      jose.errors;
-    const kinds = [JWKSNoMatchingKey, JWKSMultipleMatchingKeys, JWSSignatureVerificationFailed];
-    return kinds.some((kind) => error instanceof kind) ? 'unknown key' : 'invalid';
+  for await (const key of keysFor(token, keys)) {
+    const verdict = await jose
+      .jwtVerify(token, key, options)
+      .then(({ payload }) => payload, reasonFor);
+    if (verdict !== UNKNOWN_KEY) return verdict;
   }
+  return UNKNOWN_KEY;
 }
 
-function claimedIssuer(token: string): string | undefined {
+/** What a token says of itself, before any check. Undefined if it cannot be a JWT of ours. */
+function unverified(token: string): jose.JWTPayload | undefined {
   try {
-    return jose.decodeJwt(token).iss;
+    const { alg = '' } = jose.decodeProtectedHeader(token);
+    return ALGORITHMS.includes(alg) ? jose.decodeJwt(token) : undefined;
   } catch {
     return undefined;
   }
@@ -95,18 +104,20 @@ export class Tokens {
     terms: Omit<Admission, 'rules'>,
     inTurn: InTurn,
   ): Promise<Answer | undefined> {
-    const issuer = claimedIssuer(token);
-    let answer: Answer | undefined = INVALID;
-    for (const provider of this.#providers.filter((one) => one.issuer === issuer)) {
+    const claimed = unverified(token);
+    if (!claimed) return refusal(401, NOT_A_JWT);
+    let answer: Answer | undefined = refusal(401, notAccepted('iss'));
+    for (const provider of this.#providers.filter((one) => one.issuer === claimed.iss)) {
       const tryWith = async (keys: jose.JSONWebKeySet | undefined): Promise<Verdict | undefined> =>
         keys && inTurn(() => verify(token, keys, provider));
       const known = await provider.keys.get();
       let verdict = await tryWith(known);
-      const newest = verdict === 'unknown key' ? await provider.keys.newest() : known;
+      const newest = verdict === UNKNOWN_KEY ? await provider.keys.newest() : known;
       if (newest !== known) verdict = await tryWith(newest);
       if (verdict === undefined) answer = undefined;
+      if (typeof verdict === 'string') answer &&= refusal(401, verdict);
       if (typeof verdict !== 'object') continue;
-      if (!meets(verdict, this.jwt)) return refusal(403, 'insufficient_scope');
+      if (!meets(verdict, this.jwt)) return refusal(403, 'The token lacks a required claim.');
       const endsAt = (verdict.exp ?? Infinity) + CLOCK_TOLERANCE_SECONDS;
       return admit(
         verdict,
