@@ -4,6 +4,7 @@ import * as client from 'openid-client';
 import type { Revealed } from '../helper/protocol.ts';
 import { fetchWithin, type Fetch } from '../helper/reaching.ts';
 import { claimAt, nowSeconds, type Claims } from './claims.ts';
+import { ClientCredentials } from './client-credentials.ts';
 import { schemeOptions, type Issuers } from './issuers.ts';
 import type { LastKnown } from './last-known.ts';
 
@@ -36,14 +37,6 @@ export interface Refreshed {
   readonly failure?: unknown;
 }
 
-/** The token endpoint's refusal of the client is the policy's fault, and says nothing of the user. */
-function blameClient(error: unknown): never {
-  const isRefused =
-    error instanceof client.WWWAuthenticateChallengeError ||
-    (error instanceof client.ResponseBodyError && error.error === 'invalid_client');
-  throw isRefused ? new Error("invalid_client: check the clientID and the client's secret") : error;
-}
-
 /** Whether the issuer has answered and said no, rather than failed to answer. */
 export function isDenial(error: unknown): boolean {
   if (error instanceof client.ResponseBodyError) return error.status < 500 && error.status !== 429;
@@ -53,9 +46,17 @@ export function isDenial(error: unknown): boolean {
   );
 }
 
+/** The user's info is also refused with a status alone. */
+function withholdsInfo(error: unknown): boolean {
+  const response = error instanceof client.ClientError ? error.cause : undefined;
+  const status = response instanceof Response ? response.status : 0;
+  return isDenial(error) || [400, 401, 403, 404].includes(status);
+}
+
 export class RelyingParty {
   readonly #metadata: LastKnown<client.ServerMetadata>;
   readonly #fetch: Fetch;
+  readonly #credentials: ClientCredentials;
 
   constructor(
     private readonly oidc: Revealed<Oidc>,
@@ -64,6 +65,7 @@ export class RelyingParty {
   ) {
     this.#metadata = issuers.metadata(oidc.issuer, reach);
     this.#fetch = fetchWithin(() => reach);
+    this.#credentials = new ClientCredentials(oidc.clientSecret);
   }
 
   async begin(redirectUri: string): Promise<{ url: URL; attempt: Attempt }> {
@@ -91,11 +93,13 @@ export class RelyingParty {
       expectedNonce: attempt.nonce,
       pkceCodeVerifier: attempt.verifier,
     };
-    const tokens = await client.authorizationCodeGrant(config, callback, checks).catch(blameClient);
+    const tokens = await this.#asClient(config, (own) =>
+      client.authorizationCodeGrant(own, callback, checks),
+    );
     return this.#grantOf(config, tokens, wanted);
   }
 
-  /** Undefined if the issuer has ended the grant, or now speaks of another user. */
+  /** Undefined if the issuer has ended the grant or speaks of another user, or only a new login can tell the claims. */
   async refresh(
     before: Grant,
     refreshToken: string,
@@ -104,9 +108,15 @@ export class RelyingParty {
     const config = await this.#configuration();
     let latest = refreshToken;
     try {
-      const tokens = await client.refreshTokenGrant(config, refreshToken).catch(blameClient);
+      const tokens = await this.#asClient(config, (own) =>
+        client.refreshTokenGrant(own, refreshToken),
+      );
       latest = tokens.refresh_token ?? latest;
       const grant = await this.#grantOf(config, tokens, wanted, before);
+      // With no new ID token, a claim that is gone may have been withdrawn, or only ever stated there.
+      const isLost = (name: string): boolean =>
+        claimAt(grant.claims, name) === undefined && claimAt(before.claims, name) !== undefined;
+      if (!tokens.id_token && wanted.some(isLost)) return undefined;
       return grant.claims.sub === before.claims.sub ? { grant } : undefined;
     } catch (failure) {
       if (isDenial(failure)) return undefined;
@@ -121,7 +131,9 @@ export class RelyingParty {
     const { revocation_endpoint, end_session_endpoint } = config.serverMetadata();
     // The cookie goes either way. This only keeps a copy of it from being refreshed.
     if (refreshToken && revocation_endpoint)
-      await client.tokenRevocation(config, refreshToken).catch(() => undefined);
+      await this.#asClient(config, (own) => client.tokenRevocation(own, refreshToken)).catch(
+        () => undefined,
+      );
     if (!end_session_endpoint) return undefined;
     const { afterLogoutUrl } = this.oidc;
     return client.buildEndSessionUrl(config, {
@@ -144,13 +156,14 @@ export class RelyingParty {
         .fetchUserInfo(config, tokens.access_token, String(claims.sub))
         .catch((error: unknown) => {
           // Some issuers keep it from a token that is meant for an API. The ID token then has to do.
-          if (stated && isDenial(error)) return {};
+          if (stated && withholdsInfo(error)) return {};
           throw error;
         });
       claims = stated ? { ...info, ...stated } : info;
     }
-    const seconds =
-      tokens.expires_in ?? (stated ? stated.exp - nowSeconds() : DEFAULT_TOKEN_SECONDS);
+    // Some say 0 for a token that never ends. Taken at its word, each refresh would lead to another.
+    const lifetimes = [tokens.expires_in ?? 0, stated ? stated.exp - nowSeconds() : 0];
+    const seconds = lifetimes.find((one) => one > 0) ?? DEFAULT_TOKEN_SECONDS;
     return {
       claims: Object.fromEntries(
         Object.entries(claims).filter(([name]) => !SPENT_CLAIMS.includes(name)),
@@ -162,20 +175,23 @@ export class RelyingParty {
     };
   }
 
+  #asClient<T>(
+    config: client.Configuration,
+    call: (own: client.Configuration) => Promise<T>,
+  ): Promise<T> {
+    const metadata = config.serverMetadata();
+    return this.#credentials.present(metadata, (way) => call(this.#configure(metadata, way)));
+  }
+
   async #configuration(): Promise<client.Configuration> {
-    const { issuer, clientId, clientSecret } = this.oidc;
     const metadata = await this.#metadata.get();
     if (!metadata) throw new Error('its metadata has never been fetched');
-    const methods = metadata.token_endpoint_auth_methods_supported ?? ['client_secret_basic'];
-    const authenticate = methods.includes('client_secret_basic')
-      ? client.ClientSecretBasic
-      : client.ClientSecretPost;
-    const config = new client.Configuration(
-      metadata,
-      clientId,
-      undefined,
-      authenticate(clientSecret),
-    );
+    return this.#configure(metadata, client.None());
+  }
+
+  #configure(metadata: client.ServerMetadata, way: client.ClientAuth): client.Configuration {
+    const { issuer, clientId } = this.oidc;
+    const config = new client.Configuration(metadata, clientId, undefined, way);
     config[client.customFetch] = this.#fetch;
     for (const apply of schemeOptions(issuer)) apply(config);
     return config;

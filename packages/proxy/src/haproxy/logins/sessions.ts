@@ -7,7 +7,8 @@
 import { hash } from 'node:crypto';
 import type { Oidc, Reach } from '@holdfast/config';
 import type { Revealed } from '../helper/protocol.ts';
-import { admit, claimAt, meets, nowSeconds, type Admission } from './claims.ts';
+import { digest } from '../names.ts';
+import { admit, claimAt, meets, narrowed, nowSeconds, type Admission } from './claims.ts';
 import { cookieKey, Jar } from './cookies.ts';
 import { describeFailure, type Issuers } from './issuers.ts';
 import { MAX_ANSWER_LENGTH, plainText, type Answer, type Query } from './messages.ts';
@@ -43,6 +44,8 @@ interface Session extends Grant {
   readonly scopes?: readonly string[];
   /** The claims that the policy named when the issuer was last asked. */
   readonly sought?: readonly string[];
+  /** Set if its lists hold only the values that the policy asked for: the digest of those rules. */
+  readonly narrowedFor?: string | undefined;
 }
 
 interface Visit extends Omit<Query, 'cookies'> {
@@ -78,6 +81,7 @@ export class Sessions {
   readonly #key: Uint8Array;
   /** The claims that the policy names. */
   readonly #named: readonly string[];
+  readonly #rulesDigest: string;
   /** By refresh token. An issuer that rotates them takes a second use of one for a theft. */
   readonly #refreshes = new Map<string, Promise<Refreshed | undefined>>();
   #reportedAt = -Infinity;
@@ -92,6 +96,7 @@ export class Sessions {
     this.#key = cookieKey(oidc);
     const rules = [...oidc.claimsToHeaders, ...oidc.requireClaims];
     this.#named = [...new Set(rules.map(({ claim }) => claim))];
+    this.#rulesDigest = digest(JSON.stringify(rules));
   }
 
   async answer(query: Query, terms: Omit<Admission, 'rules'>): Promise<Answer> {
@@ -118,7 +123,7 @@ export class Sessions {
     if (this.#needsRefresh(session)) {
       const refreshed = await this.#refresh(session, visit);
       if (!refreshed) return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
-      session = { ...session, ...refreshed.grant, sought: this.#named };
+      session = { ...session, ...refreshed.grant, sought: this.#named, narrowedFor: undefined };
       cookies = await this.#keep(session, visit);
       if (refreshed.failure) {
         this.#note(refreshed.failure);
@@ -146,10 +151,11 @@ export class Sessions {
   }
 
   /** Also if the policy has come to want what the session was not made with. */
-  #needsRefresh({ refreshAt, accessToken, claims, sought = [] }: Session): boolean {
+  #needsRefresh({ refreshAt, accessToken, claims, sought = [], narrowedFor }: Session): boolean {
     return (
       refreshAt <= nowSeconds() ||
       (this.oidc.forwardsAccessToken && !accessToken) ||
+      (narrowedFor !== undefined && narrowedFor !== this.#rulesDigest) ||
       this.#named.some((name) => !sought.includes(name) && claimAt(claims, name) === undefined)
     );
   }
@@ -219,13 +225,15 @@ export class Sessions {
     return refreshing;
   }
 
-  /** A session that is too large first loses the hint for its logout, and then the unused claims. */
+  /** A session that is too large loses the hint for its logout, then the unused claims, then the unused groups. */
   async #keep(session: Session, visit: Visit): Promise<string[]> {
     const claims = Object.fromEntries(
       ['sub', ...this.#wanted(visit)].map((name) => [name, claimAt(session.claims, name)]),
     );
     const lighter = { ...session, idToken: undefined };
-    for (const form of [session, lighter, { ...lighter, claims }]) {
+    const whole = ['sub', ...visit.claims, ...this.oidc.claimsToHeaders.map(({ claim }) => claim)];
+    const least = { claims: narrowed(claims, this.oidc, whole), narrowedFor: this.#rulesDigest };
+    for (const form of [session, lighter, { ...lighter, claims }, { ...lighter, ...least }]) {
       const cookies = await visit.jar.seal(SESSION, form, this.#endOf(session));
       if (cookies) return cookies;
     }
