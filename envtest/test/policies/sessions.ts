@@ -3,7 +3,7 @@ import { policy, prefix, route, target, to, withHeaders, world } from './fixture
 import { HTML, startLogin } from './logins.ts';
 
 /** Asks as a browser would, with the cookies that earlier answers have left. */
-function clientWith(header = '') {
+export function clientWith(header = '') {
   const jar = new Map(header ? header.split('; ').map((one) => one.split('=')) : []);
   return async (url, headers = {}) => {
     const cookie = [...jar].map((pair) => pair.join('=')).join('; ');
