@@ -8,24 +8,17 @@ local endpoints = {}
 -- does, the request goes round-robin.
 local MAX_PICKS = 8
 
--- A server's name may be followed by the times at which its slow start begins and ends; see
--- wanted/ramps.ts.
-local function read_ramp(list, endpoint)
-  local server, begins, ends = endpoint.server:match("^(%S+) (%d+) (%d+)$")
-  if server then
-    endpoint.server, endpoint.begins, endpoint.ends = server, tonumber(begins), tonumber(ends)
-    list.all_warm_at = math.max(list.all_warm_at or 0, endpoint.ends)
-  end
-end
-
--- Each is `{ server, token, seed }`, and is also listed under its token and its server.
+-- Each is `{ server, token, seed }`, with `begins` and `ends` if it has had a slow start. It is also
+-- listed under its token and its server.
 local function endpoints_of(backend)
   local id = backend and maps.endpoints:lookup(backend)
   local list = id and documents.get(id)
   if list and not list.by_token then
     list.by_token, list.by_server = {}, {}
     for _, endpoint in ipairs(list.endpoints) do
-      read_ramp(list, endpoint)
+      if endpoint.ends then
+        list.all_warm_at = math.max(list.all_warm_at or 0, endpoint.ends)
+      end
       list.by_token[endpoint.token] = endpoint
       list.by_server[endpoint.server] = endpoint
     end

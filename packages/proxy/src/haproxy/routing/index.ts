@@ -1,4 +1,5 @@
 // Turns routes and policies into the maps that program/http reads. docs/internals/routing.md explains them.
+export type { Ramp, SteeredServers } from './endpoints.ts';
 export { backendId, hashId } from './ids.ts';
 export type { ListedNames } from './listed-names.ts';
 export { copyOfEntry } from './listeners.ts';

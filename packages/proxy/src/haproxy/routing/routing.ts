@@ -20,7 +20,7 @@ import {
   type Link,
 } from './compile.ts';
 import { Contents, type Content } from './contents.ts';
-import { Endpoints } from './endpoints.ts';
+import { Endpoints, type SteeredServers } from './endpoints.ts';
 import { backendId, namespaceId } from './ids.ts';
 import { METHOD_NAME } from './link-format.ts';
 import { MATCHED_NAMES, mostUsed, type ListedNames, type NameUse } from './listed-names.ts';
@@ -107,7 +107,7 @@ export class Routing {
   }
 
   /** Names the servers of a backend in a sticky pool, and returns the edits. */
-  setServers(backend: string, servers: readonly string[] | undefined): MapEdit[] {
+  setServers(backend: string, servers: SteeredServers | undefined): MapEdit[] {
     this.#endpoints.set(backend, servers);
     return this.#maps.takeEdits();
   }

@@ -16,7 +16,7 @@ import {
   type Profile,
 } from '../program/profile.ts';
 import { endpointOfServer } from '../program/servers.ts';
-import { backendId, pooledBackendId, type PoolUse } from '../routing/index.ts';
+import { backendId, pooledBackendId, type PoolUse, type SteeredServers } from '../routing/index.ts';
 import { Groups, put, TrackedMap, Uses } from './collections.ts';
 import { dependency, type Credentials } from './credentials.ts';
 import type { Need } from './deferrals.ts';
@@ -82,8 +82,8 @@ export class Backends {
   readonly targets = new TrackedMap<Target>();
   /** By the backend's key. A `udp` backend is here, and never among `targets`. */
   readonly udpTargets = new TrackedMap<UdpTarget>();
-  /** The servers of each target whose requests Lua steers, as `Ramps` lists them. */
-  readonly stickyServers = new TrackedMap<string[]>();
+  /** The servers of each target whose requests Lua steers. */
+  readonly stickyServers = new TrackedMap<SteeredServers>();
   /** What each backend's servers need, for the few that need any. */
   readonly pems = new Map<string, readonly Pem[]>();
   readonly refusals = new Map<string, string>();
@@ -290,7 +290,7 @@ export class Backends {
     this.targets.put(id, undefined);
   }
 
-  #listServers(id: string, servers: string[] | undefined): void {
+  #listServers(id: string, servers: SteeredServers | undefined): void {
     if (servers || this.stickyServers.current.has(id)) this.stickyServers.put(id, servers);
   }
 
