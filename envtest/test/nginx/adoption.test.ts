@@ -1,11 +1,8 @@
 import * as env from '../../src/index.ts';
-import { OFFICE, site, startWith } from './sites.ts';
+import { ADOPT, adopted, config, OFFICE, site, startWith } from './sites.ts';
 
 env.useCleanUp();
 
-const ADOPT = ['--adopt-nginx-class', 'nginx', '--adopt-nginx-config', 'default/nginx'];
-const config = (data) => env.object('ConfigMap', 'nginx', { data });
-const adopted = (name, given?, rule?) => site(name, given, { className: 'nginx', ...rule });
 const addressesOf = async (name) =>
   (await stack.api.get(`Ingress/${name}`)).status.loadBalancer.ingress;
 

@@ -10,6 +10,13 @@ export function site(name, given = {}, rule = {}) {
   return env.ingress(name, { host, service: 'web', ...rule }, options);
 }
 
+/** A manager's flags that adopt the class `nginx`, whose ConfigMap `config` makes. */
+export const ADOPT = ['--adopt-nginx-class', 'nginx', '--adopt-nginx-config', 'default/nginx'];
+export const config = (data) => env.object('ConfigMap', 'nginx', { data });
+export const adopted = (name, given?, rule?) => site(name, given, { className: 'nginx', ...rule });
+export const nginxClass = (name) =>
+  env.object('IngressClass', name, { spec: { controller: 'k8s.io/ingress-nginx' } });
+
 export const pattern = (path) => ({ path, pathType: 'ImplementationSpecific' });
 
 /** Applies all objects before the manager starts, so that a Ready proxy has every one of them. */
