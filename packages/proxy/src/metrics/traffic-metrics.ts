@@ -18,6 +18,8 @@ const TOTALS = [
   ['bytesOut', 'sent_bytes', 'Bytes from a Service to clients.'],
   ['connectErrors', 'connect_errors', 'Requests that could reach no endpoint of a Service.'],
   ['retries', 'retries', 'Attempts on a Service that were made again.'],
+  ['incomplete', 'incomplete_responses', 'Responses and streams that a Service broke off.'],
+  ['clientAborts', 'client_aborts', 'Requests and streams that their client left before the end.'],
   [
     'refused',
     'over_budget',

@@ -21,6 +21,10 @@ export interface BackendCounters {
   readonly bytesOut: number;
   readonly connectErrors: number;
   readonly retries: number;
+  /** Responses that an endpoint broke off after their headers, and streams that it reset. */
+  readonly incomplete: number;
+  /** Requests whose client left before the end. HAProxy 3.0.11 also counts a body that stalls here. */
+  readonly clientAborts: number;
   /** For being past the backend's or its namespace's budget of connections. */
   readonly refused: number;
 }
@@ -51,6 +55,8 @@ function fromRow(
     bytesOut: count('bout'),
     connectErrors: count('econ'),
     retries: count('wretr') + count('wredis'),
+    incomplete: count('srv_abrt'),
+    clientAborts: count('cli_abrt'),
     refused: count('dreq') + refusedStreams,
   };
 }
