@@ -4,6 +4,7 @@ import type { Logger } from '@holdfast/telemetry';
 import type { Registry } from 'prom-client';
 import { registerEjectionMetrics } from '../metrics/ejection-metrics.ts';
 import { registerQuicMetrics } from '../metrics/quic-metrics.ts';
+import { registerSpanMetrics } from '../metrics/span-metrics.ts';
 import { registerUdpMetrics } from '../metrics/udp-metrics.ts';
 import { descriptorLimit, everyInterval, systemClock, type Clock } from '../system.ts';
 import { RelaySupervisor } from '../udp/supervisor.ts';
@@ -122,7 +123,12 @@ export class DataPlane {
       logger,
       onNewAnswer: catchUp,
     });
-    this.#helper = new Helper({ socketPath: join(directory, HELPER_SOCKET), clock, logger });
+    this.#helper = new Helper({
+      socketPath: join(directory, HELPER_SOCKET),
+      clock,
+      logger,
+      onSpans: registerSpanMetrics(options.registry),
+    });
     this.#intake = new Intake({ directory, wanted, lookups: this.#lookups, helper: this.#helper });
     this.#supervisor = new Supervisor({
       directory,

@@ -1,7 +1,11 @@
-import { createServer } from 'node:http';
+import { readdirSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { Agent, createServer, type RequestListener } from 'node:http';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import * as env from '@holdfast/envtest';
+import { SPAN_PIPE } from '../../src/haproxy/names.ts';
 import { configure, forwarding, responding } from './admin-client.ts';
 
 env.useCleanUp();
@@ -156,4 +160,58 @@ test('a collector that hangs fails no request, and gets spans again once it is b
   collects = true;
   await passedOn('/again');
   await spanOf('/again');
+});
+
+describe('each span is counted', () => {
+  let own: env.Proxy;
+  const counted = async (result: string): Promise<number> =>
+    (await own.metric('holdfast_proxy_spans_total', { result })) ?? 0;
+
+  async function startTracing(collect: RequestListener): Promise<void> {
+    const { address, port } = env.place({});
+    await env.listen(createServer(collect), address, port);
+    own = await env.startProxy();
+    const to = { url: `http://${address}:${port}/v1/traces`, sampleRatio: 1, serviceName: 'edge' };
+    await configure(own, ['settings', 'fleet', { tracing: to }], responding('a.test', 200));
+  }
+
+  /** In rounds that the pipe to the helper has room for. */
+  async function trace(rounds: number): Promise<void> {
+    const agent = new Agent({ keepAlive: true });
+    for (let round = 0; round < rounds; round++)
+      await Promise.all(Array.from({ length: 32 }, () => own.request('a.test', { agent })));
+    agent.destroy();
+  }
+
+  test('as sent, or as lost when the collector refuses it', async () => {
+    let status = 200;
+    await startTracing((_, response) => response.writeHead(status).end());
+    await trace(1);
+    await env.eventually(async () => expect(await counted('sent')).toBe(32));
+    status = 500;
+    await trace(2);
+    await env.eventually(async () => expect(await counted('send_failed')).toBe(64));
+    expect([await counted('sent'), await counted('queue_full')]).toEqual([32, 0]);
+  });
+
+  test('as dropped when the queue for a collector that hangs is full', async () => {
+    await startTracing(() => undefined);
+    await env.eventually(async () => {
+      await trace(20);
+      expect(await counted('queue_full')).toBeGreaterThan(0);
+    });
+    expect(await counted('sent')).toBe(0);
+  });
+
+  test('as dropped when a second brings too many', async () => {
+    await startTracing((_, response) => response.end());
+    await trace(1);
+    await env.eventually(() => counted('sent'));
+    // No client of a test is sure to be that quick, so these lines go straight into the pipe.
+    const [pipe = ''] = readdirSync(own.stateDir, { recursive: true, encoding: 'utf8' }).filter(
+      (path) => path.endsWith(SPAN_PIPE),
+    );
+    await writeFile(join(own.stateDir, pipe), '{}\n'.repeat(2500));
+    await env.eventually(async () => expect(await counted('over_rate')).toBe(500));
+  });
 });

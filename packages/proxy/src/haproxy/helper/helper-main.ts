@@ -27,7 +27,9 @@ const ANSWERERS: { readonly [K in Kind]: Answerer<K> } = {
   password: passwordAnswerer(reportProblem),
   login: loginAnswerer(join(dirname(SOCKET_PATH), ISSUER_DIRECTORY), reportProblem),
   store: storeAnswerer((report) => process.send?.(report)),
-  tracing: spanCollector(join(dirname(SOCKET_PATH), SPAN_PIPE), reportProblem),
+  tracing: spanCollector(join(dirname(SOCKET_PATH), SPAN_PIPE), reportProblem, (counts) =>
+    process.send?.({ type: 'spans', counts } satisfies Report),
+  ),
 };
 
 /** Each holds a connection here, and a client's in HAProxy. */

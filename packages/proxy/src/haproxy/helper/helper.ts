@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import type { Change } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import { atMost, type Clock } from '../../system.ts';
+import type { SpanCounts } from '../traces/span-counts.ts';
 import { HelperMaterials } from './materials.ts';
 import type { Report, Update } from './protocol.ts';
 import { findScript } from './scripts.ts';
@@ -15,6 +16,7 @@ export interface HelperOptions {
   readonly socketPath: string;
   readonly clock: Clock;
   readonly logger: Logger;
+  readonly onSpans?: (counts: SpanCounts) => void;
 }
 
 /** One run of the helper process. */
@@ -27,7 +29,7 @@ class HelperProcess {
   #phase: keyof typeof WAIT_MS = 'starting';
   #silentChecks = 0;
 
-  constructor({ socketPath, clock, logger }: HelperOptions, onEnd: (how: string) => void) {
+  constructor({ socketPath, clock, logger, onSpans }: HelperOptions, onEnd: (how: string) => void) {
     const cwd = import.meta.dirname;
     const { path, built } = findScript(cwd, 'helper-main');
     this.#clock = clock;
@@ -40,6 +42,7 @@ class HelperProcess {
     this.#child.on('message', (report: Report) => {
       if (report.type === 'confirmed') this.#confirm();
       else if (report.type === 'store') this.isStoreDown = report.isDown;
+      else if (report.type === 'spans') onSpans?.(report.counts);
       else logger.error('The helper has a problem', { problem: report.problem });
     });
     this.ended = new Promise<string>((resolve) => {

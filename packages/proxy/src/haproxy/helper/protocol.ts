@@ -9,6 +9,7 @@
 // A new kind takes a field in `Materials`, a case in materials.ts, and an `Answerer` in helper-main.ts.
 // Its policy asks through lua/helper.lua, and its answerer does slow work in a `FairQueue`.
 import type { Login, RateStore, Redacted, Tracing } from '@holdfast/config';
+import type { SpanCounts } from '../traces/span-counts.ts';
 
 /** With its secrets as plain text, as `revealedJson` writes them. */
 export type Revealed<T> = T extends Redacted ? string : { [Field in keyof T]: Revealed<T[Field]> };
@@ -59,4 +60,7 @@ export interface Update {
 
 /** From the helper. A problem never quotes material. */
 export type Report =
-  { type: 'confirmed' } | { type: 'problem'; problem: string } | { type: 'store'; isDown: boolean };
+  | { type: 'confirmed' }
+  | { type: 'problem'; problem: string }
+  | { type: 'store'; isDown: boolean }
+  | { type: 'spans'; counts: SpanCounts };

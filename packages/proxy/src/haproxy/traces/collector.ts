@@ -6,24 +6,37 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Answerer } from '../helper/protocol.ts';
 import { openPipe } from '../process/outputs.ts';
 import type { SpanSender } from './sender.ts';
+import type { SpanCounts, SpanResult } from './span-counts.ts';
 
 /**
  * Lines are made into spans once a second, so that reading the pipe stays quick. A batch is bounded,
  * since clients can ask to be sampled, and logins need this process too.
  */
 const MAX_BATCH_SPANS = 2_000;
-const MAX_BATCH_LENGTH = 4 * 1024 * 1024;
+const MAX_BATCH_MIB = 4;
+const MAX_BATCH_LENGTH = MAX_BATCH_MIB * 1024 * 1024;
 const PIPE_BYTES = 64 * 1024;
 const REPORT_EVERY_MS = 60_000;
 
 export function spanCollector(
   path: string,
   reportProblem: (problem: string) => void,
+  reportCounts: (counts: SpanCounts) => void,
 ): Answerer<'tracing'> {
   let sender: SpanSender | undefined;
   let reading: Promise<void> | undefined;
   let latest = Promise.resolve();
   let reportedAt = -Infinity;
+  let counts: SpanCounts = {};
+
+  function count(result: SpanResult, spans: number): void {
+    counts[result] = (counts[result] ?? 0) + spans;
+  }
+
+  function dropOverRate(spans: number): void {
+    count('over_rate', spans);
+    report(`spans beyond ${MAX_BATCH_SPANS} or ${MAX_BATCH_MIB} MiB a second are dropped`);
+  }
 
   function report(problem: string): void {
     if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
@@ -37,7 +50,9 @@ export function spanCollector(
     const [buffer, decoder] = [Buffer.alloc(PIPE_BYTES), new StringDecoder()];
     let text = '';
     const callback = (length: number): true => {
-      if (text.length < MAX_BATCH_LENGTH) text += decoder.write(buffer.subarray(0, length));
+      const more = decoder.write(buffer.subarray(0, length));
+      if (text.length < MAX_BATCH_LENGTH) text += more;
+      else dropOverRate(more.split('\n').length - 1);
       return true;
     };
     // Nearly every line wakes this process, and `onread` spares it the work of a stream.
@@ -46,9 +61,10 @@ export function spanCollector(
     setInterval(() => {
       const lines = text.split('\n');
       text = lines.pop() ?? '';
-      if (lines.length > MAX_BATCH_SPANS)
-        report(`spans beyond ${MAX_BATCH_SPANS} a second are dropped`);
+      if (lines.length > MAX_BATCH_SPANS) dropOverRate(lines.length - MAX_BATCH_SPANS);
       for (const line of lines.slice(0, MAX_BATCH_SPANS)) sender?.send(line);
+      if (Object.keys(counts).length > 0) reportCounts(counts);
+      counts = {};
     }, 1000);
   }
 
@@ -60,7 +76,7 @@ export function spanCollector(
           // The libraries are loaded only by a helper that traces.
           const { SpanSender } = await import('./sender.ts');
           sender?.stop();
-          sender = tracing && new SpanSender(tracing, report);
+          sender = tracing && new SpanSender(tracing, { report, count });
           await (reading ??= read());
         })
         .catch((error: unknown) => reportProblem(`cannot collect spans: ${String(error)}`));

@@ -26,21 +26,14 @@ import {
   spanName,
   type RequestLine,
 } from './request-line.ts';
+import type { SpanResult } from './span-counts.ts';
 
 /** While the collector is slow or away, spans past the queue's size are dropped. */
-const BATCHING = { maxQueueSize: 4096 };
+const MAX_QUEUED = 4096;
 
-function exporterTo(url: string, report: (problem: string) => void): SpanExporter {
-  const otlp = new OTLPTraceExporter({ url });
-  return {
-    export: (spans, done) =>
-      otlp.export(spans, (result) => {
-        if (result.error)
-          report(`cannot send spans to ${new URL(url).host}: ${String(result.error)}`);
-        done(result);
-      }),
-    shutdown: () => otlp.shutdown(),
-  };
+export interface SenderListener {
+  report(problem: string): void;
+  count(result: SpanResult, spans: number): void;
 }
 
 function parentOf({ traceId, parentSpanId }: RequestLine): Context {
@@ -56,12 +49,17 @@ function parentOf({ traceId, parentSpanId }: RequestLine): Context {
 
 /** Makes spans of log lines, after the fact, and sends them to one collector by OTLP. */
 export class SpanSender {
+  readonly #listener: SenderListener;
   readonly #provider: TracerProvider;
   readonly #tracer: Tracer;
   /** HAProxy has chosen the ids, and has already told them to the backend. */
   #ids = { traceId: '', spanId: '' };
+  /** The library drops in silence when its queue is full, so this follows the queue's length. */
+  #queued = 0;
 
-  constructor({ url, serviceName }: Tracing, report: (problem: string) => void) {
+  constructor({ url, serviceName }: Tracing, listener: SenderListener) {
+    this.#listener = listener;
+    const exporter = this.#exporterTo(url);
     const service = { [ATTR_SERVICE_NAME]: serviceName, [ATTR_SERVICE_INSTANCE_ID]: hostname() };
     this.#provider = new TracerProvider({
       resource: defaultResource().merge(resourceFromAttributes(service)),
@@ -70,7 +68,7 @@ export class SpanSender {
         generateTraceId: () => this.#ids.traceId,
         generateSpanId: () => this.#ids.spanId,
       },
-      spanProcessors: [new BatchSpanProcessor({ exporter: exporterTo(url, report), ...BATCHING })],
+      spanProcessors: [new BatchSpanProcessor({ exporter, maxQueueSize: MAX_QUEUED })],
     });
     this.#tracer = this.#provider.getTracer('holdfast');
   }
@@ -78,6 +76,11 @@ export class SpanSender {
   send(text: string): void {
     const line = readRequestLine(text);
     if (!line) return;
+    if (this.#queued >= MAX_QUEUED) {
+      this.#listener.count('queue_full', 1);
+      return;
+    }
+    this.#queued++;
     this.#ids = line;
     const endedAt = new Date(line.time);
     const startTime = new Date(endedAt.getTime() - line.durationMs);
@@ -90,5 +93,22 @@ export class SpanSender {
   /** Sends what is queued, if the collector takes it. */
   stop(): void {
     this.#provider.shutdown().catch(() => undefined);
+  }
+
+  #exporterTo(url: string): SpanExporter {
+    const otlp = new OTLPTraceExporter({ url });
+    return {
+      export: (spans, done) => {
+        this.#queued -= spans.length;
+        otlp.export(spans, (result) => {
+          const { error } = result;
+          if (error)
+            this.#listener.report(`cannot send spans to ${new URL(url).host}: ${String(error)}`);
+          this.#listener.count(error ? 'send_failed' : 'sent', spans.length);
+          done(result);
+        });
+      },
+      shutdown: () => otlp.shutdown(),
+    };
   }
 }
