@@ -3,7 +3,13 @@ import type { Logger } from '@holdfast/telemetry';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import type { DataPlane } from '../haproxy/data-plane.ts';
 import { clearRoute, type Counters, type RouteCounts } from '../haproxy/live/route-counts.ts';
-import { COUNTED_STATUSES, DURATION_SUM, FIRST_DURATION } from '../haproxy/program/http/count.ts';
+import {
+  COUNTED_STATUSES,
+  DURATION_SUM,
+  FIRST_DURATION,
+  FIRST_GRPC_FAILURE,
+  GRPC_FAILURES,
+} from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
 import { countedHistogram } from './counted-histogram.ts';
 import { keyOf, OTHER, RouteTotals } from './route-totals.ts';
@@ -36,6 +42,13 @@ function codesOf(counters: Counters): [code: string, count: number][] {
     .map(([index, count]) => [String(COUNTED_STATUSES[index] ?? 'other'), count]);
 }
 
+function grpcFailuresOf(counters: Counters): [code: string, count: number][] {
+  return GRPC_FAILURES.flatMap((code, index) => {
+    const count = counters.get(FIRST_GRPC_FAILURE + index);
+    return count === undefined ? [] : [[code, count]];
+  });
+}
+
 function durationsOf(counters: Counters): number[] {
   return [...DURATION_BOUNDS_MS, Infinity].map(
     (_, index) => counters.get(FIRST_DURATION + index) ?? 0,
@@ -56,19 +69,18 @@ export class RouteMetrics {
     const { dataPlane, limit, registry } = options;
     this.#options = options;
     this.#totals = new RouteTotals(limit, (id) => dataPlane.routes.sourceOf(id));
-    const requests: Counter = new Counter({
-      name: 'holdfast_route_requests_total',
-      help: "Requests by route and status, the proxy's own answers included.",
-      labelNames: [...LABELS, 'code'],
-      registers: [registry],
-      collect: async () => {
-        await this.#refresh();
-        requests.reset();
-        for (const [route, counters] of this.#totals.series())
-          for (const [code, count] of codesOf(counters))
-            requests.inc({ ...labelsOf(route), code }, count);
-      },
-    });
+    this.#registerCounter(
+      'holdfast_route_requests_total',
+      "Requests by route and status, the proxy's own answers included.",
+      'code',
+      codesOf,
+    );
+    this.#registerCounter(
+      'holdfast_route_grpc_failures_total',
+      'gRPC calls that a backend failed in its headers, by route and gRPC status.',
+      'grpc_code',
+      grpcFailuresOf,
+    );
     const closed: Gauge = new Gauge({
       name: 'holdfast_route_closed_rules',
       help: 'Rules of a route that cannot be served as written, and answer with an error.',
@@ -133,6 +145,22 @@ export class RouteMetrics {
       })),
       unwell: [...this.#options.dataPlane.unwellEndpoints()],
     };
+  }
+
+  #registerCounter(name: string, help: string, label: string, countsOf: typeof codesOf): void {
+    const counter: Counter = new Counter({
+      name,
+      help,
+      labelNames: [...LABELS, label],
+      registers: [this.#options.registry],
+      collect: async () => {
+        await this.#refresh();
+        counter.reset();
+        for (const [route, counters] of this.#totals.series())
+          for (const [value, count] of countsOf(counters))
+            counter.inc({ ...labelsOf(route), [label]: value }, count);
+      },
+    });
   }
 
   #refresh(): Promise<unknown> {

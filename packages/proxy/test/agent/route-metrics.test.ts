@@ -9,6 +9,7 @@ import { configure, forwarding, responding, route } from './admin-client.ts';
 env.useCleanUp();
 
 const from29 = env.haproxyAtLeast('2.9') ? test : test.skip;
+const GRPC_FAILURES = 'holdfast_route_grpc_failures_total';
 const toWeb = (host, policies = {}) =>
   route(host, { type: 'forward', shares: [{ weight: 1, backend: 'web.test' }] }, { policies });
 
@@ -86,6 +87,44 @@ from29('each request is counted once, by its route and status, whoever answers i
   expect((await counted())['web.test 200']).toBe(3002);
   expect(await duration('count', 'web.test')).toBeGreaterThan(1900);
   expect(await duration('count', 'web.test')).toBeLessThan(4100);
+});
+
+from29(
+  'a gRPC call that fails in its headers is counted by its status, across reloads',
+  async () => {
+    await start();
+    const { address: host, port } = await env.startGrpcBackend('rpc');
+    const source = { kind: 'Service', namespace: 'shop', name: 'rpc' };
+    await manager.delta(
+      ['settings', 'fleet', { accessLog: true }],
+      ['backends', 'rpc', { source, protocol: 'http2', endpoints: [{ host, port }] }],
+      route('rpc.test', { type: 'forward', shares: [{ weight: 1, backend: 'rpc' }] }),
+    );
+    const call = (method?: string) =>
+      env.callGrpc({ port: proxy.port(), host: 'rpc.test', method });
+    await call();
+    await expect(call('/echo.Echo/Missing')).rejects.toMatchObject({ code: 12 });
+    await env.eventually(() => proxy.lines.some((line) => /Missing.*"reason":"-"/.test(line)));
+    await manager.delta(['settings', 'fleet', {}]);
+    await expect(call('/echo.Echo/Missing')).rejects.toMatchObject({ code: 12 });
+
+    expect(await counted()).toEqual({ 'rpc.test 200': 3 });
+    const failures = (await proxy.metrics()).filter(({ name }) => name === GRPC_FAILURES);
+    expect(failures).toMatchObject([
+      { labels: { route_name: 'rpc.test', grpc_code: 'UNIMPLEMENTED' }, value: 2 },
+    ]);
+  },
+);
+
+from29('the sample of a busy port stands for all of its failed gRPC calls', async () => {
+  await start();
+  const responseHeaders = { set: [{ name: 'grpc-status', value: '14' }] };
+  await manager.delta(toWeb('failing.test', { responseHeaders }));
+  await send('failing.test', 3000);
+  expect(await counted()).toEqual({ 'failing.test 200': 3000 });
+  expect(await proxy.metric(GRPC_FAILURES, { grpc_code: 'UNAVAILABLE' })).toBe(
+    await duration('count', 'failing.test'),
+  );
 });
 
 from29('counts outlive reloads and their route, and a new agent starts from zero', async () => {

@@ -34,11 +34,32 @@ export const COUNTED_STATUSES: readonly (number | '5xx')[] = [
   '5xx',
 ];
 
-/** After the counters of statuses come those of durations, and last the sum of their milliseconds. */
+/** After the counters of statuses come those of durations, and then the sum of their milliseconds. */
 export const FIRST_DURATION = COUNTED_STATUSES.length + 1;
 export const DURATION_SUM = FIRST_DURATION + DURATION_BOUNDS_MS.length + 1;
 
-const ROUTE_TABLE_LINE = `table routes type string len 24 size 128k store gpc(${DURATION_SUM + 1})`;
+/** gRPC's statuses from 1 on, whose counters follow. An entry can have 100 counters at most. */
+export const GRPC_FAILURES: readonly string[] = [
+  'CANCELLED',
+  'UNKNOWN',
+  'INVALID_ARGUMENT',
+  'DEADLINE_EXCEEDED',
+  'NOT_FOUND',
+  'ALREADY_EXISTS',
+  'PERMISSION_DENIED',
+  'RESOURCE_EXHAUSTED',
+  'FAILED_PRECONDITION',
+  'ABORTED',
+  'OUT_OF_RANGE',
+  'UNIMPLEMENTED',
+  'INTERNAL',
+  'UNAVAILABLE',
+  'DATA_LOSS',
+  'UNAUTHENTICATED',
+];
+export const FIRST_GRPC_FAILURE = DURATION_SUM + 1;
+
+const ROUTE_TABLE_LINE = `table routes type string len 24 size 128k store gpc(${FIRST_GRPC_FAILURE + GRPC_FAILURES.length})`;
 
 /**
  * Both are bounded. When one is full, the entries that have rested longest make room. A route's entry
@@ -95,23 +116,34 @@ export const CLIENT_LEFT_LINES = fromVersion('2.9', [
 const add = (index: number, amount: string): string =>
   `http-after-response sc-add-gpc(${index},${TRACKERS.route}) ${amount}`;
 
-/** Times a response, from the first byte of its request. A 200 is then counted, and passes no further rule. */
+/** How many responses a timed one stands for. */
+const WEIGHT = 'var(txn.weight,1)';
+/** A call that fails before its first message has its status in the headers. No rule sees trailers. */
+const GRPC_STATUS = 'res.fhdr(grpc-status)';
+
+/**
+ * Times a response, from the first byte of its request. A 200 is then counted, and passes no further
+ * rule unless it has a gRPC status.
+ */
 export const TIME_LINES = fromVersion('2.9', [
-  'http-after-response set-var(txn.weight) int(1)',
   `http-after-response set-var(txn.weight) int(${SAMPLE_ONE_IN}) if { status 200 } is_busy`,
   'http-after-response set-var(txn.asked_at) request_date(ms)',
   'http-after-response set-var(txn.duration) date(0,ms),sub(txn.asked_at)',
   ...[...DURATION_BOUNDS_MS, ''].map((bound, index) => {
     const lowest = index === 0 ? '' : (DURATION_BOUNDS_MS[index - 1] ?? 0) + 1;
-    return `${add(FIRST_DURATION + index, 'var(txn.weight)')} if { var(txn.duration) -m int ${lowest}:${bound} }`;
+    return `${add(FIRST_DURATION + index, WEIGHT)} if { var(txn.duration) -m int ${lowest}:${bound} }`;
   }),
-  `${add(DURATION_SUM, 'var(txn.duration),mul(txn.weight)')} if { var(txn.duration) -m int gt 0 }`,
-  countStatus(200, 0),
+  `${add(DURATION_SUM, `${WEIGHT},mul(txn.duration)`)} if { var(txn.duration) -m int gt 0 }`,
+  `${countStatus(200, 0)} !{ ${GRPC_STATUS} -m found }`,
 ]);
 
 export const COUNT_OTHER_LINES = fromVersion('2.9', [
   ...COUNTED_STATUSES.flatMap((status, index) =>
     status === 200 ? [] : countStatus(status, index),
   ),
-  `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route})`,
+  `http-after-response sc-inc-gpc(${COUNTED_STATUSES.length},${TRACKERS.route}) unless { status 200 }`,
+  ...GRPC_FAILURES.map(
+    (_, index) =>
+      `${add(FIRST_GRPC_FAILURE + index, WEIGHT)} if { status 200 } { ${GRPC_STATUS} -m str ${index + 1} }`,
+  ),
 ]);
