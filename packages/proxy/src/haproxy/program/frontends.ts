@@ -24,10 +24,11 @@ import {
   type RelayContext,
 } from './http/relay.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
-import { accessLoggerLines, spanLoggerLines, streamLogLines } from './log-format.ts';
+import { accessLoggerLines, spanLoggerLines } from './log-format.ts';
 import { COUNT_HELLO_LINES } from './loops.ts';
 import { altSvcLines, quicBindLines, quicRules } from './quic.ts';
 import { fromVersion, section } from './section.ts';
+import { noteReason, silentClientLines, streamLogLines } from './stream-log.ts';
 
 export interface PortContext extends RelayContext {
   readonly ports: readonly Port[];
@@ -211,7 +212,11 @@ function innerSections(port: Port, entrance: Entrance, context: PortContext): st
       ...roomForRelayLines(context.maxConnections),
       ...(isHttp(entrance)
         ? httpLines(entrance, context, { inspect: checks })
-        : [...checks, ...streamLines(context.settings, port)]),
+        : [
+            ...checks,
+            ...streamLines(context.settings, port),
+            ...silentClientLines(context.settings),
+          ]),
     ]),
   ];
 }
@@ -225,10 +230,12 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
     // For a client that does not close its side after the inner frontend has closed.
     `timeout client-fin ${settings.timeouts.tunnel}`,
     `tcp-request inspect-delay ${settings.timeouts.requestHeaders}`,
+    ...noteReason(settings, 'not-tls'),
     'tcp-request content reject unless { req.ssl_hello_type 1 }',
     ...findListenerLines(port, 'req.ssl_sni'),
     ...handedOver('set-log-level silent'),
     ...handedOver('accept'),
+    ...noteReason(settings, 'loop'),
     ...COUNT_HELLO_LINES,
     ...streamLines(
       settings,
@@ -261,7 +268,13 @@ function clientSections(port: Port, context: PortContext): string[] {
     return [frontend(first, [...forOldWorker, ...httpLines(first, context)])];
   }
   if (first.kind === 'tcp') {
-    return [frontend(first, [...findListenerLines(port), ...streamLines(settings, port)])];
+    return [
+      frontend(first, [
+        ...findListenerLines(port),
+        ...streamLines(settings, port),
+        ...silentClientLines(settings),
+      ]),
+    ];
   }
   return [
     frontend(undefined, sharedPortLines(port, settings)),

@@ -77,16 +77,3 @@ export function spanLoggerLines({ tracing }: Settings): string[] {
   // An HAProxy that an older release started has no such descriptor.
   return [`.if defined(${SPAN_FD_VARIABLE})`, logger, '.endif'];
 }
-
-export function streamLogLines(settings: Settings, port: number): string[] {
-  const format = logFormat('stream', port, {
-    sni: jsonText('var(txn.server_name)', 253),
-    endpoint: '"%si:%sp"',
-    bytesIn: '%U',
-    bytesSent: '%B',
-    bytesOut: '%B',
-    durationMs: '%Tt',
-    termination: '"%ts"',
-  });
-  return settings.accessLog ? [...accessLoggerLines(settings, port), `log-format ${format}`] : [];
-}

@@ -11,6 +11,7 @@ import {
 import { backendLines } from './http/frontend.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { byVersion } from './section.ts';
+import { connectReasonLines, noteReason } from './stream-log.ts';
 import { TUNING_LINES } from './tuning.ts';
 
 /** What HAProxy fixes per backend. Each profile has a pool of backends, called slots, of its own. */
@@ -110,15 +111,17 @@ export function ownProfile(tuning: Tuning | undefined): Profile {
 export const TCP_PROFILE: Profile = {
   name: 'tcp',
   minSpares: 32,
-  lines: ({ timeouts }, maxConnections) => [
+  lines: (settings, maxConnections) => [
     'mode tcp',
     // A stream's client may send, close its side, and wait for the answer.
     'no option abortonclose',
-    `timeout server-fin ${timeouts.idle}`,
+    `timeout server-fin ${settings.timeouts.idle}`,
     'balance roundrobin',
     ...retries(3, []),
     NOTE_STREAM,
+    ...noteReason(settings, 'over-budget'),
     ...streamBudgetLines(maxConnections),
+    ...connectReasonLines(settings),
   ],
 };
 
