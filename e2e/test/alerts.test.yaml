@@ -199,3 +199,149 @@ tests:
               }
             exp_annotations:
               { summary: Ingress a/closed has closed rules; holdfast check says why. }
+
+  - name: a route that hangs, a busy one that some clients leave, and a quiet one
+    interval: 1m
+    input_series:
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="hung", code="499"}'
+        values: 0+60x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="busy", code="499"}'
+        values: 0+60x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="busy", code="200"}'
+        values: 0+600x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="quiet", code="499"}'
+        values: 0+1x12
+    alert_rule_test:
+      - { alertname: HoldfastRouteClientsLeaving, eval_time: 4m }
+      - alertname: HoldfastRouteClientsLeaving
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              route_kind: Ingress
+              route_namespace: a
+              route_name: hung
+            exp_annotations:
+              summary: Over 20% of the clients of Ingress a/hung leave before any answer; its backend may hang.
+
+  - name: gRPC calls that fail by the server's fault, and by the client's
+    interval: 1m
+    input_series:
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="failing", code="200"}'
+        values: 0+600x12
+      - series: 'holdfast_route_grpc_failures_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="failing", grpc_code="UNAVAILABLE"}'
+        values: 0+60x12
+      - series: 'holdfast_route_requests_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="asked", code="200"}'
+        values: 0+600x12
+      - series: 'holdfast_route_grpc_failures_total{job="holdfast", route_kind="Ingress", route_namespace="a", route_name="asked", grpc_code="NOT_FOUND"}'
+        values: 0+300x12
+    alert_rule_test:
+      - { alertname: HoldfastRouteGrpcErrors, eval_time: 4m }
+      - alertname: HoldfastRouteGrpcErrors
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              route_kind: Ingress
+              route_namespace: a
+              route_name: failing
+            exp_annotations:
+              summary: Ingress a/failing fails over 5% of its gRPC calls.
+
+  - name: a Service that breaks off many responses, one that breaks off few, and one that resets streams
+    interval: 1m
+    input_series:
+      - series: 'holdfast_proxy_responses_total{job="holdfast", service_namespace="a", service_name="dying", service_port="80", code="2xx"}'
+        values: 0+600x12
+      - series: 'holdfast_proxy_incomplete_responses_total{job="holdfast", service_namespace="a", service_name="dying", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_responses_total{job="holdfast", service_namespace="a", service_name="busy", service_port="80", code="2xx"}'
+        values: 0+6000x12
+      - series: 'holdfast_proxy_incomplete_responses_total{job="holdfast", service_namespace="a", service_name="busy", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_requests_total{job="holdfast", service_namespace="a", service_name="stream", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_incomplete_responses_total{job="holdfast", service_namespace="a", service_name="stream", service_port="80"}'
+        values: 0+60x12
+    alert_rule_test:
+      - { alertname: HoldfastIncompleteResponses, eval_time: 4m }
+      - alertname: HoldfastIncompleteResponses
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              service_namespace: a
+              service_name: dying
+              service_port: '80'
+            exp_annotations:
+              summary: Service a/dying breaks off over 5% of its responses after their headers.
+
+  - name: streams with no pod, streams past their budget, a few that fail, and a Service of HTTP
+    interval: 1m
+    input_series:
+      - series: 'holdfast_proxy_requests_total{job="holdfast", service_namespace="a", service_name="dead", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_connect_errors_total{job="holdfast", service_namespace="a", service_name="dead", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_requests_total{job="holdfast", service_namespace="a", service_name="full", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_over_budget_total{job="holdfast", service_namespace="a", service_name="full", service_port="80"}'
+        values: 0+30x12
+      - series: 'holdfast_proxy_requests_total{job="holdfast", service_namespace="a", service_name="busy", service_port="80"}'
+        values: 0+6000x12
+      - series: 'holdfast_proxy_connect_errors_total{job="holdfast", service_namespace="a", service_name="busy", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_requests_total{job="holdfast", service_namespace="a", service_name="web", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_connect_errors_total{job="holdfast", service_namespace="a", service_name="web", service_port="80"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_responses_total{job="holdfast", service_namespace="a", service_name="web", service_port="80", code="5xx"}'
+        values: 0+60x12
+    alert_rule_test:
+      - { alertname: HoldfastStreamsFailing, eval_time: 4m }
+      - alertname: HoldfastStreamsFailing
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              service_namespace: a
+              service_name: dead
+              service_port: '80'
+            exp_annotations:
+              summary: Over 5% of the TCP or TLS connections to Service a/dead reach no pod.
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              service_namespace: a
+              service_name: full
+              service_port: '80'
+            exp_annotations:
+              summary: Over 5% of the TCP or TLS connections to Service a/full reach no pod.
+
+  - name: a UDP port with no endpoint, and one that drains
+    interval: 1m
+    input_series:
+      - series: 'holdfast_proxy_udp_datagrams_total{job="holdfast", deployment="edge", port="53", direction="to_backend"}'
+        values: 0+0x12
+      - series: 'holdfast_proxy_udp_dropped_datagrams_total{job="holdfast", deployment="edge", port="53", reason="no_endpoint"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_udp_datagrams_total{job="holdfast", deployment="edge", port="123", direction="to_backend"}'
+        values: 0+60x12
+      - series: 'holdfast_proxy_udp_dropped_datagrams_total{job="holdfast", deployment="edge", port="123", reason="draining"}'
+        values: 0+60x12
+    alert_rule_test:
+      - { alertname: HoldfastUdpDropping, eval_time: 4m }
+      - alertname: HoldfastUdpDropping
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels:
+              severity: warning
+              job: holdfast
+              deployment: edge
+              port: '53'
+            exp_annotations:
+              summary: UDP port 53 of edge drops over 5% of its datagrams.

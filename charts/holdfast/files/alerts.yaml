@@ -104,3 +104,69 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: '{{ $labels.route_kind }} {{ $labels.route_namespace }}/{{ $labels.route_name }} has closed rules; holdfast check says why.'
+
+      # A backend that hangs causes no 5xx if its clients give up before the proxy does.
+      - alert: HoldfastRouteClientsLeaving
+        expr: >-
+          sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_requests_total{job="holdfast", code="499"}[5m])) > 0.05
+          > 0.2 * sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_requests_total{job="holdfast"}[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Over 20% of the clients of {{ $labels.route_kind }} {{ $labels.route_namespace }}/{{ $labels.route_name }} leave before any answer; its backend may hang.'
+
+      # These are the statuses that OpenTelemetry takes for a server's fault.
+      - alert: HoldfastRouteGrpcErrors
+        expr: >-
+          sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_grpc_failures_total{job="holdfast",
+          grpc_code=~"UNKNOWN|DEADLINE_EXCEEDED|UNIMPLEMENTED|INTERNAL|UNAVAILABLE|DATA_LOSS"}[5m])) > 0.05
+          > 0.05 * sum by (job, route_kind, route_namespace, route_name)
+          (rate(holdfast_route_requests_total{job="holdfast"}[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.route_kind }} {{ $labels.route_namespace }}/{{ $labels.route_name }} fails over 5% of its gRPC calls.'
+
+      # A TCP or TLS route has no responses, so a backend that ends its streams with a reset does not fire it.
+      - alert: HoldfastIncompleteResponses
+        expr: >-
+          sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_incomplete_responses_total{job="holdfast"}[5m])) > 0.05
+          > 0.05 * sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_responses_total{job="holdfast"}[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Service {{ $labels.service_namespace }}/{{ $labels.service_name }} breaks off over 5% of its responses after their headers.'
+
+      # A Service that has responses speaks HTTP, and HoldfastRouteErrors covers it.
+      - alert: HoldfastStreamsFailing
+        expr: >-
+          (sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_connect_errors_total{job="holdfast"}[5m])) > 0.05
+          > 0.05 * sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_requests_total{job="holdfast"}[5m]))
+          or sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_over_budget_total{job="holdfast"}[5m])) > 0.05
+          > 0.05 * sum by (job, service_namespace, service_name, service_port)
+          (rate(holdfast_proxy_requests_total{job="holdfast"}[5m])))
+          unless on (job, service_namespace, service_name, service_port) holdfast_proxy_responses_total{job="holdfast"}
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Over 5% of the TCP or TLS connections to Service {{ $labels.service_namespace }}/{{ $labels.service_name }} reach no pod.'
+
+      # Each rollout drops some while its old proxies drain.
+      - alert: HoldfastUdpDropping
+        expr: >-
+          sum by (job, deployment, port)
+          (rate(holdfast_proxy_udp_dropped_datagrams_total{job="holdfast", reason!="draining"}[5m])) > 0.05
+          > 0.05 * sum by (job, deployment, port)
+          (rate(holdfast_proxy_udp_datagrams_total{job="holdfast", direction="to_backend"}[5m]))
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'UDP port {{ $labels.port }} of {{ $labels.deployment }} drops over 5% of its datagrams.'
