@@ -75,8 +75,8 @@ Certificate  Secret default/tls for shop.test, until DATE
 Path         /api/1
 Rule         HTTPRoute default/shop spec.rules[1] (in.yaml:1)
                shop.test, path is under /api
-Filters      requestHeaders: {set: [{name: x-api, value: v2}]}
-Backends     75% to Service default/web port 80 (http1): 10.0.0.7:8080
+Policies     sets the request's x-api (RequestHeaderModifier of HTTPRoute default/shop)
+Backends     75% to Service default/web port 80 (HTTP/1.1): 10.0.0.7:8080
              25% fail, as their backendRef is not valid
 Near misses  HTTPRoute default/shop spec.rules[2] (in.yaml:1)
                shop.test, path is under /api, method is POST
@@ -124,7 +124,7 @@ test('it shows that a route asks for a password, and no hash', async () => {
     env.ingress('admin', { service: 'web' }, { annotations }),
   );
   const { stdout } = await holdfast(['explain', '-f', '-', 'https://a.test'], { input });
-  expect(stdout).toMatch(/unless refused by access[^]*basicAuth/);
+  expect(stdout).toMatch(/unless refused by auth-type[^]*asks for a password/);
   expect(stdout).not.toContain(hash);
   expect((await holdfastJson(['explain', '-f', '-', 'a.test'], { input })).fleets).toMatchObject([
     { status: 308, redirect: { scheme: 'https' } },

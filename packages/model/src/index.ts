@@ -4,6 +4,7 @@ export { explanationOf, isServed, type Explanation } from './explain/explanation
 export { isTaken, type Destination, type Journey, type Rule } from './explain/journey.ts';
 export { describeListener } from './explain/matches.ts';
 export type { Migration, Verdict } from './migration/verdict.ts';
+export { templateWords } from './policies/template-words.ts';
 export type { PolicyPart } from './policies/words.ts';
 export { routeTable, type RouteRow, type RouteTable } from './routes/table.ts';
 export { linksOf } from './survey/unserved.ts';

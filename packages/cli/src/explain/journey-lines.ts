@@ -1,6 +1,7 @@
 import type { Source } from '@holdfast/config';
 import {
   describeListener,
+  templateWords,
   type Destination,
   type Journey,
   type PolicyPart,
@@ -9,25 +10,18 @@ import {
 } from '@holdfast/model';
 import { some } from '@holdfast/model/words';
 import { describeRef } from '@holdfast/parser/describe-ref';
-import { dump } from 'js-yaml';
 import { findingLines } from '../finding-lines.ts';
 import { columns } from '../output.ts';
 
 /** A host may have thousands of paths. The JSON has them all. */
 const MAX_NEAR_MISSES = 20;
 
-/** The filters whose answer depends on more than a URL and headers. */
+/** The parts of a policy whose answer depends on more than a URL and headers. */
 const GUARDS = [
   'script',
   'clientCertificate',
   'maxBodyBytes',
   'clientLimits',
-  'access',
-  'externalAuth',
-] as const;
-/** And the fields of a RoutePolicy. */
-const PROTECTIONS = [
-  'maxBodyBytes',
   'addresses',
   'basicAuth',
   'jwt',
@@ -35,6 +29,13 @@ const PROTECTIONS = [
   'forwardAuth',
   'rateLimits',
 ];
+
+const PROTOCOLS: Readonly<Record<NonNullable<Destination['protocol']>, string>> = {
+  http1: 'HTTP/1.1',
+  http2: 'HTTP/2',
+  tcp: 'TCP',
+  udp: 'UDP',
+};
 
 const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   routed: 'answered by the proxy',
@@ -49,17 +50,13 @@ const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   closed: 'the connection is closed: the listener has no route, backend or usable certificate',
 };
 
-const oneLine = (value: unknown): string =>
-  dump(value, { flowLevel: 0, lineWidth: -1, noRefs: true, skipInvalid: true }).trim();
-
-function filterLines(filters: object = {}): string[] {
-  return Object.entries(filters).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}: ${oneLine(value)}`,
-  );
+function policyLines(parts: readonly PolicyPart[] = []): string[] {
+  return parts.map(({ field, setting = field, does, from }) => `${does} (${setting} of ${from})`);
 }
 
-function policyLines(parts: readonly PolicyPart[] = []): string[] {
-  return parts.map(({ field, does, from }) => `${does} (${field} of ${from})`);
+function guardsOf(parts: readonly PolicyPart[]): string[] {
+  const guards = GUARDS.flatMap((name) => parts.filter(({ field }) => field === name));
+  return [...new Set(guards.map(({ field, setting = field }) => setting))];
 }
 
 function lacking(backends: readonly Destination[]): string {
@@ -85,14 +82,10 @@ function result({
   backends,
   noEndpoints,
   listener,
-  filters = {},
-  policies = [],
+  allPolicies = [],
 }: Journey): string {
   if (outcome === 'routed' && backends) {
-    const protections = PROTECTIONS.filter((name) => policies.some(({ field }) => field === name));
-    const guards = [
-      ...new Set([...protections, ...GUARDS.filter((name) => filters[name] !== undefined)]),
-    ];
+    const guards = guardsOf(allPolicies);
     const fate = noEndpoints ? `503, ${lacking(backends)}` : forwarding(backends);
     return guards.length > 0 ? `${fate}, unless refused by ${guards.join(' or ')}` : fate;
   }
@@ -101,7 +94,7 @@ function result({
     if (noEndpoints) return `datagrams are dropped: ${lacking(backends)}`;
   }
   if (noEndpoints && backends) return `the connection is closed: ${lacking(backends)}`;
-  const why = redirect ? `redirected with ${oneLine(redirect)}` : OUTCOMES[outcome];
+  const why = redirect ? 'redirected' : OUTCOMES[outcome];
   return status === undefined ? why : `${status}, ${why}`;
 }
 
@@ -134,7 +127,6 @@ function destinationLines({
   protocol,
   tls,
   endpoints = [],
-  filters,
   policies,
 }: Destination): string[] {
   if (!service) return [`${percent}% fail, as their backendRef is not valid`];
@@ -142,8 +134,8 @@ function destinationLines({
     ({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`,
   );
   return [
-    `${percent}% to ${describePort(service)} (${protocol ?? ''}${tls ? ' over TLS' : ''}): ${some(addresses) || 'no endpoints'}`,
-    ...[...filterLines(filters), ...policyLines(policies)].map((line) => `  ${line}`),
+    `${percent}% to ${describePort(service)} (${protocol ? PROTOCOLS[protocol] : ''}${tls ? ' over TLS' : ''}): ${some(addresses) || 'no endpoints'}`,
+    ...policyLines(policies).map((line) => `  ${line}`),
   ];
 }
 
@@ -168,13 +160,14 @@ export function journeyLines(journey: Journey): string[] {
     clientCertificate,
     path,
     rule,
+    redirect,
     backends = [],
     problems = [],
   } = journey;
   const sections = {
     Fleet: fleet,
     Result: result(journey),
-    Location: journey.location,
+    Location: journey.location ?? (redirect?.url && templateWords(redirect.url)),
     Sender:
       journey.viaTrustedProxy &&
       'taken to be a trusted proxy; from anyone else, forwarded headers are ignored',
@@ -183,8 +176,8 @@ export function journeyLines(journey: Journey): string[] {
     'Client certificate': clientCertificate,
     Path: path,
     Rule: rule && ruleLines(rule),
-    Policies: policyLines(journey.policies),
-    Filters: [journey.filters, ...(journey.moreFilters ?? [])].flatMap(filterLines),
+    Canary: journey.canary && describeRef(journey.canary),
+    Policies: policyLines(journey.allPolicies),
     Backends: backends.flatMap(destinationLines),
     'Near misses': nearMissLines(journey.nearMisses),
     Problems: problems.flatMap(findingLines),

@@ -23,6 +23,7 @@ import type { Finding } from '../finding.ts';
 import { isRoutePolicy, MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
 import { backendsOf, percentOf } from '../routes/backends.ts';
+import { Canaries } from '../routes/canaries.ts';
 import { ruleOf, type RuleRef } from '../routes/rule.ts';
 import type { Survey } from '../survey/survey.ts';
 import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';
@@ -43,7 +44,7 @@ export interface Destination extends Partial<Pick<Backend, 'protocol' | 'endpoin
   /** Its Service has no ready endpoint. Left out where the input does not tell. */
   readonly noEndpoints?: true;
   readonly filters?: Share['changes'];
-  /** What BackendPolicies do. */
+  /** What its `filters` and BackendPolicies do. */
   readonly policies?: readonly PolicyPart[];
 }
 
@@ -60,6 +61,8 @@ export interface Journey {
   /** Normalised. */
   readonly path?: string;
   readonly rule?: Rule;
+  /** The canary Ingress that shares the rule's host and path. */
+  readonly canary?: RuleRef['object'];
   /** What RoutePolicies do. */
   readonly policies?: readonly PolicyPart[];
   /** The route's filters or annotations, merged. */
@@ -108,11 +111,16 @@ function leadsNowhere(backends: readonly Destination[]): boolean {
 }
 
 class Tracer {
+  private readonly policies: MergedPolicies;
+
   constructor(
     private readonly survey: Survey,
+    private readonly fleet: FleetId,
     private readonly config: ProxyConfig,
     private readonly request: Request,
-  ) {}
+  ) {
+    this.policies = new MergedPolicies(config, survey.objects.Ingress);
+  }
 
   /** The connection comes first: its port and server name pick a listener before any byte of HTTP. */
   trace(): Leg {
@@ -172,7 +180,7 @@ class Tracer {
   }
 
   private stream(listener: Extract<Listener, { streams: unknown }>): Leg {
-    const backends = this.destinations(listener.streams);
+    const backends = this.destinations(listener.streams, listener.source);
     const outcome = backends.some(({ service }) => service) ? 'stream' : 'closed';
     return {
       outcome,
@@ -209,13 +217,14 @@ class Tracer {
     { path, readingsAgree }: Extract<Lookup, { path: string }>,
   ): Omit<Leg, 'outcome'> {
     const { action, source } = winner.route;
-    const merged = new MergedPolicies(this.config);
-    const parts = merged.of({ uses: winner.route.uses?.filter(isRoutePolicy) });
+    const parts = this.policies.of({ uses: winner.route.uses?.filter(isRoutePolicy) });
+    const canary = new Canaries(this.survey).of(this.fleet, winner.route);
     const taken = {
       rule: this.rule(winner),
+      ...(canary && { canary }),
       ...(parts.length > 0 && { policies: parts }),
       ...filtersOf(this.config, winner.route),
-      allPolicies: merged.of(winner.route),
+      allPolicies: this.policies.of(winner.route),
       problems: problemsBehind(
         this.survey,
         source,
@@ -246,7 +255,7 @@ class Tracer {
     const answer = entries.findLast((one) => one?.respond)?.respond;
     if (answer) return { ...taken, status: answer.status };
     if (action.type === 'forward') {
-      const backends = this.destinations(action.shares);
+      const backends = this.destinations(action.shares, source);
       // A snippet may answer by itself, and its Ingress then often names a Service with no pods.
       const fails = leadsNowhere(backends) && !policies?.script;
       return { ...taken, backends, ...(fails && { status: 503, noEndpoints: true }) };
@@ -260,10 +269,14 @@ class Tracer {
     return { ...ruleOf(this.survey, key, route), match: describeMatch(pattern, match) };
   }
 
-  private destinations(shares: readonly Share[]): Destination[] {
+  private destinations(shares: readonly Share[], owner: Source): Destination[] {
     const backends = backendsOf(this.config);
     return shares.map((share) => {
       const { source, protocol, endpoints, tls, tuning } = backends.get(share.backend ?? '') ?? {};
+      const policies = [
+        ...this.policies.describe(share.changes ?? {}, owner),
+        ...backendPolicyParts({ tuning }),
+      ];
       return {
         percent: percentOf(share, shares),
         service: source,
@@ -274,12 +287,15 @@ class Tracer {
           this.survey.knowsEndpointsOf(source) && { noEndpoints: true }),
         tls,
         filters: share.changes,
-        ...(tuning && { policies: backendPolicyParts({ tuning }) }),
+        ...(policies.length > 0 && { policies }),
       };
     });
   }
 }
 
 export function traceRequest(survey: Survey, fleet: FleetId, request: Request): Journey {
-  return { fleet, ...new Tracer(survey, survey.translator.fleet(fleet).config, request).trace() };
+  return {
+    fleet,
+    ...new Tracer(survey, fleet, survey.translator.fleet(fleet).config, request).trace(),
+  };
 }

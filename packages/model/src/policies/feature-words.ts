@@ -12,13 +12,20 @@ import type {
 } from '@holdfast/config';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { count, some } from '../words.ts';
+import { templateWords } from './template-words.ts';
 import { period, type Words } from './words.ts';
 
 const MAX_HEADERS = 8;
 
+function size(bytes: number): string {
+  const mebibytes = bytes / 2 ** 20;
+  return Number.isInteger(mebibytes) ? `${mebibytes} MiB` : `${bytes} bytes`;
+}
+
 function serviceOf(config: ProxyConfig, key: string): string {
   const source = config.table('backends').get(key)?.source;
-  return source ? describeRef(source) : 'a Service';
+  if (!source) return 'a Service';
+  return source.kind === 'Host' ? source.name : describeRef(source);
 }
 
 function claimWords({ requireClaims, claimsToHeaders }: ClaimRules): string[] {
@@ -71,12 +78,13 @@ function admissionWords(config: ProxyConfig, policies: Policies): Words {
     keepPath,
     reservedHeaders,
   } = policies;
+  const signIn = access?.forwardAuth?.signIn;
   return {
     exempt: reservedHeaders && [
       `does not protect this rule in full, but removes the client's ${some(reservedHeaders)}`,
     ],
     maxBodyBytes: [
-      maxBodyBytes !== undefined && `refuses a body of more than ${maxBodyBytes} bytes`,
+      maxBodyBytes !== undefined && `refuses a body of more than ${size(maxBodyBytes)}`,
     ],
     addresses: [
       access?.deny && `refuses ${some(access.deny) || 'no address'}`,
@@ -88,6 +96,7 @@ function admissionWords(config: ProxyConfig, policies: Policies): Words {
     forwardAuth: [access?.forwardAuth, externalAuth].map(
       (auth) => auth && `asks ${serviceOf(config, auth.backend)} about each request`,
     ),
+    signIn: signIn && [`turns its 401 into a redirect to ${templateWords(signIn)}`],
     satisfy: [access?.satisfy && 'admits whoever passes any one of its checks'],
     rateLimits: rateLimits?.limits.map(
       (limit) =>
@@ -171,7 +180,9 @@ function messageWords(policies: Policies): Words {
       path &&
         `rewrites the ${path.type === 'prefix' ? `prefix ${path.prefix}` : 'path'} to ${path.value || '/'}`,
     ],
-    templatedPath: [policies.templatedPath && 'rewrites the path'],
+    templatedPath: [
+      policies.templatedPath && `rewrites the path to ${templateWords(policies.templatedPath)}`,
+    ],
     requestHeaders: headerWords('request', policies.requestHeaders, templatedHeaders?.request),
     responseHeaders: headerWords('response', policies.responseHeaders, templatedHeaders?.response),
     responseRewrites: [
@@ -190,7 +201,12 @@ function forwardingWords(config: ProxyConfig, policies: Policies): Words {
   const sticks = (by: string): string[] => [`keeps a client on one endpoint, by ${by}`];
   return {
     affinity:
-      affinity && sticks(affinity.type === 'cookie' ? `the cookie ${affinity.name}` : 'a hash'),
+      affinity &&
+      sticks(
+        affinity.type === 'cookie'
+          ? `the cookie ${affinity.name}`
+          : `a hash of ${templateWords(affinity.key)}`,
+      ),
     sessionPersistence:
       sessionPersistence && sticks(`the ${sessionPersistence.carrier} ${sessionPersistence.name}`),
     connectTimeout: [within('connecting', connectTimeout)],

@@ -6,6 +6,8 @@ import { describeRef } from '@holdfast/parser/describe-ref';
 export interface PolicyPart {
   /** As a policy's spec names it, or else as a proxy's config does. */
   readonly field: string;
+  /** The annotations, the ConfigMap's key or the filter that its owner wrote, if not `field`. */
+  readonly setting?: string;
   readonly does: string;
   /** The policy, route, Ingress or class that asks for it, as `KIND NAMESPACE/NAME`. */
   readonly from: string;

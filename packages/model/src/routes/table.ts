@@ -111,7 +111,7 @@ class FleetRows {
     private readonly canaries: Canaries,
   ) {
     this.#backends = backendsOf(config);
-    this.#policies = new MergedPolicies(config);
+    this.#policies = new MergedPolicies(config, survey.objects.Ingress);
     for (const listener of config.table('listeners').values()) {
       if (!('table' in listener)) continue;
       const ports = this.#portsByTable.get(listener.table) ?? new Set();

@@ -26,11 +26,11 @@ export function healthOf(unwell: readonly UnwellEndpoint[] = []): Health {
 export function Policies({ parts }: { readonly parts: readonly PolicyPart[] }): JSX.Element {
   return (
     <ul class="policies">
-      {parts.map(({ field, does, from }, index) => (
+      {parts.map(({ field, setting = field, does, from }, index) => (
         <li key={index}>
           <span class="does">{does}</span>
           <small class="muted">
-            <span class="mono">{field}</span> of {from}
+            <span class="mono">{setting}</span> of {from}
           </small>
         </li>
       ))}
