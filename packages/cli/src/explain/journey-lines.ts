@@ -37,7 +37,7 @@ const PROTOCOLS: Readonly<Record<NonNullable<Destination['protocol']>, string>> 
   udp: 'UDP',
 };
 
-const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
+const OUTCOMES: Readonly<Record<Exclude<Journey['outcome'], 'stream' | 'closed'>, string>> = {
   routed: 'answered by the proxy',
   'no-route': 'no rule matches',
   'no-listener': 'no listener takes this port and host',
@@ -46,8 +46,6 @@ const OUTCOMES: Readonly<Record<Journey['outcome'], string>> = {
   misdirected: "the Host header belongs to another listener than the connection's server name",
   'wrong-scheme': 'the port speaks the other of http and https',
   http3: 'HTTP/3 has this port; explain an https:// URL to see where a request goes',
-  stream: 'passed on as a stream, unread',
-  closed: 'the connection is closed: the listener has no route, backend or usable certificate',
 };
 
 function policyLines(parts: readonly PolicyPart[] = []): string[] {
@@ -66,34 +64,47 @@ function lacking(backends: readonly Destination[]): string {
   return `${some(names)} ${names.length > 1 ? 'have' : 'has'} no ready endpoint`;
 }
 
+function failingOf(backends: readonly Destination[]): Destination[] {
+  return backends.filter(({ service, noEndpoints }) => !service || noEndpoints);
+}
+
+function percentOf(backends: readonly Destination[]): number {
+  return Math.round(backends.reduce((sum, one) => sum + one.percent, 0));
+}
+
 function forwarding(backends: readonly Destination[]): string {
-  const failing = backends.filter(({ service, noEndpoints }) => !service || noEndpoints);
+  const failing = failingOf(backends);
   if (failing.length === 0) return 'forwarded';
   if (failing.length === backends.length)
     return 'an error, answered by the proxy: no backend can be used';
-  const percent = Math.round(failing.reduce((sum, one) => sum + one.percent, 0));
-  return `forwarded, but for ${percent}% that get an error`;
+  return `forwarded, but for ${percentOf(failing)}% that get an error`;
 }
 
-function result({
-  outcome,
-  status,
-  redirect,
-  backends,
-  noEndpoints,
-  listener,
-  allPolicies = [],
-}: Journey): string {
+function streaming({ outcome, listener, rule, backends = [], noEndpoints }: Journey): string {
+  const isUdp = listener?.protocol === 'udp';
+  const end = isUdp ? 'datagrams are dropped' : 'the connection is closed';
+  if (noEndpoints) return `${end}: ${lacking(backends)}`;
+  if (outcome === 'closed') {
+    if (rule) return `${end}: ${describeRef(rule.object)} has no backend that can be used`;
+    const lacks =
+      listener?.protocol === 'tls' ? 'route, backend or usable certificate' : 'route or backend';
+    return `${end}: the listener has no ${lacks}`;
+  }
+  const failing = failingOf(backends);
+  const exception = `, but for ${percentOf(failing)}% that are ${isUdp ? 'dropped' : 'closed'}`;
+  return `passed on as a stream, unread${failing.length > 0 ? exception : ''}`;
+}
+
+function result(journey: Journey): string {
+  const { outcome, status, redirect, backends, noEndpoints, listener, allPolicies = [] } = journey;
+  if (outcome === 'stream' || outcome === 'closed') return streaming(journey);
   if (outcome === 'routed' && backends) {
     const guards = guardsOf(allPolicies);
     const fate = noEndpoints ? `503, ${lacking(backends)}` : forwarding(backends);
     return guards.length > 0 ? `${fate}, unless refused by ${guards.join(' or ')}` : fate;
   }
-  if (listener?.protocol === 'udp' && backends) {
-    if (outcome === 'closed') return 'datagrams are dropped: the listener has no route or backend';
-    if (noEndpoints) return `datagrams are dropped: ${lacking(backends)}`;
-  }
-  if (noEndpoints && backends) return `the connection is closed: ${lacking(backends)}`;
+  if (outcome === 'wrong-scheme' && listener?.protocol === 'tls')
+    return 'the port speaks TLS; explain an https:// URL with the server name, whatever TLS carries';
   const why = redirect ? 'redirected' : OUTCOMES[outcome];
   return status === undefined ? why : `${status}, ${why}`;
 }

@@ -21,6 +21,7 @@ import { claimOf, coversHost, type Claim } from './claims.ts';
 import { isTaken, type Journey, type Rule } from './journey.ts';
 import { describeHost, describeListener } from './matches.ts';
 import type { Request } from './request.ts';
+import { asksForPort } from './stream-routes.ts';
 
 /** The problems that keep a rule from a listener. After any other, the rule still takes its requests. */
 const LEAVES_OUT: readonly Reason[] = [
@@ -52,6 +53,9 @@ class Inquiry {
   readonly #servingFleets: readonly FleetId[];
   readonly #winners: ReadonlySet<string>;
   readonly #nearMisses: ReadonlySet<string>;
+  /** Set where the port alone picks the route. */
+  readonly #portKind: 'TCPRoute' | 'UDPRoute' | undefined;
+  readonly #isTls: boolean;
   #rows: ReadonlyMap<string, readonly RouteRow[]> | undefined;
 
   constructor(
@@ -62,6 +66,11 @@ class Inquiry {
     const host = request.headers.find(([name]) => name === 'host')?.[1] ?? request.host;
     this.#host = host.toLowerCase().replace(/\.?(?::\d*)?$/, '');
     this.#path = journeys.find(({ path }) => path)?.path ?? request.target.replace(/\?.*/, '');
+    const speaks = (protocol: string): boolean =>
+      journeys.length > 0 && journeys.every(({ listener }) => listener?.protocol === protocol);
+    const isTcp = request.isTcp ?? speaks('tcp');
+    this.#portKind = request.isUdp ? 'UDPRoute' : isTcp ? 'TCPRoute' : undefined;
+    this.#isTls = speaks('tls');
     this.#links = new Links(survey);
     this.#findings = byObject(survey.findings);
     this.#servingFleets = journeys.filter(isTaken).map(({ fleet }) => fleet);
@@ -88,14 +97,22 @@ class Inquiry {
   }
 
   #asking(objects: Objects, claim: Claim): Asking[] {
-    if (this.request.isUdp) return [];
-    const kinds: Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
+    if (this.#portKind) return claim === 'any-host' ? this.#askingForPort(this.#portKind) : [];
+    // A route of HTTP with no host does not ask for a TLS listener's streams.
+    const kinds: Kind[] =
+      claim === 'any-host' && this.#isTls ? [] : ['Ingress', 'HTTPRoute', 'GRPCRoute'];
     if (this.request.secure) kinds.push('TLSRoute');
     return kinds.flatMap((kind) =>
       objects[kind]
         .filter((object) => claimOf(kind, object, this.#host, this.#path) === claim)
         .map((object) => ({ ref: refOf(kind, object), object, claim })),
     );
+  }
+
+  #askingForPort(kind: Kind): Asking[] {
+    return this.survey.objects[kind]
+      .filter((object) => asksForPort(this.survey, object, this.request.port))
+      .map((object) => ({ ref: refOf(kind, object), object, claim: 'any-host' }));
   }
 
   #about(asking: Asking, isHostServed: boolean): Unserved[] {

@@ -24,14 +24,15 @@ import { isRoutePolicy, MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
 import { backendsOf, percentOf } from '../routes/backends.ts';
 import { Canaries } from '../routes/canaries.ts';
-import { ruleOf, type RuleRef } from '../routes/rule.ts';
+import { located, ruleOf, type RuleRef } from '../routes/rule.ts';
 import type { Survey } from '../survey/survey.ts';
 import { presentedCertificate, terminationOf, type PresentedCertificate } from './certificate.ts';
 import { arrivalOf, type Arrival } from './forwarded.ts';
 import { httpsLocation, redirectLocation } from './location.ts';
-import { describeMatch, whyLost } from './matches.ts';
+import { describeHost, describeMatch, whyLost } from './matches.ts';
 import { problemsBehind } from './problems.ts';
 import type { Request } from './request.ts';
+import { routesOfListener, type StreamListener } from './stream-routes.ts';
 
 export interface Rule extends RuleRef {
   readonly match: string;
@@ -179,15 +180,30 @@ class Tracer {
     };
   }
 
-  private stream(listener: Extract<Listener, { streams: unknown }>): Leg {
+  private stream(listener: StreamListener): Leg {
+    const { survey, config } = this;
     const backends = this.destinations(listener.streams, listener.source);
     const outcome = backends.some(({ service }) => service) ? 'stream' : 'closed';
+    const [rule, ...losers] = routesOfListener(survey, backendsOf(config), listener).map(
+      ({ kind, namespace = '', name }): Rule => ({
+        ...located(survey, { kind, namespace, name }, 'spec.rules'),
+        match: `${describeHost(listener.hostname)}, port ${listener.port}`,
+      }),
+    );
+    const why = 'streams cannot be shared, and an older or more specific route has them';
     return {
       outcome,
       ...this.entrance(listener),
+      ...(rule && { rule }),
       backends,
       ...(leadsNowhere(backends) && { noEndpoints: true }),
-      problems: problemsBehind(this.survey, listener.source),
+      ...(losers.length > 0 && {
+        nearMisses: losers.map((loser) => ({ ...loser, lostOn: 'precedence', why })),
+      }),
+      problems: [
+        ...(rule ? problemsBehind(survey, rule.object, outcome === 'closed') : []),
+        ...problemsBehind(survey, listener.source),
+      ],
     };
   }
 

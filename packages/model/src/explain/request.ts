@@ -4,6 +4,8 @@ export interface Url {
   readonly secure: boolean;
   /** Set for `udp://HOST:PORT`, of which only the port matters. */
   readonly isUdp?: true;
+  /** Set for `tcp://HOST:PORT`. */
+  readonly isTcp?: true;
   /** Without the port. */
   readonly hostname: string;
   readonly port: number;
@@ -35,7 +37,8 @@ export function parseUrl(text: string): Url | undefined {
     /[^\x21-\x7e]+/g,
     encodeURIComponent,
   );
-  return { secure, hostname, host, port: Number(port || (secure ? 443 : 80)), target };
+  const url = { secure, hostname, host, port: Number(port || (secure ? 443 : 80)), target };
+  return protocol === 'tcp:' ? { ...url, isTcp: true } : url;
 }
 
 export function parseHeader(text: string): Header | undefined {
