@@ -1,12 +1,20 @@
 import { once } from 'node:events';
-import type { Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
 import * as env from '@holdfast/envtest';
 import { backend, tcp, tls, udp } from '../engine/entries.ts';
 import { configure } from './admin-client.ts';
 
 env.useCleanUp();
 
-const PORTS = { up: 9000, empty: 9001, dead: 9002, invalid: 9003, unrouted: 9004, full: 9005 };
+const PORTS = {
+  up: 9000,
+  empty: 9001,
+  dead: 9002,
+  invalid: 9003,
+  unrouted: 9004,
+  full: 9005,
+  mute: 9006,
+};
 const MAX_CONNECTIONS = 64;
 
 let proxy: env.Proxy;
@@ -16,7 +24,13 @@ beforeAll(async () => {
   pod = await env.startTcpBackend('pod');
   const args = ['--max-connections', String(MAX_CONNECTIONS)];
   proxy = await env.startProxy({ args, ports: [80, 443, ...Object.values(PORTS)] });
-  const endpoints = { up: [pod], full: [pod], empty: [], dead: [env.place({})] };
+  const mute = env.place({});
+  await env.listen(
+    createServer((socket) => socket.resume()),
+    mute.address,
+    mute.port,
+  );
+  const endpoints = { up: [pod], mute: [mute], full: [pod], empty: [], dead: [env.place({})] };
   await configure(
     proxy,
     ['settings', 'fleet', { accessLog: true }],
@@ -58,6 +72,11 @@ test('a stream that works is logged with its Service and no reason', async () =>
     endpoint: `${pod.address}:${pod.port}`,
   });
   expect(await counted('connect_errors', { service_name: 'up' })).toBeUndefined();
+});
+
+test('a pod that takes a connection and says nothing has not failed to connect', async () => {
+  (await connect(PORTS.mute)).end('hello');
+  expect(await logged({ port: PORTS.mute })).toMatchObject({ reason: '-', bytesIn: 5 });
 });
 
 test.each([
