@@ -1,6 +1,6 @@
 // The convergence tests also compare reviews of random objects with storing them.
 import * as env from '@holdfast/envtest';
-import { clusterOf, dated, edge, route, WEB } from './gateway/objects.ts';
+import { clusterOf, dated, edge, grant, route, WEB } from './gateway/objects.ts';
 import { adoptingCluster, annotated, nginxConfig } from './nginx/objects.ts';
 import type { Cluster } from './support/cluster.ts';
 import { createdIn, ingressCluster } from './support/ingress.ts';
@@ -163,6 +163,37 @@ describe('Secrets', () => {
       type: 'judged',
       problems: [],
       breaking: [],
+      asked: [],
+    });
+  });
+});
+
+describe("the first route to another namespace's Service with a BackendTLSPolicy", () => {
+  const site = (kind: string) =>
+    clusterOf([
+      edge(),
+      env.serviceFor('shop/web', { address: '10.0.0.2', port: 8443 }),
+      grant('shop', 'HTTPRoute', { kind: 'Service' }),
+      dated('BackendTLSPolicy', 'shop/tls', {
+        ...tlsPolicy({ caCertificateRefs: [{ group: '', kind, name: 'missing' }] }).spec,
+      }),
+    ]);
+  const backendRefs = [
+    { ...WEB, namespace: 'shop' },
+    { ...WEB, name: 'wbe' },
+  ];
+  const first = route('HTTPRoute', 'first', { rules: [{ backendRefs }] });
+
+  test('is judged by its CA, if that is in a ConfigMap', () => {
+    expect(judge(site('ConfigMap'), first).problems).toEqual([
+      'BackendNotFound',
+      'InvalidBackendTLSPolicy',
+    ]);
+  });
+
+  test('is still told its own mistakes, if that is in a Secret', () => {
+    expect(site('Secret').review(first)).toMatchObject({
+      problems: [{ reason: 'BackendNotFound' }],
       asked: [],
     });
   });

@@ -28,9 +28,8 @@ function outline({ metadata, spec = {} }: WithSpec): WithSpec {
   };
 }
 
-/** An output that is held has the problems of an earlier round, which knew less. */
 function problemsOf(outputs: readonly Output[]): Problem[] {
-  return outputs.flatMap(({ judged, problems }) => (judged ? problems : []));
+  return outputs.flatMap(({ problems }) => problems);
 }
 
 const isComplete = (outputs: readonly Output[]): boolean => outputs.every(({ judged }) => judged);

@@ -53,7 +53,9 @@ export class Scratch {
     this.#outputs = apis
       .flatMap((api) => api.translators)
       .filter(({ resource }) => resource.kind === ref.kind)
-      .map(({ translate }) => outputsOf(subject, 'a reviewed object', translate));
+      .map(({ translate }) =>
+        outputsOf(subject, 'a reviewed object', translate, { isReview: true }),
+      );
   }
 
   get lacksAKind(): boolean {
@@ -123,7 +125,11 @@ export class Scratch {
     const ref = objectRef(kind, key);
     if (ref.namespace !== this.ref.namespace) {
       // Another namespace's Secret stays pending, so no answer depends on whether it even exists.
-      if (kind === 'Secret' || live.fault(key)) return false;
+      if (kind === 'Secret') return false;
+      if (live.fault(key)) {
+        if (this.#reachesTlsPolicyOf(ref)) this.#toFetch.push(ref);
+        return false;
+      }
     } else if (value === undefined) {
       // Only what is in use has been fetched, and what was missing may have been applied just now.
       this.#toFetch.push(ref);
@@ -131,6 +137,12 @@ export class Scratch {
     }
     own.answerWith(key, value);
     return true;
+  }
+
+  /** The first route to another namespace's Service needs a CA of that namespace, which nothing uses yet. */
+  #reachesTlsPolicyOf({ namespace }: ObjectRef): boolean {
+    const keys = this.#mirrors.get('BackendTLSPolicy')?.own.keys() ?? [];
+    return [...keys].some((key) => objectRef('BackendTLSPolicy', key).namespace === namespace);
   }
 
   #store(answers: readonly Fetched[]): void {

@@ -262,6 +262,8 @@ export function collectOutput(
     read: Reader;
     budgets: Budgets;
     previous: Output | undefined;
+    /** A review cannot wait for a hold to end, so it tells the problems that were found before it. */
+    isReview: boolean;
     onError: (error: Error) => void;
   },
 ): Output | undefined {
@@ -273,7 +275,10 @@ export function collectOutput(
   } catch (thrown) {
     error = toError(thrown);
   }
-  if (read.hold) return held(previous, draft, read.hold);
+  if (read.hold) {
+    const kept = run.isReview ? { ...previous, problems: draft.problems } : previous;
+    return held(kept, draft, read.hold);
+  }
   if (error) {
     onError(error);
     return failed(previous, draft, error);

@@ -34,6 +34,7 @@ export function outputsOf<T>(
   source: Collection<T>,
   what: string,
   translate: (value: T, out: Writer<unknown>, read: Reader) => void,
+  { isReview = false } = {},
 ): Outputs {
   return {
     create: (engine) =>
@@ -44,6 +45,7 @@ export function outputsOf<T>(
           collectOutput((out) => translate(value, out, read), {
             read,
             previous,
+            isReview,
             budgets: engine.table(budgets),
             onError: (error) => engine.report(what, error),
           }),

@@ -90,17 +90,17 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
 
   const inRules = route.rules.flatMap(({ problems }) => problems);
   const faults = inRules.filter(isError);
-  const unresolved = [
-    ...route.unresolved,
+  const refusals = route.attachments.flatMap(({ refusal }) => refusal ?? []);
+  // Before a BackendTLSPolicy's CA is read, which a review may have to do without.
+  for (const problem of [...refusals, ...inRules, ...route.unresolved]) out.problem(problem);
+  const unusablePolicies = [
     ...brokenPolicies(read, route),
     ...route.rules.flatMap((rule) => missingPolicies(read, route, rule)),
   ];
-  const refusals = route.attachments.flatMap(({ refusal }) => refusal ?? []);
   const ofPolicies = new Map(
     [...served.values()].flatMap(({ problems }) => problems).map((one) => [one.message, one]),
   );
-  for (const problem of [...refusals, ...inRules, ...unresolved, ...ofPolicies.values()])
-    out.problem(problem);
+  for (const problem of [...unusablePolicies, ...ofPolicies.values()]) out.problem(problem);
   for (const problem of [...emptyServices(read, route), ...strayAnnotations(object)])
     out.problem(problem);
 
@@ -114,7 +114,7 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
     const closing = onGateway?.problems.filter(isError) ?? [];
     return [
       ...acceptance(route, refusal ?? onGateway?.refusal, faults),
-      unless([...unresolved, ...unknownFilters, ...closing], RESOLVED),
+      unless([...route.unresolved, ...unusablePolicies, ...unknownFilters, ...closing], RESOLVED),
       ...affectedBy('RoutePolicy', onGateway?.policies ?? []),
       ...(refusal ? [] : tuned),
     ];
