@@ -4,6 +4,7 @@ import type { Problem } from '../contract.ts';
 import { closes, placed, type Place } from '../core/refusal.ts';
 import type { Definition } from '../engine/engine.ts';
 import { Table } from '../engine/table.ts';
+import { objectRef, type ResourceTable } from './resource.ts';
 
 export interface Size {
   readonly matches: number;
@@ -12,6 +13,8 @@ export interface Size {
 
 const MIB = 2 ** 20;
 const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
+/** Closed matches have no backends or policies, and an object that has just outgrown its limit can keep them all. */
+const MAX_CLOSED: Size = { ...MAX_OBJECT, matches: 2 * MAX_OBJECT.matches };
 const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
 
 const count = (number: number): string => number.toLocaleString('en-US');
@@ -40,12 +43,9 @@ export function objectRefusal({ matches, bytes }: Size): Problem | undefined {
   return tooLarge('spec.rules', message, fix);
 }
 
-/**
- * Whether the closed form of an object fits. Its matches have no backends or policies, and it may
- * have twice as many, so that an object which has just outgrown its limit can keep them all.
- */
+/** Whether the closed form of an object fits. */
 export function fitsWhenClosed({ matches, bytes }: Size): boolean {
-  return !objectRefusal({ matches: matches / 2, bytes });
+  return matches <= MAX_CLOSED.matches && bytes <= MAX_CLOSED.bytes;
 }
 
 /** What a closed object takes of the budget for those, in matches. A long match counts as several. */
@@ -82,9 +82,16 @@ export interface Demand extends Size {
   readonly closing: number;
 }
 
+/** The objects of a kind that takes part in budgets, and the keys that are to be translated again. */
+export interface Spenders {
+  readonly objects: ResourceTable<unknown>;
+  readonly stale: Set<string>;
+}
+
 interface Account {
-  /** Each with the key of its object, and the keys that are to be translated again. */
-  readonly demands: Map<Demand, readonly [key: string, stale: Set<string>]>;
+  readonly namespace: string;
+  /** Each with the key of its object. */
+  readonly demands: Map<Demand, readonly [key: string, Spenders]>;
   matches: number;
   bytes: number;
   /** By rank. Empty while the namespace is within its budget. */
@@ -101,6 +108,10 @@ const accountKey = ({ fleet, namespace }: Pick<Demand, 'fleet' | 'namespace'>): 
 export class Budgets extends Table {
   readonly #accounts = new Map<string, Account>();
   readonly #touched = new Set<string>();
+  /** By namespace, how many objects are held, so that their demands are old or missing. */
+  readonly #held = new Map<string, number>();
+  /** The ranks of the objects whose statuses were asked for while their account was in doubt. */
+  readonly #postponed = new Map<string, Set<string>>();
 
   constructor(readonly limit = MAX_NAMESPACE) {
     super();
@@ -110,20 +121,37 @@ export class Budgets extends Table {
     return this.#accounts.get(accountKey(demand))?.verdicts.get(demand.rank) ?? 'served';
   }
 
-  count(demand: Demand, step: 1 | -1, key: string, stale: Set<string>): void {
+  count(demand: Demand, step: 1 | -1, key: string, spenders: Spenders): void {
     const id = accountKey(demand);
     const account: Account = this.#accounts.get(id) ?? {
+      namespace: demand.namespace,
       demands: new Map(),
       matches: 0,
       bytes: 0,
       verdicts: new Map(),
     };
     this.#accounts.set(id, account);
-    if (step > 0) account.demands.set(demand, [key, stale]);
+    if (step > 0) account.demands.set(demand, [key, spenders]);
     else account.demands.delete(demand);
     account.matches += step * demand.matches;
     account.bytes += step * demand.bytes;
     this.#touched.add(id);
+  }
+
+  countHeld(step: 1 | -1, key: string, { objects }: Spenders): void {
+    const { namespace = '' } = objectRef(objects.kind, key);
+    const held = (this.#held.get(namespace) ?? 0) + step;
+    if (held > 0) this.#held.set(namespace, held);
+    else this.#held.delete(namespace);
+  }
+
+  /** Whether a status must wait, since held objects may yet change this verdict. It is announced again after that. */
+  postpones(demand: Demand): boolean {
+    const id = accountKey(demand);
+    const account = this.#accounts.get(id);
+    if (!account || !this.#isInDoubt(account)) return false;
+    this.#postponed.set(id, (this.#postponed.get(id) ?? new Set<string>()).add(demand.rank));
+    return true;
   }
 
   /** Returns whether any verdict changed, which takes another round to translate. */
@@ -136,14 +164,34 @@ export class Budgets extends Table {
       const before = account.verdicts;
       if (before.size === 0 && this.#fits(account)) continue;
       account.verdicts = this.#judge([...account.demands.keys()]);
-      for (const [{ rank }, [key, stale]] of account.demands) {
+      for (const [{ rank }, [key, { stale }]] of account.demands) {
         if (before.get(rank) === account.verdicts.get(rank)) continue;
         stale.add(key);
         changed = true;
       }
     }
     this.#touched.clear();
+    this.#resumeStatuses();
     return changed;
+  }
+
+  #isInDoubt({ namespace, matches, bytes }: Account): boolean {
+    const held = this.#held.get(namespace);
+    if (!held) return false;
+    return !this.#fits({
+      matches: matches + held * MAX_CLOSED.matches,
+      bytes: bytes + held * MAX_CLOSED.bytes,
+    });
+  }
+
+  #resumeStatuses(): void {
+    for (const [id, ranks] of this.#postponed) {
+      const account = this.#accounts.get(id);
+      if (account && this.#isInDoubt(account)) continue;
+      this.#postponed.delete(id);
+      for (const [{ rank }, [key, { objects }]] of account?.demands ?? [])
+        if (ranks.has(rank)) objects.restatused?.add(key);
+    }
   }
 
   #fits({ matches, bytes }: Size): boolean {

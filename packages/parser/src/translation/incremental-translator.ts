@@ -18,10 +18,10 @@ import type {
 import { deadlines } from '../engine/deadlines.ts';
 import { Engine, Paused } from '../engine/engine.ts';
 import { review } from '../review/review.ts';
-import { budgets } from './budgets.ts';
+import { budgets, type Spenders } from './budgets.ts';
 import { FetchedTable } from './fetched-resource.ts';
 import { Fleets, type Summary } from './fleets.ts';
-import type { Output } from './output.ts';
+import { isHeld, type Output } from './output.ts';
 import { PartCounts, partOutputs } from './parts.ts';
 import { Reports } from './reports.ts';
 import { objectKey, objectRef, type Resource } from './resource.ts';
@@ -51,10 +51,17 @@ export class IncrementalTranslator implements Translator {
     }
     this.#parts = new PartCounts(engine);
     this.#outputs = [...translators.map(({ outputs }) => outputs), partOutputs];
-    for (const outputs of this.#outputs) {
+    for (const { resource, outputs, isBudgeted } of translators) {
       const table = engine.table(outputs);
-      table.follow((key, before, after) => this.#exchange(before, after, key, table.stale));
+      const spenders = { objects: engine.table(resource), stale: table.stale };
+      table.follow((key, before, after) => {
+        this.#exchange(before, after, key, spenders);
+        if (!isBudgeted) return;
+        if (before && isHeld(before)) engine.table(budgets).countHeld(-1, key, spenders);
+        if (after && isHeld(after)) engine.table(budgets).countHeld(1, key, spenders);
+      });
     }
+    engine.table(partOutputs).follow((key, before, after) => this.#exchange(before, after, key));
   }
 
   /** How many times a function has been run on a key. */
@@ -160,7 +167,7 @@ export class IncrementalTranslator implements Translator {
     before: Output | undefined,
     after: Output | undefined,
     key: string,
-    stale: Set<string>,
+    spenders?: Spenders,
   ): void {
     const namespaces = this.#engine.table(budgets);
     const [old, fresh] = [before?.contributions ?? [], after?.contributions ?? []];
@@ -168,13 +175,13 @@ export class IncrementalTranslator implements Translator {
       if (item === fresh[at]) continue;
       this.#fleets.touch(item.fleet).withdraw(item);
       if (item.type === 'part') this.#parts.count(item, -1);
-      if (item.type === 'demand') namespaces.count(item, -1, key, stale);
+      if (item.type === 'demand' && spenders) namespaces.count(item, -1, key, spenders);
     }
     for (const [at, item] of fresh.entries()) {
       if (item === old[at]) continue;
       this.#fleets.touch(item.fleet).add(item);
       if (item.type === 'part') this.#parts.count(item, 1);
-      if (item.type === 'demand') namespaces.count(item, 1, key, stale);
+      if (item.type === 'demand' && spenders) namespaces.count(item, 1, key, spenders);
     }
   }
 

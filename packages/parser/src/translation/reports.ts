@@ -3,6 +3,7 @@ import { canonicalJson } from '@holdfast/config';
 import type { ObjectRef, ParserOptions, Placement, Problem, StatusUpdate } from '../contract.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { KeyedTable } from '../engine/table.ts';
+import { budgets, type Budgets } from './budgets.ts';
 import { NONE } from './compact.ts';
 import { fleetsOf, isHeld, translationFailed, type Output } from './output.ts';
 import { objectRef, type ResourceTable } from './resource.ts';
@@ -14,6 +15,7 @@ const ANY_TIME = '1970-01-01T00:00:00Z';
 /** The statuses and problems of one kind's objects. */
 export class Reports {
   readonly #options: ParserOptions;
+  readonly #budgets: Budgets;
   readonly #outputs: KeyedTable<Output>[] = [];
   #status: { outputs: KeyedTable<Output>; merge: MergeStatus<unknown, unknown> } | undefined;
 
@@ -23,6 +25,7 @@ export class Reports {
     translators: readonly ObjectTranslator[],
   ) {
     this.#options = engine.options;
+    this.#budgets = engine.table(budgets);
     objects.translated = translators.length > 0;
     for (const { outputs: definition, mergeStatus: merge } of translators) {
       const outputs = engine.table(definition);
@@ -66,6 +69,8 @@ export class Reports {
     if (!this.#status || !envelope || this.objects.gap) return undefined;
     const output = this.#status.outputs.peek(key);
     if (output?.judged === false || this.objects.unreadable.has(key)) return undefined;
+    if (output?.contributions.some((one) => one.type === 'demand' && this.#budgets.postpones(one)))
+      return undefined;
     const context = { now, options: this.#options };
     const status = this.#status.merge(envelope.status, output?.status, context);
     if (!status || canonicalJson(status) === canonicalJson(envelope.status ?? {})) return undefined;

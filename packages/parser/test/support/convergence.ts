@@ -32,6 +32,15 @@ function histories(world: World, kinds: Kind[]) {
 
 type History = ReturnType<typeof histories> extends fc.Arbitrary<infer T> ? T : never;
 
+/** A third of the runs have a budget that a few objects fill. Shrinking leads to the usual one. */
+const budgets = fc
+  .constantFrom(0, 0, 0, 0, 3, 8)
+  .map((matches) => (matches > 0 ? { matches, bytes: 2 ** 20 } : undefined));
+
+function within(world: World, namespaceBudget: ClusterOptions['namespaceBudget']): World {
+  return { ...world, options: { ...world.options, namespaceBudget } };
+}
+
 function play(world: World, history: History, nowMs?: number) {
   const cluster = new Cluster(world.initial, world.options);
   cluster.nowMs = nowMs;
@@ -67,8 +76,8 @@ export function testConvergence(world: World) {
   const { kinds } = new Cluster([], world.options);
 
   test('any order of events ends in the same bytes as a translation from scratch', () => {
-    const property = fc.property(histories(world, kinds), (history) => {
-      const { cluster, unknown, fromScratch } = play(world, history, 0);
+    const property = fc.property(histories(world, kinds), budgets, (history, budget) => {
+      const { cluster, unknown, fromScratch } = play(within(world, budget), history, 0);
       cluster.fetching = true;
       for (const kind of unknown) cluster.list(kind);
       cluster.flush();
@@ -102,8 +111,8 @@ export function testConvergence(world: World) {
   });
 
   test('whatever is not held back while inputs are unknown is already right', () => {
-    const property = fc.property(histories(world, kinds), (history) => {
-      const { cluster, unknown, fromScratch } = play(world, history);
+    const property = fc.property(histories(world, kinds), budgets, (history, budget) => {
+      const { cluster, unknown, fromScratch } = play(within(world, budget), history);
       const truth = fromScratch().outcome();
       const coldStart = fromScratch({ unknown: [...unknown] });
       coldStart.fetching = cluster.fetching;

@@ -1,8 +1,9 @@
 import { lookup } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { coveringPaths } from '../../src/core/index.ts';
-import { clusterOf, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
+import { clusterOf, dated, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
 import { isClosed, routeFor } from '../nginx/objects.ts';
+import { refOf } from '../support/cluster.ts';
 import { createdIn, FLEET, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
 
 const times = <T>(length: number, make: (n: number) => T) =>
@@ -237,6 +238,44 @@ test("past a namespace's budget its youngest objects are closed, then left out, 
   expect(served().slice(0, 3)).toEqual([...are('forward', 2002, 2003), ...are('respond', 2004)]);
   const fromScratch = ingressCluster([pages.slice(1), other], options);
   expect(cluster.fleet(FLEET).config.hash).toBe(fromScratch.fleet(FLEET).config.hash);
+});
+
+describe('while an older route waits for a CA', () => {
+  const young = route('HTTPRoute', 'young', {
+    rules: [{ backendRefs: [{ ...WEB, name: 'api' }] }],
+  });
+  const waiting = (matches?: number) => {
+    const policy = dated('BackendTLSPolicy', 'tls', {
+      targetRefs: [{ group: '', kind: 'Service', name: 'web' }],
+      validation: {
+        hostname: 'web.test',
+        caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'ca' }],
+      },
+    });
+    const old = route('HTTPRoute', 'old', { hostnames: ['old.test'] }, 2020);
+    const namespaceBudget = matches ? { matches, bytes: 2 ** 20 } : undefined;
+    const cluster = clusterOf([edge(), policy, old, young], { namespaceBudget });
+    cluster.fetching = false;
+    return cluster;
+  };
+
+  test('a route gets no status that the budget may take back', () => {
+    const cluster = waiting(1);
+    expect(cluster.status(young)).toBeUndefined();
+    cluster.fetching = true;
+    expect(relationOf(cluster, young).Accepted).toMatch(/False.*TooLarge/);
+  });
+
+  test('a status that waited is announced, even if it is the same', () => {
+    const cluster = waiting(2);
+    expect(cluster.status(young)).toBeUndefined();
+    cluster.translator.set('ConfigMap', cluster.objects.get('ConfigMap/default/ca')!);
+    expect(cluster.translator.flush().statuses).toContainEqual(refOf(young));
+  });
+
+  test('no status waits in a namespace that is far from its budget', () => {
+    expect(relationOf(waiting(), young).Accepted).toMatch(/True/);
+  });
 });
 
 test('the guarded paths of a large Ingress cost one route each', () => {

@@ -126,5 +126,6 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
 }
 
 export function routeTranslator<T extends RouteObject>(routes: Resource<T>): ObjectTranslator {
-  return translator(routes, translateRoute, mergeRouteStatus);
+  const isBudgeted = routes.kind === 'HTTPRoute' || routes.kind === 'GRPCRoute';
+  return { ...translator(routes, translateRoute, mergeRouteStatus), isBudgeted };
 }
