@@ -128,6 +128,8 @@ export interface Subject {
   readonly setting?: string;
   /** Set if the problem costs only this part of the object, whose rules are served without it. */
   readonly part?: 'tls' | 'alias' | 'mirror';
+  /** The fleet in which the object is past its namespace's budget. */
+  readonly budgetIn?: FleetId;
   /** It only follows from another problem at the same field, which has the cause. */
   readonly follows?: true;
 }

@@ -5,11 +5,7 @@ import { closes, placed, type Place } from '../core/refusal.ts';
 import type { Definition } from '../engine/engine.ts';
 import { Table } from '../engine/table.ts';
 import { objectRef, type ResourceTable } from './resource.ts';
-
-export interface Size {
-  readonly matches: number;
-  readonly bytes: number;
-}
+import { describeUsage, type Size } from './usage.ts';
 
 const MIB = 2 ** 20;
 const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
@@ -57,15 +53,15 @@ export function closingCost({ matches, bytes }: Size): number {
 export type Verdict = 'served' | 'closed' | 'omitted';
 
 export function namespaceRefusal(
-  namespace: string,
+  { fleet, namespace, matches, bytes }: Size & Pick<Demand, 'fleet' | 'namespace'>,
   verdict: Verdict,
-  limit = MAX_NAMESPACE,
+  limit: Size,
 ): Problem {
-  const cause = `with the older objects of namespace ${namespace}, it passes the ${count(limit.matches)} matches or ${count(limit.bytes / MIB)} MiB that one namespace may have in a fleet`;
+  const cause = `namespace ${namespace} may have ${count(limit.matches)} matches and ${count(limit.bytes / MIB)} MiB in the fleet ${fleet}, and its older objects leave no room for this one's ${count(matches)} matches and ${count(Math.ceil(bytes / 1024))} KiB`;
   const problem = tooLarge(
-    'spec.rules',
+    { field: 'spec.rules', subject: { budgetIn: fleet } },
     cause,
-    'Remove routes from the namespace, or move some to another.',
+    "Make the namespace's routes smaller, or move some to another. `holdfast check` names the largest.",
   );
   return verdict === 'closed'
     ? problem
@@ -96,6 +92,8 @@ interface Account {
   bytes: number;
   /** By rank. Empty while the namespace is within its budget. */
   verdicts: ReadonlyMap<string, Verdict>;
+  /** What fills it, in words. Set with `verdicts`. */
+  usage?: string;
 }
 
 const accountKey = ({ fleet, namespace }: Pick<Demand, 'fleet' | 'namespace'>): string =>
@@ -119,6 +117,12 @@ export class Budgets extends Table {
 
   verdict(demand: Pick<Demand, 'fleet' | 'namespace' | 'rank'>): Verdict {
     return this.#accounts.get(accountKey(demand))?.verdicts.get(demand.rank) ?? 'served';
+  }
+
+  /** Undefined for a demand that is served. */
+  usage(demand: Demand): string | undefined {
+    const account = this.#accounts.get(accountKey(demand));
+    return account?.verdicts.has(demand.rank) ? account.usage : undefined;
   }
 
   count(demand: Demand, step: 1 | -1, key: string, spenders: Spenders): void {
@@ -161,11 +165,19 @@ export class Budgets extends Table {
       const account = this.#accounts.get(id);
       if (!account) continue;
       if (account.demands.size === 0) this.#accounts.delete(id);
-      const before = account.verdicts;
+      const { verdicts: before, usage } = account;
       if (before.size === 0 && this.#fits(account)) continue;
-      account.verdicts = this.#judge([...account.demands.keys()]);
-      for (const [{ rank }, [key, { stale }]] of account.demands) {
-        if (before.get(rank) === account.verdicts.get(rank)) continue;
+      const oldestFirst = [...account.demands].sort(([a], [b]) => (a.rank < b.rank ? -1 : 1));
+      account.verdicts = this.#judge(oldestFirst.map(([demand]) => demand));
+      account.usage = describeUsage(
+        account,
+        this.limit,
+        oldestFirst.map(([size, [key, { objects }]]) => ({ size, kind: objects.kind, key })),
+      );
+      for (const [{ rank }, [key, { objects, stale }]] of account.demands) {
+        const [was, is] = [before.get(rank), account.verdicts.get(rank)];
+        if (was !== is || (is && usage !== account.usage)) objects.rejudged.add(key);
+        if (was === is) continue;
         stale.add(key);
         changed = true;
       }
@@ -198,13 +210,11 @@ export class Budgets extends Table {
     return matches <= this.limit.matches && bytes <= this.limit.bytes;
   }
 
-  #judge(demands: Demand[]): Map<string, Verdict> {
+  #judge(oldestFirst: readonly Demand[]): Map<string, Verdict> {
     const verdicts = new Map<string, Verdict>();
     let served: Size = { matches: 0, bytes: 0 };
     let closed = 0;
-    for (const { rank, matches, bytes, closing } of demands.sort((a, b) =>
-      a.rank < b.rank ? -1 : 1,
-    )) {
+    for (const { rank, matches, bytes, closing } of oldestFirst) {
       const total = { matches: served.matches + matches, bytes: served.bytes + bytes };
       if (this.#fits(total)) served = total;
       else verdicts.set(rank, (closed += closing) <= this.limit.matches ? 'closed' : 'omitted');

@@ -11,10 +11,10 @@ import {
   objectRefusal,
   type Budgets,
   type Demand,
-  type Size,
 } from './budgets.ts';
 import { LEAST_ROOM, ROOMS_PAST_BUDGET, ROOMS_WHEN_TOO_LARGE, type Room } from './closing.ts';
 import { compact, NONE } from './compact.ts';
+import type { Size } from './usage.ts';
 
 /** What a fleet is, apart from its config. Each fact must come from one translator alone. */
 export type FleetFacts = Partial<Omit<Fleet, 'config' | 'unknownKinds' | 'pending'>>;
@@ -202,7 +202,7 @@ class Draft implements Writer<unknown> {
     const verdict = this.budgets.verdict({ fleet, namespace, rank });
     let closing = 0;
     if (verdict !== 'served') {
-      refusal ??= namespaceRefusal(namespace, verdict, this.budgets.limit);
+      refusal ??= namespaceRefusal({ fleet, namespace, ...size }, verdict, this.budgets.limit);
       closing = closingCost(closeIn(ROOMS_PAST_BUDGET));
       if (verdict === 'omitted') undo();
     }

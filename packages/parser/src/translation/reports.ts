@@ -8,6 +8,7 @@ import { NONE } from './compact.ts';
 import { fleetsOf, isHeld, translationFailed, type Output } from './output.ts';
 import { objectRef, type ResourceTable } from './resource.ts';
 import type { MergeStatus, ObjectTranslator } from './translator.ts';
+import { withUsage } from './usage.ts';
 
 /** For asking only whether a status would change, which no time of day decides. */
 const ANY_TIME = '1970-01-01T00:00:00Z';
@@ -48,7 +49,10 @@ export class Reports {
   problems(key: string): Problem[] {
     const error = this.objects.unreadable.get(key);
     if (error) return [translationFailed(error)];
-    return this.#outputs.flatMap((outputs) => outputs.peek(key)?.problems ?? []);
+    return this.#outputs.flatMap((outputs) => {
+      const output = outputs.peek(key);
+      return output?.problems.map((problem) => this.#withUsage(problem, output)) ?? [];
+    });
   }
 
   placement(key: string): Placement | undefined {
@@ -102,6 +106,14 @@ export class Reports {
     const refs = this.#refs(this.objects.rejudged, () => true);
     this.objects.rejudged.clear();
     return refs;
+  }
+
+  #withUsage(problem: Problem, { contributions }: Output): Problem {
+    const fleet = problem.subject?.budgetIn;
+    if (!fleet) return problem;
+    const demand = contributions.findLast((one) => one.type === 'demand' && one.fleet === fleet);
+    const usage = demand?.type === 'demand' && this.#budgets.usage(demand);
+    return usage ? withUsage(problem, usage) : problem;
   }
 
   #refs(keys: Iterable<string>, keep: (key: string) => boolean): ObjectRef[] {

@@ -38,7 +38,7 @@ export class ResourceTable<T> extends InputTable<T> {
   translated = false;
   /** Set for a kind whose status we write: the keys whose stored status may have changed. */
   restatused: Set<string> | undefined;
-  /** The keys that entered or left `unreadable`. */
+  /** The keys whose problems may have changed. */
   readonly rejudged = new Set<string>();
   readonly #unknown: Hold;
 

@@ -240,6 +240,47 @@ test("past a namespace's budget its youngest objects are closed, then left out, 
   expect(cluster.fleet(FLEET).config.hash).toBe(fromScratch.fleet(FLEET).config.hash);
 });
 
+describe("an object past its namespace's budget", () => {
+  const sized = (name: string, paths: number, year: number) =>
+    createdIn(
+      year,
+      env.ingress(
+        name,
+        times(paths, (n) => ({ host: `${name}.test`, path: `/${n}`, service: 'web' })),
+      ),
+    );
+  const young = sized('young', 3, 2024);
+  const site = (closed = 0) =>
+    ingressCluster(
+      [
+        [sized('small', 1, 2019), sized('big', 7, 2020), sized('medium', 2, 2021), young],
+        sized('other/huge', 9, 2018),
+        times(closed, (n) => sized(`late-${n}`, 2, 2025)),
+      ],
+      { namespaceBudget: { matches: 10, bytes: 2 ** 20 } },
+    );
+
+  test('is told how full that is, and which objects take most', () => {
+    expect(site().problems(young)).toMatchObject([
+      {
+        reason: 'TooLarge',
+        message:
+          "closes the routes: namespace default may have 10 matches and 1 MiB in the fleet ingress/holdfast, and its older objects leave no room for this one's 3 matches and 2 KiB. " +
+          'The namespace asks for 130% of those matches and 1% of those bytes. The most matches go to Ingress default/big (70%), Ingress default/young (30%), Ingress default/medium (20%)',
+      },
+    ]);
+  });
+
+  test('is told of new figures without being translated again', () => {
+    const [few, many] = [site(), site(50)];
+    const shrink = (cluster) => cluster.set(sized('big', 6, 2020));
+    expect(many.cost(shrink)).toEqual(few.cost(shrink));
+    expect(many.outcome().problems['Ingress/default/young']).toMatchObject([
+      { message: expect.stringContaining('default/big (60%)') },
+    ]);
+  });
+});
+
 describe('while an older route waits for a CA', () => {
   const young = route('HTTPRoute', 'young', {
     rules: [{ backendRefs: [{ ...WEB, name: 'api' }] }],
