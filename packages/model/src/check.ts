@@ -10,6 +10,7 @@ import type { Migration } from './migration/verdict.ts';
 import { shadowedRules } from './routes/shadowed.ts';
 import { fleetsOf, type Settings, type Survey } from './survey/survey.ts';
 import { likelyTypos } from './survey/unserved.ts';
+import { unusedFleetConfigs } from './survey/unused-fleet-configs.ts';
 
 export interface CheckReport {
   readonly fleets: readonly { readonly fleet: string; readonly rules: number }[];
@@ -30,7 +31,12 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
   const ofIngresses = migrations(survey).filter(isAsked);
   const ofStreams = streamMigrations(survey).filter(isAsked);
   const findings = [
-    ...[...survey.findings, ...likelyTypos(survey), ...shadowedRules(survey)].filter(isAsked),
+    ...[
+      ...survey.findings,
+      ...likelyTypos(survey),
+      ...shadowedRules(survey),
+      ...unusedFleetConfigs(survey),
+    ].filter(isAsked),
     ...closedWithoutError(ofIngresses, survey.findings),
     // Their errors are on the class, which is in no namespace.
     ...(namespace === undefined ? [] : closedWithoutError(ofStreams, [])),

@@ -118,6 +118,7 @@ type ManifestReason =
 type UnservedReason =
   | 'AttachedElsewhere'
   | 'ClassNotFound'
+  | 'FleetConfigUnused'
   | 'NamespaceNotWatched'
   | 'OtherController'
   | 'ParentNotFound'
