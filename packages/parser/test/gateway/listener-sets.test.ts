@@ -94,6 +94,19 @@ describe('a listener that cannot be served', () => {
     expect(holderAt(HOUR_MS)).toBe('by https');
   });
 
+  test('keeps its host for an hour after its previous Secret has stopped standing in', () => {
+    const own = (name: string) => listenerSet('by/own', [https('a', 'by.test', { name })], 2020);
+    const rival = listenerSet('ten/rival', [https('a', 'by.test')], 2024);
+    const cluster = clusterOf([open(), own('site'), rival, secretIn('by'), secretIn('ten')]);
+    const holderAt = (nowMs: number) => {
+      cluster.nowMs = nowMs;
+      return served(cluster)['443/by.test'];
+    };
+    holderAt(0);
+    cluster.set(own('next'));
+    expect([0, HOUR_MS, 2 * HOUR_MS].map(holderAt)).toEqual(['by https', 'by tls', 'ten https']);
+  });
+
   test('costs the same among 300 sets on its port as among 3', () => {
     const [small, large] = [3, 300].map((size) =>
       clusterOf([

@@ -14,7 +14,7 @@ export interface World {
 }
 
 const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) };
-const A_DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
 
 function histories(world: World, kinds: Kind[]) {
   const kind = fc.constantFrom(...kinds);
@@ -81,8 +81,10 @@ export function testConvergence(world: World) {
       cluster.fetching = true;
       for (const kind of unknown) cluster.list(kind);
       cluster.flush();
-      // By then no previous certificate stands in any longer.
-      cluster.nowMs = A_DAY_MS;
+      // A previous certificate stands in for an hour. Its listener then keeps its place for another.
+      cluster.nowMs = HOUR_MS;
+      cluster.flush();
+      cluster.nowMs = 2 * HOUR_MS;
       const [actual, expected] = [cluster.outcome(), fromScratch().outcome()];
       expect(actual).toEqual(expected);
       expect(canonicalJson(actual)).toBe(canonicalJson(expected));
