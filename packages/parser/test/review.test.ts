@@ -1,6 +1,6 @@
 // The convergence tests also compare reviews of random objects with storing them.
 import * as env from '@holdfast/envtest';
-import { clusterOf, dated, edge, grant, route, WEB } from './gateway/objects.ts';
+import { clusterOf, dated, edge, grant, HTTP, route, WEB } from './gateway/objects.ts';
 import { adoptingCluster, annotated, nginxConfig } from './nginx/objects.ts';
 import type { Cluster } from './support/cluster.ts';
 import { createdIn, ingressCluster } from './support/ingress.ts';
@@ -213,11 +213,33 @@ describe('the first object of its kind finds what it depends on', () => {
     expect(judge(cluster, annotated('shop', {})).problems).toEqual(['ProtectionNotApplied']);
   });
 
+  test('a BackendTLSPolicy, the route that only mirrors to its Service', () => {
+    const filters = [{ type: 'RequestMirror', requestMirror: { backendRef: WEB } }];
+    const cluster = clusterOf([edge(), route('HTTPRoute', 'shop', { rules: [{ filters }] })]);
+    const flawed = tlsPolicy({ wellKnownCACertificates: 'Others' });
+    expect(judge(cluster, flawed).problems).toEqual(['Invalid']);
+  });
+
   test('a GRPCRoute, the HTTPRoute that has its hostname', () => {
     const hostnames = ['shop.test'];
     const cluster = clusterOf([edge(), route('HTTPRoute', 'old', { hostnames }, 2010)]);
     const grpc = route('GRPCRoute', 'new', { hostnames });
     expect(judge(cluster, grpc).problems).toEqual(['HostnameConflict']);
+  });
+
+  test("a GRPCRoute without hostnames, the HTTPRoute that has its listener's", () => {
+    const old = route('HTTPRoute', 'old', { hostnames: ['shop.test'] }, 2010);
+    const cluster = clusterOf([edge([{ ...HTTP, hostname: 'shop.test' }]), old]);
+    expect(judge(cluster, route('GRPCRoute', 'new')).problems).toEqual(['HostnameConflict']);
+  });
+
+  test('an Ingress with a certificate, the owner of its host, though that has no paths', () => {
+    const owner = env.object('Ingress', 'by/owner', {
+      spec: { ingressClassName: 'holdfast', rules: [{ host: 'shop.test' }] },
+    });
+    const cluster = clusterOf([env.ingressClass(), createdIn(2010, owner)]);
+    const guest = annotated('guest', {}, { tls: { 'shop.test': 'site' } });
+    expect(judge(cluster, guest).problems).toEqual(['CertificateConflict']);
   });
 });
 

@@ -4,6 +4,7 @@
 import type { Kind, ObjectRef } from '../contract.ts';
 import type { KeyedTable } from '../engine/table.ts';
 import type { ObjectReference, RouteKind } from '../gateway/api.ts';
+import { intersect, patternOf } from '../gateway/hostnames.ts';
 import { isKind, referredKey } from '../gateway/listeners/parents.ts';
 import {
   grpcRoutes,
@@ -13,7 +14,8 @@ import {
   tlsRoutes,
   type Stored,
 } from '../gateway/resources.ts';
-import { ingresses, type Ingress } from '../ingress/ingresses.ts';
+import { otherNames } from '../ingress/annotations.ts';
+import { hostsOf, ingresses, type Ingress } from '../ingress/ingresses.ts';
 import { routePolicies, type RoutePolicy } from '../route-policy/spec.ts';
 import { objectKey, objectRef, type Resource } from '../translation/index.ts';
 import type { LiveEngine } from './lookups.ts';
@@ -21,13 +23,22 @@ import type { LiveEngine } from './lookups.ts';
 /** Of each kind. The oldest are taken, since those win every conflict. */
 const MAX_NEIGHBOURS = 32;
 
+interface ServiceRef {
+  readonly namespace?: string;
+  readonly name: string;
+}
+
 interface AnyRoute extends Pick<Stored<RouteKind>, 'namespace' | 'rank'> {
   readonly spec: {
     readonly parentRefs?: readonly ObjectReference[];
     readonly hostnames?: readonly string[];
     readonly rules?: readonly {
-      readonly filters?: readonly { readonly extensionRef?: { readonly name: string } }[];
-      readonly backendRefs?: readonly { readonly namespace?: string; readonly name: string }[];
+      readonly filters?: readonly {
+        readonly extensionRef?: { readonly name: string };
+        readonly requestMirror?: { readonly backendRef: ServiceRef };
+        readonly externalAuth?: { readonly backendRef?: ServiceRef };
+      }[];
+      readonly backendRefs?: readonly ServiceRef[];
     }[];
   };
 }
@@ -53,22 +64,44 @@ function oldest<T extends { readonly rank: string }>(
     .map(([, key]) => objectRef(resource.kind, key));
 }
 
-function ofIngress(live: LiveEngine, { source, routes }: Ingress): ObjectRef[] {
-  const hosts = new Set(routes.map(({ host }) => host));
+/** Whether an Ingress has a rule, a TLS block or an alias for a host that passes the test. */
+function namesAny(ingress: Ingress, test: (host: string) => boolean): boolean {
+  const { routes, bareHosts, tls, annotations } = ingress;
+  return (
+    routes.some(({ host }) => test(host)) ||
+    bareHosts.some(test) ||
+    tls.some(({ hosts }) => hosts.some(test)) ||
+    (annotations !== undefined && otherNames(annotations, hostsOf(ingress)).some(test))
+  );
+}
+
+function ofIngress(live: LiveEngine, ingress: Ingress): ObjectRef[] {
+  const { source, routes, bareHosts, tls, annotations } = ingress;
+  const hosts = new Set([
+    ...routes.map(({ host }) => host),
+    ...bareHosts,
+    ...tls.flatMap((block) => block.hosts),
+    ...otherNames(annotations, hostsOf(ingress)),
+  ]);
   const targetsIt = ({ namespace, targets }: RoutePolicy): boolean =>
     namespace === source.namespace &&
     targets.some((target) => target?.kind === 'Ingress' && target.name === source.name);
   return [
-    ...oldest(live, ingresses, (other) => other.routes.some(({ host }) => hosts.has(host))),
+    ...oldest(live, ingresses, (other) => namesAny(other, (host) => hosts.has(host))),
     ...oldest(live, routePolicies, targetsIt),
   ];
 }
 
-/** The HTTPRoutes that may hold its hostnames. */
+/** The HTTPRoutes that may hold its hostnames. A listener's own can make two that only overlap the same. */
 function ofGrpcRoute(live: LiveEngine, { spec: { hostnames = [] } }: AnyRoute): ObjectRef[] {
-  return oldest(live, httpRoutes, ({ spec: { hostnames: others = [] } }) =>
-    hostnames.length === 0 ? others.length === 0 : others.some((one) => hostnames.includes(one)),
-  );
+  const patterns = hostnames.map(patternOf);
+  const isSame = ({ spec: { hostnames: others = [] } }: AnyRoute): boolean =>
+    hostnames.length === 0 ? others.length === 0 : others.some((one) => hostnames.includes(one));
+  const overlaps = ({ spec: { hostnames: others = [] } }: AnyRoute): boolean =>
+    hostnames.length === 0 ||
+    others.length === 0 ||
+    others.some((one) => intersect(patternOf(one), patterns).length > 0);
+  return [...oldest(live, httpRoutes, isSame), ...oldest(live, httpRoutes, overlaps)];
 }
 
 /** The routes that name it in a filter. */
@@ -91,10 +124,11 @@ function gatewaysOf(live: LiveEngine, { namespace, spec }: AnyRoute): ObjectRef[
 function ofBackendTlsPolicy(live: LiveEngine, policy: Stored<'BackendTLSPolicy'>): ObjectRef[] {
   const services = new Set(policy.spec.targetRefs.map(({ name }) => name));
   const leadsThere = ({ namespace: home, spec: { rules = [] } }: AnyRoute): boolean =>
-    rules.some(({ backendRefs }) =>
-      backendRefs?.some(
-        ({ namespace = home, name }) => namespace === policy.namespace && services.has(name),
-      ),
+    rules.some(({ backendRefs = [], filters = [] }) =>
+      [
+        ...backendRefs,
+        ...filters.flatMap((one) => (one.requestMirror ?? one.externalAuth)?.backendRef ?? []),
+      ].some(({ namespace = home, name }) => namespace === policy.namespace && services.has(name)),
     );
   const withGateways = <T extends AnyRoute>(routes: Resource<T>): ObjectRef[] =>
     oldest(live, routes, leadsThere).flatMap((ref) => {
