@@ -64,6 +64,7 @@ export const FEATURES = {
   'policies.reservedHeaders': 'close',
   'policies.respond': 'close',
   'policies.errorPages.keepsStatus': 'omit',
+  'policies.responseRewrites.cookieFlags': 'omit',
   'policies.compression': 'omit',
   'policies.sessionPersistence': 'omit',
   'policies.keepPath': 'omit',

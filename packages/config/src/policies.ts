@@ -37,6 +37,18 @@ export const MAX_RETRY_ATTEMPTS = 100;
 
 const replacement = z.strictObject({ from: lineText, to: template });
 
+export const MAX_COOKIE_FLAGS = 32;
+
+/** True adds an attribute, false removes it, and one that is left out stays as the backend sent it. */
+const cookieFlags = z.strictObject({
+  /** Compared without case. Left out to match every cookie. */
+  name: token.optional(),
+  secure: z.boolean().optional(),
+  httpOnly: z.boolean().optional(),
+  sameSite: z.literal(['Strict', 'Lax', 'None', false]).optional(),
+});
+export type CookieFlags = z.infer<typeof cookieFlags>;
+
 /**
  * The features that a route needs beyond forwarding, one key each. Every schema is strict, so a
  * proxy that is older than a key, or than one of its fields, closes that route (see `readEntry`).
@@ -97,6 +109,8 @@ export const policies = messageChanges.extend({
       cookiePath: replacement.optional(),
       /** Replaces each Set-Cookie's whole Domain, compared without case or a leading dot. */
       cookieDomain: replacement.optional(),
+      /** Each Set-Cookie gets the first of these that matches it. */
+      cookieFlags: z.array(cookieFlags).max(MAX_COOKIE_FLAGS).optional(),
     })
     .optional(),
   /**

@@ -5,6 +5,7 @@ import type { Callee, PolicySpec } from '../../policies/index.ts';
 import { errorService } from './backends.ts';
 import { errorHeaders, requestEdits, templated } from './headers.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
+import { cookieFlags } from './scripts.ts';
 import { retriesOf, retryCodes, type Replacement } from './table/backends.ts';
 import type { Values } from './table/index.ts';
 import { bind } from './variables.ts';
@@ -46,7 +47,8 @@ function affinity({ values, facts }: PolicyScope): Affinity | undefined {
 
 type Rewrites = NonNullable<Policies['responseRewrites']>;
 
-function responseRewrites({ values, facts }: PolicyScope): Rewrites | undefined {
+function responseRewrites(scope: PolicyScope): Rewrites | undefined {
+  const { values, facts } = scope;
   const cookie = (given: Replacement | 'off' = 'off'): Rewrites['cookiePath'] =>
     given === 'off' ? undefined : { from: given.from, to: [given.to] };
   const { 'proxy-redirect-from': from = 'off', 'proxy-redirect-to': to = ['off'] } = values;
@@ -56,6 +58,7 @@ function responseRewrites({ values, facts }: PolicyScope): Rewrites | undefined 
     location: off ? undefined : { from, to: bind(to, facts) },
     cookiePath: cookie(values['proxy-cookie-path']),
     cookieDomain: cookie(values['proxy-cookie-domain']),
+    cookieFlags: cookieFlags(scope),
   };
   return Object.values(all).some(Boolean) ? all : undefined;
 }

@@ -1,6 +1,12 @@
 // The policies that come of snippets, beside their headers: scripts, address ranges and compression.
 import { isDeepStrictEqual } from 'node:util';
-import type { Script, ScriptBlock, ScriptLocation } from '@holdfast/config';
+import {
+  MAX_COOKIE_FLAGS,
+  type CookieFlags,
+  type Script,
+  type ScriptBlock,
+  type ScriptLocation,
+} from '@holdfast/config';
 import type { PolicySpec } from '../../policies/index.ts';
 import { hostWideOf } from './host-wide.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
@@ -75,6 +81,19 @@ export function deniedBy(scope: PolicyScope): Addresses['deny'] {
   const annotated = scope.values['denylist-source-range'];
   const written = snippetAddresses(scope)?.deny;
   return written && !annotatedAllow(scope) ? [...(annotated ?? []), ...written] : annotated;
+}
+
+/** Those of the innermost of nginx's blocks that has any: the location, the server, or `http`. */
+export function cookieFlags(scope: PolicyScope): CookieFlags[] | undefined {
+  const { adoption, values } = scope;
+  const blocks = [
+    routeSnippets(scope),
+    [values['server-snippet'], neighbourSnippet(scope), adoption?.globals['server-snippet']],
+    [adoption?.globals['http-snippet']],
+  ];
+  const innermost = blocks.find((snippets) => snippets.some((one) => one?.cookieFlags)) ?? [];
+  const rules = innermost.flatMap((one) => one?.cookieFlags ?? []);
+  return rules.length > 0 ? rules.slice(0, MAX_COOKIE_FLAGS) : undefined;
 }
 
 function joined(snippets: readonly Snippet[]): Unbound<ScriptBlock> {

@@ -4,9 +4,11 @@
 //   proxy_buffers 8 16k;             skipped with a warning, since it protects nothing
 //   access_by_lua_block { … }        left, which closes the routes unless an operator waives it
 import {
+  MAX_COOKIE_FLAGS,
   MAX_LOCATIONS,
   MAX_SCRIPT_HEADERS,
   MAX_STATEMENTS,
+  type CookieFlags,
   type ScriptBlock,
   type ScriptLocation,
   type Statement,
@@ -16,6 +18,7 @@ import type { HeaderEdit } from '../header-edits.ts';
 import { line, Unusable, type Syntax } from '../syntax.ts';
 import { readText, type Unbound } from '../variables.ts';
 import { addressesOf, addRule, type Addresses, type AddressRules } from './addresses.ts';
+import { cookieFlagsOf } from './cookie-flags.ts';
 import { denialsOf } from './denials.ts';
 import { readDirectives, wrongArguments, type Directive } from './directives.ts';
 import { actionOf, editsOf, type SnippetEdit } from './headers.ts';
@@ -56,6 +59,8 @@ export interface Snippet {
   readonly locations: readonly Location[];
   readonly addresses: AddressRules;
   readonly compresses: boolean | undefined;
+  /** Undefined if it inherits those of the block around it. */
+  readonly cookieFlags: readonly CookieFlags[] | undefined;
   /** What its directives say that annotations can say as well. */
   readonly annotations: readonly (readonly [key: string, text: string])[];
   readonly notes: readonly Note[];
@@ -104,6 +109,7 @@ class SnippetReader {
   readonly #annotations: [string, string][] = [];
   readonly #variables: Variables;
   #compresses: boolean | undefined;
+  #cookieFlags: CookieFlags[] | undefined;
 
   constructor(private readonly directives: readonly Directive[]) {
     this.#variables = new Variables(directives);
@@ -122,6 +128,7 @@ class SnippetReader {
       locations: this.#locations,
       addresses: draft.addresses,
       compresses: this.#compresses,
+      cookieFlags: this.#cookieFlags,
       annotations: this.#annotations,
       notes: this.#notes,
     };
@@ -183,6 +190,7 @@ class SnippetReader {
     else if ((name === 'allow' || name === 'deny') && context !== 'if')
       addRule(draft.addresses, directive);
     else if (name === 'gzip' && !draft.isInLocation) this.#compresses = words[0] === 'on';
+    else if (name === 'proxy_cookie_flags') this.#flagCookies(directive, draft);
     else if (action) draft.edits.push(...this.#edits(directive, action, draft));
     else this.#other(directive, draft);
   }
@@ -209,6 +217,16 @@ class SnippetReader {
       otherwise: left.length > 0 ? 'route' : 404,
       closedBy: left.map((note) => note.directive),
     });
+  }
+
+  #flagCookies(directive: Directive, { context }: Draft): void {
+    if (context === 'if') throw new Skipped('it is not supported within an if');
+    // A snippet's own location has no backend whose cookies it could change.
+    if (context === 'location') return;
+    const rules = [...(this.#cookieFlags ?? []), ...orSkipped(() => cookieFlagsOf(directive))];
+    if (rules.length > MAX_COOKIE_FLAGS)
+      throw new Skipped(`only the first ${MAX_COOKIE_FLAGS} are applied`);
+    this.#cookieFlags = rules;
   }
 
   #edits(directive: Directive, action: HeaderEdit['action'], { context }: Draft): SnippetEdit[] {

@@ -25,7 +25,7 @@ const SKIPPED = `
   proxy_buffer* proxy_busy_buffers_size proxy_max_temp_file_size proxy_temp_* proxy_request_buffering
   proxy_cache* proxy_no_cache proxy_store* proxy_ignore_* proxy_force_ranges proxy_http_version
   proxy_headers_hash_* proxy_socket_keepalive proxy_intercept_errors proxy_next_upstream_timeout
-  proxy_cookie_flags proxy_ssl_session_reuse proxy_ssl_protocols proxy_ssl_ciphers grpc_buffer_size
+  proxy_ssl_session_reuse proxy_ssl_protocols proxy_ssl_ciphers grpc_buffer_size
   grpc_socket_keepalive grpc_next_upstream* fastcgi_buffer* error_page recursive_error_pages
   sub_filter* mirror* ssl_session_* ssl_stapling* ssl_buffer_size ssl_prefer_server_ciphers
   ssl_ciphers ssl_protocols ssl_ecdh_curve ssl_early_data map map_hash_* geo geoip2 split_clients

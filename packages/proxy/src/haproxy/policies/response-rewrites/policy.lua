@@ -57,12 +57,42 @@ local function rewrite_cookies(exchange, step, response)
   end)
 end
 
+local function flags_for(cookie, rules)
+  local name = cookie:match("^%s*([^=;%s]*)"):lower()
+  for _, flags in ipairs(rules) do
+    if not flags.name or flags.name:lower() == name then
+      return flags
+    end
+  end
+end
+
+local function with_flags(cookie, flags)
+  local wanted = { secure = flags.secure, httponly = flags.httpOnly, samesite = flags.sameSite }
+  local others = cookie:gsub(";%s*([^=;%s]*)[^;]*", function(name)
+    return (name == "" or wanted[name:lower()] ~= nil) and ""
+  end)
+  return others
+    .. (flags.secure and "; Secure" or "")
+    .. (flags.httpOnly and "; HttpOnly" or "")
+    .. (flags.sameSite and "; SameSite=" .. flags.sameSite or "")
+end
+
+local function flag_cookies(response, rules)
+  rewrite_each(response, "set-cookie", function(cookie)
+    local flags = flags_for(cookie, rules)
+    return flags and with_flags(cookie, flags) or cookie
+  end)
+end
+
 function response_rewrites.on_response(exchange, step, response)
   if step.location then
     rewrite_urls(response, step.location.from, templates.line(exchange, step.location.to))
   end
   if step.cookiePath or step.cookieDomain then
     rewrite_cookies(exchange, step, response)
+  end
+  if step.cookieFlags then
+    flag_cookies(response, step.cookieFlags)
   end
 end
 
