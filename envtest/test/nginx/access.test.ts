@@ -72,6 +72,12 @@ beforeAll(async () => {
     site('oddregex-admin', { ...BASIC, 'use-regex': 'true' }, pattern('/api/admin(/|$)')),
     site('forward', { ...FORWARD, 'auth-response-headers': 'X-User, X-Groups' }),
     site('signin', { ...FORWARD, 'auth-signin': 'https://login.test/start' }),
+    site('vouched', {
+      ...FORWARD,
+      'auth-signin': 'https://login.test/?rd=$uri&user=$user&error=$error',
+      'auth-snippet': 'auth_request_set $error $upstream_http_x_user;',
+      'configuration-snippet': 'auth_request_set $user $upstream_http_x_user;',
+    }),
     site('custom', {
       ...FORWARD,
       'auth-method': 'POST',
@@ -206,6 +212,11 @@ describe('auth-url', () => {
       'x-auth-request-redirect': '/a?b=1',
       'x-real-ip': '127.0.0.1',
     });
+  });
+
+  test("the sign-in URL has the variables that snippets take from the auth server's answer", async () => {
+    const { headers } = await proxy.request('vouched.test/a');
+    expect(headers.location).toBe('https://login.test/?rd=/a&user=ann&error=');
   });
 
   test('sends a client to sign in, and its subrequest can be shaped', async () => {

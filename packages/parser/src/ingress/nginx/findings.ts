@@ -61,9 +61,10 @@ function noteFinding(key: string, note: Note): Finding {
 function parsed(
   syntax: NonNullable<Row['syntax']>,
   text: string,
+  given: Given,
 ): { value?: unknown; flaw: string } {
   try {
-    return { value: syntax.parse(text), flaw: `${quote(text)} cannot be used` };
+    return { value: syntax.parse(text, given), flaw: `${quote(text)} cannot be used` };
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
     return { flaw: error.message };
@@ -83,7 +84,7 @@ function readKey(key: string, row: Row, given: Given): { value?: unknown; findin
   const refused = row.protects && !isIdle && !(row.mayBeEmpty && text === '') ? closing : ignored;
   if (!syntax) return only(refused(key, 'it is not supported', 'UnsupportedAnnotation', row.doc));
 
-  const { value, flaw } = parsed(syntax, text);
+  const { value, flaw } = parsed(syntax, text, given);
   // Charts write an empty value for a setting that is not used.
   if (value === undefined && text === '' && !row.protects && fallback === undefined)
     return only({ key, verdict: 'same', detail: '' });

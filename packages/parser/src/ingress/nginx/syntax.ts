@@ -7,8 +7,11 @@ import { parseBool } from '../annotations.ts';
 export interface Syntax<T> {
   /** Completes "Use …". */
   readonly expected: string;
-  /** Undefined for a text of another form. May throw `Unusable` to say more. */
-  parse(text: string): T | undefined;
+  /**
+   * Undefined for a text of another form. May throw `Unusable` to say more. `siblings` are all the
+   * keys of the same object, as they were written.
+   */
+  parse(text: string, siblings?: ReadonlyMap<string, string>): T | undefined;
 }
 
 /** A value that Holdfast cannot use, whether or not nginx could. The message is a clause. */

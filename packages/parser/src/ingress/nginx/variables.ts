@@ -99,12 +99,14 @@ export const text: Syntax<Text> = {
 export const ABSOLUTE_URL = /^(?:https?|\$scheme):\/\//;
 
 /** Where a client is sent. */
+export function readLocation(written: string, defined?: Defined): Text | undefined {
+  const isLocation = (ABSOLUTE_URL.test(written) || written.startsWith('/')) && !/\s/.test(written);
+  return isLocation ? readText(written, defined) : undefined;
+}
+
 export const location: Syntax<Text> = {
   expected: 'a URL or a path, with supported variables',
-  parse: (written) =>
-    (ABSOLUTE_URL.test(written) || written.startsWith('/')) && !/\s/.test(written)
-      ? readText(written)
-      : undefined,
+  parse: (written) => readLocation(written),
 };
 
 /** The plain text alone, to tell whether a URL has a query. */

@@ -33,7 +33,7 @@ import {
 import { annotationsFor, isAlreadySo, isTuning } from './tuning.ts';
 import { Variables } from './variables.ts';
 
-const MAX_LENGTH = 16_384;
+export const MAX_SNIPPET_LENGTH = 16_384;
 
 /** A directive that is not honoured as it is written. */
 export interface Note {
@@ -290,8 +290,8 @@ function snippetIn(context: Context): Syntax<Snippet> {
   return {
     expected: "nginx's directives",
     parse(text) {
-      if (text.length > MAX_LENGTH)
-        throw new Unusable(`it is longer than ${MAX_LENGTH} characters`);
+      if (text.length > MAX_SNIPPET_LENGTH)
+        throw new Unusable(`it is longer than ${MAX_SNIPPET_LENGTH} characters`);
       return new SnippetReader(readDirectives(text)).read(context);
     },
   };

@@ -41,6 +41,17 @@ function fromAuthServer({ words: [, word = '', ...more] }: Directive): Text | un
   return [{ from: 'authHeader', name: name.toLowerCase().replaceAll('_', '-') }];
 }
 
+/** What the `auth_request_set` directives of a snippet define. */
+export function authVariables(directives: readonly Directive[]): Map<string, Text> {
+  const defined = new Map<string, Text>();
+  for (const directive of flattened(directives)) {
+    const name = definedName(directive);
+    const answered = directive.name === 'auth_request_set' && fromAuthServer(directive);
+    if (name && answered) defined.set(name, answered);
+  }
+  return defined;
+}
+
 export class Variables {
   /** ingress-nginx defines the first wherever there is an auth server. */
   readonly #defined = new Map<string, Text>([
@@ -54,10 +65,10 @@ export class Variables {
     this.#rewrites = flattened(directives).some(({ name }) => name === 'rewrite');
     for (const directive of flattened(directives)) {
       const name = definedName(directive);
-      const answered = directive.name === 'auth_request_set' && fromAuthServer(directive);
-      if (name && answered) this.#defined.set(name, answered);
-      else if (name && directive.name === 'set') this.#defined.set(name, variable(name));
+      if (name && directive.name === 'set') this.#defined.set(name, variable(name));
     }
+    // nginx runs these after every `set`.
+    for (const [name, answered] of authVariables(directives)) this.#defined.set(name, answered);
   }
 
   readonly inHeaders = (text: string): Text =>

@@ -1,5 +1,6 @@
 import { HASH_COST_LIMITS } from '@holdfast/config';
 import { headerName } from '../header-edits.ts';
+import { signInLocation } from '../snippets/sign-in.ts';
 import { authSnippet } from '../snippets/snippet.ts';
 import {
   bool,
@@ -71,7 +72,7 @@ export const FORWARD_AUTH = {
     'The method of the auth subrequest. GET by default.',
     { needs },
   ),
-  'auth-signin': setting(location, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
+  'auth-signin': setting(signInLocation, 'Turns 401 into a 302 to here, with `rd=` and the URL.', {
     needs,
   }),
   'auth-signin-redirect-param': setting(matching('a name', /^[-\w.]{1,64}$/), 'Replaces `rd`.', {
