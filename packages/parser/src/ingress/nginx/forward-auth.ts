@@ -48,7 +48,7 @@ export function forwardAuth(scope: PolicyScope): ForwardAuthSpec | undefined {
       'x-forwarded-proto': '',
     }),
     ...headerMap(scope, 'auth-proxy-set-headers', { action: 'request' }),
-    ...(values['auth-snippet'] ?? []),
+    ...(values['auth-snippet']?.edits ?? []),
   ];
   return {
     field: FIELD,

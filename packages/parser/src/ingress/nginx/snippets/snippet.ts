@@ -299,20 +299,3 @@ function snippetIn(context: Context): Syntax<Snippet> {
 
 export const routeSnippet = snippetIn('route');
 export const serverSnippet = snippetIn('server');
-
-/** It shapes the auth subrequest, so all of it must be honoured. */
-export const authSnippet: Syntax<readonly HeaderEdit[]> = {
-  expected: 'only proxy_set_header directives',
-  parse(text) {
-    const { edits = [], block, addresses, notes = [] } = routeSnippet.parse(text) ?? {};
-    const left = notes.filter(
-      ({ directive, closes }) => closes ?? directive === 'proxy_set_header',
-    );
-    if (left.length > 0)
-      throw new Unusable(
-        left.map(({ directive, detail }) => `${quote(directive)}: ${detail}`).join('; '),
-      );
-    const isPlain = !addressesOf(addresses) && block?.statements.length === 0;
-    return isPlain && edits.every(({ action }) => action === 'request') ? edits : undefined;
-  },
-};

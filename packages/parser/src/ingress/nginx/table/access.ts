@@ -1,7 +1,8 @@
 import { HASH_COST_LIMITS } from '@holdfast/config';
+import { quote } from '../../../core/index.ts';
 import { headerName } from '../header-edits.ts';
+import { authSnippet } from '../snippets/auth-snippet.ts';
 import { signInLocation } from '../snippets/sign-in.ts';
-import { authSnippet } from '../snippets/snippet.ts';
 import {
   bool,
   httpToken,
@@ -93,7 +94,17 @@ export const FORWARD_AUTH = {
       needs,
     },
   ),
-  'auth-snippet': protection(authSnippet, 'Sets headers of the auth subrequest.', { needs }),
+  'auth-snippet': protection(
+    authSnippet,
+    'Sets headers of the auth subrequest. Tuning is skipped with a warning; `proxy_ssl_verify on` closes.',
+    {
+      needs,
+      caveat: ({ skipped }) =>
+        skipped.length > 0
+          ? `the auth subrequest is sent without ${skipped.slice(0, 10).map(quote).join(', ')}`
+          : undefined,
+    },
+  ),
   'enable-global-auth': setting(
     bool,
     '`false` exempts the Ingress from `global-auth-url`. `true` closes it outside an adopted class.',
