@@ -114,6 +114,17 @@ test("a younger Ingress cannot loosen its host's client certificates", () => {
   expect(routeFor(cluster)?.policies?.clientCertificate?.require).toBe('valid');
 });
 
+test.each<[string, number, string[]]>([
+  ['internal;', 404, []],
+  ['internal; return 200;', 503, ['UnsupportedDirective']],
+])('a location with %j answers %i', (directives, otherwise, reasons) => {
+  const shop = annotated('shop', { 'server-snippet': `location /metrics { ${directives} }` });
+  const cluster = ingressCluster([shop]);
+  const locations = routeFor(cluster)?.policies?.script?.server?.locations;
+  expect(locations).toMatchObject([{ statements: [], otherwise }]);
+  expect(reasonsOf(cluster, shop)).toEqual(reasons);
+});
+
 test('a broken regex closes what it may have meant, and no more', () => {
   const rule = { path: '/admin/(a', pathType: 'ImplementationSpecific' } as const;
   const broken = annotated('admin', { 'use-regex': 'true' }, rule);

@@ -67,7 +67,7 @@ routes, or only its \`location\` if it is in one, until it is removed or [waived
 | \`allow\`, \`deny\` | Address ranges. Every \`deny\` of a range must come before the first \`allow\` |
 | \`return\`, \`rewrite\`, \`set\`, \`break\`, \`limit_except\` around \`deny all\` | The same, before any access check |
 | \`if\` on a variable, alone or with \`=\`, \`!=\`, \`~\`, \`~*\`, \`!~\` or \`!~*\` | The same, around those statements and changes to responses |
-| \`location\`, in a \`server-snippet\` | The same, around all of the above. It has no backend, so whoever it neither refuses nor answers gets 404, as in nginx |
+| \`location\`, in a \`server-snippet\` | The same, around all of the above. It has no backend, so whoever it neither refuses nor answers gets 404, as in nginx. \`internal\` is supported as its only directive |
 | \`auth_request_set\` of \`$upstream_http_NAME\` or \`$upstream_cookie_NAME\` | A variable for that snippet's headers, and for \`auth-signin\`. As in nginx, one that an \`auth-snippet\` defines stays empty |
 | \`client_max_body_size\`, \`proxy_*_timeout\`, \`grpc_*_timeout\`, \`proxy_next_upstream\`, \`proxy_redirect\`, \`proxy_cookie_path\`, \`proxy_cookie_domain\`, \`proxy_ssl_*\`, \`satisfy\` | The annotation of that meaning. In a \`server-snippet\` ingress-nginx overrides all but \`proxy_ssl_*\`, so they are skipped |
 | \`proxy_cookie_flags\` | The same, for a cookie's name, or \`~\` for every cookie. With any other regex or a variable it is skipped |

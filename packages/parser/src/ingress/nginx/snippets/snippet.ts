@@ -207,7 +207,9 @@ class SnippetReader {
     const match = locationMatch(directive);
     if ('regex' in match) this.#variables.afterRegex();
     const notesBefore = this.#notes.length;
-    const draft = this.#block(block, 'location', server, typeByExtension(match));
+    // With nothing beside `internal`, a client gets 404 whether or not a rewrite led it here.
+    const directives = block.every(({ name }) => name === 'internal') ? [] : block;
+    const draft = this.#block(directives, 'location', server, typeByExtension(match));
     const left = this.#notes.slice(notesBefore).filter(({ closes }) => closes);
     this.#locations.push({
       ...toBlock(draft),
