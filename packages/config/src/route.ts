@@ -60,7 +60,10 @@ export const route = z.strictObject({
   hostList: entryKey.optional(),
   /** Any one of them is enough. */
   matches: z.array(match).min(1).max(128),
-  /** Breaks a tie, the lowest first. Unique, and never changed by a change to another route. */
+  /**
+   * Breaks a tie, the lowest first. It is never changed by a change to another route. Entries share
+   * one only if they come from the same rule.
+   */
   rank: entryKey,
   action,
   /**
@@ -78,3 +81,8 @@ export const route = z.strictObject({
   policies: policies.optional(),
 });
 export type Route = z.infer<typeof route>;
+
+/** A rule with many hosts has several entries, and counts once. */
+export function countRules(routes: Iterable<Route>): number {
+  return new Set(Array.from(routes, ({ rank }) => rank)).size;
+}

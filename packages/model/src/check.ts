@@ -1,3 +1,4 @@
+import { countRules } from '@holdfast/config';
 import { isError, type Finding } from './finding.ts';
 import {
   adoptionAdvice,
@@ -46,9 +47,11 @@ export function checkReport(survey: Survey, namespace?: string): CheckReport {
   return {
     fleets: fleetsOf(survey).map((fleet) => ({
       fleet,
-      rules: [...translator.fleet(fleet).config.table('routes').values()].filter(
-        ({ source }) => source.kind !== 'IngressClass',
-      ).length,
+      rules: countRules(
+        [...translator.fleet(fleet).config.table('routes').values()].filter(
+          ({ source }) => source.kind !== 'IngressClass',
+        ),
+      ),
     })),
     errors,
     warnings: findings.length - errors,

@@ -1,5 +1,5 @@
 import * as env from '@holdfast/envtest';
-import { routeTable, type RouteRow, type RouteTable } from '../src/index.ts';
+import { checkReport, routeTable, type RouteRow, type RouteTable } from '../src/index.ts';
 import { ENDPOINT, surveyOf } from './surveys.ts';
 
 const web = env.serviceFor('web', ENDPOINT);
@@ -126,4 +126,46 @@ test('5,000 rows cost less than their translation, and share one list of endpoin
     listeners: [{ port: 80 }, { port: 443 }],
   });
   expect(JSON.stringify(table).length).toBeLessThan(5000 * 1000);
+});
+
+describe('a rule that has several entries for its many hosts and matches', () => {
+  const hostnames = Array.from({ length: 16 }, (_, n) => `h${n}.test`).sort();
+  const matches = Array.from({ length: 64 }, (_, n) => ({ path: { value: `/${n}` } }));
+  const backendRefs = [to('web')];
+  const rules = [{ backendRefs }, { backendRefs }, { matches, backendRefs }];
+  const listeners = [80, 8080].map((port) => ({ name: `http-${port}`, protocol: 'HTTP', port }));
+  const objects = [
+    web,
+    env.gatewayClass(),
+    env.gateway('edge', listeners),
+    env.object('HTTPRoute', 'shop', { spec: { parentRefs: [{ name: 'edge' }], hostnames, rules } }),
+  ];
+  const portsOf = (row: RouteRow): number[] => row.listeners.map(({ port }) => port);
+
+  test('is one row, and counts once', () => {
+    const survey = surveyOf(objects);
+    const { rows } = routeTable(survey);
+    expect(rows.map((row) => [row.field, row.hosts.toSorted(), portsOf(row)])).toEqual(
+      [0, 1, 2].map((index) => [`spec.rules[${index}]`, hostnames, [80, 8080]]),
+    );
+    expect(checkReport(survey).fleets).toEqual([{ fleet: 'gateway/default/edge', rules: 3 }]);
+  });
+
+  test("has a row of its own where a listener's policy applies, and one rate limit there", () => {
+    const target = { group: 'gateway.networking.k8s.io', kind: 'Gateway', name: 'edge' };
+    const policy = env.object('RoutePolicy', 'limit', {
+      spec: {
+        targetRefs: [{ ...target, sectionName: 'http-8080' }],
+        rateLimits: [{ requests: 5, per: '1m' }],
+      },
+    });
+    const survey = surveyOf([...objects, policy]);
+    const rows = routeTable(survey).rows.filter(({ field }) => field === 'spec.rules[2]');
+    expect(rows.map((row) => [portsOf(row), row.hosts.length, row.policies.length])).toEqual([
+      [[80], 16, 0],
+      [[8080], 16, 1],
+    ]);
+    const policies = survey.translator.fleet('gateway/default/edge').config.table('policies');
+    expect([...policies.values()].filter(({ rateLimits }) => rateLimits)).toHaveLength(1);
+  });
 });

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SETTINGS_KEY, type ProxyConfig } from '@holdfast/config';
+import { countRules, SETTINGS_KEY, type ProxyConfig } from '@holdfast/config';
 import { fleetsOf, objectsOf, surveyManifests, type Survey } from '@holdfast/model';
 import { isError, type Finding } from '@holdfast/model/finding';
 import type { FleetId } from '@holdfast/parser';
@@ -112,7 +112,7 @@ async function apply(
   await tell(flags.output, {
     event: 'serving',
     fleet,
-    rules: config.table('routes').size,
+    rules: countRules(config.table('routes').values()),
     addresses: addressesOf(config, portsFor(flags)),
     otherFleets: fleetsOf(survey).filter((other) => other !== fleet),
     problems: survey.findings,

@@ -1,3 +1,4 @@
+import { countRules } from '@holdfast/config';
 import { firstOf, sleep, unlessAborted, type KubeObject } from '@holdfast/kube';
 import type { FleetId, ObjectRef, Problem } from '@holdfast/parser';
 import { describeError } from '@holdfast/telemetry';
@@ -235,7 +236,7 @@ export class Inspection {
     ];
     return {
       fleet: id,
-      rules: config.table('routes').size,
+      rules: countRules(config.table('routes').values()),
       waitsFor: awaited.join(', ') || undefined,
       proxies: [...(this.term?.publisher.standings(id) ?? [])].map((entry) => view(...entry)),
     };

@@ -83,6 +83,29 @@ function isWritten({ source: { kind }, action }: Route): boolean {
   return kind === 'Ingress' || action.type !== 'respond' || action.status !== 404;
 }
 
+interface WrittenRule {
+  /** Those of its first entry. */
+  readonly key: string;
+  readonly route: Route;
+  readonly hosts: HostList['hosts'];
+}
+
+/** Joins the entries of a rule with many hosts, unless their listeners give them different policies. */
+function writtenRules(config: ProxyConfig): WrittenRule[] {
+  const entries = [...config.table('routes')]
+    .filter(([, route]) => isWritten(route))
+    .sort(([a], [b]) => a.length - b.length || Number(a > b) - Number(a < b));
+  const rules = new Map<string, WrittenRule>();
+  for (const [key, route] of entries) {
+    const id = JSON.stringify({ ...route, hosts: undefined, hostList: undefined });
+    const rule = rules.get(id) ?? { key, route, hosts: [] };
+    const listed = config.table('hostLists').get(route.hostList ?? '')?.hosts ?? [];
+    rule.hosts.push(...route.hosts, ...listed);
+    rules.set(id, rule);
+  }
+  return [...rules.values()];
+}
+
 function entrance({ source, protocol, port, hostname }: Listener): RouteRow['listeners'][number] {
   return { source, protocol, port, hostname };
 }
@@ -121,9 +144,7 @@ class FleetRows {
 
   rows(): RouteRow[] {
     return [
-      ...[...this.config.table('routes')].flatMap(([key, route]) =>
-        isWritten(route) ? this.#ofRoute(key, route) : [],
-      ),
+      ...writtenRules(this.config).map((rule) => this.#ofRule(rule)),
       ...[...this.config.table('listeners')].flatMap(([key, listener]) =>
         'streams' in listener && listener.streams.length > 0 ? this.#ofStream(key, listener) : [],
       ),
@@ -148,9 +169,8 @@ class FleetRows {
     return `${this.fleet} ${key}`;
   }
 
-  #ofRoute(key: string, route: Route): RouteRow {
-    const { action, hostList = '' } = route;
-    const hosts = [...route.hosts, ...(this.config.table('hostLists').get(hostList)?.hosts ?? [])];
+  #ofRule({ key, route, hosts }: WrittenRule): RouteRow {
+    const { action } = route;
     const backends = action.type === 'forward' ? this.#shares(action.shares) : [];
     const canary = this.canaries.of(this.fleet, route);
     return {

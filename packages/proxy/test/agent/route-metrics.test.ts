@@ -116,6 +116,18 @@ from29(
   },
 );
 
+from29("a rule's entries add up their requests, and are one closed rule", async () => {
+  await start();
+  const ofShop = { source: { kind: 'HTTPRoute', namespace: 'shop', name: 'shop' }, rank: 'shop' };
+  const hosts = ['a.test', 'b.test'];
+  await manager.delta(
+    ...hosts.map((host) => route(host, { type: 'respond', status: 500 }, ofShop)),
+  );
+  for (const host of hosts) await send(host);
+  expect(await counted()).toEqual({ 'shop 500': 2 });
+  expect(await proxy.metric('holdfast_route_closed_rules', { route_name: 'shop' })).toBe(1);
+});
+
 from29('the sample of a busy port stands for all of its failed gRPC calls', async () => {
   await start();
   const responseHeaders = { set: [{ name: 'grpc-status', value: '14' }] };

@@ -142,11 +142,14 @@ export class Routing {
     return this.#routeSources.get(id);
   }
 
-  /** The object of each route, and whether that route answers with an error in place of a backend. */
-  *rules(): Iterable<[Source, isClosed: boolean]> {
+  /** The object of each rule, and whether any of the rule's entries answers with an error in place of a backend. */
+  rules(): Iterable<[Source, isClosed: boolean]> {
     const refused = new Set([...this.refused()].map(({ key }) => key));
-    for (const [key, { source, action }] of this.#routes)
-      yield [source, refused.has(key) || this.#isBroken(action)];
+    const byRank = new Map<string, [Source, isClosed: boolean]>();
+    for (const [key, { source, action, rank }] of this.#routes)
+      if (!byRank.get(rank)?.[1])
+        byRank.set(rank, [source, refused.has(key) || this.#isBroken(action)]);
+    return byRank.values();
   }
 
   #isBroken(action: Route['action']): boolean {
