@@ -1,5 +1,6 @@
 import { EndpointFolder, Inliner, lookup, ProxyConfig, readEntry } from '@holdfast/config';
 import fc from 'fast-check';
+import * as objects from '../../parser/test/gateway/objects.ts';
 import { batchOf } from '../src/publishing/batch.ts';
 import { Outbox } from '../src/publishing/outbox.ts';
 
@@ -229,6 +230,50 @@ describe("when a Gateway's listeners change", () => {
     expect(pushes.length).toBeLessThanOrEqual(4);
     expect(pushes.flat().filter((key) => key.startsWith('interim/'))).toEqual([]);
   });
+
+  test.each([
+    [
+      [81, 82],
+      [80, 81, 82],
+    ],
+    [
+      [80, 81, 82],
+      [81, 82],
+    ],
+  ])(
+    'from %j to %j, hosts that move between the entries of a rule keep their answers',
+    (from, to) => {
+      const hostnames = times(5, (n) => `h${n}.test`);
+      const backendRefs = [{ name: 'web', port: 80 }];
+      const rules = [
+        { backendRefs },
+        { matches: times(40, (n) => ({ path: { value: `/${n}` } })), backendRefs },
+      ];
+      const entries = (ports) => {
+        const cluster = objects.clusterOf([
+          objects.edge(ports.map((port) => ({ ...objects.HTTP, name: `http-${port}`, port }))),
+          objects.route('HTTPRoute', 'shop', { hostnames, rules }),
+        ]);
+        const { config } = cluster.fleet(objects.EDGE);
+        expect(config.table('routes').size).toBeGreaterThan(rules.length);
+        return config.snapshot();
+      };
+      const answers = (config) =>
+        [80, 81, 82].flatMap((port) =>
+          hostnames.flatMap((host) =>
+            ['/0', '/39', '/other'].map((target) => {
+              const { outcome, winner } = lookup(config, { port, method: 'GET', host, target });
+              return JSON.stringify([port, host, target, outcome, winner?.route.rank]);
+            }),
+          ),
+        );
+      const [before, after] = [entries(from), entries(to)];
+      const allowed = [before, after].flatMap((one) => answers(new ProxyConfig(one)));
+      const { config, proxy, edit, drain } = link(before, 20);
+      edit('default', [...after, ...config.removalsFor(after)]);
+      drain(() => expect(answers(proxy).filter((one) => !allowed.includes(one))).toEqual([]));
+    },
+  );
 
   test('each request has its old backend or its new one after every step, however changes are merged', () => {
     const [PORTS, TABLES, PATHS] = [
