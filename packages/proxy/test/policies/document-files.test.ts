@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDirectory, useCleanUp } from '@holdfast/envtest';
 import { DocumentFiles } from '../../src/haproxy/logins/document-files.ts';
@@ -31,4 +31,13 @@ test('at most 64 unused documents are kept, beside those in use', () => {
   files.keepOnly(new Set(['keys0']));
   expect(readdirSync(directory)).toHaveLength(65);
   expect(readdirSync(directory)).toContain('keys0');
+});
+
+test('a copy that was set aside does not replace a newer one, which may lack a withdrawn key', () => {
+  const files = new DocumentFiles(scratchDirectory('issuers'));
+  const path = files.take('keys');
+  writeFileSync(path, 'old');
+  files.keepOnly(new Set());
+  writeFileSync(path, 'new');
+  expect(readFileSync(files.take('keys'), 'utf8')).toBe('new');
 });

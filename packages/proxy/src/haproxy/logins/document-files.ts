@@ -1,6 +1,6 @@
 // The files of issuers' documents. One that no policy uses is set aside rather than removed, since a
 // policy leaves the config while it is closed, as when its issuer's Service is being made anew.
-import { readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 
 const UNUSED = '.unused';
@@ -19,6 +19,8 @@ export class DocumentFiles {
   /** Returns a document's path, where its last copy is if that is still kept. */
   take(name: string): string {
     const path = join(this.directory, name);
+    // A fetch that ended after the file was set aside has written a newer copy.
+    if (existsSync(path)) return path;
     try {
       if (isRecent(statSync(path + UNUSED).mtimeMs)) renameSync(path + UNUSED, path);
     } catch {
