@@ -10,7 +10,7 @@ import { clientWith } from './sessions.ts';
 const CLIENT = { id: '1234-abc.apps.example', secret: 'GOCSPX-a_b~c' };
 
 /** An issuer behind the Service `NAME`, which logs anyone in at once. A test changes its `ways`. */
-async function startScriptedIssuer(name, oidc = {}) {
+async function startScriptedIssuer(name, oidc = {}, metadata = {}) {
   const url = `http://${name}.default.svc`;
   const signer = await env.makeSigner('RS256');
   const ways = {
@@ -31,7 +31,10 @@ async function startScriptedIssuer(name, oidc = {}) {
       const all = Object.entries({ ...paths, userinfo_endpoint: 'info', jwks_uri: 'keys' });
       const urls = Object.fromEntries(all.map(([key, path]) => [key, `${url}/${path}`]));
       const methods = ['client_secret_post', 'client_secret_basic'];
-      return [200, { issuer: url, token_endpoint_auth_methods_supported: methods, ...urls }];
+      return [
+        200,
+        { issuer: url, token_endpoint_auth_methods_supported: methods, ...urls, ...metadata },
+      ];
     }
     if (!ways.knowsClient(atob(request.headers.authorization?.slice(6) ?? ''), form))
       return ways.refusal;
@@ -232,5 +235,21 @@ export function describeIssuers() {
       await visit();
       expect((await visit()).status).toBe(status);
     }
+  });
+
+  test('a user with many groups logs in again if the policy changes and a refresh tells no claims', async () => {
+    const groups = Array.from({ length: 200 }, () => randomUUID());
+    const requiring = (group) => ({ requireClaims: [{ claim: 'groups', anyOf: [group] }] });
+    const { ways, logIn, visit, spec } = await startScriptedIssuer('terse', requiring(groups[7]), {
+      userinfo_endpoint: undefined,
+    });
+    ways.claims = { groups };
+    ways.tokens = (grant) => (grant === 'refresh_token' ? { id_token: undefined } : {});
+    await logIn();
+    await world.apply(policy('terse', { oidc: { ...spec.oidc, ...requiring(groups[8]) } }));
+    await visit();
+    expect((await visit()).status).toBe(401);
+    await logIn();
+    expect((await visit()).status).toBe(200);
   });
 }

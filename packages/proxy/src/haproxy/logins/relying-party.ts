@@ -24,6 +24,8 @@ export interface Attempt {
 
 export interface Grant {
   readonly claims: Claims;
+  /** Set if the claims' lists hold only the values that a policy asked for: the digest of its rules. */
+  readonly narrowedFor?: string | undefined;
   /** From this second on, the issuer must be asked again. */
   readonly refreshAt: number;
   readonly refreshToken?: string | undefined;
@@ -168,6 +170,7 @@ export class RelyingParty {
       claims: Object.fromEntries(
         Object.entries(claims).filter(([name]) => !SPENT_CLAIMS.includes(name)),
       ),
+      narrowedFor: claims === before?.claims ? before.narrowedFor : undefined,
       refreshAt: nowSeconds() + Math.ceil(Math.max(seconds - REFRESH_MARGIN_SECONDS, seconds / 2)),
       refreshToken: tokens.refresh_token ?? before?.refreshToken,
       accessToken: this.oidc.forwardsAccessToken ? tokens.access_token : undefined,

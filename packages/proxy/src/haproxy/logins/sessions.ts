@@ -44,8 +44,6 @@ interface Session extends Grant {
   readonly scopes?: readonly string[];
   /** The claims that the policy named when the issuer was last asked. */
   readonly sought?: readonly string[];
-  /** Set if its lists hold only the values that the policy asked for: the digest of those rules. */
-  readonly narrowedFor?: string | undefined;
 }
 
 interface Visit extends Omit<Query, 'cookies'> {
@@ -122,8 +120,9 @@ export class Sessions {
     let cookies: string[] | undefined;
     if (this.#needsRefresh(session)) {
       const refreshed = await this.#refresh(session, visit);
-      if (!refreshed) return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
-      session = { ...session, ...refreshed.grant, sought: this.#named, narrowedFor: undefined };
+      if (!refreshed || (!refreshed.failure && this.#isNarrowedForOthers(refreshed.grant)))
+        return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
+      session = { ...session, ...refreshed.grant, sought: this.#named };
       cookies = await this.#keep(session, visit);
       if (refreshed.failure) {
         this.#note(refreshed.failure);
@@ -151,13 +150,19 @@ export class Sessions {
   }
 
   /** Also if the policy has come to want what the session was not made with. */
-  #needsRefresh({ refreshAt, accessToken, claims, sought = [], narrowedFor }: Session): boolean {
+  #needsRefresh(session: Session): boolean {
+    const { refreshAt, accessToken, claims, sought = [] } = session;
     return (
       refreshAt <= nowSeconds() ||
       (this.oidc.forwardsAccessToken && !accessToken) ||
-      (narrowedFor !== undefined && narrowedFor !== this.#rulesDigest) ||
+      this.#isNarrowedForOthers(session) ||
       this.#named.some((name) => !sought.includes(name) && claimAt(claims, name) === undefined)
     );
+  }
+
+  /** Its lists may then lack values that the policy now asks for. */
+  #isNarrowedForOthers({ narrowedFor }: Grant): boolean {
+    return narrowedFor !== undefined && narrowedFor !== this.#rulesDigest;
   }
 
   async #begin({ origin, target, jar }: Visit): Promise<Answer> {
@@ -232,7 +237,8 @@ export class Sessions {
     );
     const lighter = { ...session, idToken: undefined };
     const whole = ['sub', ...visit.claims, ...this.oidc.claimsToHeaders.map(({ claim }) => claim)];
-    const least = { claims: narrowed(claims, this.oidc, whole), narrowedFor: this.#rulesDigest };
+    const { narrowedFor = this.#rulesDigest } = session;
+    const least = { claims: narrowed(claims, this.oidc, whole), narrowedFor };
     for (const form of [session, lighter, { ...lighter, claims }, { ...lighter, ...least }]) {
       const cookies = await visit.jar.seal(SESSION, form, this.#endOf(session));
       if (cookies) return cookies;
