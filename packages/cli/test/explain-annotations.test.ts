@@ -45,7 +45,7 @@ test('each effect is in words, beside the annotation that asks for it', async ()
     'asks Service default/next about each request (auth-url)',
     'turns its 401 into a redirect to https://sso.test/start?rd=$escaped_request_uri (auth-signin)',
     "removes the request's authorization (auth-type)",
-    "sets the request's host (upstream-vhost)",
+    "sets the request's host to inner.test (upstream-vhost)",
     "sets the request's x-token (configuration-snippet)",
     'rewrites the path to /$2 (rewrite-target)',
     'keeps a client on one endpoint, by a hash of $http_x_user$request_uri (upstream-hash-by)',

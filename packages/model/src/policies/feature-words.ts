@@ -1,5 +1,5 @@
 // What the policies of a route do, in words. Only names and numbers are read: never a secret, and
-// never a header's value, since people put tokens there.
+// a header's value only for `ADDRESSING_HEADERS`, since people put tokens in others.
 import type {
   ClaimRules,
   HeaderChanges,
@@ -8,6 +8,7 @@ import type {
   Policies,
   ProxyConfig,
   RateLimit,
+  Template,
   TemplatedHeaders,
 } from '@holdfast/config';
 import { describeRef } from '@holdfast/parser/describe-ref';
@@ -16,6 +17,7 @@ import { templateWords } from './template-words.ts';
 import { period, type Words } from './words.ts';
 
 const MAX_HEADERS = 8;
+const ADDRESSING_HEADERS = ['host', 'x-forwarded-host', 'x-forwarded-prefix', 'x-forwarded-proto'];
 
 function size(bytes: number): string {
   const mebibytes = bytes / 2 ** 20;
@@ -116,6 +118,11 @@ function admissionWords(config: ProxyConfig, policies: Policies): Words {
   };
 }
 
+function headerName({ name, value }: { name: string; value: string | Template }): string {
+  if (!ADDRESSING_HEADERS.includes(name)) return name;
+  return `${name} to ${typeof value === 'string' ? value : templateWords(value)}`;
+}
+
 function headerWords(
   message: 'request' | 'response',
   { remove = [], set = [], add = [] }: HeaderChanges = {},
@@ -126,7 +133,7 @@ function headerWords(
   const filled = templated.filter(({ value }) => value.length > 0);
   return Object.entries({
     removes: [...remove, ...names(emptied)],
-    sets: names([...set, ...filled]),
+    sets: [...set, ...filled].map(headerName),
     adds: names(add),
   }).flatMap(([verb, all]) =>
     all.length > 0 ? `${verb} the ${message}'s ${some(all, MAX_HEADERS)}` : [],
