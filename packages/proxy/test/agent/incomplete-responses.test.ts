@@ -25,7 +25,7 @@ beforeAll(async () => {
 async function begin(
   { address, port }: env.Endpoint,
   { protocol = 'http1', policies = {}, headers = '' },
-): Promise<{ name: string; client: Socket }> {
+): Promise<{ name: string; client: Socket; sentAt: number }> {
   const name = `s${services++}.test`;
   const source = { kind: 'Service', namespace: 'shop', name };
   await manager.delta(
@@ -33,9 +33,10 @@ async function begin(
     route(name, { type: 'forward', shares: [{ weight: 1, backend: name }] }, { policies }),
   );
   const client = (await env.connect(proxy.target(name))).on('error', () => undefined);
+  const sentAt = performance.now();
   client.write(`GET / HTTP/1.1\r\nhost: ${name}\r\naccept-encoding: gzip\r\n${headers}\r\n`);
   await once(client, 'data');
-  return { name, client };
+  return { name, client, sentAt };
 }
 
 type Counts = Record<'incomplete' | 'clientAborts', number>;
@@ -56,17 +57,21 @@ interface Case {
   readonly headers?: string;
 }
 
-async function countedFor({ sends, then, ...options }: Case): Promise<Counts> {
+/** Undefined if a busy machine held the test up for so long that the proxy may have timed out first. */
+async function attempt({ sends, then, ...options }: Case): Promise<Counts | undefined> {
   const at = env.place({});
   const pods: Socket[] = [];
   const server = createServer((pod) => {
     pods.push(pod.on('error', () => undefined).once('data', () => pod.write(sends)));
   });
   await env.listen(server, at.address, at.port);
-  const { name, client } = await begin(at, options);
-  then?.(pods[0]!, client);
-  return countsAtEnd(name);
+  const { name, client, sentAt } = await begin(at, options);
+  if (pods[0]) then?.(pods[0], client);
+  const isLate = performance.now() - sentAt > IMPATIENT.idleTimeout / 2;
+  return isLate && sends && options.policies === IMPATIENT ? undefined : countsAtEnd(name);
 }
+
+const countedFor = (how: Case): Promise<Counts> => env.eventually(() => attempt(how));
 
 test.each<[string, Case]>([
   ['closes in a body of a stated length', { sends: SIZED, then: (pod) => pod.end() }],

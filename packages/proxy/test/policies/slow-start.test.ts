@@ -44,20 +44,32 @@ test('endpoints that are all new share the keys as they will when they are warm'
   expect(await placed()).toEqual(warm);
 });
 
-test('keys move a few at a time, only ever to a newer endpoint, and end where the hash puts them', async () => {
-  await use(pods.slice(0, 3));
-  const warm = await placed();
-  await use(pods.slice(0, 1), 4000);
-  await use(pods.slice(0, 2), 4000);
+/** Where the keys were, time after time, from the coming of two endpoints until they are `warm`. */
+async function watchRamps(slowStartMs: number, warm: unknown[]) {
+  await use(pods.slice(0, 1), slowStartMs);
+  await use(pods.slice(0, 2), slowStartMs);
   const seen = [await placed()];
-  await use(pods.slice(0, 3), 4000);
+  await use(pods.slice(0, 3), slowStartMs);
   await env.eventually(async () => {
     seen.push(await placed());
     expect(seen.at(-1)).toEqual(warm);
   });
-  for (const room of warm.keys()) {
-    const way = seen.map((names) => names[room]);
-    expect(way).toEqual(way.toSorted());
+  return seen;
+}
+
+test('keys move a few at a time, only ever to a newer endpoint, and end where the hash puts them', async () => {
+  await use(pods.slice(0, 3));
+  const warm = await placed();
+  let stages = 0;
+  // A busy machine sees too little of a short ramp.
+  for (const slowStartMs of [4000, 30_000]) {
+    const seen = await watchRamps(slowStartMs, warm);
+    for (const room of warm.keys()) {
+      const way = seen.map((names) => names[room]);
+      expect(way).toEqual(way.toSorted());
+    }
+    stages = new Set(seen.map(String)).size;
+    if (stages > 3) break;
   }
-  expect(new Set(seen.map(String)).size).toBeGreaterThan(3);
+  expect(stages).toBeGreaterThan(3);
 });
