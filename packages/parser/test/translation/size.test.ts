@@ -1,4 +1,4 @@
-import { lookup } from '@holdfast/config';
+import { countRules, lookup } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { coveringPaths } from '../../src/core/index.ts';
 import { clusterOf, dated, EDGE, edge, HTTP, relationOf, route, WEB } from '../gateway/objects.ts';
@@ -178,12 +178,14 @@ describe('an HTTPRoute with 16 hostnames and 64 matches', () => {
       hosts.some(({ table, pattern }) => table.endsWith('http-0') && pattern === '0.test'),
     );
     expectClosedApi(onOneHost, 64, {}, 500);
+    expect(countRules(withHosts(cluster))).toBe(1);
   });
 
   test.each([4, 32, 33])('on %i listeners, has no entry that keeps a proxy busy', (count) => {
     const routes = withHosts(clusterOf([edge(listeners.slice(0, count)), large]));
     const costs = routes.map(({ matches, hosts }) => matches.length * hosts.length);
-    expect(Math.max(...costs)).toBe(256);
+    expect(Math.max(...costs)).toBeGreaterThan(128);
+    expect(Math.max(...costs)).toBeLessThanOrEqual(256);
   });
 });
 

@@ -7,7 +7,6 @@ import { patternsCovering } from '../hostnames.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
 import { grpcClaims, httpClaims } from './claims.ts';
-import { fitInEntry } from './entry-size.ts';
 
 /** The most that the `matches` of one entry of the config can hold. */
 const MAX_ENTRY_MATCHES = 128;
@@ -47,7 +46,7 @@ export function closedRoute(
     ? written.slice(0, room.asWritten)
     : coveringPaths(paths, room.merged).map((path) => ({ path }));
   const rules = route.rules.slice(0, 1).flatMap((rule) =>
-    inGroups(matches, Math.min(fitInEntry(bindings.length), MAX_ENTRY_MATCHES)).map((group) => ({
+    inGroups(matches, MAX_ENTRY_MATCHES).map((group) => ({
       ...rule,
       name: undefined,
       matches: group,

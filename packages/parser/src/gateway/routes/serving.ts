@@ -23,11 +23,15 @@ import { policedBackend } from '../tls/backend-policies.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
 import { closedRoute } from './closing.ts';
-import { fitInEntry } from './entry-size.ts';
 import type { Rule } from './rules.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
 const MAX_INLINE_HOSTS = 4;
+/**
+ * A proxy takes an entry in one step, and other namespaces' changes wait meanwhile. That step's cost
+ * is the entry's matches times its hosts, so a rule with more than this is written as several entries.
+ */
+const MAX_ENTRY_COST = 256;
 
 /** What came of a route on one Gateway. */
 export interface Served {
@@ -51,13 +55,14 @@ function batchesOf(
   { rules }: AttachedRoute,
   bindings: readonly Binding[],
 ): Batch[] {
-  const most = fitInEntry(Math.max(...rules.map(({ matches }) => matches.length)));
+  const mostMatches = Math.max(...rules.map(({ matches }) => matches.length));
+  const mostHosts = Math.floor(MAX_ENTRY_COST / mostMatches);
   const open = new Map<string, { inherited: readonly string[]; bindings: Binding[] }>();
   const batches: Batch[] = [];
   for (const binding of bindings) {
     const inherited = policiesOfListener(read, { id: binding.listener, gateway });
     let batch = open.get(inherited.join());
-    if (!batch || batch.bindings.length === most) {
+    if (!batch || batch.bindings.length >= mostHosts) {
       open.set(inherited.join(), (batch = { inherited, bindings: [] }));
       batches.push(batch);
     }
