@@ -33,7 +33,7 @@ test('each effect is in words, beside the annotation that asks for it', async ()
     'auth-signin': 'https://sso.test/start?rd=$escaped_request_uri',
     'upstream-vhost': 'inner.test',
     'upstream-hash-by': '$http_x_user$request_uri',
-    'configuration-snippet': 'proxy_set_header X-Token "hunter2";',
+    'configuration-snippet': 'proxy_set_header X-Token "hunter2"; proxy_cookie_flags ~ secure;',
   };
   const lines = await explain('shop.test/api/1', [annotated('shop', annotations, '/api(/|$)(.*)')]);
   const own = ' of Ingress default/shop)';
@@ -48,6 +48,7 @@ test('each effect is in words, beside the annotation that asks for it', async ()
     "sets the request's host to inner.test (upstream-vhost)",
     "sets the request's x-token (configuration-snippet)",
     'rewrites the path to /$2 (rewrite-target)',
+    "sets cookies' flags (configuration-snippet)",
     'keeps a client on one endpoint, by a hash of $http_x_user$request_uri (upstream-hash-by)',
   ]);
   expect(lines).toContain(

@@ -196,6 +196,7 @@ function messageWords(policies: Policies): Words {
       responseRewrites?.location && "rewrites the response's Location",
       responseRewrites?.cookiePath && "rewrites cookies' paths",
       responseRewrites?.cookieDomain && "rewrites cookies' domains",
+      responseRewrites?.cookieFlags && "sets cookies' flags",
     ],
     hsts: [hsts && `sends Strict-Transport-Security: ${hsts}`],
   };

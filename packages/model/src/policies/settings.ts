@@ -35,13 +35,16 @@ function causesOfHeader(name: string): string[] {
   return name.startsWith('ssl-client-') ? ['auth-tls-secret'] : [];
 }
 
-function annotationsFor(field: string, { access, script, templatedHeaders }: Policies): string[] {
+function annotationsFor(field: string, policies: Policies): string[] {
+  const { access, script, responseRewrites, templatedHeaders } = policies;
   if (field === 'addresses') {
     const lists = access?.deny ? ['denylist'] : ['allowlist', 'whitelist'];
     return [...lists.map((list) => `${list}-source-range`), ...SNIPPETS];
   }
   if (field === 'script') return [script?.route ? 'configuration-snippet' : 'server-snippet'];
   if (field === 'responseHeaders') return ['custom-headers', ...SNIPPETS];
+  if (field === 'responseRewrites' && responseRewrites?.cookieFlags)
+    return [...(ANNOTATIONS[field] ?? []), ...SNIPPETS];
   if (field !== 'requestHeaders') return [...(ANNOTATIONS[field] ?? [])];
   const causes = (templatedHeaders?.request ?? []).map(({ name }) => causesOfHeader(name));
   return [...new Set(causes.flatMap((some) => (some.length > 0 ? some : SNIPPETS)))];
