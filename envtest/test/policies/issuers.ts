@@ -223,7 +223,7 @@ export function describeIssuers() {
   test('a user with more groups than a cookie holds logs in, and follows edits of the policy', async () => {
     const groups = Array.from({ length: 200 }, () => randomUUID());
     const requiring = (group) => ({ requireClaims: [{ claim: 'groups', anyOf: [group] }] });
-    const { ways, logIn, visit, spec } = await startScriptedIssuer('many', requiring(groups[7]));
+    const { ways, logIn, visit, spec } = await startScriptedIssuer('grouped', requiring(groups[7]));
     ways.claims = { groups };
     expect(await logIn()).toBe(302);
     expect((await visit()).status).toBe(200);
@@ -231,7 +231,7 @@ export function describeIssuers() {
       ['other', 403],
       [groups[199], 200],
     ]) {
-      await world.apply(policy('many', { oidc: { ...spec.oidc, ...requiring(group) } }));
+      await world.apply(policy('grouped', { oidc: { ...spec.oidc, ...requiring(group) } }));
       await visit();
       expect((await visit()).status).toBe(status);
     }

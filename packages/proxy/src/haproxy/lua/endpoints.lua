@@ -8,8 +8,8 @@ local endpoints = {}
 -- does, the request goes round-robin.
 local MAX_PICKS = 8
 
--- Each is `{ server, token, seed }`, with `begins` and `ends` if it has had a slow start. It is also
--- listed under its token and its server.
+-- Each is `{ server, token, seed }`, with `begins` and `ends` if it has had a slow start. It is
+-- also listed under its token and its server.
 local function endpoints_of(backend)
   local id = backend and maps.endpoints:lookup(backend)
   local list = id and documents.get(id)
