@@ -47,10 +47,14 @@ export function breakHaproxy(
   const { pod, clients } = node;
   return clients.awayWhile(async () => {
     const pids = await pickProcesses(run, node, random);
+    // A worker follows a killed master a moment later, and may answer a probe meanwhile.
+    const diesWith = (pid: number): boolean =>
+      how === 'SIGKILL' && pids.includes(parentOf(pid) ?? 0);
+    const doomed = [...pids, ...pod.process.haproxyPids().filter(diesWith)];
     signal(pids, how);
     await run.until(
       `${pod.name} has replaced its HAProxy`,
-      () => !pod.process.haproxyPids().some((pid) => pids.includes(pid)),
+      () => !pod.process.haproxyPids().some((pid) => doomed.includes(pid)),
     );
     // An agent that was frozen may answer one probe before it learns of the loss.
     await run.until(`${pod.name} serves again`, () => clients.probe());
