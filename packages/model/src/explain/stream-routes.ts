@@ -1,7 +1,7 @@
 // The TCPRoutes, TLSRoutes and UDPRoutes of a port. A config has only a listener's backends, so the
 // routes are found from the objects.
 import { ANY_HOST, type Backend, type Listener, type Source } from '@holdfast/config';
-import type { ObjectRef, RawObject } from '@holdfast/parser';
+import { objectRank, type ObjectRef, type RawObject } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import { refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
@@ -83,11 +83,6 @@ function hasBackends({ spec }: StreamRoute, services: readonly (Source | undefin
   );
 }
 
-/** One that is not created yet is the youngest. */
-function rankOf({ metadata: { creationTimestamp, namespace, name } }: RawObject): string {
-  return `${creationTimestamp ?? '9999'} ${namespace ?? ''}/${name}`;
-}
-
 /** The route that has the listener, and then those that have lost it. Empty if none has it. */
 export function routesOfListener(
   survey: Survey,
@@ -97,7 +92,7 @@ export function routesOfListener(
   const kind = KINDS[listener.protocol];
   const attached = survey.objects[kind]
     .filter((route) => isAttached(survey, route, listener))
-    .sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1));
+    .sort((a, b) => (objectRank(kind, a.metadata) < objectRank(kind, b.metadata) ? -1 : 1));
   const contenders = forHost(attached, listener);
   // A route that names no listener may be refused by this one and taken by another, with no problem.
   const services = listener.streams.map(({ backend = '' }) => backends.get(backend)?.source);
