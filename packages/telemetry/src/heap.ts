@@ -11,17 +11,20 @@ const HEAVY_WORK_MS = 3_000;
 let economising = false;
 let backToEconomy: NodeJS.Timeout | undefined;
 
+/** Left to itself, V8 would allow a tenth of growth, and so collect the whole heap at every scrape. */
 function economise(): void {
   economising = true;
   backToEconomy = undefined;
-  setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1 --heap-growing-percent=30');
 }
 
 /** Gives V8 its room again for a while. A large change takes nearly twice as long without it. */
 export function expectHeavyWork(): void {
   if (!economising) return;
   if (backToEconomy) return void backToEconomy.refresh();
-  setFlagsFromString('--no-optimize-for-size --semi-space-growth-factor=2');
+  setFlagsFromString(
+    '--no-optimize-for-size --semi-space-growth-factor=2 --heap-growing-percent=0',
+  );
   backToEconomy = setTimeout(economise, HEAVY_WORK_MS).unref();
 }
 

@@ -130,7 +130,7 @@ export class DataPlane {
     return this.#state.phase === 'draining' ? 'HAProxy is draining' : this.#parts.supervisor.outage;
   }
 
-  /** Empty while there is no worker to ask. */
+  /** Of the backends that have had a request. Empty while there is no worker to ask. */
   async counters(): Promise<BackendCounters[]> {
     return (await this.#parts.supervisor.worker?.counters()) ?? [];
   }
@@ -147,7 +147,7 @@ export class DataPlane {
     return this.#parts.oldCounts.readAll();
   }
 
-  get routes(): Pick<Routing, 'sourceOf' | 'rules'> {
+  get routes(): Pick<Routing, 'sourceOf' | 'sources' | 'closedRules'> {
     return this.#parts.wanted.routing;
   }
 
@@ -164,6 +164,11 @@ export class DataPlane {
     const { worker } = this.#parts.supervisor;
     if (!worker) throw new Error('HAProxy is not running');
     return worker.runtime.askAside(line);
+  }
+
+  /** The Service port of each backend. */
+  *sources(): Iterable<Source> {
+    for (const { source } of this.#parts.wanted.backends.targets.current.values()) yield source;
   }
 
   sourceOf(backendId: string): Source | undefined {

@@ -18,23 +18,20 @@ export interface CountedHistogramOptions {
 export function countedHistogram({ name, help, bounds, read }: CountedHistogramOptions): Metric {
   const about = { name, help, type: 'histogram' };
   const bucketLabels = [...bounds, '+Inf'].map((le) => ({ le }));
-  const valuesOf = ({ labels, counts, sum }: CountedSeries): object[] => {
-    // prom-client writes these once for all the lines that share them.
-    const sharedLabels = labels;
-    let count = 0;
-    const buckets = bucketLabels.map((labels, index) => {
-      count += counts[index] ?? 0;
-      return { metricName: `${name}_bucket`, labels, sharedLabels, value: count };
-    });
-    return [
-      ...buckets,
-      { metricName: `${name}_sum`, sharedLabels, value: sum },
-      { metricName: `${name}_count`, sharedLabels, value: count },
-    ];
-  };
-  const get = async (): Promise<object> => ({
-    ...about,
-    values: [...(await read())].flatMap(valuesOf),
-  });
+  const bucketName = `${name}_bucket`;
+  // One at a time, so that a scrape's thousands of values die young.
+  function* valuesOf(series: Iterable<CountedSeries>): Iterable<object> {
+    // prom-client writes `sharedLabels` once for all the lines that have them.
+    for (const { labels: sharedLabels, counts, sum } of series) {
+      let count = 0;
+      for (const [index, labels] of bucketLabels.entries()) {
+        count += counts[index] ?? 0;
+        yield { metricName: bucketName, labels, sharedLabels, value: count };
+      }
+      yield { metricName: `${name}_sum`, sharedLabels, value: sum };
+      yield { metricName: `${name}_count`, sharedLabels, value: count };
+    }
+  }
+  const get = async (): Promise<object> => ({ ...about, values: valuesOf(await read()) });
   return { ...about, get } as unknown as Metric;
 }

@@ -89,8 +89,7 @@ export class RouteMetrics {
       collect: () => {
         closed.reset();
         const named = new Set<string>();
-        for (const [source, isClosed] of dataPlane.routes.rules()) {
-          if (!isClosed) continue;
+        for (const source of dataPlane.routes.closedRules()) {
           if (named.size < limit) named.add(keyOf(source));
           closed.inc(labelsOf(named.has(keyOf(source)) ? source : OTHER));
         }
@@ -177,10 +176,7 @@ export class RouteMetrics {
     try {
       const counts = await dataPlane.routeCounts();
       const clears = (counts ? this.record(counts) : []).map(clearRoute);
-      this.#totals.retire(
-        [...dataPlane.routes.rules()].map(([source]) => source),
-        performance.now(),
-      );
+      this.#totals.retire(dataPlane.routes.sources(), performance.now());
       while (clears.length > 0) await dataPlane.command(clears.splice(0, CLEARS_AT_ONCE).join(';'));
     } catch (error) {
       logger.warn("Could not read the routes' counters; reporting the last ones", { error });

@@ -34,7 +34,7 @@ export class LabelledServices {
   }
 
   /** Frees the places of Services that have been gone for a while, and returns their labels. */
-  retire(present: readonly Source[], now: number): ServiceLabels[] {
+  retire(present: Iterable<Source>, now: number): ServiceLabels[] {
     for (const source of present) {
       const known = this.#labelled.get(keyOf(source));
       if (known) known.seenAt = now;

@@ -28,7 +28,7 @@ const TOTALS = [
 ] as const;
 
 export interface TrafficMetricsOptions {
-  readonly dataPlane: Pick<DataPlane, 'counters' | 'command' | 'sourceOf'>;
+  readonly dataPlane: Pick<DataPlane, 'counters' | 'command' | 'sourceOf' | 'sources'>;
   /** How many Service ports get series of their own. */
   readonly limit: number;
   readonly logger: Logger;
@@ -100,7 +100,7 @@ export class TrafficMetrics {
   record(readings: readonly BackendCounters[]): void {
     if (!this.#begun) return;
     const now = performance.now();
-    for (const reading of readings.filter(({ requests }) => requests > 0)) {
+    for (const reading of readings) {
       const { worker, slot, source } = reading;
       const add = (counter: Counter, name: string, value: number, more?: object): void => {
         const increment = this.#increments.since(worker, `${slot} ${name}`, value);
@@ -130,7 +130,7 @@ export class TrafficMetrics {
 
   #recordPresence(readings: readonly BackendCounters[]): void {
     const now = performance.now();
-    const sources = readings.map(({ source }) => source);
+    const sources = this.#options.dataPlane.sources();
     for (const labels of this.#services.retire(sources, now)) this.#remove(labels);
     this.#active.reset();
     for (const { source, active } of readings) {

@@ -175,7 +175,6 @@ describe('each span is counted', () => {
     await configure(own, ['settings', 'fleet', { tracing: to }], responding('a.test', 200));
   }
 
-  /** In rounds that the pipe to the helper has room for. */
   async function trace(rounds: number): Promise<void> {
     const agent = new Agent({ keepAlive: true });
     for (let round = 0; round < rounds; round++)
@@ -192,6 +191,16 @@ describe('each span is counted', () => {
     await trace(2);
     await env.eventually(async () => expect(await counted('send_failed')).toBe(64));
     expect([await counted('sent'), await counted('queue_full')]).toEqual([32, 0]);
+  });
+
+  test('as sent after a burst that the helper was too busy to read', async () => {
+    await startTracing((_, response) => response.end());
+    await trace(1);
+    await env.eventually(async () => expect(await counted('sent')).toBe(32));
+    const [helper] = own.helperPids();
+    process.kill(helper, 'SIGSTOP');
+    await trace(20).finally(() => process.kill(helper, 'SIGCONT'));
+    await env.eventually(async () => expect(await counted('sent')).toBe(21 * 32));
   });
 
   test('as dropped when the queue for a collector that hangs is full', async () => {

@@ -76,7 +76,7 @@ test('rate limits and counts survive reloads in quick succession', async () => {
   await reloaded;
   const [now] = await proxy.plane.counters();
   // The one request that is in flight when the old worker is last read may be missing.
-  expect(readings.at(-1)!.requests + now!.requests).toBeGreaterThanOrEqual(sent - 1);
+  expect(readings.at(-1)!.requests + (now?.requests ?? 0)).toBeGreaterThanOrEqual(sent - 1);
 });
 
 test('a client that is over its rate gets nothing through while HAProxy reloads', async () => {

@@ -35,8 +35,7 @@ function fromRow(
   source: Source,
   refusedStreams = 0,
 ): BackendCounters {
-  const isUnused = cell('stot') === '0';
-  const count = (column: string): number => (isUnused ? 0 : Number(cell(column)));
+  const count = (column: string): number => Number(cell(column));
   return {
     slot: cell('pxname'),
     worker,
@@ -50,7 +49,7 @@ function fromRow(
       '5xx': count('hrsp_5xx'),
       other: count('hrsp_other'),
     },
-    active: Number(cell('scur')),
+    active: count('scur'),
     bytesIn: count('bin'),
     bytesOut: count('bout'),
     connectErrors: count('econ'),
@@ -69,18 +68,20 @@ async function readRefusedStreams(runtime: Reader): Promise<Map<string | undefin
   return new Map(rows.map(([, slot, count]) => [slot, Number(count)]));
 }
 
-/** Of those slots that hold a backend, or did until lately. */
+/** Of those slots that hold a backend, or did until lately, and have had a request. */
 export async function readCounters(
   runtime: Reader,
   worker: string,
   slots: readonly Slot[],
 ): Promise<BackendCounters[]> {
   // Taken first, since a slot may change hands while a reply is on its way.
-  const sources = new Map(slots.flatMap(({ name, source }) => (source ? [[name, source]] : [])));
+  const sources = new Map<string, Source>();
+  for (const { name, source } of slots) if (source) sources.set(name, source);
   const counters: BackendCounters[] = [];
   const refused = await readRefusedStreams(runtime);
   for (const proxy of sources.size > FEW_SLOTS ? ['-1'] : sources.keys()) {
     await runtime.statistics(`${proxy} 2 -1`, (cell) => {
+      if (cell('stot') === '0' && cell('scur') === '0') return;
       const source = sources.get(cell('pxname'));
       if (source) counters.push(fromRow(cell, worker, source, refused.get(cell('pxname'))));
     });

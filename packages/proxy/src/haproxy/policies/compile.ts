@@ -18,6 +18,8 @@ export const NEEDS_LUA = 1;
 export const READS_CLIENT = 2;
 /** In no record. The program sets it for a request whose response Lua, a span or the latency sample awaits. */
 export const AWAITS_RESPONSE = 4;
+/** In no record either. It marks a request that has brought a trace context, or is to begin a sampled one. */
+export const MAY_BE_TRACED = 8;
 
 /** HAProxy finds a field by reading up to it, and the first policy's, HSTS, is long. So it goes last. */
 const FIELDS = POLICIES.flatMap((policy) =>
@@ -25,7 +27,7 @@ const FIELDS = POLICIES.flatMap((policy) =>
 ).reverse();
 
 function bitAt(index: number): number {
-  return AWAITS_RESPONSE * 2 ** (index + 1);
+  return MAY_BE_TRACED * 2 ** (index + 1);
 }
 
 /** The field's bit in `flags`, and its position in the record as HAProxy counts, from 1. */

@@ -60,7 +60,7 @@ export class Routing {
   readonly #maps = new Maps();
   readonly #routeSources = new Sources(this.#maps, withPath);
   readonly #backendSources = new Sources<Backend>(this.#maps);
-  /** So that `rules`, which every scrape calls, need not compute any id. */
+  /** So that `closedRules`, which every scrape calls, need not compute any id. */
   readonly #backendKeys = new Set<string>();
   readonly #contents = new Contents(this.#maps);
   readonly #endpoints = new Endpoints(this.#maps, this.#contents);
@@ -142,13 +142,17 @@ export class Routing {
     return this.#routeSources.get(id);
   }
 
-  /** The object of each rule, and whether any of the rule's entries answers with an error in place of a backend. */
-  rules(): Iterable<[Source, isClosed: boolean]> {
+  /** The object of each route. */
+  *sources(): Iterable<Source> {
+    for (const { source } of this.#routes.values()) yield source;
+  }
+
+  /** The object of each rule that has an entry which answers with an error in place of a backend. */
+  closedRules(): Iterable<Source> {
     const refused = new Set([...this.refused()].map(({ key }) => key));
-    const byRank = new Map<string, [Source, isClosed: boolean]>();
+    const byRank = new Map<string, Source>();
     for (const [key, { source, action, rank }] of this.#routes)
-      if (!byRank.get(rank)?.[1])
-        byRank.set(rank, [source, refused.has(key) || this.#isBroken(action)]);
+      if (refused.has(key) || this.#isBroken(action)) byRank.set(rank, source);
     return byRank.values();
   }
 

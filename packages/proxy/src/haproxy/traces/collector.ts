@@ -1,10 +1,8 @@
 // The helper's part in tracing: it reads the lines of traced requests from HAProxy's pipe.
 import { mkdir } from 'node:fs/promises';
-import { Socket } from 'node:net';
 import { dirname } from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import type { Answerer } from '../helper/protocol.ts';
-import { openPipe } from '../process/outputs.ts';
+import { readPipe } from './pipe-reader.ts';
 import type { SpanSender } from './sender.ts';
 import type { SpanCounts, SpanResult } from './span-counts.ts';
 
@@ -15,7 +13,6 @@ import type { SpanCounts, SpanResult } from './span-counts.ts';
 const MAX_BATCH_SPANS = 2_000;
 const MAX_BATCH_MIB = 4;
 const MAX_BATCH_LENGTH = MAX_BATCH_MIB * 1024 * 1024;
-const PIPE_BYTES = 64 * 1024;
 const REPORT_EVERY_MS = 60_000;
 
 export function spanCollector(
@@ -46,18 +43,11 @@ export function spanCollector(
 
   async function read(): Promise<void> {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    const fd = await openPipe(path);
-    const [buffer, decoder] = [Buffer.alloc(PIPE_BYTES), new StringDecoder()];
     let text = '';
-    const callback = (length: number): true => {
-      const more = decoder.write(buffer.subarray(0, length));
+    await readPipe(path, MAX_BATCH_LENGTH, (more) => {
       if (text.length < MAX_BATCH_LENGTH) text += more;
       else dropOverRate(more.split('\n').length - 1);
-      return true;
-    };
-    // Nearly every line wakes this process, and `onread` spares it the work of a stream.
-    const options = { fd, writable: false, onread: { buffer, callback } };
-    new Socket(options);
+    });
     setInterval(() => {
       const lines = text.split('\n');
       text = lines.pop() ?? '';

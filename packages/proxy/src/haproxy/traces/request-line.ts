@@ -1,5 +1,5 @@
 // A traced request's log line, in the words of OpenTelemetry's HTTP conventions.
-import type { Attributes } from '@opentelemetry/api';
+import type { Attributes, AttributeValue } from '@opentelemetry/api';
 import * as names from '@opentelemetry/semantic-conventions';
 import type { LoggedSource } from '../routing/sources.ts';
 
@@ -54,28 +54,44 @@ export function spanName({ method, route }: RequestLine): string {
   return [KNOWN_METHOD.test(method) ? method : 'HTTP', route?.path].join(' ').trim();
 }
 
+type Attribute = readonly [name: string, read: (line: RequestLine) => AttributeValue | undefined];
+
+const ATTRIBUTES: readonly Attribute[] = [
+  [
+    names.ATTR_HTTP_REQUEST_METHOD,
+    ({ method }) => (KNOWN_METHOD.test(method) ? method : names.HTTP_REQUEST_METHOD_VALUE_OTHER),
+  ],
+  [
+    names.ATTR_HTTP_REQUEST_METHOD_ORIGINAL,
+    ({ method }) => (KNOWN_METHOD.test(method) ? undefined : method),
+  ],
+  [names.ATTR_HTTP_RESPONSE_STATUS_CODE, ({ status }) => (status > 0 ? status : undefined)],
+  [names.ATTR_ERROR_TYPE, errorType],
+  [names.ATTR_HTTP_ROUTE, ({ route }) => route?.path],
+  [names.ATTR_URL_SCHEME, ({ scheme }) => known(scheme)],
+  [names.ATTR_URL_PATH, ({ path }) => known(path)],
+  [names.ATTR_SERVER_ADDRESS, ({ host }) => known(host)],
+  [names.ATTR_SERVER_PORT, ({ port }) => port],
+  [names.ATTR_NETWORK_PEER_ADDRESS, ({ client }) => client],
+  [
+    names.ATTR_NETWORK_PROTOCOL_VERSION,
+    ({ httpVersion: version }) => (version === '2.0' ? '2' : known(version)),
+  ],
+  [names.ATTR_USER_AGENT_ORIGINAL, ({ userAgent }) => known(userAgent)],
+  ['holdfast.request_id', ({ requestId }) => known(requestId)],
+  ['holdfast.reason', ({ reason }) => known(reason)],
+  ['holdfast.route.kind', ({ route }) => route?.kind],
+  ['holdfast.route.namespace', ({ route }) => route?.namespace],
+  ['holdfast.route.name', ({ route }) => route?.name],
+  ['holdfast.service.namespace', ({ backend }) => backend?.namespace],
+  ['holdfast.service.name', ({ backend }) => backend?.name],
+];
+
 export function attributesOf(line: RequestLine): Attributes {
-  const { method, status, route, backend } = line;
-  const isKnown = KNOWN_METHOD.test(method);
-  return {
-    [names.ATTR_HTTP_REQUEST_METHOD]: isKnown ? method : names.HTTP_REQUEST_METHOD_VALUE_OTHER,
-    [names.ATTR_HTTP_REQUEST_METHOD_ORIGINAL]: isKnown ? undefined : method,
-    [names.ATTR_HTTP_RESPONSE_STATUS_CODE]: status > 0 ? status : undefined,
-    [names.ATTR_ERROR_TYPE]: errorType(line),
-    [names.ATTR_HTTP_ROUTE]: route?.path,
-    [names.ATTR_URL_SCHEME]: known(line.scheme),
-    [names.ATTR_URL_PATH]: known(line.path),
-    [names.ATTR_SERVER_ADDRESS]: known(line.host),
-    [names.ATTR_SERVER_PORT]: line.port,
-    [names.ATTR_NETWORK_PEER_ADDRESS]: line.client,
-    [names.ATTR_NETWORK_PROTOCOL_VERSION]: known(line.httpVersion.replace(/^2\.0$/, '2')),
-    [names.ATTR_USER_AGENT_ORIGINAL]: known(line.userAgent),
-    'holdfast.request_id': known(line.requestId),
-    'holdfast.reason': known(line.reason),
-    'holdfast.route.kind': route?.kind,
-    'holdfast.route.namespace': route?.namespace,
-    'holdfast.route.name': route?.name,
-    'holdfast.service.namespace': backend?.namespace,
-    'holdfast.service.name': backend?.name,
-  };
+  const attributes: Attributes = {};
+  for (const [name, read] of ATTRIBUTES) {
+    const value = read(line);
+    if (value !== undefined) attributes[name] = value;
+  }
+  return attributes;
 }

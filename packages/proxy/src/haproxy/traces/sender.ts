@@ -1,22 +1,15 @@
 import { hostname } from 'node:os';
 import type { Tracing } from '@holdfast/config';
 import {
-  ROOT_CONTEXT,
   SpanKind,
   SpanStatusCode,
-  trace,
   TraceFlags,
-  type Context,
-  type Tracer,
+  type HrTime,
+  type SpanContext,
 } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
-import { defaultResource, resourceFromAttributes } from '@opentelemetry/resources';
-import {
-  AlwaysOnSampler,
-  BatchSpanProcessor,
-  TracerProvider,
-  type SpanExporter,
-} from '@opentelemetry/sdk-trace';
+import { defaultResource, resourceFromAttributes, type Resource } from '@opentelemetry/resources';
+import { BatchSpanProcessor, type ReadableSpan, type SpanExporter } from '@opentelemetry/sdk-trace';
 import { ATTR_SERVICE_INSTANCE_ID, ATTR_SERVICE_NAME } from '@opentelemetry/semantic-conventions';
 import {
   attributesOf,
@@ -30,30 +23,55 @@ import type { SpanResult } from './span-counts.ts';
 
 /** While the collector is slow or away, spans past the queue's size are dropped. */
 const MAX_QUEUED = 4096;
+const SEND_AFTER_MS = 2_000;
+
+const SCOPE = { name: 'holdfast' };
 
 export interface SenderListener {
   report(problem: string): void;
   count(result: SpanResult, spans: number): void;
 }
 
-function parentOf({ traceId, parentSpanId }: RequestLine): Context {
-  const spanId = known(parentSpanId);
-  if (!spanId) return ROOT_CONTEXT;
-  return trace.setSpanContext(ROOT_CONTEXT, {
+function hrTime(ms: number): HrTime {
+  return [Math.floor(ms / 1000), (ms % 1000) * 1e6];
+}
+
+/** No tracer is needed: HAProxy has chosen the ids, and has already told them to the backend. */
+function spanOf(line: RequestLine, resource: Resource): ReadableSpan {
+  const { traceId, durationMs } = line;
+  const contextOf = (spanId: string): SpanContext => ({
     traceId,
     spanId,
     traceFlags: TraceFlags.SAMPLED,
-    isRemote: true,
   });
+  const [context, parentId] = [contextOf(line.spanId), known(line.parentSpanId)];
+  const endedAt = Date.parse(line.time);
+  return {
+    name: spanName(line),
+    kind: SpanKind.SERVER,
+    spanContext: () => context,
+    parentSpanContext: parentId ? { ...contextOf(parentId), isRemote: true } : undefined,
+    startTime: hrTime(endedAt - durationMs),
+    endTime: hrTime(endedAt),
+    duration: hrTime(durationMs),
+    ended: true,
+    status: { code: errorType(line) ? SpanStatusCode.ERROR : SpanStatusCode.UNSET },
+    attributes: attributesOf(line),
+    resource,
+    instrumentationScope: SCOPE,
+    links: [],
+    events: [],
+    droppedAttributesCount: 0,
+    droppedEventsCount: 0,
+    droppedLinksCount: 0,
+  };
 }
 
 /** Makes spans of log lines, after the fact, and sends them to one collector by OTLP. */
 export class SpanSender {
   readonly #listener: SenderListener;
-  readonly #provider: TracerProvider;
-  readonly #tracer: Tracer;
-  /** HAProxy has chosen the ids, and has already told them to the backend. */
-  #ids = { traceId: '', spanId: '' };
+  readonly #resource: Resource;
+  readonly #processor: BatchSpanProcessor;
   /** The library drops in silence when its queue is full, so this follows the queue's length. */
   #queued = 0;
 
@@ -61,16 +79,12 @@ export class SpanSender {
     this.#listener = listener;
     const exporter = this.#exporterTo(url);
     const service = { [ATTR_SERVICE_NAME]: serviceName, [ATTR_SERVICE_INSTANCE_ID]: hostname() };
-    this.#provider = new TracerProvider({
-      resource: defaultResource().merge(resourceFromAttributes(service)),
-      sampler: new AlwaysOnSampler(),
-      idGenerator: {
-        generateTraceId: () => this.#ids.traceId,
-        generateSpanId: () => this.#ids.spanId,
-      },
-      spanProcessors: [new BatchSpanProcessor({ exporter, maxQueueSize: MAX_QUEUED })],
+    this.#resource = defaultResource().merge(resourceFromAttributes(service));
+    this.#processor = new BatchSpanProcessor({
+      exporter,
+      maxQueueSize: MAX_QUEUED,
+      scheduledDelayMillis: SEND_AFTER_MS,
     });
-    this.#tracer = this.#provider.getTracer('holdfast');
   }
 
   send(text: string): void {
@@ -81,18 +95,12 @@ export class SpanSender {
       return;
     }
     this.#queued++;
-    this.#ids = line;
-    const endedAt = new Date(line.time);
-    const startTime = new Date(endedAt.getTime() - line.durationMs);
-    const options = { kind: SpanKind.SERVER, startTime, attributes: attributesOf(line) };
-    const span = this.#tracer.startSpan(spanName(line), options, parentOf(line));
-    if (errorType(line)) span.setStatus({ code: SpanStatusCode.ERROR });
-    span.end(endedAt);
+    this.#processor.onEnd(spanOf(line, this.#resource));
   }
 
   /** Sends what is queued, if the collector takes it. */
   stop(): void {
-    this.#provider.shutdown().catch(() => undefined);
+    this.#processor.shutdown().catch(() => undefined);
   }
 
   #exporterTo(url: string): SpanExporter {

@@ -7,10 +7,11 @@ import { jsonObject, jsonText, jsonToken, logFormat, SPAN_LEVEL } from '../log-f
 import { byVersion } from '../section.ts';
 import { mapArgument, type Frontend } from './context.ts';
 import { CLIENT_LEFT, ROUTE_OF_LINK, WAS_ROUTED } from './count.ts';
+import { setsFlag } from './policies.ts';
 import { NOTE_UPSTREAM_STATUS, reasonLines, UPSTREAM_STATUS } from './reasons.ts';
 import type { RelayContext } from './relay.ts';
 import { HOST_NAME } from './sanitise.ts';
-import { byChance, IS_TRACED, traceContextLines } from './tracing.ts';
+import { byChance, IS_TRACED, TRACE_CONTEXT_LINES, unsampledContextLines } from './tracing.ts';
 
 /** A request's headers are gone by the time it is logged, so each of these is kept in a variable. */
 type Captured = readonly [field: string, sample: string, maxBytes: number, variable?: string];
@@ -65,6 +66,11 @@ function headers(side: 'req' | 'res', names: readonly string[] = []): Captured[]
 
 const variableOf = ([field, , , variable]: Captured): string => variable ?? `txn.log_${field}`;
 
+const TOKENS = ['traceId', 'method', 'scheme', 'httpVersion'];
+
+/** These are ASCII in any request that is served. A span does without the regexes of `jsonText` for them. */
+const SPAN_TOKENS = [...TOKENS, 'requestId', 'host', 'path'];
+
 function fieldsOf(
   all: readonly Captured[],
   tokens: readonly string[] = [],
@@ -97,7 +103,7 @@ function format(context: RelayContext, { port }: Frontend): string {
   const { accessLog, tracing } = context.settings;
   const { request, response } = chosenHeaders(context.settings);
   return logFormat('http', port, {
-    ...fieldsOf(accessLog ? FOR_LOG : FOR_SPANS, ['traceId', 'method', 'scheme', 'httpVersion']),
+    ...(accessLog ? fieldsOf(FOR_LOG, TOKENS) : fieldsOf(FOR_SPANS, SPAN_TOKENS)),
     status: accessLog ? `%[var(${STATUS},${CLIENT_LEFT})]` : '%ST',
     reason: jsonToken(`str(),concat(,txn.reason),concat(,${UNANSWERED})`, 32),
     durationMs: '%Ta',
@@ -130,7 +136,11 @@ function samplingLines({ accessLog, accessLogOptions: { sampleRatio = 1 } }: Set
 /** By their place in a frontend. */
 export interface LogLines {
   readonly format: readonly string[];
+  /** Before the forwarded headers are added, while a header is quicker to look for. */
+  readonly early: readonly string[];
   readonly request: readonly string[];
+  /** Only the requests with `MAY_BE_TRACED` are sure to reach these. */
+  readonly traced: readonly string[];
   /** For the requests that native rules have not admitted. */
   readonly fallback: readonly string[];
   /** Once Lua has found the route. */
@@ -142,7 +152,9 @@ export interface LogLines {
 
 const NO_LINES: LogLines = {
   format: [],
+  early: [],
   request: [],
+  traced: [],
   fallback: [],
   routed: [],
   response: [],
@@ -152,13 +164,12 @@ const NO_LINES: LogLines = {
 const LOG_AS_SPAN = `http-request set-log-level ${SPAN_LEVEL} if ${IS_TRACED}`;
 
 /**
- * With no access log, one rule does all that a traced request needs, so that the others pass only that one.
+ * With no access log, one rule does all that a traced request needs.
  * HAProxy tries an ACL's lines until one holds. No length is negative, so it runs all of these.
  */
 const spanOnlyLines = (route: Captured): string[] => [
   ...[...FOR_SPANS, route].map((one) => `acl fails_to_capture '${keeping(one)}' lt 0`),
-  `acl awaits_response var(txn.flags,0),or(${AWAITS_RESPONSE}),set-var(txn.flags) -m found`,
-  'http-request set-log-level silent',
+  `acl awaits_response ${setsFlag(AWAITS_RESPONSE)}`,
   `${LOG_AS_SPAN} !fails_to_capture awaits_response`,
 ];
 
@@ -169,17 +180,20 @@ export function logLines(context: RelayContext, frontend: Frontend): LogLines {
   const common = {
     ...NO_LINES,
     format: [`log-format ${format(context, frontend)}`],
+    early: tracing ? unsampledContextLines(tracing) : [],
     fallback: [`http-request unset-var(${ROUTE_SOURCE}) unless ${WAS_ROUTED}`],
     routed: [`http-request set-var(${ROUTE_SOURCE}) '${sourceOf(context, 'var(txn.route)')}'`],
   };
-  const traceContext = tracing ? traceContextLines(tracing) : [];
   if (!accessLog) {
-    const request = [...traceContext, ...spanOnlyLines(nativeRoute(context))];
-    return { ...common, request, awaitedResponse: [NOTE_UPSTREAM_STATUS] };
+    return {
+      ...common,
+      request: ['http-request set-log-level silent'],
+      traced: [...TRACE_CONTEXT_LINES, ...spanOnlyLines(nativeRoute(context))],
+      awaitedResponse: [NOTE_UPSTREAM_STATUS],
+    };
   }
   const request = [
-    ...traceContext,
-    ...(tracing ? [LOG_AS_SPAN] : []),
+    ...(tracing ? [...TRACE_CONTEXT_LINES, LOG_AS_SPAN] : []),
     `http-request ${capture([...FOR_LOG, nativeRoute(context), NO_RESPONSE_YET, ...chosenHeaders(settings).request])}`,
   ];
   return { ...common, request, response: [NOTE_UPSTREAM_STATUS] };

@@ -51,7 +51,7 @@ export function globalLines(context: RoutingContext, ports: readonly number[]): 
 
 /** The rules that serve requests without Lua, by the phase that they are in. */
 type NativeTier = Record<
-  'inspect' | 'transform' | 'fallback' | 'notFound' | 'respond',
+  'inspect' | 'usualExit' | 'transform' | 'fallback' | 'notFound' | 'respond',
   readonly string[]
 >;
 
@@ -69,6 +69,7 @@ function nativeTier(context: RelayContext, frontend: Frontend): NativeTier {
       ...client.lines,
       ...policies.admit,
     ],
+    usualExit: policies.usualExit,
     transform: policies.transform,
     fallback: [...policies.fallback, COUNT_UNLISTED_MATCH],
     notFound: [
@@ -81,6 +82,7 @@ function nativeTier(context: RelayContext, frontend: Frontend): NativeTier {
 
 const NO_NATIVE_TIER: NativeTier = {
   inspect: [],
+  usualExit: [],
   transform: [AWAIT_LUA, ALLOW_ROUTED],
   fallback: [],
   notFound: [],
@@ -103,12 +105,15 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     '# sanitise',
     KEEP_SENT_HEADERS,
     ...COUNT_PASS_LINES,
+    ...log.early,
     ...forwardedHeaderLines(settings, frontend),
     '# count',
     START_SAMPLE,
     `${trackRoute(ROUTE_OF_LINK)} if ${WAS_ROUTED}`,
     ...log.request,
     '# transform',
+    ...native.usualExit,
+    ...log.traced,
     ...native.transform,
     '# requests that native rules have not admitted',
     ...log.fallback,

@@ -1,6 +1,12 @@
 // The policies' native rules. `txn.flags` has a bit for each field in the record of a request's
 // route. Rules cannot jump, so groups of them stand behind exits that test all later bits at once.
-import { AWAITS_RESPONSE, NEEDS_LUA, placeOf, READS_CLIENT } from '../../policies/compile.ts';
+import {
+  AWAITS_RESPONSE,
+  MAY_BE_TRACED,
+  NEEDS_LUA,
+  placeOf,
+  READS_CLIENT,
+} from '../../policies/compile.ts';
 import { POLICIES } from '../../policies/index.ts';
 import {
   LEAVE_TO_LUA,
@@ -28,8 +34,13 @@ const FLAGS = new Map([
   ),
 ]);
 
-function hasAnyOf(bits: number): string {
+export function hasAnyOf(bits: number): string {
   return `var(txn.flags),and(${bits}) -m bool`;
+}
+
+/** For an ACL that sets a bit, and always holds. */
+export function setsFlag(bit: number): string {
+  return `var(txn.flags,0),or(${bit}),set-var(txn.flags) -m found`;
 }
 
 /** The bits of the flags that these rules ask about. */
@@ -57,16 +68,19 @@ export const ALLOW_ROUTED = 'http-request allow if has_backend';
 
 type Phase = Exclude<keyof Rules, 'group'>;
 
-/** `exit` makes a rule from a condition that holds if no later rule concerns the request. */
-function behindExits(groups: readonly string[][], exit: (done: string) => string): string[] {
+/** `exit` makes a rule that ends the phase for a request that has none of the bits. */
+function behindExits(groups: readonly string[][], exit: (bits: number) => string): string[] {
   return groups.flatMap((lines, index) =>
-    lines.length > 0
-      ? [exit(`!{ ${hasAnyOf(bitsIn(groups.slice(index).flat()))} }`), ...lines]
-      : [],
+    lines.length > 0 ? [exit(bitsIn(groups.slice(index).flat())), ...lines] : [],
   );
 }
 
-type PolicyLines = Readonly<Record<Phase, readonly string[]>>;
+const admitExit = (bits: number): string => `${STOP} if !{ ${hasAnyOf(bits)} }`;
+const transformExit = (bits: number): string =>
+  `http-request allow if !{ ${hasAnyOf(bits)} } has_backend`;
+
+/** `usualExit` ends the `http-request` rules for a request with nothing to transform and no trace. */
+type PolicyLines = Readonly<Record<Phase | 'usualExit', readonly string[]>>;
 
 /** A Gateway may have dozens of ports, whose rules differ only by their clients' scheme. */
 const linesByScheme = new WeakMap<RoutingContext, Map<string, PolicyLines>>();
@@ -95,15 +109,13 @@ function writePolicyLines(context: RoutingContext, client: Client): PolicyLines 
     RULE_GROUPS.map((name) =>
       rules.flatMap(({ group = 'other', [phase]: lines = [] }) => (group === name ? lines : [])),
     );
-  const [firstExit = '', ...transform] = behindExits(
-    grouped('transform'),
-    (done) => `http-request allow if ${done} has_backend`,
-  );
+  const [, ...transform] = behindExits(grouped('transform'), transformExit);
   // Testing for an exit costs as much as these two groups do where they do not apply.
   const [named = [], adopted = [], ...rarer] = grouped('admit');
   return {
-    admit: [...named, ...adopted, ...behindExits(rarer, (done) => `${STOP} if ${done}`)],
-    transform: [firstExit, AWAIT_LUA, ...transform, ALLOW_ROUTED],
+    admit: [...named, ...adopted, ...behindExits(rarer, admitExit)],
+    usualExit: [transformExit(bitsIn(inOrder('transform')) | MAY_BE_TRACED)],
+    transform: [AWAIT_LUA, ...transform, ALLOW_ROUTED],
     fallback: inOrder('fallback'),
     respond: inOrder('respond'),
   };
