@@ -6,7 +6,8 @@ import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
 import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
 
-const PEER = 'sess.peer';
+/** Writing an address out is slow, so that is done once for each connection. */
+export const PEER = 'sess.peer';
 const PEER_KEY = 'sess.peer_key';
 export const TRUSTED_PEER = 'trusted_peer';
 

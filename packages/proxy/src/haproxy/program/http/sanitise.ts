@@ -2,7 +2,7 @@
 // forwarded headers that can be believed.
 import { AMBIGUOUS_SLASH, headerSenders, VALID_HOST, type Settings } from '@holdfast/config';
 import { END_OF_PATH, KEY_BYTES } from '../../routing/path-keys.ts';
-import { peerOrigin, TRUSTED_PEER } from './client.ts';
+import { PEER, peerOrigin, TRUSTED_PEER } from './client.ts';
 import type { Frontend } from './context.ts';
 import { trackRoute } from './count.ts';
 
@@ -67,7 +67,7 @@ export function forwardedHeaderLines(settings: Settings, frontend: Frontend): st
     (name) => !kept.includes(name),
   );
   const told = Object.entries({
-    'x-forwarded-for': '%[src]',
+    'x-forwarded-for': `%[var(${PEER})]`,
     'x-forwarded-proto': scheme,
     'x-forwarded-host': '%[req.fhdr(host)]',
     'x-forwarded-port': port,
