@@ -2,6 +2,7 @@
 // are up. docs/internals/chaos.md, "When a change is timed", says what counts as up, and why.
 import { INGRESS_FLEET } from '../product/stack.ts';
 import { routesFor, siteAt, STEADY } from './sites.ts';
+import type { Tap } from './tap.ts';
 import { PARTS, type ManagerNode, type ProxyNode, type World } from './world.ts';
 
 const LIVE_WITHIN_MS = 1_000;
@@ -73,11 +74,11 @@ export class Stopwatch {
     if (!stretch.recovered) {
       stretch.recovered = live && !(await polls(stretch.leader, this.kind));
       if (stretch.recovered) return;
-    } else if (live || ms > LIVE_WITHIN_MS) this.#record(timing);
+    } else if (live || ms > LIVE_WITHIN_MS) this.#record(timing, stretch);
     await run.sleep(PAUSE_MS);
   }
 
-  #record({ ms, live, pushedMs, acceptedAt }: Timing): void {
+  #record({ ms, live, pushedMs, acceptedAt }: Timing, { leader }: Stretch): void {
     const { run } = this.world;
     const acts = run.acts.since(acceptedAt);
     for (const what of [TIMED, ...acts.map((act) => `${TIMED} during ${act}`)]) run.count(what);
@@ -85,18 +86,28 @@ export class Stopwatch {
     if (ms <= LIVE_WITHIN_MS) return;
     const outcome = `${live ? 'live only' : 'still not live'} after ${ms} ms`;
     const push = pushedMs === undefined ? 'never pushed' : `pushed after ${pushedMs} ms`;
-    this.onMiss(`A change was ${outcome} on ${this.node.pod.name}, and ${push}.`, acceptedAt);
+    const pushes = this.#tapsOf(leader).map((tap) =>
+      tap.describePushes(acceptedAt, acceptedAt + ms),
+    );
+    this.onMiss(
+      `A change was ${outcome} on ${this.node.pod.name}, and ${push}. ${pushes.join()}.`,
+      acceptedAt,
+    );
+  }
+
+  #tapsOf({ taps }: ManagerNode): Tap[] {
+    return taps.filter(({ fence }) => fence === this.node.fence);
   }
 
   /** Waits until the change is live or the stretch ends. */
   async #change(stretch: Stretch): Promise<Timing> {
     const { world } = this;
-    const { pod, fence } = this.node;
+    const { pod } = this.node;
     const name = `timed-${pod.name}`;
     const site = siteAt(name, name, `/${name}-${this.#changes++}`);
     const route = routesFor(site, STEADY).filter(({ kind }) => kind === this.kind);
     let pushedAt: number | undefined;
-    for (const tap of stretch.leader.taps.filter((each) => each.fence === fence))
+    for (const tap of this.#tapsOf(stretch.leader))
       tap.onPush = (body) => {
         if (body.includes(site.path)) pushedAt ??= performance.now();
       };

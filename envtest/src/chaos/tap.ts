@@ -26,9 +26,20 @@ export async function askAdmin(proxy: Proxy, path: string, body = ''): Promise<A
   return { status: response.statusCode ?? 0, body: await text(response) };
 }
 
+const PUSHES_KEPT = 200;
+const SLOWEST_NAMED = 3;
+
+interface Push {
+  readonly sentAt: number;
+  readonly bytes: number;
+  readonly hasListeners: boolean;
+  answeredAt?: number;
+}
+
 /** Carries one manager's calls to one proxy, and shows each claim and push to that proxy's fence. */
 export class Tap {
   readonly #path = join(scratchDirectory('tap'), 'admin.sock');
+  readonly #pushes: Push[] = [];
   readonly admin = `unix:${this.#path}`;
   /** The identity in the manager's latest claim. */
   holder: string | undefined;
@@ -55,6 +66,32 @@ export class Tap {
     return this;
   }
 
+  /** Says which pushes were under way between two times, for the report of a late change. */
+  describePushes(from: number, to: number): string {
+    const pushes = this.#pushes
+      .filter(({ sentAt, answeredAt = to }) => sentAt <= to && answeredAt >= from)
+      .map((push) => ({ ...push, ms: Math.round((push.answeredAt ?? to) - push.sentAt) }));
+    const slowest = pushes
+      .toSorted((a, b) => b.ms - a.ms)
+      .slice(0, SLOWEST_NAMED)
+      .map(
+        ({ ms, bytes, hasListeners }) =>
+          `${ms} ms for ${bytes} bytes${hasListeners ? ' with listeners' : ''}`,
+      );
+    const total = pushes.reduce((sum, { ms }) => sum + ms, 0);
+    return `${pushes.length} pushes took ${total} ms meanwhile${slowest.length > 0 ? ': ' : ''}${slowest.join(', ')}`;
+  }
+
+  #note(body: string): Push {
+    const push = {
+      sentAt: performance.now(),
+      bytes: body.length,
+      hasListeners: body.includes('["listeners",'),
+    };
+    if (this.#pushes.push(push) > PUSHES_KEPT) this.#pushes.shift();
+    return push;
+  }
+
   async #carry(request: http.IncomingMessage): Promise<AdminAnswer> {
     const { url: path = '' } = request;
     const body = await text(request);
@@ -66,7 +103,10 @@ export class Tap {
     const { holder } = this;
     const deliver = async (): Promise<AdminAnswer> => {
       const judge = this.fence.witness(write, holder);
-      const answer = await askAdmin(this.proxy, path, body);
+      const push = write === 'push' ? this.#note(body) : undefined;
+      const answer = await askAdmin(this.proxy, path, body).finally(() => {
+        if (push) push.answeredAt = performance.now();
+      });
       judge(answer.status).catch((error: unknown) => this.run.fail(error));
       return answer;
     };
