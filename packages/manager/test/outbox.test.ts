@@ -108,6 +108,68 @@ test.each([
   drain();
 });
 
+test("a change that has to wait is not merged with another namespace's large one", () => {
+  const { edit, push, drain, proxy } = link([HTTP], 10);
+  edit('shop', manyPaths('own', 30));
+  push();
+  edit('hostile', manyPaths('large', 1000));
+  edit('shop', [route('first', ['/first'], 'web')]);
+  for (let n = 0; n < 6; n++) push();
+  expect(proxy.table('routes').has('first')).toBe(true);
+  edit('shop', [route('second', ['/second'], 'web')]);
+  expect(push().map(([, key]) => key)).toContain('second');
+  drain();
+});
+
+test('large changes of several namespaces take turns', () => {
+  const { edit, push, drain, proxy } = link([HTTP], 10);
+  edit('hostile', manyPaths('large', 1000));
+  push();
+  edit('shop', manyPaths('own', 30));
+  for (let n = 0; n < 6; n++) push();
+  expect([...proxy.table('routes').keys()].filter((key) => key.startsWith('own'))).toHaveLength(30);
+  expect(proxy.table('routes').size).toBe(70);
+  drain();
+});
+
+test('however the changes of namespaces overlap, no push leaves a route without its backend', () => {
+  const NAMESPACES = times(40, (n) => `ns-${n}`);
+  const change = fc.record({
+    namespace: fc.constantFrom(...NAMESPACES),
+    owner: fc.nat(2),
+    paths: fc.subarray(['/a', '/b', '/c', '/d']),
+    to: fc.constantFrom('x', 'y', 'z'),
+    pushes: fc.oneof(fc.constant(0), fc.nat(6)),
+  });
+  const property = fc.property(fc.array(change, { maxLength: 80, size: 'max' }), (changes) => {
+    const { config, proxy, edit, push, drain } = link([HTTP], 1);
+    const backendsOf = (one) =>
+      [...one.table('routes').values()].map(({ action }) => action.shares[0].backend);
+    const check = () =>
+      expect(backendsOf(proxy).filter((key) => !proxy.table('backends').has(key))).toEqual([]);
+    for (const { namespace, owner, paths, to, pushes } of changes) {
+      const next = new ProxyConfig(config.snapshot());
+      next.apply([
+        paths.length > 0 ? route(`r${owner}`, paths, to) : ['routes', `r${owner}`, null],
+      ]);
+      const entries = [
+        ...next.snapshot().filter(([table]) => table !== 'backends'),
+        ...backendsOf(next).map((key) => backend(key, 1)),
+      ];
+      edit(namespace, [...new ProxyConfig(entries).snapshot(), ...config.removalsFor(entries)]);
+      for (let n = 0; n < pushes; n++) {
+        push();
+        check();
+      }
+    }
+    drain(check);
+  });
+  fc.assert(property, {
+    seed: Number(process.env.SEED ?? 1),
+    numRuns: Number(process.env.RUNS ?? 40),
+  });
+});
+
 test("a namespace's endpoints do not wait for its routes", () => {
   const { edit, push } = link([backend('web', 1)], 10);
   edit('shop', manyPaths('new', 100));
@@ -229,6 +291,29 @@ describe("when a Gateway's listeners change", () => {
     drain((changes) => pushes.push(changes.map(([, key]) => key)));
     expect(pushes.length).toBeLessThanOrEqual(4);
     expect(pushes.flat().filter((key) => key.startsWith('interim/'))).toEqual([]);
+  });
+
+  test.each([
+    [46, 47],
+    [47, 46],
+  ])("from %i to %i, they do not wait for another namespace's new routes", (from, to) => {
+    const { config, proxy, edit, push, drain } = link(gateway(from));
+    const large = (count) =>
+      times(500, (n) =>
+        route(
+          `large-${n}`,
+          [`/large-${n}`],
+          'web',
+          on(times(count, (n: number) => `table-${8000 + n}`)),
+        ),
+      );
+    edit('hostile', large(from));
+    push();
+    const next = [...gateway(to), ...large(to)];
+    edit('shop', [...next, ...config.removalsFor(next)]);
+    for (let n = 0; n < 8; n++) push();
+    expect(proxy.table('listeners').size).toBe(to);
+    drain();
   });
 
   test.each([

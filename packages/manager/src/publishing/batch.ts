@@ -98,9 +98,13 @@ export function costOf(edit: Edit): number {
 export class Batch {
   readonly edits = new Map<string, Edit>();
   /** The namespaces whose objects led to it, as far as that is known. */
-  readonly namespaces = new Set<string>();
+  readonly namespaces: Set<string>;
   /** Edits of one entry that were merged count in full. */
   cost = 0;
+
+  constructor(namespaces: Iterable<string> = []) {
+    this.namespaces = new Set(namespaces);
+  }
 
   /** Without the routes that are only there because their host list is edited. */
   get changes(): Change[] {
@@ -149,8 +153,7 @@ export function batchOf(
   replaced: ReadonlyMap<Change, Change[2]>,
   namespace?: string,
 ): Batch {
-  const batch = new Batch();
-  if (namespace !== undefined) batch.namespaces.add(namespace);
+  const batch = new Batch(namespace === undefined ? [] : [namespace]);
   const oldLists = new Map<string, Tables['hostLists'] | undefined>();
   for (const change of changes) {
     if (change[0] === 'hostLists')

@@ -1,10 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { combineHashes, ProxyConfig, type Change } from '@holdfast/config';
-import { referencesIn } from '../inspection/needed-entries.ts';
-import { Batch, idOf, type Edit } from './batch.ts';
+import { Batch } from './batch.ts';
+import { Delayed } from './delayed.ts';
 import { stepsOf } from './steps.ts';
 
 /** In the unit of batch.ts. A batch of up to twice this goes whole. */
 const STEP_COST = 250;
+/** Past this many, batches are merged whoever they are from. */
+const MAX_DELAYED = 32;
 
 /** What is worked out once for a batch, however many proxies get it. */
 const knownSteps = new WeakMap<Batch, readonly Batch[]>();
@@ -24,47 +27,6 @@ function differenceOf(batch: Batch): string {
   return difference;
 }
 
-function referencesOf(entry: unknown): string[] {
-  return [...referencesIn(entry)].map(([table, key]) => idOf({ table, key }));
-}
-
-/** A batch that is not sent in full yet. */
-class Delayed {
-  /** The entries that its old versions refer to. */
-  private needed: Set<string> | undefined;
-
-  /** The proxy has every change from before `since`, as far as this batch goes. */
-  constructor(
-    readonly batch: Batch,
-    readonly since: number,
-  ) {}
-
-  /** Whether a later batch must stay behind this one. Endpoints never wait for their own namespace. */
-  holdsBack({ edits, namespaces }: Batch): boolean {
-    const isOwn = [...namespaces].some((namespace) => this.batch.namespaces.has(namespace));
-    return [...edits.values()].some((edit) => {
-      const { table, before, after } = edit;
-      if (this.batch.edits.has(idOf(edit))) return true;
-      const movesEndpoints = table === 'endpointLists' || (table === 'backends' && before && after);
-      if (isOwn && !movesEndpoints) return true;
-      return after ? referencesOf(after.entry).some((id) => this.creates(id)) : this.needs(edit);
-    });
-  }
-
-  private creates(id: string): boolean {
-    const edit = this.batch.edits.get(id);
-    return edit !== undefined && !edit.before;
-  }
-
-  private needs(edit: Edit): boolean {
-    if (edit.table === 'routes' || edit.table === 'listeners') return false;
-    this.needed ??= new Set(
-      [...this.batch.edits.values()].flatMap(({ before }) => referencesOf(before?.entry)),
-    );
-    return this.needed.has(idOf(edit));
-  }
-}
-
 export interface Delta {
   readonly changes: readonly Change[];
   /** Of the proxy's config once it has them. */
@@ -72,17 +34,17 @@ export interface Delta {
 }
 
 /**
- * What one proxy has yet to be sent. A small batch goes with the next push. A large one goes step by
- * step, at least one with every other push, and further ones are merged while they wait for it.
+ * What one proxy has yet to be sent. A small batch goes with the next push. Large ones take turns to
+ * go step by step, at least one step with every other push. A batch waits only for those that it
+ * depends on, and is merged meanwhile with later ones of its own namespace.
  */
 export class Outbox {
   private express = new Batch();
   /** By namespace, its part of the cost of `express`. Many small batches are one large one. */
   private readonly expressCosts = new Map<string, number>();
-  private running: { readonly delayed: Delayed; readonly steps: Batch[] } | undefined;
-  private waiting: Delayed | undefined;
-  /** The batch of `waiting`, once that is this outbox's own. */
-  private merged: Batch | undefined;
+  /** The oldest first. */
+  private delayed: Delayed[] = [];
+  private turns = 0;
   private lastTakenAt: number;
   /** The last push left a step out, so that its small changes did not wait for it. */
   private owesStep = false;
@@ -98,31 +60,24 @@ export class Outbox {
 
   /** Whether the proxy is between two steps of a batch, and so holds interim entries. */
   get midway(): boolean {
-    return this.running !== undefined;
+    return this.delayed.some(({ steps }) => steps);
   }
 
   /** Undefined if all has been taken. Otherwise, every change from before this time has. */
   get behindSince(): number | undefined {
-    return (this.running?.delayed ?? this.waiting)?.since;
+    return this.delayed[0]?.since;
   }
 
   add(batch: Batch): void {
-    if (batch.edits.size === 0) return;
-    const [namespace = ''] = batch.namespaces;
-    const cost = (this.expressCosts.get(namespace) ?? 0) + batch.cost;
-    const { running, waiting } = this;
-    if (this.isSmall(cost) && !running?.delayed.holdsBack(batch) && !waiting?.holdsBack(batch)) {
-      this.express.append(batch);
-      this.expressCosts.set(namespace, cost);
-    } else if (!waiting) {
-      this.waiting = new Delayed(batch, this.lastTakenAt);
-    } else {
-      // The first may be other proxies' too, and is not to be changed.
-      const merged =
-        this.merged === waiting.batch ? waiting.batch : new Batch().append(waiting.batch);
-      this.merged = merged.append(batch);
-      this.waiting = new Delayed(merged, waiting.since);
+    const followUps: Batch[] = [];
+    let rest = batch;
+    for (const earlier of this.delayed) {
+      const parts = earlier.partListenerChange(rest);
+      if (!parts) continue;
+      [rest] = parts;
+      followUps.unshift(parts[1]);
     }
+    for (const part of [rest, ...followUps]) if (part.edits.size > 0) this.enqueue(part);
   }
 
   /** The next push. `latest` is the hash of the config with every batch so far. */
@@ -142,23 +97,59 @@ export class Outbox {
 
   /** Does now what the next `take` would have to. For the time in which the proxy is busy. */
   prepare(): void {
-    const step = this.running?.steps.at(-1);
+    const step = this.nextInTurn()?.steps?.at(-1);
     if (step) differenceOf(step);
   }
 
-  private nextStep(): Batch {
-    if (!this.running && this.waiting) {
-      const { batch } = this.waiting;
-      const steps =
-        knownSteps.get(batch) ??
-        (this.isSmall(batch.cost) ? [batch] : stepsOf(batch, this.stepCost));
-      knownSteps.set(batch, steps);
-      this.running = { delayed: this.waiting, steps: steps.toReversed() };
-      this.waiting = this.merged = undefined;
+  private enqueue(batch: Batch): void {
+    const [namespace = ''] = batch.namespaces;
+    const cost = (this.expressCosts.get(namespace) ?? 0) + batch.cost;
+    const blockers = this.delayed.filter((earlier) => earlier.holdsBack(batch));
+    if (blockers.length === 0 && this.isSmall(cost)) {
+      this.express.append(batch);
+      this.expressCosts.set(namespace, cost);
+      return;
     }
-    const step = this.running?.steps.pop();
-    if (this.running?.steps.length === 0) this.running = undefined;
+    let delayed = this.mergeTarget(batch, blockers);
+    if (delayed) delayed.merge(batch);
+    else this.delayed.push((delayed = new Delayed(batch, this.lastTakenAt)));
+    for (const blocker of blockers) if (blocker !== delayed) delayed.blockers.add(blocker);
+  }
+
+  /** One that has not begun, and that comes no earlier than any of the blockers. */
+  private mergeTarget(batch: Batch, blockers: readonly Delayed[]): Delayed | undefined {
+    const from = this.delayed.findLastIndex((each) => blockers.includes(each));
+    const isFull = this.delayed.length >= MAX_DELAYED;
+    return this.delayed
+      .slice(Math.max(from, 0))
+      .findLast(
+        (each) =>
+          !each.steps && (isFull || isDeepStrictEqual(each.batch.namespaces, batch.namespaces)),
+      );
+  }
+
+  private nextInTurn(): Delayed | undefined {
+    const free = this.delayed.filter(({ blockers }) => blockers.size === 0);
+    return free.sort((a, b) => a.lastTurn - b.lastTurn)[0];
+  }
+
+  private nextStep(): Batch {
+    const next = this.nextInTurn();
+    if (!next) return new Batch();
+    next.lastTurn = ++this.turns;
+    const step = (next.steps ??= this.stepsOf(next.batch).toReversed()).pop();
+    if (next.steps.length === 0) {
+      this.delayed = this.delayed.filter((each) => each !== next);
+      for (const { blockers } of this.delayed) blockers.delete(next);
+    }
     return step ?? new Batch();
+  }
+
+  private stepsOf(batch: Batch): readonly Batch[] {
+    const steps =
+      knownSteps.get(batch) ?? (this.isSmall(batch.cost) ? [batch] : stepsOf(batch, this.stepCost));
+    knownSteps.set(batch, steps);
+    return steps;
   }
 
   private isSmall(cost: number): boolean {

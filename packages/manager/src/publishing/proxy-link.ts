@@ -219,7 +219,9 @@ export class ProxyLink implements FormFollower {
     }
     guard.adopt(this.target);
     // HAProxy may have been lost between taking the change and the answer.
-    if (after.proxy.hash !== hash || midway) return after;
+    if (after.proxy.hash !== hash) return after;
+    // Between two steps there is news only if some batch has ended. Others may overlap for ever.
+    if (midway && (behindSince ?? 0) <= (this.acknowledged?.asOf ?? Infinity)) return after;
     this.refusals = await readRefusals(client, after.proxy, this.refusals, signal);
     const refusals = unserved(this.refusals, shortfall, this.acknowledged?.refusals);
     this.acknowledged =

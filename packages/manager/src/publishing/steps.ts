@@ -35,6 +35,9 @@ const REFERRED_TABLES: readonly Table[] = [
   'hostLists',
 ];
 
+/** Counts on from batch to batch, since a proxy may be midway through several. */
+let interimKeys = 0;
+
 /** Edits that must be in one step. */
 type Unit = readonly Edit[];
 
@@ -105,7 +108,6 @@ class RoutePhases {
   /** New routes that went in match by match get their own entries, and the copies go. */
   readonly endings: Unit[] = [];
   private readonly copies = new Map<string, string>();
-  private interimKeys = 0;
   private readonly coming: ReadonlySet<string>;
   private readonly going: ReadonlySet<string>;
 
@@ -178,7 +180,7 @@ class RoutePhases {
   }
 
   private interimKey(): string {
-    return `interim/${this.interimKeys++}`;
+    return `interim/${interimKeys++}`;
   }
 }
 
