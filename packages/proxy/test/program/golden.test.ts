@@ -63,3 +63,14 @@ test('a port has the native rules once, and not again for what old workers hand 
   expect(text.match(/lua\.route/g)).toHaveLength(2);
   expect(text.match(/acl finds_plain/g)).toHaveLength(1);
 });
+
+test('a further plain port among many adds few lines for a reload to read', () => {
+  const lines = (count: number) => {
+    const ports = Array.from({ length: count }, (_, n) => ({
+      bound: 8000 + n,
+      entrances: [entranceOf(http(8000 + n)[2])] as const,
+    }));
+    return buildProgram(settings.parse({}), ports, RESOURCES).text({}).split('\n').length;
+  };
+  expect(lines(47) - lines(46)).toBeLessThan(60);
+});

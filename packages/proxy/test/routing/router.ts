@@ -10,6 +10,7 @@ import { ProxyConfig, settings, type Change, type SettingsEntry } from '@holdfas
 import * as env from '@holdfast/envtest';
 import { POLICIES } from '../../src/haproxy/policies/index.ts';
 import { RuntimeSocket } from '../../src/haproxy/process/runtime-socket.ts';
+import { peerLines } from '../../src/haproxy/program/http/client.ts';
 import { LUA_DIR, type RoutingContext } from '../../src/haproxy/program/http/context.ts';
 import { COUNT_SECTIONS } from '../../src/haproxy/program/http/count.ts';
 import {
@@ -49,6 +50,7 @@ function configFile(context, directory, ports, backends: Record<string, env.Endp
     ...accessLoggerLines(context.settings, port),
     `http-after-response set-header ${TIER_HEADER} native unless { var(txn.lua) -m found }`,
     ...afterResponseLines(context, []),
+    ...peerLines(context, { port, sni: bind ? 'ssl_fc_sni' : undefined }),
     ...frontendLines(context, {
       port,
       sni: bind ? 'ssl_fc_sni' : undefined,

@@ -12,6 +12,7 @@ local readings = require("readings")
 
 local DETOUR_BACKEND = constants.text("DETOUR_BACKEND")
 local COMPRESSING_BACKEND = constants.text("COMPRESSING_BACKEND")
+local PORT_VARIABLE = constants.text("PORT_VARIABLE")
 local KEEP_PATHS = constants.flag("KEEP_PATHS")
 -- As in nginx.
 local MAX_RESTARTS = 10
@@ -119,6 +120,9 @@ function restart(exchange, path)
 end
 
 core.register_action("route", { "http-req" }, function(txn, port, scheme, authority)
+  if port == PORT_VARIABLE then
+    port = txn:get_var(PORT_VARIABLE)
+  end
   local exchange = Exchange.new(txn, port, scheme, authority)
   exchange.normal_path = exchange:path()
   local found = lookup.find(exchange)

@@ -1,9 +1,9 @@
 import type { Settings } from '@holdfast/config';
-import { NOTE_FAILURE_LINES, noteResponse } from '../ejection/rules.ts';
+import { noteResponse } from '../ejection/rules.ts';
 import { COMPRESSING_BACKEND, crtListPath, portFrontend, SLOT_MAP } from '../names.ts';
 import { COMPRESSION_LINES } from '../policies/compression/policy.ts';
 import { HAS_IPV6 } from '../process/port-check.ts';
-import { addressBudgetLines, closeAfterErrorLines, roomForRelayLines } from './budgets.ts';
+import { addressBudgetLines, roomForRelayLines } from './budgets.ts';
 import { findListenerLines, isAt, pickShareLines } from './connection-map.ts';
 import { clientAuthorityPath, terminatesTls, type Entrance, type Port } from './entrance.ts';
 import {
@@ -13,26 +13,31 @@ import {
   takeOverBind,
   takeOverRules,
 } from './handover.ts';
+import { peerLines } from './http/client.ts';
 import type { FirstRules, Frontend, RoutingContext } from './http/context.ts';
-import { afterResponseLines, frontendLines } from './http/frontend.ts';
-import { IS_SAMPLED } from './http/count.ts';
 import {
   DETOUR_BACKEND,
   detourBackendLines,
   RELAY_FRONTEND,
   relayFrontendLines,
-  type RelayContext,
 } from './http/relay.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
-import { accessLoggerLines, spanLoggerLines } from './log-format.ts';
+import {
+  HTTP_DEFAULTS,
+  httpDefaults,
+  httpRules,
+  namePortLine,
+  NO_DELAY,
+  PLAIN_DEFAULTS,
+  sharesRules,
+  type DefaultsContext,
+} from './http-defaults.ts';
 import { COUNT_HELLO_LINES } from './loops.ts';
 import { altSvcLines, quicBindLines, quicRules } from './quic.ts';
-import { fromVersion, section } from './section.ts';
+import { section } from './section.ts';
 import { noteReason, silentClientLines, streamLogLines } from './stream-log.ts';
 
-export interface PortContext extends RelayContext {
-  readonly ports: readonly Port[];
-  readonly maxConnections: number;
+export interface PortContext extends DefaultsContext {
   /** The names of the frontends of the worker that this one replaces. */
   readonly previousFrontends: ReadonlySet<string>;
 }
@@ -40,17 +45,12 @@ export interface PortContext extends RelayContext {
 /** It has no servers, so it answers 503. */
 export const UNAVAILABLE_BACKEND = 'unavailable';
 
-const SHARED_DEFAULTS = 'routing';
-
 const SLOT = `var(txn.backend),map_str(${SLOT_MAP})`;
 /** A request that takes the detour has an id that leads to no slot, so only one of the two is set. */
 const TO_HTTP_SLOT = [
   `use_backend %[var(txn.detour)]%[${SLOT}]`,
   `default_backend ${UNAVAILABLE_BACKEND}`,
 ];
-
-/** HAProxy otherwise has the kernel hold each chunk of a body for 200 ms, in case more follows. */
-const NO_DELAY = 'option http-no-delay';
 
 function tlsOptions(entrance: Entrance, protocols = 'h2,http/1.1'): string {
   if (!terminatesTls(entrance)) return '';
@@ -95,16 +95,8 @@ function routingLines(
   more: Pick<Frontend, 'first' | 'luaOnly'>,
 ): string[] {
   const sni = kind === 'https' ? sniSample : undefined;
-  return [
-    ...accessLoggerLines(context.settings, port),
-    ...spanLoggerLines(context.settings),
-    // Without this a reload closes idle connections just as their clients reuse them.
-    'option idle-close-on-response',
-    NO_DELAY,
-    ...frontendLines(context, { port, sni, authority: validation?.authority, ...more }),
-    noteResponse(IS_SAMPLED),
-    ...TO_HTTP_SLOT,
-  ];
+  const frontend = { port, sni, authority: validation?.authority, ...more };
+  return [...peerLines(context, frontend), ...httpRules(context, frontend), ...TO_HTTP_SLOT];
 }
 
 function httpLines(
@@ -117,29 +109,9 @@ function httpLines(
   });
 }
 
-/** HAProxy keeps one copy of the rules in a `defaults` section, however many frontends start from it. */
-function httpDefaults(name: string, context: PortContext, first: readonly string[] = []): string {
-  return section(`defaults ${name} from base`, [
-    // With it, a backend's close passes for the client's, and ends Lua's wait for an error page. An
-    // older HAProxy needs it to notice that a client has left.
-    ...fromVersion('2.9', ['no option abortonclose']),
-    'mode http',
-    ...first,
-    ...afterResponseLines(context, [
-      ...closeAfterErrorLines(context.maxConnections),
-      ...NOTE_FAILURE_LINES,
-    ]),
-  ]);
-}
-
-/** Must come before the ports' sections. */
-export function sharedHttpDefaults(context: PortContext): string {
-  return httpDefaults(SHARED_DEFAULTS, context);
-}
-
 /** An entrance that offers HTTP/3 has a rule more, and so its own `defaults`. */
 function quicDefaults({ name }: Entrance): string {
-  return `${SHARED_DEFAULTS}_${name}`;
+  return `${HTTP_DEFAULTS}_${name}`;
 }
 
 /** A frontend that serves an entrance's clients. One that only sorts a shared port's has no `entrance`. */
@@ -151,17 +123,20 @@ function clientFrontend(
 ): string {
   if (!entrance || !isHttp(entrance))
     return section(`frontend ${name} from base`, ['mode tcp', ...lines]);
-  const defaults = quic?.name === entrance.name ? quicDefaults(quic) : SHARED_DEFAULTS;
+  const defaults = quic?.name === entrance.name ? quicDefaults(quic) : HTTP_DEFAULTS;
   return section(`frontend ${name} from ${defaults}`, ['mode http', ...lines]);
+}
+
+function takeOverLines(entrance: Entrance, { maxConnections }: PortContext): string[] {
+  return [takeOverBind(entrance), ...roomForRelayLines(maxConnections)];
 }
 
 function handoverSections(port: Port, entrance: Entrance, context: PortContext): string[] {
   return [
     handOverSection(entrance, context.settings),
-    section(`frontend handed_over_${entrance.name} from ${SHARED_DEFAULTS}`, [
+    section(`frontend handed_over_${entrance.name} from ${HTTP_DEFAULTS}`, [
       'mode http',
-      takeOverBind(entrance),
-      ...roomForRelayLines(context.maxConnections),
+      ...takeOverLines(entrance, context),
       // It sees few requests, and only after a reload.
       ...routingLines(entrance, context, HANDED_OVER_SNI, {
         first: takeOverRules(port, entrance),
@@ -245,20 +220,52 @@ function sharedPortLines(port: Port, settings: Settings): string[] {
   ];
 }
 
+function acceptLines(port: Port, entrance: Entrance | undefined, context: PortContext): string[] {
+  const { settings, maxConnections } = context;
+  return [
+    ...publicBindLines(port, entrance ? tlsOptions(entrance) : '', settings),
+    `maxconn ${maxConnections}`,
+    ...roomForRelayLines(maxConnections),
+    ...addressBudgetLines(
+      takesProxyHeaders(port, settings) ? 'session' : 'connection',
+      maxConnections,
+    ),
+    // A route may allow days of silence, so no timeout would notice a client that has vanished.
+    'option clitcpka',
+  ];
+}
+
+/** For a plain port whose rules are in `PLAIN_DEFAULTS`. */
+function sharingSections(port: Port, context: PortContext): string[] {
+  const [entrance] = port.entrances;
+  const frontend = (name: string, defaults: string, lines: string[]): string =>
+    section(`frontend ${name} from ${defaults}`, [
+      namePortLine(port),
+      ...lines,
+      ...peerLines(context, { port: entrance.port }),
+      ...TO_HTTP_SLOT,
+    ]);
+  return [
+    frontend(
+      portFrontend(port.bound, 'tcp'),
+      PLAIN_DEFAULTS.clients,
+      acceptLines(port, entrance, context),
+    ),
+    handOverSection(entrance, context.settings),
+    frontend(
+      `handed_over_${entrance.name}`,
+      PLAIN_DEFAULTS.handedOver,
+      takeOverLines(entrance, context),
+    ),
+  ];
+}
+
 function clientSections(port: Port, context: PortContext): string[] {
   const { settings } = context;
   const [first, ...others] = port.entrances;
   const frontend = (entrance: Entrance | undefined, lines: string[]): string =>
     clientFrontend(portFrontend(port.bound, 'tcp'), port, entrance, [
-      ...publicBindLines(port, entrance ? tlsOptions(entrance) : '', settings),
-      `maxconn ${context.maxConnections}`,
-      ...roomForRelayLines(context.maxConnections),
-      ...addressBudgetLines(
-        takesProxyHeaders(port, settings) ? 'session' : 'connection',
-        context.maxConnections,
-      ),
-      // A route may allow days of silence, so no timeout would notice a client that has vanished.
-      'option clitcpka',
+      ...acceptLines(port, entrance, context),
       ...lines,
     ]);
   if (isHttp(first) && others.length === 0) {
@@ -293,6 +300,7 @@ function quicSection(port: Port, entrance: Entrance, context: PortContext): stri
 }
 
 export function portSections(port: Port, context: PortContext): string[] {
+  if (sharesRules(port, context)) return sharingSections(port, context);
   const { quic } = port;
   const altSvc = quic ? altSvcLines(quic, context.ports, context.settings) : [];
   return [

@@ -8,7 +8,7 @@
 import type { Settings } from '@holdfast/config';
 import { findListenerLines, isAt } from './connection-map.ts';
 import type { Entrance, Port } from './entrance.ts';
-import type { FirstRules } from './http/context.ts';
+import { appendPort, PORT_VARIABLE, type FirstRules } from './http/context.ts';
 import { multiplexedTest } from './http/multiplexed.ts';
 import { NO_LIMIT_MS } from './http/timeouts.ts';
 import { fromVersion, section } from './section.ts';
@@ -46,8 +46,11 @@ function socketOf({ name }: Entrance): string {
   return `unix@${name}.handover.sock`;
 }
 
-/** The first `http-request` rules of a frontend that clients connect to. */
-export function handOverLines({ name }: Entrance): string[] {
+/** The first `http-request` rules of a frontend that clients connect to. Rules for several plain ports have no entrance. */
+export function handOverLines(entrance?: Entrance): string[] {
+  const backend = entrance
+    ? `str(hand_over_${entrance.name})`
+    : `str(hand_over_http_),${appendPort('', PORT_VARIABLE)}`;
   const isReplaced = `is_stopping { var(${HAS_SUCCESSOR}) -m found }`;
   const forgetsRoute = 'unset-var(txn.backend),unset-var(txn.flags)';
   return [
@@ -55,7 +58,7 @@ export function handOverLines({ name }: Entrance): string[] {
     // The current worker keeps the time, since only it knows the route.
     ...fromVersion('2.9', [`http-request set-timeout client ${NO_LIMIT_MS} if ${isReplaced}`]),
     // One rule both names the backend and ends the list, since `stopping` may change between two.
-    `http-request allow if ${isReplaced} { str(hand_over_${name}),set-var(txn.detour),${forgetsRoute} -m found }`,
+    `http-request allow if ${isReplaced} { ${backend},set-var(txn.detour),${forgetsRoute} -m found }`,
   ];
 }
 
@@ -90,6 +93,11 @@ export function takeOverBind(entrance: Entrance): string {
   return `bind ${socketOf(entrance)} mode 600 accept-proxy`;
 }
 
+export const PLAIN_TAKE_OVER_RULES: FirstRules = {
+  inspect: [],
+  request: [`http-request del-header ${HEADER_PREFIX} -m beg`],
+};
+
 export function takeOverRules(port: Port, entrance: Entrance): FirstRules {
   const isShared = port.entrances.length > 1;
   return {
@@ -103,7 +111,7 @@ export function takeOverRules(port: Port, entrance: Entrance): FirstRules {
     request: [
       // Since the client connected, its SNI may have moved to an entrance that asks more of it.
       ...(isShared ? [`http-request deny deny_status 421 unless ${isAt(entrance)}`] : []),
-      `http-request del-header ${HEADER_PREFIX} -m beg`,
+      ...PLAIN_TAKE_OVER_RULES.request,
     ],
   };
 }

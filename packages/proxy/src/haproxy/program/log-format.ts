@@ -1,6 +1,7 @@
 // Every line that HAProxy logs is one JSON object, which begins with the same fields.
 import type { Settings } from '@holdfast/config';
 import { SPAN_FD_VARIABLE } from '../names.ts';
+import { portText, type ListenerPort } from './http/context.ts';
 
 /** A line that the logger cut would not be JSON, so this has room for all fields at their longest. */
 const MAX_LINE_BYTES = 49_152;
@@ -49,8 +50,8 @@ export function jsonText(sample: string, maxBytes: number): string {
 }
 
 /** `port` is the listener's, whichever port is bound for it. */
-export function logFormat(type: string, port: number, fields: Fields): string {
-  const common = { time: TIME, type: `"${type}"`, client: '"%ci"', port: String(port) };
+export function logFormat(type: string, port: ListenerPort, fields: Fields): string {
+  const common = { time: TIME, type: `"${type}"`, client: '"%ci"', port: portText(port) };
   return `'${jsonObject({ ...common, ...fields })}'`;
 }
 
@@ -58,7 +59,7 @@ export function logFormat(type: string, port: number, fields: Fields): string {
 const CONNECTION_ERROR = 'fc_err_str,regsub("^Success$","Malformed or incomplete request")';
 
 /** For a frontend that clients reach. `type` `connection` is for one that brought no whole request. */
-export function accessLoggerLines({ accessLog }: Settings, port: number): string[] {
+export function accessLoggerLines({ accessLog }: Settings, port: ListenerPort): string[] {
   if (!accessLog) return [];
   return [
     `log stdout len ${MAX_LINE_BYTES} format raw local0`,

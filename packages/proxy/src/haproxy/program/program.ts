@@ -14,16 +14,11 @@ import type { ListedNames } from '../routing/index.ts';
 import { BUDGET_SECTIONS } from './budgets.ts';
 import { bufferLines, capacityLines, maxConnections, type Resources } from './capacity.ts';
 import { listenerPorts, type Port } from './entrance.ts';
-import {
-  portSections,
-  relaySections,
-  sharedHttpDefaults,
-  UNAVAILABLE_BACKEND,
-  type PortContext,
-} from './frontends.ts';
+import { portSections, relaySections, UNAVAILABLE_BACKEND, type PortContext } from './frontends.ts';
 import { LUA_DIR, type RoutingContext } from './http/context.ts';
 import { COUNT_SECTIONS } from './http/count.ts';
 import { globalLines } from './http/frontend.ts';
+import { sharedDefaults } from './http-defaults.ts';
 import { LOOP_SECTIONS } from './loops.ts';
 import { LOCAL_PEER_LINE, PEERS_SECTION } from './peers.ts';
 import { STANDING_PROFILES, type Profile } from './profile.ts';
@@ -161,7 +156,7 @@ function body(
       ...commonDefaults(settings),
       ...(draining ? ['option httpclose'] : []),
     ]),
-    sharedHttpDefaults(context),
+    ...sharedDefaults(context),
     ...ports
       .flatMap((port) => portSections(port, context))
       .filter((text) => !(draining && isPortFrontend(text))),

@@ -4,7 +4,15 @@ import { headerSenders, type Settings } from '@holdfast/config';
 import { LEAVE_TO_LUA, type Client } from '../../policies/policy.ts';
 import { addressKeyFormat } from '../../routing/ranges.ts';
 import { trustedProxyTable } from '../../routing/trusted-proxies.ts';
-import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
+import {
+  mapArgument,
+  portSample,
+  portText,
+  STOP,
+  type Frontend,
+  type ListenerPort,
+  type RoutingContext,
+} from './context.ts';
 
 /** Writing an address out is slow, so that is done once for each connection. */
 export const PEER = 'sess.peer';
@@ -29,14 +37,14 @@ function mayHaveEndedTls({ proxyProtocol }: Settings, { sni, port }: Frontend): 
 /** The scheme and the port that the peer connected with, as log formats. */
 export function peerOrigin(settings: Settings, frontend: Frontend): [scheme: string, port: string] {
   if (mayHaveEndedTls(settings, frontend)) return ['%[var(sess.scheme)]', '%[var(sess.port)]'];
-  return [frontend.sni ? 'https' : 'http', String(frontend.port)];
+  return [frontend.sni ? 'https' : 'http', portText(frontend.port)];
 }
 
-/** Once for each connection. */
+/** Once for each connection. HAProxy 2.6 would not run these from a `defaults` section. */
 export function peerLines(context: RoutingContext, frontend: Frontend): string[] {
-  const origin = (scheme: string, port: number, condition = ''): string[] => [
+  const origin = (scheme: string, port: ListenerPort, condition = ''): string[] => [
     `tcp-request session set-var(sess.scheme) str(${scheme})${condition}`,
-    `tcp-request session set-var(sess.port) int(${port})${condition}`,
+    `tcp-request session set-var(sess.port) ${portSample(port)}${condition}`,
   ];
   return [
     ...(mayHaveEndedTls(context.settings, frontend)
@@ -48,12 +56,15 @@ export function peerLines(context: RoutingContext, frontend: Frontend): string[]
     `tcp-request session set-var-fmt(${PEER}) %[src]`,
     `tcp-request session set-var-fmt(${PEER_KEY}) ${addressKeyFormat('src')}`,
     ...(headerSenders(context.settings).length > 0
-      ? [
-          `tcp-request session set-var(sess.trusted) ${inTrusted(context, PEER_KEY)}`,
-          `acl ${TRUSTED_PEER} var(sess.trusted) -m found`,
-        ]
+      ? [`tcp-request session set-var(sess.trusted) ${inTrusted(context, PEER_KEY)}`]
       : []),
   ];
+}
+
+export function peerAcls(settings: Settings): string[] {
+  return headerSenders(settings).length > 0
+    ? [`acl ${TRUSTED_PEER} var(sess.trusted) -m found`]
+    : [];
 }
 
 /** `lines` find the client of each request for which `needed` holds. */

@@ -31,9 +31,27 @@ export interface FirstRules {
   readonly request: readonly string[];
 }
 
+/** In place of a number, in the rules that several ports share. Each port's frontend sets this variable. */
+export const PORT_VARIABLE = 'sess.listener_port';
+export type ListenerPort = number | typeof PORT_VARIABLE;
+
+export function portSample(port: ListenerPort): string {
+  return port === PORT_VARIABLE ? `var(${port})` : `str(${port})`;
+}
+
+/** For a log format. */
+export function portText(port: ListenerPort): string {
+  return port === PORT_VARIABLE ? `%[var(${port})]` : String(port);
+}
+
+/** The converter that appends `text` and then the port. */
+export function appendPort(text: string, port: ListenerPort): string {
+  return `concat(${text}${port === PORT_VARIABLE ? ',' : ''}${port})`;
+}
+
 export interface Frontend {
   /** The listeners' port, whichever port is bound for it. */
-  readonly port: number;
+  readonly port: ListenerPort;
   /** The sample that gives the connection's SNI. Left out for plain HTTP. */
   readonly sni?: string | undefined;
   /** The key of the authority that its `bind` checks client certificates against. */

@@ -6,7 +6,7 @@
 // sent, whichever native rule gave up on it.
 import { COUNT_PASS_LINES } from '../loops.ts';
 import { afterResponseLogLines, logLines } from './access-log.ts';
-import { clientOf, peerLines } from './client.ts';
+import { clientOf, peerAcls } from './client.ts';
 import type { Frontend, RoutingContext } from './context.ts';
 import {
   CLIENT_LEFT_LINES,
@@ -98,7 +98,7 @@ export function frontendLines(context: RelayContext, frontend: Frontend): string
     ...log.format,
     ...STATE_ACLS,
     ...REQUEST_ACLS,
-    ...peerLines(context, frontend),
+    ...peerAcls(settings),
     ...(frontend.first?.inspect ?? []),
     ...native.inspect,
     ...(frontend.first?.request ?? []),

@@ -9,7 +9,7 @@ import { MAP_NAMES } from '../../routing/maps.ts';
 import { END_OF_PATH, KEY_BYTES, REGEX_KEY } from '../../routing/path-keys.ts';
 import { rangeBounds } from '../../routing/ranges.ts';
 import { PASS_HEADERS } from '../loops.ts';
-import { quotable, type Frontend, type RoutingContext } from './context.ts';
+import { PORT_VARIABLE, quotable, type Frontend, type RoutingContext } from './context.ts';
 import { NO_ROUTE, trackRoute } from './count.ts';
 import { DETOUR_BACKEND, RELAY_HEADER } from './relay.ts';
 import { HOST_NAME } from './sanitise.ts';
@@ -23,6 +23,7 @@ function constants(context: RoutingContext): [name: string, value: string | numb
   return [
     ...Object.entries({
       NOT_FOUND_TEXT,
+      PORT_VARIABLE,
       ASK_LUA,
       LUA_LINK,
       REGEX_KEY,

@@ -16,7 +16,15 @@ import { MATCHED_NAMES } from '../../routing/listed-names.ts';
 import { NO_TABLE, tableVariable } from '../../routing/listeners.ts';
 import type { MapName } from '../../routing/maps.ts';
 import { ROLL, shareConditions } from '../split.ts';
-import { mapArgument, STOP, type Frontend, type RoutingContext } from './context.ts';
+import {
+  appendPort,
+  mapArgument,
+  PORT_VARIABLE,
+  portSample,
+  STOP,
+  type Frontend,
+  type RoutingContext,
+} from './context.ts';
 import { HOST_NAME, TO_PATH_KEY } from './sanitise.ts';
 
 /** Rules cannot loop, so wildcards for hosts with more labels than this are left to Lua. */
@@ -49,15 +57,16 @@ function lookupAcls(context: RoutingContext, { port, sni }: Frontend): string[] 
   const map = (name: MapName): string => mapArgument(context, name);
   const toLink = (otherwise = ''): string =>
     `map_str(${map('sites')}),concat(,txn.key),map_beg(${map('paths')}${otherwise})`;
+  const table = port === PORT_VARIABLE ? 'txn.table' : tableVariable(port);
   return [
     // A Host that is a key of the map as it stands needs no checking.
-    `acl finds_plain 'req.fhdr(host),concat(//,${tableVariable(port)}),${toLink()},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
-    finds('reads_table', `str(${port}),map_str(${map('listeners')})`, 'table'),
+    `acl finds_plain 'req.fhdr(host),concat(//,${table}),${toLink()},set-var(txn.link),${TAKE_PLAIN}' -m bool`,
+    finds('reads_table', `${portSample(port)},map_str(${map('listeners')})`, 'table'),
     finds('reads_host', HOST_NAME, 'host'),
     `acl deep_host var(txn.host),field(${UNROLLED_LABELS + 1},.) -m len gt 0`,
     // Where the SNI is another name than Host, Lua decides whether the request is misdirected.
     `acl host_is_sni ${sni ? `${sni},lower,strcmp(txn.host) eq 0` : 'always_true'}`,
-    ...hostKeys((stars) => `concat(/${stars}/${port})`).map((key) =>
+    ...hostKeys((stars) => appendPort(`/${stars}/`, port)).map((key) =>
       finds('finds_table', `${key},map_str(${map('listeners')}),field(1,/)`, 'table'),
     ),
     ...hostKeys((stars) => `concat(/${stars}/,txn.table)`).map((key, index, all) => {
@@ -129,7 +138,7 @@ export function routeLines(context: RoutingContext, frontend: Frontend): string[
     ...shortcutAcls(context),
     ...chainAcls(context),
     `tcp-request content set-var(txn.key) path,${TO_PATH_KEY} if plain_path`,
-    `${STOP} if has_key finds_plain`,
+    `${STOP} if has_key ${frontend.port === PORT_VARIABLE ? 'reads_table ' : ''}finds_plain`,
     `${STOP} unless ${WAYS_TO_A_LINK.join(' || ')}`,
   ];
 }
