@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import * as objects from '../../parser/test/gateway/objects.ts';
 import { batchOf } from '../src/publishing/batch.ts';
 import { Outbox } from '../src/publishing/outbox.ts';
+import { readRefusals } from '../src/publishing/refusals.ts';
 
 const times = (length, make) => Array.from({ length }, (_, n) => make(n));
 const source = { kind: 'Ingress', namespace: 'default', name: 'shop' };
@@ -130,6 +131,83 @@ test('large changes of several namespaces take turns', () => {
   expect([...proxy.table('routes').keys()].filter((key) => key.startsWith('own'))).toHaveLength(30);
   expect(proxy.table('routes').size).toBe(70);
   drain();
+});
+
+test('a large change keeps its turn among ever new ones that take one step each', () => {
+  const { edit, push, proxy } = link([HTTP], 10);
+  edit('shop', manyPaths('own', 30));
+  push();
+  for (let n = 0; n < 8; n++) {
+    const paths = times(30, (at) => `/${n}/${at}`);
+    edit('hostile', [
+      route(`wide-${n}`, paths, 'web', { action: { type: 'respond', status: 403 } }),
+    ]);
+    push();
+  }
+  expect([...proxy.table('routes').keys()].filter((key) => key.startsWith('own'))).toHaveLength(30);
+});
+
+test('at most 32 changes are under way at once', () => {
+  const { edit, push, drain, proxy } = link([HTTP], 1);
+  for (let n = 0; n < 40; n++) {
+    edit(`ns-${n}`, manyPaths(`ns${n}`, 100));
+    for (let pushes = 0; pushes <= n; pushes++) push();
+  }
+  const routes = proxy.table('routes');
+  const underWay = times(
+    40,
+    (n) => manyPaths(`ns${n}`, 100).filter(([, key]) => routes.has(key)).length,
+  );
+  expect(underWay.filter((count) => count > 0 && count < 100)).toHaveLength(32);
+  drain();
+});
+
+test.each([
+  [undefined, undefined],
+  ['shop', undefined],
+  [undefined, 'shop'],
+])(
+  'large changes of %s and %s keep their order, as they may be of one namespace',
+  (first, second) => {
+    const old = manyPaths('old', 30);
+    const { edit, push, drain, proxy } = link([HTTP, ...old], 10);
+    edit(first, manyPaths('new', 100));
+    push();
+    edit(
+      second,
+      old.map(([table, key]) => [table, key, null]),
+    );
+    drain(() => {
+      const keys = [...proxy.table('routes').keys()];
+      const count = (name) => keys.filter((key) => key.startsWith(name)).length;
+      expect(count('old') === 30 || count('new') === 100).toBe(true);
+    });
+  },
+);
+
+test('a change is read no more often for the others that wait', () => {
+  const readsBehind = (waiting) => {
+    const { edit } = link([HTTP], 1);
+    for (let n = 0; n < waiting; n++) edit(`ns-${n}`, manyPaths(`ns${n}`, 3));
+    let reads = 0;
+    const [table, key, entry] = route('watched', ['/'], 'web');
+    const watched = Object.defineProperty({ ...entry }, 'rank', {
+      enumerable: true,
+      get: () => String(++reads * 0),
+    });
+    edit('shop', [HTTP.with(1, '81/**'), [table, key, watched]]);
+    return reads;
+  };
+  expect(readsBehind(20)).toBe(readsBehind(1));
+});
+
+test("a proxy's refusals of interim entries are not passed on", async () => {
+  const refused = [
+    { table: 'routes', key: 'interim/7', reason: 'bad' },
+    { table: 'secrets', key: 'interim/7', reason: 'bad' },
+  ];
+  const { entries } = await readRefusals(undefined, { refused }, undefined, undefined);
+  expect([...entries.keys()]).toEqual(['secrets/interim/7']);
 });
 
 test('however the changes of namespaces overlap, no push leaves a route without its backend', () => {
@@ -314,6 +392,35 @@ describe("when a Gateway's listeners change", () => {
     for (let n = 0; n < 8; n++) push();
     expect(proxy.table('listeners').size).toBe(to);
     drain();
+  });
+
+  test.each([
+    ['one change', 1],
+    ['two changes', 2],
+  ])('a route that is replaced in %s does not fall through on a new listener', (_, count) => {
+    const rule = (value) => ({ matches: [{ path: { value } }], backendRefs: [objects.WEB] });
+    const routeOf = (name, paths) =>
+      objects.route('HTTPRoute', name, { hostnames: ['a.test'], rules: paths.map(rule) });
+    const [old, fresh] = ['old', 'new'].map((name) =>
+      routeOf(name, ['/admin', ...times(10, (n) => `/${name}-${n}`)]),
+    );
+    const cluster = objects.clusterOf([objects.edge(), routeOf('broad', ['/']), old]);
+    const { proxy, edit, push, drain } = link(cluster.fleet(objects.EDGE).config.snapshot(), 1);
+    cluster.set(fresh);
+    if (count === 2) edit('shop', cluster.flush());
+    edit('shop', cluster.remove(old).flush());
+    push();
+    cluster.set(objects.edge([objects.HTTP, { ...objects.HTTP, name: 'a', hostname: 'a.test' }]));
+    edit('infra', cluster.flush());
+    drain(() => {
+      const { winner } = lookup(proxy, {
+        port: 80,
+        method: 'GET',
+        host: 'a.test',
+        target: '/admin',
+      });
+      expect(winner.route.source.name).not.toBe('broad');
+    });
   });
 
   test.each([

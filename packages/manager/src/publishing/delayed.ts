@@ -5,13 +5,52 @@ function referencesOf(entry: unknown): string[] {
   return [...referencesIn(entry)].map(([table, key]) => idOf({ table, key }));
 }
 
+/** What can tie a batch to earlier ones, besides the entries that it edits. */
+interface Ties {
+  /** The entries that its new versions refer to. */
+  readonly referred: ReadonlySet<string>;
+  /** Those that it removes, and that others could refer to. */
+  readonly removed: ReadonlySet<string>;
+  readonly onlyMovesEndpoints: boolean;
+  readonly changesListeners: boolean;
+}
+
+/** Worked out once, however many batches wait and however many proxies get it. */
+const knownTies = new WeakMap<Batch, Ties>();
+
+function tiesOf(batch: Batch): Ties {
+  let ties = knownTies.get(batch);
+  if (ties) return ties;
+  const edits = [...batch.edits.values()];
+  const isRemoved = ({ table, after }: Edit): boolean =>
+    !after && table !== 'routes' && table !== 'listeners';
+  ties = {
+    referred: new Set(edits.flatMap(({ after }) => referencesOf(after?.entry))),
+    removed: new Set(edits.filter(isRemoved).map(idOf)),
+    onlyMovesEndpoints: edits.every(
+      ({ table, before, after }) =>
+        table === 'endpointLists' || (table === 'backends' && before && after),
+    ),
+    changesListeners: edits.some(({ table }) => table === 'listeners'),
+  };
+  knownTies.set(batch, ties);
+  return ties;
+}
+
+type Ids = ReadonlySet<string> | ReadonlyMap<string, unknown>;
+
+/** Walks only the smaller. */
+function common(a: Ids, b: Ids): string[] {
+  return a.size > b.size ? common(b, a) : [...a.keys()].filter((id) => b.has(id));
+}
+
 /** A batch that one proxy has not been sent in full yet. */
 export class Delayed {
   /** The earlier ones that must be sent in full before this begins. */
   readonly blockers = new Set<Delayed>();
   /** Once it has begun, those that are left, with the next one last. */
   steps: Batch[] | undefined;
-  /** The number of the push that took its latest step. */
+  /** The turn that took its latest step, or else the last one before it came. */
   lastTurn = 0;
   /** The batch that it began with may be other proxies' too, and is not to be changed. */
   private isShared = true;
@@ -36,16 +75,25 @@ export class Delayed {
     return [...namespaces].some((namespace) => this.batch.namespaces.has(namespace));
   }
 
-  /** Whether a later batch must stay behind this one. Endpoints never wait for their own namespace. */
-  holdsBack(later: Batch): boolean {
-    const isOwn = this.sharesNamespaceWith(later);
-    return [...later.edits.values()].some((edit) => {
-      const { table, before, after } = edit;
-      if (this.batch.edits.has(idOf(edit))) return true;
-      const movesEndpoints = table === 'endpointLists' || (table === 'backends' && before && after);
-      if (isOwn && !movesEndpoints) return true;
-      return after ? referencesOf(after.entry).some((id) => this.creates(id)) : this.needs(edit);
-    });
+  /** The batches of a list, and those for older proxies, do not say whose they are. */
+  mayShareNamespaceWith(later: Batch): boolean {
+    const isUnknown = later.namespaces.size === 0 || this.batch.namespaces.size === 0;
+    return isUnknown || this.sharesNamespaceWith(later);
+  }
+
+  /**
+   * Whether a later batch must stay behind this one. Endpoints never wait for their own namespace,
+   * and only a large batch waits for one that merely may be of its own.
+   */
+  holdsBack(later: Batch, isLarge = false): boolean {
+    const { referred, removed, onlyMovesEndpoints } = tiesOf(later);
+    const isOwn = isLarge ? this.mayShareNamespaceWith(later) : this.sharesNamespaceWith(later);
+    return (
+      (isOwn && !onlyMovesEndpoints) ||
+      common(this.batch.edits, later.edits).length > 0 ||
+      common(this.batch.edits, referred).some((id) => this.creates(id)) ||
+      this.needsAny(removed)
+    );
   }
 
   /**
@@ -53,13 +101,16 @@ export class Delayed {
    * still creating can follow later, as if those routes had come after the listeners. Returns the
    * change without them and those edits, or undefined if it cannot be parted so.
    */
-  partListenerChange(later: Batch): [rest: Batch, followUp: Batch] | undefined {
-    const edits = [...later.edits.values()];
-    if (!edits.some(({ table }) => table === 'listeners') || this.sharesNamespaceWith(later))
-      return undefined;
+  partListenerChange(
+    later: Batch,
+    queue: readonly Delayed[],
+  ): [rest: Batch, followUp: Batch] | undefined {
+    if (!tiesOf(later).changesListeners || this.mayShareNamespaceWith(later)) return undefined;
+    const shared = common(this.batch.edits, later.edits);
+    if (!shared.some((id) => this.creates(id)) || this.mayReplaceRoutes(queue)) return undefined;
     const [rest, followUp] = [new Batch(later.namespaces), new Batch(this.batch.namespaces)];
-    for (const edit of edits) {
-      const isNewRoute = ['routes', 'hostLists'].includes(edit.table) && this.creates(idOf(edit));
+    for (const [id, edit] of later.edits) {
+      const isNewRoute = ['routes', 'hostLists'].includes(edit.table) && this.creates(id);
       (isNewRoute ? followUp : rest).add(edit);
     }
     const canPart =
@@ -69,16 +120,32 @@ export class Delayed {
     return canPart ? [rest, followUp] : undefined;
   }
 
+  /**
+   * Whether its new routes may stand in for old ones that the proxy still serves. On a new listener
+   * there would be neither, and their requests would fall through to a broader route.
+   */
+  private mayReplaceRoutes(queue: readonly Delayed[]): boolean {
+    const own = queue.filter((each) => each.mayShareNamespaceWith(this.batch));
+    const seen = new Set<string>();
+    for (const { batch } of own) {
+      for (const [id, { table, before }] of batch.edits) {
+        if (table === 'routes' && before && !seen.has(id)) return true;
+        seen.add(id);
+      }
+    }
+    return false;
+  }
+
   private creates(id: string): boolean {
     const edit = this.batch.edits.get(id);
     return edit !== undefined && !edit.before;
   }
 
-  private needs(edit: Edit): boolean {
-    if (edit.table === 'routes' || edit.table === 'listeners') return false;
+  private needsAny(ids: ReadonlySet<string>): boolean {
+    if (ids.size === 0) return false;
     this.needed ??= new Set(
       [...this.batch.edits.values()].flatMap(({ before }) => referencesOf(before?.entry)),
     );
-    return this.needed.has(idOf(edit));
+    return common(this.needed, ids).length > 0;
   }
 }

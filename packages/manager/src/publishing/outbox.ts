@@ -6,7 +6,7 @@ import { stepsOf } from './steps.ts';
 
 /** In the unit of batch.ts. A batch of up to twice this goes whole. */
 const STEP_COST = 250;
-/** Past this many, batches are merged whoever they are from. */
+/** Past this many, batches are merged whoever they are from. No more than this are under way at once. */
 const MAX_DELAYED = 32;
 
 /** What is worked out once for a batch, however many proxies get it. */
@@ -72,7 +72,7 @@ export class Outbox {
     const followUps: Batch[] = [];
     let rest = batch;
     for (const earlier of this.delayed) {
-      const parts = earlier.partListenerChange(rest);
+      const parts = earlier.partListenerChange(rest, this.delayed);
       if (!parts) continue;
       [rest] = parts;
       followUps.unshift(parts[1]);
@@ -104,15 +104,21 @@ export class Outbox {
   private enqueue(batch: Batch): void {
     const [namespace = ''] = batch.namespaces;
     const cost = (this.expressCosts.get(namespace) ?? 0) + batch.cost;
-    const blockers = this.delayed.filter((earlier) => earlier.holdsBack(batch));
-    if (blockers.length === 0 && this.isSmall(cost)) {
+    const isLarge = !this.isSmall(cost);
+    const blockers = this.delayed.filter((earlier) => earlier.holdsBack(batch, isLarge));
+    if (blockers.length === 0 && !isLarge) {
       this.express.append(batch);
       this.expressCosts.set(namespace, cost);
       return;
     }
     let delayed = this.mergeTarget(batch, blockers);
     if (delayed) delayed.merge(batch);
-    else this.delayed.push((delayed = new Delayed(batch, this.lastTakenAt)));
+    else {
+      delayed = new Delayed(batch, this.lastTakenAt);
+      // If newcomers went first, a stream of them would keep the others waiting for ever.
+      delayed.lastTurn = this.turns;
+      this.delayed.push(delayed);
+    }
     for (const blocker of blockers) if (blocker !== delayed) delayed.blockers.add(blocker);
   }
 
@@ -129,7 +135,11 @@ export class Outbox {
   }
 
   private nextInTurn(): Delayed | undefined {
-    const free = this.delayed.filter(({ blockers }) => blockers.size === 0);
+    const begun = this.delayed.filter(({ steps }) => steps);
+    const free =
+      begun.length < MAX_DELAYED
+        ? this.delayed.filter(({ blockers }) => blockers.size === 0)
+        : begun;
     return free.sort((a, b) => a.lastTurn - b.lastTurn)[0];
   }
 

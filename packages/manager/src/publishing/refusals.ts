@@ -1,6 +1,7 @@
 import { MAX_REFUSED_IN_STATE, type ProxyState, type RefusedEntry } from '@holdfast/config';
 import type { AdminClient } from './admin-client.ts';
 import type { Shortfall } from './forms.ts';
+import { isInterim } from './steps.ts';
 
 /** Some 50,000 entries. A tenant can run code in its fleet's pods, so the list must have an end. */
 const MAX_PAGES = 16;
@@ -21,7 +22,9 @@ function byId(list: readonly RefusedEntry[]): Map<string, RefusedEntry> {
   return new Map(list.map((entry) => [`${entry.table}/${entry.key}`, entry]));
 }
 
-function collect(list: readonly RefusedEntry[], complete: boolean, revision?: string): Refusals {
+function collect(all: readonly RefusedEntry[], complete: boolean, revision?: string): Refusals {
+  // No object has an interim entry, and the one that it is a copy of is refused in its own name.
+  const list = all.filter((entry) => !isInterim(entry));
   return {
     entries: byId(list.filter(({ unhealthy }) => !unhealthy)),
     unhealthy: byId(list.filter(({ unhealthy }) => unhealthy)),

@@ -38,6 +38,11 @@ const REFERRED_TABLES: readonly Table[] = [
 /** Counts on from batch to batch, since a proxy may be midway through several. */
 let interimKeys = 0;
 
+/** In the other tables, such a key could be that of an object in a namespace called `interim`. */
+export function isInterim({ table, key }: { table: string; key: string }): boolean {
+  return ['routes', 'policies', 'hostLists'].includes(table) && /^interim\/\d+$/.test(key);
+}
+
 /** Edits that must be in one step. */
 type Unit = readonly Edit[];
 
