@@ -109,6 +109,8 @@ test('a request that is not sampled makes no span, and tells the backend so', as
     'junk',
     `00-${'0'.repeat(32)}-${PARENT}-01`,
     `00-${TRACE}-${PARENT}-01-x`,
+    [unsampled, 'junk'],
+    [`00-${TRACE}-${PARENT}-01`, unsampled],
   ];
   const begun = await Promise.all(invalid.map((given) => passedOn('/quiet', given)));
   for (const one of begun) expect(one).toMatch(/^00-(?!0{32}|4b4b4b)[0-9a-f]{32}-[0-9a-f]{16}-00$/);

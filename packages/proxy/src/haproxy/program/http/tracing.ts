@@ -49,7 +49,9 @@ export const TRACE_CONTEXT_LINES = [
   `acl is_sampled ${HEADER} -m reg ${context('[13579bdf]')}`,
   `acl continues_trace ${HEADER},set-var(txn.parent),field(2,-),set-var(txn.trace_id) -m found`,
   `acl begins_trace ${RANDOM_HEX},set-var(txn.trace_id) -m found`,
-  `http-request del-header '^trace(parent|state)$' -m reg if ${IS_MARKED} sends_context !has_context`,
+  'acl repeats_context req.fhdr(traceparent,2) -m found',
+  "http-request del-header '^trace(parent|state)$' -m reg " +
+    `if ${IS_MARKED} sends_context !has_context || ${IS_MARKED} repeats_context`,
   `http-request set-header traceparent ${SAMPLED} ` +
     `if ${IS_MARKED} is_sampled continues_trace || { var(txn.chosen) -m found } !has_context begins_trace`,
   `http-request add-header traceparent ${UNSAMPLED} if ${IS_MARKED} !{ req.fhdr(traceparent) -m found }`,
