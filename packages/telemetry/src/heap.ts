@@ -18,12 +18,15 @@ function economise(): void {
   setFlagsFromString('--optimize-for-size --semi-space-growth-factor=1 --heap-growing-percent=30');
 }
 
-/** Gives V8 its room again for a while. A large change takes nearly twice as long without it. */
+/**
+ * Gives V8 room again for a while. A large change takes nearly twice as long without it. Left to
+ * itself, V8 would let the heap grow to four times what is in use.
+ */
 export function expectHeavyWork(): void {
   if (!economising) return;
   if (backToEconomy) return void backToEconomy.refresh();
   setFlagsFromString(
-    '--no-optimize-for-size --semi-space-growth-factor=2 --heap-growing-percent=0',
+    '--no-optimize-for-size --semi-space-growth-factor=2 --heap-growing-percent=60',
   );
   backToEconomy = setTimeout(economise, HEAVY_WORK_MS).unref();
 }
