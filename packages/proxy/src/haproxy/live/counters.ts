@@ -68,11 +68,12 @@ async function readRefusedStreams(runtime: Reader): Promise<Map<string | undefin
   return new Map(rows.map(([, slot, count]) => [slot, Number(count)]));
 }
 
-/** Of those slots that hold a backend, or did until lately, and have had a request. */
+/** Of those slots that hold a backend, or did until lately. */
 export async function readCounters(
   runtime: Reader,
   worker: string,
   slots: readonly Slot[],
+  { onlyUsed = false } = {},
 ): Promise<BackendCounters[]> {
   // Taken first, since a slot may change hands while a reply is on its way.
   const sources = new Map<string, Source>();
@@ -81,7 +82,7 @@ export async function readCounters(
   const refused = await readRefusedStreams(runtime);
   for (const proxy of sources.size > FEW_SLOTS ? ['-1'] : sources.keys()) {
     await runtime.statistics(`${proxy} 2 -1`, (cell) => {
-      if (cell('stot') === '0' && cell('scur') === '0') return;
+      if (onlyUsed && cell('stot') === '0' && cell('scur') === '0') return;
       const source = sources.get(cell('pxname'));
       if (source) counters.push(fromRow(cell, worker, source, refused.get(cell('pxname'))));
     });

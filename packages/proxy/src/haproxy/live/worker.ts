@@ -252,7 +252,8 @@ export class Worker {
   }
 
   counters(): Promise<BackendCounters[]> {
-    return readCounters(this.runtime, this.traits.pid, this.#holdings?.slots.all() ?? []);
+    const slots = this.#holdings?.slots.all() ?? [];
+    return readCounters(this.runtime, this.traits.pid, slots, { onlyUsed: true });
   }
 
   /**
