@@ -133,8 +133,10 @@ test("a burst of HTTP/2 streams with auth subrequests fails no other namespace's
   // HAProxy is stopped meanwhile, so that it finds all streams at once.
   const { worker } = await proxy.processes();
   process.kill(worker, 'SIGSTOP');
+  // A stream that is past its budget, and the last on its connection, takes that with it.
+  const closed = ({ message }) => expect(message).toContain('ENHANCE_YOUR_CALM');
   const burst = sessions.flatMap((session) =>
-    Array.from({ length: 40 }, () => ask(session, 'guarded.tenant.test')),
+    Array.from({ length: 40 }, () => ask(session, 'guarded.tenant.test').catch(closed)),
   );
   const others = BYSTANDERS.map((name, index) => ask(sessions[index]!, `guarded.${name}.test`));
   await setImmediate();
