@@ -66,11 +66,6 @@ function headers(side: 'req' | 'res', names: readonly string[] = []): Captured[]
 
 const variableOf = ([field, , , variable]: Captured): string => variable ?? `txn.log_${field}`;
 
-const TOKENS = ['traceId', 'method', 'scheme', 'httpVersion'];
-
-/** These are ASCII in any request that is served. A span does without the regexes of `jsonText` for them. */
-const SPAN_TOKENS = [...TOKENS, 'requestId', 'host', 'path'];
-
 function fieldsOf(
   all: readonly Captured[],
   tokens: readonly string[] = [],
@@ -103,7 +98,7 @@ function format(context: RelayContext, { port }: Frontend): string {
   const { accessLog, tracing } = context.settings;
   const { request, response } = chosenHeaders(context.settings);
   return logFormat('http', port, {
-    ...(accessLog ? fieldsOf(FOR_LOG, TOKENS) : fieldsOf(FOR_SPANS, SPAN_TOKENS)),
+    ...fieldsOf(accessLog ? FOR_LOG : FOR_SPANS, ['traceId', 'method', 'scheme', 'httpVersion']),
     status: accessLog ? `%[var(${STATUS},${CLIENT_LEFT})]` : '%ST',
     reason: jsonToken(`str(),concat(,txn.reason),concat(,${UNANSWERED})`, 32),
     durationMs: '%Ta',
