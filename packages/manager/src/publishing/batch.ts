@@ -47,7 +47,7 @@ export function idOf({ table, key }: Pick<Edit, 'table' | 'key'>): string {
   return entryId([table, key, null]);
 }
 
-export function routeTableOf(listener: Listener): string | undefined {
+function routeTableOf(listener: Listener): string | undefined {
   return 'table' in listener ? listener.table : undefined;
 }
 
@@ -126,6 +126,15 @@ export class Batch {
     this.cost += cost;
     return this;
   }
+}
+
+/** The route tables that the batch's listeners serve on one side of it, and that none does on the other. */
+export function tablesOnly(side: 'before' | 'after', batch: Batch): Set<string> {
+  const edits = [...batch.edits.values()].filter(({ table }) => table === 'listeners');
+  const tables = new Set(edits.flatMap((edit) => edit[side]?.ownTable ?? []));
+  for (const { [side === 'before' ? 'after' : 'before']: other } of edits as Edit<Listener>[])
+    if (other) tables.delete(routeTableOf(other.entry) ?? '');
+  return tables;
 }
 
 /** Knows which listeners of a config serve each route table. */

@@ -1,5 +1,6 @@
 import { referencesIn } from '../inspection/needed-entries.ts';
-import { Batch, idOf, type Edit } from './batch.ts';
+import { Batch, idOf, tablesOnly, type Edit } from './batch.ts';
+import { mayFallThrough, partBeforeListeners, protectsAny, reliesOn } from './new-listeners.ts';
 
 function referencesOf(entry: unknown): string[] {
   return [...referencesIn(entry)].map(([table, key]) => idOf({ table, key }));
@@ -13,6 +14,8 @@ interface Ties {
   readonly removed: ReadonlySet<string>;
   readonly onlyMovesEndpoints: boolean;
   readonly changesListeners: boolean;
+  /** The route tables that its listeners begin to serve. */
+  readonly opened: ReadonlySet<string>;
 }
 
 /** Worked out once, however many batches wait and however many proxies get it. */
@@ -32,6 +35,7 @@ function tiesOf(batch: Batch): Ties {
         table === 'endpointLists' || (table === 'backends' && before && after),
     ),
     changesListeners: edits.some(({ table }) => table === 'listeners'),
+    opened: tablesOnly('after', batch),
   };
   knownTies.set(batch, ties);
   return ties;
@@ -56,6 +60,8 @@ export class Delayed {
   private isShared = true;
   /** The entries that its old versions refer to. */
   private needed: Set<string> | undefined;
+  /** As in `Ties`, but a merge changes it. */
+  private opened: Set<string> | undefined;
 
   /** The proxy has every change from before `since`, as far as this batch goes. */
   constructor(
@@ -68,7 +74,7 @@ export class Delayed {
     if (this.isShared) this.batch = new Batch().append(this.batch);
     this.isShared = false;
     this.batch.append(later);
-    this.needed = undefined;
+    this.needed = this.opened = undefined;
   }
 
   sharesNamespaceWith({ namespaces }: Batch): boolean {
@@ -86,26 +92,55 @@ export class Delayed {
    * and only a large batch waits for one that merely may be of its own.
    */
   holdsBack(later: Batch, isLarge = false): boolean {
-    const { referred, removed, onlyMovesEndpoints } = tiesOf(later);
+    const { referred, removed, onlyMovesEndpoints, opened } = tiesOf(later);
     const isOwn = isLarge ? this.mayShareNamespaceWith(later) : this.sharesNamespaceWith(later);
     return (
       (isOwn && !onlyMovesEndpoints) ||
       common(this.batch.edits, later.edits).length > 0 ||
       common(this.batch.edits, referred).some((id) => this.creates(id)) ||
-      this.needsAny(removed)
+      this.needsAny(removed) ||
+      protectsAny(this.batch, opened) ||
+      reliesOn(later, (this.opened ??= tablesOnly('after', this.batch)))
     );
   }
 
   /**
-   * A change of listeners touches every route of its Gateway. Its edits of routes that this batch is
-   * still creating can follow later, as if those routes had come after the listeners. Returns the
-   * change without them and those edits, or undefined if it cannot be parted so.
+   * A change of listeners touches every route of its Gateway, so as a whole it would wait for all of
+   * `queue`, and later edits of any route for it. Returns its parts, in their order.
    */
-  partListenerChange(
+  static partsOf(later: Batch, queue: readonly Delayed[]): Batch[] {
+    if (queue.length === 0 || !tiesOf(later).changesListeners) return [later];
+    const creatorOf = (id: string): Delayed | undefined => queue.find((each) => each.creates(id));
+    if (later.namespaces.size > 0 && mayFallThrough(later, creatorOf)) {
+      const [ahead, behind] = partBeforeListeners(later, (id) => creatorOf(id) !== undefined);
+      // It edits their routes. This also keeps it from being merged with the part that goes ahead.
+      for (const { batch } of queue) {
+        if (common(batch.edits, behind.edits).length === 0) continue;
+        for (const namespace of batch.namespaces) behind.namespaces.add(namespace);
+      }
+      return [ahead, behind];
+    }
+    const followUps: Batch[] = [];
+    let rest = later;
+    for (const earlier of queue) {
+      const parts = earlier.partAfterListeners(rest, queue);
+      if (!parts) continue;
+      [rest] = parts;
+      followUps.unshift(parts[1]);
+    }
+    return [rest, ...followUps];
+  }
+
+  /**
+   * The edits of routes that this batch is still creating can follow a change of listeners, as if
+   * those routes had come after it. Returns the change without them and those edits, or undefined
+   * if it cannot be parted so.
+   */
+  private partAfterListeners(
     later: Batch,
     queue: readonly Delayed[],
   ): [rest: Batch, followUp: Batch] | undefined {
-    if (!tiesOf(later).changesListeners || this.mayShareNamespaceWith(later)) return undefined;
+    if (this.mayShareNamespaceWith(later)) return undefined;
     const shared = common(this.batch.edits, later.edits);
     if (!shared.some((id) => this.creates(id)) || this.mayReplaceRoutes(queue)) return undefined;
     const [rest, followUp] = [new Batch(later.namespaces), new Batch(this.batch.namespaces)];

@@ -69,15 +69,8 @@ export class Outbox {
   }
 
   add(batch: Batch): void {
-    const followUps: Batch[] = [];
-    let rest = batch;
-    for (const earlier of this.delayed) {
-      const parts = earlier.partListenerChange(rest, this.delayed);
-      if (!parts) continue;
-      [rest] = parts;
-      followUps.unshift(parts[1]);
-    }
-    for (const part of [rest, ...followUps]) if (part.edits.size > 0) this.enqueue(part);
+    for (const part of Delayed.partsOf(batch, this.delayed))
+      if (part.edits.size > 0) this.enqueue(part);
   }
 
   /** The next push. `latest` is the hash of the config with every batch so far. */

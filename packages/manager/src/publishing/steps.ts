@@ -18,7 +18,7 @@ import {
   endpointsNotIn,
   holdsEndpoints,
   idOf,
-  routeTableOf,
+  tablesOnly,
   type Edit,
   type Version,
   type WithEndpoints,
@@ -89,15 +89,6 @@ function takeSameRequests(a: Route, b: Route, unserved: ReadonlySet<string>): bo
   const served = (hosts: Route['hosts']): Route['hosts'] =>
     hosts.filter(({ table }) => !unserved.has(table));
   return a.rank === b.rank && claimOf(a, served(a.hosts)) === claimOf(b, served(b.hosts));
-}
-
-/** The route tables that the batch's listeners serve on one side of it, and that none does on the other. */
-function tablesOnly(side: 'before' | 'after', batch: Batch): Set<string> {
-  const edits = [...batch.edits.values()].filter(({ table }) => table === 'listeners');
-  const tables = new Set(edits.flatMap((edit) => edit[side]?.ownTable ?? []));
-  for (const { [side === 'before' ? 'after' : 'before']: other } of edits as Edit<Listener>[])
-    if (other) tables.delete(routeTableOf(other.entry) ?? '');
-  return tables;
 }
 
 /** The phases of a batch's routes, in the order of these fields. */

@@ -45,6 +45,7 @@ export const grant = (namespace: string, from: string, to: object) =>
   });
 
 export const siteCertificate = env.makeCertificate('*.test');
+export const siteSecret = (name = 'site') => env.tlsSecret(name, siteCertificate);
 const authority = env.makeCa();
 export const caBundle = (name = 'ca') =>
   env.object('ConfigMap', name, { data: { 'ca.crt': authority.cert } });
@@ -52,8 +53,7 @@ export const caBundle = (name = 'ca') =>
 /** With the class, the Service `web`, the Secret `site` and the ConfigMap `ca`. */
 export function clusterOf(objects: Objects[], options?: ClusterOptions) {
   const web = env.serviceFor('web', { address: '10.0.0.9', port: 8080 });
-  const site = env.tlsSecret('site', siteCertificate);
-  return new Cluster([env.gatewayClass(), web, site, caBundle(), ...objects], options);
+  return new Cluster([env.gatewayClass(), web, siteSecret(), caBundle(), ...objects], options);
 }
 
 export const statusOf = (cluster: Cluster, object: TestObject) =>
