@@ -1,0 +1,64 @@
+// The dashboard's queries, run by promtool on made-up series.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { scratchDirectory, useCleanUp } from '@holdfast/envtest';
+import { parse } from 'yaml';
+import { CHART, run } from '../src/index.ts';
+
+useCleanUp();
+
+const { panels } = JSON.parse(readFileSync(`${CHART}/files/dashboard.json`, 'utf8'));
+const titled = (title: string) => panels.find((panel) => panel.title === title);
+
+/** A counter that grows at this rate, scraped each minute. */
+const perSecond = (rate: number) => `0+${rate * 60}x10`;
+const steady = (value: number) => `${value}+0x10`;
+const route = (namespace: string, name: string) =>
+  `route_kind="Ingress", route_namespace="${namespace}", route_name="${name}"`;
+const PROXY = { 'holdfast_build_info{component="proxy"}': steady(1) };
+
+/** Expects the panel to show just these values, by their labels. */
+async function shows(
+  title: string,
+  series: Record<string, string>,
+  expected: Record<string, number>,
+  namespace = '.*',
+) {
+  const query = titled(title)
+    .targets[0].expr.replaceAll('$job', 'holdfast')
+    .replaceAll('$__rate_interval', '4m')
+    .replaceAll('$namespace', namespace)
+    .replaceAll('$route', '.*');
+  const input_series = Object.entries(series).map(([name, values]) => ({
+    series: name.replace('{', '{job="holdfast",'),
+    values,
+  }));
+  const exp_samples = Object.entries(expected).map(([labels, value]) => ({
+    labels: `{${labels}}`,
+    value,
+  }));
+  const promql_expr_test = [{ expr: `round(${query}, 0.01)`, eval_time: '10m', exp_samples }];
+  const file = `${scratchDirectory('dashboard')}/test.json`;
+  writeFileSync(
+    file,
+    JSON.stringify({ tests: [{ interval: '1m', input_series, promql_expr_test }] }),
+  );
+  expect(await run(['promtool', 'test', 'rules', file])).toMatch('SUCCESS');
+}
+
+test.each(['Requests', 'Answered with a 5xx', 'Closed rules', 'Requests with no route'])(
+  '"%s" is zero on an idle proxy, and unknown while none is scraped',
+  async (title) => {
+    const idle = {
+      [`holdfast_route_requests_total{${route('shop', 'web')}, code="503"}`]: steady(7),
+    };
+    await shows(title, PROXY, { '': 0 });
+    await shows(title, { ...PROXY, ...idle }, { '': 0 });
+    await shows(title, {}, {});
+  },
+);
+
+test('a leader that rejects nothing shows as zero, and so does having no manager', async () => {
+  await shows('Rejected objects', { 'holdfast_leader{}': steady(1) }, { '': 0 });
+  await shows('Rejected objects', { 'holdfast_leader{}': steady(0) }, {});
+  await shows('Leaders', {}, { '': 0 });
+});
