@@ -62,3 +62,22 @@ test('a leader that rejects nothing shows as zero, and so does having no manager
   await shows('Rejected objects', { 'holdfast_leader{}': steady(0) }, {});
   await shows('Leaders', {}, { '': 0 });
 });
+
+test('each single figure is of the present, and has its own thresholds', () => {
+  for (const { title, targets, fieldConfig } of panels.filter(({ type }) => type === 'stat')) {
+    expect([title, targets[0].instant, 'thresholds' in fieldConfig.defaults]).toEqual([
+      title,
+      true,
+      true,
+    ]);
+  }
+});
+
+test('proxies that are not in sync are counted', async () => {
+  const series = {
+    'holdfast_proxies{state="in_sync"}': steady(5),
+    'holdfast_proxies{state="out_of_sync"}': steady(1),
+    'holdfast_proxies{state="unreachable"}': steady(2),
+  };
+  await shows('Proxies not in sync', series, { '': 3 });
+});
