@@ -81,3 +81,26 @@ test('proxies that are not in sync are counted', async () => {
   };
   await shows('Proxies not in sync', series, { '': 3 });
 });
+
+test('every series in a legend has a name', async () => {
+  const unrouted = {
+    'holdfast_route_duration_seconds_bucket{le="1"}': perSecond(1),
+    'holdfast_route_duration_seconds_bucket{le="+Inf"}': perSecond(1),
+  };
+  await shows('Response time, p99 of the slowest routes', unrouted, {});
+  const pods = { 'holdfast_ready{}': steady(1), 'holdfast_ready{deployment="edge"}': steady(0) };
+  await shows('Ready pods', pods, { 'deployment="managers"': 1, 'deployment="edge"': 0 });
+});
+
+test.each([
+  ['5xx, worst Services', 'holdfast_proxy_responses_total{code="5xx"}', steady(9)],
+  ['Failed connections to backends', 'holdfast_proxy_connect_errors_total{}', steady(9)],
+  ['Time for which changes may have gone unseen', 'holdfast_kind_stale_seconds{}', steady(0)],
+  [
+    '4xx, worst routes',
+    `holdfast_route_requests_total{${route('shop', 'web')}, code="499"}`,
+    perSecond(1),
+  ],
+])('"%s" leaves out what is not its trouble', (title, name, values) =>
+  shows(title, { [name]: values }, {}),
+);
