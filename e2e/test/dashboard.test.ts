@@ -6,7 +6,7 @@ import { CHART, run } from '../src/index.ts';
 
 useCleanUp();
 
-const { panels } = JSON.parse(readFileSync(`${CHART}/files/dashboard.json`, 'utf8'));
+const { panels, templating } = JSON.parse(readFileSync(`${CHART}/files/dashboard.json`, 'utf8'));
 const titled = (title: string) => panels.find((panel) => panel.title === title);
 
 /** A counter that grows at this rate, scraped each minute. */
@@ -104,3 +104,26 @@ test.each([
 ])('"%s" leaves out what is not its trouble', (title, name, values) =>
   shows(title, { [name]: values }, {}),
 );
+
+const service = (namespace: string, name: string) =>
+  `service_namespace="${namespace}", service_name="${name}"`;
+
+test.each([
+  ['5xx, worst Services', 'responses'],
+  ['Failed connections to backends', 'connect_errors'],
+  ['Responses broken off by the backend', 'incomplete_responses'],
+  ['Left by the client, or stalled', 'client_aborts'],
+  ['Refused by a budget', 'over_budget'],
+])('"%s" follows the chosen namespace', async (title, metric) => {
+  const series = {
+    [`holdfast_proxy_${metric}_total{${service('shop', 'web')}, code="5xx"}`]: perSecond(1),
+    [`holdfast_proxy_${metric}_total{${service('bank', 'web')}, code="5xx"}`]: perSecond(2),
+  };
+  await shows(title, series, { [service('shop', 'web')]: 1 }, 'shop');
+});
+
+test('a closed route can be chosen before its first request', () => {
+  for (const { query } of templating.list.filter(({ multi }) => multi)) {
+    expect(query).toContain('holdfast_route_closed_rules');
+  }
+});
