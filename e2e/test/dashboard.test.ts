@@ -127,3 +127,15 @@ test('a closed route can be chosen before its first request', () => {
     expect(query).toContain('holdfast_route_closed_rules');
   }
 });
+
+test('the panels fill the grid, and none overlaps another', () => {
+  const cells = panels.flatMap(
+    ({ gridPos: { x, y, w, h } }: { gridPos: Record<'x' | 'y' | 'w' | 'h', number> }) =>
+      Array.from(
+        { length: w * h },
+        (_, index) => (y + Math.floor(index / w)) * 24 + x + (index % w),
+      ),
+  );
+  expect(cells.sort((a, b) => a - b)).toEqual([...cells.keys()]);
+  expect(new Set(panels.map(({ id }) => id)).size).toBe(panels.length);
+});
