@@ -139,3 +139,15 @@ test('the panels fill the grid, and none overlaps another', () => {
   expect(cells.sort((a, b) => a - b)).toEqual([...cells.keys()]);
   expect(new Set(panels.map(({ id }) => id)).size).toBe(panels.length);
 });
+
+test('a pod that two proxies have ejected counts once', async () => {
+  const cart = service('shop', 'cart');
+  const series = {
+    ...PROXY,
+    [`holdfast_proxy_ejected_endpoints{${cart}, pod="a"}`]: steady(1),
+    [`holdfast_proxy_ejected_endpoints{${cart}, pod="b"}`]: steady(1),
+  };
+  await shows('Ejected endpoints, by Service', series, { [cart]: 1 });
+  await shows('Ejected endpoints', series, { '': 1 });
+  await shows('Ejected endpoints', series, { '': 0 }, 'bank');
+});

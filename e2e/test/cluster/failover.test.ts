@@ -58,9 +58,11 @@ test('every metric that the dashboard or an alert names exists, and Prometheus t
   expect(names.size).toBeGreaterThan(10);
 
   // A counter of errors has no series before the first one, but its page declares it.
+  // Nor has the gauge of ejected endpoints.
   const page = await e2e.fromPod((await site.proxies())[0]!, 9902, '/metrics');
   const exists = (name: string, scraped: Set<unknown>) =>
-    scraped.has(name) || page.includes(`# TYPE ${name} counter`);
+    scraped.has(name) ||
+    page.includes(`# TYPE ${name} ${name.endsWith('_ejected_endpoints') ? 'gauge' : 'counter'}`);
 
   // Latency comes from a sample of the requests, so keep them coming.
   const failures = await site.failuresDuring(() =>
