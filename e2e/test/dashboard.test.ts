@@ -151,3 +151,49 @@ test('a pod that two proxies have ejected counts once', async () => {
   await shows('Ejected endpoints', series, { '': 1 });
   await shows('Ejected endpoints', series, { '': 0 }, 'bank');
 });
+
+test('failing routes are listed with their shares and causes', async () => {
+  const [closed, busy, hung, grpc, well] = ['closed', 'busy', 'hung', 'grpc', 'well'].map((name) =>
+    route('shop', name),
+  );
+  const series = {
+    [`holdfast_route_closed_rules{${closed}, pod="a"}`]: steady(1),
+    [`holdfast_route_closed_rules{${closed}, pod="b"}`]: steady(1),
+    [`holdfast_route_requests_total{${closed}, code="503"}`]: perSecond(1),
+    [`holdfast_route_requests_total{${busy}, code="200"}`]: perSecond(85),
+    [`holdfast_route_requests_total{${busy}, code="502"}`]: perSecond(10),
+    [`holdfast_route_requests_total{${busy}, code="504"}`]: perSecond(5),
+    [`holdfast_route_requests_total{${hung}, code="499"}`]: perSecond(1),
+    [`holdfast_route_requests_total{${grpc}, code="200"}`]: perSecond(4),
+    [`holdfast_route_grpc_failures_total{${grpc}, grpc_code="UNAVAILABLE"}`]: perSecond(1),
+    [`holdfast_route_grpc_failures_total{${grpc}, grpc_code="NOT_FOUND"}`]: perSecond(1),
+    [`holdfast_route_requests_total{${well}, code="404"}`]: perSecond(1),
+    [`holdfast_route_requests_total{${well}, code="500"}`]: steady(3),
+  };
+  await shows('Failing routes', series, {
+    [`${closed}, why="503, and has closed rules"`]: 1,
+    [`${busy}, why="502"`]: 0.1,
+    [`${busy}, why="504"`]: 0.05,
+    [`${hung}, why="Clients left before any answer"`]: 1,
+    [`${grpc}, why="gRPC UNAVAILABLE"`]: 0.25,
+  });
+  await shows('Failing routes', series, {}, 'bank');
+});
+
+test('failing Services are listed with their shares and causes', async () => {
+  const web = service('shop', 'web');
+  const series = {
+    [`holdfast_proxy_requests_total{${web}}`]: perSecond(10),
+    [`holdfast_proxy_connect_errors_total{${web}}`]: perSecond(1),
+    [`holdfast_proxy_over_budget_total{${web}}`]: perSecond(2),
+    [`holdfast_proxy_responses_total{${web}, code="5xx"}`]: perSecond(3),
+    [`holdfast_proxy_incomplete_responses_total{${web}}`]: perSecond(4),
+  };
+  await shows('Failing Services', series, {
+    [`${web}, why="No ready pod, or none connects"`]: 0.1,
+    [`${web}, why="Refused by a budget"`]: 0.2,
+    [`${web}, why="5xx, from any cause"`]: 0.3,
+    [`${web}, why="Broken off by the backend"`]: 0.4,
+  });
+  await shows('Failing Services', series, {}, 'bank');
+});
