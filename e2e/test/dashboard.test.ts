@@ -197,3 +197,11 @@ test('failing Services are listed with their shares and causes', async () => {
   });
   await shows('Failing Services', series, {}, 'bank');
 });
+
+test("every rate allows for the chart's scrape interval", () => {
+  const { interval } = parse(readFileSync(`${CHART}/values.yaml`, 'utf8')).monitoring.podMonitor;
+  const rates = panels
+    .flatMap(({ targets = [] }) => targets)
+    .filter(({ expr }) => expr.includes('rate('));
+  expect(new Set(rates.map((target) => target.interval))).toEqual(new Set([interval]));
+});
