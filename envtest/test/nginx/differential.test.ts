@@ -1,8 +1,7 @@
 // Debian's nginx, set up as ingress-nginx would, against an adopted class. Set SEED to try other cases.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import fc from 'fast-check';
 import * as env from '../../src/index.ts';
+import { startNginx } from './real-nginx.ts';
 import { startWith } from './sites.ts';
 import * as grammar from './snippet-grammar.ts';
 
@@ -53,31 +52,6 @@ function serverBlock({ host, server, configuration, prefixes }: Site, port: numb
   return `server { listen 127.0.0.1:${port}; server_name ${host}; ${server}\n${locations.join('\n')}\n${root} }`;
 }
 
-async function startNginx(backends) {
-  const [port, directory] = [await env.freePort(), env.scratchDirectory('nginx')];
-  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-    (name) => `${name}_temp_path ${name};`,
-  );
-  const file = join(directory, 'nginx.conf');
-  writeFileSync(
-    file,
-    `daemon off; master_process off; pid nginx.pid; error_log stderr emerg; events {}
-    http {
-      ${temporary.join(' ')}
-      access_log off; port_in_redirect off; default_type text/html; proxy_redirect off; root ${directory}/empty;
-      server_names_hash_max_size 65536;
-      map $http_x_request_id $req_id { default $http_x_request_id; "" $request_id; }
-      ${sites.map((site) => serverBlock(site, port, backends)).join('\n')}
-    }`,
-  );
-  const nginx = new env.Child('nginx', ['nginx', '-p', directory, '-e', 'stderr', '-c', file]);
-  await env.eventually(() => {
-    if (!nginx.running) throw new env.Hopeless(nginx.log);
-    return env.request({ port });
-  });
-  return port;
-}
-
 /** Leaves out the differences that docs/adopted-class.md lists. */
 function observed({ status, headers, body, echo }: env.Reply) {
   // "Pages of the proxy's own", and "Response headers of snippets" on refusals.
@@ -101,7 +75,9 @@ test('an adopted class answers as nginx does, over generated snippets, URLs and 
   for (const name of ['root', 'app', 'docs', 'missing'])
     backends[name] = await env.startBackend(name);
   (backends as Record<string, env.Backend>).missing!.behaviour = { status: 404 };
-  const port = await startNginx(backends);
+  const port = await startNginx((port) =>
+    sites.map((site) => serverBlock(site, port, backends)).join('\n'),
+  );
   const objects = [
     env.object('IngressClass', 'nginx', { spec: { controller: 'k8s.io/ingress-nginx' } }),
     env.object('ConfigMap', 'nginx', { data: { 'allow-snippet-annotations': 'true' } }),

@@ -46,7 +46,7 @@ const TOLERATED = {
   'ssl-ciphers': 'HIGH',
 };
 const TUNING = `client_max_body_size 0; proxy_ssl_verify off; server_tokens off; gzip on; expires 1d;
-  grpc_set_header X-Via edge; proxy_read_timeout 1h;`;
+  proxy_set_header X-Via edge; proxy_read_timeout 1h;`;
 
 let stack, api, proxy, own, status, told, web;
 beforeAll(async () => {

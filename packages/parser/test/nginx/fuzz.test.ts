@@ -135,7 +135,7 @@ describe('a snippet', () => {
 
   test('is read as it was meant, however it is quoted and spaced', () => {
     const property = fc.property(directives, (all) => {
-      expect(read(routeSnippet, write(all))?.edits).toEqual(all.map(({ edit }) => edit));
+      expect(read(routeSnippet, write(all))?.edits).toMatchObject(all.map(({ edit }) => edit));
     });
     fc.assert(property, env.fuzzing(500));
   });

@@ -62,7 +62,7 @@ routes, or only its \`location\` if it is in one, until it is removed or [waived
 <!-- prettier-ignore -->
 | Directives | Become |
 | --- | --- |
-| \`more_set_headers\`, \`more_clear_headers\`, \`add_header\`, \`proxy_hide_header\` | Changes to responses. With options, wildcards or unknown variables they are skipped |
+| \`more_set_headers\`, \`more_clear_headers\`, \`add_header\`, \`proxy_hide_header\`, \`grpc_hide_header\` | Changes to responses. With options, wildcards or unknown variables they are skipped |
 | \`proxy_set_header\`, \`grpc_set_header\`, \`more_set_input_headers\`, \`more_clear_input_headers\` | Changes to requests. With an unknown variable the header is removed |
 | \`allow\`, \`deny\` | Address ranges. Every \`deny\` of a range must come before the first \`allow\` |
 | \`return\`, \`rewrite\`, \`set\`, \`break\`, \`limit_except\` around \`deny all\` | The same, before any access check |
@@ -74,6 +74,10 @@ routes, or only its \`location\` if it is in one, until it is removed or [waived
 | \`gzip\` | Compression |
 | Buffers, caches, logs, \`expires\`, \`error_page\`, \`sub_filter\`, \`map\` and the like | Skipped |
 | Lua, \`proxy_pass\`, \`limit_req\`, and any other | Left |
+
+As in nginx, the \`grpc_*\` directives in this table apply only where \`backend-protocol\` is \`GRPC\` or \`GRPCS\`, and the \`proxy_*\`
+ones only where it is not. A Service's \`appProtocol\` does not count. Unlike in nginx, \`proxy_ssl_*\` applies to \`GRPCS\` too.
+An \`auth-snippet\` always takes \`proxy_set_header\`.
 
 A snippet may have 16,384 characters, 64 locations, and in each block 128 statements and 48 headers. The requests of a rule or
 host whose snippet has statements or locations run in Lua, at up to three times the cost.

@@ -93,7 +93,7 @@ describe('a snippet', () => {
         more_set_headers "X-A: a; b" 'X-B: "#$req_id"';
         add_header X-C a#b always; proxy_set_header Upgrade $http_upgrade;
         proxy_set_header X-D \${host}x;more_clear_headers Server;`),
-    ).toEqual([
+    ).toMatchObject([
       { action: 'response', name: 'x-a', value: ['a; b'] },
       {
         action: 'response',

@@ -1,4 +1,5 @@
 // What an adopted class takes over from ingress-nginx: its defaults, and those of its ConfigMap.
+import { isDeepStrictEqual } from 'node:util';
 import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { closes, configMaps, quote } from '../../core/index.ts';
@@ -23,12 +24,15 @@ import {
 } from './findings.ts';
 import { readHeaderMap } from './header-maps.ts';
 import type { HeaderEdit } from './header-edits.ts';
+import { moduleFor } from './snippets/modules.ts';
 import { DEFAULTS, GLOBAL_AUTH, GLOBALS, REAL_IP, type Globals } from './table/globals.ts';
 import type { Values } from './table/index.ts';
 import { judged } from './waivers.ts';
 
 export interface Adoption {
   readonly globals: Globals;
+  /** The defaults that differ for gRPC backends, since `location-snippet` sets them for one module. */
+  readonly grpcDefaults: Globals;
   /** Of `proxy-set-headers` and `add-headers`. */
   readonly headers: readonly HeaderEdit[];
   /** Why all routes of the class are closed. */
@@ -82,6 +86,13 @@ function unreadable(key: string): Problem {
   };
 }
 
+/** Equal values are left out, since a policy is shared by the class only if it reads the same ones. */
+function grpcDefaultsOf(given: ReadonlyMap<string, string>, globals: Globals): Globals {
+  const all: Globals = { ...UNANNOTATED, ...readKeys(GLOBALS, given, unheeded, 'grpc').values };
+  const differing = DEFAULTS.filter((key) => !isDeepStrictEqual(all[key], globals[key]));
+  return Object.fromEntries(differing.map((key) => [key, all[key]]));
+}
+
 const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems: Problem[] } => {
   const ref = read.options.adoptNginx?.configMap ?? { namespace: '', name: '' };
   const key = objectKey(ref);
@@ -91,7 +102,7 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
       ([name, value]) => value.trim() !== '' || EMPTY_IS_NONE.includes(name),
     ),
   );
-  const reading = readKeys(GLOBALS, given, unheeded);
+  const reading = readKeys(GLOBALS, given, unheeded, 'proxy');
   const globals: Globals = { ...UNANNOTATED, ...reading.values };
 
   const findings = [...reading.findings];
@@ -121,6 +132,7 @@ const load = memo(String, (read, fleet: FleetId): { adoption: Adoption; problems
   return {
     adoption: {
       globals: settled,
+      grpcDefaults: grpcDefaultsOf(given, globals),
       headers: headers.flat(),
       closedBy,
       unknownTrustKeys,
@@ -141,7 +153,8 @@ export function adoptionOf(read: Reader, fleet: FleetId): Adoption | undefined {
 /** An Ingress's annotations over the defaults of its class. */
 export function withDefaults(own: Values, adoption: Adoption | undefined): Values {
   if (!adoption) return own;
-  const { globals } = adoption;
+  const isGrpc = moduleFor(own['backend-protocol']) === 'grpc';
+  const globals = isGrpc ? { ...adoption.globals, ...adoption.grpcDefaults } : adoption.globals;
   const values: Record<string, unknown> = { ...own };
   for (const key of DEFAULTS) values[key] ??= globals[key];
   if (globals['global-auth-url'] && !own['auth-url'] && own['enable-global-auth'] !== false) {

@@ -7,6 +7,7 @@ import { isCanary, PREFIX, type WrittenAnnotations } from '../annotations.ts';
 import type { Ingress } from '../ingresses.ts';
 import { closing, ignored, readKeys, type Finding } from './findings.ts';
 import { denialsInText } from './snippets/denials.ts';
+import { moduleFor } from './snippets/modules.ts';
 import { ANNOTATIONS, type Values } from './table/index.ts';
 import { CANARY } from './table/routing.ts';
 
@@ -66,8 +67,11 @@ function underPassthrough(finding: Finding, checks: readonly string[]): Finding 
 /** The result has a finding for every key. */
 export function readAnnotations(given: WrittenAnnotations): Annotations {
   const table = isCanary(given) ? CANARY : ANNOTATIONS;
-  const reading = readKeys(table, given, (key) =>
-    Object.hasOwn(ANNOTATIONS, key) ? inherited(key) : unknown(key),
+  const reading = readKeys(
+    table,
+    given,
+    (key) => (Object.hasOwn(ANNOTATIONS, key) ? inherited(key) : unknown(key)),
+    moduleFor(given.get('backend-protocol')),
   );
   const values: Values = reading.values;
   const { findings } = reading;

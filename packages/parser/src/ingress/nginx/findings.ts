@@ -3,6 +3,7 @@ import type { Problem, Reason, Subject } from '../../contract.ts';
 import { closes, placed, quote, type Place } from '../../core/index.ts';
 import { parseBool } from '../annotations.ts';
 import { denialsInText } from './snippets/denials.ts';
+import type { Module } from './snippets/modules.ts';
 import type { Note, Snippet } from './snippets/snippet.ts';
 import { Unusable } from './syntax.ts';
 import type { Row, Table } from './table/row.ts';
@@ -146,12 +147,19 @@ function snippetsIn(table: Table, values: Reading['values']): [key: string, Snip
 
 /**
  * A key that cannot be read has no value, unless its row has a fallback. A directive of a snippet
- * that says what a key says is read as that key, and wins.
+ * that says what a key says is read as that key, and wins, unless it is of another `module`.
  */
-export function readKeys(table: Table, given: Given, unknown: (key: string) => Finding): Reading {
+export function readKeys(
+  table: Table,
+  given: Given,
+  unknown: (key: string) => Finding,
+  module: Module,
+): Reading {
   const first = readEach(table, given, unknown);
   const said = snippetsIn(table, first.values).flatMap(([from, { annotations }]) =>
-    annotations.map(([key, text]) => ({ from, key, text })),
+    annotations
+      .filter((one) => (one.module ?? module) === module)
+      .map(({ key, text }) => ({ from, key, text })),
   );
   if (said.length === 0) return first;
   const { values, findings } = readEach(

@@ -17,6 +17,7 @@ import { readHeaderMap } from './header-maps.ts';
 import { referent, type PolicyScope } from './scope.ts';
 import type { HeaderEdit } from './header-edits.ts';
 import { routeSnippets, serverSnippets } from './scripts.ts';
+import { moduleFor } from './snippets/modules.ts';
 import { bind, plainParts, readText, type RouteFacts, type Text } from './variables.ts';
 
 /** Request headers, from text with variables. */
@@ -89,10 +90,10 @@ function classEdits({ adoption }: PolicyScope): HeaderEdit[] {
 export function snippetEdits(scope: PolicyScope): HeaderEdit[] {
   const ofServer = serverSnippets(scope).flatMap(({ edits }) => edits);
   return [
-    // In nginx, a location's own proxy_set_header directives hide all of its server's.
+    // In nginx, a location's own *_set_header directives hide all of its server's.
     ...ofServer.filter(({ action }) => action !== 'request'),
     ...routeSnippets(scope).flatMap(({ edits }) => edits),
-  ];
+  ].filter(({ module }) => !module || module === moduleFor(scope.values['backend-protocol']));
 }
 
 /** The headers that an auth server vouches for, and the client's headers that must not pass. */

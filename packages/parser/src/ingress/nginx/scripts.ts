@@ -11,6 +11,7 @@ import type { PolicySpec } from '../../policies/index.ts';
 import { hostWideOf } from './host-wide.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
 import { addressesOf, type Addresses } from './snippets/addresses.ts';
+import { moduleFor } from './snippets/modules.ts';
 import type { Location, Snippet } from './snippets/snippet.ts';
 import { bindAll, type Unbound } from './variables.ts';
 
@@ -93,7 +94,8 @@ export function cookieFlags(scope: PolicyScope): CookieFlags[] | undefined {
   ];
   const innermost = blocks.find((snippets) => snippets.some((one) => one?.cookieFlags)) ?? [];
   const rules = innermost.flatMap((one) => one?.cookieFlags ?? []);
-  return rules.length > 0 ? rules.slice(0, MAX_COOKIE_FLAGS) : undefined;
+  const applies = rules.length > 0 && moduleFor(values['backend-protocol']) === 'proxy';
+  return applies ? rules.slice(0, MAX_COOKIE_FLAGS) : undefined;
 }
 
 function joined(snippets: readonly Snippet[]): Unbound<ScriptBlock> {

@@ -25,6 +25,7 @@ function skippedIn(text: string): string[] {
 export const authSnippet: Syntax<AuthSnippet> = {
   expected: 'only proxy_set_header directives',
   parse(text) {
+    // The subrequest goes by proxy_pass whatever the backend's protocol, so no siblings are given.
     const { edits = [], block, addresses, notes = [] } = routeSnippet.parse(text) ?? {};
     const left = notes.filter(
       ({ directive, closes }) => closes ?? directive === 'proxy_set_header',

@@ -3,10 +3,13 @@ import { headerEdit, type HeaderEdit } from '../header-edits.ts';
 import { Unusable } from '../syntax.ts';
 import type { Text } from '../variables.ts';
 import { wrongArguments, type Directive } from './directives.ts';
+import { moduleOf, type Module } from './modules.ts';
 
 export interface SnippetEdit extends HeaderEdit {
   /** An `add` that is for errors too. */
   readonly always?: true;
+  /** Set if it is only for the rules that this module serves. */
+  readonly module?: Module | undefined;
 }
 
 const ACTIONS: Readonly<Record<string, HeaderEdit['action']>> = {
@@ -33,8 +36,10 @@ export function editsOf(
   read: (value: string, name: string) => Text,
 ): SnippetEdit[] {
   const { name: kind, words } = directive;
-  const edit = (name: string, value: string): HeaderEdit =>
-    headerEdit(action, name, read(value, name));
+  const edit = (name: string, value: string): SnippetEdit => ({
+    ...headerEdit(action, name, read(value, name)),
+    module: moduleOf(directive),
+  });
   const [name = '', value = '', flag] = words;
   if (kind.startsWith('more_') && words.length > 0) {
     if (name.startsWith('-')) throw new Unusable(`the option ${name} of ${kind} is not supported`);

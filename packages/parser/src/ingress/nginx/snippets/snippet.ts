@@ -22,6 +22,7 @@ import { cookieFlagsOf } from './cookie-flags.ts';
 import { denialsOf } from './denials.ts';
 import { readDirectives, wrongArguments, type Directive } from './directives.ts';
 import { actionOf, editsOf, type SnippetEdit } from './headers.ts';
+import { moduleFor, moduleOf, type Module } from './modules.ts';
 import {
   conditionOf,
   locationMatch,
@@ -53,16 +54,22 @@ export interface Location extends Omit<Unbound<ScriptLocation>, 'allow' | 'deny'
   readonly closedBy: readonly string[];
 }
 
+/** What a directive says that an annotation can say as well. */
+interface SaidAnnotation {
+  readonly key: string;
+  readonly text: string;
+  readonly module: Module | undefined;
+}
+
 export interface Snippet {
-  readonly edits: readonly HeaderEdit[];
+  readonly edits: readonly SnippetEdit[];
   readonly block: Unbound<ScriptBlock>;
   readonly locations: readonly Location[];
   readonly addresses: AddressRules;
   readonly compresses: boolean | undefined;
   /** Undefined if it inherits those of the block around it. */
   readonly cookieFlags: readonly CookieFlags[] | undefined;
-  /** What its directives say that annotations can say as well. */
-  readonly annotations: readonly (readonly [key: string, text: string])[];
+  readonly annotations: readonly SaidAnnotation[];
   readonly notes: readonly Note[];
 }
 
@@ -106,7 +113,7 @@ function orSkipped<T>(read: () => T): T {
 class SnippetReader {
   readonly #notes: Note[] = [];
   readonly #locations: Location[] = [];
-  readonly #annotations: [string, string][] = [];
+  readonly #annotations: SaidAnnotation[] = [];
   readonly #variables: Variables;
   #compresses: boolean | undefined;
   #cookieFlags: CookieFlags[] | undefined;
@@ -123,7 +130,7 @@ class SnippetReader {
     if (this.#locations.length > MAX_LOCATIONS)
       throw new Unusable(`it has more than ${MAX_LOCATIONS} locations`);
     return {
-      edits: draft.edits.map(({ action, name, value }) => ({ action, name, value })),
+      edits: draft.edits,
       block: toBlock(draft),
       locations: this.#locations,
       addresses: draft.addresses,
@@ -266,7 +273,10 @@ class SnippetReader {
   #other(directive: Directive, { context }: Draft): void {
     const annotations = directive.block ? undefined : orSkipped(() => annotationsFor(directive));
     const isInherited = context === 'server' && directive.name.startsWith('proxy_ssl_');
-    if (annotations && (context === 'route' || isInherited)) this.#annotations.push(...annotations);
+    if (annotations && (context === 'route' || isInherited))
+      this.#annotations.push(
+        ...annotations.map(([key, text]) => ({ key, text, module: moduleOf(directive) })),
+      );
     else if (annotations && context === 'server')
       throw new Skipped('each rule has its own value; use the annotation');
     else if (annotations ?? isTuning(directive))
@@ -288,16 +298,23 @@ function limitExcept(directive: Directive): Unbound<Statement> {
   return { do: 'if', condition, statements: [{ do: 'answer', status: 403 }], headers: [] };
 }
 
-function snippetIn(context: Context): Syntax<Snippet> {
+/** `isOfOneIngress` if its siblings name the protocol of all the rules that it applies to. */
+function snippetIn(context: Context, { isOfOneIngress = false } = {}): Syntax<Snippet> {
   return {
     expected: "nginx's directives",
-    parse(text) {
+    parse(text, siblings) {
       if (text.length > MAX_SNIPPET_LENGTH)
         throw new Unusable(`it is longer than ${MAX_SNIPPET_LENGTH} characters`);
-      return new SnippetReader(readDirectives(text)).read(context);
+      const module = moduleFor(siblings?.get('backend-protocol'));
+      // What has no effect is dropped unread, so that it neither warns nor closes anything.
+      const heeded = readDirectives(text).filter(
+        (directive) => !isOfOneIngress || (moduleOf(directive) ?? module) === module,
+      );
+      return new SnippetReader(heeded).read(context);
     },
   };
 }
 
-export const routeSnippet = snippetIn('route');
+export const routeSnippet = snippetIn('route', { isOfOneIngress: true });
+export const classRouteSnippet = snippetIn('route');
 export const serverSnippet = snippetIn('server');

@@ -2,7 +2,7 @@
 import { plainHeaderName, TLS_VERSIONS } from '@holdfast/config';
 import { usableCiphers } from '../../../fleet-config/index.ts';
 import { headerName } from '../header-edits.ts';
-import { routeSnippet, serverSnippet } from '../snippets/snippet.ts';
+import { classRouteSnippet, serverSnippet } from '../snippets/snippet.ts';
 import {
   bool,
   bytes,
@@ -140,7 +140,7 @@ const OWN = {
   'add-headers': protection(reference, 'A ConfigMap of response headers.'),
   'proxy-set-headers': protection(reference, 'A ConfigMap of request headers.'),
   'hide-headers': setting(listOf(headerName, 32), 'Removed from responses.'),
-  'location-snippet': snippet(routeSnippet, 'As `configuration-snippet`, for every route.'),
+  'location-snippet': snippet(classRouteSnippet, 'As `configuration-snippet`, for every route.'),
   'server-snippet': snippet(serverSnippet, 'As the annotation, for every host.'),
   'http-snippet': snippet(serverSnippet, 'The same. Definitions such as `map` are skipped.'),
   'allow-cross-namespace-resources': setting(bool, 'Lets annotations name any namespace.'),
