@@ -73,7 +73,8 @@ routes, or only its \`location\` if it is in one, until it is removed or [waived
 | \`proxy_cookie_flags\` | The same, for a cookie's name, or \`~\` for every cookie. With any other regex or a variable it is skipped |
 | \`gzip\` | Compression |
 | Buffers, caches, logs, \`expires\`, \`error_page\`, \`sub_filter\`, \`map\` and the like | Skipped |
-| Lua, \`proxy_pass\`, \`limit_req\`, and any other | Left |
+| oauth2-proxy's \`access_by_lua_block\` for split session cookies, in a \`configuration-snippet\` or \`location-snippet\` | Nothing, since all of an auth server's cookies reach the client anyway, under their own names. Names, white space and comments may vary; with any more code it is left. As a \`configuration-snippet\` it closes an Ingress that has no auth server |
+| Other Lua, \`proxy_pass\`, \`limit_req\`, and any other | Left |
 
 As in nginx, the \`grpc_*\` directives in this table apply only where \`backend-protocol\` is \`GRPC\` or \`GRPCS\`, and the \`proxy_*\`
 ones only where it is not. A Service's \`appProtocol\` does not count. Unlike in nginx, \`proxy_ssl_*\` applies to \`GRPCS\` too.

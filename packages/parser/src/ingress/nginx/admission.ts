@@ -5,7 +5,7 @@ import { isGranted, type Referent } from '../../gateway/references.ts';
 import { serviceNamed } from '../../policies/index.ts';
 import { objectKey } from '../../translation/index.ts';
 import type { Ingress } from '../ingresses.ts';
-import { adoptionOf, type Adoption } from './adoption.ts';
+import { adoptionOf, withDefaults, type Adoption } from './adoption.ts';
 import { annotationsOf, withoutPassthrough, type Annotations } from './annotations.ts';
 import { closing, closingKeys, withWaivedLocations, type Finding } from './findings.ts';
 import { ANNOTATIONS, type Values } from './table/index.ts';
@@ -73,6 +73,16 @@ function forbidden(
   return found;
 }
 
+/** In nginx this Lua fails every request if there is no auth server, so serving them would open a site. */
+function missingAuthServer(values: Values, adoption: Adoption | undefined): Finding[] {
+  const key = 'configuration-snippet';
+  if (!values[key]?.copiesAuthCookies || withDefaults(values, adoption)['auth-url']) return [];
+  const directive = 'access_by_lua_block';
+  const detail = `its ${directive} passes on an auth server's cookies, but there is no auth-url`;
+  const finding = closing(key, detail, 'InvalidAnnotation', 'Add auth-url, or remove the block.');
+  return [{ ...finding, note: { directive, detail, closes: 'routes', denials: [] } }];
+}
+
 function heeded(read: Reader, fleet: FleetId, ingress: Ingress): Annotations {
   const all = annotationsOf(ingress);
   const isWaived =
@@ -93,8 +103,10 @@ export interface Admitted {
 export function admit(read: Reader, fleet: FleetId, ingress: Ingress): Admitted {
   const { source } = ingress;
   const { values: given, findings: own } = heeded(read, fleet, ingress);
-  const refused = forbidden(read, ingress, given, adoptionOf(read, fleet));
-  const findings = judged(read, fleet, objectKey(source), [...own, ...refused]);
+  const adoption = adoptionOf(read, fleet);
+  const refused = forbidden(read, ingress, given, adoption);
+  const all = [...own, ...refused, ...missingAuthServer(given, adoption)];
+  const findings = judged(read, fleet, objectKey(source), all);
   const kept = Object.entries(given).filter(([name]) => !refused.some(({ key }) => key === name));
   const values = withWaivedLocations(ANNOTATIONS, Object.fromEntries(kept), findings);
   return { values, findings, closedBy: closingKeys(findings) };

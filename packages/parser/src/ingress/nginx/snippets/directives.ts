@@ -6,6 +6,8 @@ export interface Directive {
   readonly name: string;
   readonly words: readonly string[];
   readonly block?: readonly Directive[];
+  /** The tokens of a block of Lua, without white space and comments. Its `block` is empty. */
+  readonly lua?: readonly string[];
 }
 
 const MAX_DEPTH = 8;
@@ -15,9 +17,9 @@ const TOKEN =
   /\s+|#.*|(?<mark>[;{}])|(?<quoted>"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*')(?=[\s;{)])|(?<bare>(?!["'])(?:\$\{|[^\s;{\\]|\\[^])+)/y;
 const ESCAPES: Readonly<Record<string, string>> = { t: '\t', r: '\r', n: '\n' };
 
-/** Lua's comments and strings, in which a brace does not count, and then any one character. */
+/** Lua's comments and strings, in which a brace does not count, then its words and operators, or any one character. */
 const LUA_TOKEN =
-  /(?:--)?\[(=*)\[[^]*?(?:\]\1\]|$)|--.*|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|[^]/y;
+  /(?:--)?\[(=*)\[[^]*?(?:\]\1\]|$)|--.*|"(?:[^"\\\n]|\\[^])*"?|'(?:[^'\\\n]|\\[^])*'?|\w+|\.\.|~=|[^]/y;
 
 class Scanner {
   #offset = 0;
@@ -42,7 +44,7 @@ class Scanner {
       if (mark === '}' && name === undefined && depth > 0) return all;
       if (mark === '}' && name !== undefined) break;
       if (name === undefined) throw new Unusable(`${quote(mark)} follows no directive`);
-      all.push({ name, words: rest, ...(mark === '{' && { block: this.#block(name, depth) }) });
+      all.push({ name, words: rest, ...(mark === '{' && this.#block(name, depth)) });
       words = [];
     }
     if (words[0] !== undefined)
@@ -51,14 +53,16 @@ class Scanner {
     return all;
   }
 
-  #block(name: string, depth: number): Directive[] {
-    if (!name.endsWith('_by_lua_block')) return this.directives(depth + 1);
+  #block(name: string, depth: number): Pick<Directive, 'block' | 'lua'> {
+    if (!name.endsWith('_by_lua_block')) return { block: this.directives(depth + 1) };
+    const lua: string[] = [];
     for (let open = 1; open > 0;) {
       const [token] = this.#take(LUA_TOKEN) ?? [];
       if (token === undefined) throw new Unusable(`the block of ${quote(name)} is not closed`);
       open += Number(token === '{') - Number(token === '}');
+      if (open > 0 && !/^(?:[ \t\r\n]|--)/.test(token)) lua.push(token);
     }
-    return [];
+    return { block: [], lua };
   }
 
   #take(pattern: RegExp): RegExpExecArray | null {

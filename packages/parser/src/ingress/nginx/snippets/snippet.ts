@@ -2,7 +2,7 @@
 //
 //   deny 10.0.0.0/8;                 translated, here into an address list
 //   proxy_buffers 8 16k;             skipped with a warning, since it protects nothing
-//   access_by_lua_block { … }        left, which closes the routes unless an operator waives it
+//   content_by_lua_block { … }       left, which closes the routes unless an operator waives it
 import {
   MAX_COOKIE_FLAGS,
   MAX_LOCATIONS,
@@ -23,6 +23,7 @@ import { denialsOf } from './denials.ts';
 import { readDirectives, wrongArguments, type Directive } from './directives.ts';
 import { actionOf, editsOf, type SnippetEdit } from './headers.ts';
 import { moduleFor, moduleOf, type Module } from './modules.ts';
+import { cookieCopiesOf } from './split-cookies.ts';
 import {
   conditionOf,
   locationMatch,
@@ -70,6 +71,8 @@ export interface Snippet {
   /** Undefined if it inherits those of the block around it. */
   readonly cookieFlags: readonly CookieFlags[] | undefined;
   readonly annotations: readonly SaidAnnotation[];
+  /** Whether it has the Lua of `split-cookies.ts`. */
+  readonly copiesAuthCookies: boolean;
   readonly notes: readonly Note[];
 }
 
@@ -116,6 +119,7 @@ class SnippetReader {
   readonly #annotations: SaidAnnotation[] = [];
   readonly #variables: Variables;
   #compresses: boolean | undefined;
+  #copiesAuthCookies = false;
   #cookieFlags: CookieFlags[] | undefined;
 
   constructor(private readonly directives: readonly Directive[]) {
@@ -137,6 +141,7 @@ class SnippetReader {
       compresses: this.#compresses,
       cookieFlags: this.#cookieFlags,
       annotations: this.#annotations,
+      copiesAuthCookies: this.#copiesAuthCookies,
       notes: this.#notes,
     };
   }
@@ -185,6 +190,8 @@ class SnippetReader {
       statements.unshift(limitExcept(directive));
     else if (block && (name === 'if' || name === 'location'))
       throw new Unusable(`it is not supported within ${context === 'if' ? 'an if' : 'a location'}`);
+    else if (directive.lua?.includes('auth_cookie') && context === 'route')
+      this.#copyCookies(directive);
     else if (block) this.#other(directive, draft);
     else if (isAlreadySo(directive) || name === 'default_type') return;
     else if (name === 'return')
@@ -226,6 +233,23 @@ class SnippetReader {
       otherwise: left.length > 0 ? 'route' : 404,
       closedBy: left.map((note) => note.directive),
     });
+  }
+
+  #copyCookies(directive: Directive): void {
+    const copies = cookieCopiesOf(directive).map(({ variable, cookie }) => ({
+      from: this.#variables.authCookieIn(variable),
+      to: cookie,
+    }));
+    if (copies.length === 0 || copies.some(({ from }) => from === undefined))
+      throw new Unusable(
+        "it is not supported, and all of the auth server's cookies reach the client without Lua",
+      );
+    this.#copiesAuthCookies = true;
+    const renamed = copies.find(({ from, to }) => from?.toLowerCase() !== to.toLowerCase());
+    if (renamed)
+      throw new Skipped(
+        `the auth server's cookies reach the client and keep their names, so none is renamed to ${quote(renamed.to)}`,
+      );
   }
 
   #flagCookies(directive: Directive, { context }: Draft): void {

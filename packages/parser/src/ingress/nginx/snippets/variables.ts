@@ -99,6 +99,14 @@ export class Variables {
     return { do: 'set', name, value: this.inScript(value) };
   }
 
+  /** The name of the auth server's cookie that a variable holds, if it holds one. */
+  authCookieIn(name: string): string | undefined {
+    const [part] = this.#defined.get(name) ?? [];
+    return typeof part === 'object' && 'from' in part && part.from === 'authCookie'
+      ? part.name
+      : undefined;
+  }
+
   checkAuthRequestSet(directive: Directive): void {
     if (!definedName(directive) || !fromAuthServer(directive))
       throw new Unusable('it is supported only for $upstream_http_NAME and $upstream_cookie_NAME');
