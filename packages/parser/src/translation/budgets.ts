@@ -106,8 +106,8 @@ const accountKey = ({ fleet, namespace }: Pick<Demand, 'fleet' | 'namespace'>): 
 export class Budgets extends Table {
   readonly #accounts = new Map<string, Account>();
   readonly #touched = new Set<string>();
-  /** By namespace, how many objects are held, so that their demands are old or missing. */
-  readonly #held = new Map<string, number>();
+  /** By namespace, what its held objects may come to take. Their demands are old or missing. */
+  readonly #held = new Map<string, Size>();
   /** The ranks of the objects whose statuses were asked for while their account was in doubt. */
   readonly #postponed = new Map<string, Set<string>>();
 
@@ -142,10 +142,15 @@ export class Budgets extends Table {
     this.#touched.add(id);
   }
 
-  countHeld(step: 1 | -1, key: string, { objects }: Spenders): void {
+  countHeld(expected: Size, step: 1 | -1, key: string, { objects }: Spenders): void {
     const { namespace = '' } = objectRef(objects.kind, key);
-    const held = (this.#held.get(namespace) ?? 0) + step;
-    if (held > 0) this.#held.set(namespace, held);
+    const { matches = 0, bytes = 0 } = this.#held.get(namespace) ?? {};
+    // No object takes more than its closed form may.
+    const held = {
+      matches: matches + step * Math.min(expected.matches, MAX_CLOSED.matches),
+      bytes: bytes + step * Math.min(expected.bytes, MAX_CLOSED.bytes),
+    };
+    if (held.matches > 0 || held.bytes > 0) this.#held.set(namespace, held);
     else this.#held.delete(namespace);
   }
 
@@ -189,11 +194,7 @@ export class Budgets extends Table {
 
   #isInDoubt({ namespace, matches, bytes }: Account): boolean {
     const held = this.#held.get(namespace);
-    if (!held) return false;
-    return !this.#fits({
-      matches: matches + held * MAX_CLOSED.matches,
-      bytes: bytes + held * MAX_CLOSED.bytes,
-    });
+    return !!held && !this.#fits({ matches: matches + held.matches, bytes: bytes + held.bytes });
   }
 
   #resumeStatuses(): void {

@@ -21,7 +21,7 @@ import { review } from '../review/review.ts';
 import { budgets, type Spenders } from './budgets.ts';
 import { FetchedTable } from './fetched-resource.ts';
 import { Fleets, type Summary } from './fleets.ts';
-import { isHeld, type Output } from './output.ts';
+import type { Output } from './output.ts';
 import { PartCounts, partOutputs } from './parts.ts';
 import { Reports } from './reports.ts';
 import { objectKey, objectRef, type Resource } from './resource.ts';
@@ -51,14 +51,13 @@ export class IncrementalTranslator implements Translator {
     }
     this.#parts = new PartCounts(engine);
     this.#outputs = [...translators.map(({ outputs }) => outputs), partOutputs];
-    for (const { resource, outputs, isBudgeted } of translators) {
+    for (const { resource, outputs } of translators) {
       const table = engine.table(outputs);
       const spenders = { objects: engine.table(resource), stale: table.stale };
       table.follow((key, before, after) => {
         this.#exchange(before, after, key, spenders);
-        if (!isBudgeted) return;
-        if (before && isHeld(before)) engine.table(budgets).countHeld(-1, key, spenders);
-        if (after && isHeld(after)) engine.table(budgets).countHeld(1, key, spenders);
+        if (before?.expected) engine.table(budgets).countHeld(before.expected, -1, key, spenders);
+        if (after?.expected) engine.table(budgets).countHeld(after.expected, 1, key, spenders);
       });
     }
     engine.table(partOutputs).follow((key, before, after) => this.#exchange(before, after, key));

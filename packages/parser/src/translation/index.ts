@@ -12,3 +12,4 @@ export {
   type ObjectTranslator,
 } from './translator.ts';
 export { MOST_ROOM, type Room } from './closing.ts';
+export type { Size } from './usage.ts';

@@ -61,6 +61,8 @@ export interface Writer<Status = never> {
   problem(problem: Problem): void;
   /** What we want the status to say, as plain data for the translator's `mergeStatus`. */
   status(wanted: Status): void;
+  /** For an object that is held: how much of its namespace's budget it may take afterwards. */
+  expect(size: Size): void;
 }
 
 export interface Inclusion {
@@ -87,6 +89,8 @@ export interface Output {
   readonly judged: boolean;
   /** Fleets that it named and wrote nothing to: a TCPRoute is served by its listener's entry. */
   readonly alsoIn?: readonly FleetId[];
+  /** While it is held, what it may come to take of its namespace's budget. */
+  readonly expected?: Size;
 }
 
 export function fleetsOf({ contributions, alsoIn = [] }: Output): FleetId[] {
@@ -108,6 +112,7 @@ class Draft implements Writer<unknown> {
   readonly contributions: Contribution[] = [];
   readonly problems: Problem[] = [];
   wanted: unknown;
+  expected: Size | undefined;
   /** Thousands of paths may include one backend. */
   #included = new Set<string>();
   readonly #hostLists = new Map<string, number>();
@@ -147,6 +152,10 @@ class Draft implements Writer<unknown> {
 
   status(wanted: unknown): void {
     this.wanted = wanted;
+  }
+
+  expect(size: Size): void {
+    this.expected = size;
   }
 
   #measure([table, key, entry]: Change): void {
@@ -221,7 +230,7 @@ function held(output: Output, draft: Draft, hold: Hold): Output {
   const kept = withoutHolds(output);
   const fleets = new Set([...kept.map(({ fleet }) => fleet), ...draft.fleets]);
   const holds = [...fleets].map((fleet) => ({ type: 'hold', fleet, hold }) as const);
-  return { ...output, contributions: [...kept, ...holds], judged: false };
+  return { ...output, contributions: [...kept, ...holds], judged: false, expected: draft.expected };
 }
 
 /** After an exception, every route that the object is known to claim is closed. */

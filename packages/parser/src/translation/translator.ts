@@ -28,8 +28,6 @@ export interface ObjectTranslator {
   readonly translate: (object: unknown, out: Writer<unknown>, read: Reader) => void;
   readonly outputs: Outputs;
   readonly mergeStatus: MergeStatus<unknown, unknown> | undefined;
-  /** Its objects share their namespace's budget, and their statuses tell of it. */
-  readonly isBudgeted?: boolean;
 }
 
 export function outputsOf<T>(

@@ -92,7 +92,7 @@ describe('while an older route waits for a CA', () => {
   const young = route('HTTPRoute', 'young', {
     rules: [{ backendRefs: [{ ...WEB, name: 'api' }] }],
   });
-  const waiting = (matches?: number) => {
+  const waiting = (matches?: number, others = 0) => {
     const policy = dated('BackendTLSPolicy', 'tls', {
       targetRefs: [{ group: '', kind: 'Service', name: 'web' }],
       validation: {
@@ -101,8 +101,9 @@ describe('while an older route waits for a CA', () => {
       },
     });
     const old = route('HTTPRoute', 'old', { hostnames: ['old.test'] }, 2020);
+    const more = times(others, (n) => route('HTTPRoute', `old-${n}`, {}, 2020));
     const namespaceBudget = matches ? { matches, bytes: 2 ** 20 } : undefined;
-    const cluster = clusterOf([edge(), policy, old, young], { namespaceBudget });
+    const cluster = clusterOf([edge(), policy, old, young, more], { namespaceBudget });
     cluster.fetching = false;
     return cluster;
   };
@@ -121,8 +122,11 @@ describe('while an older route waits for a CA', () => {
     expect(cluster.translator.flush().statuses).toContainEqual(refOf(young));
   });
 
-  test('no status waits in a namespace that is far from its budget', () => {
-    expect(relationOf(waiting(), young).Accepted).toMatch(/True/);
+  test.each([1, 2, 500])('no status waits for %i such routes, far from the budget', (count) => {
+    const cluster = waiting(undefined, count - 1);
+    expect(cluster.status(route('HTTPRoute', 'old'))).toBeUndefined();
+    expect(cluster.status(young)).toBeDefined();
+    expect(relationOf(cluster, young).Accepted).toMatch(/True/);
   });
 });
 

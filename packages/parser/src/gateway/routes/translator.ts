@@ -27,6 +27,7 @@ import { strayAnnotations } from '../stray-annotations.ts';
 import { brokenPolicyOf } from '../tls/backend-policies.ts';
 import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached.ts';
 import { gatewayOfRef, type Attachment, type RouteObject } from './attachment.ts';
+import { expectedSize } from './expected-size.ts';
 import { missingPolicies, serve } from './serving.ts';
 
 function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
@@ -125,7 +126,15 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   });
 }
 
+function translateWithinBudget(object: RouteObject, out: Writer<Relations>, read: Reader): void {
+  try {
+    translateRoute(object, out, read);
+  } finally {
+    const isBudgeted = object.kind === 'HTTPRoute' || object.kind === 'GRPCRoute';
+    if (isBudgeted && (read.hold ?? read.unconfirmed)) out.expect(expectedSize(read, object));
+  }
+}
+
 export function routeTranslator<T extends RouteObject>(routes: Resource<T>): ObjectTranslator {
-  const isBudgeted = routes.kind === 'HTTPRoute' || routes.kind === 'GRPCRoute';
-  return { ...translator(routes, translateRoute, mergeRouteStatus), isBudgeted };
+  return translator(routes, translateWithinBudget, mergeRouteStatus);
 }
