@@ -63,6 +63,16 @@ export function writePolicy(fleet: FleetWriter, { key, entry, needs }: Policy): 
 }
 
 /**
+ * A policy that is gone is given to no route any more, but a held object keeps its previous routes,
+ * which name it. Its last form stays for those: a missing entry would close them, and an empty one
+ * would leave them open while the protection that replaces it cannot be added yet.
+ */
+interface Shared {
+  readonly policy: Policy | undefined;
+  readonly isGone: boolean;
+}
+
+/**
  * A policy that the routes of many objects use, such as a class's default. It is built once and is
  * one entry of each fleet. Its users run again only when it comes, goes, closes or has a new problem,
  * not when its values change. `describe` may throw `Closed`, and returns undefined for no policy.
@@ -76,17 +86,18 @@ export function sharedPolicy<A>(
   scopeOf: (argument: A) => string = () => '',
 ): (read: Reader, argument: A) => Policy | undefined {
   const idOf = (argument: A): string => `${scopeOf(argument)} ${keyOf(argument)}`;
-  const built = memo(idOf, (read, argument: A) => {
+  const built = memo(idOf, (read, argument: A, previous: Shared | undefined): Shared => {
     const spec = attempt(() => describe(read, argument));
-    return spec && buildPolicy(read, keyOf(argument), spec, overLimit);
+    if (!spec) return { policy: previous?.policy, isGone: true };
+    return { policy: buildPolicy(read, keyOf(argument), spec, overLimit), isGone: false };
   });
   const part = fleetPart(name, keyOf, (fleet, argument, read) => {
-    const policy = built(read, argument);
+    const { policy } = built(read, argument);
     if (policy) writePolicy(fleet, policy);
   });
   return memo(idOf, (read, argument: A): Policy | undefined => {
-    const policy = built(read, argument);
-    if (!policy) return undefined;
+    const { policy, isGone } = built(read, argument);
+    if (!policy || isGone) return undefined;
     const { key, closes, problems } = policy;
     return { key, closes, problems, needs: [{ part, argument }] };
   });
