@@ -56,18 +56,27 @@ function merged(routes: readonly IngressRoute[], most: number): IngressRoute[] {
 export function closedIngress(
   ingress: Ingress,
   room: Room,
-  isShared: (host: HostPattern) => boolean,
-): Ingress {
+  { isShared, hasAliases }: Record<'isShared' | 'hasAliases', (host: HostPattern) => boolean>,
+): { closed: Ingress; isWhole: boolean } {
   const covers = byHost(ingress.covers ?? []);
   const groups = byHost(isCanary(ingress.annotations) ? [] : ingress.routes);
+  let isWhole = true;
   const routes = [...groups].flatMap(([host, own]) => {
-    if (isShared(host)) return own.slice(0, room.asWritten);
+    if (isShared(host)) {
+      const rest = own.slice(room.asWritten);
+      isWhole &&= rest.length === 0 || (room.keepsRest === true && !hasAliases(host));
+      return [
+        ...own.slice(0, room.asWritten),
+        ...(room.keepsRest ? rest.map((route) => ({ ...route, skipsAliases: true })) : []),
+      ];
+    }
     const ofAllPaths = covers.get(host);
     return merged(ofAllPaths ? [...ofAllPaths, ...own.filter(isFallback)] : own, room.merged);
   });
-  return {
+  const closed = {
     ...ingress,
     annotations: undefined,
     routes: routes.map((route) => ({ ...route, backend: undefined })),
   };
+  return { closed, isWhole };
 }

@@ -18,6 +18,8 @@ export interface IngressRoute {
   readonly written?: string;
   /** What is wrong with it as plain text. An error closes the route. */
   readonly flaw?: Problem;
+  /** Set on a closed route for which there is no room on the aliases of its host. */
+  readonly skipsAliases?: boolean;
   /** Undefined for a closed route. */
   readonly backend: { readonly name: string; readonly port: number | string } | undefined;
 }
@@ -34,7 +36,7 @@ export interface Ingress {
   readonly rank: string;
   readonly className: string | undefined;
   readonly routes: readonly IngressRoute[];
-  /** Set if it is too large to read, when `routes` may lack some paths. These cover all of them. */
+  /** Set if it is too large to serve: a few merged paths for each host, which cover all of `routes`. */
   readonly covers?: readonly IngressRoute[];
   /** The hosts of rules that make no route. */
   readonly bareHosts: readonly HostPattern[];

@@ -65,11 +65,16 @@ export function ingressRoutes(dialect: Dialect): ObjectTranslator {
         dialect.addRoutes(read, out, fleet, served);
       else addPlainRoutes(read, out, fleet, served);
     };
+    const aliasesOf = (host: HostPattern): readonly HostPattern[] =>
+      dialect.aliases(read, { fleet: fleetId, host }, namespace);
     const isShared = (host: HostPattern): boolean =>
-      [host, ...dialect.aliases(read, { fleet: fleetId, host }, namespace)].some((name) =>
-        isSharedHost(read, fleetId, namespace, name),
-      );
-    const close = (room: Room): void => addRoutes(closedIngress(ingress, room, isShared));
+      [host, ...aliasesOf(host)].some((name) => isSharedHost(read, fleetId, namespace, name));
+    const hasAliases = (host: HostPattern): boolean => aliasesOf(host).length > 0;
+    const close = (room: Room): boolean => {
+      const { closed, isWhole } = closedIngress(ingress, room, { isShared, hasAliases });
+      addRoutes(closed);
+      return isWhole;
+    };
     const refusal = fleet.bounded(
       { namespace, rank: ingress.rank },
       () => (ingress.covers ? close(MOST_ROOM) : addRoutes(ingress)),

@@ -1,4 +1,4 @@
-// An Ingress with too many paths is cut down before it is read. `closing.ts` serves what is left.
+// An Ingress with too many paths loses its backends before it is read. `closing.ts` serves what is left.
 import type { PathMatch } from '@holdfast/config';
 import type { V1HTTPIngressPath, V1IngressSpec } from '@kubernetes/client-node';
 import type { Problem } from '../contract.ts';
@@ -8,8 +8,10 @@ import { toMatch } from './paths.ts';
 
 /** Everyone's changes wait while one object is translated, so this is what keeps that wait short. */
 const MAX_PATHS = 6000;
-/** A closed path has no backend or policy to look up, so there is time for more of them. */
-const MAX_CLOSED_PATHS = 2 * MAX_PATHS;
+
+function countTlsHosts(tls: NonNullable<V1IngressSpec['tls']>, ruleHosts: number): number {
+  return tls.reduce((sum, block) => sum + (block.hosts?.length || ruleHosts), 0);
+}
 
 /** Why a spec is not read in full. It is counted without being read. */
 export function sizeRefusal({
@@ -24,8 +26,7 @@ export function sizeRefusal({
     const counted = defaultBackend ? ', counting the default backend once for each host' : '';
     return tooLarge('spec.rules', `it has more than ${MAX_PATHS} paths${counted}`, fix);
   }
-  if (tls.reduce((sum, block) => sum + (block.hosts?.length || hosts), 0) <= MAX_PATHS)
-    return undefined;
+  if (countTlsHosts(tls, hosts) <= MAX_PATHS) return undefined;
   const message = `it names more than ${MAX_PATHS} hosts, where a block without hosts names those of every rule`;
   return tooLarge('spec.tls', message, fix);
 }
@@ -40,9 +41,9 @@ function toPath(match: PathMatch): V1HTTPIngressPath {
 }
 
 interface Reduced {
-  /** The first of its paths as they are written, and no more certificates than a spec may have. */
+  /** All its paths as they are written, and no more certificates than a spec may have. */
   readonly kept: V1IngressSpec;
-  /** A few paths for each host that take the requests of all its paths, kept or not. */
+  /** A few paths for each host that take the requests of all its paths. */
   readonly covering: V1IngressSpec;
 }
 
@@ -55,27 +56,23 @@ export function reducedSpecs({
   const byHost = new Map<string | undefined, V1HTTPIngressPath[]>();
   for (const { host, http } of rules) {
     const paths = byHost.get(host) ?? [];
-    if (byHost.size < MAX_PATHS) byHost.set(host, paths);
+    byHost.set(host, paths);
     for (const path of http?.paths ?? []) paths.push(path);
   }
-  const most = Math.min(MOST_COVERING_PATHS, Math.floor(MAX_PATHS / byHost.size));
+  const most = Math.min(MOST_COVERING_PATHS, Math.max(Math.floor(MAX_PATHS / byHost.size), 1));
   const covering = [...byHost].map(([host, written]) => {
     const matches = written.map(({ path = '/', pathType }) => toMatch(pathType, path));
     return { host, http: { paths: coveringPaths(matches, most).map(toPath) } };
   });
-  // Every host keeps one path, and the rest of the room goes to the first that need it.
-  let spare = MAX_CLOSED_PATHS - byHost.size * (defaultBackend ? 2 : 1);
+  // A path that was dropped would reach a broader route. A closed one has no backend or policy to look up.
   const kept = [...byHost].map(([host, written]) => {
-    const paths = written
-      .slice(0, 1 + spare)
-      .map(({ path, pathType }) => ({ path, pathType, backend: {} }));
-    spare -= Math.max(paths.length - 1, 0);
+    const paths = written.map(({ path, pathType }) => ({ path, pathType, backend: {} }));
     return { host, http: { paths } };
   });
   return {
     kept: {
       rules: kept,
-      tls: sizeRefusal({ tls, rules: covering }) ? [] : tls,
+      tls: countTlsHosts(tls, byHost.size) > MAX_PATHS ? [] : tls,
       defaultBackend: defaultBackend && {},
     },
     covering: { rules: covering },

@@ -10,7 +10,7 @@ import { describeUsage, type Size } from './usage.ts';
 const MIB = 2 ** 20;
 const MAX_OBJECT: Size = { matches: 32_768, bytes: 8 * MIB };
 /** Closed matches have no backends or policies, and an object that has just outgrown its limit can keep them all. */
-const MAX_CLOSED: Size = { ...MAX_OBJECT, matches: 2 * MAX_OBJECT.matches };
+const MAX_CLOSED: Size = { matches: 2 * MAX_OBJECT.matches, bytes: 32 * MIB };
 const MAX_NAMESPACE: Size = { matches: 131_072, bytes: 64 * MIB };
 
 const count = (number: number): string => number.toLocaleString('en-US');
@@ -49,8 +49,17 @@ export function closingCost({ matches, bytes }: Size): number {
   return Math.max(matches, Math.floor(bytes / (MAX_NAMESPACE.bytes / MAX_NAMESPACE.matches)));
 }
 
-/** Past its namespace's budget an object is closed. Closed routes have a budget of the same size. */
-export type Verdict = 'served' | 'closed' | 'omitted';
+/**
+ * Past its namespace's budget an object is closed. Closed routes have a budget of the same size,
+ * and where that has no room for all of an object's paths, it is trimmed to its first, or omitted.
+ */
+export type Verdict = 'served' | 'closed' | 'trimmed' | 'omitted';
+
+/** For an object whose closed form lacks some of its matches. */
+export function partlyClosed(problem: Problem): Problem {
+  const message = `${problem.message}. There is no room to close its last paths or matches on every host that it shares with another namespace, so their requests go to the next rule that matches`;
+  return { ...problem, message };
+}
 
 export function namespaceRefusal(
   { fleet, namespace, matches, bytes }: Size & Pick<Demand, 'fleet' | 'namespace'>,
@@ -63,7 +72,7 @@ export function namespaceRefusal(
     cause,
     "Make the namespace's routes smaller, or move some to another. `holdfast check` names the largest.",
   );
-  return verdict === 'closed'
+  return verdict !== 'omitted'
     ? problem
     : { ...problem, message: `leaves out the routes: ${cause}` };
 }
@@ -74,8 +83,10 @@ export interface Demand extends Size {
   readonly fleet: string;
   readonly namespace: string;
   readonly rank: string;
-  /** Its `closingCost`. That is worked out only once it is past the budget, and is 0 until then. */
+  /** Its `closingCost` when trimmed. That is worked out only once it is past the budget, and is 0 until then. */
   readonly closing: number;
+  /** How much more it costs to close it in full. */
+  readonly closingRest: number;
 }
 
 /** The objects of a kind that takes part in budgets, and the keys that are to be translated again. */
@@ -215,10 +226,21 @@ export class Budgets extends Table {
     const verdicts = new Map<string, Verdict>();
     let served: Size = { matches: 0, bytes: 0 };
     let closed = 0;
+    let spare = this.limit.matches;
     for (const { rank, matches, bytes, closing } of oldestFirst) {
       const total = { matches: served.matches + matches, bytes: served.bytes + bytes };
       if (this.#fits(total)) served = total;
-      else verdicts.set(rank, (closed += closing) <= this.limit.matches ? 'closed' : 'omitted');
+      else if ((closed += closing) > this.limit.matches) verdicts.set(rank, 'omitted');
+      else {
+        verdicts.set(rank, 'trimmed');
+        spare -= closing;
+      }
+    }
+    // Only now, so that one large object does not take the room in which many small ones are closed.
+    for (const { rank, closingRest } of oldestFirst) {
+      if (verdicts.get(rank) !== 'trimmed' || closingRest > spare) continue;
+      verdicts.set(rank, 'closed');
+      spare -= closingRest;
     }
     return verdicts;
   }

@@ -9,10 +9,17 @@ import {
   fitsWhenClosed,
   namespaceRefusal,
   objectRefusal,
+  partlyClosed,
   type Budgets,
   type Demand,
 } from './budgets.ts';
-import { LEAST_ROOM, ROOMS_PAST_BUDGET, ROOMS_WHEN_TOO_LARGE, type Room } from './closing.ts';
+import {
+  LEAST_ROOM,
+  ROOMS_PAST_BUDGET,
+  ROOMS_WHEN_TOO_LARGE,
+  ROOMS_WHEN_TRIMMED,
+  type Room,
+} from './closing.ts';
 import { compact, NONE } from './compact.ts';
 import type { Size } from './usage.ts';
 
@@ -43,8 +50,11 @@ export interface FleetWriter extends Includer {
    * `close` in its place, and returns the problem, which it has also reported. `close` may be
    * called again with less room.
    */
-  bounded(claimant: Claimant, write: () => void, close: (room: Room) => void): Problem | undefined;
+  bounded(claimant: Claimant, write: () => void, close: Close): Problem | undefined;
 }
+
+/** Writes an object's closed form. Returns whether that takes all of the object's requests. */
+type Close = (room: Room) => boolean;
 
 type Claimant = Pick<Demand, 'namespace' | 'rank'>;
 
@@ -190,7 +200,7 @@ class Draft implements Writer<unknown> {
     fleet: FleetId,
     { namespace, rank }: Claimant,
     write: () => void,
-    close: (room: Room) => void,
+    close: Close,
   ): Problem | undefined {
     const [written, reported] = [this.contributions.length, this.problems.length];
     const included = [...this.#included];
@@ -198,10 +208,13 @@ class Draft implements Writer<unknown> {
       this.contributions.length = written;
       this.#included = new Set(included);
     };
+    let isWhole = true as boolean;
     const closeIn = ([room, ...smaller]: readonly Room[]): Size => {
       undo();
       const limit = room ? fitsWhenClosed : () => true;
-      return this.#measured(() => close(room ?? LEAST_ROOM), limit) ?? closeIn(smaller);
+      return (
+        this.#measured(() => void (isWhole = close(room ?? LEAST_ROOM)), limit) ?? closeIn(smaller)
+      );
     };
     let refusal: Problem | undefined;
     const size =
@@ -209,14 +222,27 @@ class Draft implements Writer<unknown> {
       closeIn(ROOMS_WHEN_TOO_LARGE);
     if (size.matches === 0 && !refusal) return undefined;
     const verdict = this.budgets.verdict({ fleet, namespace, rank });
-    let closing = 0;
+    let [closing, closingRest] = [0, 0];
     if (verdict !== 'served') {
       refusal ??= namespaceRefusal({ fleet, namespace, ...size }, verdict, this.budgets.limit);
-      closing = closingCost(closeIn(ROOMS_PAST_BUDGET));
+      closing = closingCost(closeIn(ROOMS_WHEN_TRIMMED));
+      if (!isWhole && verdict !== 'omitted') {
+        closingRest = Math.max(closingCost(closeIn(ROOMS_PAST_BUDGET)) - closing, 0);
+        if (verdict === 'trimmed') closeIn(ROOMS_WHEN_TRIMMED);
+      }
       if (verdict === 'omitted') undo();
     }
+    if (refusal && !isWhole && verdict !== 'omitted') refusal = partlyClosed(refusal);
     if (refusal) this.problems.splice(reported, Infinity, refusal);
-    this.contributions.push({ type: 'demand', fleet, namespace, rank, ...size, closing });
+    this.contributions.push({
+      type: 'demand',
+      fleet,
+      namespace,
+      rank,
+      ...size,
+      closing,
+      closingRest,
+    });
     return refusal;
   }
 }

@@ -141,6 +141,7 @@ describe("a closed object leaves another namespace's requests alone", () => {
       ),
     );
   const pages = (count) => times(count, (n) => `/${n % 2 ? 'c' : 'p'}${n.toString(36)}-page`);
+  const lastOf = (count, host = 'shop.test') => `${host}${pages(count).at(-1)}`;
   const takers = (cluster, ...urls) => urls.map((url) => routeFor(cluster, url)?.source.namespace);
   const budget = { namespaceBudget: { matches: 4, bytes: 2 ** 20 } };
 
@@ -148,7 +149,7 @@ describe("a closed object leaves another namespace's requests alone", () => {
     ['the same host', 'shop.test', 6001],
     ['a wildcard', '*.test', 6001],
     ['no host', undefined, 6001],
-    ['the same host, when not all paths fit', 'shop.test', 13_000],
+    ['the same host, with twice too many', 'shop.test', 13_000],
   ])('an Ingress with too many paths, beside a rule for %s', (_, host, count) => {
     const cluster = ingressCluster([paths('guest', 'shop.test', pages(count), 2021)]);
     const alone = cluster.fleet().config.hash;
@@ -156,7 +157,8 @@ describe("a closed object leaves another namespace's requests alone", () => {
     cluster.set(owner);
     const urls = ['/cart', '/products', '/p1x', '/p0-page'].map((path) => `shop.test${path}`);
     expect(takers(cluster, ...urls)).toEqual(['by', 'by', 'by', 'default']);
-    expect(routesOf(cluster).length).toBeLessThanOrEqual(12_001);
+    expect(takers(cluster, lastOf(count))).toEqual(['default']);
+    expect(routesOf(cluster).length).toBeLessThanOrEqual(count + 1);
     expect(cluster.remove(owner).fleet().config.hash).toBe(alone);
   });
 
@@ -186,6 +188,85 @@ describe("a closed object leaves another namespace's requests alone", () => {
       'second',
     ]);
     expect(isClosed(cluster, 'shop.test/docs/a')).toBe(true);
+  });
+
+  const isToldOfGaps = (cluster, object) =>
+    cluster.problems(object).some(({ message }) => message.includes('no room to close'));
+
+  test('an Ingress with too many hosts is closed on the last of them', () => {
+    const rules = times(6001, (n) => ({ host: `${n}.test`, path: '/a', service: 'web' }));
+    const cluster = ingressCluster([
+      env.ingress('large', rules),
+      paths('by/all', '*.test', ['/'], 2020),
+    ]);
+    expect(takers(cluster, '6000.test/a', '6000.test/b')).toEqual(['default', 'by']);
+  });
+
+  test('an Ingress with no room on all its aliases is closed on its own host, and is told', () => {
+    const aliases = { 'server-alias': times(255, (n) => `${n}.example`).join() };
+    const large = paths('large', 'shop.test', pages(1000), 2019, aliases);
+    const cluster = ingressCluster([large, paths('by/shop', 'shop.test', ['/'], 2020)]);
+    expect(takers(cluster, lastOf(1000), lastOf(128, '1.example'), 'shop.test/cart')).toEqual([
+      'default',
+      'default',
+      'by',
+    ]);
+    expect(isToldOfGaps(cluster, large)).toBe(true);
+  });
+
+  test('an Ingress past the budget is closed in full, unless a younger one needs the room', () => {
+    const [second, third] = [
+      paths('second', 'shop.test', pages(250), 2020),
+      paths(
+        'third',
+        'shop.test',
+        pages(100).map((path) => `/x${path}`),
+        2021,
+      ),
+    ];
+    const cluster = ingressCluster(
+      [
+        paths('first', 'own.test', pages(300), 2019),
+        second,
+        paths('by/shop', 'shop.test', ['/'], 2018),
+      ],
+      { namespaceBudget: { matches: 300, bytes: 2 ** 20 } },
+    );
+    const whole = cluster.fleet().config.hash;
+    expect(takers(cluster, lastOf(250), 'shop.test/cart')).toEqual(['default', 'by']);
+    expect(isToldOfGaps(cluster, second)).toBe(false);
+
+    cluster.set(third);
+    expect(takers(cluster, lastOf(128), lastOf(100, 'shop.test/x'))).toEqual([
+      'default',
+      'default',
+    ]);
+    expect([second, third].map((one) => isToldOfGaps(cluster, one))).toEqual([true, false]);
+    expect(cluster.remove(third).fleet().config.hash).toBe(whole);
+  });
+
+  test('an HTTPRoute that shares one of its many hosts is closed in full on all of them', () => {
+    const allowedRoutes = { namespaces: { from: 'All' } };
+    const large = route('HTTPRoute', 'large', {
+      hostnames: times(16, (n) => `${n}.test`),
+      rules: [pages(128).slice(0, 64), pages(128).slice(64)].map((list) => ({
+        matches: list.map(prefix),
+        backendRefs: [WEB],
+      })),
+    });
+    const config = clusterOf([
+      edge(times(33, (n) => ({ ...HTTP, name: `http-${n}`, port: 80 + n, allowedRoutes }))),
+      large,
+      route('HTTPRoute', 'by/shop', { hostnames: ['0.test'] }),
+    ]).inlined(EDGE);
+    const taker = (host, target) =>
+      lookup(config, { port: 80, host, method: 'GET', target }).winner?.route.source.name;
+    const last = pages(128).at(-1);
+    expect([taker('0.test', last), taker('1.test', last), taker('0.test', '/cart')]).toEqual([
+      'large',
+      'large',
+      'shop',
+    ]);
   });
 
   const prefix = (value) => ({ path: { type: 'PathPrefix', value } });

@@ -33,18 +33,8 @@ function inGroups(matches: readonly Match[], size: number): Match[][] {
   );
 }
 
-/** The route as rules that answer its requests with an error. */
-export function closedRoute(
-  read: Reader,
-  route: AttachedRoute,
-  bindings: readonly Binding[],
-  room: Room,
-): AttachedRoute {
-  const written = route.rules.flatMap(({ matches }) => matches);
-  const paths = written.map(({ path }) => path);
-  const matches = bindings.some((binding) => isShared(read, route.namespace, binding))
-    ? written.slice(0, room.asWritten)
-    : coveringPaths(paths, room.merged).map((path) => ({ path }));
+/** The route as rules that answer these matches with an error. */
+function closedAt(route: AttachedRoute, matches: readonly Match[]): AttachedRoute {
   const rules = route.rules.slice(0, 1).flatMap((rule) =>
     inGroups(matches, MAX_ENTRY_MATCHES).map((group) => ({
       ...rule,
@@ -56,4 +46,31 @@ export function closedRoute(
     })),
   );
   return { ...route, rules, backends: [] };
+}
+
+interface ClosedRoute {
+  /** One for the hosts that it shares and one for the others, if it has such hosts. */
+  readonly parts: readonly { route: AttachedRoute; bindings: readonly Binding[] }[];
+  /** Whether they take all of its requests. */
+  readonly isWhole: boolean;
+}
+
+export function closedRoute(
+  read: Reader,
+  route: AttachedRoute,
+  bindings: readonly Binding[],
+  room: Room,
+): ClosedRoute {
+  const written = route.rules.flatMap(({ matches }) => matches);
+  const paths = written.map(({ path }) => path);
+  const merged = coveringPaths(paths, room.merged).map((path) => ({ path }));
+  const shared = new Set(bindings.filter((binding) => isShared(read, route.namespace, binding)));
+  const parts = [
+    { route: closedAt(route, written.slice(0, room.asWritten)), bindings: [...shared] },
+    { route: closedAt(route, merged), bindings: bindings.filter((one) => !shared.has(one)) },
+  ];
+  return {
+    parts: parts.filter((part) => part.bindings.length > 0),
+    isWhole: shared.size === 0 || written.length <= room.asWritten,
+  };
 }

@@ -14,7 +14,7 @@ import {
   policyExists,
   type Applied,
 } from '../../route-policy/attachment.ts';
-import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
+import { objectKey, type FleetWriter, type Room, type Writer } from '../../translation/index.ts';
 import { problemAt } from '../field.ts';
 import { gatewayFleet } from '../listeners/parents.ts';
 import { socket } from '../listeners/sockets.ts';
@@ -125,13 +125,21 @@ class RuleWriter {
     return { problems: [...this.#problems.values()], policies: [...this.#acting] };
   }
 
-  write(route: AttachedRoute, bindings: readonly Binding[], withPolicies: boolean): void {
+  /** Numbers its batches from `first`, and returns the next free number. */
+  write(
+    route: AttachedRoute,
+    bindings: readonly Binding[],
+    withPolicies: boolean,
+    first = 0,
+  ): number {
     const { read, fleet, gateway } = this;
     const { kind, namespace, name } = route;
     // A rule already has the problems of its filters, because they go into the route's status.
     const filters = new PolicyStore(fleet, () => undefined);
     const store = new PolicyStore(fleet, (problem) => this.#problems.set(problem.message, problem));
-    for (const [number, batch] of batchesOf(read, gateway, route, bindings).entries()) {
+    const batches = batchesOf(read, gateway, route, bindings);
+    for (const [at, batch] of batches.entries()) {
+      const number = first + at;
       const key = [kind, namespace, name, ...(number > 0 ? [number] : [])].join('/');
       const place = placeOf(fleet, key, route, batch.bindings);
       const besides = new Set<string>();
@@ -169,6 +177,15 @@ class RuleWriter {
       }
     }
     for (const { ref } of route.backends) fleet.include(policedBackend, { ref, gateway });
+    return first + batches.length;
+  }
+
+  /** Returns whether all of the route's requests are closed. */
+  close(route: AttachedRoute, bindings: readonly Binding[], room: Room): boolean {
+    const { parts, isWhole } = closedRoute(this.read, route, bindings, room);
+    let next = 0;
+    for (const part of parts) next = this.write(part.route, part.bindings, false, next);
+    return isWhole;
   }
 
   #apply({ kind, namespace, name }: AttachedRoute, rule: Rule, { inherited }: Batch): Applied {
@@ -213,7 +230,7 @@ export function serve(
       const refusal = fleet.bounded(
         { namespace: route.namespace, rank: route.rank },
         () => writer.write(route, bindings, true),
-        (room) => writer.write(closedRoute(read, route, bindings, room), bindings, false),
+        (room) => writer.close(route, bindings, room),
       );
       served.set(gateway, { ...writer.served, refusal });
     }

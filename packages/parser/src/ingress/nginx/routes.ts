@@ -58,7 +58,9 @@ function includeAliases({
   contest,
   guest,
   facts,
+  route,
 }: Scope): string | undefined {
+  if (route.skipsAliases) return undefined;
   const { target } = contest;
   const own = guest ? guestAliases(read, { ...target, namespace: facts.namespace }) : [];
   const count = own.length + (effects.aliases?.length ?? 0);
