@@ -124,8 +124,8 @@ type UnservedReason =
   | 'ParentNotFound'
   | 'WouldNotBeServed';
 
-/** Only the read model looks for these, in a finished config. */
-type ReadModelReason = 'RuleShadowed';
+/** Found in a finished config, apart from translation. */
+type ConfigReason = 'RuleShadowed';
 
 export type Reason =
   | ReferenceReason
@@ -137,4 +137,4 @@ export type Reason =
   | ManagerReason
   | ManifestReason
   | UnservedReason
-  | ReadModelReason;
+  | ConfigReason;

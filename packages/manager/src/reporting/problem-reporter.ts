@@ -2,12 +2,15 @@ import type { Occurrence } from '@holdfast/kube';
 import type { ObjectRef, Problem } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
+import { runTogether } from '../task-group.ts';
 import { announceOn } from './announce.ts';
+import { ShadowedRules } from './shadowed-rules.ts';
 
 /** The Events of one object and reason are slowed down after about this many anyway. */
 const MAX_TOLD = 20;
 
 interface Reported {
+  readonly uid: string | undefined;
   readonly messages: ReadonlySet<string>;
   readonly rejected: boolean;
 }
@@ -36,14 +39,17 @@ function occurrencesOf(problems: readonly Problem[]): Occurrence[] {
 export function reportProblems(context: Context, signal: AbortSignal): Promise<void> {
   const { translation, metrics } = context;
   const reported = new Map<string, Reported>();
+  const shadowed = new ShadowedRules(context);
 
   function report(ref: ObjectRef): void {
     const key = describeRef(ref);
     const before = reported.get(key);
-    const problems = translation.outputs.problems(ref);
+    const uid = translation.outputs.identify(ref)?.uid;
+    // An object that was created again under its name has been told nothing.
+    const told = before?.uid === uid ? before?.messages : undefined;
+    const problems = [...translation.outputs.problems(ref), ...shadowed.problems(ref)];
     const occurrences = occurrencesOf(problems);
-    for (const what of occurrences)
-      if (!before?.messages.has(what.message)) announceOn(context, ref, what);
+    for (const what of occurrences) if (!told?.has(what.message)) announceOn(context, ref, what);
     const rejected = problems.some(({ severity }) => severity === 'error');
     metrics.rejectedObjects.inc(
       { kind: ref.kind },
@@ -51,8 +57,12 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
     );
 
     if (problems.length > 0)
-      reported.set(key, { messages: new Set(occurrences.map(({ message }) => message)), rejected });
-    else if (reported.delete(key))
+      reported.set(key, {
+        uid,
+        messages: new Set(occurrences.map(({ message }) => message)),
+        rejected,
+      });
+    else if (reported.delete(key) && told)
       announceOn(context, ref, {
         type: 'Normal',
         reason: 'Recovered',
@@ -61,5 +71,8 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
   }
 
   for (const ref of translation.outputs.objectsWithProblems()) report(ref);
-  return translation.follow(signal, ({ problems }) => problems.forEach(report));
+  return runTogether(signal, {
+    translated: (signal) => translation.follow(signal, ({ problems }) => problems.forEach(report)),
+    shadowed: (signal) => shadowed.run(signal, report),
+  });
 }

@@ -1,6 +1,7 @@
 // Leads from an entry of a config back to the rule that its owner wrote.
 import type { Route, Source } from '@holdfast/config';
 import { isKind } from '@holdfast/parser/kinds';
+import { fieldOf } from '@holdfast/parser/shadowed';
 import type { Position } from '../finding.ts';
 import type { Survey } from '../survey/survey.ts';
 
@@ -14,11 +15,6 @@ export function located(survey: Survey, object: RuleRef['object'], field: string
   const position =
     isKind(kind) && survey.locate({ kind, namespace: namespace || undefined, name }, field);
   return { object, field, ...position };
-}
-
-export function fieldOf(key: string, { source: { kind, section = '' } }: Route): string {
-  // A Gateway API route's section is its rule's name, if it has one; its key ends in the index.
-  return kind === 'Ingress' ? `spec.${section}` : `spec.rules[${key.split('/').at(-1) ?? ''}]`;
 }
 
 export function ruleOf(survey: Survey, key: string, route: Route): RuleRef {

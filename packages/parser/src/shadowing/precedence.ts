@@ -7,7 +7,6 @@ import {
   comparablePath,
   type HostList,
   type Match,
-  type ProxyConfig,
   type Route,
   type ValueMatch,
 } from '@holdfast/config';
@@ -60,12 +59,13 @@ export class Precedence {
   readonly #byMatch = new Map<string, Group[]>();
   readonly #answers = new Map<string, Entry | undefined>();
 
-  constructor(private readonly config: ProxyConfig) {
-    for (const [key, route] of config.table('routes')) {
-      const matches = route.matches.map(matchKey);
-      for (const group of this.#groupsOf(route))
-        for (const match of matches) this.#add(group, match, { key, route });
-    }
+  constructor(private readonly hostLists: ReadonlyMap<string, HostList>) {}
+
+  /** All routes must be added before the first question. */
+  add(entry: Entry): void {
+    const matches = entry.route.matches.map(matchKey);
+    for (const group of this.#groupsOf(entry.route))
+      for (const match of matches) this.#add(group, match, entry);
   }
 
   /** The route that takes each match on each host of this one, which may be this one itself. */
@@ -85,7 +85,7 @@ export class Precedence {
   #groupsOf({ hosts, hostList }: Route): Group[] {
     const own = this.#group(hostKeys(hosts).join('\n'), hosts);
     if (hostList === undefined) return [own];
-    const listed = this.config.table('hostLists').get(hostList)?.hosts ?? [];
+    const listed = this.hostLists.get(hostList)?.hosts ?? [];
     return [own, this.#group(`\n${hostList}`, listed)];
   }
 
