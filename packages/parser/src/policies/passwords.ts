@@ -130,6 +130,7 @@ export const checkUsers = memo(usersKey, (read, ref): Resolved<Pick<Users, 'warn
 });
 
 export const usersSecret = fleetPart('users', usersKey, (fleet, ref, read) => {
-  const users = usersOf(read, ref).value?.users;
-  if (users) fleet.set('secrets', usersKey(ref), { users });
+  // A held object's policy may still name a Secret that can no longer be used. It then admits nobody.
+  const users = usersOf(read, ref).value?.users ?? [];
+  fleet.set('secrets', usersKey(ref), { users });
 });

@@ -62,6 +62,8 @@ export function writePolicy(fleet: FleetWriter, { key, entry, needs }: Policy): 
   for (const { part, argument } of needs) fleet.include(part, argument);
 }
 
+const CLOSES: Policies = { respond: { status: 503, headers: [], body: '' } };
+
 /**
  * A policy that is gone is given to no route any more, but a held object keeps its previous routes,
  * which name it. Its last form stays for those: a missing entry would close them, and an empty one
@@ -93,12 +95,13 @@ export function sharedPolicy<A>(
   });
   const part = fleetPart(name, keyOf, (fleet, argument, read) => {
     const { policy } = built(read, argument);
-    if (policy) writePolicy(fleet, policy);
+    // Only a held object still includes a policy that closes. Its routes name the entry, and are closed by it.
+    if (policy) writePolicy(fleet, policy.closes ? { ...policy, entry: CLOSES } : policy);
   });
   return memo(idOf, (read, argument: A): Policy | undefined => {
     const { policy, isGone } = built(read, argument);
     if (!policy || isGone) return undefined;
-    const { key, closes, problems } = policy;
-    return { key, closes, problems, needs: [{ part, argument }] };
+    const { key, closes, problems, needs } = policy;
+    return { key, closes, problems, needs: closes ? needs : [{ part, argument }] };
   });
 }

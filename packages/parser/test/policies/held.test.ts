@@ -4,6 +4,15 @@ import { clusterOf, dated, EDGE, edge, route, WEB } from '../gateway/objects.ts'
 import { routeFor } from '../nginx/objects.ts';
 import { ingressCluster, routesOf } from '../support/ingress.ts';
 
+/** Holds the routes to `web` while its CA is fetched. */
+const tls = dated('BackendTLSPolicy', 'tls', {
+  targetRefs: [{ group: '', kind: 'Service', name: 'web' }],
+  validation: {
+    hostname: 'web.test',
+    caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'ca' }],
+  },
+});
+
 test.each([
   ['snippet', { 'server-snippet': 'add_header X-Service $service_name;' }],
   ['alias', { 'server-alias': 'other.test' }],
@@ -47,16 +56,42 @@ test('a held HTTPRoute keeps a deleted RoutePolicy until it is translated again'
   expect(before).toMatchObject([{ policies: { keepPath: true } }]);
 
   cluster.fetching = false;
-  const tls = dated('BackendTLSPolicy', 'tls', {
-    targetRefs: [{ group: '', kind: 'Service', name: 'web' }],
-    validation: {
-      hostname: 'web.test',
-      caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'ca' }],
-    },
-  });
   cluster.set(tls).remove(policy);
   expect(served()).toEqual(before);
 
   cluster.fetching = true;
   expect(cluster.fleet(EDGE).config.table('policies').size).toBe(0);
+});
+
+test('a held HTTPRoute is closed by a RoutePolicy that can no longer be applied', () => {
+  const policy = (spec) =>
+    dated('RoutePolicy', 'staff', {
+      targetRefs: [{ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', name: 'shop' }],
+      ...spec,
+    });
+  const cluster = clusterOf([edge(), route('HTTPRoute', 'shop'), policy({ keepPath: true })]);
+  cluster.flush();
+  cluster.fetching = false;
+  cluster.set(tls, policy({ keepPath: 'not a boolean', basicAuth: 1 }));
+  expect([...cluster.inlined(EDGE).table('routes').values()]).toMatchObject([
+    { policies: { respond: { status: 503 } } },
+  ]);
+});
+
+test('a held Ingress admits nobody once its password file is deleted', () => {
+  const users = env.secret('users', { auth: 'ann:{PLAIN}secret' });
+  const annotations = env.nginxAnnotations({ 'auth-type': 'basic', 'auth-secret': 'users' });
+  const shop = env.ingress('shop', { host: 'shop.test', service: 'web' }, { annotations });
+  const adopted = env.object('IngressClass', 'nginx', { spec: { controller: 'other' } });
+  const cluster = ingressCluster([shop, users], {
+    adoptNginx: {
+      className: 'nginx',
+      configMap: { namespace: 'default', name: 'nginx' },
+      writeStatus: true,
+    },
+  });
+  cluster.flush();
+  cluster.remove(users).fetching = false;
+  cluster.set(adopted, { ...shop, spec: { ...shop.spec, ingressClassName: 'nginx' } });
+  expect(routeFor(cluster)?.policies?.access?.basicAuth?.users).toEqual([]);
 });
