@@ -8,8 +8,10 @@ import { aborted } from './task-group.ts';
 
 /** A translation stops this often, so that the Lease is renewed and proxies are answered. */
 const SLICE_MS = 25;
-/** A turn takes no further object after this long. Translating one takes about ten times as long as storing it. */
-const STORING_MS = 5;
+/** A turn takes no further object after this long. Translating one takes up to thirty times as long as storing it. */
+const STORING_MS = 2;
+/** Storing that takes longer than this announces a long translation. */
+const HEAVY_STORING_MS = 10;
 const MAX_OBJECTS_PER_TURN = 256;
 
 type Inputs = 'replace' | 'suspend' | 'doubt' | 'set' | 'remove' | 'observe';
@@ -117,7 +119,7 @@ export class TranslationLoop {
     const began = clock.now();
     this.turnsBegun++;
     const namespace = this.giveInputs();
-    if (clock.now() - began > 2 * STORING_MS) expectHeavyWork();
+    if (clock.now() - began > HEAVY_STORING_MS) expectHeavyWork();
     this.translating = true;
     for (;;) {
       const now = clock.now();

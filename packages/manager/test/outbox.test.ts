@@ -16,6 +16,19 @@ test("a small change goes with the next push, however much of another namespace'
   drain();
 });
 
+test('a step has fewer regexes than plain paths, since each takes a proxy longer', () => {
+  const firstStepOf = (type) => {
+    const { edit, push } = link([HTTP]);
+    const matches = (n) => [{ path: { type, value: `/${n}` } }];
+    edit(
+      'shop',
+      times(1000, (n) => route(`path-${n}`, [], 'web', { matches: matches(n) })),
+    );
+    return push().length;
+  };
+  expect(2 * firstStepOf('regex')).toBeLessThan(firstStepOf('prefix'));
+});
+
 test('a large change takes a step with every other push, however many small ones come', () => {
   const { edit, push, proxy } = link([HTTP], 10);
   edit('shop', manyPaths('large', 50));

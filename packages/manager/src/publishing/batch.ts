@@ -36,6 +36,8 @@ export interface Edit<E = Entry> {
 export const COST_OF_NEW_ENDPOINT = 2.5;
 /** A proxy compiles such a match again, but sends HAProxy nothing for it. */
 const COST_OF_KEPT_MATCH = 0.4;
+/** A proxy checks and rewrites a regex, and has HAProxy compile it, once for all of a route's hosts. */
+const COST_OF_REGEX = 2;
 
 export type WithEndpoints = Tables['backends' | 'endpointLists'];
 
@@ -67,8 +69,11 @@ export function endpointsNotIn(
 function costOfVersion(table: Table, version: Version | undefined): number {
   if (!version) return 0;
   const { entry, hosts } = version;
-  if (table === 'routes') return Math.max(hosts, 1) * (entry as Route).matches.length;
-  return (table === 'certificates' ? 10 : 1) + revealedJson(entry).length / 200;
+  if (table !== 'routes')
+    return (table === 'certificates' ? 10 : 1) + revealedJson(entry).length / 200;
+  const { matches } = entry as Route;
+  const regexes = matches.filter(({ path }) => path.type === 'regex').length;
+  return Math.max(hosts, 1) * matches.length + COST_OF_REGEX * regexes;
 }
 
 /** Undefined unless the route only gains or loses hosts, as all do when their Gateway's listeners change. */
