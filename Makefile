@@ -27,10 +27,11 @@ generate: packages tools
 	tsx packages/manager/scripts/generate-chart.ts
 	scripts/isolated.sh node --import tsx packages/cli/scripts/generate-schemas.ts
 
-# GOGC spares each API server much of the garbage collection of its start.
+# GOGC spares each API server much of the garbage collection of its start. Tests wait for nearly
+# half of their time, so three workers suit two cores.
 test: build tools
 	@scripts/setup.sh releases services
-	@GOGC=400 scripts/isolated.sh $(JEST) --maxWorkers 2 --testSequencer ./scripts/test-order.js $(or $(T),packages/ envtest/ bench/)
+	@GOGC=400 scripts/isolated.sh $(JEST) --maxWorkers 3 --testSequencer ./scripts/test-order.js $(or $(T),packages/ envtest/ bench/)
 
 # The proxy's tests on the other lines of HAProxy that it supports.
 test-haproxies:

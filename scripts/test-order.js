@@ -1,5 +1,5 @@
 // Jest starts the largest files first, but the longest are those that wait on a real API server.
-// Starting with those keeps both workers busy to the end.
+// Starting with those keeps all workers busy to the end.
 const isSlow = ({ path }) => /\/envtest\/test\/|\/test\/cluster\//.test(path);
 
 /** @public Jest loads it, as the Makefile asks. */
