@@ -101,7 +101,7 @@ export function readOptions(args: string[]): Options {
       certificates: { type: 'string', default: '2000' },
       'listener-sets': { type: 'string', default: '2500' },
       proxies: { type: 'string', default: '20' },
-      'soak-minutes': { type: 'string', default: '20' },
+      'soak-minutes': { type: 'string', default: '60' },
       save: { type: 'boolean', default: false },
     },
   });

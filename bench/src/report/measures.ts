@@ -147,8 +147,8 @@ export const MEASURES: readonly Measure[] = [
     scenario: 'soak',
     show: (read, result) => `${drifts(result).map(change).join('; ')} in ${read('minutes')} min`,
     target: target(
-      `${change(MOST_DRIFT)} in 20 min`,
-      (read, result) => read('minutes') >= 20 && drifts(result).every((d) => d <= MOST_DRIFT),
+      `${change(MOST_DRIFT)} in an hour`,
+      (read, result) => read('minutes') >= 60 && drifts(result).every((d) => d <= MOST_DRIFT),
     ),
   },
   {
