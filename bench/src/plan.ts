@@ -60,6 +60,14 @@ const JOBS = {
   soak,
 };
 
+/**
+ * Earlier connections keep their ports for a minute. With 5,000 pools to the same address, the kernel
+ * would spend its time looking for free ones, or find none.
+ */
+async function withNewBackend(cluster: Cluster): Promise<Cluster> {
+  return { ...cluster, backend: await startBackend() };
+}
+
 /** Scenarios that one contender runs in turn on one site, each with processes of its own. */
 interface Stage extends Omit<Subject, 'scenario'> {
   readonly contender: ControllerName;
@@ -221,7 +229,8 @@ export class Plan {
     const { contender, kind, routes, shape, seed } = stage;
     const subjects = this.#stageSubjects(stage);
     await this.recorder.attempt(subjects, async () => {
-      const site = await Site.open(await cluster(), CONTENDERS[contender], kind, shape);
+      const own = await withNewBackend(await cluster());
+      const site = await Site.open(own, CONTENDERS[contender], kind, shape);
       if (!stage.cluster) site.leaveNoTrace();
       if (seed !== 'none') await site.seed(routes, { withStatus: seed !== 'without status' });
       for (const subject of subjects) {
@@ -235,9 +244,7 @@ export class Plan {
   async #runRace(race: Race, cluster: Cluster): Promise<void> {
     const subjects = this.#raceSubjects(race);
     await this.recorder.attempt(subjects, async () => {
-      // The last race's connections keep their ports for a minute. With 5,000 pools to the same
-      // address, the kernel would spend its time looking for free ones.
-      const own = { ...cluster, backend: await startBackend() };
+      const own = await withNewBackend(cluster);
       const site = await Site.open(own, holdfast, kindOf(race.shape), race.shape);
       site.leaveNoTrace();
       await site.seed(race.routes);
