@@ -19,7 +19,7 @@ RUN --mount=type=cache,target=/src/node_modules,sharing=locked \
 
 FROM ${BASE}
 RUN apt-get update -qq \
- && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends haproxy ca-certificates \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends haproxy libjemalloc2 ca-certificates \
  && apt-get clean && rm -rf /var/lib/apt/lists/* \
  && install -d -o 65532 -g 65532 /var/lib/holdfast \
  && ln -s ../lib/holdfast/dist/holdfast.js /usr/local/bin/holdfast
@@ -27,6 +27,10 @@ COPY image/holdfast-proxy-pod.sh /usr/local/bin/holdfast-proxy-pod
 COPY package.json LICENSE /usr/local/lib/holdfast/
 COPY --from=build /src/dist /usr/local/lib/holdfast/dist
 ENV NODE_ENV=production
+# glibc would keep much of the memory that Node frees after a start. jemalloc's thread gives it back,
+# which it cannot do with huge pages. HAProxy gets an environment of its own from the agent.
+ENV LD_PRELOAD=libjemalloc.so.2
+ENV MALLOC_CONF=background_thread:true,dirty_decay_ms:5000,narenas:1,thp:never
 USER 65532:65532
 ENTRYPOINT ["holdfast"]
 CMD ["--help"]

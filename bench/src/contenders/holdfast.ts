@@ -8,6 +8,7 @@ import {
   isAdopted,
 } from '../cluster/routes.ts';
 import type { Contender, Site } from '../cluster/site.ts';
+import { asInImage } from './image.ts';
 import type { Door, Running } from './running.ts';
 
 export interface Product extends Running {
@@ -33,6 +34,7 @@ export async function startManager(
       })
     : [];
   const manager = await env.startManager({
+    ...asInImage(),
     kubeconfig,
     proxies: { [fleet]: proxies },
     args: ['--publish-address', env.PUBLISH_ADDRESS, ...adoption, ...args],
@@ -63,7 +65,7 @@ export async function startHoldfast(
   site: Site,
   managerOptions?: Partial<env.ManagerOptions>,
 ): Promise<Product> {
-  const proxy = await env.spawnProxy();
+  const proxy = await env.spawnProxy(asInImage());
   const manager = await startManager(site, [proxy], managerOptions);
   await untilReady(proxy, manager);
   const parts = (): Record<string, number[]> => ({

@@ -4,6 +4,7 @@ import { hostOf, PATH } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import type { Running } from '../contenders/running.ts';
 import { doorOf, startHoldfast, startManager, untilReady } from '../contenders/holdfast.ts';
+import { asInImage } from '../contenders/image.ts';
 import { churnEndpoints } from '../load/churn.ts';
 import { Probe } from '../load/probe.ts';
 import type { Options } from '../options.ts';
@@ -103,7 +104,7 @@ export async function tenfold(site: Site, { samples }: Options): Promise<Values>
 
 export async function fanOut(site: Site, options: Options): Promise<Values> {
   const proxies: env.Proxy[] = [];
-  while (proxies.length < options.proxies) proxies.push(await env.startProxy());
+  while (proxies.length < options.proxies) proxies.push(await env.startProxy(asInImage()));
   const manager = await startManager(site, proxies);
   for (const proxy of proxies) await untilReady(proxy, manager);
   const ports = proxies.map((proxy) => doorOf(site, proxy).port);

@@ -6,6 +6,7 @@ import { hostOf } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import { entriesIn, startAdminRelay } from '../contenders/admin-relay.ts';
 import { doorOf, startManager, untilReady } from '../contenders/holdfast.ts';
+import { asInImage } from '../contenders/image.ts';
 import { ask } from '../load/probe.ts';
 import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';
@@ -28,7 +29,7 @@ function allowing(client: string): Record<string, string> {
 }
 
 async function createAndEdit(site: Site, paths: readonly string[]): Promise<Values> {
-  const proxy = await env.startProxy();
+  const proxy = await env.startProxy(asInImage());
   const relay = await startAdminRelay(proxy);
   const manager = await startManager(site, [relay]);
   await untilReady(proxy, manager);

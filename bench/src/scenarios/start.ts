@@ -5,6 +5,7 @@ import { selfSigned } from '../cluster/certificates.ts';
 import { hostOf } from '../cluster/routes.ts';
 import type { Site } from '../cluster/site.ts';
 import { doorOf, startHoldfast, untilReady } from '../contenders/holdfast.ts';
+import { asInImage } from '../contenders/image.ts';
 import type { Running } from '../contenders/running.ts';
 import { ask, requireServed } from '../load/probe.ts';
 import type { Options } from '../options.ts';
@@ -46,7 +47,7 @@ export async function newProxy(site: Site, { rounds }: Options): Promise<Values>
     await proxy.killHaproxy();
     rmSync(proxy.stateDir, { recursive: true });
     const elapsed = startClock();
-    proxy = await env.replaceProxy(proxy);
+    proxy = await env.replaceProxy(proxy, asInImage());
     await untilReady(proxy, manager);
     starts.push(elapsed());
     await requireServed(doorOf(site, proxy), site.routes);

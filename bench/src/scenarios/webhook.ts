@@ -3,6 +3,7 @@ import { startClock, until } from '../clock.ts';
 import { route } from '../cluster/routes.ts';
 import { Site } from '../cluster/site.ts';
 import { startManager, untilReady } from '../contenders/holdfast.ts';
+import { asInImage } from '../contenders/image.ts';
 import type { Options } from '../options.ts';
 import type { Values } from '../results.ts';
 import { evenly, median, percentile } from '../statistics.ts';
@@ -30,7 +31,7 @@ export async function webhook(routes: Site, { samples }: Options): Promise<Value
   await ingresses.seedBeside(routes);
   const port = await env.freePort();
   await routes.api.apply(env.webhookConfiguration(port));
-  const proxy = await env.spawnProxy();
+  const proxy = await env.spawnProxy(asInImage());
   const args = ['--webhook-listen', `127.0.0.1:${port}`];
   const manager = await startManager(routes, [proxy], { args });
   await untilReady(proxy, manager);

@@ -98,6 +98,11 @@ test('a proxy runs HAProxy 3.0 as non-root, with no capabilities, token or writa
   );
 });
 
+test('a manager allocates with jemalloc, whose thread gives memory back', async () => {
+  const [manager] = await release.managers();
+  expect(await e2e.inPod(manager!, 'cat /proc/1/task/*/comm')).toContain('jemalloc_bg_thd');
+});
+
 test('once the Gateway API arrives, two Gateways on port 80 serve from their own addresses', async () => {
   await e2e.installGatewayApi();
   gateways = await Promise.all([Site.behindGateway(release), Site.behindGateway(release)]);
