@@ -4,7 +4,6 @@ import { kindOf, type Shape } from './cluster/routes.ts';
 import { Site } from './cluster/site.ts';
 import { holdfast } from './contenders/holdfast.ts';
 import { traefik } from './contenders/traefik.ts';
-import { startBackend } from './load/haproxy.ts';
 import {
   CONTROLLERS,
   type Case,
@@ -59,14 +58,6 @@ const JOBS = {
   'listener-sets': giving(listenerSets),
   soak,
 };
-
-/**
- * Earlier connections keep their ports for a minute. With 5,000 pools to the same address, the kernel
- * would spend its time looking for free ones, or find none.
- */
-async function withNewBackend(cluster: Cluster): Promise<Cluster> {
-  return { ...cluster, backend: await startBackend() };
-}
 
 /** Scenarios that one contender runs in turn on one site, each with processes of its own. */
 interface Stage extends Omit<Subject, 'scenario'> {
@@ -229,8 +220,7 @@ export class Plan {
     const { contender, kind, routes, shape, seed } = stage;
     const subjects = this.#stageSubjects(stage);
     await this.recorder.attempt(subjects, async () => {
-      const own = await withNewBackend(await cluster());
-      const site = await Site.open(own, CONTENDERS[contender], kind, shape);
+      const site = await Site.open(await cluster(), CONTENDERS[contender], kind, shape);
       if (!stage.cluster) site.leaveNoTrace();
       if (seed !== 'none') await site.seed(routes, { withStatus: seed !== 'without status' });
       for (const subject of subjects) {
@@ -244,8 +234,7 @@ export class Plan {
   async #runRace(race: Race, cluster: Cluster): Promise<void> {
     const subjects = this.#raceSubjects(race);
     await this.recorder.attempt(subjects, async () => {
-      const own = await withNewBackend(cluster);
-      const site = await Site.open(own, holdfast, kindOf(race.shape), race.shape);
+      const site = await Site.open(cluster, holdfast, kindOf(race.shape), race.shape);
       site.leaveNoTrace();
       await site.seed(race.routes);
       const contenders = new Set(subjects.map(({ contender }) => contender));

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as env from '@holdfast/envtest';
-import { startBackend, type Backend } from '../load/haproxy.ts';
 import { Etcd } from './etcd.ts';
 
 /** The API server holds each create for 2 s while a CRD is younger than this. */
@@ -9,7 +8,6 @@ const YOUNG_CRD_MILLISECONDS = 5000;
 export interface Cluster {
   readonly controlPlane: env.ControlPlane;
   readonly etcd: Etcd;
-  readonly backend: Backend;
 }
 
 /** By default it has every CRD of the Gateway API's standard channel. */
@@ -18,5 +16,5 @@ export async function startCluster(gatewayApi?: env.GatewayApiOptions): Promise<
   await env.installGatewayApi(controlPlane.api, gatewayApi);
   await env.installHoldfastCrds(controlPlane.api);
   await sleep(YOUNG_CRD_MILLISECONDS);
-  return { controlPlane, etcd: new Etcd(controlPlane.etcd.port), backend: await startBackend() };
+  return { controlPlane, etcd: new Etcd(controlPlane.etcd.port) };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as env from '@holdfast/envtest';
 import { until } from '../clock.ts';
 import type { Running } from '../contenders/running.ts';
+import { startBackend, type Backend } from '../load/haproxy.ts';
 import type { ControllerName, RouteKind } from '../options.ts';
 import { selfSigned } from './certificates.ts';
 import type { Cluster } from './cluster.ts';
@@ -57,6 +58,7 @@ export class Site implements routes.RouteStyle {
 
   private constructor(
     readonly cluster: Cluster,
+    readonly backend: Backend,
     readonly contender: Contender,
     readonly kind: RouteKind,
     readonly shape: routes.Shape,
@@ -72,7 +74,9 @@ export class Site implements routes.RouteStyle {
     kind: RouteKind,
     shape: routes.Shape = 'plain',
   ): Promise<Site> {
-    const site = new Site(cluster, contender, kind, shape);
+    // Earlier connections keep their ports for a minute. With 5,000 pools to an earlier site's
+    // backend, the kernel would spend its time looking for free ones, or find none.
+    const site = new Site(cluster, await startBackend(), contender, kind, shape);
     await site.api.apply(env.object('Namespace', site.namespace), site.#parents);
     if (routes.hasTls(shape) && shape !== 'own-certificate')
       await site.certify(routes.WILDCARD_SECRET, '*');
@@ -104,8 +108,8 @@ export class Site implements routes.RouteStyle {
     await this.api.apply(env.tlsSecret(`${this.namespace}/${name}`, certificate));
   }
 
-  async addService(name: string, address = this.cluster.backend.address): Promise<void> {
-    const endpoint = { address, port: this.cluster.backend.port };
+  async addService(name: string, address = this.backend.address): Promise<void> {
+    const endpoint = { address, port: this.backend.port };
     // Headless, since the API server takes longer to allocate an address than to do all the rest.
     const objects = env.serviceFor(`${this.namespace}/${name}`, endpoint, {
       spec: { clusterIP: 'None' },
@@ -116,7 +120,7 @@ export class Site implements routes.RouteStyle {
   async add(name: string): Promise<void> {
     await this.addService(name);
     if (this.shape === 'weights')
-      await this.addService(routes.secondService(name), this.cluster.backend.otherAddress);
+      await this.addService(routes.secondService(name), this.backend.otherAddress);
     await this.api.create(this.route(name));
     if (this.shape === 'limits') await this.api.create(limitsPolicy(this, name));
   }

@@ -40,7 +40,7 @@ function location(shape: routes.Shape): string {
 }
 
 /** As in ingress-nginx, all routes share one upstream, which pools connections by address. */
-function upstream({ shape, cluster: { backend } }: Site): string {
+function upstream({ shape, backend }: Site): string {
   const { first, second } = routes.WEIGHTS;
   const other = `server ${backend.otherAddress}:${backend.port} weight=${second};`;
   return `upstream backend {

@@ -98,7 +98,7 @@ function mapFile(entries: readonly string[]): string {
   return file;
 }
 
-function backends({ routes: names, shape, cluster: { backend } }: Site): string[] {
+function backends({ routes: names, shape, backend }: Site): string[] {
   const one = (name: string, address: string): string =>
     `backend ${name}\n  server only ${address}:${backend.port}`;
   return names.flatMap((name) => [

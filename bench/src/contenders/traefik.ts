@@ -78,7 +78,7 @@ function ruleOf(name: string, shape: routes.Shape): string {
   ].join(' && ');
 }
 
-function httpConfig({ routes: names, shape, cluster: { backend } }: Site): object {
+function httpConfig({ routes: names, shape, backend }: Site): object {
   const middlewares = MIDDLEWARES[shape];
   const first = { url: `http://${backend.address}:${backend.port}` };
   const weighted = [

@@ -50,7 +50,7 @@ const moved = new WeakMap<Site, Set<string>>();
 
 /** Moves the endpoint of one standing route after another to the address that it does not have. */
 export function churnEndpoints(site: Site, perSecond: number): Churn {
-  const { address, otherAddress } = site.cluster.backend;
+  const { address, otherAddress } = site.backend;
   const away = moved.get(site) ?? new Set();
   moved.set(site, away);
   return startChurn(perSecond, (index) => {

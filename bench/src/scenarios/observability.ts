@@ -40,7 +40,7 @@ async function compare(
   observed: Product,
   options: Options,
 ): Promise<Values> {
-  divideCores([plain, observed].flatMap(pidsOf), site.cluster.backend.pids);
+  divideCores([plain, observed].flatMap(pidsOf), site.backend.pids);
   const proxies = new Map([
     ['bare', plain],
     ['Holdfast', observed],

@@ -28,7 +28,7 @@ async function seenByBackend(door: Door, name: string, credentials = {}): Promis
 
 /** Throws unless the route of this name does all that the site's shape asks of it. */
 export async function provePolicies(site: Site, door: Door, name: string): Promise<void> {
-  const { shape, cluster } = site;
+  const { shape, backend } = site;
   const statusOf = async (extras: Parameters<typeof ask>[2]): Promise<number> =>
     (await ask(door, name, extras)).status;
   requireEqual("Another path's status", await statusOf({ path: '/other' }), 404);
@@ -55,7 +55,7 @@ export async function provePolicies(site: Site, door: Door, name: string): Promi
     requireEqual('The status without a login', await statusOf({}), 401);
   }
   if (shape === 'weights') {
-    const unseen = new Set([cluster.backend.address, cluster.backend.otherAddress]);
+    const unseen = new Set([backend.address, backend.otherAddress]);
     for (let tries = 0; tries < MOST_TRIES && unseen.size > 0; tries++)
       unseen.delete((await seenByBackend(door, name)).get('address') ?? '');
     requireEqual('The number of backends that got no request', unseen.size, 0);

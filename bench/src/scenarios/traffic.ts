@@ -63,7 +63,7 @@ function scattered(names: readonly string[]): string[] {
 
 /** Loads all proxies at the same time, so that a slow spell of the machine hits all alike. */
 function simultaneously(startLoad: StartLoad, hostsAmong: (routes: number) => number): Method {
-  return async ({ routes, credentials, cluster: { backend } }, proxies, lengths) => {
+  return async ({ routes, credentials, backend }, proxies, lengths) => {
     const names = scattered(evenly(routes, hostsAmong(routes.length)));
     const seenBefore = await backend.requestsSoFar();
     const loaded = await forAll(proxies, async (proxy) => ({
@@ -155,7 +155,7 @@ export async function startContenders(
   site: Site,
   contenders: readonly ContenderName[],
 ): Promise<Proxies> {
-  const { backend } = site.cluster;
+  const { backend } = site;
   const proxies = await forAll(
     contenders.map((name) => [name, STARTS[name]] as const),
     async (start): Promise<Running> => {

@@ -10,6 +10,11 @@ export const hostPattern = z
   .regex(new RegExp(`^(?:\\*\\*|(?:\\*\\*?\\.)?${DNS_NAME_SOURCE})$`));
 export type HostPattern = z.infer<typeof hostPattern>;
 
+/** Equal for two hosts of routes only if they take the same requests. */
+export function hostId({ table, pattern }: { table: string; pattern: HostPattern }): string {
+  return `${table} ${pattern}`;
+}
+
 /** Every pattern that matches a lower-case host, the most specific first. */
 export function patternsMatching(host: string): HostPattern[] {
   const labels = host.split('.');

@@ -1,6 +1,7 @@
 // Which entries of a config must be served for an object to be live. An Ingress, for example, needs
 // its routes, their backends, the listeners that lead to them, and those listeners' certificates.
 import {
+  hostId,
   patternsMatching,
   SETTINGS_KEY,
   type Listener,
@@ -84,9 +85,7 @@ function hostsOf(config: ProxyConfig, routes: readonly Route[]): Route['hosts'] 
 
 function listenersOfRoutes(config: ProxyConfig, routes: readonly Route[]): string[] {
   const listeners = [...config.table('listeners')];
-  const hosts = new Map(
-    hostsOf(config, routes).map((host) => [`${host.table} ${host.pattern}`, host]),
-  );
+  const hosts = new Map(hostsOf(config, routes).map((host) => [hostId(host), host]));
   return [...hosts.values()].flatMap(({ table, pattern }) =>
     listenersFor(
       pattern,

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   entryId,
   hostBreadth,
+  hostId,
   revealedJson,
   type Change,
   type Endpoint,
@@ -81,7 +82,7 @@ function costOfRehosting({ before, after }: Edit<Route>): number | undefined {
   if (!before || !after || before.hosts === after.hosts) return undefined;
   const [{ hosts: old, ...restOfOld }, { hosts: fresh, ...rest }] = [before.entry, after.entry];
   if (rest.hostList || !isDeepStrictEqual(restOfOld, rest)) return undefined;
-  const all = new Set([...old, ...fresh].map(({ table, pattern }) => `${table} ${pattern}`)).size;
+  const all = new Set([...old, ...fresh].map(hostId)).size;
   const kept = old.length + fresh.length - all;
   return (all - kept + COST_OF_KEPT_MATCH * kept) * rest.matches.length;
 }

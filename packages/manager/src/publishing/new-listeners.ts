@@ -6,7 +6,7 @@
 //   they get their hosts on port 81
 //   port 81 opens                     any sooner, and / would take the requests for /admin
 import { isDeepStrictEqual } from 'node:util';
-import { patternsMatching, type PathMatch, type Route } from '@holdfast/config';
+import { hostId, patternsMatching, type PathMatch, type Route } from '@holdfast/config';
 import { Batch, idOf, tablesOnly, type Edit } from './batch.ts';
 
 type Hosts = Route['hosts'];
@@ -22,8 +22,6 @@ function hostsOf(batch: Batch, edit: Edit<Route>, side: 'before' | 'after'): Hos
   const list = batch.edits.get(idOf({ table: 'hostLists', key: hostList }));
   return [...hosts, ...((list as Edit<{ hosts: Hosts }> | undefined)?.[side]?.entry.hosts ?? [])];
 }
-
-const hostId = ({ table, pattern }: Hosts[number]): string => `${table} ${pattern}`;
 
 const ANY_SEGMENT = '/';
 

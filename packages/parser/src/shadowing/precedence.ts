@@ -5,6 +5,7 @@
 // groups that have the host, or at those that have the match, whichever are fewer.
 import {
   comparablePath,
+  hostId,
   type HostList,
   type Match,
   type Route,
@@ -20,9 +21,6 @@ interface Group {
   readonly hosts: ReadonlySet<string>;
   readonly firstByMatch: Map<string, Entry>;
 }
-
-const hostKeys = (hosts: HostList['hosts']): string[] =>
-  hosts.map(({ table, pattern }) => `${table} ${pattern}`);
 
 const inAnyOrder = (conditions: readonly ValueMatch[] = []): string[] =>
   conditions.map(({ name, type, value }) => `${name} ${type} ${value}`).sort();
@@ -83,7 +81,7 @@ export class Precedence {
   }
 
   #groupsOf({ hosts, hostList }: Route): Group[] {
-    const own = this.#group(hostKeys(hosts).join('\n'), hosts);
+    const own = this.#group(hosts.map(hostId).join('\n'), hosts);
     if (hostList === undefined) return [own];
     const listed = this.hostLists.get(hostList)?.hosts ?? [];
     return [own, this.#group(`\n${hostList}`, listed)];
@@ -92,7 +90,7 @@ export class Precedence {
   #group(id: string, hosts: HostList['hosts']): Group {
     const known = this.#groups.get(id);
     if (known) return known;
-    const group: Group = { hosts: new Set(hostKeys(hosts)), firstByMatch: new Map() };
+    const group: Group = { hosts: new Set(hosts.map(hostId)), firstByMatch: new Map() };
     this.#groups.set(id, group);
     for (const host of group.hosts) append(this.#byHost, host, group);
     return group;

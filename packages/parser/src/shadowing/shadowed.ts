@@ -8,9 +8,8 @@ import type { HostList, Route } from '@holdfast/config';
 import type { FleetId, ObjectRef, Problem, Translator } from '../contract.ts';
 import { describeRef } from '../describe-ref.ts';
 import { isKind } from '../kinds.ts';
+import { some } from '../some.ts';
 import { Precedence, type Entry } from './precedence.ts';
-
-const MOST_NAMED = 3;
 
 export interface Shadowed {
   readonly object: ObjectRef;
@@ -93,15 +92,12 @@ function* losersOf(fleets: readonly Routing[]): Generator<void, Map<string, Lose
 function toProblem({ object, field, winners }: Loser): Problem {
   const [first] = winners.values();
   const other = first && refOf(first);
-  const named = [...winners.keys()].sort().slice(0, MOST_NAMED).join(', ');
-  const others = winners.size - MOST_NAMED;
-  const more = others > 0 ? ` and ${others.toLocaleString('en')} more` : '';
   return {
     severity: 'warning',
     reason: 'RuleShadowed',
     ...(other && describeRef(other) !== describeRef(object) && { subject: { object: other } }),
     field,
-    message: `it never gets a request, since the same host and match go to ${named}${more}`,
+    message: `it never gets a request, since the same host and match go to ${some([...winners.keys()].sort())}`,
     fix: 'Remove this rule, or change its host or its match. The older object wins a tie, then the first by name, then the earlier rule.',
   };
 }
