@@ -174,6 +174,7 @@ export async function startRouter({
     haproxy,
     helperSocket: context.helperSocket,
     ports,
+    command,
     edit,
     apply,
     /** Adds thousands of routes over one connection, and asks nothing about their regexes. */

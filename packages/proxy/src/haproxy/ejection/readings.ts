@@ -18,6 +18,11 @@ const BUSY_STREAMS: Listing = {
   row: /^0x[\da-f]+: key=/,
 };
 
+/** A copy, since a part of a reply would keep all of it in memory while the backend is watched. */
+function backendIn(key: string): string {
+  return Buffer.from(key.slice(0, ID_LENGTH)).toString();
+}
+
 /** The backends that have had traffic lately, each with whether it was seen to answer with a 5xx. */
 export async function takeBusyBackends(runtime: Runtime): Promise<Map<string, boolean>> {
   const [notes, streams] = await Promise.all([
@@ -25,9 +30,9 @@ export async function takeBusyBackends(runtime: Runtime): Promise<Map<string, bo
     runtime.list(BUSY_STREAMS),
   ]);
   const busy = new Map<string, boolean>();
-  for (const [, key = ''] of streams) busy.set(key.slice('key='.length).slice(0, ID_LENGTH), false);
+  for (const [, key = ''] of streams) busy.set(backendIn(key.slice('key='.length)), false);
   for (const [, id = '', status] of notes) {
-    const backend = id.slice(0, ID_LENGTH);
+    const backend = backendIn(id);
     busy.set(backend, busy.get(backend) === true || Number(status) >= 500);
   }
   // Two threads may note a backend at once, and the first deletion then takes both entries.

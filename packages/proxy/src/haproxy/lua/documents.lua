@@ -5,7 +5,16 @@ local text = require("text")
 
 local documents = {}
 
-local decoded = Cache.of_config(4096)
+-- Documents are weighed, since each change of a backend's endpoints makes a new list of them all.
+local GENERATION_BYTES = 2 * 1024 * 1024
+local OVERHEAD_BYTES = 256
+
+local lengths = setmetatable({}, { __mode = "k" })
+local decoded = Cache.of_config(GENERATION_BYTES, function(document)
+  return lengths[document] + OVERHEAD_BYTES
+end)
+-- A plan keeps its steps after the cache has dropped them. Other plans must not get copies of those.
+local in_memory = setmetatable({}, { __mode = "v" })
 
 local function decode(next_token)
   local kind, payload = next_token()
@@ -40,12 +49,19 @@ local function read(id)
     local continues = chunk:sub(-1) == "~"
     chunks[#chunks + 1] = continues and chunk:sub(1, -2) or chunk
   until not continues
-  return decode(table.concat(chunks):gmatch("(%l)([^!]*)!"))
+  local encoded = table.concat(chunks)
+  local document = decode(encoded:gmatch("(%l)([^!]*)!"))
+  in_memory[id], lengths[document] = document, #encoded
+  return document
+end
+
+local function find(id)
+  return in_memory[id] or read(id)
 end
 
 -- Nil if the document has been deleted.
 function documents.get(id)
-  return decoded:get(id, read)
+  return decoded:get(id, find)
 end
 
 return documents

@@ -9,9 +9,11 @@ local helper = {}
 local SOCKET = constants.text("HELPER_SOCKET")
 local TIMEOUT_SECONDS = 30
 local ANSWERS_PER_TENANT = 2048
+-- So long at least, a tenant that asks nothing keeps its answers. Its namespace may be gone.
+local IDLE_SECONDS = 600
 
 -- Each tenant has a cache of its own, so that none can push out another's answers.
-local caches = Cache.of_config(4096)
+local caches = Cache.new(1, IDLE_SECONDS)
 
 local function new_cache()
   return Cache.new(ANSWERS_PER_TENANT)
