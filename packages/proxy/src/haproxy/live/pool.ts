@@ -17,7 +17,7 @@ export class Pool {
   /** The slot that has been free the longest comes first. */
   readonly free = new Set<Slot>();
 
-  /** By namespace, how many slots it has taken since the worker started. */
+  /** By namespace, how many slots it has taken since the worker started, and not given back. */
   readonly #taken = new Map<string, number>();
 
   take(namespace: string): Slot | undefined {
@@ -26,6 +26,13 @@ export class Pool {
     this.free.delete(slot);
     this.#taken.set(namespace, (this.#taken.get(namespace) ?? 0) + 1);
     return slot;
+  }
+
+  giveBack(slot: Slot, namespace = ''): void {
+    this.free.add(slot);
+    const taken = this.#taken.get(namespace) ?? 0;
+    if (taken > 1) this.#taken.set(namespace, taken - 1);
+    else this.#taken.delete(namespace);
   }
 
   /** The namespace that has taken the most, and so pays for the reload when the pool runs low. */

@@ -261,9 +261,9 @@ export class Slots {
 
   free(emptied: readonly Slot[]): void {
     for (const slot of emptied) {
+      this.#pools.get(slot.pool)?.giveBack(slot, slot.source?.namespace);
       slot.source = undefined;
       this.#vacated.delete(slot);
-      this.#pools.get(slot.pool)?.free.add(slot);
     }
   }
 
