@@ -1,6 +1,7 @@
 // Policies as entries of their own, which routes name in `uses`.
-import { policies as schema, type Change, type Policies } from '@holdfast/config';
+import { policies as schema, Redacted, type Change, type Policies } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
+import { HelperMaterials } from '../../src/haproxy/helper/materials.ts';
 import { Routing } from '../../src/haproxy/routing/index.ts';
 import { removed, route, settings } from '../engine/entries.ts';
 import { startBackends, startRouter } from '../routing/router.ts';
@@ -140,6 +141,34 @@ test("a policy's size and its routes' number add up in the maps, and an edit tou
   routing.apply(paths.map(([, key]) => removed('routes', key)));
   for (const map of ['documents', 'policies', 'values'] as const)
     expect(routing.entries(map).size).toBe(0);
+});
+
+test('a long list is not copied for each route that adds a list of its own', () => {
+  const deny = Array.from({ length: 2000 }, (_, index) => `10.${index >> 8}.${index & 255}.1/32`);
+  const routes = Array.from({ length: 100 }, (_, index) => [
+    policy(`own${index}`, allow(`192.0.2.${index}/32`)),
+    rule(`r${index}`, { path: prefix(`/${index}`), uses: ['blocked', `own${index}`] }),
+  ]);
+  const edits = new Routing().apply([policy('blocked', { access: { deny } }), ...routes.flat()]);
+  expect(edits.length).toBeLessThan(3000);
+});
+
+test('a password file is held and hashed once, however many policies have it', () => {
+  let reads = 0;
+  const users = Array.from({ length: 1000 }, (_, index) => ({
+    get name() {
+      reads++;
+      return `user-${index}`;
+    },
+    hash: new Redacted('{PLAIN}open'),
+  }));
+  const changes = Array.from({ length: 100 }, (_, index) => [
+    policy(`p${index}`, { access: { basicAuth: { realm: `Site ${index}`, users } } }),
+    rule(`r${index}`, { path: prefix(`/${index}`), uses: [`p${index}`] }),
+  ]).flat();
+  expect(new Routing().apply(changes).length).toBeLessThan(1000);
+  expect(new HelperMaterials().add(changes)).toHaveLength(users.length);
+  expect(reads).toBeLessThan(5 * users.length);
 });
 
 test('a route never has its new backend with its old policy, or the reverse', async () => {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  entryId,
   isTooSlow,
   reveal,
   revealedJson,
@@ -7,6 +8,7 @@ import {
   type Policies,
   type User,
 } from '@holdfast/config';
+import { onceEach } from '../once-each.ts';
 import { hashId, loginId, storeId } from '../routing/ids.ts';
 import { Uses } from '../wanted/collections.ts';
 import type { Material, Revealed } from './protocol.ts';
@@ -14,7 +16,7 @@ import type { Material, Revealed } from './protocol.ts';
 type Entry = [id: string, material: Material];
 
 /** A hash that is too slow closes its routes, and must not be run for any other. */
-function passwords(users: readonly User[] = []): Entry[] {
+function passwords(users: readonly User[]): Entry[] {
   return users
     .filter(({ hash }) => !isTooSlow(reveal(hash)))
     .map((user) => [hashId(user), { kind: 'password', data: { hash: reveal(user.hash) } }]);
@@ -25,26 +27,34 @@ function revealed<T>(value: T): Revealed<T> {
 }
 
 function materialOf(policies: Policies | null | undefined): Entry[] {
-  const { access, login, rateLimits } = policies ?? {};
+  const { login, rateLimits } = policies ?? {};
   const store = rateLimits?.store;
-  const entries = passwords(access?.basicAuth?.users);
+  const entries: Entry[] = [];
   if (login) entries.push([loginId(login), { kind: 'login', data: revealed(login) }]);
   if (store) entries.push([storeId(store), { kind: 'store', data: revealed(store) }]);
   return entries;
 }
 
-/** Undefined for the tables that never have any. */
-function materialIn([table, , entry]: Change): Entry[] | undefined {
-  if (table === 'settings')
-    return entry?.tracing ? [['tracing', { kind: 'tracing', data: entry.tracing }]] : [];
-  if (table === 'routes') return materialOf(entry?.policies);
-  return table === 'policies' ? materialOf(entry) : undefined;
+function policiesIn([table, , entry]: Change): Policies | null | undefined {
+  if (table === 'routes') return entry?.policies;
+  return table === 'policies' ? entry : undefined;
+}
+
+/** Without its passwords. */
+function materialIn(change: Change): Entry[] {
+  const [table, , entry] = change;
+  if (table !== 'settings') return materialOf(policiesIn(change));
+  return entry?.tracing ? [['tracing', { kind: 'tracing', data: entry.tracing }]] : [];
 }
 
 /** All that the helper must hold for the config's routes, shared policies and settings. */
 export class HelperMaterials {
   readonly #byId = new Map<string, Material>();
   readonly #uses = new Uses();
+  /** Thousands of policies may share a password file. They use the file, which uses its hashes. */
+  readonly #fileUses = new Uses();
+  readonly #nameOfFile = onceEach<readonly User[], string>(() => `file/${++this.#files}`);
+  #files = 0;
   readonly #dropped = new Set<string>();
 
   get all(): ReadonlyMap<string, Material> {
@@ -54,15 +64,20 @@ export class HelperMaterials {
   /** Returns what is new or has changed. What the changes no longer use stays until `removeUnused`. */
   add(changes: readonly Change[]): Entry[] {
     const added: Entry[] = [];
-    for (const change of changes) {
-      const [[table, key], entries] = [change, materialIn(change)];
-      if (!entries) continue;
+    const record = (user: string, entries: readonly Entry[]): void => {
       for (const [id, material] of entries) {
         if (!isDeepStrictEqual(this.#byId.get(id), material)) added.push([id, material]);
         this.#byId.set(id, material);
       }
       const ids = entries.map(([id]) => id);
-      for (const id of this.#uses.record(`${table}/${key}`, ids)) this.#dropped.add(id);
+      for (const id of this.#uses.record(user, ids)) this.#dropped.add(id);
+    };
+    for (const change of changes) {
+      const [user, users] = [entryId(change), policiesIn(change)?.access?.basicAuth?.users];
+      record(user, materialIn(change));
+      const file = users && this.#nameOfFile(users);
+      if (file && this.#fileUses.usersOf(file).size === 0) record(file, passwords(users));
+      for (const unused of this.#fileUses.record(user, file ? [file] : [])) record(unused, []);
     }
     return added;
   }

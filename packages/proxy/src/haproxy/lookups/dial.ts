@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
-import { connect as connectTls, type TLSSocket } from 'node:tls';
-import { SYSTEM_AUTHORITIES } from '../wanted/pem.ts';
+import { connect as connectTls, createSecureContext, type TLSSocket } from 'node:tls';
+import { onceEach } from '../once-each.ts';
+import { SYSTEM_AUTHORITIES, type Pem } from '../wanted/pem.ts';
 import type { Identity, Target } from '../wanted/open-lookups.ts';
 
 /**
@@ -31,6 +32,19 @@ async function dialTcp({ endpoint, proxyProtocol }: Target, signal: AbortSignal)
   return socket;
 }
 
+const ANONYMOUS = {};
+
+/** Reading a bundle of authorities takes many times as long as a handshake. */
+const contextsTrusting = onceEach((authority: Pem) =>
+  onceEach(({ text }: Partial<Pem>) =>
+    createSecureContext({
+      ca: authority === SYSTEM_AUTHORITIES ? undefined : authority.text,
+      cert: text,
+      key: text,
+    }),
+  ),
+);
+
 /** It admits any certificate: `authorized` has the verdict. */
 export async function dialTls(
   target: Target,
@@ -42,9 +56,9 @@ export async function dialTls(
     socket: await dialTcp(target, signal),
     servername: serverName,
     ALPNProtocols: protocols,
-    ca: authority === SYSTEM_AUTHORITIES ? undefined : authority?.text,
-    cert: clientCertificate?.text,
-    key: clientCertificate?.text,
+    secureContext: contextsTrusting(authority ?? SYSTEM_AUTHORITIES)(
+      clientCertificate ?? ANONYMOUS,
+    ),
     // The caller reads the verdict, to tell a bad certificate from an endpoint that is down.
     rejectUnauthorized: false,
     checkServerIdentity: () => undefined,

@@ -2,6 +2,7 @@
 // record for the native rules. The record is `flags:value:value…:plan`, with one bit of `flags` and
 // one place for each field of each policy.
 import type { Policies } from '@holdfast/config';
+import { onceEach } from '../once-each.ts';
 import type { Content } from '../routing/contents.ts';
 import { document, type Fields } from '../routing/documents.ts';
 import type { NameUse } from '../routing/listed-names.ts';
@@ -62,14 +63,24 @@ function stepFields(policy: Policy, settings: readonly unknown[]): Fields[] {
     .map((step) => ({ ...step, module: policy.name }));
 }
 
+/** For a step that a policy gives again, as the same object, each time that it is combined with others. */
+const stepCompilerOf = onceEach((policy: Policy) =>
+  onceEach((step: Fields) => ({
+    content: document(withCapturePrograms({ ...step, module: policy.name })),
+    regexes: regexesIn(step),
+  })),
+);
+
 function compilePart(policy: Policy, entries: readonly Policies[]): Part | null {
   const settings = policy.select(entries);
   if (settings.length === 0) return null;
-  const fields = stepFields(policy, settings);
-  const regexes = regexesIn(fields);
+  const steps = settings
+    .flatMap<Fields>((setting) => policy.step(setting))
+    .map(stepCompilerOf(policy));
+  const regexes = steps.flatMap((step) => step.regexes);
   return {
     policy,
-    steps: fields.map(withCapturePrograms).map(document),
+    steps: steps.map(({ content }) => content),
     regexes,
     refusal: regexRefusal(`policies (${policy.name})`, regexes),
     readsOriginal: settings.some((setting) => policy.readsOriginal(setting)),

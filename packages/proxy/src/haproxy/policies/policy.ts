@@ -21,7 +21,7 @@ export interface Policy<Setting = unknown, Field extends string = string> {
   readonly features: readonly Feature[];
   /** What a route's policy entries ask of it, in the order in which that applies. */
   select(entries: readonly Policies[]): readonly Setting[];
-  /** What `policy.lua` is given as `step`. A list is several steps. */
+  /** What `policy.lua` is given as `step`. A list is several steps. An object that is given again is not encoded again. */
   step(setting: Setting): Fields | Fields[];
   /** Whether the step uses `exchange.original` or a template, which costs a copy of every header. */
   readsOriginal(setting: Setting): boolean;

@@ -10,6 +10,7 @@ import {
   type Route,
 } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
+import { onceEach } from '../once-each.ts';
 import { CLOSED, compilePolicies, type CompiledPolicies } from '../policies/compile.ts';
 import { put, Uses } from '../wanted/collections.ts';
 import type { PolicyReference } from './compile.ts';
@@ -159,12 +160,7 @@ export class PolicySets {
   }
 }
 
-const entryRefusals = new WeakMap<Policies, string | undefined>();
-
-function entryRefusal(entry: Policies): string | undefined {
-  if (!entryRefusals.has(entry)) entryRefusals.set(entry, policyRefusal(entry));
-  return entryRefusals.get(entry);
-}
+const entryRefusal = onceEach<Policies, string | undefined>(policyRefusal);
 
 function refusalOf(entries: readonly (Policies | undefined)[]): string | undefined {
   const missing = entries.indexOf(undefined);

@@ -1,6 +1,8 @@
 // HAProxy picks a certificate by exact SNI or by a one-label wildcard. Those are the filters of a
 // crt-list's lines; this file finds the ones that make it pick as a listener says.
-import { ANY_HOST } from '@holdfast/config';
+import { ANY_HOST, patternsMatching } from '@holdfast/config';
+import { onceEach } from '../once-each.ts';
+import { Groups } from './collections.ts';
 import type { KeyPair } from './pem.ts';
 
 /** With names of 253 bytes, a line still fits the smallest runtime buffer. */
@@ -38,11 +40,19 @@ export function certificatesFor(name: string, certificates: readonly KeyPair[]):
   return firsts.length > 0 ? firsts : certificates.slice(0, 1);
 }
 
+/** Thousands of wildcard listeners may share a certificate, of which each can take only a few names. */
+const namesByPattern = onceEach(({ names }: KeyPair) => {
+  const groups = new Groups();
+  for (const name of names) for (const pattern of patternsMatching(name)) groups.add(pattern, name);
+  return groups;
+});
+
 function filtersOf(hostname: string, certificates: readonly KeyPair[]): string[] {
   if (!hostname.startsWith('*')) return [hostname];
-  const certified = certificates.flatMap(({ names }) => [...names]);
   // The first certificate of a listener for any host is its entrance's default.
-  if (hostname === ANY_HOST) return certificates.length > 1 ? certified : [];
+  if (hostname === ANY_HOST)
+    return certificates.length > 1 ? certificates.flatMap(({ names }) => [...names]) : [];
+  const certified = certificates.flatMap((one) => [...namesByPattern(one).of(hostname)]);
   return [wildcardOver(hostname), ...certified];
 }
 

@@ -24,7 +24,7 @@ end
 
 function basic_auth.refusal(exchange, check)
   local name, password = credentials(exchange)
-  local hash_id = name and #password <= MAX_PASSWORD_BYTES and check.users[name]
+  local hash_id = name and #password <= MAX_PASSWORD_BYTES and exchange.users[name]
   local verdict = not hash_id and "wrong" or verdict_of(exchange, hash_id, password)
   if verdict == "wrong" then
     return { status = 401, headers = { { name = "www-authenticate", value = check.challenge } } }

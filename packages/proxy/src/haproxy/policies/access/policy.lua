@@ -32,6 +32,11 @@ local function refusal_of(exchange, step)
 end
 
 function access.on_request(exchange, step)
+  if step.users then
+    -- For the basic auth of the next step.
+    exchange.users = step.users
+    return nil
+  end
   if step.deny then
     local key = exchange.original:client().key
     if not key or addresses.within(key, step.deny) then

@@ -1,5 +1,12 @@
 // Address lists, basic auth and forward auth. Only the lists have native rules.
-import { headerNames, type Access, type BasicAuth, type ForwardAuth } from '@holdfast/config';
+import {
+  headerNames,
+  type Access,
+  type BasicAuth,
+  type ForwardAuth,
+  type User,
+} from '@holdfast/config';
+import { onceEach } from '../../once-each.ts';
 import type { Fields } from '../../routing/documents.ts';
 import { backendId, hashId } from '../../routing/ids.ts';
 import { rangeBounds } from '../../routing/ranges.ts';
@@ -7,12 +14,14 @@ import { every, LEAVE_TO_LUA, type Policy } from '../policy.ts';
 import { pathAndQuery } from '../request-target.ts';
 import { verdicts } from './verdicts.ts';
 
-function basicAuth({ realm, users = [] }: BasicAuth): Fields {
-  return {
-    challenge: `Basic realm="${realm.replace(/["\\]/g, '\\$&')}"`,
-    // Of two users with one name, the first counts.
-    users: Object.fromEntries(users.toReversed().map((user) => [user.name, hashId(user)])),
-  };
+/** A step of its own, since thousands of policies may share one password file. */
+const usersStep = onceEach((users: readonly User[]): Fields => ({
+  // Of two users with one name, the first counts.
+  users: Object.fromEntries(users.toReversed().map((user) => [user.name, hashId(user)])),
+}));
+
+function basicAuth({ realm }: BasicAuth): Fields {
+  return { challenge: `Basic realm="${realm.replace(/["\\]/g, '\\$&')}"` };
 }
 
 function forwardAuth(check: ForwardAuth): Fields {
@@ -25,6 +34,14 @@ function forwardAuth(check: ForwardAuth): Fields {
   };
 }
 
+const checksStep = onceEach((setting: Access): Fields => ({
+  deny: setting.deny && rangeBounds(setting.deny),
+  allow: setting.allow && rangeBounds(setting.allow),
+  basicAuth: setting.basicAuth && basicAuth(setting.basicAuth),
+  forwardAuth: setting.forwardAuth && forwardAuth(setting.forwardAuth),
+  any: setting.satisfy === 'any',
+}));
+
 export function authenticates(setting: Access | undefined): boolean {
   return setting?.basicAuth !== undefined || setting?.forwardAuth !== undefined;
 }
@@ -34,13 +51,10 @@ export const access: Policy<Access, 'verdicts'> = {
   phase: 'admit',
   features: ['access'],
   select: (entries) => every(entries, 'access'),
-  step: (setting) => ({
-    deny: setting.deny && rangeBounds(setting.deny),
-    allow: setting.allow && rangeBounds(setting.allow),
-    basicAuth: setting.basicAuth && basicAuth(setting.basicAuth),
-    forwardAuth: setting.forwardAuth && forwardAuth(setting.forwardAuth),
-    any: setting.satisfy === 'any',
-  }),
+  step: (setting) =>
+    setting.basicAuth
+      ? [usersStep(setting.basicAuth.users ?? []), checksStep(setting)]
+      : checksStep(setting),
   readsOriginal: () => true,
   native: {
     fields: ['verdicts'],

@@ -14,6 +14,8 @@ type List = readonly string[];
 
 /** An edit writes the whole table again, so one that would be larger is left to Lua. */
 const MAX_PREFIXES = 8192;
+/** For the lists of several policies. One that thousands of routes inherit is copied for each that adds its own. */
+const MAX_MERGED_PREFIXES = 128;
 
 interface Prefixes {
   readonly all: ReadonlySet<string>;
@@ -39,11 +41,16 @@ function verdictsByPrefix(allow: readonly List[], deny: readonly List[]): Map<st
   return new Map(prefixes.map((each) => [each, admits(each)])).set(IPV4_MAPPED_PREFIX, false);
 }
 
+function exceed(lists: readonly List[], most: number): boolean {
+  let prefixes = 0;
+  return lists.some((list) => list.some((range) => (prefixes += prefixCount(range)) > most));
+}
+
 export function verdicts(settings: readonly Access[]): Content | undefined {
   const allow = settings.map((setting) => setting.allow).filter((list) => !!list);
   const deny = settings.map((setting) => setting.deny).filter((list) => !!list);
-  const size = [...allow, ...deny].flat().reduce((sum, range) => sum + prefixCount(range), 0);
-  if (size > MAX_PREFIXES) return undefined;
+  if (exceed([...allow, ...deny], settings.length > 1 ? MAX_MERGED_PREFIXES : MAX_PREFIXES))
+    return undefined;
   const id = idOf('verdicts', allow, deny);
   return {
     id,
