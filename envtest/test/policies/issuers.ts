@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import * as env from '../../src/index.ts';
-import { bearer, policy, world } from './fixture.ts';
+import { bearer, policy, prefix, route, target, to, world } from './fixture.ts';
 import { HTML } from './logins.ts';
 import { clientWith } from './sessions.ts';
 
@@ -64,6 +64,7 @@ async function startScriptedIssuer(name, oidc = {}, metadata = {}) {
     ways,
     spec,
     place,
+    latestClient: () => ask,
     visit: () => ask(site),
     /** The status for a token that has not been seen before. */
     tryToken: async () =>
@@ -182,12 +183,76 @@ export function describeIssuers() {
   test.each([
     [400, 'unauthorized_client'],
     [401, 'token_inactive'],
+    [500, 'invalid_request'],
   ])('a refresh that gets %d %s leads to a new login', async (status, error) => {
     const { ways, logIn, visit } = await startScriptedIssuer(`ended-${status}`);
     ways.tokens = () => ({ expires_in: 1 });
     await logIn();
     Object.assign(ways, { knowsClient: () => false, refusal: [status, { error }] });
     await env.eventually(async () => (await visit()).status === 401);
+  });
+
+  test('a session outlives a refresh that gets 500 server_error', async () => {
+    const { ways, logIn, visit } = await startScriptedIssuer('faulty');
+    ways.tokens = (grant) => ({ expires_in: grant === 'refresh_token' ? 3600 : 1 });
+    await logIn();
+    Object.assign(ways, { knowsClient: () => false, refusal: [500, { error: 'server_error' }] });
+    await env.eventually(async () => (await visit()).status === 503);
+    ways.knowsClient = () => true;
+    expect((await visit()).status).toBe(307);
+  });
+
+  test("a refresh with no ID token leads to a new login if the user's info is refused", async () => {
+    const { ways, logIn, visit } = await startScriptedIssuer('mute');
+    ways.tokens = (grant) =>
+      grant === 'refresh_token' ? { id_token: undefined } : { expires_in: 1 };
+    ways.userInfo = [403, ''];
+    await logIn();
+    await env.eventually(async () => (await visit()).status === 401);
+  });
+
+  test("a limit by a claim of the user's info tells apart sessions that are older than it", async () => {
+    const { ways, logIn, latestClient, spec } = await startScriptedIssuer('counted');
+    const visitors = [];
+    for (const sub of ['ann', 'bob']) {
+      Object.assign(ways, { claims: { sub }, tokens: () => ({ refresh_token: sub }) });
+      await logIn();
+      visitors.push([sub, latestClient()]);
+    }
+    const rateLimits = [{ requests: 2, per: '24h', by: [{ claim: 'email' }] }];
+    await world.apply(policy('counted', { ...spec, rateLimits }));
+    for (const [sub, ask] of visitors) {
+      Object.assign(ways, { claims: { sub }, userInfo: [200, { sub, email: `${sub}@a.test` }] });
+      const statuses = [];
+      for (let turn = 0; turn < 3; turn++)
+        statuses.push((await ask('https://counted.test/')).status);
+      expect(statuses).toEqual([307, 200, 429]);
+    }
+  });
+
+  test("a login for a limited route needs no refresh, though its callback's route has no limit", async () => {
+    const { ways, logIn, visit, spec } = await startScriptedIssuer('looping');
+    const rules = [
+      { name: 'limited', backendRefs: [to('web')] },
+      { name: 'callback', matches: [prefix('/oauth2')], backendRefs: [to('web')] },
+    ];
+    const rateLimits = [{ requests: 1, per: '24h', by: [{ claim: 'email' }] }];
+    const targetRefs = [target('HTTPRoute', 'looping', 'limited')];
+    await world.apply(route('looping', rules), policy('looping', spec));
+    await world.apply(policy('looping-limit', { targetRefs, rateLimits }));
+    for (const sub of ['ann', 'bob']) {
+      Object.assign(ways, { claims: { sub }, userInfo: [200, { sub, email: `${sub}@a.test` }] });
+      await logIn();
+      expect([(await visit()).status, (await visit()).status]).toEqual([200, 429]);
+    }
+  });
+
+  test('a large session is kept from the backend, also once it is known', async () => {
+    const { ways, logIn, visit } = await startScriptedIssuer('heavy');
+    ways.claims = { groups: Array.from({ length: 60 }, () => randomUUID()) };
+    await logIn();
+    for (let turn = 0; turn < 4; turn++)
+      expect((await visit()).echo.headers).not.toHaveProperty('cookie');
   });
 
   test('a token that lasts 0 seconds is not refreshed without end', async () => {

@@ -183,6 +183,16 @@ export function describeLogins() {
     expect(new URL(browser.page.url()).host).toBe('mixed.test');
   });
 
+  test('`oidc` does not take over the CAs of `jwt` in place of the public ones', async () => {
+    const caConfigMapRef = { name: 'apart-ca' };
+    const jwt = { providers: [{ issuer: ISSUER }], caConfigMapRef };
+    const { spec } = await startLogin('apart', { caConfigMapRef: undefined }, { jwt });
+    const beginLogin = () => world.status('https://apart.test/', withHeaders(HTML));
+    expect(await beginLogin()).toBe(503);
+    await world.apply(policy('apart', { jwt, oidc: { ...spec.oidc, caConfigMapRef } }));
+    expect(await beginLogin()).toBe(302);
+  });
+
   test('a long URL and a large session fit, and no cache may keep a refreshed session', async () => {
     const { issuer, browser } = await startLogin('large', {
       tokenSeconds: 6,

@@ -1,6 +1,6 @@
 // Logins by a bearer token (JWT) or by a browser's session (OIDC). A proxy's helper judges both.
 import { z } from 'zod';
-import { reach } from './reach.ts';
+import { reach, type Reach } from './reach.ts';
 import { redacted } from './redacted.ts';
 import { lineText, token } from './values.ts';
 
@@ -35,6 +35,7 @@ const jwtProvider = z.strictObject({
 export type JwtProvider = z.infer<typeof jwtProvider>;
 
 const jwt = claimRules.extend({
+  caBundle: reach.shape.caBundle,
   providers: z.array(jwtProvider).min(1).max(8),
   /** Where the token is, in place of `Authorization: Bearer`. */
   source: z.strictObject({ from: z.enum(['header', 'cookie']), name: token }).optional(),
@@ -42,6 +43,7 @@ const jwt = claimRules.extend({
 export type Jwt = z.infer<typeof jwt>;
 
 const oidc = claimRules.extend({
+  caBundle: reach.shape.caBundle,
   /** Tells this login from others on the same host. Its cookies' names and each `state` have it. */
   id: z.string().regex(/^[0-9a-f]{12}$/),
   issuer: url,
@@ -66,6 +68,11 @@ export const login = z
   .strictObject({ jwt: jwt.optional(), oidc: oidc.optional(), reach })
   .refine((one) => one.jwt ?? one.oidc, { error: 'Expected jwt or oidc' });
 export type Login = z.infer<typeof login>;
+
+/** A login's `jwt` and `oidc` share its ways to Services, but each trusts its own authorities. */
+export function reachOf({ caBundle }: Pick<Reach, 'caBundle'>, shared: Reach): Reach {
+  return caBundle === undefined ? shared : { ...shared, caBundle };
+}
 
 /** The request headers that only a login may set, in lower case. */
 export function identityHeaders(...rules: readonly (Partial<ClaimRules> | undefined)[]): string[] {

@@ -17,6 +17,7 @@ import { z } from 'zod';
 import { about, type Place } from '../core/index.ts';
 import { follow } from '../gateway/references.ts';
 import { closedAt, orClosed, serviceNamed, servicesFor } from '../policies/index.ts';
+import type { KeyRef } from '../spec-fields.ts';
 import { objectKey } from '../translation/index.ts';
 import { caBundleAt, referrerOf, textAt, type Context } from './references.ts';
 import type { RoutePolicy, RoutePolicySpec } from './spec.ts';
@@ -186,22 +187,14 @@ export function loginOf(
     for (const found of orClosed(field, servicesFor(read, url))) services.set(found.address, found);
     return text;
   };
+  const trustOf = (name: string, ref: KeyRef | undefined): Pick<Reach, 'caBundle'> =>
+    ref ? { caBundle: caBundleAt(context, `spec.${name}.caConfigMapRef`, ref) } : {};
   const judges = {
-    ...(jwt && { jwt: jwtOf(context, reaches, jwt) }),
-    ...(oidc && { oidc: oidcOf(context, reaches, policy, oidc) }),
+    ...(jwt && { jwt: { ...jwtOf(context, reaches, jwt), ...trustOf('jwt', jwt.caConfigMapRef) } }),
+    ...(oidc && {
+      oidc: { ...oidcOf(context, reaches, policy, oidc), ...trustOf('oidc', oidc.caConfigMapRef) },
+    }),
   };
-  const bundles = Object.entries({ jwt, oidc }).flatMap(([name, one]) =>
-    one?.caConfigMapRef
-      ? caBundleAt(context, `spec.${name}.caConfigMapRef`, one.caConfigMapRef)
-      : [],
-  );
-  const caBundle = [...new Set(bundles)].join('');
-  return {
-    ...judges,
-    reach: {
-      services: [...services.values()],
-      outside: read.options.allowExternalName,
-      ...(caBundle && { caBundle }),
-    },
-  };
+  const reach = { services: [...services.values()], outside: read.options.allowExternalName };
+  return { ...judges, reach };
 }

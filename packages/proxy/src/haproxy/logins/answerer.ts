@@ -1,4 +1,4 @@
-import { identityHeaders } from '@holdfast/config';
+import { identityHeaders, reachOf } from '@holdfast/config';
 import { FairQueue, type QueueLimits } from '../helper/fair-queue.ts';
 import type { Answerer, Materials } from '../helper/protocol.ts';
 import { DocumentFiles } from './document-files.ts';
@@ -29,8 +29,8 @@ export function loginAnswerer(
     const { jwt, oidc, reach } = login;
     return {
       login,
-      tokens: jwt && new Tokens(jwt, reach, issuers),
-      sessions: oidc && new Sessions(oidc, reach, issuers, report),
+      tokens: jwt && new Tokens(jwt, reachOf(jwt, reach), issuers),
+      sessions: oidc && new Sessions(oidc, reachOf(oidc, reach), issuers, report),
     };
   }
 

@@ -1,5 +1,5 @@
 // What the helper fetches from issuers: their metadata and their keys.
-import { MAX_JWKS_KEYS, type JwtProvider, type Reach } from '@holdfast/config';
+import { MAX_JWKS_KEYS, reachOf, type JwtProvider, type Reach } from '@holdfast/config';
 import { createLocalJWKSet, type JSONWebKeySet } from 'jose';
 import * as client from 'openid-client';
 import type { Materials } from '../helper/protocol.ts';
@@ -55,10 +55,11 @@ function fileName(what: string, reach: Reach): string {
 }
 
 function filesOf({ jwt, oidc, reach }: Materials['login']): string[] {
-  const names = (jwt?.providers ?? []).flatMap((one) => [metadataName(one.issuer), keysName(one)]);
-  return [...names, ...(oidc ? [metadataName(oidc.issuer)] : [])].map((what) =>
-    fileName(what, reach),
-  );
+  const ofTokens = jwt?.providers
+    .flatMap((one) => [metadataName(one.issuer), keysName(one)])
+    .map((what) => fileName(what, reachOf(jwt, reach)));
+  const ofSessions = oidc && [fileName(metadataName(oidc.issuer), reachOf(oidc, reach))];
+  return [...(ofTokens ?? []), ...(ofSessions ?? [])];
 }
 
 export class Issuers {

@@ -34,18 +34,24 @@ export class LastKnown<T> {
   /** Undefined if there has never been a copy. */
   async get(): Promise<T | undefined> {
     await this.#loaded;
-    return performance.now() - this.#fetchedAt < FRESH_MS ? this.#value : this.newest();
+    if (performance.now() - this.#fetchedAt < FRESH_MS) return this.#value;
+    if (this.#value === undefined || !this.#failing) return this.newest();
+    this.#ask();
+    return this.#value;
   }
 
-  /** For when the copy seems out of date. */
+  /** For when the copy will not do. It waits even after a failure, since the issuer may be back. */
   async newest(): Promise<T | undefined> {
-    if (!this.#fetching && performance.now() - this.#askedAt >= MIN_INTERVAL_MS) {
-      this.#askedAt = performance.now();
-      this.#fetching = this.#refresh();
-    }
+    this.#ask();
     if (this.#value === undefined) await this.#fetching;
-    else if (!this.#failing) await Promise.race([this.#fetching, sleep(PATIENCE_MS)]);
+    else await Promise.race([this.#fetching, sleep(PATIENCE_MS)]);
     return this.#value;
+  }
+
+  #ask(): void {
+    if (this.#fetching || performance.now() - this.#askedAt < MIN_INTERVAL_MS) return;
+    this.#askedAt = performance.now();
+    this.#fetching = this.#refresh();
   }
 
   async #refresh(): Promise<void> {

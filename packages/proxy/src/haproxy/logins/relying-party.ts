@@ -48,11 +48,23 @@ export function isDenial(error: unknown): boolean {
   );
 }
 
+/** An answer that the library could not take for one of the protocol's. */
+function oddResponse(error: unknown): Response | undefined {
+  const cause = error instanceof client.ClientError ? error.cause : undefined;
+  return cause instanceof Response ? cause : undefined;
+}
+
 /** The user's info is also refused with a status alone. */
 function withholdsInfo(error: unknown): boolean {
-  const response = error instanceof client.ClientError ? error.cause : undefined;
-  const status = response instanceof Response ? response.status : 0;
-  return isDenial(error) || [400, 401, 403, 404].includes(status);
+  return isDenial(error) || [400, 401, 403, 404].includes(oddResponse(error)?.status ?? 0);
+}
+
+/** Dex answers 500 with `invalid_request` once its own upstream has ended the grant, and does so for good. */
+async function endsGrant(error: unknown): Promise<boolean> {
+  const body = await oddResponse(error)
+    ?.json()
+    .catch(() => undefined);
+  return isDenial(error) || claimAt(body, 'error') === 'invalid_request';
 }
 
 export class RelyingParty {
@@ -121,7 +133,7 @@ export class RelyingParty {
       if (!tokens.id_token && wanted.some(isLost)) return undefined;
       return grant.claims.sub === before.claims.sub ? { grant } : undefined;
     } catch (failure) {
-      if (isDenial(failure)) return undefined;
+      if (await endsGrant(failure)) return undefined;
       if (latest === refreshToken) throw failure;
       return { grant: { ...before, refreshToken: latest, refreshAt: 0 }, failure };
     }
@@ -157,8 +169,9 @@ export class RelyingParty {
       const info = await client
         .fetchUserInfo(config, tokens.access_token, String(claims.sub))
         .catch((error: unknown) => {
-          // Some issuers keep it from a token that is meant for an API. The ID token then has to do.
-          if (stated && withholdsInfo(error)) return {};
+          // Some issuers keep it from a token that is meant for an API. The ID token then has to do,
+          // and without one the user logs in again.
+          if (withholdsInfo(error)) return {};
           throw error;
         });
       claims = stated ? { ...info, ...stated } : info;

@@ -44,6 +44,8 @@ interface Session extends Grant {
   readonly scopes?: readonly string[];
   /** The claims that the policy named when the issuer was last asked. */
   readonly sought?: readonly string[];
+  /** The claims that its routes' rate limits count by. Each route that adds one has the issuer asked again. */
+  readonly countedBy?: readonly string[];
 }
 
 interface Visit extends Omit<Query, 'cookies'> {
@@ -61,6 +63,10 @@ function redirect(location: string, cookies: readonly string[]): Answer {
     ],
     cookies,
   };
+}
+
+function withClaimsOf(visit: Visit, earlier: readonly string[] = []): string[] {
+  return [...new Set([...earlier, ...visit.claims])];
 }
 
 function attemptName(state: string): string {
@@ -118,8 +124,9 @@ export class Sessions {
     let session = await this.#sessionIn(visit.jar);
     if (!session) return UNKNOWN;
     let cookies: string[] | undefined;
-    if (this.#needsRefresh(session)) {
-      const refreshed = await this.#refresh(session, visit);
+    if (this.#needsRefresh(session, visit)) {
+      session = { ...session, countedBy: withClaimsOf(visit, session.countedBy) };
+      const refreshed = await this.#refresh(session);
       if (!refreshed || (!refreshed.failure && this.#isNarrowedForOthers(refreshed.grant)))
         return { ...UNKNOWN, cookies: visit.jar.remove(SESSION) };
       session = { ...session, ...refreshed.grant, sought: this.#named };
@@ -150,13 +157,17 @@ export class Sessions {
   }
 
   /** Also if the policy has come to want what the session was not made with. */
-  #needsRefresh(session: Session): boolean {
-    const { refreshAt, accessToken, claims, sought = [] } = session;
+  #needsRefresh(session: Session, visit: Visit): boolean {
+    const { refreshAt, refreshToken, accessToken, claims, sought, countedBy } = session;
+    const lacksAny = (names: readonly string[], asked: readonly string[] = []): boolean =>
+      names.some((name) => !asked.includes(name) && claimAt(claims, name) === undefined);
     return (
       refreshAt <= nowSeconds() ||
       (this.oidc.forwardsAccessToken && !accessToken) ||
       this.#isNarrowedForOthers(session) ||
-      this.#named.some((name) => !sought.includes(name) && claimAt(claims, name) === undefined)
+      lacksAny(this.#named, sought) ||
+      // A new login forgets other routes' claims, so two routes would log the user out in turn.
+      (refreshToken !== undefined && lacksAny(visit.claims, countedBy))
     );
   }
 
@@ -165,13 +176,13 @@ export class Sessions {
     return narrowedFor !== undefined && narrowedFor !== this.#rulesDigest;
   }
 
-  async #begin({ origin, target, jar }: Visit): Promise<Answer> {
+  async #begin({ origin, target, jar, claims }: Visit): Promise<Answer> {
     const { url, attempt } = await this.#party.begin(new URL(this.oidc.callbackPath, origin).href);
     const back =
       [target, target.replace(/\?.*/, '')].find(({ length }) => length <= MAX_TARGET_LENGTH) ?? '/';
     const { state } = attempt;
     const endsAt = nowSeconds() + ATTEMPT_SECONDS;
-    const kept = await jar.seal(attemptName(state), { ...attempt, back }, endsAt);
+    const kept = await jar.seal(attemptName(state), { ...attempt, back, claims }, endsAt);
     const isLong = back !== target && encodeURIComponent(target).length <= MAX_ENCODED_TARGET;
     const long = isLong ? await jar.seal(LONG_TARGET, { state, target }, endsAt) : [];
     const removals = staleAttempts(jar).flatMap((name) => jar.remove(name));
@@ -183,7 +194,7 @@ export class Sessions {
     const callback = new URL(this.oidc.callbackPath + target.replace(/^[^?]*/, ''), origin);
     const state = callback.searchParams.get('state') ?? '';
     const name = attemptName(state);
-    const attempt = await jar.open<Attempt & { back: string }>(name);
+    const attempt = await jar.open<Attempt & { back: string; claims?: string[] }>(name);
     const long = await jar.open<{ state: string; target: string }>(LONG_TARGET);
     // With the origin before it, no path can lead to another site, not even `//evil.example`.
     if (!attempt && long?.state === state)
@@ -195,8 +206,11 @@ export class Sessions {
         400,
         'This login was not begun in this browser, or has expired. Go back to the site to try again.',
       );
-    const grant = await this.#party.finish(callback, attempt, this.#wanted(visit));
-    const terms = { beganAt: nowSeconds(), scopes: this.oidc.scopes, sought: this.#named };
+    // The callback may be on another route than the page that the login is for.
+    const countedBy = withClaimsOf(visit, attempt.claims);
+    const grant = await this.#party.finish(callback, attempt, this.#wanted({ countedBy }));
+    const { scopes } = this.oidc;
+    const terms = { beganAt: nowSeconds(), scopes, sought: this.#named, countedBy };
     const cookies = await this.#keep({ ...grant, ...terms }, visit);
     // A long URL and a session do not fit in one answer, so the browser comes here once more.
     const again = `${this.oidc.callbackPath}?state=${attempt.state}`;
@@ -216,13 +230,13 @@ export class Sessions {
     return next ? redirect(next, cookies) : { ...plainText(200, 'You are logged out.'), cookies };
   }
 
-  async #refresh(session: Session, visit: Visit): Promise<Refreshed | undefined> {
+  async #refresh(session: Session): Promise<Refreshed | undefined> {
     const { refreshToken } = session;
     if (!refreshToken) return undefined;
     const key = `${session.refreshAt} ${refreshToken}`;
     let refreshing = this.#refreshes.get(key);
     if (!refreshing) {
-      refreshing = this.#party.refresh(session, refreshToken, this.#wanted(visit));
+      refreshing = this.#party.refresh(session, refreshToken, this.#wanted(session));
       this.#refreshes.set(key, refreshing);
       const forget = (): void => void this.#refreshes.delete(key);
       refreshing.then(() => setTimeout(forget, REFRESH_SHARED_MS), forget);
@@ -233,10 +247,11 @@ export class Sessions {
   /** A session that is too large loses the hint for its logout, then the unused claims, then the unused groups. */
   async #keep(session: Session, visit: Visit): Promise<string[]> {
     const claims = Object.fromEntries(
-      ['sub', ...this.#wanted(visit)].map((name) => [name, claimAt(session.claims, name)]),
+      ['sub', ...this.#wanted(session)].map((name) => [name, claimAt(session.claims, name)]),
     );
     const lighter = { ...session, idToken: undefined };
-    const whole = ['sub', ...visit.claims, ...this.oidc.claimsToHeaders.map(({ claim }) => claim)];
+    const inHeaders = this.oidc.claimsToHeaders.map(({ claim }) => claim);
+    const whole = ['sub', ...(session.countedBy ?? []), ...inHeaders];
     const { narrowedFor = this.#rulesDigest } = session;
     const least = { claims: narrowed(claims, this.oidc, whole), narrowedFor };
     for (const form of [session, lighter, { ...lighter, claims }, { ...lighter, ...least }]) {
@@ -252,8 +267,8 @@ export class Sessions {
     return beganAt + this.oidc.sessionSeconds;
   }
 
-  #wanted({ claims }: Visit): string[] {
-    return [...this.#named, ...claims];
+  #wanted({ countedBy = [] }: Pick<Session, 'countedBy'>): string[] {
+    return [...this.#named, ...countedBy];
   }
 
   #note(error: unknown): undefined {

@@ -116,18 +116,18 @@ local function handover(original, answer)
 end
 
 -- No backend can read a session, and a large one would leave no room for the token that it holds.
-local function drop_large_session(request, session)
+-- Returns whether it was that large.
+local function drop_large_session(exchange, session)
+  local request = headers.of_request(exchange.txn)
   local own, others = cookies_of(table.concat(request:values("cookie"), ";"), session)
   if #own > LARGE_SESSION_BYTES then
     headers.replace(request, "cookie", { others ~= "" and others or nil })
   end
+  return #own > LARGE_SESSION_BYTES
 end
 
-local function pass_on(exchange, step, answer)
+local function pass_on(exchange, answer)
   local request, names = headers.of_request(exchange.txn), {}
-  if step.session then
-    drop_large_session(request, step.session)
-  end
   for index, header in ipairs(answer.header) do
     names[index] = header.name
   end
@@ -152,10 +152,14 @@ function login.on_request(exchange, step)
     return redirect
   elseif not answer.admits and answer.status ~= 431 then
     return { status = answer.status, headers = answer.header, body = answer.body }
-  elseif not answer.admits or not pcall(pass_on, exchange, step, answer) then
-    return headers.too_large()
   end
-  seen.note(exchange, key_variable, answer)
+  local dropped = step.session and drop_large_session(exchange, step.session)
+  if not answer.admits or not pcall(pass_on, exchange, answer) then
+    return headers.too_large()
+  elseif not dropped then
+    -- The native rules would pass a large session on.
+    seen.note(exchange, key_variable, answer)
+  end
 end
 
 return login
