@@ -167,8 +167,8 @@ export class DataPlane {
   }
 
   /** The Service port of each backend. */
-  *sources(): Iterable<Source> {
-    for (const { source } of this.#parts.wanted.backends.targets.current.values()) yield source;
+  sources(): Iterable<Source> {
+    return this.#parts.wanted.backends.sources();
   }
 
   sourceOf(backendId: string): Source | undefined {

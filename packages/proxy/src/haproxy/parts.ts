@@ -122,7 +122,12 @@ export class Parts {
       worker: () => (isDraining() ? undefined : this.supervisor.worker),
       targetOf: (id) => wanted.backends.targets.current.get(id),
       isEnabled: ({ ejection }) => ejection ?? wanted.settings.ejection.enabled,
-      onEjected: registerEjectionMetrics(registry, maxMetricSeries, () => this.ejector.ejected()),
+      onEjected: registerEjectionMetrics(
+        registry,
+        maxMetricSeries,
+        () => wanted.backends.sources(),
+        () => this.ejector.ejected(),
+      ),
       useDistant: (key, uses) => {
         wanted.backends.useDistant(key, uses);
         catchUp();

@@ -9,6 +9,7 @@ const REASONS: readonly Reason[] = ['failing', 'silent'];
 export function registerEjectionMetrics(
   registry: Registry,
   limit: number,
+  configured: () => Iterable<Source>,
   ejected: () => Iterable<[Source, servers: readonly string[]]>,
 ): (source: Source, reason: Reason) => void {
   const services = new LabelledServices(limit);
@@ -18,9 +19,8 @@ export function registerEjectionMetrics(
     labelNames: [...SERVICE_LABELS, 'reason'],
     registers: [registry],
   });
-  /** A Service keeps its series for a while after it last had an endpoint out. */
-  const keepSeries = (sources: Source[], now: number): void => {
-    for (const labels of services.retire(sources, now)) {
+  const retireSeries = (now: number): void => {
+    for (const labels of services.retire(configured(), now)) {
       for (const reason of REASONS) ejections.remove({ ...labels, reason });
     }
   };
@@ -31,16 +31,15 @@ export function registerEjectionMetrics(
     registers: [registry],
     collect() {
       const now = performance.now();
-      const counts = [...ejected()];
-      const sources = counts.map(([source]) => source);
-      keepSeries(sources, now);
+      retireSeries(now);
       out.reset();
-      for (const [source, { length }] of counts) out.inc(services.labelsFor(source, now), length);
+      for (const [source, { length }] of ejected())
+        out.inc(services.labelsFor(source, now), length);
     },
   });
   return (source, reason) => {
     const now = performance.now();
-    keepSeries([source], now);
+    retireSeries(now);
     ejections.inc({ ...services.labelsFor(source, now), reason });
   };
 }

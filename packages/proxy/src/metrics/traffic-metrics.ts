@@ -2,6 +2,7 @@ import type { Logger } from '@holdfast/telemetry';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import type { BackendCounters, DataPlane } from '../haproxy/data-plane.ts';
 import { CLEAR_LATENCY, readLatency, SHOW_LATENCY } from '../haproxy/latency-sample.ts';
+import { REFUSED_STREAMS_TABLE } from '../haproxy/program/budgets.ts';
 import { SAMPLE_ONE_IN } from '../haproxy/program/http/count.ts';
 import { atMost } from '../system.ts';
 import { countedHistogram } from './counted-histogram.ts';
@@ -90,6 +91,7 @@ export class TrafficMetrics {
     try {
       await dataPlane.command('clear counters all');
       await dataPlane.command(CLEAR_LATENCY);
+      await dataPlane.command(`clear table ${REFUSED_STREAMS_TABLE}`);
     } catch (error) {
       logger.warn("Could not reset HAProxy's counters", { error });
     }

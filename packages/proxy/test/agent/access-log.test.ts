@@ -1,11 +1,12 @@
 import * as env from '@holdfast/envtest';
 import fc from 'fast-check';
+import { backend } from '../engine/entries.ts';
 import { configure, forwarding, responding, route } from './admin-client.ts';
 
 env.useCleanUp();
 
-const forward = (host, backend, policies = {}) =>
-  route(host, { type: 'forward', shares: [{ weight: 1, backend }] }, { policies });
+const forward = (host, to, policies = {}) =>
+  route(host, { type: 'forward', shares: [{ weight: 1, backend: to }] }, { policies });
 const settings = (accessLogOptions) => ['settings', 'fleet', { accessLog: true, accessLogOptions }];
 
 let proxy, manager, web;
@@ -26,6 +27,9 @@ beforeAll(async () => {
         endpoints: [],
       },
     ],
+    backend('full', [web], { tuning: { maxRequests: 1, origins: {} } }),
+    forward('full.test', 'full', { compression: true }),
+    forward('dead-gzip.test', 'dead.test', { compression: true }),
     forward('missing.test', 'gone'),
     forward('empty.test', 'idle'),
     forward('detour.test', 'idle', { compression: true }),
@@ -99,6 +103,28 @@ test.each([
   await proxy.request(`${host}/${'a'.repeat(60)}b`, { headers });
   expect(await ofHost(host)).toMatchObject({ status, reason, upstreamStatus: -1 });
   if (reason === 'no-endpoints') expect((await ofHost(host)).endpoint).toBe('-:-');
+});
+
+test('a refusal behind the relay is over-budget, and a failed connection is not', async () => {
+  const headers = { 'accept-encoding': 'gzip' };
+  const held = await env.connect(proxy.target('full.test'));
+  held.write('GET /held HTTP/1.1\r\nhost: full.test\r\nx-echo-delay: 50000\r\n\r\n');
+  await env.eventually(() => web.requests.some(({ path }) => path === '/held'));
+  const refusal = await proxy.request('full.test/', { headers });
+  expect(Object.keys(refusal.headers).join()).not.toContain('holdfast');
+  expect(await ofHost('full.test')).toMatchObject({ status: 503, reason: 'over-budget' });
+  held.destroy();
+  await proxy.request('dead-gzip.test/', { headers });
+  expect(await ofHost('dead-gzip.test')).toMatchObject({ status: 503, reason: 'connect-failed' });
+});
+
+test.each([
+  ['[2001:DB8::1]:8080', '[2001:db8::1]'],
+  ['[::1]', '[::1]'],
+  ['Name.test.:80', 'name.test'],
+])('the Host %s is logged as %s', async (sent, host) => {
+  await env.request({ port: proxy.port(), host: sent });
+  expect(await ofHost(host)).toMatchObject({ status: 404 });
 });
 
 test.each(['web.test', 'gzip.test'])('a line of %s names the pod', async (host) => {

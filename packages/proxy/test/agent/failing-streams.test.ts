@@ -122,7 +122,7 @@ test.each([
   await env.eventually(async () => expect(await counted('udp_dropped_datagrams', labels)).toBe(1));
 });
 
-test('a stream past its budget is logged as over-budget, and counted', async () => {
+test('a stream past its budget is logged as over-budget, and counted once', async () => {
   for (let open = 0; open < MAX_CONNECTIONS; open++) {
     const client = await connect(PORTS.full);
     const isTaken = await new Promise<boolean>((resolve) => {
@@ -131,5 +131,11 @@ test('a stream past its budget is logged as over-budget, and counted', async () 
     if (!isTaken) break;
   }
   expect(await logged({ port: PORTS.full })).toMatchObject({ reason: 'over-budget' });
+  expect(await counted('over_budget', { service_name: 'full' })).toBe(1);
+
+  // The next agent adopts this worker, and must not count that refusal again.
+  await proxy.restart();
+  await proxy.until('/readyz');
+  await once((await connect(PORTS.full)).resume(), 'close');
   expect(await counted('over_budget', { service_name: 'full' })).toBe(1);
 });

@@ -203,6 +203,10 @@ export class Backends {
     return { source, cause, growsPool: poolExists, waiting };
   }
 
+  *sources(): Iterable<Source> {
+    for (const { source } of this.targets.current.values()) yield source;
+  }
+
   /** The routes that ask for a variant which is past a limit. */
   *routesOverLimit(): Iterable<RefusedEntry> {
     for (const [id, limit] of this.#overLimit) {

@@ -10,7 +10,6 @@ import { CLIENT_LEFT, ROUTE_OF_LINK, WAS_ROUTED } from './count.ts';
 import { setsFlag } from './policies.ts';
 import { NOTE_UPSTREAM_STATUS, reasonLines, UPSTREAM_STATUS } from './reasons.ts';
 import type { RelayContext } from './relay.ts';
-import { HOST_NAME } from './sanitise.ts';
 import { byChance, IS_TRACED, TRACE_CONTEXT_LINES, unsampledContextLines } from './tracing.ts';
 
 /** A request's headers are gone by the time it is logged, so each of these is kept in a variable. */
@@ -22,7 +21,8 @@ const FOR_SPANS: readonly Captured[] = [
   ['method', 'method', 32],
   ['scheme', 'req.hdr(x-forwarded-proto,-1)', 8],
   ['httpVersion', 'req.ver', 8],
-  ['host', HOST_NAME, 253],
+  // An IPv6 address has colons before its port's.
+  ['host', 'req.fhdr(host),lower,regsub(:[0-9]*$,),rtrim(.)', 253],
   // Normalising replaces this variable's value.
   ['path', 'path', 1024, 'txn.path'],
   ['userAgent', 'req.fhdr(user-agent)', 256],

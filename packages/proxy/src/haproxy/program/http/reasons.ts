@@ -2,7 +2,7 @@
 // was HAProxy's answer or a native rule's, and its status tells.
 import { ID_LENGTH } from '../../routing/ids.ts';
 import { mapArgument } from './context.ts';
-import { RELAY_FAILED, type RelayContext } from './relay.ts';
+import { RELAY_FAILED, RELAY_REFUSED, type RelayContext } from './relay.ts';
 
 export const UPSTREAM_STATUS = 'txn.upstream_status';
 
@@ -35,7 +35,10 @@ export function reasonLines(context: RelayContext): string[] {
     ),
     because('closed', `{ status 503 } !${hasService}`),
     because('no-endpoints', `{ status 503 } !{ ${backend},nbsrv gt 0 }`),
-    because('connect-failed', '{ status 503 } { srv_name -m found }'),
+    because(
+      'connect-failed',
+      `{ status 503 } { srv_name -m found } !{ var(${RELAY_REFUSED}) -m found }`,
+    ),
     because('over-budget', '{ status 503 }'),
     because('error', 'TRUE'),
   ];

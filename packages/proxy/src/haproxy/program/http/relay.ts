@@ -21,6 +21,10 @@ export const IS_CALL = '{ var(txn.call) -m found }';
 /** Set if the answer that came through the relay was HAProxy's own. */
 export const RELAY_FAILED = 'txn.relay_failed';
 
+/** Set if that answer was a 503 for which no server was tried. */
+export const RELAY_REFUSED = 'txn.relay_refused';
+const REFUSED_HEADER = `${RELAY_HEADER}-refused`;
+
 /** Lua puts this name in `txn.detour`. */
 export const DETOUR_BACKEND = 'detour';
 
@@ -51,6 +55,7 @@ export function relayFrontendLines(context: RelayContext): string[] {
     ...retiredBackendLines(context),
     `http-request del-header ${RELAY_HEADER}`,
     `http-response set-header ${RELAY_HEADER} %[srv_name]`,
+    `http-after-response set-header ${REFUSED_HEADER} 1 if { status 503 } !{ srv_name -m found }`,
   ];
 }
 
@@ -66,7 +71,8 @@ export function detourBackendLines(context: RoutingContext): string[] {
     'http-request set-var(txn.backend) var(txn.relayed)',
     `http-response set-var(${RELAY_FAILED}) int(1) unless { res.fhdr(${RELAY_HEADER}) -m found }`,
     `http-response set-var(txn.relayed_to) res.fhdr(${RELAY_HEADER})`,
-    `http-response del-header ${RELAY_HEADER}`,
+    `http-response set-var(${RELAY_REFUSED}) res.fhdr(${REFUSED_HEADER})`,
+    `http-response del-header ${RELAY_HEADER} -m beg`,
     // Not HTTP/2, on which HAProxy 2.6 ends a body that was cut off as if it were whole.
     `server relay 'unix@${quotable(context.relaySocket)}'`,
     // gRPC needs it all the same, for its trailers. Its own framing shows a message that was cut off.
