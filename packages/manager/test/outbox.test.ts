@@ -1,6 +1,7 @@
 // Which change goes when.
 import { ProxyConfig } from '@holdfast/config';
 import fc from 'fast-check';
+import { Batch, batchOf } from '../src/publishing/batch.ts';
 import { readRefusals } from '../src/publishing/refusals.ts';
 import { backend, HTTP, link, manyPaths, route, times } from './outbox-link.ts';
 
@@ -14,6 +15,29 @@ test("a small change goes with the next push, however much of another namespace'
   expect(proxy.table('routes').size).toBeLessThan(300);
   expect(outbox.behindSince).toBe(0);
   drain();
+});
+
+test('it tells when its next push would only begin a large change, so that small ones can come first', () => {
+  const { edit, push, outbox } = link([HTTP]);
+  edit('hostile', manyPaths('large', 1000));
+  expect(outbox.isAboutToCut).toBe(true);
+  edit('bystander', [route('small', ['/small'], 'web')]);
+  expect(outbox.isAboutToCut).toBe(false);
+  expect(push().map(([, key]) => key)).toEqual(['small']);
+  expect(outbox.isAboutToCut).toBe(true);
+  push();
+  expect(outbox.isAboutToCut).toBe(false);
+});
+
+test('nothing is kept of entries that came and went while nothing could be pushed', () => {
+  const config = new ProxyConfig([HTTP]);
+  const waiting = new Batch();
+  for (const created of manyPaths('brief', 100)) {
+    const removed = ['routes', created[1], null];
+    waiting.append(batchOf(config, [created], new Map()));
+    waiting.append(batchOf(config, [removed], new Map([[removed, created[2]]])));
+  }
+  expect(waiting.edits.size).toBe(0);
 });
 
 test('a step has fewer regexes than plain paths, since each takes a proxy longer', () => {

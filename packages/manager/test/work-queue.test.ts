@@ -1,49 +1,28 @@
 import { ApiError } from '@holdfast/kube';
-import { Registry } from 'prom-client';
-import { Metrics } from '../src/metrics.ts';
-import { Watchdog } from '../src/watchdog.ts';
 import { WorkQueue } from '../src/work-queue.ts';
-
-const turn = () => new Promise((resolve) => setImmediate(resolve));
+import { manualTime } from './manual-time.ts';
 
 /** A queue whose steps end, and whose clock moves, only when the test says so. */
 function startQueue(concurrency: number) {
-  let now = 0;
-  const timers = new Set<{ at: number; callback: () => void }>();
-  const clock = {
-    now: () => now,
-    date: () => new Date(now),
-    after(ms: number, callback: () => void) {
-      const timer = { at: now + ms, callback };
-      timers.add(timer);
-      return () => void timers.delete(timer);
-    },
-  };
-  const watchdog = new Watchdog(clock);
+  const { context, pass } = manualTime();
   const steps: {
     item: string;
     resolve: (again?: number) => void;
     reject: (error: Error) => void;
   }[] = [];
-  const queue = new WorkQueue<string>(
-    { clock, watchdog, metrics: new Metrics(new Registry()), logger: { log: () => undefined } },
-    {
-      name: 'testing',
-      concurrency,
-      key: (item) => item,
-      namespace: (item) => /^(.*)\//.exec(item)?.[1],
-      handle: (item) => new Promise((resolve, reject) => steps.push({ item, resolve, reject })),
-    },
-  );
+  const queue = new WorkQueue<string>(context, {
+    name: 'testing',
+    concurrency,
+    key: (item) => item,
+    namespace: (item) => /^(.*)\//.exec(item)?.[1],
+    handle: (item) => new Promise((resolve, reject) => steps.push({ item, resolve, reject })),
+  });
   void queue.run(new AbortController().signal);
   const advance = async (ms = 0) => {
-    await turn();
-    now += ms;
-    for (const timer of timers) if (timer.at <= now && timers.delete(timer)) timer.callback();
-    await turn();
+    await pass(ms);
     return steps.map(({ item }) => item);
   };
-  return { queue, steps, advance, watchdog };
+  return { queue, steps, advance, watchdog: context.watchdog };
 }
 
 test('an item added while it is handled is handled once more, and never twice at a time', async () => {

@@ -20,6 +20,8 @@ export class Zones {
       concurrency: 1,
       key: (node) => node,
       handle: async (name, signal) => {
+        // Or a read that is forbidden would be tried for ever, for each node that there ever was.
+        if (!this.byNode.has(name)) return undefined;
         const node = await context.client.get(NODES, { name }, signal, { metadataOnly: true });
         const known = this.byNode.get(name);
         if (known) known.zone = node?.metadata.labels?.[ZONE_LABEL];

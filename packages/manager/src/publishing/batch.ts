@@ -122,7 +122,9 @@ export class Batch {
   add(edit: Edit, cost = costOf(edit)): void {
     const id = idOf(edit);
     const earlier = this.edits.get(id);
-    this.edits.set(id, earlier ? { ...edit, before: earlier.before } : edit);
+    // What comes and goes must not pile up while a fleet cannot be published.
+    if (earlier && !earlier.before && !edit.after) this.edits.delete(id);
+    else this.edits.set(id, earlier ? { ...edit, before: earlier.before } : edit);
     this.cost += cost;
   }
 

@@ -68,6 +68,12 @@ export class Outbox {
     return this.delayed[0]?.since;
   }
 
+  /** Whether all that the next `take` would do is to cut a large batch into steps, which takes long. */
+  get isAboutToCut(): boolean {
+    const next = this.express.edits.size === 0 ? this.nextInTurn() : undefined;
+    return next !== undefined && !next.steps && !this.isSmall(next.batch.cost);
+  }
+
   add(batch: Batch): void {
     for (const part of Delayed.partsOf(batch, this.delayed))
       if (part.edits.size > 0) this.enqueue(part);

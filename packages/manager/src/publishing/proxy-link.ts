@@ -14,6 +14,12 @@ import { readRefusals, unserved, type Refusals, type Unserved } from './refusals
 /** How soon a proxy that restarted without its state is noticed. */
 const CHECK_INTERVAL_MS = 1_000;
 
+/**
+ * Small changes that were made during a large one's translation are still unread when it ends. This
+ * is long enough to translate them, so that they do not also wait while it is cut into steps.
+ */
+const BEFORE_CUTTING_MS = 10;
+
 /** A closed port costs nothing to try, and a new agent is about to open it. So the pauses grow slowly. */
 function pauseFor(closedMs: number): number {
   return Math.min(25 + closedMs / 20, CHECK_INTERVAL_MS);
@@ -148,6 +154,7 @@ export class ProxyLink implements FormFollower {
           continue;
         }
         do {
+          if (this.outbox?.isAboutToCut) await sleep(clock, BEFORE_CUTTING_MS, signal);
           answer = await watchdog.watch('publishing', () =>
             this.bringUpToDate(client, answer, signal),
           );
