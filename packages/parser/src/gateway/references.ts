@@ -29,21 +29,29 @@ export interface Referent {
 const grantKey = (
   namespace: string,
   from: { group?: string; kind: string; namespace: string },
-): string => `${namespace} ${from.group ?? GATEWAY_GROUP} ${from.kind} ${from.namespace}`;
+  to: { kind: string; name?: string | undefined },
+): string =>
+  JSON.stringify([
+    namespace,
+    from.group ?? GATEWAY_GROUP,
+    from.kind,
+    from.namespace,
+    to.kind,
+    to.name,
+  ]);
 
-const grantsByReferrer = index(referenceGrants, ({ namespace, spec }) =>
-  spec.from.map((from) => grantKey(namespace, from)),
+/** By both ends, so that an edit of one grant wakes only the references that it concerns. */
+const grantsByReference = index(referenceGrants, ({ namespace, spec }) =>
+  spec.to
+    .filter(({ group }) => group === '')
+    .flatMap((to) => spec.from.map((from) => grantKey(namespace, from, to))),
 );
 
 export function isGranted(read: Reader, from: Referrer, target: Referent): boolean {
   if (from.namespace === target.namespace) return true;
-  return read
-    .list(grantsByReferrer, grantKey(target.namespace, from))
-    .flatMap(({ spec }) => spec.to)
-    .some(
-      ({ group, kind, name = target.name }) =>
-        group === '' && kind === target.kind && name === target.name,
-    );
+  return [{ kind: target.kind }, target].some((to) =>
+    read.has(grantsByReference, grantKey(target.namespace, from, to)),
+  );
 }
 
 /**

@@ -39,8 +39,12 @@ interface Offer {
   readonly hosts: ReadonlyMap<HostPattern, CertificateChoice>;
 }
 
+function namesCovering(host: HostPattern): string[] {
+  return [host, host.replace(/^[^.]+/, '*')];
+}
+
 function covers(dnsNames: readonly string[], host: HostPattern): boolean {
-  return dnsNames.includes(host) || dnsNames.includes(host.replace(/^[^.]+/, '*'));
+  return namesCovering(host).some((name) => dnsNames.includes(name));
 }
 
 /** The names that a block's certificate is valid for. Empty if it cannot be used. */
@@ -60,9 +64,19 @@ function blocksOf(read: Reader, fleet: FleetId, ingress: Ingress): readonly TlsB
   const unlisted = new Set([...hostsOf(ingress), ...bareHosts]);
   for (const host of tls.flatMap(({ hosts }) => hosts)) unlisted.delete(host);
   if (unlisted.size === 0) return tls;
+  const byName = new Map<string, HostPattern[]>();
+  for (const host of unlisted)
+    for (const name of namesCovering(host))
+      if (!byName.get(name)?.push(host)) byName.set(name, [host]);
+  const triedSecrets = new Set<string | undefined>();
   return read.all(tls, (block) => {
-    const names = namesOf(read, ingress, block);
-    const covered = [...unlisted].filter((host) => covers(names, host) && unlisted.delete(host));
+    if (triedSecrets.has(block.secretName)) return block;
+    triedSecrets.add(block.secretName);
+    const covered = namesOf(read, ingress, block).flatMap((name) => {
+      const hosts = byName.get(name) ?? [];
+      byName.delete(name);
+      return hosts.filter((host) => unlisted.delete(host));
+    });
     return { ...block, hosts: [...block.hosts, ...covered] };
   });
 }

@@ -7,7 +7,7 @@
 import { identityHeaders, type TemplatedHeaders } from '@holdfast/config';
 import type { FleetId, Problem } from '../contract.ts';
 import { closes } from '../core/index.ts';
-import type { Reader } from '../engine/index.ts';
+import { memo, type Reader } from '../engine/index.ts';
 import { attempt, Closed, sharedPolicy, type PolicySpec } from '../policies/index.ts';
 import { loginOf } from './logins.ts';
 import { rateLimitsOf } from './rate-limits.ts';
@@ -174,8 +174,11 @@ export const routePolicyEntry = sharedPolicy(
 );
 
 /** What an entry does to requests, apart from removing the headers that its policy vouches for. */
-export function appliedFeatures(read: Reader, ref: EntryRef): string[] | 'closes' {
-  const spec = attempt(() => describe(read, ref));
-  if (spec instanceof Closed || routePolicyEntry(read, ref)?.closes) return 'closes';
-  return Object.keys(spec ?? {}).filter((feature) => feature !== 'reservedHeaders');
-}
+export const appliedFeatures = memo(
+  (ref: EntryRef) => `${ref.fleetId} ${entryKey(ref)}`,
+  (read, ref): string[] | 'closes' => {
+    const spec = attempt(() => describe(read, ref));
+    if (spec instanceof Closed || routePolicyEntry(read, ref)?.closes) return 'closes';
+    return Object.keys(spec ?? {}).filter((feature) => feature !== 'reservedHeaders');
+  },
+);

@@ -91,3 +91,25 @@ test('a route on a hostname that both kinds ask for translates no other route', 
   );
   expect(large).toEqual(small);
 });
+
+test('a ReferenceGrant wakes only the routes that it concerns', () => {
+  const grant = (n: number) =>
+    dated('ReferenceGrant', `other/g${n}`, {
+      from: [{ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', namespace: 'default' }],
+      to: [{ group: '', kind: 'Service', name: `s${n}` }],
+    });
+  const granted = (n: number) => [
+    grant(n),
+    env.service(`other/s${n}`),
+    route('HTTPRoute', `r${n}`, {
+      rules: [{ backendRefs: [{ ...WEB, namespace: 'other', name: `s${n}` }] }],
+    }),
+  ];
+  const [small, large] = [3, 300].map((size) =>
+    clusterOf([edge([HTTP]), ...Array.from({ length: size }, (_, n) => granted(n))]).cost(
+      (cluster) => cluster.remove(grant(1)),
+    ),
+  );
+  expect(large).toEqual(small);
+  expect(large?.changes).toContainEqual(expect.stringContaining('/r1/'));
+});

@@ -1,8 +1,9 @@
 import { lookup } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
+import { jest } from '@jest/globals';
 import type { Cluster } from '../support/cluster.ts';
 import { certificatesFor, ingressCluster, reasonsOf, routesOf } from '../support/ingress.ts';
-import { annotated, routeFor } from './objects.ts';
+import { ADOPTED, adoptingCluster, annotated, routeFor } from './objects.ts';
 
 const nameAt = (cluster: Cluster, url: string) => routeFor(cluster, url)?.source.name;
 
@@ -116,4 +117,30 @@ describe('a canary', () => {
     ]);
     expect(large).toEqual(small);
   });
+});
+
+test('a host that no tls block lists joins the first that covers it, at a cost that adds up', () => {
+  const secrets = [
+    env.tlsSecret('other', env.makeCertificate('other.test')),
+    env.tlsSecret('wild', env.makeCertificate('*.shop.test')),
+  ];
+  const hostsMatched = (count: number) => {
+    const hosts = Array.from({ length: count }, (_, n) => `h${n}.shop.test`);
+    const tls = {
+      ...Object.fromEntries(hosts.map((host) => [`listed.${host}`, 'other'])),
+      'www.shop.test': 'wild',
+    };
+    const rules = hosts.map((host) => ({ host, service: 'web' }));
+    const replace = jest.spyOn(String.prototype, 'replace');
+    const cluster = adoptingCluster([
+      secrets,
+      env.ingress('shop', rules, { className: 'nginx', tls }),
+    ]);
+    const listener = cluster.fleet(ADOPTED).config.table('listeners').get('443/h1.shop.test');
+    const { length } = replace.mock.calls;
+    replace.mockRestore();
+    expect(listener).toMatchObject({ termination: { certificates: ['default/wild'] } });
+    return length;
+  };
+  expect(hostsMatched(200)).toBeLessThan(5 * hostsMatched(50));
 });

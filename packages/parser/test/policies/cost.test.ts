@@ -1,12 +1,13 @@
 // A policy, a host list and a Secret are each built once and stored once, however many routes use them.
+import { X509Certificate } from 'node:crypto';
 import { canonicalJson, MAX_RANGES, type Table } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { jest } from '@jest/globals';
 import { RulePolicies } from '../../src/ingress/nginx/rule-policies.ts';
-import { clusterOf, EDGE, edge, route, WEB } from '../gateway/objects.ts';
+import { clusterOf, dated, EDGE, edge, HTTP, route, WEB } from '../gateway/objects.ts';
 import { ADOPTED, adoptingCluster, annotated, nginxConfig, type Given } from '../nginx/objects.ts';
 import type { Cluster } from '../support/cluster.ts';
-import { FLEET, ingressCluster } from '../support/ingress.ts';
+import { FLEET, ingressCluster, reasonsOf } from '../support/ingress.ts';
 
 const times = <T>(length: number, make: (n: number) => T) =>
   Array.from({ length }, (_, n) => make(n));
@@ -161,4 +162,40 @@ test("an HTTPRoute's hostnames are one entry, and so is each of its filters", ()
   expect(cluster.inlined(EDGE).table('routes').get('HTTPRoute/default/shop/3')?.hosts).toHaveLength(
     16,
   );
+});
+
+test("a neighbour's snippet that is filled in for each regex counts towards the Ingress's size", () => {
+  const snippet = times(100, (n) => `set $a${n} "${'$1'.repeat(40)}";`).join('\n');
+  const owner = annotated('owner', { 'server-snippet': snippet }, { host: 'shop.test' });
+  const rules = times(200, (n) => ({ host: 'shop.test', path: `/${n}/(.*)`, service: 'web' }));
+  const annotations = env.nginxAnnotations({ 'use-regex': 'true' });
+  const shop = env.ingress('shop', rules, { annotations });
+  const cluster = ingressCluster([owner, shop]);
+  expect(canonicalJson(cluster.fleet().config.snapshot()).length).toBeLessThan(16 * 2 ** 20);
+  expect(reasonsOf(cluster, shop)).toContain('TooLarge');
+});
+
+test("a Gateway's policy is read once, however many routes add policies of their own", () => {
+  const policy = (name: string, kind: string, spec) =>
+    dated('RoutePolicy', name, {
+      targetRefs: [{ group: 'gateway.networking.k8s.io', kind, name }],
+      ...spec,
+    });
+  const providers = [{ issuer: 'https://web.default.svc:80' }];
+  const certificatesRead = (routes: number) => {
+    const spy = jest.spyOn(X509Certificate.prototype, 'toString');
+    clusterOf([
+      edge([HTTP]),
+      policy('edge', 'Gateway', { jwt: { providers, caConfigMapRef: { name: 'ca' } } }),
+      ...times(routes, (n) => [
+        route('HTTPRoute', `r${n}`),
+        policy(`r${n}`, 'HTTPRoute', { compression: {} }),
+      ]),
+    ]).flush();
+    const { length } = spy.mock.calls;
+    spy.mockRestore();
+    return length;
+  };
+  expect(certificatesRead(2)).toBeGreaterThan(0);
+  expect(certificatesRead(50)).toBe(certificatesRead(2));
 });

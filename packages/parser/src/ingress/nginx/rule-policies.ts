@@ -68,6 +68,11 @@ function policyKey(origin: string, name: Name, variant: Variant): string {
   return labels ? `${origin}/${name}/${labels}` : `${origin}/${name}`;
 }
 
+/** A neighbour's snippet that is filled in for each regex or Service counts towards the size of the rule's Ingress. */
+function isSnippetCopy({ snippetOf, ...others }: Variant): boolean {
+  return snippetOf !== undefined && Object.values(others).some((one) => typeof one === 'string');
+}
+
 interface Inherited {
   readonly fleetId: FleetId;
   readonly name: Name;
@@ -176,7 +181,7 @@ export class RulePolicies {
     const variant: Variant = Object.fromEntries(
       [...answers].filter(([fact, answer]) => answer && !implied.includes(fact)),
     );
-    return readOwnAnnotation
+    return readOwnAnnotation || isSnippetCopy(variant)
       ? buildPolicy(read, policyKey(this.#origin, name, variant), spec, overLimit)
       : inheritedPolicy(read, { fleetId, name, variant });
   }
