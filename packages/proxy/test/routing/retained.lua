@@ -2,7 +2,7 @@
 -- on by an hour, so that no test waits for a cache's generation to end.
 local now, skipped = core.now, 0
 
-function core.now()
+function core.now() -- luacheck: ignore 122
   local time = now()
   time.sec = time.sec + skipped
   return time

@@ -8,9 +8,8 @@ import {
   type Policies,
   type User,
 } from '@holdfast/config';
-import { onceEach } from '../once-each.ts';
 import { hashId, loginId, storeId } from '../routing/ids.ts';
-import { Uses } from '../wanted/collections.ts';
+import { onceEach, Uses } from '../wanted/collections.ts';
 import type { Material, Revealed } from './protocol.ts';
 
 type Entry = [id: string, material: Material];

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { connect as connectTls, createSecureContext, type TLSSocket } from 'node:tls';
-import { onceEach } from '../once-each.ts';
+import { onceEach } from '../wanted/collections.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from '../wanted/pem.ts';
 import type { Identity, Target } from '../wanted/open-lookups.ts';
 

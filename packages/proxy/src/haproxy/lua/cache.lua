@@ -6,7 +6,7 @@ Cache.__index = Cache
 -- before the next search needs it.
 local CONFIG_GENERATION_SECONDS = 10
 
--- A generation ends once its entries weigh `size`, and it has lasted for `seconds` if that is given.
+-- A generation ends once its entries weigh `size`, and it has lasted for `seconds`, if given.
 function Cache.new(size, seconds)
   local cache = { young = {}, old = {}, weight = 0, size = size, seconds = seconds, began = 0 }
   return setmetatable(cache, Cache)

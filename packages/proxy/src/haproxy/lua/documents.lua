@@ -13,7 +13,7 @@ local lengths = setmetatable({}, { __mode = "k" })
 local decoded = Cache.of_config(GENERATION_BYTES, function(document)
   return lengths[document] + OVERHEAD_BYTES
 end)
--- A plan keeps its steps after the cache has dropped them. Other plans must not get copies of those.
+-- A plan keeps its steps after the cache has dropped them. Other plans must get the same ones.
 local in_memory = setmetatable({}, { __mode = "v" })
 
 local function decode(next_token)

@@ -2,7 +2,7 @@
 // record for the native rules. The record is `flags:value:value…:plan`, with one bit of `flags` and
 // one place for each field of each policy.
 import type { Policies } from '@holdfast/config';
-import { onceEach } from '../once-each.ts';
+import { onceEach } from '../wanted/collections.ts';
 import type { Content } from '../routing/contents.ts';
 import { document, type Fields } from '../routing/documents.ts';
 import type { NameUse } from '../routing/listed-names.ts';

@@ -10,9 +10,8 @@ import {
   type Route,
 } from '@holdfast/config';
 import { rememberingLast } from '../names.ts';
-import { onceEach } from '../once-each.ts';
 import { CLOSED, compilePolicies, type CompiledPolicies } from '../policies/compile.ts';
-import { put, Uses } from '../wanted/collections.ts';
+import { onceEach, put, Uses } from '../wanted/collections.ts';
 import type { PolicyReference } from './compile.ts';
 import type { Contents } from './contents.ts';
 import { idOf } from './ids.ts';

@@ -64,3 +64,12 @@ export function put<K, V>(map: Map<K, V>, key: K, value: V | null | undefined): 
   if (value === undefined || value === null) map.delete(key);
   else map.set(key, value);
 }
+
+/** Has `make` run once for each object. Its result is kept for as long as that object is. */
+export function onceEach<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, make(key));
+    return results.get(key) as V;
+  };
+}

@@ -1,8 +1,7 @@
 // HAProxy picks a certificate by exact SNI or by a one-label wildcard. Those are the filters of a
 // crt-list's lines; this file finds the ones that make it pick as a listener says.
 import { ANY_HOST, patternsMatching } from '@holdfast/config';
-import { onceEach } from '../once-each.ts';
-import { Groups } from './collections.ts';
+import { Groups, onceEach } from './collections.ts';
 import type { KeyPair } from './pem.ts';
 
 /** With names of 253 bytes, a line still fits the smallest runtime buffer. */

@@ -6,7 +6,7 @@ import {
   type ForwardAuth,
   type User,
 } from '@holdfast/config';
-import { onceEach } from '../../once-each.ts';
+import { onceEach } from '../../wanted/collections.ts';
 import type { Fields } from '../../routing/documents.ts';
 import { backendId, hashId } from '../../routing/ids.ts';
 import { rangeBounds } from '../../routing/ranges.ts';
