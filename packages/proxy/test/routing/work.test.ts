@@ -2,7 +2,6 @@
 // machine changes less than the time on the clock.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { text } from 'node:stream/consumers';
 import type { Template } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { startBackends, startRouter, type Router } from './router.ts';
@@ -204,14 +203,14 @@ test("one namespace's right passwords push none of another's out of the cache", 
       action: forward('a'),
     });
   await router.serve(guarded('quiet'), guarded('greedy'));
-  const request = (namespace: string, password: number, more = '') =>
-    `GET / HTTP/1.1\r\nhost: ${namespace}.test\r\nauthorization: Basic ${btoa(`u:${password}`)}\r\n${more}\r\n`;
-  // Twice what a cache is sure to keep, over one connection and so on one thread.
-  const flood = Array.from({ length: 4200 }, (_, password) => request('greedy', password));
-  const client = await env.connect({ port: router.ports[80] });
-  client.write(
-    [request('quiet', -1), ...flood, request('quiet', -1, 'connection: close\r\n')].join(''),
-  );
-  expect((await text(client)).match(/HTTP\/1.1 200/g)).toHaveLength(4202);
+  const admit = async (namespace: string, password: number) => {
+    const headers = { authorization: `Basic ${btoa(`u:${password}`)}` };
+    expect(await router.outcome(`${namespace}.test/`, { headers })).toBe('a');
+  };
+  // Twice what a cache is sure to keep, over one connection and so on one thread. They are not
+  // pipelined: HAProxy 3.2 sometimes answers 414 when waiting requests fill its buffer.
+  await admit('quiet', -1);
+  for (let password = 0; password < 4200; password++) await admit('greedy', password);
+  await admit('quiet', -1);
   expect(questions).toBe(4201);
 });
