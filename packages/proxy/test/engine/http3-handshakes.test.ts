@@ -34,6 +34,29 @@ const statusOverQuic = (url: string, more: Partial<env.Http3Options>, at: Fixtur
     () => 'failed',
   );
 
+describeQuic("a port's QUIC connections", () => {
+  test('leave room for the TCP ports', async () => {
+    const own = await startDataPlane([http3(), ...site()], { maxConnections: 32 });
+    const before = web.requests.length;
+    // Each client stays connected for the minute between its two requests.
+    for (let clients = 0; clients < 36; clients++) {
+      const flags = [
+        '--interface',
+        `127.0.1.${clients + 1}`,
+        '--rate',
+        '1/m',
+        '--no-buffer',
+        '--write-out',
+        '%{stderr}done\n',
+      ];
+      const curl = startCurl(own.target('https://a.test/'), ...flags, 'https://a.test/');
+      await env.eventually(() => curl.log.includes('done'), { interval: 5 });
+    }
+    expect(web.requests.length - before).toBe(32);
+    await env.eventually(async () => expect(await own.answer('http://a.test/')).toBe('web'));
+  });
+});
+
 describeQuic('unfinished handshakes', () => {
   const gauge = async ({ registry }: Fixture, name: string, labels = {}) => {
     const { values } = await registry.getSingleMetric(`holdfast_proxy_quic_${name}`)!.get();

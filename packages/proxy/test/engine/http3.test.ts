@@ -152,6 +152,13 @@ describeQuic('a port of its own', () => {
     expect(web.requests).toHaveLength(before);
   });
 
+  test('a request that expects a 100 gets its answer', async () => {
+    const headers = { expect: '100-continue' };
+    expect(await statusOverQuic('https://a.test/', { method: 'POST', body: 'text', headers })).toBe(
+      200,
+    );
+  });
+
   test("one connection's streams count against their backend's budget", async () => {
     const { waiting, changes } = await startPatientBackend();
     await proxy.apply(...changes);

@@ -293,6 +293,8 @@ function quicSection(port: Port, entrance: Entrance, context: PortContext): stri
   const { maxConnections } = context;
   return clientFrontend(portFrontend(port.bound, 'udp'), port, entrance, [
     ...quicBindLines(port, tlsOptions(entrance, 'h3'), context.ports, maxConnections),
+    // Not `maxconn`: a reload would lose the clients that wait for it with their handshakes done.
+    `tcp-request connection reject if { fe_conn gt ${maxConnections} }`,
     ...roomForRelayLines(maxConnections),
     ...addressBudgetLines('connection', maxConnections),
     ...httpLines(entrance, context, quicRules(port, entrance)),

@@ -103,6 +103,8 @@ export function quicRules(port: Port, entrance: Entrance): FirstRules {
       // upgrade would exempt a body from its route's limit.
       'http-request deny deny_status 400 if { method CONNECT }',
       'http-request del-header upgrade',
+      // HAProxy 3.0.11 takes an interim response for the last one, and would end the stream after a 100.
+      'http-request del-header expect',
     ],
   };
 }
