@@ -1,17 +1,24 @@
 // What the agent and the UDP relay say to each other: lines of JSON on a Unix socket, and one report
 // for each request, in order. The relay outlives an agent, so the next agent can connect to it.
-import type { Share } from '../haproxy/wanted/udp-listeners.ts';
+import type { Share, UdpTarget } from '../haproxy/wanted/udp-listeners.ts';
 
-/** Raise it with any change to these types, `Share` included. An agent replaces a relay that has another. */
-export const PROTOCOL_VERSION = 1;
+/** Raise it with any change to these types, imported ones included. An agent replaces a relay that has another. */
+export const PROTOCOL_VERSION = 2;
 
 export const RELAY_SOCKET = 'relay.sock';
 
-export type { Share };
+export type { Share, UdpTarget };
 
 export interface Limits {
   readonly maxFlows: number;
   readonly idleMs: number;
+}
+
+export interface TargetUpdate {
+  readonly backend: string;
+  readonly target: UdpTarget;
+  /** Its agent has never resolved the backend, so the addresses that an earlier one found are better. */
+  readonly isProvisional: boolean;
 }
 
 export interface Update {
@@ -19,7 +26,9 @@ export interface Update {
   readonly limits: Limits;
   /** Every port to bind. Any other is closed. */
   readonly ports: readonly number[];
-  /** For those of the ports that are new or have changed. */
+  /** Those that are new or have changed. Each is sent once, however many shares name its backend. */
+  readonly targets: readonly TargetUpdate[];
+  /** For those of the ports that are new, or whose shares or targets have changed. */
   readonly shares: readonly (readonly [port: number, shares: readonly Share[]])[];
 }
 

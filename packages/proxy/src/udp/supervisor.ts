@@ -2,11 +2,17 @@ import type { RefusedEntry } from '@holdfast/config';
 import type { Logger } from '@holdfast/telemetry';
 import { waitUntil } from '../haproxy/process/polling.ts';
 import { whyUnbound, type QuicHolders } from '../haproxy/process/port-check.ts';
-import type { UdpListeners, UdpPort } from '../haproxy/wanted/udp-listeners.ts';
+import type { UdpListeners, UdpPort, UdpTarget } from '../haproxy/wanted/udp-listeners.ts';
 import { atMost, type Clock } from '../system.ts';
 import type { RelayConnection } from './connection.ts';
 import { RelayProcess } from './process.ts';
-import { PROTOCOL_VERSION, type Limits, type PortReport, type Request } from './protocol.ts';
+import {
+  PROTOCOL_VERSION,
+  type Limits,
+  type PortReport,
+  type Request,
+  type TargetUpdate,
+} from './protocol.ts';
 
 /** A relay that has owed a report for this many checks is frozen. */
 const FROZEN_AFTER_CHECKS = 5;
@@ -27,6 +33,22 @@ export interface RelaySupervisorOptions {
 interface Held {
   readonly ports: ReadonlyMap<number, UdpPort>;
   readonly limits: Limits;
+}
+
+/** By backend. A port that is only kept comes last, and so gives way with its older endpoints. */
+function targetsOf(ports: Held['ports'] = new Map()): Map<string, UdpTarget> {
+  return new Map([...ports.values()].reverse().flatMap(({ targets }) => [...targets]));
+}
+
+function changedTargets(
+  held: ReadonlyMap<string, UdpTarget>,
+  wanted: ReadonlyMap<string, UdpTarget>,
+): TargetUpdate[] {
+  return [...wanted].flatMap(([backend, target]) => {
+    const before = held.get(backend);
+    if (before === target) return [];
+    return { backend, target, isProvisional: !target.complete && !before?.complete };
+  });
 }
 
 /** Keeps a relay running and equal to the config's `udp` listeners, for as long as there are any. */
@@ -137,7 +159,8 @@ export class RelaySupervisor {
     const shares = [...ports]
       .filter(([port, listener]) => held?.ports.get(port) !== listener)
       .map(([port, listener]) => [port, listener.shares] as const);
-    if (!(await this.#ask({ type: 'update', limits, ports: [...ports.keys()], shares }))) {
+    const targets = changedTargets(targetsOf(held?.ports), targetsOf(ports));
+    if (!(await this.#ask({ type: 'update', limits, ports: [...ports.keys()], targets, shares }))) {
       const stderr = await this.#process.lastWords();
       throw new Error(`the UDP relay ended before it took the change${stderr && `: ${stderr}`}`);
     }

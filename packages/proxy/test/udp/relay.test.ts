@@ -8,6 +8,8 @@ import {
   UdpClient,
   useCleanUp,
 } from '@holdfast/envtest';
+import { jest } from '@jest/globals';
+import { RelayConnection } from '../../src/udp/connection.ts';
 import { backend, http, removed, settings, udp } from '../engine/entries.ts';
 import { startDataPlane, type Fixture } from '../engine/fixture.ts';
 
@@ -183,4 +185,49 @@ test('a flooded listener leaves room for another, and its silent flows give way 
 
   await fixture.apply(settings({ timeouts: { idle: 100 } }));
   await eventually(async () => (await metric(fixture, 'open_flows')) === 0);
+});
+
+test('listeners that take every flow leave another its assured ones', async () => {
+  const [flooded, quiet] = [[9000, 9001, 8443], 443] as const;
+  const listeners = [...flooded, quiet].map((port) => udp(port, 'dns'));
+  const changes = [service('dns', [await startUdpBackend('a')]), ...listeners];
+  const fixture = await startDataPlane(changes, { maxConnections: 18 });
+  for (const port of flooded) {
+    for (const one of await times(20, () => UdpClient.open(fixture.port(port)))) one.send('flood');
+    await eventually(async () => (await dropped(fixture, 'flow_limit', port))! > 0);
+  }
+  expect((await (await UdpClient.open(fixture.port(quiet))).ask()).backend).toBe('a');
+});
+
+test("one address's flood ends no other's flow, and keeps no newcomer out", async () => {
+  const changes = [service('dns', [await startUdpBackend('a')]), udp(9000, 'dns')];
+  const fixture = await startDataPlane(changes, { maxConnections: 66 });
+  const client = (from: string) => UdpClient.open(fixture.port(9000), '127.0.0.1', from);
+  const [quiet, flooder] = [await client(freeAddress()), freeAddress()];
+  const first = await quiet.ask();
+  const flood = await times(60, () => client(flooder));
+  // Until flows have been silent for long enough to give way, of which the quiet one is the oldest.
+  for (const one of flood) one.send('flood');
+  const late = await client(flooder);
+  await eventually(() => late.ask('ping', 100));
+  for (const one of flood) one.send('flood');
+  expect((await (await client(freeAddress())).ask()).backend).toBe('a');
+  expect(await quiet.ask()).toEqual(first);
+});
+
+test('a backend is sent to the relay once, however many shares and ports name it', async () => {
+  const ports = [9000, 9001, 8443];
+  const shares = Array.from({ length: 16 }, () => ({ weight: 1, backend: 'dns' }));
+  const [a, b] = await Promise.all(['a', 'b'].map((name) => startUdpBackend(name)));
+  const fixture = await startDataPlane([
+    service('dns', [a]),
+    ...ports.map((port) => udp(port, shares)),
+  ]);
+  const ask = jest.spyOn(RelayConnection.prototype, 'ask');
+  await fixture.apply(service('dns', [b]));
+  const sent = JSON.stringify(ask.mock.calls);
+  ask.mockRestore();
+  expect(sent.split(`"${b!.address}"`)).toHaveLength(2);
+  for (const port of ports)
+    expect((await (await UdpClient.open(fixture.port(port))).ask()).backend).toBe('b');
 });

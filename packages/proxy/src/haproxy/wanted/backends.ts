@@ -64,6 +64,7 @@ function udpTarget(all: Servers, near: Servers): UdpTarget {
   return {
     endpoints: names.filter((name) => near.byName.has(name)).map(endpointOfServer),
     distant: names.filter((name) => !near.byName.has(name)).map(endpointOfServer),
+    complete: all.complete,
   };
 }
 

@@ -3,19 +3,23 @@ import { put, Uses, type TrackedMap } from './collections.ts';
 
 type UdpListener = Extract<Listener, { protocol: 'udp' }>;
 
-/** A share with no endpoints drops its part of the flows. All hosts are IP addresses. */
-export interface Share {
-  readonly weight: number;
+/** Where a `udp` backend's flows may go. All hosts are IP addresses. It is the same object until it changes. */
+export interface UdpTarget {
   /** For new flows. */
   readonly endpoints: readonly Endpoint[];
   /** The backend's endpoints in other zones or on other nodes. They keep the flows that they have. */
   readonly distant: readonly Endpoint[];
+  /** False while one of the backend's DNS names has never been resolved. */
+  readonly complete: boolean;
 }
 
-/** Where a `udp` backend's flows may go. */
-export type UdpTarget = Omit<Share, 'weight'>;
+const NO_TARGET: UdpTarget = { endpoints: [], distant: [], complete: true };
 
-const NO_TARGET: UdpTarget = { endpoints: [], distant: [] };
+/** A share whose backend has no endpoints drops its part of the flows. */
+export interface Share {
+  readonly weight: number;
+  readonly backend: string;
+}
 
 /** A listener as the relay is to serve it. It is the same object until it changes. */
 export interface UdpPort {
@@ -23,6 +27,8 @@ export interface UdpPort {
   /** The listener's own, before any mapping. */
   readonly port: number;
   readonly shares: readonly Share[];
+  /** By the backends that its shares name. */
+  readonly targets: ReadonlyMap<string, UdpTarget>;
 }
 
 /** The `udp` listeners, which are the relay's, and of which HAProxy is told nothing. */
@@ -93,14 +99,13 @@ export class UdpListeners {
   }
 
   #derive(key: string, { port, streams }: UdpListener): UdpPort {
-    const derived = this.#derived.get(key) ?? {
-      key,
-      port,
-      shares: streams.map(({ weight, backend = '' }) => ({
-        weight,
-        ...(this.#targets.current.get(backend) ?? NO_TARGET),
-      })),
-    };
+    const known = this.#derived.get(key);
+    if (known) return known;
+    const shares = streams.map(({ weight, backend = '' }) => ({ weight, backend }));
+    const targets = new Map(
+      shares.map(({ backend }) => [backend, this.#targets.current.get(backend) ?? NO_TARGET]),
+    );
+    const derived = { key, port, shares, targets };
     this.#derived.set(key, derived);
     return derived;
   }

@@ -1,7 +1,7 @@
 import type { RemoteInfo, Socket } from 'node:dgram';
 import { once } from 'node:events';
 import type { Counts, DropReason, PortReport, Share } from '../protocol.ts';
-import { Balancer } from './balancer.ts';
+import { Balancer, type Pool } from './balancer.ts';
 import { FlowTable, type FlowBudget } from './flow-table.ts';
 import { Flow, type FlowOwner } from './flow.ts';
 import { addressKey, socketFor } from './sockets.ts';
@@ -15,6 +15,8 @@ const RECEIVE_BUFFER_BYTES = 4 * 2 ** 20;
 export interface Shared {
   readonly budget: FlowBudget;
   readonly ownSockets: Set<string>;
+  /** By backend. */
+  readonly pools: Map<string, Pool>;
   idleMs: number;
   isDraining: boolean;
 }
@@ -37,7 +39,7 @@ export class Listener implements FlowOwner {
   readonly #sockets = new Map<string, Socket>();
   /** Flows whose endpoint has left the config, and since when. They only deliver its last replies. */
   readonly #retired = new Map<Flow, number>();
-  #balancer = new Balancer([]);
+  #balancer = new Balancer([], new Map());
   #bindError: string | undefined;
 
   constructor(port: number, shared: Shared) {
@@ -47,13 +49,17 @@ export class Listener implements FlowOwner {
     this.ownSockets = shared.ownSockets;
   }
 
+  get backends(): readonly string[] {
+    return this.#balancer.backends;
+  }
+
   report(): PortReport {
     const { counts } = this;
     return { port: this.#port, bindError: this.#bindError, openFlows: this.#flows.size, counts };
   }
 
   setShares(shares: readonly Share[]): void {
-    this.#balancer = new Balancer(shares);
+    this.#balancer = new Balancer(shares, this.#shared.pools);
     for (const flow of this.#flows.all()) {
       if (this.#balancer.has(flow.ends.endpoint)) this.#retired.delete(flow);
       else if (!this.#retired.has(flow)) this.#retired.set(flow, performance.now());
@@ -135,7 +141,7 @@ export class Listener implements FlowOwner {
     if (this.ownSockets.has(from)) return 'loop';
     const endpoint = this.#balancer.pick(from);
     if (!endpoint) return 'no_endpoint';
-    if (!this.#flows.makeRoom()) return 'flow_limit';
+    if (!this.#flows.makeRoom(client.address)) return 'flow_limit';
     const flow = new Flow({ key, client, entrance, endpoint }, this);
     this.#flows.add(flow);
     this.counts.flows++;

@@ -5,6 +5,7 @@ import {
   type Request,
   type Update,
 } from '../protocol.ts';
+import { poolOf } from './balancer.ts';
 import { Listener, type Shared } from './listener.ts';
 import { ownAddresses } from './sockets.ts';
 
@@ -14,8 +15,9 @@ const NO_ADDRESSES: ReadonlySet<string> = new Set();
 export class Relay {
   readonly #listeners = new Map<number, Listener>();
   readonly #shared: Shared = {
-    budget: { max: 0, used: 0 },
+    budget: { max: 0, used: 0, listeners: 0 },
     ownSockets: new Set(),
+    pools: new Map(),
     idleMs: 0,
     isDraining: false,
   };
@@ -47,8 +49,10 @@ export class Relay {
     return [...this.#listeners.values()].map((listener) => listener.report());
   }
 
-  async #update({ limits, ports, shares }: Update): Promise<void> {
-    this.#shared.budget.max = limits.maxFlows;
+  async #update({ limits, ports, targets, shares }: Update): Promise<void> {
+    const { budget, pools } = this.#shared;
+    budget.max = limits.maxFlows;
+    budget.listeners = ports.length;
     this.#shared.idleMs = limits.idleMs;
     this.#shared.isDraining = false;
     const kept = new Set(ports);
@@ -57,11 +61,15 @@ export class Relay {
       this.#listeners.delete(port);
       await listener.bindTo(NO_ADDRESSES);
     }
+    for (const { backend, target, isProvisional } of targets)
+      if (!isProvisional || !pools.has(backend)) pools.set(backend, poolOf(target));
     for (const [port, ofPort] of shares) {
       const listener = this.#listeners.get(port) ?? new Listener(port, this.#shared);
       this.#listeners.set(port, listener);
       listener.setShares(ofPort);
     }
+    const used = new Set([...this.#listeners.values()].flatMap(({ backends }) => backends));
+    for (const backend of pools.keys()) if (!used.has(backend)) pools.delete(backend);
     await this.bind();
   }
 }
