@@ -42,10 +42,13 @@ function listenerPorts({ config }: Fleet): ListenerPort[] {
   const hasHttp3 = config.table('settings').get(SETTINGS_KEY)?.http3 !== undefined;
   const numbers = { TCP: new Set<number>(), UDP: new Set<number>() };
   const relayed = new Set<number>();
-  for (const { port, protocol } of config.table('listeners').values()) {
+  for (const listener of config.table('listeners').values()) {
+    const { port, protocol } = listener;
     numbers[protocol === 'udp' ? 'UDP' : 'TCP'].add(port);
     if (protocol === 'udp') relayed.add(port);
-    if (protocol === 'https' && hasHttp3) numbers.UDP.add(port);
+    // One that validates clients stays on TCP.
+    if (protocol === 'https' && hasHttp3 && !listener.termination.clientValidation)
+      numbers.UDP.add(port);
   }
   return (['TCP', 'UDP'] as const).flatMap((protocol) =>
     [...numbers[protocol]]

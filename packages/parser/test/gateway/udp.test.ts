@@ -127,6 +127,17 @@ describe('beside HTTP/3', () => {
     );
   });
 
+  test('a UDP listener keeps a port whose HTTPS listener validates clients', () => {
+    const validation = { caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'ca' }] };
+    const gateway = edge([https('site'), udp(443)], {
+      infrastructure: { parametersRef },
+      tls: { frontend: { default: { validation } } },
+    });
+    const cluster = clusterOf([gateway, own()]);
+    expect(served(cluster)).toHaveProperty(['udp/443']);
+    expect(cluster.problems(gateway)).toEqual([]);
+  });
+
   test("a ListenerSet's HTTPS takes a UDP port only from a younger set", () => {
     const set = (name, listener, year) =>
       dated('ListenerSet', name, { parentRef: { name: 'edge' }, listeners: [listener] }, year);

@@ -5,6 +5,7 @@ import type { Refusal } from '../../core/index.ts';
 import { index, memo, type Reader } from '../../engine/index.ts';
 import { http3Obstacle, type ListenerPorts } from '../../fleet-config/index.ts';
 import { gatewaySettings } from '../settings.ts';
+import { validatesClients } from '../tls/termination.ts';
 import { portKey, socketKey, socketOf, type Port, type Socket } from './addresses.ts';
 import {
   FAMILIES,
@@ -80,7 +81,7 @@ const familyOfPort = memo(portKey, (read, port: Port): string | undefined => {
 /** With HTTP/3, the number of each HTTPS port is taken for UDP too, unless an earlier parent has it. */
 const isTakenByHttp3 = memo(portKey, (read, { gateway, port }: Port): boolean => {
   const overTcp = { gateway, port };
-  if (familyOfPort(read, overTcp) !== 'TLS') return false;
+  if (familyOfPort(read, overTcp) !== 'TLS' || validatesClients(read, overTcp)) return false;
   const ofHttps = claimants(read, gateway, httpsClaim(overTcp)).rank;
   const ofUdp = claimants(read, gateway, portKey({ ...overTcp, isUdp: true })).rank;
   if (ofHttps === undefined || (ofUdp !== undefined && ofUdp < ofHttps)) return false;

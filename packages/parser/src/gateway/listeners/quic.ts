@@ -5,6 +5,7 @@ import type { Problem } from '../../contract.ts';
 import { memo, type Reader } from '../../engine/index.ts';
 import { http3Obstacle } from '../../fleet-config/index.ts';
 import { gatewaySettings } from '../settings.ts';
+import { validatesClients } from '../tls/termination.ts';
 import { portKey, type Port } from './addresses.ts';
 import { listenerAt } from './conflicts.ts';
 import type { JudgedListener } from './validity.ts';
@@ -21,6 +22,7 @@ const whyNoQuic = memo(
         fix: `Have the Gateway's owner turn off http3, or ${obstacle.otherFix}.`,
       };
     }
+    if (validatesClients(read, { gateway, port })) return undefined;
     if (!listenerAt(read, { gateway, port, isUdp: true, hostname: ANY_HOST })) return undefined;
     return {
       message: `it gets no HTTP/3, since a listener of the Gateway or of an older ListenerSet has UDP port ${port}`,

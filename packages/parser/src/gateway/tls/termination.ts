@@ -26,14 +26,31 @@ export interface ClientValidation {
   readonly problems: readonly Problem[];
 }
 
+type Frontend = NonNullable<NonNullable<Specs['Gateway']['tls']>['frontend']>;
+
+/** The position in `perPort` is -1 for the default. */
+function askedValidation(
+  { tls }: Specs['Gateway'],
+  port: number,
+): { position: number; validation: Frontend['default']['validation'] } {
+  const { perPort, default: usual } = tls?.frontend ?? {};
+  const position = perPort?.findIndex((entry) => entry.port === port) ?? -1;
+  return { position, validation: (perPort?.[position]?.tls ?? usual)?.validation };
+}
+
+/** Whether a port's HTTPS listeners ask for client certificates. It waits for no CA. */
+export function validatesClients(read: Reader, { gateway, port }: Port): boolean {
+  const owner = read.get(ourGateways, gateway);
+  return owner !== undefined && askedValidation(owner.spec, port).validation !== undefined;
+}
+
 const validationOfPort = memo(
   portKey,
   (read, { gateway, port }: Port): ClientValidation | undefined => {
     const owner = read.get(ourGateways, gateway);
-    const frontend = owner?.spec.tls?.frontend;
-    const position = frontend?.perPort?.findIndex((entry) => entry.port === port) ?? -1;
-    const { validation } = frontend?.perPort?.[position]?.tls ?? frontend?.default ?? {};
-    if (!owner || !validation) return undefined;
+    if (!owner) return undefined;
+    const { position, validation } = askedValidation(owner.spec, port);
+    if (!validation) return undefined;
     const place = position < 0 ? 'default' : `perPort[${position}].tls`;
     const field = new Field(`spec.tls.frontend.${place}.validation.caCertificateRefs`);
     return {
