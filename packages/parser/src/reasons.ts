@@ -89,6 +89,7 @@ type PolicyReason =
   | 'NodePortOutOfRange'
   | 'NoLogin'
   | 'NoTargets'
+  | 'PartlyProtected'
   | 'PortIgnored'
   | 'PortShadowed'
   | 'ProtectionNotApplied'

@@ -11,6 +11,7 @@ import { objectKey } from '../translation/index.ts';
 import { actingOnListener, actingOnRule } from './acting.ts';
 import { combinationProblems } from './combinations.ts';
 import { routePolicyEntry, type EntryRef } from './entries.ts';
+import { mayForwardAmbiguousPaths } from './fleet-spec.ts';
 import { loginIdOf } from './logins.ts';
 import { aboutSpec, routePolicies, type Exemption, type TargetKind } from './spec.ts';
 
@@ -100,7 +101,8 @@ const oidcPathsOf = aboutSpec(({ oidc }, key): OidcPaths | undefined => {
     oidc && { id: loginIdOf(key), callbackPath: oidc.callbackPath, logoutPath: oidc.logoutPath }
   );
 });
-const guards = aboutSpec((spec) =>
+/** Whether a policy admits some clients and refuses others. */
+export const guards = aboutSpec((spec) =>
   Boolean(spec.addresses ?? spec.basicAuth ?? spec.jwt ?? spec.oidc ?? spec.forwardAuth),
 );
 const hasAllowList = aboutSpec(({ addresses }) => addresses?.allow !== undefined);
@@ -137,8 +139,6 @@ export interface RuleInQuestion {
 export interface Applied {
   /** The most general first. Their problems are in the terms of the route. */
   readonly policies: readonly Policy[];
-  /** Those that they have only together. */
-  readonly problems: readonly Problem[];
   /** The keys of the RoutePolicies that act on it. */
   readonly acting: readonly string[];
   /** Whether a request that it refuses might be admitted by another rule of its host. */
@@ -148,7 +148,6 @@ export interface Applied {
 
 export const NOTHING_APPLIED: Applied = {
   policies: [],
-  problems: [],
   acting: [],
   guarded: false,
   logins: [],
@@ -209,31 +208,45 @@ function forRoute(
   return { ...policy, problems };
 }
 
+/** The entries that a rule uses, the most general first. */
+export function entriesFor(read: Reader, rule: RuleInQuestion): EntryRef[] {
+  const { fleetId, inherited, own } = rule;
+  // One that reaches the rule twice takes the more specific of its places.
+  const keys = [...new Set([...inherited, ...own].reverse())].reverse();
+  return keys.map((policy) => ({ fleetId, policy, part: partFor(read, policy, rule) }));
+}
+
+/** The keys of the policies that apply in full. */
+export function wholeAmong(refs: readonly EntryRef[]): string[] {
+  return refs.flatMap(({ policy, part }) => (part ? [] : policy));
+}
+
+/**
+ * Whether a listener's policy leaves out some rule that could take another rule's path in an odd
+ * spelling. An ACME solver can only take one that climbs out of its prefix, which most fleets refuse.
+ */
+function leavesGaps(read: Reader, key: string, fleetId: FleetId): boolean {
+  const { exempt = [], acmeSolvers } = read.get(placements, key) ?? {};
+  return (
+    exempt.length > 0 || (acmeSolvers !== 'Protect' && mayForwardAmbiguousPaths(read, fleetId))
+  );
+}
+
 export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
   const { fleetId, inherited, own, limits = 0 } = rule;
   if (inherited.length + own.length === 0) return NOTHING_APPLIED;
-  // One that reaches the rule twice takes the more specific of its places.
-  const keys = [...new Set([...inherited, ...own].reverse())].reverse();
-  const refs = keys.map((policy): EntryRef => ({
-    fleetId,
-    policy,
-    part: partFor(read, policy, rule),
-  }));
+  const refs = entriesFor(read, rule);
   const policies = refs.flatMap((ref) => {
     const policy = routePolicyEntry(read, ref);
     return policy ? forRoute(read, ref, policy, rule) : [];
   });
-  const whole = refs.flatMap(({ policy, part }) => (part ? [] : policy));
+  const whole = wholeAmong(refs);
   const problems = combinationProblems(read, whole, limits);
   const closes = problems.some(({ severity }) => severity === 'error');
-  // A listener's policy holds for the broader rules too, unless it exempts some.
-  const partial = whole.filter(
-    (key) => own.includes(key) || read.get(placements, key)?.exempt.length,
-  );
+  const partial = whole.filter((key) => own.includes(key) || leavesGaps(read, key, fleetId));
   return {
     policies:
       problems.length > 0 ? [...policies, { key: '', closes, needs: [], problems }] : policies,
-    problems,
     acting: actingOnRule(read, refs),
     guarded: partial.some((key) => guards(read, key)),
     logins: whole.flatMap((key) => oidcPathsOf(read, key) ?? []),

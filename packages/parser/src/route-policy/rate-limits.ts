@@ -9,30 +9,17 @@ import {
 import type { FleetId, Problem } from '../contract.ts';
 import { quote } from '../core/index.ts';
 import { memo, type Reader } from '../engine/index.ts';
-import { resolveParameters, type Parameters } from '../fleet-config/index.ts';
-import { parametersOf } from '../gateway/admission.ts';
-import { gatewayOfFleet, ourGateways } from '../gateway/listeners/parents.ts';
-import { FLEET_PREFIX, ingressClasses } from '../ingress/classes.ts';
+import { gatewayOfFleet } from '../gateway/listeners/parents.ts';
 import { attempt, Closed, closedAt, orClosed, servicesFor } from '../policies/index.ts';
+import { objectRef } from '../translation/index.ts';
+import { fleetSpec } from './fleet-spec.ts';
 import { textAt, type Context } from './references.ts';
 import type { RoutePolicySpec } from './spec.ts';
 
 const FIELD = 'spec.rateLimits';
 
-function parametersOfFleet(read: Reader, fleetId: FleetId): Parameters | undefined {
-  const key = gatewayOfFleet(fleetId);
-  if (key === undefined)
-    return {
-      of: 'IngressClass',
-      classRef: read.get(ingressClasses, fleetId.slice(FLEET_PREFIX.length))?.parameters,
-    };
-  const gateway = read.get(ourGateways, key);
-  return gateway && parametersOf(read, gateway);
-}
-
 function storeOf(read: Reader, fleetId: FleetId): RateStore | undefined {
-  const parameters = parametersOfFleet(read, fleetId);
-  const named = parameters && resolveParameters(read, parameters).spec?.rateLimitStore;
+  const named = fleetSpec(read, fleetId)?.rateLimitStore;
   if (!named) return undefined;
   const { url, passwordSecretRef: ref } = named;
   const services = orClosed(FIELD, servicesFor(read, new URL(url)));
@@ -43,7 +30,8 @@ function storeOf(read: Reader, fleetId: FleetId): RateStore | undefined {
   };
   if (!ref?.namespace) return store;
   // A Gateway's proxies run in its namespace, where others can read what the proxies hold.
-  if (parameters.of === 'Gateway' && ref.namespace !== parameters.namespace) {
+  const gateway = gatewayOfFleet(fleetId);
+  if (gateway !== undefined && ref.namespace !== objectRef('Gateway', gateway).namespace) {
     const message = "its password would be handed to the Gateway's namespace";
     throw closedAt(FIELD, {
       reason: 'RefNotPermitted',

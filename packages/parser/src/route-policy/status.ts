@@ -1,3 +1,4 @@
+import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem, Reason } from '../contract.ts';
 import { aboutMissing, quote } from '../core/index.ts';
 import { index, memo, type Reader } from '../engine/index.ts';
@@ -8,7 +9,7 @@ import { mergePolicyStatus, type Relations } from '../gateway/status/merge.ts';
 import { isCanary } from '../ingress/annotations.ts';
 import { fleetOfClass } from '../ingress/classes.ts';
 import type { Dialect } from '../ingress/dialect.ts';
-import { hostsOf, ingresses } from '../ingress/ingresses.ts';
+import { hostsOf, ingresses, type Ingress } from '../ingress/ingresses.ts';
 import type { Target } from '../policy-attachment.ts';
 import {
   ancestorOf,
@@ -19,12 +20,13 @@ import {
   type Outcome,
 } from '../policy-status.ts';
 import { objectKey, translator, type ObjectTranslator, type Writer } from '../translation/index.ts';
-import { applyPolicies, policiesAt, policiesOfListener, policiesOver } from './attachment.ts';
+import { guards, policiesAt, policiesOver } from './attachment.ts';
 import { combinationProblems } from './combinations.ts';
-import { isExclusive, routePolicyEntry } from './entries.ts';
+import { appliedFeatures, isExclusive, routePolicyEntry } from './entries.ts';
 import { fleetStore } from './rate-limits.ts';
 import { calleeAt } from './references.ts';
 import { routePolicies, type RoutePolicy, type TargetKind } from './spec.ts';
+import { problemsOnListener, problemsOnRules } from './together.ts';
 
 /** One of a policy's `targetRefs`. */
 interface Aim extends Target<TargetKind> {
@@ -64,40 +66,11 @@ function onParent(read: Reader, aim: Aim): Outcome[] {
   const message = `it does not act on ${streams.map(quote).join(', ')}, whose streams the proxies do not read`;
   const fix =
     'Protect those by other means, and name each HTTP or HTTPS listener in a sectionName.';
-  return [
-    viaGateway(
-      parent.gateway,
-      streams.length > 0 ? [warning(aim.field, 'UnsupportedListener', message, fix)] : [],
-    ),
-  ];
-}
-
-/** With the other policies of the rules that it targets. */
-function problemsTogether(
-  read: Reader,
-  aim: Aim,
-  { attachments, rules }: AttachedRoute,
-  gateway: string,
-): Problem[] {
-  const bindings = attachments.flatMap((one) => (one.gateway === gateway ? one.bindings : []));
-  return [...new Set(bindings.map(({ listener }) => listener))].flatMap((id) =>
-    rules.flatMap(({ name, named }) => {
-      if (name !== (aim.sectionName ?? name)) return [];
-      const place = { ...aim, sectionName: name };
-      const own = [
-        ...policiesOver(read, place),
-        ...named.map((one) => objectKey({ ...aim, name: one.name })),
-      ];
-      const inherited = policiesOfListener(read, { id, gateway });
-      return applyPolicies(read, {
-        fleetId: gatewayFleet(gateway),
-        place,
-        inherited,
-        own,
-        isSolver: false,
-      }).problems;
-    }),
+  const problems = listeners.flatMap(({ id, gateway, spec }) =>
+    spec.protocol.startsWith('HTTP') ? problemsOnListener(read, { id, gateway }) : [],
   );
+  if (streams.length > 0) problems.push(warning(aim.field, 'UnsupportedListener', message, fix));
+  return [viaGateway(parent.gateway, problems)];
 }
 
 function onRoute(read: Reader, aim: Aim, kind: 'HTTPRoute' | 'GRPCRoute'): Outcome[] {
@@ -113,18 +86,26 @@ function onRoute(read: Reader, aim: Aim, kind: 'HTTPRoute' | 'GRPCRoute'): Outco
     return [targetNotFound(aim.field, aim.namespace, aim, 'rule named')];
   if (!route) return [];
   return gatewaysOf([route]).map((gateway) =>
-    viaGateway(gateway, problemsTogether(read, aim, route, gateway)),
+    viaGateway(
+      gateway,
+      problemsOnRules(read, { kind, key, gateway }).flatMap(({ rule, problem }) =>
+        rule === (aim.sectionName ?? rule) ? problem : [],
+      ),
+    ),
   );
 }
 
-function onIngress(read: Reader, aim: Aim, dialect: Dialect): Outcome[] {
+function onIngress(read: Reader, policy: RoutePolicy, aim: Aim, dialect: Dialect): Outcome[] {
   const ingress = read.get(ingresses, objectKey(aim));
   if (!ingress) return [targetNotFound(aim.field, aim.namespace, aim)];
   const fleet = fleetOfClass(read, ingress.className);
   if (!fleet) return [];
   if (aim.sectionName !== undefined && !hostsOf(ingress).includes(aim.sectionName))
     return [targetNotFound(aim.field, aim.namespace, aim, 'rule for the host')];
-  const problems = combinationProblems(read, policiesOver(read, aim));
+  const problems = [
+    ...combinationProblems(read, policiesOver(read, aim)),
+    ...unprotectedPaths(read, policy, aim, ingress),
+  ];
   if (isCanary(ingress.annotations)) {
     const message =
       'it is a canary, whose requests get the policies of its main Ingress; it gets none unless this is among those';
@@ -158,16 +139,39 @@ const gatewaysNaming = memo(String, (read, key: string) =>
   gatewaysOf(routesByNamedPolicy.flatMap((routes) => read.list(routes, key))),
 );
 
-function conflictsAt(read: Reader, policy: RoutePolicy, aim: Aim): Problem[] {
+function conflictsAt(read: Reader, policy: RoutePolicy, aim: Aim, fleetId: FleetId): Problem[] {
+  if (!policy.features.some(isExclusive)) return [];
   const keys = policiesAt(read, aim);
-  const older = keys
-    .slice(0, keys.indexOf(objectKey(policy)))
-    .flatMap((key) => read.get(routePolicies, key) ?? []);
-  return conflicts(aim.field, 'RoutePolicy', policy.features, (feature) =>
-    isExclusive(feature)
-      ? older.find(({ spec, features }) => spec && features.includes(feature))?.name
-      : undefined,
-  );
+  const older = keys.slice(0, keys.indexOf(objectKey(policy)));
+  const winnerOf = (feature: string): RoutePolicy | undefined => {
+    if (!isExclusive(feature)) return undefined;
+    for (const key of older) {
+      const rival = read.get(routePolicies, key);
+      if (!rival?.spec || !rival.features.includes(feature)) continue;
+      const applied = appliedFeatures(read, { fleetId, policy: key });
+      if (applied === 'closes' || applied.includes(feature)) return rival;
+    }
+    return undefined;
+  };
+  const found = conflicts(aim.field, 'RoutePolicy', policy.features, (one) => winnerOf(one)?.name);
+  // It still acts on the routes that a winner exempts.
+  const hasRoutesLeft = policy.features.some((one) => winnerOf(one)?.spec?.exempt?.length);
+  return hasRoutesLeft ? found.map((problem) => ({ ...problem, severity: 'warning' })) : found;
+}
+
+/** Paths with no host, and the default backend, can be reached under any name. */
+function unprotectedPaths(
+  read: Reader,
+  policy: RoutePolicy,
+  aim: Aim,
+  ingress: Ingress,
+): Problem[] {
+  const key = objectKey(policy);
+  if (!guards(read, key) || !ingress.routes.some(({ host }) => host === ANY_HOST)) return [];
+  if (policiesAt(read, { ...aim, sectionName: undefined }).includes(key)) return [];
+  const message = `it does not protect the Ingress's default backend or its paths without a host, which any host reaches`;
+  const fix = 'Remove sectionName, or give those paths the host.';
+  return [warning(`${aim.field}.sectionName`, 'PartlyProtected', message, fix)];
 }
 
 /** What is wrong with its references, as one fleet follows them. */
@@ -241,8 +245,8 @@ function oddities(read: Reader, policy: RoutePolicy): Problem[] {
 }
 
 export function routePolicyStatus(dialect: Dialect): ObjectTranslator {
-  function outcomesAt(read: Reader, aim: Aim): Outcome[] {
-    if (aim.kind === 'Ingress') return onIngress(read, aim, dialect);
+  function outcomesAt(read: Reader, policy: RoutePolicy, aim: Aim): Outcome[] {
+    if (aim.kind === 'Ingress') return onIngress(read, policy, aim, dialect);
     return aim.kind === 'HTTPRoute' || aim.kind === 'GRPCRoute'
       ? onRoute(read, aim, aim.kind)
       : onParent(read, aim);
@@ -255,9 +259,9 @@ export function routePolicyStatus(dialect: Dialect): ObjectTranslator {
       const targeted = targets.flatMap((target, position) => {
         if (!target) return [];
         const aim = { ...target, namespace, field: `spec.targetRefs[${position}]` };
-        return outcomesAt(read, aim).map((one) =>
+        return outcomesAt(read, policy, aim).map((one) =>
           one.fleet
-            ? { ...one, problems: [...one.problems, ...conflictsAt(read, policy, aim)] }
+            ? { ...one, problems: [...one.problems, ...conflictsAt(read, policy, aim, one.fleet)] }
             : one,
         );
       });

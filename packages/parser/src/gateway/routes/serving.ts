@@ -6,11 +6,9 @@ import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
 import {
   applyPolicies,
-  isAcmePath,
   loginMatches,
   NOTHING_APPLIED,
   policiesOfListener,
-  policiesOver,
   policyExists,
   type Applied,
 } from '../../route-policy/attachment.ts';
@@ -23,6 +21,7 @@ import { policedBackend } from '../tls/backend-policies.ts';
 import type { AttachedRoute } from './attached.ts';
 import { bindingKey, type Binding } from './attachment.ts';
 import { closedRoute } from './closing.ts';
+import { ruleInQuestion } from './rule-in-question.ts';
 import type { Rule } from './rules.ts';
 
 /** With more hosts than this, the rules of a route share one list of them. */
@@ -81,16 +80,6 @@ function placeOf(
   if (rules.length === 1 || hosts.length <= MAX_INLINE_HOSTS) return { hosts };
   fleet.set('hostLists', key, { hosts });
   return { hosts: [], hostList: key };
-}
-
-/** A rule that could send another path to its backend is no solver, whatever it matches. */
-function isSolver({ matches, action, policies }: Rule): boolean {
-  const changes = action.type === 'forward' && action.shares.some((share) => share.changes);
-  return policies.length === 0 && !changes && isAcmePath(matches);
-}
-
-function upgrades({ action }: Rule): boolean {
-  return action.type === 'redirect' && action.scheme === 'https' && !action.host && !action.path;
 }
 
 export function missingPolicies(
@@ -188,22 +177,9 @@ class RuleWriter {
     return isWhole;
   }
 
-  #apply({ kind, namespace, name }: AttachedRoute, rule: Rule, { inherited }: Batch): Applied {
-    if (kind !== 'HTTPRoute' && kind !== 'GRPCRoute') return NOTHING_APPLIED;
-    const place = { kind, namespace, name, sectionName: rule.name };
-    const named = rule.named.map((one) => objectKey({ namespace, name: one.name }));
-    const own = [
-      ...policiesOver(this.read, place),
-      ...named.filter((key) => policyExists(this.read, key)),
-    ];
-    const applied = applyPolicies(this.read, {
-      fleetId: this.fleet.id,
-      place,
-      inherited,
-      own,
-      isSolver: isSolver(rule),
-      upgrades: upgrades(rule),
-    });
+  #apply(route: AttachedRoute, rule: Rule, { inherited }: Batch): Applied {
+    const asked = ruleInQuestion(this.read, route, rule, { fleetId: this.fleet.id, inherited });
+    const applied = asked ? applyPolicies(this.read, asked) : NOTHING_APPLIED;
     for (const key of applied.acting) this.#acting.add(key);
     return applied;
   }

@@ -131,7 +131,7 @@ function addRule(
         matches: [match],
         rank: `${age} ${id}`,
         action: { type: 'respond', status: 404 },
-        uses: applied.policies.map((one) => one.key),
+        uses: applied.policies.flatMap((one) => one.key || []),
       },
     ]),
   ];
