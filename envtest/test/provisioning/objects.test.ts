@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as env from '../../src/index.ts';
 import { IMAGE, startProvisioning } from './fixture.ts';
 
@@ -158,6 +159,53 @@ test('a Gateway labels and annotates its objects, but gains nothing by it', asyn
     'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes': 'state',
   });
   expect((await madeFor('tenant', 'Secret')).metadata.annotations.note).toBeUndefined();
+});
+
+test("a pod's made-up fleet id does not delete the fleet whose name it hashes to", async () => {
+  const stem = 'e'.repeat(32);
+  const [victim, forged] = [`${stem}65093`, `gateway/default/${stem}/11008`];
+  await api.apply(env.gateway(victim));
+  const { metadata } = await madeFor(victim, 'Service');
+  const digest = createHash('sha256').update(`holdfast/${forged}`).digest('hex');
+  expect(metadata.name).toMatch(new RegExp(`-${digest.slice(0, 8)}$`));
+
+  await api.apply(
+    env.object('Namespace', 'other'),
+    env.object('ServiceAccount', 'other/default'),
+    env.object('Pod', 'other/forger', {
+      metadata: {
+        labels: { 'holdfast.dev/instance': 'holdfast', 'holdfast.dev/fleet': 'own' },
+        annotations: { 'holdfast.dev/fleet-id': forged },
+      },
+      spec: { containers: [{ name: 'any', image: IMAGE }] },
+    }),
+  );
+  await env.consistently(async () =>
+    expect((await api.get(`Service/${metadata.name}`)).metadata.uid).toBe(metadata.uid),
+  );
+});
+
+test('a port that validates clients gets no UDP port for HTTP/3', async () => {
+  const listeners = [443, 8443].map((port) => ({
+    name: `port-${port}`,
+    protocol: 'HTTPS',
+    port,
+    tls: { certificateRefs: [{ name: 'mutual' }] },
+  }));
+  const validation = { caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'mutual' }] };
+  const frontend = { default: {}, perPort: [{ port: 8443, tls: { validation } }] };
+  const [config, gateway] = configured('mutual', { http3: { enabled: true } });
+  await api.apply(
+    env.tlsSecret('mutual', env.makeCertificate('*.test')),
+    env.object('ConfigMap', 'mutual', { data: { 'ca.crt': env.makeCa().cert } }),
+    config,
+    { ...gateway, spec: { ...gateway.spec, listeners, tls: { frontend } } },
+  );
+  await env.eventually(async () => {
+    const { ports } = (await madeFor('mutual', 'Service')).spec;
+    const served = ports.map(({ port, protocol }) => `${protocol} ${port}`);
+    expect(served.sort()).toEqual(['TCP 443', 'TCP 8443', 'UDP 443']);
+  });
 });
 
 test('handing the replicas to an autoscaler keeps their number', async () => {

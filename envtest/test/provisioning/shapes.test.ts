@@ -57,6 +57,13 @@ test.each([0, 1])("the GKE and AKS guide's values %d give an autoscaled fleet", 
   });
 });
 
+test('with host ports, Kubernetes waits for a drain before it gives a rollout up', async () => {
+  await configure('draining', { hostPorts: true, rollout: { drainTimeout: '15m' } });
+  const { progressDeadlineSeconds, template } = (await madeFor('draining', 'Deployment')).spec;
+  expect(template.spec.terminationGracePeriodSeconds).toBeGreaterThan(900);
+  expect(progressDeadlineSeconds).toBe(600 + template.spec.terminationGracePeriodSeconds);
+});
+
 test('no pod names a user or a group, and any can read its credentials', async () => {
   await configure('openshift', fleetsOf('openshift')[0]);
   const { spec } = (await madeFor('openshift', 'Deployment')).spec.template;

@@ -89,6 +89,62 @@ test('the controller stops and starts with its CRD', async () => {
   expect(await imageOf('dynamic')).toMatch(/:3$/);
 });
 
+test('autoscaling makes a fleet due if its pods lack the CPU request that it measures', async () => {
+  await addFleet('scaled', 'scaled');
+  const resources = { requests: { memory: '1Gi' } };
+  await api.patch('FleetConfig/scaled', { spec: { resources } });
+  await applyPlan('scaled', { version: '2' });
+  const requests = async () =>
+    (await deploymentOf('scaled')).spec.template.spec.containers[0].resources.requests;
+  await reaches('scaled', COMPLETE);
+  await until(async () => expect(await requests()).toEqual(resources.requests));
+  await api.patch('FleetConfig/scaled', {
+    spec: { replicas: null, autoscaling: { maxReplicas: 3 } },
+  });
+  await until(async () => expect(await requests()).toHaveProperty('cpu'));
+  await api.delete('UpgradePlan/scaled');
+});
+
+test('no step starts while new pods would get no config', async () => {
+  await addFleet('unknown', 'unknown');
+  await cluster.manager.stop();
+  const heal = cluster.link.answer(500, /\/httproutes$/);
+  await cluster.manager.restart();
+  await applyPlan('unknown', { version: '2' });
+  await reaches('unknown', { ...WAITING, message: expect.stringContaining('cannot list') });
+  expect(await imageOf('unknown')).toBe(IMAGE);
+  heal();
+  await reaches('unknown', COMPLETE);
+  await api.delete('UpgradePlan/unknown');
+});
+
+test('another kind of workload gets pods of its own kind, on the version that the plan holds', async () => {
+  const reference = { apiGroup: 'holdfast.dev', kind: 'FleetConfig', scope: 'Namespace' };
+  const parameters = { ...reference, namespace: env.NAMESPACE, name: 'nodes' };
+  const configure = (spec) =>
+    api.apply(env.object('FleetConfig', `${env.NAMESPACE}/nodes`, { spec }));
+  await configure({ replicas: 0 });
+  await api.apply(
+    env.object('IngressClass', 'nodes', {
+      metadata: { labels: { plan: 'nodes' } },
+      spec: { ...env.ingressClass().spec, parameters },
+    }),
+  );
+  cluster.rolling.add('nodes');
+  await applyPlan('nodes', { version: '2' });
+  await reaches('nodes', COMPLETE);
+  await applyPlan('nodes', { version: '3', window: shutWindow() });
+  await reaches('nodes', WAITING);
+
+  const nodeSelector = { role: 'edge' };
+  await configure({ workload: 'DaemonSet', scheduling: { nodeSelector } });
+  expect((await cluster.madeFor('nodes', 'DaemonSet')).spec.template.spec).toMatchObject({
+    nodeSelector,
+    containers: [{ image: 'example.test/holdfast:2' }],
+  });
+  await api.delete('UpgradePlan/nodes');
+});
+
 describe('outside the window', () => {
   beforeAll(async () => {
     await addFleet('held', 'held');

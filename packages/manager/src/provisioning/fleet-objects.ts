@@ -52,6 +52,8 @@ export class Owned<T extends KubeObject> {
    * Not its resourceVersion, which after an etcd restore can name other contents.
    */
   private readonly appliedVersions = new Map<string, string>();
+  /** The objects whose apply is under way, and which have not been deleted meanwhile. */
+  private readonly applying = new Set<string>();
   private readonly reflector: Reflector<T>;
 
   constructor(
@@ -85,6 +87,7 @@ export class Owned<T extends KubeObject> {
         },
         remove: (object) => {
           this.appliedVersions.delete(homeKey(object.metadata));
+          this.applying.delete(homeKey(object.metadata));
           onChange(this.forget(object) ?? object);
         },
       },
@@ -133,9 +136,18 @@ export class Owned<T extends KubeObject> {
     if (asWeLeftIt || contains(stored, wanted)) return;
     const resourceVersion = basis?.metadata.resourceVersion;
     const guarded = { ...wanted, metadata: { ...wanted.metadata, resourceVersion } };
-    const applied = await this.context.client.apply(this.resource, guarded, signal);
-    this.appliedVersions.set(homeKey(metadata), digestOf(withoutBookkeeping(applied)));
-    if (this.get(metadata) === stored) this.store(withoutBookkeeping(applied));
+    const key = homeKey(metadata);
+    this.applying.add(key);
+    try {
+      const reply = await this.context.client.apply(this.resource, guarded, signal);
+      // The watch can tell of an object's whole life before this reply is read.
+      if (!this.applying.has(key)) return;
+      const applied = withoutBookkeeping(reply);
+      this.appliedVersions.set(key, digestOf(applied));
+      if (this.get(metadata) === stored) this.store(applied);
+    } finally {
+      this.applying.delete(key);
+    }
   }
 
   /** Merges a change into the fleet's object, if it has one. It conflicts if that has changed. */

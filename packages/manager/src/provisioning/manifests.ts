@@ -10,11 +10,8 @@ import { SETTINGS_ANNOTATION, STREAMS_ANNOTATION } from './naming.ts';
 import { PROXY_CONTAINER } from './pod-template.ts';
 import type { WorkloadSpec } from './workload.ts';
 
-/** Kubernetes' default, which must be longer than `minReadySeconds`. */
-const PROGRESS_DEADLINE_S = 600;
-
 /**
- * All but the pod template, which an UpgradePlan may hold. It has no `replicas`: dropping an
+ * All but the pod template, which an UpgradePlan may hold, and what follows from it. It has no `replicas`: dropping an
  * applied field, to hand it to an autoscaler, resets it to 1.
  */
 export function workloadManifest(blueprint: Blueprint): Manifest<Omit<WorkloadSpec, 'template'>> {
@@ -34,9 +31,7 @@ export function workloadManifest(blueprint: Blueprint): Manifest<Omit<WorkloadSp
       selector: { matchLabels: selectorOf(blueprint) },
       revisionHistoryLimit: 3,
       ...(minReadySeconds > 0 && { minReadySeconds }),
-      ...(deployment.scale.type === 'each-node'
-        ? { updateStrategy: strategy }
-        : { strategy, progressDeadlineSeconds: PROGRESS_DEADLINE_S + minReadySeconds }),
+      ...(deployment.scale.type === 'each-node' ? { updateStrategy: strategy } : { strategy }),
     },
   };
 }

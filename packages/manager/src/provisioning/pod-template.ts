@@ -36,11 +36,16 @@ function ending({
   return { preStop: whole - delay, delay, drain: Math.ceil(drainTimeout / 1000) };
 }
 
-function resourcesOf({ resources, scale }: Blueprint['deployment']): V1ResourceRequirements {
-  if (!resources) return { requests: REQUESTS };
-  // The autoscaler's target is a share of the CPU request, which by default is the limit.
-  if (scale.type !== 'cpu' || resources.limits?.cpu) return resources;
-  return { ...resources, requests: { cpu: REQUESTS.cpu, ...resources.requests } };
+/** The autoscaler's target is a share of the CPU request, which by default is the limit. */
+export function lacksCpuRequest({ resources, scale }: Blueprint['deployment']): boolean {
+  if (scale.type !== 'cpu' || !resources) return false;
+  return !resources.limits?.cpu && !resources.requests?.cpu;
+}
+
+function resourcesOf(deployment: Blueprint['deployment']): V1ResourceRequirements {
+  const { resources = { requests: REQUESTS } } = deployment;
+  if (!lacksCpuRequest(deployment)) return resources;
+  return { ...resources, requests: { ...resources.requests, cpu: REQUESTS.cpu } };
 }
 
 function container(

@@ -103,9 +103,11 @@ export class Provisioner {
   private objectChanged(object: KubeObject | undefined): void {
     // Those of fleets that nothing asks for any longer are found by their annotation.
     const objects = object ? [object] : this.objects.applied.flatMap((owned) => owned.all());
-    for (const { metadata } of objects) {
-      const id = metadata.annotations?.[FLEET_ID_ANNOTATION];
-      if (id !== undefined) this.queue.add(id);
+    for (const one of objects) {
+      const id = one.metadata.annotations?.[FLEET_ID_ANNOTATION];
+      // Anyone can annotate a pod of their own, with a made-up id whose home is another's fleet.
+      if (id !== undefined && homeKey(homeOf(id, this.context.options)) === homeKeyOf(one))
+        this.queue.add(id);
     }
     const ids = object
       ? [this.residents.get(homeKeyOf(object))]
@@ -164,6 +166,8 @@ export class Provisioner {
     const { applied, secrets } = this.objects;
     const home = homeOf(id, this.context.options);
     this.troubles.delete(id);
+    // If an object of it turns up, that queues it again.
+    if (!applied.some((owned) => owned.get(home))) return undefined;
     if (unknownKinds.length > 0 || pending) {
       const stored = secrets.get(home)?.data;
       const renewed = stored && (await this.authority.renewedCredentials(stored, signal));

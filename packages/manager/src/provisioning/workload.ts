@@ -5,6 +5,7 @@ import type {
   V1DaemonSetStatus,
   V1DeploymentSpec,
   V1DeploymentStatus,
+  V1PodTemplateSpec,
 } from '@kubernetes/client-node';
 import { DAEMON_SETS, DEPLOYMENTS } from './resources.ts';
 
@@ -39,16 +40,23 @@ export function podCounts(workload: Workload): PodCounts {
       };
 }
 
-function hasHostPorts({ spec }: Workload): boolean {
-  const ports = spec?.template.spec?.containers.flatMap((container) => container.ports ?? []);
+function hasHostPorts(template: V1PodTemplateSpec | undefined): boolean {
+  const ports = template?.spec?.containers.flatMap((container) => container.ports ?? []);
   return ports?.some(({ hostPort }) => hostPort !== undefined) ?? false;
 }
 
-/** How long a sound rollout may rest between two new pods becoming Ready. */
-export function pauseBetweenPodsMs(workload: Workload): number {
-  const { minReadySeconds = 0, template } = workload.spec ?? {};
-  const ending = hasHostPorts(workload) ? (template?.spec?.terminationGracePeriodSeconds ?? 0) : 0;
-  return 1000 * (minReadySeconds + ending);
+/**
+ * The seconds for which a sound rollout may rest between two new pods becoming Ready. With host ports,
+ * a new pod waits for the end of an old one, which may be of the `earlier` template.
+ */
+export function pauseBetweenPods(
+  { minReadySeconds = 0, template }: Partial<WorkloadSpec> = {},
+  earlier?: V1PodTemplateSpec,
+): number {
+  const endings = [template, earlier].map((one) =>
+    hasHostPorts(one) ? (one?.spec?.terminationGracePeriodSeconds ?? 0) : 0,
+  );
+  return minReadySeconds + Math.max(...endings);
 }
 
 /** When a fleet changes its kind of workload, the old one serves until the new one can. */
@@ -57,5 +65,5 @@ export function canTakeOver(next: Workload, old: Workload): boolean {
   if (before.available === 0 || available >= Math.max(1, Math.min(wanted, before.available)))
     return true;
   // With host ports on both, new pods have no room where old ones run.
-  return hasHostPorts(next) && hasHostPorts(old) && wanted > 0;
+  return hasHostPorts(next.spec?.template) && hasHostPorts(old.spec?.template) && wanted > 0;
 }

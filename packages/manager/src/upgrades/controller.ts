@@ -28,6 +28,8 @@ const FLEET_KINDS = ['IngressClass', 'GatewayClass', 'Gateway', 'UpgradePlan'] a
 /** What a leader remembers of a plan. Losing it loses no progress. */
 interface Notes {
   watchingSince?: number;
+  /** Of the spec that it has watched since then. */
+  generation?: number;
   asked?: { readonly channel: string; readonly at: number; readonly resolution: Resolution };
 }
 
@@ -59,9 +61,9 @@ class UpgradeController {
   }
 
   private async attend(name: string, signal: AbortSignal): Promise<number | undefined> {
-    const { client, clock, options, translation } = this.context;
+    const { client, options, translation } = this.context;
     const notes = this.notes.get(name) ?? {};
-    const watchingSince = notes.watchingSince ?? clock.date().getTime();
+    const watchedSince = notes.watchingSince;
     // Left unset if a read below fails.
     this.notes.set(name, Object.assign(notes, { watchingSince: undefined }));
     if (!this.knowsFleets()) return SOON_MS;
@@ -73,10 +75,13 @@ class UpgradeController {
     await translation.settle(signal);
     if (!this.knowsFleets()) return SOON_MS;
     const observed = await this.observer.observe(plan, signal);
-    notes.watchingSince = watchingSince;
+    // An edit can end a pause or shorten a delay, and must not make a step overdue at once.
+    const { generation } = plan.metadata;
+    const watchingSince =
+      (generation === notes.generation ? watchedSince : undefined) ?? observed.now;
+    Object.assign(notes, { watchingSince, generation });
 
-    const now = clock.date().getTime();
-    const decision = decide({ plan, ...observed, resolution, now, watchingSince });
+    const decision = decide({ plan, ...observed, resolution, watchingSince });
     const status = { ...decision.status, instance: options.instance };
     const changed = canonicalJson(status) !== canonicalJson(plan.status ?? {});
     const { resourceVersion } = plan.metadata;

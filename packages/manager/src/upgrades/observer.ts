@@ -19,10 +19,13 @@ import { jobKey, JOBS, jobState } from './verify-job.ts';
 /** After an etcd restore, the cache may never reach a generation that was read before it. */
 const AHEAD_AT_MOST_MS = 45_000;
 
+type Unheld = Omit<FleetView, 'heldAt'>;
+
 /** Reads a plan's fleets: those in a step from the API server, and the others from the caches. */
 export class Observer {
   /** Workloads as read during their steps, until the cache is as new. */
   private readonly ahead = new Map<FleetId, { readonly read: Workload; readonly at: number }>();
+  private readonly heldAt = new Map<FleetId, number>();
 
   constructor(
     private readonly context: Context,
@@ -32,9 +35,14 @@ export class Observer {
     private readonly publisher: Publisher,
   ) {}
 
-  async observe(plan: Plan, signal: AbortSignal): Promise<Pick<Situation, 'fleets' | 'ceded'>> {
-    const { translation, options } = this.context;
-    const fleets: FleetView[] = [];
+  async observe(
+    plan: Plan,
+    signal: AbortSignal,
+  ): Promise<Pick<Situation, 'fleets' | 'ceded' | 'now'>> {
+    const { translation, options, clock } = this.context;
+    for (const notes of [this.ahead, this.heldAt])
+      for (const id of notes.keys()) if (!translation.outputs.fleet(id).owner) notes.delete(id);
+    const views: Unheld[] = [];
     const ceded = new Map<FleetId, string>();
     for (const id of [...translation.outputs.fleetIds()].sort()) {
       const labels = translation.outputs.fleet(id).owner?.labels;
@@ -44,10 +52,15 @@ export class Observer {
       if (governing === plan.metadata.name) {
         const step = plan.status?.steps?.find(({ fleet }) => fleet === id);
         const view = step ? await this.inStep(step, signal) : this.atRest(id, this.cached(id));
-        if (view) fleets.push(view);
+        if (view) views.push(view);
       } else if (governing !== undefined) ceded.set(id, governing);
     }
-    return { fleets, ceded };
+    const now = clock.date().getTime();
+    const fleets = views.map((view) => {
+      if (translation.outputs.fleet(view.id).unknownKinds.length > 0) this.heldAt.set(view.id, now);
+      return { ...view, heldAt: this.heldAt.get(view.id) };
+    });
+    return { fleets, ceded, now };
   }
 
   private deploymentOf(id: FleetId): FleetDeployment | undefined {
@@ -65,7 +78,7 @@ export class Observer {
     return cached;
   }
 
-  private atRest(id: FleetId, workload: Workload | undefined): FleetView | undefined {
+  private atRest(id: FleetId, workload: Workload | undefined): Unheld | undefined {
     if (!workload) return undefined;
     const { translation, options } = this.context;
     const blueprint = blueprintOf(id, translation.outputs.fleet(id), options);
@@ -79,7 +92,7 @@ export class Observer {
     };
   }
 
-  private async inStep(step: Step, signal: AbortSignal): Promise<FleetView | undefined> {
+  private async inStep(step: Step, signal: AbortSignal): Promise<Unheld | undefined> {
     const { client, options } = this.context;
     const home = homeOf(step.fleet, options);
     const known = this.cached(step.fleet);

@@ -1,16 +1,25 @@
 import { canonicalJson } from '@holdfast/config';
-import type { V1PodTemplateSpec } from '@kubernetes/client-node';
+import type { V1Container, V1PodTemplateSpec } from '@kubernetes/client-node';
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { ProvisioningOptions } from '../options.ts';
 import type { Blueprint, Manifest } from '../provisioning/blueprint.ts';
-import { podTemplate, PROXY_CONTAINER } from '../provisioning/pod-template.ts';
-import type { Workload, WorkloadSpec } from '../provisioning/workload.ts';
+import { lacksCpuRequest, podTemplate, PROXY_CONTAINER } from '../provisioning/pod-template.ts';
+import { DAEMON_SETS } from '../provisioning/resources.ts';
+import {
+  pauseBetweenPods,
+  resourceOfWorkload,
+  type Workload,
+  type WorkloadSpec,
+} from '../provisioning/workload.ts';
 import type { Plans } from './plans.ts';
 
 const PIN_ANNOTATION = 'holdfast.dev/pin';
 /** Holds the hash of the plan whose step the fleet has finished. */
 const DONE_LABEL = 'holdfast.dev/plan-hash';
+
+/** Kubernetes' default, to which the pause of a sound rollout is added. */
+const PROGRESS_DEADLINE_S = 600;
 
 const hasContainers = z.object({ spec: z.object({ containers: z.array(z.object({})) }) });
 const template = z.custom<V1PodTemplateSpec>((value) => hasContainers.safeParse(value).success);
@@ -49,6 +58,7 @@ function inputsOf({ deployment, infrastructure, ports }: Blueprint): string {
     infrastructure?.labels,
     infrastructure?.annotations,
     ...sinceFirstRelease.filter(([, value]) => value !== undefined).sort(),
+    ...(lacksCpuRequest(deployment) ? ['autoscaling'] : []),
   ]);
 }
 
@@ -57,12 +67,28 @@ export function unplanned(blueprint: Blueprint, options: ProvisioningOptions): P
   return { template: podTemplate(blueprint, options), inputs: inputsOf(blueprint) };
 }
 
-export function atVersion({ template, inputs }: Pin, version: string): Pin {
-  const retagged = structuredClone(template);
-  for (const container of retagged.spec?.containers ?? [])
-    if (container.name === PROXY_CONTAINER)
-      container.image = `${repositoryOf(container.image ?? '')}:${version}`;
-  return { template: retagged, inputs };
+function proxyIn({ spec }: V1PodTemplateSpec): V1Container | undefined {
+  return spec?.containers.find(({ name }) => name === PROXY_CONTAINER);
+}
+
+function withImage({ template, inputs }: Pin, image: string | undefined): Pin {
+  const copy = structuredClone(template);
+  const proxy = proxyIn(copy);
+  if (proxy && image) proxy.image = image;
+  return { template: copy, inputs };
+}
+
+export function atVersion(pin: Pin, version: string): Pin {
+  return withImage(pin, `${repositoryOf(proxyIn(pin.template)?.image ?? '')}:${version}`);
+}
+
+/** The pods of one kind of workload do not suit the other, so of a pin only the images carry over. */
+function carriedOver({ step, ...current }: Pin, wanted: Pin): Pin {
+  const remade = ({ template, done }: Pin): Pin => ({
+    ...withImage(wanted, proxyIn(template)?.image),
+    done,
+  });
+  return { ...remade(current), step: step && { ...step, previous: remade(step.previous) } };
 }
 
 /** A workload whose record is lost is pinned to the template that it has. */
@@ -81,17 +107,19 @@ export function pinned(
   { done, ...record }: Pin,
 ): Manifest<WorkloadSpec> {
   const { [DONE_LABEL]: replaced, ...labels } = metadata.labels ?? {};
+  const whole = { ...spec, template: record.template };
+  const deadline = PROGRESS_DEADLINE_S + pauseBetweenPods(whole, record.step?.previous.template);
   return {
     metadata: {
       ...metadata,
       labels: done === undefined ? labels : { ...labels, [DONE_LABEL]: done },
       annotations: { ...metadata.annotations, [PIN_ANNOTATION]: canonicalJson(record) },
     },
-    spec: { ...spec, template: record.template },
+    spec: spec.strategy ? { ...whole, progressDeadlineSeconds: deadline } : whole,
   };
 }
 
-/** What the provisioner is to keep. Only a step changes the pods of a fleet that a plan may select. */
+/** What the provisioner is to keep. Only a step changes the version of a fleet that a plan may select. */
 export function pinToKeep(
   plans: Plans,
   blueprint: Blueprint,
@@ -99,7 +127,11 @@ export function pinToKeep(
   stored: Workload | undefined,
 ): Pin {
   const plan = plans.governing(blueprint.owner.labels);
-  if (stored && (plan || !plans.known)) return pinOf(stored);
+  if (stored && (plan || !plans.known)) {
+    const isOnEachNode = resourceOfWorkload(stored) === DAEMON_SETS;
+    if (isOnEachNode === (blueprint.deployment.scale.type === 'each-node')) return pinOf(stored);
+    return carriedOver(pinOf(stored), unplanned(blueprint, options));
+  }
   const wanted = unplanned(blueprint, options);
   const version = plan?.status?.completedVersion;
   return version === undefined ? wanted : atVersion(wanted, version);

@@ -2,10 +2,10 @@ import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
 import type { Resolution } from './channel.ts';
 import { Conditions } from './conditions.ts';
-import { digest } from './pin.ts';
+import { digest, pinOf } from './pin.ts';
 import { timestamp, type Plan, type PlanStatus, type Step } from './plan.ts';
 import { readSpec, type PlanSpec } from './spec.ts';
-import { isDue, normal, Stepper, warning } from './step.ts';
+import { isDue, isHeld, normal, Stepper, warning } from './step.ts';
 import type { Action, FleetView, Moment } from './step.ts';
 import { windowAt } from './window.ts';
 
@@ -92,6 +92,29 @@ function newStep({ plan, now }: Situation, fleet: FleetId, version: string): Ste
   return { id, fleet, version, phase: 'Rolling', startedAt: since, since, serving: 0 };
 }
 
+/**
+ * The fleets that may start a step, in turn: first those after the ones that were last in a step, so that
+ * a fleet that keeps falling due holds up no other. An upgrade under way runs to its end after the
+ * window has closed, but does not come round to a fleet again.
+ */
+function inTurn(
+  situation: Situation,
+  due: readonly FleetView[],
+  version: string,
+  isOpen: boolean,
+): FleetView[] {
+  const { plan } = situation;
+  const underWay = (plan.status?.steps ?? []).filter(
+    (step) => step.version === version && step.phase !== 'RollingBack',
+  );
+  if (!isOpen && underWay.length === 0) return [];
+  const isAhead = ({ id }: FleetView): boolean => underWay.every(({ fleet }) => id > fleet);
+  const mayComeRound = ({ workload }: FleetView): boolean =>
+    isOpen || pinOf(workload).done !== hashOf(plan, version);
+  const free = due.filter((fleet) => !isHeld(fleet, situation));
+  return [...free.filter(isAhead), ...free.filter((one) => !isAhead(one) && mayComeRound(one))];
+}
+
 function rollOut(
   situation: Situation,
   spec: PlanSpec,
@@ -102,20 +125,18 @@ function rollOut(
   const latestHash = hashOf(plan, version);
   const window = spec.window && windowAt(spec.window, now);
   const nextWindow = window && timestamp(window.nextOpening);
-  const underWay = plan.status?.steps?.some(
-    (step) => step.version === version && step.phase !== 'RollingBack',
-  );
+  const isOpen = window?.open !== false;
 
   const { steps, actions } = advanceSteps(situation, spec, version, conditions);
   const stepping = new Set(steps.map(({ fleet }) => fleet));
   const due = fleets.filter((fleet) => !stepping.has(fleet.id) && isDue(fleet, latestHash));
   const done = fleets.length - steps.length - due.length;
   const halted = conditions.isTrue('Halted');
-  if (!halted && (underWay === true || window?.open !== false))
-    for (const { id } of due.slice(0, Math.max(0, spec.concurrency - steps.length))) {
-      steps.push(newStep(situation, id, version));
-      conditions.events.push(normal('Rolling', `rolling ${id} to ${version}`));
-    }
+  const room = halted ? 0 : Math.max(0, spec.concurrency - steps.length);
+  for (const { id } of inTurn(situation, due, version, isOpen).slice(0, room)) {
+    steps.push(newStep(situation, id, version));
+    conditions.events.push(normal('Rolling', `rolling ${id} to ${version}`));
+  }
 
   let completedVersion = plan.status?.completedVersion;
   if (halted) {
@@ -125,7 +146,8 @@ function rollOut(
     const message = `upgrading ${steps.map(({ fleet }) => fleet).join(', ')}`;
     conditions.set('Complete', false, { reason: 'Applying', message });
   } else if (due.length > 0) {
-    const message = `waiting for the window to open, to upgrade to ${version}`;
+    const awaited = isOpen ? 'a kind that the manager cannot list' : 'the window to open';
+    const message = `waiting for ${awaited}, to upgrade to ${version}`;
     conditions.tell('Complete', false, normal('Waiting', message));
   } else if (done > 0) {
     conditions.tell('Complete', true, normal('Complete', `every fleet is done with ${version}`));

@@ -1,6 +1,6 @@
 import type { Occurrence } from '@holdfast/kube';
 import type { FleetId } from '@holdfast/parser';
-import { pauseBetweenPodsMs, podCounts, type Workload } from '../provisioning/workload.ts';
+import { pauseBetweenPods, podCounts, type Workload } from '../provisioning/workload.ts';
 import { healthOf, type Health, type Proxy } from './health.ts';
 import { atVersion, pinOf, type Pin } from './pin.ts';
 import { timestamp, type Step } from './plan.ts';
@@ -13,6 +13,8 @@ export interface FleetView {
   readonly workload: Workload;
   /** What it would run with no plan. Undefined while that cannot be told. */
   readonly wanted: Pin | undefined;
+  /** When one of its kinds was last found to be unknown. A new pod would then get no config. */
+  readonly heldAt: number | undefined;
   /** Whether it has a Service to send requests to. */
   readonly exposed: boolean;
   readonly proxies: readonly Proxy[];
@@ -25,7 +27,7 @@ export type Action =
 
 export interface Moment {
   readonly now: number;
-  /** Since when this leader has read the cluster without fail. No deadline runs before that. */
+  /** Since when this leader has read the cluster without fail, and this spec. No deadline runs before that. */
   readonly watchingSince: number;
 }
 
@@ -40,6 +42,10 @@ export interface Advance {
 export function isDue({ workload, wanted }: FleetView, hash: string): boolean {
   const { done, inputs } = pinOf(workload);
   return done !== hash || (wanted !== undefined && wanted.inputs !== inputs);
+}
+
+export function isHeld({ heldAt = -Infinity }: FleetView, { now }: Moment): boolean {
+  return heldAt >= now;
 }
 
 export function normal(reason: string, message: string): Occurrence {
@@ -72,11 +78,7 @@ export class Stepper {
   advance(): Advance {
     const { step, pin, health } = this;
     const previous = pin.step?.id === step.id ? pin.step.previous : undefined;
-    if (step.phase === 'RollingBack') {
-      if (previous) return this.repin(previous);
-      const message = `rolled ${step.fleet} back from ${step.version}`;
-      return { step: undefined, event: warning('RolledBack', message) };
-    }
+    if (step.phase === 'RollingBack') return this.rollBack(previous);
     if (!previous) return step.phase === 'Rolling' ? this.roll() : this.conclude();
     if (health.crash !== undefined) return this.fail('ProxyCrashed', health.crash);
     if (step.phase === 'Rolling') return this.awaitRollout();
@@ -84,6 +86,7 @@ export class Stepper {
   }
 
   private roll(): Advance {
+    if (isHeld(this.fleet, this.moment)) return { step: this.step };
     if (this.overdue(this.spec.progressDeadline))
       return this.fail('RolloutStalled', 'its pod template could not be changed');
     const { step: unfinished, ...current } = this.pin;
@@ -105,8 +108,11 @@ export class Stepper {
     }
     if (health.serving > step.serving)
       return { step: { ...step, serving: health.serving, since: now } };
+    const pause = pauseBetweenPods(fleet.workload.spec, this.pin.step?.previous.template);
+    // Kubernetes knows nothing of a hold, and so may have given up during it.
+    const mayHaveBeenHeld = this.moment.now < (fleet.heldAt ?? -Infinity) + spec.progressDeadline;
     const stalled =
-      health.abandoned || this.overdue(spec.progressDeadline, pauseBetweenPodsMs(fleet.workload));
+      (health.abandoned && !mayHaveBeenHeld) || this.overdue(spec.progressDeadline, 1000 * pause);
     return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
   }
 
@@ -135,9 +141,24 @@ export class Stepper {
     const { step, health, pin } = this;
     const { postCompleteDelay, progressDeadline } = this.spec;
     if (this.moment.now < Date.parse(step.since) + postCompleteDelay) return { step };
-    if (health.rolledOut) return this.repin({ ...pin, step: undefined, done: this.hash });
-    const stalled = this.overdue(progressDeadline, postCompleteDelay);
-    return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
+    if (this.overdue(progressDeadline, postCompleteDelay)) {
+      const cause = health.rolledOut ? 'it could not be marked as done' : health.obstacle;
+      return this.fail('RolloutStalled', cause);
+    }
+    return health.rolledOut ? this.repin({ ...pin, step: undefined, done: this.hash }) : { step };
+  }
+
+  /** One that the API server keeps refusing is given up, or it would hold its place for good. */
+  private rollBack(previous: Pin | undefined): Advance {
+    const { fleet, version } = this.step;
+    if (previous && !this.overdue(this.spec.progressDeadline)) return this.repin(previous);
+    const event = previous
+      ? warning(
+          'RollbackFailed',
+          `${fleet} stays on ${version}: its pod template could not be changed`,
+        )
+      : warning('RolledBack', `rolled ${fleet} back from ${version}`);
+    return { step: undefined, event };
   }
 
   /** The workload no longer names this step: it is marked done, or else was made anew. */
@@ -164,6 +185,7 @@ export class Stepper {
 
   private overdue(limitMs: number, afterMs = 0): boolean {
     const { now, watchingSince } = this.moment;
-    return now >= Math.max(Date.parse(this.step.since) + afterMs, watchingSince) + limitMs;
+    const begun = Date.parse(this.step.since) + afterMs;
+    return now >= Math.max(begun, watchingSince, this.fleet.heldAt ?? -Infinity) + limitMs;
   }
 }

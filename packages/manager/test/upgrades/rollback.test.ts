@@ -1,3 +1,4 @@
+import { pinOf, repinned } from '../../src/upgrades/pin.ts';
 import { worldOf } from './world.ts';
 
 function started(fields = {}, ids?) {
@@ -115,4 +116,45 @@ test('a fleet that a deleted plan left halfway goes back to what it ran before t
   world.edit({ version: '3' });
   world.after(60);
   expectRolledBack(world, 'RolloutStalled', 'failed on 3');
+});
+
+test('a step does not stall while its fleet has an unknown kind, nor just after', () => {
+  const world = started({ progressDeadline: '1m' });
+  const { workload } = world.fleets.a;
+  const conditions = [{ reason: 'ProgressDeadlineExceeded' }];
+  workload.status = { conditions, observedGeneration: workload.metadata.generation };
+  world.fleets.a.heldAt = world.now += 3_600_000;
+  world.after(59);
+  expect(world.summary()).toEqual(['2 Rolling', '1']);
+  world.after(1);
+  expectRolledBack(world, 'RolloutStalled', 'has not replaced');
+});
+
+test("with host ports, a rollout may wait for the old template's longer drain", () => {
+  const world = worldOf({ version: '2', progressDeadline: '1m' });
+  const pin = pinOf(world.fleets.a.workload);
+  pin.template.spec!.terminationGracePeriodSeconds = 480;
+  pin.template.spec!.containers[0]!.ports = [{ containerPort: 80, hostPort: 80 }];
+  world.fleets.a.workload = repinned(world.fleets.a.workload, pin);
+  world.after();
+  world.after(539);
+  expect(world.summary()).toEqual(['2 Rolling', '1']);
+  world.after(1);
+  expectRolledBack(world, 'RolloutStalled', 'has not replaced');
+});
+
+test('a step whose last write and rollback are refused gives up its place', () => {
+  const world = started({ progressDeadline: '1m' });
+  world.rollOut('a');
+  const refuseFor = (seconds) => {
+    world.now += seconds * 1000;
+    world.decide({ act: false });
+    return world.summary();
+  };
+  expect(refuseFor(86_400 + 59)).toEqual(['2 Soaking', '1']);
+  expect(refuseFor(1)).toEqual(['2 RollingBack', '1']);
+  expect(refuseFor(59)).toEqual(['2 RollingBack', '1']);
+  expect(refuseFor(1)).toEqual(['2', '1']);
+  expect(world.events.slice(-2)).toEqual(['RolloutStalled', 'RollbackFailed']);
+  expect(world.condition().reason).toBe('Halted');
 });

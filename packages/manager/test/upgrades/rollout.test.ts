@@ -159,3 +159,16 @@ test('whenever leaders die, each fleet is rolled once, verified once, and soaks 
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
+
+test('a fleet that keeps falling due waits for the others, and then for the next window', () => {
+  const world = worldOf({ version: '2', window, postCompleteDelay: '2h' });
+  world.after(HOUR);
+  world.rollOut('a');
+  world.fleets.a.wanted.inputs = 'edited';
+  world.after(2 * HOUR);
+  expect(world.summary()).toEqual(['2 done', '2 Rolling']);
+  world.rollOut('b');
+  world.after(2 * HOUR);
+  expect(world.summary()).toEqual(['2 done', '2 done']);
+  expect(world.condition().reason).toBe('Waiting');
+});
