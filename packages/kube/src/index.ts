@@ -7,6 +7,7 @@ export { ApiError, isApiError } from './errors.ts';
 export { EventRecorder, EVENTS, type EventSubject, type Occurrence } from './events.ts';
 export { contextNames, KubeconfigError, loadKubeconfig, type ClusterAccess } from './kubeconfig.ts';
 export { LeadershipLostError, LEASES, type Lease } from './lease.ts';
+export { isNamespaceDeleted } from './namespaces.ts';
 export { describePermission, missingPermissions, type Permission } from './permissions.ts';
 export { forwardPort, PODS } from './port-forward.ts';
 export type { ReflectorOptions, ReflectorStatus, Sink, SyncMode } from './reflection.ts';

@@ -1,6 +1,7 @@
 import { Backoff, jitter } from './backoff.ts';
-import type { ApiClient } from './client.ts';
+import type { ApiClient, ObjectList } from './client.ts';
 import { ApiError, isApiError } from './errors.ts';
+import { isNamespaceDeleted } from './namespaces.ts';
 import type { ReflectorOptions, ReflectorStatus, Sink } from './reflection.ts';
 import { qualifiedName, type KubeObject } from './resource.ts';
 import { Notifier, firstOf, sleep, untilAborted } from './waiting.ts';
@@ -56,6 +57,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
   /** Watches that broke since one last ran its full time. */
   private drops = 0;
   private objects = 0;
+  /** The namespaces that have refused every list since they were deleted. They count as empty. */
+  private readonly deleted = new Set<string>();
   private readonly backoff = new Backoff();
   private readonly name: string;
   private readonly interruption: Notifier;
@@ -169,7 +172,10 @@ export class Reflector<T extends KubeObject = KubeObject> {
       this.drops = 0;
       return { type: 'diagnosing', cursors: state.cursors, error };
     }
-    return error.errorClass === 'expired' ? { type: 'listing' } : state;
+    // Only a list finds out that a namespace was deleted.
+    const mayBeDeleted =
+      error.errorClass === 'forbidden' && Boolean(this.options.namespaces?.length);
+    return error.errorClass === 'expired' || mayBeDeleted ? { type: 'listing' } : state;
   }
 
   private enter(state: State): void {
@@ -183,7 +189,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
     const cursors: Cursor[] = [];
     const objects: T[][] = [];
     for (const namespace of namespaces.length > 0 ? new Set(namespaces) : [undefined]) {
-      const list = await this.client.list(resource, { ...this.options, namespace }, signal);
+      const list = await this.listIn(namespace, signal);
+      if (!list) continue;
       cursors.push({ namespace, resourceVersion: list.resourceVersion });
       objects.push(list.items);
       const listable = namespace ?? list.items[0]?.metadata.namespace;
@@ -198,6 +205,35 @@ export class Reflector<T extends KubeObject = KubeObject> {
     this.following();
     this.caughtUp();
     return cursors;
+  }
+
+  /** Undefined for a namespace that counts as empty. */
+  private async listIn(
+    namespace: string | undefined,
+    signal: AbortSignal,
+  ): Promise<ObjectList<T> | undefined> {
+    const { client, options, deleted } = this;
+    try {
+      const list = await client.list(options.resource, { ...options, namespace }, signal);
+      if (namespace !== undefined) deleted.delete(namespace);
+      return list;
+    } catch (error) {
+      if (namespace === undefined || !isApiError(error, 'forbidden')) throw error;
+      if (deleted.has(namespace)) return undefined;
+      if (!(await isNamespaceDeleted(client, namespace, signal).catch(() => false))) throw error;
+      const fields = { resource: this.name, namespace };
+      client.logger.warn('a watched namespace is deleted; going on without it', fields);
+      deleted.add(namespace);
+      return undefined;
+    }
+  }
+
+  /** Resolves once one of the namespaces that have no cursor can be listed again. */
+  private async untilOneReturns(missing: readonly string[], signal: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.pause(signal);
+      for (const namespace of missing) if (await this.listIn(namespace, signal)) return;
+    }
   }
 
   /** Follows every namespace. Rejects when one of them fails. */
@@ -225,8 +261,12 @@ export class Reflector<T extends KubeObject = KubeObject> {
       this.verifyAt ??= clock.now() + jitter(VERIFY_AFTER_MS, 0.25);
       await sleep(clock, this.verifyAt - clock.now(), signal);
     };
+    const missing = (this.options.namespaces ?? []).filter((one) =>
+      cursors.every(({ namespace }) => namespace !== one),
+    );
     return firstOf(signal, [
       untilDue,
+      ...(missing.length > 0 ? [(s: AbortSignal) => this.untilOneReturns(missing, s)] : []),
       ...cursors.map((cursor) => (signal: AbortSignal) => keepWatching(cursor, signal)),
     ]);
   }

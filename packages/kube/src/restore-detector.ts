@@ -2,6 +2,7 @@ import { Backoff, jitter } from './backoff.ts';
 import type { ApiClient } from './client.ts';
 import { foreignAnswer, FutureVersionError, isApiError } from './errors.ts';
 import type { Sighting } from './history.ts';
+import { NAMESPACES } from './namespaces.ts';
 import { pathOf, qualifiedName } from './resource.ts';
 import { describeRequest, type ApiRequest } from './transport.ts';
 import { sleep, untilAborted } from './waiting.ts';
@@ -12,8 +13,8 @@ const REVISION = /^\d+$/;
 
 type Collection = Pick<Sighting, 'resource' | 'namespace'>;
 
-const NAMESPACES: Collection = {
-  resource: { group: '', version: 'v1', kind: 'Namespace', plural: 'namespaces' },
+const ALL_NAMESPACES: Collection = {
+  resource: NAMESPACES,
   namespace: undefined,
 };
 
@@ -73,7 +74,7 @@ export class RestoreDetector {
       .map((sighting) => ({ ...sighting, revision: BigInt(sighting.resourceVersion) }))
       .sort((a, b) => Number(b.revision - a.revision));
     for (const { revision, ...collection } of newestFirst) {
-      if (!(await this.isAhead(NAMESPACES, revision, signal))) return undefined;
+      if (!(await this.isAhead(ALL_NAMESPACES, revision, signal))) return undefined;
       // A cluster may keep some kinds in another etcd, which counts its own revisions.
       if (await unlessGone(this.isAhead(collection, revision, signal))) return collection;
     }

@@ -3,6 +3,7 @@ import {
   describePermission,
   Discovery,
   isApiError,
+  isNamespaceDeleted,
   missingPermissions,
   sleep,
 } from '@holdfast/kube';
@@ -42,7 +43,12 @@ function checksFor({ client, logger, metrics, options }: Context): Check[] {
       await client.checkReady(signal, { timeoutMs: ATTEMPT_TIMEOUT_MS });
       metrics.apiReachable.set(1);
       const missing = await missingPermissions(client, requiredPermissions(options), signal);
-      const names = [...new Set(missing.map(describePermission))];
+      const deleted = new Set<string | undefined>();
+      for (const name of options.watchNamespaces)
+        if (missing.some(({ namespace }) => namespace === name))
+          if (await isNamespaceDeleted(client, name, signal).catch(() => false)) deleted.add(name);
+      const needed = missing.filter(({ namespace }) => !deleted.has(namespace));
+      const names = [...new Set(needed.map(describePermission))];
       if (names.length > 0) throw new Refusal(`RBAC does not allow: ${names.join(', ')}`);
       const lacking = await missingPermissions(client, recommendedPermissions(options), signal);
       if (lacking.length > 0) {

@@ -1,0 +1,26 @@
+import type { ApiClient } from './client.ts';
+import type { Resource } from './resource.ts';
+
+export const NAMESPACES: Resource = {
+  group: '',
+  version: 'v1',
+  kind: 'Namespace',
+  plural: 'namespaces',
+};
+
+/**
+ * Whether a namespace is gone, or going. Its RoleBindings go with it, so the API server answers a
+ * question about its objects with a refusal, and never says that there are none.
+ */
+export async function isNamespaceDeleted(
+  client: ApiClient,
+  name: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { items } = await client.list(
+    NAMESPACES,
+    { fieldSelector: `metadata.name=${name}` },
+    signal,
+  );
+  return items.every(({ metadata }) => metadata.deletionTimestamp);
+}
