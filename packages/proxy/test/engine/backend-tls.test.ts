@@ -58,6 +58,29 @@ test('refuses a certificate for another name, unless told to verify nothing', as
   expect(await proxy.answer(URL)).toBe('api');
 });
 
+test('a health check fails a pod whose certificate HAProxy would refuse', async () => {
+  const request = { type: 'http', path: '/' } as const;
+  const healthCheck = {
+    request,
+    intervalMs: 1000,
+    timeoutMs: 5000,
+    healthyAfter: 1,
+    unhealthyAfter: 1,
+  };
+  const misnamed = await signedBackend('misnamed', ['other.test']);
+  const untrusted = await env.startBackend('untrusted', { tls: env.makeCertificate('api.test') });
+  await use({ serverName: 'api.test', verify }, [api, misnamed, untrusted], {
+    tuning: { healthCheck, origins: {} },
+  });
+  await env.eventually(() => {
+    const unwell = JSON.stringify([...proxy.plane.unwellEndpoints()]);
+    const listed = [api, misnamed, untrusted].map(({ address, port }) =>
+      unwell.includes(`${address}:${port}`),
+    );
+    expect(listed).toEqual([false, true, true]);
+  });
+});
+
 test('follows its authority as it changes, breaks and goes', async () => {
   await use({ serverName: 'api.test', verify });
   for (const change of [

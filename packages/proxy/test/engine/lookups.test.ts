@@ -2,11 +2,12 @@
 import { Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Backend } from '@holdfast/config';
+import { makeCa } from '@holdfast/envtest';
 import { createLogger } from '@holdfast/telemetry';
 import { usableAddresses } from '../../src/haproxy/lookups/dns.ts';
 import { Lookups } from '../../src/haproxy/lookups/lookups.ts';
 import { Wanted } from '../../src/haproxy/wanted/wanted.ts';
-import { backend, removed } from './entries.ts';
+import { authority, backend, removed } from './entries.ts';
 
 /** Lookups for a namespace whose name begins with `dead` hang until `failAll`. */
 function setUp(protocol: Backend['protocol'] = 'http1') {
@@ -52,6 +53,11 @@ function setUp(protocol: Backend['protocol'] = 'http1') {
   };
 }
 
+function serverCount({ backends }: Wanted) {
+  backends.settle();
+  return [...backends.targets.current.values()][0]?.servers.byName.size;
+}
+
 test.each(['http1', 'http2'] as const)(
   "a tenant's dead names and endpoints delay no other's (%s)",
   async (protocol) => {
@@ -94,4 +100,58 @@ test.each([
 ])('no name may lead to %s', (address) => {
   expect(usableAddresses([address])).toBe('local');
   expect(usableAddresses([address, 'fd99::1'])).toEqual(['fd99::1']);
+});
+
+describe('with health checks', () => {
+  const healthCheck = {
+    request: { type: 'connect' },
+    intervalMs: 100,
+    timeoutMs: 100,
+    healthyAfter: 1,
+    unhealthyAfter: 1,
+  } as const;
+  const pods = (length: number) =>
+    Array.from({ length }, (_, n) => ({ address: `10.99.0.${n + 1}`, port: 80 }));
+
+  test('a pod that has yet to be checked does not get the traffic of all that fail', () => {
+    const { wanted } = setUp();
+    wanted.update([backend('web', pods(10), { tuning: { healthCheck, origins: {} } })]);
+    const [unchecked, ...others] = wanted.backends.lookups.all();
+    for (const open of others) wanted.backends.setAnswer(open, 'failing');
+    expect(serverCount(wanted)).toBe(10);
+    wanted.backends.setAnswer(unchecked!, 'passing');
+    expect(serverCount(wanted)).toBe(1);
+  });
+
+  test("pods that failed leave room for others' checks, in however many namespaces", async () => {
+    const { wanted, lookups, asked } = setUp();
+    const inNamespace = (name: string, count: number) =>
+      backend(name, pods(count), {
+        source: { kind: 'Service', namespace: name, name },
+        tuning: { healthCheck, origins: {} },
+      });
+    wanted.update([1, 2, 3, 4].map((n) => inNamespace(`dead${n}`, 70)));
+    for (const open of wanted.backends.lookups.all()) wanted.backends.setAnswer(open, 'failing');
+    lookups.checkHealth();
+    lookups.checkHealth();
+    wanted.update([inNamespace('bystander', 1)]);
+    lookups.checkHealth();
+    await nextTurn();
+    expect(asked).toContain('bystander');
+  });
+});
+
+test('endpoints that are known by a URI keep serving while a renewed CA is tried on them', () => {
+  const { wanted } = setUp();
+  const subjectAltNames = [{ type: 'uri', value: 'spiffe://cluster.test/api' } as const];
+  const tls = { verify: { by: 'authority', authority: 'ca' } as const, subjectAltNames };
+  wanted.update([
+    authority('ca', makeCa()),
+    backend('api', [{ address: '10.99.0.1', port: 443 }], { tls }),
+  ]);
+  for (const open of wanted.backends.lookups.takeNew()) wanted.backends.setAnswer(open, {});
+  expect(serverCount(wanted)).toBe(1);
+  wanted.update([authority('ca', makeCa())]);
+  expect(serverCount(wanted)).toBe(1);
+  expect(wanted.backends.lookups.takeNew()).toHaveLength(1);
 });

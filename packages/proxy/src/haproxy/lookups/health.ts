@@ -7,8 +7,10 @@ import {
   type OutgoingHttpHeaders,
 } from 'node:http2';
 import { isIPv6, type Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import type { Answers, HealthLookup, OpenLookup } from '../wanted/open-lookups.ts';
+import { nativeCheck } from '../wanted/servers.ts';
 import { dial } from './dial.ts';
 
 const USER_AGENT = 'holdfast-health-check';
@@ -80,6 +82,17 @@ async function isServing(socket: Socket, lookup: HealthLookup, service: string):
   return false;
 }
 
+/** As HAProxy judges it. Where it cannot, backend-identity.ts keeps an impostor from being a server. */
+function isTrusted(socket: Socket, { identity }: HealthLookup): boolean {
+  if (!identity?.authority || !nativeCheck(identity)) return true;
+  if (!(socket instanceof TLSSocket) || !socket.authorized) return false;
+  const { serverName } = identity;
+  return (
+    serverName === undefined ||
+    socket.getPeerX509Certificate()?.checkHost(serverName, { subject: 'always' }) !== undefined
+  );
+}
+
 async function passes(lookup: HealthLookup): Promise<boolean> {
   const { protocol, check } = lookup;
   const { request } = check;
@@ -88,6 +101,7 @@ async function passes(lookup: HealthLookup): Promise<boolean> {
   let socket: Socket | undefined;
   try {
     socket = await dial(lookup, signal, alpn);
+    if (!isTrusted(socket, lookup)) return false;
     if (request.type === 'connect') return true;
     if (request.type === 'grpc') return await isServing(socket, lookup, request.service);
     const status = await statusOf(
@@ -113,10 +127,11 @@ export async function checkHealth(
   open: OpenLookup,
   lookup: HealthLookup,
 ): Promise<Answers['health']> {
-  const found = (await passes(lookup)) ? undefined : 'failing';
-  const standing = open.answer as Answers['health'];
+  const found = (await passes(lookup)) ? 'passing' : 'failing';
+  const standing = open.answer as Answers['health'] | undefined;
   const count = found === standing ? 0 : (contradictions.get(open) ?? Infinity) + 1;
-  const isDecided = count >= (found ? lookup.check.unhealthyAfter : lookup.check.healthyAfter);
+  const { healthyAfter, unhealthyAfter } = lookup.check;
+  const isDecided = count >= (found === 'failing' ? unhealthyAfter : healthyAfter);
   contradictions.set(open, isDecided ? 0 : count);
-  return isDecided ? found : standing;
+  return isDecided ? found : (standing ?? found);
 }

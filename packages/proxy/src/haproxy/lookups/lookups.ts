@@ -111,7 +111,8 @@ export class Lookups {
     if (progress.final) return;
     progress.askedAt = this.#options.clock.now();
     const inTurn = this.#schedules[open.lookup.kind];
-    progress.asking ??= inTurn(open.asker.namespace, progress.failure !== undefined, () =>
+    const hasFailed = progress.failure !== undefined || open.answer === 'failing';
+    progress.asking ??= inTurn(open.asker.namespace, hasFailed, () =>
       this.#update(open, progress),
     ).finally(() => {
       progress.asking = undefined;
@@ -129,8 +130,8 @@ export class Lookups {
       progress.failure = undefined;
       progress.final = open.lookup.kind === 'extendedConnect';
       if (isDeepStrictEqual(answer, open.answer)) return;
-      if (open.lookup.kind === 'health')
-        logger.info(`An endpoint ${answer ? 'fails' : 'passes'} its health check`, {
+      if (answer === 'failing' || open.answer === 'failing')
+        logger.info(`An endpoint ${answer === 'failing' ? 'fails' : 'passes'} its health check`, {
           check: open.key,
         });
       backends.setAnswer(open, answer);

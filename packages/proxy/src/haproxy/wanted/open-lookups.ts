@@ -45,8 +45,7 @@ export interface Answers {
   certificate: NameCheck | 'impostor';
   /** "No" is undefined, as before the first answer, so that the usual answer changes nothing. */
   extendedConnect: true | undefined;
-  /** The same holds for an endpoint that is well. */
-  health: 'failing' | undefined;
+  health: 'failing' | 'passing';
 }
 export type Answer = Answers[Lookup['kind']];
 
@@ -58,8 +57,8 @@ export interface Asker {
   readonly namespace: string;
 }
 
-/** Equal for equal lookups. It is logged. */
-function keyOf(lookup: Lookup, { backend }: Asker): string {
+/** Equal for lookups that differ at most in their PEMs. It is logged. */
+function topicOf(lookup: Lookup, { backend }: Asker): string {
   if (lookup.kind === 'streamLoop')
     return `loops of ${backend} (${digest(JSON.stringify(lookup.endpoints))})`;
   if (lookup.kind === 'addresses') return `addresses of ${lookup.name}`;
@@ -68,15 +67,22 @@ function keyOf(lookup: Lookup, { backend }: Asker): string {
   if (lookup.kind === 'extendedConnect')
     return `HTTP/2 settings of ${endpoint}${lookup.identity ? ' over TLS' : ''}`;
   if (lookup.kind === 'health')
-    return `health of ${endpoint} in ${backend} (${digest(JSON.stringify([lookup.check, lookup.identity?.serverName, lookup.identity?.clientCertificate?.path]))})`;
-  const { serverName, names, authority, clientCertificate } = lookup.identity;
-  const terms = JSON.stringify([serverName, names, authority?.path, clientCertificate?.path]);
-  return `certificate of ${endpoint} (${digest(terms)})`;
+    return `health of ${endpoint} in ${backend} (${digest(JSON.stringify([lookup.check, lookup.identity?.serverName, lookup.identity?.names]))})`;
+  const { serverName, names } = lookup.identity;
+  return `certificate of ${endpoint} (${digest(JSON.stringify([serverName, names]))})`;
+}
+
+/** What else tells lookups apart. */
+function pemsOf(lookup: Lookup): string {
+  if ((lookup.kind !== 'health' && lookup.kind !== 'certificate') || !lookup.identity) return '';
+  const { authority, clientCertificate } = lookup.identity;
+  return ` (${digest(JSON.stringify([authority?.path, clientCertificate?.path]))})`;
 }
 
 /** A lookup that some backend depends on. */
 export interface OpenLookup {
   readonly key: string;
+  readonly topic: string;
   readonly lookup: Lookup;
   /** The first to ask. Namespaces share no lookup, so none waits behind another's. */
   readonly asker: Asker;
@@ -86,6 +92,7 @@ export interface OpenLookup {
 /** Keeps each lookup and its latest answer for as long as some backend depends on it. */
 export class OpenLookups {
   readonly #open = new Map<string, OpenLookup>();
+  readonly #latestByTopic = new Map<string, OpenLookup>();
   readonly #uses = new Uses();
   #new: OpenLookup[] = [];
 
@@ -119,14 +126,21 @@ export class OpenLookups {
   }
 
   #record(user: string, keys: readonly string[]): void {
-    for (const unused of this.#uses.record(user, keys)) this.#open.delete(unused);
+    for (const unused of this.#uses.record(user, keys)) {
+      const topic = this.#open.get(unused)?.topic ?? '';
+      if (this.#latestByTopic.get(topic)?.key === unused) this.#latestByTopic.delete(topic);
+      this.#open.delete(unused);
+    }
   }
 
   #raise(lookup: Lookup, asker: Asker): OpenLookup {
-    const key = `${asker.namespace}: ${keyOf(lookup, asker)}`;
+    const topic = `${asker.namespace}: ${topicOf(lookup, asker)}`;
+    const key = topic + pemsOf(lookup);
     let open = this.#open.get(key);
     if (!open) {
-      open = { key, lookup, asker };
+      // A renewed CA or client certificate must not empty a backend until its endpoints have been asked again.
+      open = { key, topic, lookup, asker, answer: this.#latestByTopic.get(topic)?.answer };
+      this.#latestByTopic.set(topic, open);
       this.#open.set(key, open);
       this.#new.push(open);
     }

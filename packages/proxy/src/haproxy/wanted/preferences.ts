@@ -8,11 +8,16 @@ function only(servers: Servers, keeps: (name: string) => boolean): Servers | und
   return byName.size > 0 ? { ...servers, byName } : undefined;
 }
 
-/** If all fail, the check is as likely to be wrong as they are, and it must not empty the Service. */
+/**
+ * If all fail, the check is as likely to be wrong as they are, and it must not empty the Service.
+ * Nor must it leave all traffic to the few that have yet to be checked.
+ */
 export function healthy(servers: Servers): Servers {
   if (!servers.failing?.length) return servers;
   const failing = new Set(servers.failing);
-  return only(servers, (name) => !failing.has(name)) ?? { ...servers, allFail: true };
+  const isCredible = Boolean(servers.passing) || 2 * failing.size < servers.byName.size;
+  const well = isCredible ? only(servers, (name) => !failing.has(name)) : undefined;
+  return well ?? { ...servers, allFail: true };
 }
 
 export function nearest(

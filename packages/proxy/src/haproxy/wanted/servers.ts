@@ -15,6 +15,8 @@ export interface Servers {
   readonly refusal?: string | undefined;
   /** The names of those that fail their health check. */
   readonly failing?: readonly string[];
+  /** How many have passed it. The rest of them have yet to be checked. */
+  readonly passing?: number;
   /** Set when they all fail it, and get traffic nonetheless. */
   readonly allFail?: boolean;
 }
@@ -49,7 +51,7 @@ function resolveTls(tls: NonNullable<Backend['tls']>, credentials: Credentials):
 }
 
 /** The check that HAProxy can make by itself, if there is one that says the same. */
-function nativeCheck({ serverName, names, authority }: Identity): NameCheck | undefined {
+export function nativeCheck({ serverName, names, authority }: Identity): NameCheck | undefined {
   const onlyServerName = names.every(({ type, value }) => type === 'dns' && value === serverName);
   return !authority || onlyServerName ? { sni: serverName } : undefined;
 }
@@ -81,6 +83,7 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
   }
   const { slowStartMs, healthCheck } = backend.tuning ?? {};
   const failing: string[] = [];
+  let passing = 0;
   const { protocol } = backend;
   const proxyProtocol = protocol === 'tcp' && backend.proxyProtocol === true;
   for (const endpoint of endpoints) {
@@ -110,8 +113,9 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
       proxyProtocol,
     });
     byName.set(name, settings);
-    if (healthCheck && ask({ kind: 'health', ...target, protocol, check: healthCheck }))
-      failing.push(name);
+    const health = healthCheck && ask({ kind: 'health', ...target, protocol, check: healthCheck });
+    if (health === 'failing') failing.push(name);
+    if (health === 'passing') passing++;
   }
   const pems = [identity?.authority, identity?.clientCertificate].filter(
     (pem) => pem !== undefined,
@@ -122,6 +126,7 @@ export function serversOf(backend: Backend, credentials: Credentials, ask: Ask):
     complete,
     refusal,
     ...(failing.length > 0 && { failing }),
+    ...(passing > 0 && { passing }),
   };
 }
 
@@ -137,5 +142,6 @@ export function joinServers(own: Servers, lists: readonly Servers[]): Servers {
     complete: all.every(({ complete }) => complete),
     refusal: all.find(({ refusal }) => refusal)?.refusal,
     failing: all.flatMap(({ failing = [] }) => failing),
+    passing: all.reduce((sum, { passing = 0 }) => sum + passing, 0),
   };
 }
