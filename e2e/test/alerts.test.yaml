@@ -13,7 +13,7 @@ tests:
       - alertname: HoldfastNoLeader
         eval_time: 9m
         exp_alerts:
-          - exp_labels: { severity: critical }
+          - exp_labels: { severity: critical, job: holdfast }
             exp_annotations:
               summary: No manager leads, so proxies serve their last config and get no changes.
 

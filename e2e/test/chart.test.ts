@@ -35,6 +35,34 @@ test('the chart passes a strict lint with every option on', async () => {
   expect(await run(['helm', 'lint', '--strict', CHART, ...flags])).toMatch('0 chart(s) failed');
 });
 
+test('values stay text, may be empty, and may come from a parent chart', async () => {
+  const yaml = await run([
+    ...['helm', 'template', 'holdfast', CHART, '--namespace=1234'],
+    ...EVERYTHING.map((setting) => `--set=${setting}`),
+    '--set-string=watchNamespaces={2024},monitoring.labels.app\\.kubernetes\\.io/instance=prometheus',
+    '--set=enabled=true,manager.podLabels=null',
+  ]);
+  const documents = parseAllDocuments(yaml);
+  expect(documents.flatMap(({ errors }) => errors)).toEqual([]);
+  expect(yaml).not.toMatch(/namespace: \d/);
+  const monitor = documents.map((one) => one.toJS()).find(({ kind }) => kind === 'PodMonitor');
+  expect(monitor.metadata.labels['app.kubernetes.io/instance']).toBe('prometheus');
+});
+
+test('a second installation has a dashboard of its own', async () => {
+  const dashboards = await Promise.all(
+    ['holdfast', 'internal'].map(async (release) => {
+      const objects = await render(release, ...EVERYTHING);
+      const { data } = objects.find(({ metadata }) => metadata.name === `${release}-dashboard`);
+      return Object.entries<string>(data).map(([file, text]) => [file, JSON.parse(text).uid]);
+    }),
+  );
+  expect(dashboards.flat()).toEqual([
+    ['holdfast.json', 'holdfast'],
+    ['internal.json', 'internal'],
+  ]);
+});
+
 test("the chart carries the package's version", () => {
   const { version } = JSON.parse(read('package.json'));
   expect(parse(read('charts/holdfast/Chart.yaml'))).toMatchObject({ version, appVersion: version });

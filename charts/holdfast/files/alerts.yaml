@@ -4,7 +4,7 @@ groups:
   - name: holdfast
     rules:
       - alert: HoldfastNoLeader
-        expr: absent(holdfast_leader{job="holdfast"} == 1)
+        expr: max by (job) (holdfast_leader{job="holdfast"}) == 0 or absent(holdfast_leader{job="holdfast"})
         for: 2m
         labels: { severity: critical }
         annotations:

@@ -13,6 +13,7 @@ const {
   // The release's own classes. Empty if it has none.
   GATEWAY_CLASS,
   INGRESS_CLASS,
+  ADOPTED_CLASS,
   // An adopted class whose Ingresses carry ingress-nginx's addresses, not ours.
   CLASS_WITH_FOREIGN_STATUS,
   // JSON: the kinds whose status has a list with an entry for each controller.
@@ -205,7 +206,10 @@ async function goneIngressClasses(fleets) {
 function withdrawIngresses({ gone, goneDefault }) {
   return each(NETWORKING, 'ingresses', async (ingress, path) => {
     const annotated = ingress.metadata.annotations?.['kubernetes.io/ingress.class'];
-    const className = annotated ?? ingress.spec.ingressClassName ?? goneDefault;
+    const field = ingress.spec.ingressClassName;
+    // As in the manager, the field wins only where the adopted class is involved.
+    const isAdopted = ADOPTED_CLASS && [field, annotated].includes(ADOPTED_CLASS);
+    const className = (isAdopted ? (field ?? annotated) : (annotated ?? field)) ?? goneDefault;
     const ours = gone.has(className) && className !== CLASS_WITH_FOREIGN_STATUS;
     if (ours && ingress.status?.loadBalancer?.ingress?.length)
       await patchStatus(ingress, path, { loadBalancer: { ingress: null } });

@@ -61,13 +61,14 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{- end }}
 
-{{/* The metadata of an object in the release's namespace, given (list ROOT NAME). */}}
+{{/* The metadata of an object in the release's namespace, given (list ROOT NAME) and perhaps further labels. */}}
 {{- define "holdfast.metadata" -}}
 {{- $root := first . -}}
-name: {{ last . }}
-namespace: {{ $root.Release.Namespace }}
+{{- $further := index (append . dict) 2 | default dict -}}
+name: {{ index . 1 | quote }}
+namespace: {{ quote $root.Release.Namespace }}
 labels:
-  {{- include "holdfast.labels" $root | nindent 2 }}
+  {{- merge (dict) $further (include "holdfast.labels" $root | fromYaml) | toYaml | nindent 2 }}
 {{- end }}
 
 {{/* The Deployment and Service of the chart's IngressClass, as the manager's naming.ts has them. */}}

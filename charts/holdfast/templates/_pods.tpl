@@ -7,7 +7,7 @@ securityContext:
 {{- with .Values.image.pullSecrets }}
 imagePullSecrets:
   {{- range . }}
-  - name: {{ . }}
+  - name: {{ quote . }}
   {{- end }}
 {{- end }}
 {{- range $field, $value := pick .Values.manager "nodeSelector" "tolerations" "priorityClassName" }}

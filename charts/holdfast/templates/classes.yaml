@@ -3,7 +3,7 @@
 apiVersion: networking.k8s.io/v1
 kind: IngressClass
 metadata:
-  name: {{ include "holdfast.ingressClass" . }}
+  name: {{ include "holdfast.ingressClass" . | quote }}
   labels:
     {{- include "holdfast.labels" . | nindent 4 }}
   annotations:
@@ -15,7 +15,7 @@ spec:
     apiGroup: holdfast.dev
     kind: FleetConfig
     scope: Namespace
-    namespace: {{ .Release.Namespace }}
+    namespace: {{ quote .Release.Namespace }}
     name: {{ $instance }}-ingresses
   {{- end }}
 {{- end }}

@@ -14,7 +14,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "holdfast.managerSelector" . | fromYaml) $manager.podLabels | toYaml | nindent 8 }}
+        {{- merge (include "holdfast.managerSelector" . | fromYaml) ($manager.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with $manager.podAnnotations }}
       annotations: {{ toJson . }}
       {{- end }}

@@ -127,11 +127,11 @@ kind: {{ if not .namespace }}Cluster{{ end }}RoleBinding
 metadata:
   name: {{ .role }}
   {{- with .namespace }}
-  namespace: {{ . }}
+  namespace: {{ quote . }}
   {{- end }}
   labels:
     {{- include "holdfast.labels" $ | nindent 4 }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ .kind }}, name: {{ .role }} }
 subjects:
-  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace }} }
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ quote $.Release.Namespace }} }
 {{- end }}

@@ -46,6 +46,7 @@ async function runHook({ port, ca, token }) {
       GATEWAY_CONTROLLER: 'holdfast.dev/gateway-controller',
       GATEWAY_CLASS: 'holdfast',
       INGRESS_CLASS: 'holdfast',
+      ADOPTED_CLASS: 'nginx',
       SHARED_STATUSES: JSON.stringify(parse(kinds).sharedStatuses),
     },
   });
@@ -82,6 +83,8 @@ test('an uninstall leaves no finalizer, no fleet of a deleted class, and no stat
   await manager.stop();
   const { parents } = await statusOf('HTTPRoute/shop');
   await api.patchStatus('HTTPRoute/shop', { parents: [...parents, FOREIGN_PARENT] });
+  const annotations = { 'kubernetes.io/ingress.class': 'nginx' };
+  await api.patch('Ingress/named', { metadata: { annotations } });
   await runHook(access);
 
   const classes = await api.list('GatewayClass');

@@ -59,12 +59,12 @@ kind: {{ if not .namespace }}Cluster{{ end }}RoleBinding
 metadata:
   name: {{ .role }}
   {{- with .namespace }}
-  namespace: {{ . }}
+  namespace: {{ quote . }}
   {{- end }}
   {{- include "holdfast.afterUninstall" $ | nindent 2 }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: {{ .kind }}, name: {{ .role }} }
 subjects:
-  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace }} }
+  - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ quote $.Release.Namespace }} }
 {{- end }}
 ---
 apiVersion: batch/v1
@@ -90,6 +90,7 @@ spec:
             - { name: GATEWAY_CONTROLLER, value: {{ include "holdfast.controller" (list . "gateway") }} }
             - { name: GATEWAY_CLASS, value: {{ ternary (include "holdfast.gatewayClass" .) "" .Values.gatewayClass.enabled | quote }} }
             - { name: INGRESS_CLASS, value: {{ ternary (include "holdfast.ingressClass" .) "" .Values.ingressClass.enabled | quote }} }
+            - { name: ADOPTED_CLASS, value: {{ quote .Values.adoptNginx.className }} }
             - { name: CLASS_WITH_FOREIGN_STATUS, value: {{ ternary "" .Values.adoptNginx.className .Values.adoptNginx.writeStatus | quote }} }
             - { name: NAMESPACES, value: {{ include "holdfast.watchedNamespaces" . | quote }} }
             - { name: SHARED_STATUSES, value: {{ toJson $kinds.sharedStatuses | quote }} }

@@ -10,7 +10,7 @@ metadata:
     helm.sh/hook: test
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 spec:
-  ingressClassName: {{ include "holdfast.ingressClass" . }}
+  ingressClassName: {{ include "holdfast.ingressClass" . | quote }}
   rules:
     - host: {{ $host }}
       http:

@@ -3,8 +3,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "holdfast.metadata" (list . $instance) | nindent 2 }}
-    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "holdfast.metadata" (list . $instance .Values.monitoring.labels) | nindent 2 }}
 spec:
   {{- .Files.Get "files/alerts.yaml" | replace `job="holdfast"` (printf "job=%q" $instance) | nindent 2 }}
 {{- end }}

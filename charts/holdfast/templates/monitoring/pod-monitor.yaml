@@ -2,8 +2,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:
-  {{- include "holdfast.metadata" (list . (include "holdfast.instance" .)) | nindent 2 }}
-    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "holdfast.metadata" (list . (include "holdfast.instance" .) .Values.monitoring.labels) | nindent 2 }}
 spec:
   namespaceSelector: { any: true }
   selector:
