@@ -1,5 +1,11 @@
 import { X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import {
+  certificates,
+  encode,
+} from '../../../packages/manager/src/provisioning/stored-authority.ts';
+import { commonName } from '../../../packages/manager/src/provisioning/validity.ts';
 import * as env from '../../src/index.ts';
 import { startProvisioning } from './fixture.ts';
 
@@ -70,4 +76,23 @@ test('an expired certificate stops no traffic, and its renewal needs no restart'
     return (await pod.agent.request('blog.test')).backend === 'web';
   });
   expect((await traffic.stop()).failures).toEqual([]);
+});
+
+test('a certificate from a clock that was ahead is replaced', async () => {
+  const { api, madeFor } = await start();
+  const textOf = ({ data }, name) => Buffer.from(data[name], 'base64').toString();
+  const secret = await madeFor('ours', 'Secret');
+  const stored = await api.get(`Secret/${env.NAMESPACE}/holdfast-ca`);
+  const authority = { cert: textOf(stored, 'tls.crt'), key: textOf(stored, 'tls.key') };
+  const name = commonName({ cert: textOf(secret, 'tls.crt'), key: '' })!;
+  const validity = { now: Date.now() + 70 * 86_400_000, lifetimeMs: 90 * 86_400_000 };
+  // Jest would load the library of certificates before the polyfill that it needs.
+  createRequire(env.inRepository('packages/manager/package.json'))('reflect-metadata');
+  const { issue } = await certificates();
+  const early = await issue(authority, 'serverAuth', name, validity);
+  await api.patch(secret, { data: encode(authority, early) });
+  await env.eventually(async () => {
+    const { validFrom } = new X509Certificate(textOf(await api.get(secret), 'tls.crt'));
+    expect(Date.parse(validFrom)).toBeLessThan(Date.now());
+  });
 });

@@ -208,6 +208,13 @@ test('a port that validates clients gets no UDP port for HTTP/3', async () => {
   });
 });
 
+test('an IPv6 address counts as assigned however it is spelled', async () => {
+  await api.apply(gatewayWith('spelled', { addresses: [{ value: '2001:DB8:0:0::1' }] }));
+  await runPod('spelled');
+  await assign('spelled', '2001:db8::1');
+  await programmed('spelled', { status: 'True' });
+});
+
 test('handing the replicas to an autoscaler keeps their number', async () => {
   await api.apply(configured('scaled', { replicas: 5 }));
   await env.eventually(async () => (await madeFor('scaled', 'Deployment')).spec.replicas === 5);

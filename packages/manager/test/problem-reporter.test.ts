@@ -83,3 +83,10 @@ test('nothing is said of a fleet while one of its kinds is unknown', async () =>
   expect(whileUnknown).toEqual([]);
   expect(await eventsOf((inputs) => inputs.replace('GRPCRoute', []))).toEqual(['newer Recovered']);
 });
+
+test('a route whose Gateway is deleted is not told that it has recovered', async () => {
+  const rules = [{ backendRefs: [{ name: 'gone', port: 80 }] }];
+  const { eventsOf } = startReporter([shop('broken', 2020, { rules })]);
+  expect(await eventsOf()).toEqual(['broken BackendNotFound']);
+  expect(await eventsOf((inputs) => inputs.remove(refOf(edge())))).toEqual([]);
+});

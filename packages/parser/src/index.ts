@@ -5,6 +5,7 @@ import { IncrementalTranslator } from './translation/incremental-translator.ts';
 
 export type * from './contract.ts';
 export type { FleetDeployment, Scale } from './fleet-config/deployment.ts';
+export { canonicalAddress } from './gateway/status/programmed.ts';
 export { isCanary, writtenAnnotations } from './ingress/annotations.ts';
 export { classNameOf } from './ingress/ingresses.ts';
 export { differencesAmong } from './ingress/nginx/differences.ts';

@@ -87,6 +87,15 @@ describe('an error is grounds for refusal', () => {
     expect(breaking).toEqual([]);
   });
 
+  test('not if a mistake that is mended now had hidden it', () => {
+    const ranges = (text: string) => annotated('shop', { 'whitelist-source-range': text });
+    const cluster = ingressCluster([ranges('office,home')]);
+    expect(judge(cluster, ranges('10.0.0.0/8,home'))).toEqual({
+      problems: ['InvalidAnnotation'],
+      breaking: [],
+    });
+  });
+
   test('only if the stored version does not have it, wherever it has moved to', () => {
     const paths = (...all: string[]) =>
       env.ingress(

@@ -4,3 +4,4 @@ export * from './heap.ts';
 export * from './http-server.ts';
 export * from './logger.ts';
 export * from './registry.ts';
+export * from './strangers.ts';

@@ -1,4 +1,4 @@
-import type { FleetAddress, FleetObservation } from '@holdfast/parser';
+import { canonicalAddress, type FleetAddress, type FleetObservation } from '@holdfast/parser';
 import type { V1Pod, V1Service } from '@kubernetes/client-node';
 import { isIP } from 'node:net';
 import type { Blueprint } from './blueprint.ts';
@@ -60,7 +60,8 @@ function missingAddress(
       'spec.addresses: only one address can be requested, and only of a Service of type LoadBalancer';
     return { reason: 'AddressNotUsable', message };
   }
-  if (addresses.some(({ value }) => value === requested)) return undefined;
+  if (addresses.some(({ value }) => canonicalAddress(value) === canonicalAddress(requested)))
+    return undefined;
   const message = `the load balancer has not assigned ${requested}; ${advice}`;
   return { reason: 'AddressNotAssigned', message };
 }

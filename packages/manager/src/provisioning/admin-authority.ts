@@ -10,7 +10,7 @@ import {
   keepAuthority,
   type SecretData,
 } from './stored-authority.ts';
-import { commonName, isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
+import { commonName, isDue, isIssuedBy, tenureOf, type KeyPair, type Tenure } from './validity.ts';
 
 const REREAD_AFTER_MS = 60_000;
 const FLEET_DOMAIN = '.fleet.holdfast.internal';
@@ -34,8 +34,7 @@ export function proxyName({ kind, uid }: FleetOwner, stored: SecretData | undefi
 export class AdminAuthority {
   private held: { readonly pair: KeyPair; readonly readAt: number } | undefined;
   private reading: Promise<KeyPair> | undefined;
-  private own:
-    { readonly pair: KeyPair; readonly ca: string; readonly renewAt: number } | undefined;
+  private own: { readonly pair: KeyPair; readonly ca: string; readonly tenure: Tenure } | undefined;
 
   constructor(
     private readonly context: Context,
@@ -46,11 +45,11 @@ export class AdminAuthority {
   async clientCredentials(servername: string, signal: AbortSignal): Promise<AdminCredentials> {
     const authority = this.held?.pair ?? (await this.current(signal));
     const validity = this.validity(this.lifetimeMs);
-    if (this.own?.ca !== authority.cert || validity.now >= this.own.renewAt) {
+    if (this.own?.ca !== authority.cert || isDue(this.own.tenure, validity.now)) {
       const pair = await (
         await certificates()
       ).issue(authority, 'clientAuth', MANAGER_NAME, validity);
-      this.own = { pair, ca: authority.cert, renewAt: renewalTime(pair) };
+      this.own = { pair, ca: authority.cert, tenure: tenureOf(pair) };
     }
     return { ...this.own.pair, ca: authority.cert, servername };
   }
@@ -64,9 +63,9 @@ export class AdminAuthority {
     const authority = await this.current(signal);
     const validity = this.validity(this.lifetimeMs);
     let pair = decode(stored);
-    if (!isIssuedBy(authority, pair, name) || validity.now >= renewalTime(pair))
+    if (!isIssuedBy(authority, pair, name) || isDue(tenureOf(pair), validity.now))
       pair = await (await certificates()).issue(authority, 'serverAuth', name, validity);
-    return { data: encode(authority, pair), renewInMs: renewalTime(pair) - validity.now };
+    return { data: encode(authority, pair), renewInMs: tenureOf(pair).renewAt - validity.now };
   }
 
   /** The same for a fleet whose owner is unknown. Undefined unless we issued what is stored. */

@@ -2,7 +2,7 @@
 import type { KubeObject, ObjectKey } from '@holdfast/kube';
 import type { Context } from '../context.ts';
 import { SECRETS } from './resources.ts';
-import { isIssuedBy, renewalTime, type KeyPair } from './validity.ts';
+import { isDue, isIssuedBy, tenureOf, type KeyPair } from './validity.ts';
 
 const AUTHORITY_LIFETIME_MS = 10 * 365 * 24 * 3_600_000;
 
@@ -63,7 +63,7 @@ export async function keepAuthority(
       `${name}: tls.crt and tls.key are not a CA and its key. Restore it, or delete it to have a new one made`,
     );
   }
-  if (validity.now < renewalTime(stored)) return stored;
+  if (!isDue(tenureOf(stored), validity.now)) return stored;
   const renewed = await (await certificates()).makeAuthority(subject, validity, stored);
   const { resourceVersion } = secret.metadata;
   const patch = { metadata: { resourceVersion }, data: encode(renewed, renewed) };

@@ -6,10 +6,22 @@ export interface KeyPair {
   readonly key: string;
 }
 
+/** The times between which a certificate is kept. */
+export interface Tenure {
+  readonly from: number;
+  readonly renewAt: number;
+}
+
 /** Renewal starts with a third of the lifetime left, so that a long outage can be ridden out. */
-export function renewalTime({ cert }: KeyPair): number {
+export function tenureOf({ cert }: KeyPair): Tenure {
   const { validFrom, validTo } = new X509Certificate(cert);
-  return (Date.parse(validFrom) + 2 * Date.parse(validTo)) / 3;
+  const from = Date.parse(validFrom);
+  return { from, renewAt: (from + 2 * Date.parse(validTo)) / 3 };
+}
+
+/** Also for one that is not valid yet, as it was issued by a clock that was ahead. */
+export function isDue({ from, renewAt }: Tenure, now: number): boolean {
+  return now < from || now >= renewAt;
 }
 
 /** The name that a certificate of ours is made out to. Undefined if it is unreadable. */

@@ -1,6 +1,7 @@
 import type { Occurrence } from '@holdfast/kube';
 import type { ObjectRef, Problem } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
+import { KINDS } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import { runTogether } from '../task-group.ts';
 import { announceOn } from './announce.ts';
@@ -41,6 +42,13 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
   const reported = new Map<string, Reported>();
   const shadowed = new ShadowedRules(context);
 
+  /** Such an object has no problems because nobody judges it any longer. */
+  function isLeftUnserved(ref: ObjectRef): boolean {
+    return (
+      Boolean(KINDS[ref.kind].joinsFleet) && !translation.outputs.placement(ref)?.fleets.length
+    );
+  }
+
   function report(ref: ObjectRef): void {
     const key = describeRef(ref);
     const before = reported.get(key);
@@ -62,7 +70,7 @@ export function reportProblems(context: Context, signal: AbortSignal): Promise<v
         messages: new Set(occurrences.map(({ message }) => message)),
         rejected,
       });
-    else if (reported.delete(key) && told)
+    else if (reported.delete(key) && told && !isLeftUnserved(ref))
       announceOn(context, ref, {
         type: 'Normal',
         reason: 'Recovered',

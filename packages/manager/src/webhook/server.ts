@@ -1,4 +1,4 @@
-import type { ListenAddress } from '@holdfast/telemetry';
+import { Strangers, type ListenAddress } from '@holdfast/telemetry';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
@@ -33,6 +33,7 @@ async function readBody(request: IncomingMessage): Promise<string | undefined> {
 /** The webhook's HTTPS server. The API server admits the object on any status but 200. */
 export class WebhookServer {
   private readonly server: Server;
+  private readonly strangers: Strangers;
   private pathDigest: string | undefined;
 
   constructor(private readonly answer: Answer) {
@@ -46,6 +47,7 @@ export class WebhookServer {
       this.serve(request, response).catch(() => response.destroy());
     });
     this.server.maxConnections = MAX_CONNECTIONS;
+    this.strangers = new Strangers(this.server, MAX_CONNECTIONS / 2);
   }
 
   /** Until the first call, handshakes fail. Open connections keep their certificate. */
@@ -67,6 +69,7 @@ export class WebhookServer {
       response.writeHead(404, { connection: 'close' }).end();
       return;
     }
+    this.strangers.admit(request.socket);
     const body = await readBody(request);
     const answer = body === undefined ? undefined : await this.answer(body);
     if (answer)

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../context.ts';
 import type { WebhookOptions } from '../options.ts';
 import { certificates } from '../provisioning/stored-authority.ts';
-import { renewalTime } from '../provisioning/validity.ts';
+import { isDue, tenureOf, type Tenure } from '../provisioning/validity.ts';
 import { runTogether } from '../task-group.ts';
 import { WorkQueue } from '../work-queue.ts';
 import { admissionResponse, readAdmission, type Verdict } from './admission-review.ts';
@@ -23,7 +23,7 @@ export class Webhook {
   private readonly reviewer: Reviewer;
   private readonly registration: Registration;
   private readonly renewals: WorkQueue<string>;
-  private served: { readonly endpoint: Endpoint; readonly renewAt: number } | undefined;
+  private served: { readonly endpoint: Endpoint; readonly tenure: Tenure } | undefined;
 
   constructor(
     private readonly context: Context,
@@ -59,16 +59,16 @@ export class Webhook {
     const now = this.context.clock.date().getTime();
     if (
       !this.served ||
-      now >= this.served.renewAt ||
+      isDue(this.served.tenure, now) ||
       !isDeepStrictEqual(endpoint, this.served.endpoint)
     ) {
       const { issue } = await certificates();
       const validity = { now, lifetimeMs: this.options.certificateLifetimeMs };
       const certificate = await issue(endpoint.authority, 'serverAuth', endpoint.host, validity);
       this.server.present(certificate, endpoint.path);
-      this.served = { endpoint, renewAt: renewalTime(certificate) };
+      this.served = { endpoint, tenure: tenureOf(certificate) };
     }
-    return Math.min(this.served.renewAt - now, RECHECK_MS);
+    return Math.min(this.served.tenure.renewAt - now, RECHECK_MS);
   }
 
   private async answer(body: string): Promise<object | undefined> {

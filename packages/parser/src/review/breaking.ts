@@ -74,14 +74,25 @@ export function isBreaking(problem: Problem, reviewed: Reviewed): boolean {
   return kind === 'BackendTLSPolicy' ? problem.reason === 'Invalid' : breaksRoute(problem);
 }
 
+/** Only the first mistake of a RoutePolicy, or of an annotation, is told. The next shows once that is mended. */
+function mayHaveHidden(earlier: Problem, { field }: Problem, kind: Kind): boolean {
+  if (earlier.severity !== 'error') return false;
+  if (kind === 'RoutePolicy') return !earlier.field.startsWith('spec.targetRefs');
+  return field.startsWith('metadata.annotations') && field === earlier.field;
+}
+
 /** Fields are not compared, since adding a rule moves the others. */
-export function newAmong(problems: readonly Problem[], before: readonly Problem[]): Problem[] {
+export function newAmong(
+  kind: Kind,
+  problems: readonly Problem[],
+  before: readonly Problem[],
+): Problem[] {
   const idOf = ({ reason, message }: Problem): string => `${reason} ${message}`;
   const known = new Map<string, number>();
   for (const id of before.map(idOf)) known.set(id, (known.get(id) ?? 0) + 1);
   return problems.filter((problem) => {
     const left = known.get(idOf(problem)) ?? 0;
     known.set(idOf(problem), left - 1);
-    return left <= 0;
+    return left <= 0 && !before.some((earlier) => mayHaveHidden(earlier, problem, kind));
   });
 }

@@ -58,6 +58,6 @@ export function* review(live: LiveEngine, apis: readonly Api[], request: ReviewR
   return {
     type: 'judged',
     problems,
-    breaking: isComparable ? newAmong(breaking, problemsOf(before)) : [],
+    breaking: isComparable ? newAmong(kind, breaking, problemsOf(before)) : [],
   };
 }

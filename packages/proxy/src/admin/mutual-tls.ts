@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { createSecureContext, type TLSSocket } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
 import { MANAGER_NAME } from '@holdfast/config';
-import { describeError, type Logger } from '@holdfast/telemetry';
+import { describeError, Strangers, type Logger } from '@holdfast/telemetry';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import { everyInterval } from '../system.ts';
 
+/** Any pod may reach the port, and each unfinished handshake takes about 50 KiB. */
+const MAX_HANDSHAKES = 64;
 const REREAD_INTERVAL_MS = 2_000;
 
 interface Credentials {
@@ -36,6 +38,7 @@ function parseCertificate(file: string, pem: string): X509Certificate {
  */
 export class MutualTls {
   readonly server = createServer({ requestCert: true, rejectUnauthorized: true });
+  readonly #strangers = new Strangers(this.server, MAX_HANDSHAKES);
   readonly #directory: string;
   readonly #logger: Logger;
   readonly #expiry: Gauge<'file'>;
@@ -66,6 +69,7 @@ export class MutualTls {
       const exactly = { subject: 'never', wildcards: false } as const;
       const named = socket.getPeerX509Certificate()?.checkHost(MANAGER_NAME, exactly);
       if (named === undefined) refuse(socket, `its certificate does not name ${MANAGER_NAME}`);
+      else this.#strangers.admit(socket);
     });
   }
 

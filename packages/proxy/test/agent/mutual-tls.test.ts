@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { Agent } from 'node:https';
+import { connect, type Socket } from 'node:net';
 import { ADMIN_PATHS } from '@holdfast/config';
 import {
   eventually,
@@ -123,4 +125,19 @@ test.each([
   await expect(getState({ ...manager, ca: issuer.cert })).rejects.toThrow();
   mount(issuer, fleet);
   await presents(fleet);
+});
+
+test("an address's idle connections are bounded, and close none of another's", async () => {
+  const open = async (localAddress: string) => {
+    const socket = connect({ port, host: '127.0.0.1', localAddress }).on('error', () => undefined);
+    await once(socket.resume(), 'connect');
+    return socket;
+  };
+  const slow = await open('127.0.0.8');
+  const idle: Socket[] = [];
+  while (idle.length < 200) idle.push(await open('127.0.0.9'));
+  await eventually(() => idle.filter(({ closed }) => !closed).length === 63);
+  expect(slow.closed).toBe(false);
+  expect((await getState(manager)).status).toBe(200);
+  for (const socket of [slow, ...idle]) socket.destroy();
 });

@@ -49,7 +49,7 @@ export function refusedByProxy(
 }
 
 /** One address has several spellings in IPv6. */
-function canonical(address: string): string {
+export function canonicalAddress(address: string): string {
   const url = `http://[${address}]`;
   return URL.canParse(url) ? new URL(url).hostname : address;
 }
@@ -62,8 +62,8 @@ export function gatewayProgrammed(
 ): Verdict {
   const { failure, addresses, acknowledgedGeneration } = observation;
   if (failure) return notProgrammed(failure.reason, failure.message);
-  const assigned = addresses?.map(({ value }) => canonical(value));
-  const missing = requested.filter((address) => !assigned?.includes(canonical(address)));
+  const assigned = addresses?.map(({ value }) => canonicalAddress(value));
+  const missing = requested.filter((address) => !assigned?.includes(canonicalAddress(address)));
   if (assigned && missing.length > 0) {
     return notProgrammed(
       'AddressNotUsable',
