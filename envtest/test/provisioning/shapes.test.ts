@@ -61,7 +61,7 @@ test('with host ports, Kubernetes waits for a drain before it gives a rollout up
   await configure('draining', { hostPorts: true, rollout: { drainTimeout: '15m' } });
   const { progressDeadlineSeconds, template } = (await madeFor('draining', 'Deployment')).spec;
   expect(template.spec.terminationGracePeriodSeconds).toBeGreaterThan(900);
-  expect(progressDeadlineSeconds).toBe(600 + template.spec.terminationGracePeriodSeconds);
+  expect(progressDeadlineSeconds - 600).toBe(template.spec.terminationGracePeriodSeconds);
 });
 
 test('no pod names a user or a group, and any can read its credentials', async () => {
