@@ -64,7 +64,7 @@ class UpgradeController {
     const { client, options, translation } = this.context;
     const notes = this.notes.get(name) ?? {};
     const watchedSince = notes.watchingSince;
-    // Left unset if a read below fails.
+    // Left unset if a call below fails.
     this.notes.set(name, Object.assign(notes, { watchingSince: undefined }));
     if (!this.knowsFleets()) return SOON_MS;
 
@@ -79,7 +79,6 @@ class UpgradeController {
     const { generation } = plan.metadata;
     const watchingSince =
       (generation === notes.generation ? watchedSince : undefined) ?? observed.now;
-    Object.assign(notes, { watchingSince, generation });
 
     const decision = decide({ plan, ...observed, resolution, watchingSince });
     const status = { ...decision.status, instance: options.instance };
@@ -90,6 +89,7 @@ class UpgradeController {
     for (const event of decision.events) announce(this.context, this.subject(plan), event);
 
     const acted = await Promise.all(decision.actions.map((one) => this.act(plan, one, signal)));
+    Object.assign(notes, { watchingSince, generation });
     return changed || acted.includes(true) ? SOON_MS : options.pollIntervalMs;
   }
 

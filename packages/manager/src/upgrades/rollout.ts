@@ -95,7 +95,7 @@ function newStep({ plan, now }: Situation, fleet: FleetId, version: string): Ste
 /**
  * The fleets that may start a step, in turn: first those after the ones that were last in a step, so that
  * a fleet that keeps falling due holds up no other. An upgrade under way runs to its end after the
- * window has closed, but does not come round to a fleet again.
+ * window has closed, but does not come round to the first again.
  */
 function inTurn(
   situation: Situation,

@@ -7,6 +7,9 @@ import { timestamp, type Step } from './plan.ts';
 import type { PlanSpec } from './spec.ts';
 import type { JobOrder, JobState } from './verify-job.ts';
 
+/** For how long the API server may refuse the write that ends a step. */
+const WRITE_DEADLINE_MS = 5 * 60_000;
+
 /** What the cluster holds of one fleet. Proxies and Job are read only during its step. */
 export interface FleetView {
   readonly id: FleetId;
@@ -27,7 +30,7 @@ export type Action =
 
 export interface Moment {
   readonly now: number;
-  /** Since when this leader has read the cluster without fail, and this spec. No deadline runs before that. */
+  /** Since when this leader has reached the cluster without fail, and this spec. No deadline runs before that. */
   readonly watchingSince: number;
 }
 
@@ -109,8 +112,8 @@ export class Stepper {
     if (health.serving > step.serving)
       return { step: { ...step, serving: health.serving, since: now } };
     const pause = pauseBetweenPods(fleet.workload.spec, this.pin.step?.previous.template);
-    // Kubernetes knows nothing of a hold, and so may have given up during it.
-    const mayHaveBeenHeld = this.moment.now < (fleet.heldAt ?? -Infinity) + spec.progressDeadline;
+    // Kubernetes may have given up while no leader could send the new pods their config.
+    const mayHaveBeenHeld = this.moment.now < this.unhinderedSince() + spec.progressDeadline;
     const stalled =
       (health.abandoned && !mayHaveBeenHeld) || this.overdue(spec.progressDeadline, 1000 * pause);
     return stalled ? this.fail('RolloutStalled', health.obstacle) : { step };
@@ -141,7 +144,7 @@ export class Stepper {
     const { step, health, pin } = this;
     const { postCompleteDelay, progressDeadline } = this.spec;
     if (this.moment.now < Date.parse(step.since) + postCompleteDelay) return { step };
-    if (this.overdue(progressDeadline, postCompleteDelay)) {
+    if (this.overdue(health.rolledOut ? WRITE_DEADLINE_MS : progressDeadline, postCompleteDelay)) {
       const cause = health.rolledOut ? 'it could not be marked as done' : health.obstacle;
       return this.fail('RolloutStalled', cause);
     }
@@ -151,7 +154,7 @@ export class Stepper {
   /** One that the API server keeps refusing is given up, or it would hold its place for good. */
   private rollBack(previous: Pin | undefined): Advance {
     const { fleet, version } = this.step;
-    if (previous && !this.overdue(this.spec.progressDeadline)) return this.repin(previous);
+    if (previous && !this.overdue(WRITE_DEADLINE_MS)) return this.repin(previous);
     const event = previous
       ? warning(
           'RollbackFailed',
@@ -184,8 +187,11 @@ export class Stepper {
   }
 
   private overdue(limitMs: number, afterMs = 0): boolean {
-    const { now, watchingSince } = this.moment;
     const begun = Date.parse(this.step.since) + afterMs;
-    return now >= Math.max(begun, watchingSince, this.fleet.heldAt ?? -Infinity) + limitMs;
+    return this.moment.now >= Math.max(begun, this.unhinderedSince()) + limitMs;
+  }
+
+  private unhinderedSince(): number {
+    return Math.max(this.moment.watchingSince, this.fleet.heldAt ?? -Infinity);
   }
 }

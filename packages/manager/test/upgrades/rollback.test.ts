@@ -151,10 +151,21 @@ test('a step whose last write and rollback are refused gives up its place', () =
     world.decide({ act: false });
     return world.summary();
   };
-  expect(refuseFor(86_400 + 59)).toEqual(['2 Soaking', '1']);
+  expect(refuseFor(86_400 + 299)).toEqual(['2 Soaking', '1']);
   expect(refuseFor(1)).toEqual(['2 RollingBack', '1']);
-  expect(refuseFor(59)).toEqual(['2 RollingBack', '1']);
+  expect(refuseFor(299)).toEqual(['2 RollingBack', '1']);
   expect(refuseFor(1)).toEqual(['2', '1']);
   expect(world.events.slice(-2)).toEqual(['RolloutStalled', 'RollbackFailed']);
   expect(world.condition().reason).toBe('Halted');
+});
+
+test('a rollout that Kubernetes gave up while no leader could act has time to recover', () => {
+  const world = started({ progressDeadline: '1m' });
+  const { workload } = world.fleets.a;
+  const conditions = [{ reason: 'ProgressDeadlineExceeded' }];
+  workload.status = { conditions, observedGeneration: workload.metadata.generation };
+  world.watchingSince = world.now += 3_600_000;
+  world.after(1);
+  world.rollOut('a');
+  expect(world.summary()).toEqual(['2 Soaking', '1']);
 });
