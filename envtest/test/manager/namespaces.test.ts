@@ -1,5 +1,5 @@
 import * as env from '../../src/index.ts';
-import { useScene } from './fixture.ts';
+import { kindBecomes, useScene } from './fixture.ts';
 
 const scene = useScene();
 
@@ -17,7 +17,7 @@ const bindIn = (namespace: string) =>
 
 test('a watched namespace that is deleted holds up no other, and is served once it is back', async () => {
   const { api, controlPlane, proxy } = scene;
-  const resources = ['namespaces', 'ingressclasses', 'customresourcedefinitions'];
+  const resources = ['namespaces', 'ingressclasses', 'customresourcedefinitions', 'upgradeplans'];
   const token = await controlPlane.user('narrow', [{ apiGroups: ['*'], resources, verbs: ['*'] }]);
   const billing = env.object('Namespace', 'billing');
   await api.apply(billing);
@@ -44,6 +44,9 @@ test('a watched namespace that is deleted holds up no other, and is served once 
     env.serviceFor('billing/bills', await env.startBackend('bills')),
     env.ingress('billing/bills', { host: 'bills.test', service: 'bills' }),
   );
+  // A cache that starts with its CRD has not seen the deletion itself.
+  await env.installHoldfastCrds(api);
+  await kindBecomes(manager, 'RoutePolicy', 'synced');
   await bindIn('billing');
   await proxy.serves('bills.test', 'bills');
 });

@@ -75,6 +75,8 @@ export class ApiClient {
   readonly clock: Clock;
   readonly logger: Log;
   readonly history = new History();
+  /** Those that were found deleted, and in which nothing has been listed since: see namespaces.ts. */
+  readonly deletedNamespaces = new Set<string>();
   private readonly transport: Transport;
   private readonly fieldManager: string;
 

@@ -10,17 +10,21 @@ export const NAMESPACES: Resource = {
 
 /**
  * Whether a namespace is gone, or going. Its RoleBindings go with it, so the API server answers a
- * question about its objects with a refusal, and never says that there are none.
+ * question about its objects with a refusal, and never says that there are none. One that is made anew
+ * counts as deleted until a list in it succeeds.
  */
 export async function isNamespaceDeleted(
   client: ApiClient,
   name: string,
   signal: AbortSignal,
 ): Promise<boolean> {
+  if (client.deletedNamespaces.has(name)) return true;
   const { items } = await client.list(
     NAMESPACES,
     { fieldSelector: `metadata.name=${name}` },
     signal,
   );
-  return items.every(({ metadata }) => metadata.deletionTimestamp);
+  const isDeleted = items.every(({ metadata }) => metadata.deletionTimestamp);
+  if (isDeleted) client.deletedNamespaces.add(name);
+  return isDeleted;
 }

@@ -57,8 +57,8 @@ export class Reflector<T extends KubeObject = KubeObject> {
   /** Watches that broke since one last ran its full time. */
   private drops = 0;
   private objects = 0;
-  /** The namespaces that have refused every list since they were deleted. They count as empty. */
-  private readonly deleted = new Set<string>();
+  /** The deleted namespaces that it has told of. */
+  private readonly told = new Set<string>();
   private readonly backoff = new Backoff();
   private readonly name: string;
   private readonly interruption: Notifier;
@@ -141,7 +141,9 @@ export class Reflector<T extends KubeObject = KubeObject> {
       case 'verifying':
         return { type: 'watching', cursors: await this.list(signal) };
       case 'watching':
-        await this.watchUntilListIsDue(state.cursors, signal);
+        // With every namespace deleted, there is nothing to watch.
+        if (state.cursors.length === 0) await this.pause(signal);
+        else await this.watchUntilListIsDue(state.cursors, signal);
         return { type: 'verifying', cursors: state.cursors };
       case 'diagnosing': {
         const cursors = await this.list(signal);
@@ -212,18 +214,18 @@ export class Reflector<T extends KubeObject = KubeObject> {
     namespace: string | undefined,
     signal: AbortSignal,
   ): Promise<ObjectList<T> | undefined> {
-    const { client, options, deleted } = this;
+    const { client, options, told } = this;
     try {
       const list = await client.list(options.resource, { ...options, namespace }, signal);
-      if (namespace !== undefined) deleted.delete(namespace);
+      for (const set of [client.deletedNamespaces, told]) set.delete(namespace ?? '');
       return list;
     } catch (error) {
       if (namespace === undefined || !isApiError(error, 'forbidden')) throw error;
-      if (deleted.has(namespace)) return undefined;
       if (!(await isNamespaceDeleted(client, namespace, signal).catch(() => false))) throw error;
+      if (told.has(namespace)) return undefined;
       const fields = { resource: this.name, namespace };
       client.logger.warn('a watched namespace is deleted; going on without it', fields);
-      deleted.add(namespace);
+      told.add(namespace);
       return undefined;
     }
   }

@@ -1,4 +1,4 @@
-import { isApiError, withoutBookkeeping } from '@holdfast/kube';
+import { isApiError, isNamespaceDeleted, withoutBookkeeping, type Resource } from '@holdfast/kube';
 import { ALL_KINDS, KINDS, namespacesFor, resourceOf } from '@holdfast/manager/kinds';
 import {
   noObjects,
@@ -40,9 +40,21 @@ class Reading {
     if (!resource) return [];
     const watched = namespacesFor(KINDS[kind].scope, scope);
     const lists = (watched.length > 0 ? watched : [undefined]).map((namespace) =>
-      this.cluster.client.list(resource, { namespace, transform: withoutBookkeeping }, this.signal),
+      this.listIn(resource, namespace),
     );
-    return (await Promise.all(lists)).flatMap(({ items }) => items);
+    return (await Promise.all(lists)).flat();
+  }
+
+  private async listIn(resource: Resource, namespace: string | undefined): Promise<RawObject[]> {
+    const { client } = this.cluster;
+    try {
+      const selection = { namespace, transform: withoutBookkeeping };
+      return (await client.list(resource, selection, this.signal)).items;
+    } catch (error) {
+      if (namespace === undefined || !isApiError(error, 'forbidden')) throw error;
+      if (await isNamespaceDeleted(client, namespace, this.signal).catch(() => false)) return [];
+      throw error;
+    }
   }
 
   /** The Ingresses, Gateways and routes that the manager never sees. */
