@@ -10,6 +10,7 @@ import {
 } from '@holdfast/envtest';
 import { jest } from '@jest/globals';
 import { RelayConnection } from '../../src/udp/connection.ts';
+import { FlowTable } from '../../src/udp/relay/flow-table.ts';
 import { backend, http, removed, settings, udp } from '../engine/entries.ts';
 import { startDataPlane, type Fixture } from '../engine/fixture.ts';
 
@@ -230,4 +231,14 @@ test('a backend is sent to the relay once, however many shares and ports name it
   expect(sent.split(`"${b!.address}"`)).toHaveLength(2);
   for (const port of ports)
     expect((await (await UdpClient.open(fixture.port(port))).ask()).backend).toBe('b');
+});
+
+test('one new flow ends at most one that is in use, however far past its share a listener is', () => {
+  const budget = { max: 900, used: 0, listeners: 2 };
+  const table = new FlowTable(budget);
+  const client = { address: '192.0.2.1' };
+  for (let key = 0; table.makeRoom(client.address); key++)
+    table.add({ ends: { key, client }, activeAt: Infinity, close: () => undefined });
+  budget.used += 200;
+  expect([table.size, table.makeRoom('192.0.2.2'), table.size]).toEqual([600, true, 599]);
 });

@@ -17,7 +17,7 @@ export function healthy(servers: Servers): Servers {
   const failing = new Set(servers.failing);
   const isCredible = Boolean(servers.passing) || 2 * failing.size < servers.byName.size;
   const well = isCredible ? only(servers, (name) => !failing.has(name)) : undefined;
-  return well ?? { ...servers, allFail: true };
+  return well ?? { ...servers, allFail: failing.size === servers.byName.size };
 }
 
 export function nearest(

@@ -48,16 +48,14 @@ export class FlowTable {
    */
   makeRoom(address: string): boolean {
     if (this.#hasRoom()) return true;
-    const largest = this.#largest;
-    const isCrowding = (one: string): boolean => this.#heldBy(one) > CROWDING_PART * this.size;
-    const isOutnumbered = (): boolean => this.#heldBy(largest) > 2 * (this.#heldBy(address) + 1);
-    const hasRoom = (): boolean => this.#hasRoom();
-    // Even with flows that are in use, or a flood that never falls silent would keep all others out.
-    if (isCrowding(largest))
-      this.#endSilent(this.#byAddress.get(largest), 0, () => hasRoom() || !isOutnumbered());
-    const givingWay = isCrowding(address) ? this.#byAddress.get(address) : this.all();
-    this.#endSilent(givingWay, EVICTABLE_AFTER_MS, hasRoom);
-    return hasRoom();
+    // Its flows give way even while in use, or a flood that never falls silent would keep all others out.
+    const largest = this.#heldBy(this.#largest);
+    const isOutnumbered = largest > 2 * (this.#heldBy(address) + 1);
+    if (isOutnumbered && largest > this.size / 2) return this.#endOneOf(this.#largest);
+    const givingWay = this.#isCrowding(address) ? this.#byAddress.get(address) : this.all();
+    this.#endSilent(givingWay, EVICTABLE_AFTER_MS, () => this.#hasRoom());
+    if (this.#hasRoom()) return true;
+    return isOutnumbered && this.#isCrowding(this.#largest) && this.#endOneOf(this.#largest);
   }
 
   add(flow: Flow): void {
@@ -99,6 +97,16 @@ export class FlowTable {
       if (flow.activeAt > since || isEnough()) return;
       this.end(flow);
     }
+  }
+
+  #endOneOf(address: string): boolean {
+    const [oldest] = this.#byAddress.get(address) ?? [];
+    if (oldest) this.end(oldest);
+    return oldest !== undefined;
+  }
+
+  #isCrowding(address: string): boolean {
+    return this.#heldBy(address) > CROWDING_PART * this.size;
   }
 
   #hasRoom(): boolean {
