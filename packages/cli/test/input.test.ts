@@ -176,3 +176,13 @@ test("no complaint about a Secret quotes the Secret's data", async () => {
   ]);
   expect(JSON.stringify([findings, message])).not.toContain('hunter2');
 });
+
+test.each(['*hunter2', '!hunter2', '!hunter2!x', '!hunter2%', '!hunter2 {}'])(
+  'the unquoted password %s is not quoted back',
+  async (value) => {
+    const secret = `apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  key: ${value}\n`;
+    const { message } = (await read(secret).catch((error: unknown) => error)) as Error;
+    expect(message).toMatch(/in.yaml:5.*quote a value/);
+    expect(message).not.toContain('hunter2');
+  },
+);

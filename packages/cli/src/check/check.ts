@@ -1,7 +1,7 @@
 import { checkReport, type CheckReport } from '@holdfast/model';
 import { count } from '@holdfast/model/words';
 import type { OutputFlags, SurveyFlags } from '../commands/shared-flags.ts';
-import { Unsuccessful } from '../exit.ts';
+import { EXIT, ExitError, Unsuccessful } from '../exit.ts';
 import { findingLines } from '../finding-lines.ts';
 import { paragraphs, print, titled } from '../output.ts';
 import { settingsLines } from '../settings/settings-lines.ts';
@@ -32,7 +32,14 @@ function toLines({
 export async function check(flags: SurveyFlags & OutputFlags, stop: AbortSignal): Promise<void> {
   // With files, -n is only the namespace of objects that name none.
   const namespace = flags.filename.length > 0 || flags.allNamespaces ? undefined : flags.namespace;
-  const report = checkReport(await takeSurvey(flags, stop), namespace);
+  const survey = await takeSurvey(flags, stop);
+  const names = survey.objects.Namespace.map(({ metadata }) => metadata.name);
+  if (namespace !== undefined && !names.includes(namespace))
+    throw new ExitError(
+      EXIT.usage,
+      `there is no namespace ${JSON.stringify(namespace)}; correct -n`,
+    );
+  const report = checkReport(survey, namespace);
   await print(flags.output, report, toLines);
   if (report.errors > 0) throw new Unsuccessful();
 }

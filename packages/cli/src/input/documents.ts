@@ -74,6 +74,14 @@ function syntaxAdvice(text: string, offset: number): string {
   return text.includes('{{') ? '; if this is a template, pipe it through `helm template`' : '';
 }
 
+/** The library quotes what it takes for an alias or a tag, which may be a password that starts so. */
+function withoutValue(reason: string): string {
+  if (/^unidentified alias/.test(reason))
+    return 'there is no anchor for this alias; quote a value that starts with *';
+  if (/\btag\b/.test(reason)) return 'this tag is not known; quote a value that starts with !';
+  return reason;
+}
+
 /** Cuts a text between documents, into parts of at least this length where YAML allows. */
 function* split(text: string, leastLength: number): Generator<readonly [string, start: number]> {
   let start = 0;
@@ -138,7 +146,10 @@ export class DocumentReader {
       const offset = error.reason.includes('complex keys')
         ? Math.max(marked, text.indexOf('{{'))
         : marked;
-      throw new UnreadableInput(at(offset), error.reason + syntaxAdvice(text, offset));
+      throw new UnreadableInput(
+        at(offset),
+        withoutValue(error.reason) + syntaxAdvice(text, offset),
+      );
     }
   }
 

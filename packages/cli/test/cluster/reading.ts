@@ -66,9 +66,29 @@ export function describeReading(installation: () => Installation) {
       problems: [PROBLEMS[0]],
       notJudged: [expect.stringContaining('Secret default/absent, Secret default/secure')],
     });
+    const password = env.object('RoutePolicy', 'password', {
+      spec: {
+        targetRefs: [{ kind: 'Ingress', name: 'secure' }],
+        basicAuth: { secretRef: { name: 'users' } },
+      },
+    });
+    expect((await holdfastJson(['explain', 'secure.test', viewer])).notJudged).toHaveLength(1);
+    await installation().api.apply(password);
+    const { notJudged } = await holdfastJson(['explain', 'secure.test', viewer]);
+    await installation().api.delete(password);
+    expect(notJudged).toContainEqual(
+      expect.stringMatching(/^Ingress default\/secure: .*may be wrong/),
+    );
     expect(await holdfast(['check', stranger])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('forbidden'),
+    });
+  });
+
+  test('check does not pass a namespace that is mistyped', async () => {
+    expect(await holdfast(['check', '-n', 'defualt', installation().cluster])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('no namespace "defualt"'),
     });
   });
 

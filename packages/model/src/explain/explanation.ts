@@ -4,6 +4,7 @@ import { fleetsOf, type Settings, type Survey } from '../survey/survey.ts';
 import type { Unserved } from '../survey/unserved.ts';
 import { some } from '../words.ts';
 import { causesOf } from './causes.ts';
+import { heldRoutes } from './held.ts';
 import { isTaken, traceRequest, type Journey } from './journey.ts';
 import type { Request } from './request.ts';
 
@@ -39,11 +40,17 @@ export function explanationOf(
           `${some(survey.refused.map(describeRef))}: the API server would refuse this; holdfast check says why.`,
         ]
       : [];
+  const held = some(heldRoutes(survey, request).map(describeRef));
+  const doubts = held
+    ? [
+        `${held}: this asks for the request, but needs an object that cannot be read, so the result may be wrong.`,
+      ]
+    : [];
   const fleets = nearest ?? journeys;
   return {
     fleets,
     causes: causesOf(survey, request, fleets),
-    notJudged: [...refused, ...survey.notJudged],
+    notJudged: [...doubts, ...refused, ...survey.notJudged],
     settings: survey.settings,
   };
 }
