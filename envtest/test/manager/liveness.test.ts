@@ -185,6 +185,47 @@ test('a route is not live while its listener is not valid', async () => {
   );
 });
 
+test('a stream route is not live behind an older one, nor on only one of its listeners', async () => {
+  const on = (name, ...sections) =>
+    env.object('TCPRoute', name, {
+      spec: {
+        parentRefs: sections.map((sectionName) => ({ name: 'streams', sectionName })),
+        rules: [{ backendRefs: BACKENDS }],
+      },
+    });
+  await api.apply(
+    env.gateway('streams', [
+      listener('good', 'TCP', 5432),
+      listener('web', 'HTTP', 81),
+      listener('clashing', 'TCP', 81),
+    ]),
+    on('both', 'good', 'clashing'),
+  );
+  await api.apply(on('younger', 'good'));
+  expect(await Promise.all([wait('tcproute/both'), wait('tcproute/younger')])).toMatchObject([
+    fails('clashing is not valid'),
+    fails('an older route'),
+  ]);
+});
+
+test('a listener whose port leads to another needs no endpoint of its own', async () => {
+  const parametersRef = { group: 'holdfast.dev', kind: 'FleetConfig', name: 'mapped' };
+  const gateway = env.gateway('mapped', [
+    listener('http', 'HTTP', 80),
+    listener('other', 'HTTP', 443),
+  ]);
+  await api.apply(
+    env.object('FleetConfig', 'mapped', {
+      spec: { service: { ports: [{ port: 443, targetPort: 80 }] } },
+    }),
+    { ...gateway, spec: { ...gateway.spec, infrastructure: { parametersRef } } },
+  );
+  const { address } = await runPod('mapped');
+  const { name } = (await madeFor('mapped', 'Service')).metadata;
+  await api.apply(env.endpointSlice(name, { address, port: 80 }));
+  expect(await wait('gateway/mapped')).toMatchObject({ code: 0 });
+});
+
 test('a proxy that has frozen since it acknowledged a route does not count', async () => {
   edge.signal('SIGSTOP');
   try {

@@ -140,9 +140,15 @@ test('a value that the API server respells is not applied over and over', async 
 
 test('a Gateway labels and annotates its objects, but gains nothing by it', async () => {
   const apparmor = 'container.apparmor.security.beta.kubernetes.io/proxy';
+  const revision = 'deployment.kubernetes.io/revision';
   const infrastructure = {
     labels: { team: 'shop', 'holdfast.dev/fleet': 'another' },
-    annotations: { note: 'ours', [apparmor]: 'unconfined' },
+    annotations: {
+      note: 'ours',
+      [apparmor]: 'unconfined',
+      'v1.multus-cni.io/default-network': 'other',
+      [revision]: '7',
+    },
   };
   await api.apply(gatewayWith('tenant', { infrastructure, addresses: [{ value: '192.0.2.9' }] }));
 
@@ -158,6 +164,7 @@ test('a Gateway labels and annotates its objects, but gains nothing by it', asyn
     note: 'ours',
     'cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes': 'state',
   });
+  expect((await madeFor('tenant', 'Deployment')).metadata.annotations[revision]).toBeUndefined();
   expect((await madeFor('tenant', 'Secret')).metadata.annotations.note).toBeUndefined();
 });
 
@@ -213,6 +220,46 @@ test('an IPv6 address counts as assigned however it is spelled', async () => {
   await runPod('spelled');
   await assign('spelled', '2001:db8::1');
   await programmed('spelled', { status: 'True' });
+});
+
+test("another namespace's ListenerSet does not take the Gateway's port through a mapping", async () => {
+  await env.installGatewayApi(api, { kinds: ['ListenerSet'] });
+  const [config, gateway] = configured('shared', {
+    service: { ports: [{ port: 80, targetPort: 81 }] },
+  });
+  const allowedListeners = { namespaces: { from: 'All' } };
+  const listeners = [{ name: 'guest', protocol: 'HTTP', port: 81 }];
+  await api.apply(
+    config,
+    { ...gateway, spec: { ...gateway.spec, allowedListeners } },
+    env.object('Namespace', 'guest'),
+    env.object('ListenerSet', 'guest/set', {
+      spec: { parentRef: { name: 'shared', namespace: 'default' }, listeners },
+    }),
+  );
+  const ports = await env.eventually(async () => {
+    const { spec } = await madeFor('shared', 'Service');
+    return spec.ports.length === 2 && spec.ports;
+  });
+  expect(ports.map(({ targetPort }) => targetPort)).toEqual([80, 81]);
+  await env.eventually(async () =>
+    expect((await api.events('shared')).join()).toContain("another namespace's"),
+  );
+});
+
+test('a new loadBalancerClass holds up no other change of the Service, and is told of', async () => {
+  await api.apply(configured('reclassed', {}));
+  await madeFor('reclassed', 'Service');
+  const service = { loadBalancerClass: 'example.test/new', externalTrafficPolicy: 'Local' };
+  await api.apply(configured('reclassed', { service }));
+  await env.eventually(async () => {
+    expect((await madeFor('reclassed', 'Service')).spec.externalTrafficPolicy).toBe('Local');
+    expect((await api.events('reclassed')).join()).toMatch(/ServiceOutdated: .*Delete the Service/);
+  });
+  await api.delete(await madeFor('reclassed', 'Service'));
+  await env.eventually(async () =>
+    expect((await madeFor('reclassed', 'Service')).spec).toMatchObject(service),
+  );
 });
 
 test('handing the replicas to an autoscaler keeps their number', async () => {

@@ -125,7 +125,7 @@ type UnservedReason =
   | 'ParentNotFound'
   | 'WouldNotBeServed';
 
-/** Found in a finished config, apart from translation. */
+/** Of HTTP rules, it is found in a finished config, apart from translation. */
 type ConfigReason = 'RuleShadowed';
 
 export type Reason =

@@ -3,7 +3,9 @@ import type { FleetId } from '@holdfast/parser';
 import { resourceOf } from '../caches/kinds.ts';
 import type { Context } from '../context.ts';
 import { isHandRun } from '../options.ts';
+import { blueprintOf } from '../provisioning/blueprint.ts';
 import { homeOf } from '../provisioning/naming.ts';
+import { servicePorts } from '../provisioning/service.ts';
 
 /** kube-proxy writes its rules after an EndpointSlice has changed, by default at most once a second. */
 const KUBE_PROXY_LAG_MS = 1_500;
@@ -26,7 +28,8 @@ export class FleetEndpoints {
   async awaited(id: FleetId, signal: AbortSignal): Promise<string | undefined> {
     const { options, translation, client, clock } = this.context;
     if (!options.provisioning || isHandRun(options, id)) return undefined;
-    const { config } = translation.outputs.fleet(id);
+    const fleet = translation.outputs.fleet(id);
+    const { config } = fleet;
     const { namespace, name } = homeOf(id, options);
     const service = `Service ${namespace}/${name}`;
 
@@ -50,9 +53,16 @@ export class FleetEndpoints {
         .map((port) => [port, before?.get(port) ?? now]),
     );
     this.readySince.set(config, ready);
-    const ports = [...config.table('listeners').values()].map(({ port, protocol }) =>
-      portName(port, protocol === 'udp'),
-    );
+    // A FleetConfig may lead a listener's port to another listener, as for a balancer that ends TLS.
+    const blueprint = blueprintOf(id, fleet, options);
+    const targets =
+      blueprint &&
+      servicePorts(blueprint, undefined).map(({ targetPort, protocol }) =>
+        portName(Number(targetPort), protocol === 'UDP'),
+      );
+    const ports = [...config.table('listeners').values()]
+      .map(({ port, protocol }) => portName(port, protocol === 'udp'))
+      .filter((port) => targets?.includes(port) ?? true);
     const missing = ports.find((port) => !ready.has(port));
     if (missing !== undefined) return `a ready endpoint of ${service} on ${missing}`;
     const settled = ports.every((port) => now - (ready.get(port) ?? now) >= KUBE_PROXY_LAG_MS);

@@ -134,7 +134,12 @@ export class Inspection {
     const refusals = fleets
       .flatMap(({ proxies }) => proxies)
       .flatMap(({ lagMs, refusals = [] }) => (lagMs === 0 ? refusals : []));
-    const own = placement ? translation.outputs.problems(ref) : [];
+    // A stream route that is shadowed has no entry at all, so it cannot be live.
+    const own = (placement ? translation.outputs.problems(ref) : []).map((problem): Problem =>
+      streamRoute && problem.reason === 'RuleShadowed'
+        ? { ...problem, severity: 'error' }
+        : problem,
+    );
     const closed = own.some(({ severity }) => severity === 'error')
       ? []
       : ids.flatMap((id) => this.closedListenerProblems(ref, id, streamRoute));

@@ -31,6 +31,8 @@ export interface StreamRouteSpec {
   }[];
 }
 
+type ParentRef = NonNullable<StreamRouteSpec['parentRefs']>[number];
+
 /** The fields that hold the key of another entry, at any depth, and that entry's table. */
 const REFERENCES: ReadonlyMap<string, Table> = new Map([
   ['backend', 'backends'],
@@ -128,8 +130,18 @@ export function closedListeners(
       const listener = listeners.get(key);
       return listener !== undefined && 'streams' in listener && listener.streams.length > 0;
     };
-    if (listenersOfStreams(config, ref, streamRoute).some(isOpen)) return [];
-    return (streamRoute.parentRefs ?? []).map(({ name, sectionName }) => sectionName ?? name);
+    const { parentRefs = [] } = streamRoute;
+    const closed = parentRefs.filter(
+      (one) => !listenersOfStreams(config, ref, { ...streamRoute, parentRefs: [one] }).some(isOpen),
+    );
+    // A parent with no listener here is another fleet's, unless the route has no other.
+    const isHere = ({ kind = 'Gateway', namespace = ref.namespace, name }: ParentRef): boolean =>
+      [...listeners.values()].some(
+        ({ source }) =>
+          source.kind === kind && source.namespace === namespace && source.name === name,
+      );
+    const told = closed.length === parentRefs.length ? closed : closed.filter(isHere);
+    return told.map(({ name, sectionName }) => sectionName ?? name);
   }
   if (ref.kind !== 'HTTPRoute' && ref.kind !== 'GRPCRoute') return [];
   const open = new Set([...listeners.values()].flatMap((one) => ('table' in one ? one.table : [])));

@@ -7,11 +7,16 @@ import { ownersFor, type OwnerReference } from './owners.ts';
 
 type Strings = Readonly<Record<string, string>>;
 
+/** Kubernetes' controllers write these, and would undo ours without end. */
+const CONTROLLERS_ANNOTATION = /^deployment\.kubernetes\.io\/|^deprecated\.daemonset\./;
+
 export interface ListenerPort {
   readonly port: number;
   readonly protocol: 'TCP' | 'UDP';
   /** A UDP port that is there for the HTTPS listeners of the same number. */
   readonly isQuic: boolean;
+  /** Whether only ListenerSets of other namespaces than the Gateway's have its TCP port. */
+  readonly isGuests: boolean;
 }
 
 /** All that a fleet's objects are made from. No route is in it, so no route can restart a pod. */
@@ -38,12 +43,15 @@ export interface Manifest<Spec> extends KubeObject {
   readonly spec: Spec;
 }
 
-function listenerPorts({ config }: Fleet): ListenerPort[] {
+function listenerPorts({ config, owner }: Fleet): ListenerPort[] {
   const hasHttp3 = config.table('settings').get(SETTINGS_KEY)?.http3 !== undefined;
   const numbers = { TCP: new Set<number>(), UDP: new Set<number>() };
   const relayed = new Set<number>();
+  const own = new Set<number>();
   for (const listener of config.table('listeners').values()) {
-    const { port, protocol } = listener;
+    const { port, protocol, source } = listener;
+    const isGuest = source.kind === 'ListenerSet' && source.namespace !== owner?.namespace;
+    if (protocol !== 'udp' && !isGuest) own.add(port);
     numbers[protocol === 'udp' ? 'UDP' : 'TCP'].add(port);
     if (protocol === 'udp') relayed.add(port);
     // One that validates clients stays on TCP.
@@ -53,7 +61,12 @@ function listenerPorts({ config }: Fleet): ListenerPort[] {
   return (['TCP', 'UDP'] as const).flatMap((protocol) =>
     [...numbers[protocol]]
       .sort((a, b) => a - b)
-      .map((port) => ({ port, protocol, isQuic: protocol === 'UDP' && !relayed.has(port) })),
+      .map((port) => ({
+        port,
+        protocol,
+        isQuic: protocol === 'UDP' && !relayed.has(port),
+        isGuests: !own.has(port),
+      })),
   );
 }
 
@@ -109,11 +122,12 @@ export function metadataOf(
   blueprint: Labelled,
   annotations: Strings = {},
 ): ObjectMeta & { readonly ownerReferences: readonly object[] } {
+  const requested = Object.entries(blueprint.infrastructure?.annotations ?? {});
   return {
     ...blueprint.home,
     labels: labelsOf(blueprint),
     annotations: {
-      ...blueprint.infrastructure?.annotations,
+      ...Object.fromEntries(requested.filter(([name]) => !CONTROLLERS_ANNOTATION.test(name))),
       ...annotations,
       [FLEET_ID_ANNOTATION]: blueprint.id,
     },

@@ -20,7 +20,8 @@ const DRAIN_TIMEOUT_S = 30;
 const REQUESTS = { cpu: '100m', memory: '320Mi' };
 
 /** On a pod, annotations of these domains choose AppArmor profiles and extra networks. */
-const PLATFORM_ANNOTATION = /^([^/]*\.)?(kubernetes\.io|k8s\.io|cncf\.io|projectcalico\.org)\//;
+const PLATFORM_ANNOTATION =
+  /^([^/]*\.)?(kubernetes\.io|k8s\.io|cncf\.io|multus-cni\.io|projectcalico\.org)\//;
 
 /**
  * The seconds of each stage of a pod's end. In its own delay an agent is not Ready, and kube-proxy

@@ -28,7 +28,7 @@ import {
 } from './naming.ts';
 import { ownerReferencesOf, type OwnerReference } from './owners.ts';
 import { DEPLOYMENTS } from './resources.ts';
-import { serviceManifest } from './service.ts';
+import { outdatedService, serviceManifest } from './service.ts';
 import { isServing, workloadTrouble } from './troubles.ts';
 import { canTakeOver } from './workload.ts';
 import { Zones } from './zones.ts';
@@ -50,6 +50,8 @@ export class Provisioner {
   private readonly residents = new Map<string, FleetId>();
   /** What was last said to be wrong with each fleet's pods, so that it is said once. */
   private readonly troubles = new Map<FleetId, string | undefined>();
+  /** The same of each fleet's Service. */
+  private readonly outdated = new Map<FleetId, string | undefined>();
   private savedClasses: OwnerReference | undefined;
 
   constructor(
@@ -166,6 +168,7 @@ export class Provisioner {
     const { applied, secrets } = this.objects;
     const home = homeOf(id, this.context.options);
     this.troubles.delete(id);
+    this.outdated.delete(id);
     // If an object of it turns up, that queues it again.
     if (!applied.some((owned) => owned.get(home))) return undefined;
     if (unknownKinds.length > 0 || pending) {
@@ -263,6 +266,10 @@ export class Provisioner {
       announce(this.context, owner, what);
     }
     this.troubles.set(id, trouble);
+    const message = outdatedService(blueprint, services.get(home));
+    if (message && message !== this.outdated.get(id))
+      announce(this.context, owner, { type: 'Warning', reason: 'ServiceOutdated', message });
+    this.outdated.set(id, message);
 
     // Pods that are not listed yet are not missing, and addresses may come from them.
     if (!this.objects.pods.synced && usesNodes(blueprint.deployment)) return;

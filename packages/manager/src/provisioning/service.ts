@@ -21,12 +21,20 @@ export function requestedAddresses({ infrastructure, deployment }: Blueprint): r
   return own.length === 0 && loadBalancerIP ? [loadBalancerIP] : own;
 }
 
-/** Any other entry is left out, so that none can expose a pod's admin or metrics port. The parser reports it. */
+/**
+ * Any other entry is left out, so that none can expose a pod's admin or metrics port, or let another
+ * namespace's ListenerSet take a port of the Gateway's. The parser reports it.
+ */
 function leadsToListener({ ports }: Blueprint, { port, targetPort = port }: PortSetting): boolean {
-  return ports.some((each) => each.protocol === 'TCP' && each.port === targetPort);
+  const [displaced, target] = [port, targetPort].map((number) =>
+    ports.find((each) => each.protocol === 'TCP' && each.port === number),
+  );
+  return (
+    target !== undefined && (!target.isGuests || displaced === undefined || displaced.isGuests)
+  );
 }
 
-function servicePorts(
+export function servicePorts(
   blueprint: Blueprint,
   stored: Stored<V1Service> | undefined,
 ): V1ServicePort[] {
@@ -47,7 +55,7 @@ function servicePorts(
       blueprint.ports.some((one) => one.isQuic && one.port === targetPort),
     )
     .filter(({ port }) => !others.some((one) => one.protocol === 'UDP' && one.port === port));
-  const nameOf = ({ port, protocol }: Omit<ListenerPort, 'isQuic'>): string => {
+  const nameOf = ({ port, protocol }: Pick<ListenerPort, 'port' | 'protocol'>): string => {
     const plain = `${protocol.toLowerCase()}-${port}`;
     const usual = USUAL_NAMES.get(plain);
     // Release 0.1 gave every port its plain name, and a balancer's annotation may refer to that.
@@ -66,6 +74,34 @@ function servicePorts(
     }));
 }
 
+/** The fields that the API server lets nobody change, as the Service has them. */
+function settledIn(
+  stored: Stored<V1Service> | undefined,
+  { type, ipFamilies }: Blueprint['deployment']['service'],
+): V1ServiceSpec {
+  const { spec } = stored ?? {};
+  if (!spec) return {};
+  const keepsClass = spec.type === 'LoadBalancer' && type === 'LoadBalancer';
+  const keepsFamilies = ipFamilies && spec.ipFamilies && ipFamilies[0] !== spec.ipFamilies[0];
+  return {
+    ...(keepsClass && { loadBalancerClass: spec.loadBalancerClass }),
+    ...(keepsFamilies && { ipFamilies: spec.ipFamilies, ipFamilyPolicy: spec.ipFamilyPolicy }),
+  };
+}
+
+/** What to tell a fleet that asks for what only a new Service can have. */
+export function outdatedService(
+  { home, deployment: { service } }: Blueprint,
+  stored: Stored<V1Service> | undefined,
+): string | undefined {
+  const settled = settledIn(stored, service);
+  const fields = (['loadBalancerClass', 'ipFamilies'] as const).filter(
+    (field) => field in settled && service[field] && service[field] !== settled[field],
+  );
+  if (fields.length === 0) return undefined;
+  return `service.${fields.join(' and ')} cannot change on a Service that exists. Delete the Service ${home.namespace}/${home.name} to have it made anew, which changes its address`;
+}
+
 /** A requested address goes to the load balancer, which may refuse it. `externalIPs` could not. */
 export function serviceManifest(
   blueprint: Blueprint,
@@ -77,6 +113,7 @@ export function serviceManifest(
     metadata: metadataOf(blueprint, annotations),
     spec: {
       ...service,
+      ...settledIn(stored, blueprint.deployment.service),
       loadBalancerIP: service.type === 'LoadBalancer' ? address : undefined,
       selector: selectorOf(blueprint),
       ports: servicePorts(blueprint, stored),

@@ -54,7 +54,7 @@ function inputsOf({ deployment, infrastructure, ports }: Blueprint): string {
     resources ?? {},
     scheduling,
     podAnnotations,
-    hostPorts ? ports.map((one) => (one.protocol === 'TCP' ? one.port : one)) : [],
+    hostPorts ? ports.map(({ isGuests, ...one }) => (one.protocol === 'TCP' ? one.port : one)) : [],
     infrastructure?.labels,
     infrastructure?.annotations,
     ...sinceFirstRelease.filter(([, value]) => value !== undefined).sort(),
@@ -84,10 +84,13 @@ export function atVersion(pin: Pin, version: string): Pin {
 
 /** The pods of one kind of workload do not suit the other, so of a pin only the images carry over. */
 function carriedOver({ step, ...current }: Pin, wanted: Pin): Pin {
-  const remade = ({ template, done }: Pin): Pin => ({
-    ...withImage(wanted, proxyIn(template)?.image),
-    done,
-  });
+  const repository = repositoryOf(proxyIn(wanted.template)?.image ?? '');
+  const remade = ({ template, inputs, done }: Pin): Pin => {
+    const image = proxyIn(template)?.image ?? '';
+    // Another repository is a change that the fleet is still due for.
+    const isBehind = repositoryOf(image) !== repository;
+    return { ...withImage(wanted, image), ...(isBehind && { inputs }), done };
+  };
   return { ...remade(current), step: step && { ...step, previous: remade(step.previous) } };
 }
 

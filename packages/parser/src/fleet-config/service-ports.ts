@@ -8,6 +8,8 @@ import { toDeployment } from './to-deployment.ts';
 export interface ListenerPorts {
   /** What a connection to this TCP port starts with. Undefined where no listener is. */
   tcp(port: number): PortFamily | undefined;
+  /** Whether only ListenerSets of other namespaces than the Gateway's have this TCP port. */
+  isGuests?(port: number): boolean;
   hasUdp(port: number): boolean;
   /** Whether HTTP/3 is served on this UDP port. */
   hasQuic(port: number): boolean;
@@ -38,6 +40,13 @@ function judgePort(
       reason: 'PortIgnored',
       message: `it leads port ${port} to ${targetPort}, where no TCP listener is, so it is ignored and ${outcome}`,
       fix: "Set targetPort to a listener's port, add such a listener, or remove the entry.",
+    };
+  }
+  if (displaced && listeners.isGuests?.(targetPort) && !listeners.isGuests(port)) {
+    return {
+      reason: 'PortIgnored',
+      message: `it leads port ${port} to ${targetPort}, which is another namespace's, so it is ignored and the Service's port ${port} still leads to the listener on ${port}`,
+      fix: `Give the Gateway a listener of its own on ${targetPort}, or remove the entry.`,
     };
   }
   if (!displaced || all.some((one) => one.targetPort === port)) return undefined;

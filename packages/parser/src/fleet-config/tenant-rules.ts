@@ -77,8 +77,13 @@ export function restrict(spec: FleetSpec, namespace: string, base: FleetSpec): R
   }
   if (spec.service) {
     const settled = base.service ?? {};
+    // Source ranges hold only for a load balancer.
+    const evadesRanges =
+      spec.service.type === 'NodePort' && settled.loadBalancerSourceRanges?.length;
+    const isSettled = (name: string): boolean =>
+      Object.hasOwn(settled, name) || (name === 'type' && Boolean(evadesRanges));
     allowed.service = keep('spec.service', spec.service, (name) =>
-      isIn(OPEN.serviceUnlessSet, name) ? !Object.hasOwn(settled, name) : isIn(OPEN.service, name),
+      isIn(OPEN.serviceUnlessSet, name) ? !isSettled(name) : isIn(OPEN.service, name),
     );
     allowed.service.annotations = keep(
       'spec.service.annotations',

@@ -16,7 +16,9 @@ function toScale({ workload, autoscaling, autoscaled, replicas = 2 }: FleetSpec)
 
 /** A Gateway may choose a type of Service that has no use for some of its class's fields. */
 function toService({ service = {} }: FleetSpec): FleetDeployment['service'] {
-  const { type = 'LoadBalancer', annotations = {}, ports, ipFamilyPolicy, ipFamilies } = service;
+  const { type = 'LoadBalancer', annotations = {}, ports, ipFamilies } = service;
+  // Kubernetes' own default would refuse a second family.
+  const { ipFamilyPolicy = ipFamilies?.length === 2 ? 'PreferDualStack' : undefined } = service;
   const { nodePorts = [], externalTrafficPolicy } = service;
   const { loadBalancerClass, loadBalancerIP, loadBalancerSourceRanges } = service;
   return defined({

@@ -157,3 +157,14 @@ test.each([
     });
   }
 });
+
+test("a Gateway cannot evade its class's source ranges with a NodePort", () => {
+  const service = { loadBalancerSourceRanges: ['10.0.0.0/8'] };
+  const cluster = clusterWith({ service }, { service: { type: 'NodePort' } });
+  expect(accepted(cluster, edge).message).toContain('may not set spec.service.type');
+});
+
+test('two IP families need no policy beside them', () => {
+  const cluster = clusterWith({}, { service: { ipFamilies: ['IPv4', 'IPv6'] } });
+  expect(cluster.fleet(FLEET).deployment?.service.ipFamilyPolicy).toBe('PreferDualStack');
+});

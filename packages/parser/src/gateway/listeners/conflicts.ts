@@ -115,6 +115,13 @@ export function listenerPorts(read: Reader, gateway: string): ListenerPorts {
       const served = servedFamily(read, { gateway, port });
       return (['HTTP', 'TLS', 'TCP'] as const).find((family) => family === served);
     },
+    isGuests(port) {
+      const claim = portKey({ gateway, port });
+      const parents = [read.get(gatewayParents, gateway), ...read.list(setsByClaim, claim)];
+      return !parents
+        .flatMap((parent) => claiming(parent, claim))
+        .some(({ owner }) => gateway.startsWith(`${owner.namespace}/`));
+    },
     hasUdp: (port) => servedFamily(read, { gateway, port, isUdp: true }) !== undefined,
     hasQuic: (port) => isTakenByHttp3(read, { gateway, port, isUdp: true }),
   };

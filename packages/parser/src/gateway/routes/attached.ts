@@ -165,6 +165,15 @@ export function oldestRoute(
   return kind && read.first(routesByBinding[kind], bindingKey({ listener: id, pattern }));
 }
 
+/** Whether older routes have all that a TLS, TCP or UDP route is attached to. */
+export function isOutranked(read: Reader, route: AttachedRoute): boolean {
+  if (route.kind === 'HTTPRoute' || route.kind === 'GRPCRoute') return false;
+  const bindings = bindingsOf(route);
+  const isTaken = (binding: Binding): boolean =>
+    (read.first(routesByBinding[route.kind], bindingKey(binding)) ?? route).rank !== route.rank;
+  return bindings.length > 0 && bindings.every(isTaken);
+}
+
 /** Whether the proxy opens this attachment's traffic, and so can put TLS of its own around it. */
 export function takesPolicies({ kind }: AttachedRoute, { bindings }: Attachment): boolean {
   return bindings.some(

@@ -25,10 +25,24 @@ import {
 import { mergeRouteStatus, type Relations } from '../status/merge.ts';
 import { strayAnnotations } from '../stray-annotations.ts';
 import { brokenPolicyOf } from '../tls/backend-policies.ts';
-import { ATTACHED, isWhollyInvalid, takesPolicies, type AttachedRoute } from './attached.ts';
+import {
+  ATTACHED,
+  isOutranked,
+  isWhollyInvalid,
+  takesPolicies,
+  type AttachedRoute,
+} from './attached.ts';
 import { gatewayOfRef, type Attachment, type RouteObject } from './attachment.ts';
 import { expectedSize } from './expected-size.ts';
 import { missingPolicies, serve } from './serving.ts';
+
+const OUTRANKED: Problem = {
+  severity: 'warning',
+  reason: 'RuleShadowed',
+  field: 'spec.parentRefs',
+  message: 'it gets no traffic, since an older route has each listener and host that it asks for',
+  fix: 'Delete or edit the older route, or attach this one to another listener.',
+};
 
 function brokenPolicies(read: Reader, route: AttachedRoute): Problem[] {
   if (!route.attachments.some((attachment) => takesPolicies(route, attachment))) return [];
@@ -104,6 +118,8 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
   for (const problem of [...unusablePolicies, ...ofPolicies.values()]) out.problem(problem);
   for (const problem of [...emptyServices(read, route), ...strayAnnotations(object)])
     out.problem(problem);
+
+  if (isOutranked(read, route)) out.problem(OUTRANKED);
 
   const unknownFilters = faults.filter(({ reason }) => reason === 'InvalidKind');
   const tuned = affectedBy(
