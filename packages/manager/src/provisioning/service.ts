@@ -78,7 +78,7 @@ export function servicePorts(
 function settledIn(
   stored: Stored<V1Service> | undefined,
   { type, ipFamilies }: Blueprint['deployment']['service'],
-): V1ServiceSpec {
+): Pick<V1ServiceSpec, 'loadBalancerClass' | 'ipFamilies' | 'ipFamilyPolicy'> {
   const { spec } = stored ?? {};
   if (!spec) return {};
   const keepsClass = spec.type === 'LoadBalancer' && type === 'LoadBalancer';
