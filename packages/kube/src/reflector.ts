@@ -221,7 +221,7 @@ export class Reflector<T extends KubeObject = KubeObject> {
       return list;
     } catch (error) {
       if (namespace === undefined || !isApiError(error, 'forbidden')) throw error;
-      if (!(await isNamespaceDeleted(client, namespace, signal).catch(() => false))) throw error;
+      if (!(await isNamespaceDeleted(client, namespace, signal))) throw error;
       if (told.has(namespace)) return undefined;
       const fields = { resource: this.name, namespace };
       client.logger.warn('a watched namespace is deleted; going on without it', fields);

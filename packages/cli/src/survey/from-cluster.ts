@@ -52,7 +52,7 @@ class Reading {
       return (await client.list(resource, selection, this.signal)).items;
     } catch (error) {
       if (namespace === undefined || !isApiError(error, 'forbidden')) throw error;
-      if (await isNamespaceDeleted(client, namespace, this.signal).catch(() => false)) return [];
+      if (await isNamespaceDeleted(client, namespace, this.signal)) return [];
       throw error;
     }
   }

@@ -55,7 +55,10 @@ export function* referencesIn(value: unknown, field = ''): Generator<EntryRef> {
     for (const [name, inner] of Object.entries(value)) yield* referencesIn(inner, name);
 }
 
-function isFrom(source: Source, { kind, namespace = '', name }: ObjectRef): boolean {
+function isFrom(
+  source: Source,
+  { kind, namespace = '', name }: Omit<ObjectRef, 'kind'> & { kind: string },
+): boolean {
   return source.kind === kind && source.namespace === namespace && source.name === name;
 }
 
@@ -136,10 +139,7 @@ export function closedListeners(
     );
     // A parent with no listener here is another fleet's, unless the route has no other.
     const isHere = ({ kind = 'Gateway', namespace = ref.namespace, name }: ParentRef): boolean =>
-      [...listeners.values()].some(
-        ({ source }) =>
-          source.kind === kind && source.namespace === namespace && source.name === name,
-      );
+      [...listeners.values()].some(({ source }) => isFrom(source, { kind, namespace, name }));
     const told = closed.length === parentRefs.length ? closed : closed.filter(isHere);
     return told.map(({ name, sectionName }) => sectionName ?? name);
   }

@@ -43,11 +43,12 @@ function checksFor({ client, logger, metrics, options }: Context): Check[] {
       await client.checkReady(signal, { timeoutMs: ATTEMPT_TIMEOUT_MS });
       metrics.apiReachable.set(1);
       const missing = await missingPermissions(client, requiredPermissions(options), signal);
-      const deleted = new Set<string | undefined>();
-      for (const name of options.watchNamespaces)
-        if (missing.some(({ namespace }) => namespace === name))
-          if (await isNamespaceDeleted(client, name, signal).catch(() => false)) deleted.add(name);
-      const needed = missing.filter(({ namespace }) => !deleted.has(namespace));
+      let needed = missing;
+      for (const name of options.watchNamespaces) {
+        const others = needed.filter(({ namespace }) => namespace !== name);
+        if (others.length < needed.length && (await isNamespaceDeleted(client, name, signal)))
+          needed = others;
+      }
       const names = [...new Set(needed.map(describePermission))];
       if (names.length > 0) throw new Refusal(`RBAC does not allow: ${names.join(', ')}`);
       const lacking = await missingPermissions(client, recommendedPermissions(options), signal);

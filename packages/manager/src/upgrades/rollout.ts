@@ -109,8 +109,9 @@ function inTurn(
   );
   if (!isOpen && underWay.length === 0) return [];
   const isAhead = ({ id }: FleetView): boolean => underWay.every(({ fleet }) => id > fleet);
+  const hash = hashOf(plan, version);
   const mayComeRound = ({ workload }: FleetView): boolean =>
-    isOpen || pinOf(workload).done !== hashOf(plan, version);
+    isOpen || pinOf(workload).done !== hash;
   const free = due.filter((fleet) => !isHeld(fleet, situation));
   return [...free.filter(isAhead), ...free.filter((one) => !isAhead(one) && mayComeRound(one))];
 }
