@@ -68,4 +68,34 @@ export function describeExplain() {
     await shows(/Rule HTTPRoute default\/shop spec.rules\[1\] .*method is POST/, '.stations');
     expect(await page.getByLabel('Headers').inputValue()).toBe('x-team: blue\nx-tier: gold');
   });
+
+  test("a rule's button begins with a regex's plain text, on a listener of the rule's host", async () => {
+    const matches = [{ path: { type: 'RegularExpression', value: '/api(/|$)(.*)' } }];
+    const listeners = [
+      { name: 'a', protocol: 'HTTP', port: 81, hostname: 'a.test' },
+      { name: 'b', protocol: 'HTTP', port: 82, hostname: 'b.test' },
+    ];
+    const rules = [{ matches, backendRefs: [{ name: 'web', port: 80 }] }];
+    const files = await viewOf(
+      env.object('Gateway', 'two', { spec: { gatewayClassName: 'holdfast', listeners } }),
+      env.httpRoute('shop', { gateway: 'two', rules }),
+    );
+    const [{ id }] = await files.json('routes');
+    const { page, shows } = await open(`routes?route=${encodeURIComponent(id)}`, files);
+    await page.locator('aside').getByRole('link', { name: 'Explain' }).click();
+    await shows(/http:\/\/a.test:81 GET \/api .*Rule HTTPRoute default\/shop/);
+  });
+
+  test('a stream is drawn as one, and a route whose Service is missing is named', async () => {
+    const listeners = [{ name: 'db', protocol: 'TCP', port: 5432 }];
+    const rules = [{ backendRefs: [{ name: 'gone', port: 80 }] }];
+    const files = await viewOf(
+      env.object('Gateway', 'two', { spec: { gatewayClassName: 'holdfast', listeners } }),
+      env.object('TCPRoute', 'db', { spec: { parentRefs: [{ name: 'two' }], rules } }),
+    );
+    const { shows } = await open('explain?url=tcp://db:5432', files);
+    await shows(
+      /no backend that can be used .*tcp:\/\/db:5432 Listener .*Rule TCPRoute default\/db/,
+    );
+  });
 }

@@ -135,4 +135,27 @@ export function describeRoutes() {
     await page.keyboard.press('ArrowDown');
     await shows(/with canary Ingress default\/beta .*default\/next:80 10%/, 'aside');
   });
+
+  test("an object's link finds its rules, and not those of others that use a Service of its name", async () => {
+    const files = await viewOf(
+      env.ingress('web', { host: 'web.test', service: 'web', port: 'grpc' }),
+      env.ingress('admin', { host: 'admin.test', service: 'web' }),
+    );
+    const { page, shows } = await open('problems', files);
+    await page.getByRole('link', { name: 'Ingress default/web' }).click();
+    await shows(/All 1 .*web.test/);
+  });
+
+  test("a route's details are not shown for another when the command has ended", async () => {
+    const files = await viewOf(
+      env.ingress('blog', { host: 'blog.test', service: 'web' }),
+      env.ingress('shop', { host: 'shop.test', service: 'web' }),
+    );
+    const { page, shows } = await open('routes', files);
+    await page.getByText('Ingress default/blog').click();
+    await shows('blog.test', 'aside');
+    await files.child.stop();
+    await page.getByText('Ingress default/shop').click();
+    await shows(/^×$/, 'aside');
+  });
 }

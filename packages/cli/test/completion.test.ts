@@ -25,6 +25,7 @@ async function offered(line: string) {
       NODE: process.execPath,
       HOLDFAST: inRepository('dist/holdfast.js'),
       KUBECONFIG: 'missing',
+      HOME: '.',
     },
   });
   return stdout.split('\n').filter(Boolean);
@@ -42,6 +43,8 @@ test.each([
     ['arn:aws:prod', 'kind', '\\$\\(touch\\ pwned\\)'],
   ],
   ['holdfast wait --kubeconfig=config --context=arn:a', ['aws:prod']],
+  ['holdfast wait --kubeconfig ~/config --context k', ['kind']],
+  ['holdfast wait --kubeconfig "$HOME/config" --context k', ['kind']],
   ['holdfast status --context ', []],
   // With no word of ours, bash offers files.
   ['holdfast check -f ', []],

@@ -159,6 +159,7 @@ test.each([
 test.each([
   [[to('gone')], /Result +an error, answered by the proxy/],
   [[to('web', 3), to('gone')], /Result +forwarded, but for 25% that get an error/],
+  [[to('web', 999), to('gone')], /Result +forwarded, but for 0.1% that get an error/],
   [[], /Result +500[^]*there is no backend/],
 ])(
   'a rule with the backends %j is not said to be simply forwarded',

@@ -14,15 +14,21 @@ function reading(
   return { atMs, page: { startedAtMs, routes: [{ route, codes, durations }], unwell: [] } };
 }
 
+/** A round of readings, from proxies that are named by their place. */
+const round = (...ofProxies) => new Map(ofProxies.map((one, at) => [String(at), one]));
+
 test("rates are the sum of each proxy's growth over its own time, and times are from all samples", () => {
   const history = new TrafficHistory(2000);
-  history.add(2000, [
-    activityBetween(
-      reading(0, { 200: 1000 }, [500]),
-      reading(2000, { 200: 1016, 503: 4 }, [500, 0, 10]),
-    )!,
-    activityBetween(reading(0, {}), reading(1000, { 404: 3, other: 1 }, [0, 0, 0, 0, 0, 10]))!,
-  ]);
+  history.add(
+    2000,
+    round(
+      activityBetween(
+        reading(0, { 200: 1000 }, [500]),
+        reading(2000, { 200: 1016, 503: 4 }, [500, 0, 10]),
+      )!,
+      activityBetween(reading(0, {}), reading(1000, { 404: 3, other: 1 }, [0, 0, 0, 0, 0, 10]))!,
+    ),
+  );
   const rates = { requests: 14, clientErrors: 3, serverErrors: 2, p50Ms: 10, p95Ms: 95 };
   expect(Object.fromEntries(history.latest()!)).toEqual({ [KEY]: rates, all: rates });
 });
@@ -36,18 +42,29 @@ test('a proxy that has restarted gives no rate, since its counts began again', (
 test('a response slower than the last bound counts as that bound', () => {
   const history = new TrafficHistory(1000);
   const slow = [...Array<number>(11).fill(0), 1];
-  history.add(1000, [activityBetween(reading(0, {}), reading(1000, { 200: 1 }, slow))!]);
+  history.add(1000, round(activityBetween(reading(0, {}), reading(1000, { 200: 1 }, slow))));
   expect(history.latest()!.get(KEY)).toMatchObject({ p95Ms: 10_000 });
 });
 
 test('a time when no proxy could be read is a gap, a quiet one is zero, and old ones are dropped', () => {
   const history = new TrafficHistory(1000);
-  history.add(1000, []);
+  history.add(1000, round(undefined));
   expect(history.latest()).toBeUndefined();
-  history.add(2000, [new Map()]);
+  history.add(2000, round(new Map()));
   expect(history.plots([KEY]).series[KEY]).toMatchObject([null, { requests: 0, p95Ms: null }]);
-  history.add(1_000_000, []);
+  history.add(1_000_000, round());
   expect(history.plots([KEY]).timesMs).toEqual([1_000_000]);
+});
+
+test("a proxy that is lost for a while leaves a gap in its routes' plots, and no decline", () => {
+  const history = new TrafficHistory(1000);
+  const steady = activityBetween(reading(0, {}), reading(1000, { 200: 100 }));
+  for (const [at, one] of [steady, steady, undefined, undefined, steady, steady].entries())
+    history.add(at * 1000, round(one, new Map()));
+  const { series } = history.plots([KEY, 'Ingress shop/quiet']);
+  const [busy, quiet] = Object.values(series).map((all) => all.map((one) => one && one.requests));
+  expect(busy).toEqual([100, 100, null, null, 100, 100]);
+  expect(quiet).toEqual([0, 0, 0, 0, 0, 0]);
 });
 
 describe('a fleet is uncounted while none of its proxies is read', () => {

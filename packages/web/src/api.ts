@@ -37,7 +37,7 @@ export type Origin =
 
 /** Why what is shown may be out of date, or only a part. */
 export type Trouble = { readonly sinceMs: number; readonly error: string } & (
-  | { readonly type: 'api-away' | 'files-unreadable' }
+  | { readonly type: 'api-away' | 'files-unreadable' | 'leader-away' }
   /** `stale` kinds were listed once. Of `unlisted` ones nothing is known. */
   | { readonly type: 'stale' | 'unlisted'; readonly kinds: readonly string[] }
 );
@@ -153,6 +153,16 @@ export const NO_ROUTE = 'none';
 /** Proxies count by object, and not by rule. */
 export function trafficKey({ kind, namespace, name }: RouteRow['object']): string {
   return `${kind} ${namespace}/${name}`;
+}
+
+/** Undefined for `ALL_TRAFFIC` and `NO_ROUTE`. */
+export function namespaceOfKey(key: string): string | undefined {
+  return / (.*)\//.exec(key)?.[1];
+}
+
+/** Of a proxy or a `TrafficSource`. One that is run by hand goes by an address, and no pod's name has a colon. */
+export function isHandRun({ name }: { readonly name: string }): boolean {
+  return name.includes(':');
 }
 
 export interface TrafficNow {

@@ -5,7 +5,7 @@ const ANSWER_WITHIN_MS = 20_000;
 const FIRST_INTERVAL_MS = 500;
 
 export interface Loaded<T> {
-  /** The last answer. It stays through a failure, and until the answer to a new query has come. */
+  /** The last answer. It stays through a failure, and until a new query is answered or has failed. */
   readonly value?: T;
   /** The query that `value` answers. */
   readonly search?: string;
@@ -45,9 +45,10 @@ export function usePage<Name extends keyof Pages>(
     load(name, search).then(
       (value) => show({ value, search }),
       (error: unknown) => {
-        if (error instanceof Refused) show({ error: error.message, search });
-        else if (turn === turns.current.asked)
-          retry = window.setTimeout(() => setAttempt(attempt + 1), 2_000);
+        if (error instanceof Refused) return show({ error: error.message, search });
+        if (turn !== turns.current.asked) return;
+        setLoaded((last) => (last.search === search ? last : {}));
+        retry = window.setTimeout(() => setAttempt(attempt + 1), 2_000);
       },
     );
     return () => window.clearTimeout(retry);

@@ -10,11 +10,16 @@ function hasNoRegex({ pathType, headers = [], query = [] }: RowMatch): boolean {
   return pathType !== 'regex' && [...headers, ...query].every(isExact);
 }
 
+function takes({ hostname = '*' }: RouteRow['listeners'][number], host: string): boolean {
+  return hostname.startsWith('*') ? host.endsWith(hostname.replace(/^\*+/, '')) : hostname === host;
+}
+
 function urlOf({ hosts: [host = ''], listeners }: RouteRow, target: string): string {
-  const { protocol = 'http', port = 80 } = listeners.at(-1) ?? {};
+  const listener = listeners.findLast((one) => takes(one, host)) ?? listeners.at(-1);
+  const { protocol = 'http', port = 80 } = listener ?? {};
   const scheme = protocol === 'https' || protocol === 'tls' ? 'https' : 'http';
   const name = host.includes(' ') ? 'example.com' : host.replace(/^\*+/, 'www');
-  if (protocol === 'udp') return `udp://${name}:${port}`;
+  if (protocol === 'tcp' || protocol === 'udp') return `${protocol}://${name}:${port}`;
   const isUsual = port === (scheme === 'https' ? 443 : 80);
   return `${scheme}://${name}${isUsual ? '' : `:${port}`}${target}`;
 }
@@ -22,7 +27,8 @@ function urlOf({ hosts: [host = ''], listeners }: RouteRow, target: string): str
 /** No value is made up for a regex, so a match without one is preferred. */
 export function exampleRequest(row: RouteRow): Query {
   const match = row.matches.find(hasNoRegex) ?? row.matches[0];
-  const { path = '/', method, headers = [], query = [] } = match ?? {};
+  const path = match?.start ?? match?.path ?? '/';
+  const { method, headers = [], query = [] } = match ?? {};
   // Not URLSearchParams, which writes a space as `+`. A proxy reads that as a plus sign.
   const search = query
     .filter(isExact)

@@ -1,6 +1,7 @@
 // All that a screen shows is chosen by its address, so that any view can be shared as a link.
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { SCREENS, type Screen } from './api.ts';
+import { objectWord, type Named } from './words.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
 
@@ -69,4 +70,9 @@ export function usePlace(): Place {
     return () => followers.delete(setPlace);
   }, []);
   return place;
+}
+
+/** To the rules of one object. */
+export function routesLink(object: Named): string {
+  return linkTo('routes', { q: `"${objectWord(object)}"` });
 }

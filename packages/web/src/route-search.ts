@@ -2,7 +2,7 @@
 import type { RouteSummary } from './api.ts';
 import { servicePort } from './parts/route-facts.tsx';
 import { matcher } from './search.ts';
-import { describeObject, ownAnswer, qualifiedName } from './words.ts';
+import { describeObject, objectWord, ownAnswer, qualifiedName } from './words.ts';
 
 export function textOf(row: RouteSummary): string {
   const { hosts, matches, object, fleet, listeners, policies, backends, canary } = row;
@@ -14,7 +14,8 @@ export function textOf(row: RouteSummary): string {
       ...[...headers, ...query].map(({ value }) => value),
     ]),
     describeObject(object),
-    canary ? `with canary ${describeObject(canary)}` : '',
+    objectWord(object),
+    canary ? `with canary ${describeObject(canary)} ${objectWord(canary)}` : '',
     fleet,
     ...listeners,
     ...policies,

@@ -68,3 +68,8 @@ export function qualifiedName({ namespace, name }: Named): string {
 export function describeObject(object: Named): string {
   return `${object.kind} ${qualifiedName(object)}`;
 }
+
+/** One word that only this object has, where a Service may share its name. */
+export function objectWord(object: Named): string {
+  return `${object.kind}/${qualifiedName(object)}`;
+}

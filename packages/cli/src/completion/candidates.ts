@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import type { Command, Option } from 'commander';
 import { choicesOf } from '../flags.ts';
 
@@ -7,12 +8,21 @@ export type Candidate = readonly [word: string, description: string];
 const named = (command: Command, word: string | undefined): Option | undefined =>
   command.options.find(({ long, short }) => word !== undefined && [long, short].includes(word));
 
+/** A shell hands words over as they were typed, with their quotes. */
+function unquoted(word: string): string {
+  return word.replace(/["']/g, '');
+}
+
+function expanded(path: string | undefined): string | undefined {
+  return path?.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, homedir);
+}
+
 async function contexts(before: readonly string[]): Promise<readonly string[]> {
   const { contextNames } = await import('@holdfast/kube');
   const words = before.flatMap((word) => word.split(/(?<=^--kubeconfig)=/));
   const at = words.lastIndexOf('--kubeconfig');
   try {
-    return contextNames(at < 0 ? process.env.HOLDFAST_KUBECONFIG : words[at + 1]);
+    return contextNames(at < 0 ? process.env.HOLDFAST_KUBECONFIG : expanded(words[at + 1]));
   } catch {
     // The command itself will say what is wrong with the kubeconfig. A prompt is no place for that.
     return [];
@@ -52,6 +62,6 @@ async function allFor(
 /** What the last of `words` may become. With none, the shell offers file names. */
 export async function candidates(program: Command, words: readonly string[]): Promise<Candidate[]> {
   const word = words.at(-1) ?? '';
-  const all = await allFor(program, words.slice(0, -1), word);
+  const all = await allFor(program, words.slice(0, -1).map(unquoted), word);
   return all.filter(([candidate]) => candidate.startsWith(word));
 }

@@ -69,7 +69,7 @@ function failingOf(backends: readonly Destination[]): Destination[] {
 }
 
 function percentOf(backends: readonly Destination[]): number {
-  return Math.round(backends.reduce((sum, one) => sum + one.percent, 0));
+  return Number(backends.reduce((sum, one) => sum + one.percent, 0).toPrecision(4));
 }
 
 function forwarding(backends: readonly Destination[]): string {

@@ -7,7 +7,7 @@ import {
 } from '@holdfast/manager/inspection';
 import type { Finding } from '@holdfast/model/finding';
 import { describeError } from '@holdfast/telemetry/describe-error';
-import type { Installation } from '@holdfast/web/api';
+import type { Installation, Trouble } from '@holdfast/web/api';
 import type { Cluster } from '../cluster.ts';
 import type { ManagerAccessFlags } from '../commands/shared-flags.ts';
 import { findManagers, NoManagers, type Manager } from '../live/managers.ts';
@@ -70,6 +70,13 @@ export class InstallationWatch {
         : last && { ...last, isCurrent: false },
       ...this.plans,
     };
+  }
+
+  /** Set while problems are shown that no leader confirms. */
+  get troubles(): Trouble[] {
+    const { leader, managersError = '' } = this.current ?? {};
+    if (!leader || leader.isCurrent || this.proxyProblems.length === 0) return [];
+    return [{ type: 'leader-away', sinceMs: leader.atMs, error: managersError }];
   }
 
   /** What is known grows old from here on, and the pods may be others by the next round. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { namespaceOfKey } from '@holdfast/web/api';
 import type { UiFlags } from '../commands/subcommand.ts';
 import { VERSION } from '../version.ts';
 import { uncountedFleets } from './coverage.ts';
@@ -53,7 +54,7 @@ export function pagesOf(
         intervalMs: flags.pollInterval,
         revision: snapshot?.revision,
         totals: snapshot?.totals(),
-        troubles: source.troubles(),
+        troubles: [...source.troubles(), ...(installation?.troubles ?? [])],
         installation: installation?.current,
         trafficSources: traffic.sources,
       };
@@ -76,8 +77,10 @@ export function pagesOf(
     explain: (query) => wayOf(source.survey() ?? known().survey, query),
     traffic() {
       const rates = traffic.history.latest();
+      const isShown = ([key]: [string, unknown]): boolean =>
+        namespace === undefined || (namespaceOfKey(key) ?? namespace) === namespace;
       return {
-        rates: rates && Object.fromEntries(rates),
+        rates: rates && Object.fromEntries([...rates].filter(isShown)),
         uncounted: last ? uncountedFleets(last.fleetsByKey, traffic.counts) : [],
         unwell: traffic.unwell,
       };

@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { forwardPort, PODS, type KubeObject } from '@holdfast/kube';
 import type { FleetView } from '@holdfast/manager/inspection';
 import type { ListenAddress } from '@holdfast/telemetry';
+import { isHandRun } from '@holdfast/web/api';
 import type { Cluster } from '../cluster.ts';
 import type { Dial } from './proxy-reader.ts';
 
@@ -30,11 +31,6 @@ export function givenAddresses(addresses: readonly ListenAddress[]): ProxyAddres
       dial: (signal) => Promise.resolve(connect({ host, port, signal })),
     };
   });
-}
-
-/** The leader calls a proxy that is run by hand by its admin address, and no pod's name has a colon. */
-function isHandRun({ name }: { readonly name: string }): boolean {
-  return name.includes(':');
 }
 
 /** The pods that the leader names. Labels would not do, as any tenant can put them on a pod. */

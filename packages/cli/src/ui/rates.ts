@@ -19,12 +19,13 @@ export interface Reading {
   readonly atMs: number;
 }
 
-export function addActivity(into: Activities, key: string, more: Activity): void {
+/** `weight` is the part of the rates that counts. Every sampled duration does. */
+export function addActivity(into: Activities, key: string, more: Activity, weight = 1): void {
   const sum = into.get(key) ?? { requests: 0, clientErrors: 0, serverErrors: 0, durations: [] };
   into.set(key, sum);
-  sum.requests += more.requests;
-  sum.clientErrors += more.clientErrors;
-  sum.serverErrors += more.serverErrors;
+  sum.requests += weight * more.requests;
+  sum.clientErrors += weight * more.clientErrors;
+  sum.serverErrors += weight * more.serverErrors;
   for (const [bucket, count] of more.durations.entries())
     sum.durations[bucket] = (sum.durations[bucket] ?? 0) + count;
 }
@@ -74,13 +75,6 @@ function quantile(durations: readonly number[], fraction: number): number | null
   return null;
 }
 
-/** `sum` adds up this many spans of time. */
-export function ratesOf(sum: Activity, spans: number): Rates {
-  return {
-    requests: sum.requests / spans,
-    clientErrors: sum.clientErrors / spans,
-    serverErrors: sum.serverErrors / spans,
-    p50Ms: quantile(sum.durations, 0.5),
-    p95Ms: quantile(sum.durations, 0.95),
-  };
+export function ratesOf({ durations, ...counts }: Activity): Rates {
+  return { ...counts, p50Ms: quantile(durations, 0.5), p95Ms: quantile(durations, 0.95) };
 }

@@ -16,6 +16,8 @@ interface Followed {
   readonly fleet: ProxyAddress['fleet'];
   source: TrafficSource;
   last?: Reading;
+  /** It takes two readings in a row. */
+  hasRate?: boolean;
   roundsToSkip: number;
 }
 
@@ -39,9 +41,11 @@ export class Traffic {
   }
 
   get counts(): ProxyCounts[] {
-    return [...this.proxies.values()].map(({ fleet, last }) => ({
+    return [...this.proxies.values()].map(({ fleet, last, hasRate }) => ({
       fleet,
-      keys: last?.page.routes.flatMap(({ route }) => (route ? trafficKey(route) : [])),
+      keys: hasRate
+        ? last?.page.routes.flatMap(({ route }) => (route ? trafficKey(route) : []))
+        : undefined,
     }));
   }
 
@@ -59,19 +63,20 @@ export class Traffic {
       this.proxies.set(name, { reader: new ProxyReader(dial), fleet, source, roundsToSkip: 0 });
     }
     const round = await Promise.all(
-      [...this.proxies.values()].map((one) => this.read(one, signal)),
+      [...this.proxies].map(async ([name, proxy]) => {
+        const activities = await this.read(proxy, signal);
+        proxy.hasRate = activities !== undefined;
+        return [name, activities] as const;
+      }),
     );
-    this.history.add(
-      Date.now(),
-      round.filter((activities) => activities !== undefined),
-    );
+    this.history.add(Date.now(), new Map(round));
   }
 
   /** Closes the connections, and forgets the counts: a rate across a pause would be of the past. */
   pause(): void {
     for (const { reader } of this.proxies.values()) reader.close();
     this.proxies.clear();
-    this.history.add(Date.now(), []);
+    this.history.add(Date.now(), new Map());
   }
 
   private async read(proxy: Followed, signal: AbortSignal): Promise<Activities | undefined> {

@@ -47,11 +47,11 @@ function shown({
 
 export function wayOf(survey: Survey, query: URLSearchParams): Way {
   const request = requestOf(query);
-  const { method, secure, isUdp, host, target } = request;
-  const scheme = isUdp ? 'udp' : secure ? 'https' : 'http';
+  const { method, secure, isUdp, isTcp, host, target } = request;
+  const scheme = isUdp ? 'udp' : isTcp ? 'tcp' : secure ? 'https' : 'http';
   const { fleets, causes, notJudged } = explanationOf(survey, request);
   return {
-    request: { method, origin: `${scheme}://${host}`, target },
+    request: { method, origin: `${scheme}://${host}`, target: isTcp ? '' : target },
     fleets: fleets.map(shown),
     causes,
     notJudged,

@@ -1,6 +1,7 @@
 // Every rule that the fleets serve, as rows for a table.
 import {
   listenerKey,
+  literalStart,
   patternsMatching,
   type Backend,
   type HostList,
@@ -24,6 +25,8 @@ export interface RowMatch extends Pick<Match, 'method' | 'headers' | 'query'> {
   readonly pathType: Route['matches'][number]['path']['type'];
   /** Empty for a default backend. */
   readonly path: string;
+  /** For a regex, the plain text that it begins with. */
+  readonly start?: string;
   /** The path, method, headers and query in words. */
   readonly words: string;
 }
@@ -115,6 +118,9 @@ function rowMatch(match: Match): RowMatch {
   return {
     pathType: path.type,
     path: 'value' in path ? path.value : '',
+    ...(path.type === 'regex' && {
+      start: literalStart(path.value.replace(/^\^\(\?:/, '')) || '/',
+    }),
     ...(method && { method }),
     ...(headers && { headers }),
     ...(query && { query }),

@@ -32,6 +32,12 @@ function noticeOf(trouble: Trouble, hasObjects: boolean): Notice {
         meaning: `${some(trouble.kinds)} cannot be listed, so routes and problems may be missing.`,
         error,
       };
+    case 'leader-away':
+      return {
+        headline: 'No leader answers.',
+        meaning: `The problems that proxies report are those of ${since(sinceMs)}.`,
+        error,
+      };
     case 'files-unreadable':
       return {
         headline: 'The files cannot be read.',

@@ -1,14 +1,10 @@
 import type { Finding } from '@holdfast/model/finding';
 import type { JSX } from 'preact';
-import { linkTo } from '../location.ts';
-import { qualifiedName, type Named } from '../words.ts';
+import { routesLink } from '../location.ts';
+import type { Named } from '../words.ts';
 import { Badge, ObjectName, Prose } from './basics.tsx';
 
 const KINDS_WITH_ROWS = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
-
-function routesLink(object: Named): string {
-  return linkTo('routes', { q: `${object.kind} "${qualifiedName(object)}"` });
-}
 
 /** An object's name, which leads to its rules if it is of a kind that has any. */
 export function ObjectLink({ object }: { readonly object: Named }): JSX.Element {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Plots, State } from '../api.ts';
+import { isHandRun, type Plots, type State } from '../api.ts';
 import { usePage } from '../data.ts';
 import { count, some } from '../words.ts';
 import { Prose } from './basics.tsx';
@@ -10,7 +10,7 @@ export function gapsOf({ origin, installation, trafficSources: sources }: State)
   const old = sources.filter(({ state }) => state === 'too-old').map(({ name }) => name);
   const lost = sources.filter((source) => source.state === 'unreachable');
   const proxies = installation?.leader?.fleets.flatMap((fleet) => fleet.proxies) ?? [];
-  const unnamed = proxies.length - sources.length;
+  const unnamed = proxies.filter(isHandRun).length - sources.filter(isHandRun).length;
   const flag = 'Give the `--listen` address of each with `--proxy-metrics`.';
   return [
     old.length > 0 &&

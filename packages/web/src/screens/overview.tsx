@@ -2,7 +2,7 @@ import type { Finding } from '@holdfast/model/finding';
 import type { JSX } from 'preact';
 import { ALL_TRAFFIC, NO_ROUTE, type Rates, type State } from '../api.ts';
 import { usePage } from '../data.ts';
-import { linkTo } from '../location.ts';
+import { linkTo, routesLink } from '../location.ts';
 import { Card, isWhole, Notes, Status, type ScreenProps } from '../parts/basics.tsx';
 import { problemRow } from '../parts/problem.tsx';
 import { LiveTraffic } from '../parts/traffic.tsx';
@@ -49,7 +49,7 @@ function routeRow([key, rates]: [string, Rates]): JSX.Element {
         {key === NO_ROUTE ? (
           <span class="muted">Requests that no route took</span>
         ) : (
-          <a class="object" href={linkTo('routes', { q: `${kind} "${name}"` })}>
+          <a class="object" href={routesLink({ kind, name })}>
             <span class="muted">{kind}</span> {name}
           </a>
         )}

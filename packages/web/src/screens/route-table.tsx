@@ -30,9 +30,13 @@ export interface Live extends Pick<TrafficNow, 'rates' | 'uncounted'> {
   readonly health: Health;
 }
 
-/** Undefined if the row has no traffic, or if its fleet's is not known. */
-export function ratesOf({ object, fleet }: RouteSummary, live: Live): Rates | undefined {
-  return live.uncounted.includes(fleet) ? undefined : live.rates?.[trafficKey(object)];
+function isCounted({ action, fleet }: RouteSummary, { rates, uncounted }: Live): boolean {
+  return rates !== undefined && action !== 'stream' && !uncounted.includes(fleet);
+}
+
+/** Undefined if the row has no traffic, or if that is not known. */
+export function ratesOf(row: RouteSummary, live: Live): Rates | undefined {
+  return isCounted(row, live) ? live.rates?.[trafficKey(row.object)] : undefined;
 }
 
 function unwellOf({ backends }: RouteSummary, health: Health): number {
@@ -100,7 +104,6 @@ interface RowProps {
 function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Element {
   const { id, hosts, matches, object, listeners, fleet, policies, canary } = row;
   const rates = ratesOf(row, live);
-  const isCounted = live.rates !== undefined && !live.uncounted.includes(fleet);
   const tone = toneOf(row, live);
   const [match] = matches;
   return (
@@ -141,10 +144,10 @@ function Row({ row, index, isChosen, hasTwin, live, plots }: RowProps): JSX.Elem
         <Destination row={row} health={live.health} />
       </div>
       <div role="gridcell" class="optional">
-        {plots && isCounted && <Sparkline plots={plots} of={trafficKey(object)} />}
+        {plots && isCounted(row, live) && <Sparkline plots={plots} of={trafficKey(object)} />}
       </div>
       <div role="gridcell" class={`figure ${rates ? '' : 'muted'}`}>
-        {isCounted ? figure(rates?.requests ?? 0) : UNKNOWN}
+        {isCounted(row, live) ? figure(rates?.requests ?? 0) : UNKNOWN}
       </div>
       <div role="gridcell" class={`figure ${rates?.serverErrors ? 'bad' : 'muted'}`}>
         {rates ? percent(errorShare(rates)) : UNKNOWN}

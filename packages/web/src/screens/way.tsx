@@ -30,6 +30,12 @@ const REFUSALS: Readonly<
 
 function endingOf(journey: ShownJourney): Ending {
   const { outcome, status = 0, redirect, allPolicies = [], backends, noEndpoints } = journey;
+  if (outcome === 'closed' && journey.rule)
+    return { at: 'Backends', tone: 'bad', says: 'The route has no backend that can be used' };
+  if (outcome === 'wrong-scheme' && journey.listener?.protocol === 'tls') {
+    const says = 'The port speaks TLS. An https:// URL with the server name shows where it leads';
+    return { at: 'Listener', tone: 'bad', says };
+  }
   if (outcome !== 'routed' && outcome !== 'stream') {
     const [at, says] = REFUSALS[outcome];
     return { at, tone: 'bad', says };
