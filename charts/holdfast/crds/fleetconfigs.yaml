@@ -449,6 +449,11 @@ spec:
                 tls:
                   description: Privileged. What listeners offer their clients.
                   type: object
+                  x-kubernetes-validations:
+                    - rule: "!has(self.minVersion) || self.minVersion >= 'TLSv1.2' || has(self.ciphers)"
+                      fieldPath: .ciphers
+                      message: no default cipher works below TLSv1.2; set ciphers too, such as
+                        ECDHE+AES:ECDHE+CHACHA20:@SECLEVEL=0
                   properties:
                     minVersion:
                       description: TLSv1.2 by default.

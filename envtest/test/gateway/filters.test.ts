@@ -99,6 +99,13 @@ test.each([
   expect((await edge.proxy.request(host + path)).echo).toMatchObject(expected);
 });
 
+test.each(['/v1', '/v1/', ''])("a backend's new prefix replaces the rule's %j", async (first) => {
+  const filters = (value) => [{ type: 'URLRewrite', urlRewrite: { path: newPrefix(value) } }];
+  const backendRefs = [to('a', { filters: filters('/v2') })];
+  const host = await serve({ filters: filters(first), backendRefs });
+  expect((await edge.proxy.request(`${host}/old/a`)).echo.path).toBe('/v2/a');
+});
+
 test.each(['request', 'backendRequest'])(
   'a %s timeout answers 504, and 0s switches it off',
   async (kind) => {

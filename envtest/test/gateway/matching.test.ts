@@ -70,6 +70,7 @@ test('a method comes before headers, and headers before query parameters', async
   await edge.proxy.serves(url, 'c', { headers: gold, method: 'POST' });
   expect(await answer(url, { headers: { ...gold, 'x-version': 'v22' } })).toBe('a');
   expect(await answer('order.test/?q=a%20b&page=two')).toBe(404);
+  expect(await answer('order.test/?q=a%20b&page=2%0A')).toBe(404);
 });
 
 test('a tie goes to the older route, and to the other once that is gone', async () => {

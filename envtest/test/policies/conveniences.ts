@@ -81,6 +81,38 @@ export function describeConveniences() {
     expect(await cookieWith({ matches: [prefix('/new')], backendRefs }, sticky)).toBe(first);
   });
 
+  test('a session stays with its backendRef at a weight of 0, even if another names the same Service', async () => {
+    const variant = (value, weight) =>
+      to('web', {
+        weight,
+        filters: [
+          {
+            type: 'RequestHeaderModifier',
+            requestHeaderModifier: { set: [{ name: 'x-variant', value }] },
+          },
+        ],
+      });
+    const weigh = (a, b) =>
+      world.apply(
+        route('variants', [
+          { sessionPersistence: {}, backendRefs: [variant('a', a), variant('b', b)] },
+        ]),
+      );
+    const variants = (headers) =>
+      tally(
+        10,
+        async () =>
+          (await world.proxy.request('variants.test', { headers })).echo.headers['x-variant'],
+      );
+    await weigh(0, 1);
+    const [cookie] = (await world.proxy.request('variants.test')).headers['set-cookie'][0].split(
+      ';',
+    );
+    await weigh(1, 0);
+    expect(await variants({ cookie })).toEqual({ b: 10 });
+    expect(await variants({})).toEqual({ a: 10 });
+  });
+
   test('respond answers those whom the protections admit, with its text as it is', async () => {
     const respond = {
       status: 503,

@@ -4,7 +4,9 @@ import {
   OFFICE,
   plainRoute,
   policy,
+  prefix,
   route,
+  target,
   to,
   USERS,
   withHeaders,
@@ -154,6 +156,24 @@ export function describeProtections() {
     });
     expect(JSON.stringify(auth.requests.at(-1))).not.toContain('root');
     expect(await world.status('external.test', { ...order, body: 'a longer order' })).toBe(413);
+    const upgrade = { connection: 'upgrade', upgrade: 'other' };
+    expect(
+      await world.status('external.test', {
+        ...order,
+        body: 'a longer order',
+        headers: { ...order.headers, ...upgrade },
+      }),
+    ).toBe(413);
+    const expecting = (length) =>
+      env.sendRaw(
+        world.proxy.target('external.test'),
+        `POST / HTTP/1.1\r\nhost: external.test\r\nexpect: 100-continue\r\ncontent-length: ${length}\r\n\r\n`,
+        /\r\n\r\n/,
+      );
+    expect(await expecting(10)).toMatch(/^HTTP\/1.1 100/);
+    expect(await expecting(11)).toMatch(/^HTTP\/1.1 413/);
+    const invited = { ...order, headers: { ...order.headers, expect: '100-continue' } };
+    expect((await world.proxy.request('external.test', invited)).echo.body).toBe('order');
     const unfinished = (chunk) =>
       env.sendRaw(
         world.proxy.target('external.test'),
@@ -168,6 +188,44 @@ export function describeProtections() {
 
     await world.apply(guarded('missing'));
     expect(await world.status('external.test', basic())).toBe(500);
+  });
+
+  const askingRule = (backend, more = {}) => ({
+    filters: [
+      {
+        type: 'ExternalAuth',
+        externalAuth: { protocol: 'HTTP', backendRef: to(backend), http: {} },
+      },
+    ],
+    backendRefs: [to('web')],
+    ...more,
+  });
+
+  test("a request's timeout also ends its wait for the auth server", async () => {
+    const mute = await env.startBackend('mute-auth');
+    mute.behaviour = { delay: 600_000 };
+    const rule = askingRule('mute-auth', { timeouts: { request: '300ms' } });
+    await world.apply(env.serviceFor('mute-auth', mute), route('hurried', [rule]));
+    expect(await world.status('hurried.test')).toBe(504);
+  });
+
+  test('a closed rule still keeps odd spellings of its path from a broader one', async () => {
+    const admin = askingRule('missing', { matches: [prefix('/admin')] });
+    await world.apply(route('shut', [admin, { backendRefs: [to('web')] }]));
+    expect(await world.status('shut.test/admin')).toBe(500);
+    expect(await world.status('shut.test/admin;x')).toBe(400);
+
+    await world.apply(
+      env.ingress('shut', { host: 'shut.test', service: 'web' }),
+      env.ingress('shut-admin', { host: 'shut.test', path: '/admin', service: 'web' }),
+      policy('shut-admin', {
+        targetRefs: [target('Ingress', 'shut-admin')],
+        basicAuth: { secretRef: { name: 'missing' } },
+      }),
+    );
+    await world.ingress.serves('shut.test/admin', 503);
+    await world.ingress.serves('shut.test/other;x', 'web');
+    await world.ingress.serves('shut.test/admin;x', 400);
   });
 
   test('maxBodyBytes refuses a longer body, with or without a length', async () => {

@@ -22,8 +22,10 @@ function routeWithout(route: Route, path: readonly string[]): Route {
   const stripped = without(route, ['policies', ...path]);
   const { action } = route;
   if (action.type !== 'forward') return stripped;
-  const shares = action.shares.map((share) => without(share, ['changes', ...path]));
-  const isSame = shares.every((share, index) => share === action.shares[index]);
+  const shares = action.shares
+    .filter(({ weight }) => weight > 0 || path[0] !== 'sessionPersistence')
+    .map((share) => without(share, ['changes', ...path]));
+  const isSame = action.shares.every((share, index) => share === shares[index]);
   return isSame ? stripped : { ...stripped, action: { ...action, shares } };
 }
 

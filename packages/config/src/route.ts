@@ -22,14 +22,21 @@ export type HostList = z.infer<typeof hostList> & {
 
 /** A share with no backend answers 500. One whose backend is not in the config answers 503. */
 const share = z.strictObject({
-  weight,
+  /** At 0 it only keeps the sessions that it has, under `sessionPersistence`. */
+  weight: weight.or(z.literal(0)),
   backend: entryKey.optional(),
   changes: messageChanges.optional(),
 });
 export type Share = z.infer<typeof share>;
 
+const shares = z
+  .array(share)
+  .min(1)
+  .max(64)
+  .refine((all) => all.some((one) => one.weight > 0), 'expected a weight above 0');
+
 const action = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('forward'), shares: z.array(share).min(1).max(64) }),
+  z.strictObject({ type: z.literal('forward'), shares }),
   z.strictObject({ type: z.literal('respond'), status: statusCode }),
   /**
    * What is left out is taken from the request. With no `port`, it is that of `scheme` if set, and

@@ -50,6 +50,8 @@ const MOST_UNWRITTEN = 4096;
 /** Past this an object's oldest are dropped, so that it cannot take the room of all the others. */
 const MOST_UNWRITTEN_PER_OBJECT = 50;
 const LONGEST_MESSAGE = 1024;
+/** An API server that has just come back refuses everyone, until it has read the roles. */
+const STARTING_MS = 15_000;
 
 function subjectKey({ kind, namespace, name, uid }: EventSubject): string {
   return JSON.stringify([kind, namespace, name, uid]);
@@ -68,6 +70,7 @@ export class EventRecorder {
   /** By namespace, the next to be served first. Within each, by the Event's name, oldest first. */
   private readonly unwritten = new Map<string, Map<string, Unwritten>>();
   private unwrittenCount = 0;
+  private awayAt = -Infinity;
   /** The same names, by subject. */
   private readonly backlogs = new Map<string, Set<string>>();
   /** By subject and reason, least recently used first. */
@@ -198,7 +201,12 @@ export class EventRecorder {
       this.backoff.reset();
     } catch (error) {
       if (!isApiError(error)) throw error;
-      if (error.transient || error.errorClass === 'conflict') {
+      if (error.transient) this.awayAt = clock.now();
+      const mayPass =
+        error.errorClass === 'forbidden'
+          ? clock.now() - this.awayAt < STARTING_MS
+          : error.transient || ['conflict', 'unauthorised'].includes(error.errorClass);
+      if (mayPass) {
         logger.debug('cannot write an Event; retrying', { reason, error });
         await sleep(clock, this.backoff.next(error), signal);
         return false;

@@ -108,7 +108,8 @@ export class Transport {
         }
         if (!isApiError(error, 'throttled') || retries >= THROTTLING.retries) throw error;
         const wait = error.retryAfterMs ?? 1000;
-        if (wait > THROTTLING.longestWaitMs) throw error;
+        // The Lease has its own retries, and counts its time from the start of each.
+        if (wait > THROTTLING.longestWaitMs || request.urgent) throw error;
         await sleep(this.options.clock, wait + jitter(50, 1), signal);
       }
     }

@@ -61,6 +61,22 @@ test('keeps the record that client-go keeps, and hands over the moment it stops'
   expect(await record()).toMatchObject({ holderIdentity: 'second', leaseTransitions: 1 });
 });
 
+test('a throttled bid is made anew, so that its wait is not taken from the term', async () => {
+  const first = await candidate('first');
+  await first.leads();
+  const second = await candidate('second', { watch: false });
+  await second.standsBy('first');
+  await first.stop();
+  const refusals = () => second.link.requests.filter(({ status }) => status === 429).length;
+  second.link.answer(429, () => true, { retryAfter: 5 });
+  second.clock.advance(2400);
+  await env.eventually(() => refusals() === 1);
+  await second.link.heal();
+  await env.consistently(() => second.writes().length === 0, 100);
+  second.clock.advance(2400);
+  await second.leads();
+});
+
 test('without a watch, a standby finds a free Lease at its next try', async () => {
   const first = await candidate('first');
   await first.leads();

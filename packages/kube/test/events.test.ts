@@ -79,6 +79,20 @@ test('Events wait out an outage', async () => {
   await counted('patient', 1);
 });
 
+test.each([401, 403])(
+  'Events wait out the %d of an API server that is starting',
+  async (status) => {
+    link.answer(503);
+    startRecorder().record(service(`early-${status}`), PROBLEM);
+    await env.eventually(() => link.requests.some((one) => one.status === 503));
+    await link.heal();
+    link.answer(status);
+    await env.eventually(() => link.requests.filter((one) => one.status === status).length >= 3);
+    await link.heal();
+    await counted(`early-${status}`, 1);
+  },
+);
+
 test('an Event that is refused holds no other back', async () => {
   const recorder = startRecorder();
   recorder.record(service('lost', 'no-such-namespace'), PROBLEM);

@@ -22,7 +22,7 @@ import type { FleetId } from '@holdfast/parser';
 import type { Finding } from '../finding.ts';
 import { isRoutePolicy, MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
-import { backendsOf, percentOf } from '../routes/backends.ts';
+import { backendsOf, percentOf, weighted } from '../routes/backends.ts';
 import { Canaries } from '../routes/canaries.ts';
 import { located, ruleOf, type RuleRef } from '../routes/rule.ts';
 import type { Survey } from '../survey/survey.ts';
@@ -271,7 +271,7 @@ class Tracer {
     const answer = entries.findLast((one) => one?.respond)?.respond;
     if (answer) return { ...taken, status: answer.status };
     if (action.type === 'forward') {
-      const backends = this.destinations(action.shares, source);
+      const backends = this.destinations(weighted(action.shares), source);
       // A snippet may answer by itself, and its Ingress then often names a Service with no pods.
       const fails = leadsNowhere(backends) && !policies?.script;
       return { ...taken, backends, ...(fails && { status: 503, noEndpoints: true }) };

@@ -20,3 +20,8 @@ export function percentOf({ weight }: Share, all: readonly Share[]): number {
   const total = all.reduce((sum, one) => sum + one.weight, 0);
   return Number(((100 * weight) / total).toPrecision(4));
 }
+
+/** Those that a request without a session can go to. */
+export function weighted(shares: readonly Share[]): Share[] {
+  return shares.filter(({ weight }) => weight > 0);
+}

@@ -17,7 +17,7 @@ import { describeConditions, describeHost } from '../explain/matches.ts';
 import { MergedPolicies } from '../policies/merged.ts';
 import { backendPolicyParts, type PolicyPart } from '../policies/words.ts';
 import { fleetsOf, type Survey } from '../survey/survey.ts';
-import { backendsOf, percentOf } from './backends.ts';
+import { backendsOf, percentOf, weighted } from './backends.ts';
 import { Canaries } from './canaries.ts';
 import { located, ruleOf, type RuleRef } from './rule.ts';
 
@@ -177,7 +177,7 @@ class FleetRows {
 
   #ofRule({ key, route, hosts }: WrittenRule): RouteRow {
     const { action } = route;
-    const backends = action.type === 'forward' ? this.#shares(action.shares) : [];
+    const backends = action.type === 'forward' ? this.#shares(weighted(action.shares)) : [];
     const canary = this.canaries.of(this.fleet, route);
     return {
       id: this.#idOf(key),

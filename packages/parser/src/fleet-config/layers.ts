@@ -1,4 +1,5 @@
 import type { SettingsEntry, Tracing } from '@holdfast/config';
+import { usableCiphers } from './ciphers.ts';
 import type { FleetSpec } from './spec.ts';
 
 /** Leaves out what is undefined, so that the same spec gives the same value however it was built. */
@@ -34,13 +35,13 @@ function toTracing(given: NonNullable<FleetSpec['tracing']>): Tracing {
 
 /** All but the default certificate, which has to be fetched first. */
 export function toSettings(spec: FleetSpec): SettingsEntry {
-  const { timeouts = {} } = spec;
+  const { timeouts = {}, tls } = spec;
   return defined({
     trustedProxies: spec.trustedProxies,
     proxyProtocol: spec.proxyProtocol,
     forwardedHeaders: spec.forwardedHeaders,
     clientAddressHeader: spec.clientAddressHeader,
-    tls: spec.tls,
+    tls: tls?.ciphers ? { ...tls, ciphers: usableCiphers(tls.ciphers) } : tls,
     http3: spec.http3?.enabled ? defined({ advertisedPort: spec.http3.advertisedPort }) : undefined,
     timeouts: Object.keys(timeouts).length > 0 ? timeouts : undefined,
     headerBufferBytes: spec.headerBufferBytes,

@@ -78,17 +78,34 @@ const tracing = z.strictObject({
 
 const tlsVersion = z.enum(TLS_VERSIONS);
 
+const NEEDS_OLD_CIPHERS =
+  'no default cipher works below TLSv1.2; set ciphers too, such as ECDHE+AES:ECDHE+CHACHA20:@SECLEVEL=0';
+
 const tls = z
   .strictObject({
     minVersion: tlsVersion.describe('TLSv1.2 by default.'),
     ciphers: tlsSettings.shape.ciphers
       .unwrap()
-      .refine((list) => usableCiphers(list) === list, 'must select a cipher of TLS 1.2 or older')
+      .refine(
+        (list) => usableCiphers(list) !== undefined,
+        'must select a cipher of TLS 1.2 or older',
+      )
       .describe(
         'An OpenSSL cipher list, for TLS up to 1.2. ECDHE with AES-GCM or ChaCha20 by default.',
       ),
   })
-  .partial();
+  .partial()
+  .refine(({ minVersion = 'TLSv1.2', ciphers }) => minVersion >= 'TLSv1.2' || ciphers, {
+    path: ['ciphers'],
+    error: NEEDS_OLD_CIPHERS,
+  })
+  .meta(
+    cel({
+      rule: "!has(self.minVersion) || self.minVersion >= 'TLSv1.2' || has(self.ciphers)",
+      fieldPath: '.ciphers',
+      message: NEEDS_OLD_CIPHERS,
+    }),
+  );
 
 const http3 = z.strictObject({
   enabled: z.boolean(),
@@ -120,9 +137,14 @@ const fleetSpec = z
     forwardedHeaders: z
       .boolean()
       .describe('False believes the trusted proxies in their PROXY header alone. True by default.'),
-    clientAddressHeader: plainHeaderName.describe(
-      'The header in which a trusted proxy names the client. X-Forwarded-For by default.',
-    ),
+    clientAddressHeader: plainHeaderName
+      .refine(
+        (name) => name.toLowerCase() !== 'forwarded',
+        'must hold bare addresses, as X-Forwarded-For does',
+      )
+      .describe(
+        'The header in which a trusted proxy names the client. X-Forwarded-For by default.',
+      ),
     tls: tls.describe('Privileged. What listeners offer their clients.'),
     http3: http3.describe(
       'Serves each HTTPS listener over QUIC too, on the same port number of UDP.',

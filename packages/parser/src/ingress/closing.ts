@@ -73,10 +73,11 @@ export function closedIngress(
     const ofAllPaths = covers.get(host);
     return merged(ofAllPaths ? [...ofAllPaths, ...own.filter(isFallback)] : own, room.merged);
   });
+  const guarded = ingress.annotations !== undefined;
   const closed = {
     ...ingress,
     annotations: undefined,
-    routes: routes.map((route) => ({ ...route, backend: undefined })),
+    routes: routes.map((route) => ({ ...route, backend: undefined, guarded })),
   };
   return { closed, isWhole };
 }

@@ -20,6 +20,8 @@ export interface IngressRoute {
   readonly flaw?: Problem;
   /** Set on a closed route for which there is no room on the aliases of its host. */
   readonly skipsAliases?: boolean;
+  /** Set on a closed route whose annotations are dropped, since they may have protected it. */
+  readonly guarded?: boolean;
   /** Undefined for a closed route. */
   readonly backend: { readonly name: string; readonly port: number | string } | undefined;
 }

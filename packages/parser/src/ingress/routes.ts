@@ -43,6 +43,7 @@ function addPlainRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: 
             shares: [{ weight: 1, backend: fleet.include(plainBackend, backend) }],
           }
         : UNAVAILABLE,
+      ...(route.guarded && { guarded: 'decoded' }),
     });
   }
 }

@@ -3,7 +3,7 @@ import { MAX_ROUTE_LIMITS } from '@holdfast/config';
 import type { Problem } from '../contract.ts';
 import { closes } from '../core/index.ts';
 import type { Reader } from '../engine/index.ts';
-import { aboutSpec } from './spec.ts';
+import { aboutSpec, readsAuthorization } from './spec.ts';
 
 const limitCountOf = aboutSpec(({ rateLimits = [] }) => rateLimits.length);
 const countsByClaim = aboutSpec(({ rateLimits = [] }) =>
@@ -11,7 +11,7 @@ const countsByClaim = aboutSpec(({ rateLimits = [] }) =>
 );
 const givesClaims = aboutSpec(({ jwt, oidc }) => Boolean(jwt ?? oidc));
 const wantsPassword = aboutSpec(({ basicAuth }) => basicAuth !== undefined);
-const wantsBearer = aboutSpec(({ jwt }) => jwt !== undefined && !jwt.tokenFrom);
+const wantsBearer = aboutSpec(({ jwt }) => jwt !== undefined && readsAuthorization(jwt));
 
 const TOO_MANY_LIMITS: Problem = {
   severity: 'error',
@@ -36,7 +36,7 @@ const RIVAL_LOGINS: Problem = {
   field: 'spec',
   message:
     'basicAuth and jwt both read the Authorization header of one route, so nobody is admitted',
-  fix: 'Set jwt.tokenFrom, or remove one of them.',
+  fix: 'Set jwt.tokenFrom to a cookie or another header, or remove one of them.',
 };
 
 /** `keys` are the policies that apply to one rule in full, which has `otherLimits` besides. An error closes it. */

@@ -140,6 +140,10 @@ const jwt = z.strictObject({
   ...claimRules,
 });
 
+export function readsAuthorization({ tokenFrom }: z.output<typeof jwt>): boolean {
+  return !tokenFrom || tokenFrom.header?.toLowerCase() === 'authorization';
+}
+
 /** Holdfast sets these itself. */
 const OWN_PARAMETERS = [
   'client_id',
@@ -298,7 +302,7 @@ const routePolicySpec = z
     respond: respond.describe('Answers in place of the backend, as during maintenance.'),
   })
   .partial()
-  .refine(({ basicAuth, jwt: tokens }) => !basicAuth || !tokens || tokens.tokenFrom, {
+  .refine(({ basicAuth, jwt: tokens }) => !basicAuth || !tokens || !readsAuthorization(tokens), {
     path: ['basicAuth'],
     error: BOTH_READ_AUTHORIZATION,
   })

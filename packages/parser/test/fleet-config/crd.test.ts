@@ -19,15 +19,18 @@ const STREAMS = {
   udpServices: [53, 443].map((port) => ({ port, service: to('dns') })),
 };
 
-test.each([[FULL_SPEC], [STREAMS], [{ autoscaled: true }], [{}]])(
-  'the API server stores a valid spec as it is, and the parser reads it (%#)',
-  async (spec) => {
-    await api.apply(fleetConfig('default/valid', spec));
-    const stored = await api.get('FleetConfig/valid');
-    expect(stored.spec ?? {}).toEqual(spec);
-    expect(problemsOf(stored)).toEqual([]);
-  },
-);
+test.each([
+  [FULL_SPEC],
+  [STREAMS],
+  [{ autoscaled: true }],
+  [{}],
+  [{ tls: { minVersion: 'TLSv1.0', ciphers: 'TLS_AES_128_GCM_SHA256:ECDHE+AES:@SECLEVEL=0' } }],
+])('the API server stores a valid spec as it is, and the parser reads it (%#)', async (spec) => {
+  await api.apply(fleetConfig('default/valid', spec));
+  const stored = await api.get('FleetConfig/valid');
+  expect(stored.spec ?? {}).toEqual(spec);
+  expect(problemsOf(stored)).toEqual([]);
+});
 
 test.each([
   ['spec.replicas', { replicas: -1 }],
@@ -46,6 +49,7 @@ test.each([
   ['spec.timeouts.idle', { timeouts: { idle: '60' } }],
   ['spec.timeouts.idle', { timeouts: { idle: '0s' } }],
   ['spec.timeouts.tunnel', { timeouts: { tunnel: '600h' } }],
+  ['spec.tls.ciphers', { tls: { minVersion: 'TLSv1.1' } }],
   ['spec.headerBufferBytes', { headerBufferBytes: 1024 }],
   ['spec.tcpServices[0].service.port', { tcpServices: [{ port: 22, service: to('22') }] }],
   ['spec.udpServices[0].service.port', { udpServices: [{ port: 53, service: to(0) }] }],
@@ -54,6 +58,11 @@ test.each([
   const object = fleetConfig('default/invalid', spec);
   await expect(api.apply(object)).rejects.toThrow(field);
   expect(problemsOf(object)).toMatchObject([{ reason: 'InvalidFleetConfig', field }]);
+});
+
+test('a header that holds more than addresses cannot name the client', () => {
+  const object = fleetConfig('default/invalid', { clientAddressHeader: 'Forwarded' });
+  expect(problemsOf(object)).toMatchObject([{ field: 'spec.clientAddressHeader' }]);
 });
 
 const nodePorts = [80, 443].map((port) => ({ port, nodePort: 30_080 }));

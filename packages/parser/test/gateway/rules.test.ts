@@ -1,3 +1,4 @@
+import { Downgrade, missingFeatures } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { clusterOf, EDGE, edge, grant, relationOf, route, statusOf, WEB } from './objects.ts';
 
@@ -48,6 +49,27 @@ test.each([
   ],
 ])('the gRPC method %j is matched as %j', (method, path) => {
   expect(translate({ matches: [{ method }] }, 'GRPCRoute').entry.matches).toEqual([{ path }]);
+});
+
+test.each([
+  [{ method: '^Get$|^List$' }, ['/a.B/Get', '/a.B/List'], ['/a.B/GetAll']],
+  [{ service: '^a\\.B$|(^a\\.[$^C]$)' }, ['/a.B/X', '/a.C/X', '/a.^/X'], ['/a.BC/X']],
+  [{ service: '(?!^a\\.Admin$).*' }, ['/a.Admins/X'], ['/a.Admin/X']],
+  [{ service: 'a^b' }, [], ['/ab/X']],
+])('the anchors of %j hold for its own part of the path', (method, taken, left) => {
+  const matches = [{ method: { type: 'RegularExpression', ...method } }];
+  const regex = new RegExp(translate({ matches }, 'GRPCRoute').entry.matches[0].path.value);
+  expect([...taken, ...left].filter((path) => regex.test(path))).toEqual(taken);
+});
+
+test('a backend of weight 0 is kept only for sessions, and only on proxies that have those', () => {
+  const backendRefs = [{ ...WEB, weight: 0 }, WEB];
+  const weightsOf = ({ action }) => action.shares.map(({ weight }) => weight);
+  expect(weightsOf(translate({ backendRefs }).entry)).toEqual([1]);
+  const { entry, cluster } = translate({ backendRefs, sessionPersistence: {} });
+  expect(weightsOf(entry)).toEqual([0, 1]);
+  const older = new Downgrade(missingFeatures()).apply(cluster.fleet(EDGE).config.snapshot());
+  expect(weightsOf(older.find(([table]) => table === 'routes')[2])).toEqual([1]);
 });
 
 test('only the first of two matches on one header counts', () => {

@@ -27,6 +27,16 @@ const limits = (length: number) => ({
 });
 const CHALLENGES = [{ path: { type: 'PathPrefix', value: '/.well-known/acme-challenge/' } }];
 
+test('a token that is read from Authorization by name still clashes with a password', () => {
+  const providers = [{ issuer: 'https://id.test' }];
+  const both = policy('both', {
+    ...ON_GATEWAY,
+    basicAuth: { secretRef: { name: 'users' } },
+    jwt: { providers, tokenFrom: { header: 'Authorization' } },
+  });
+  expect(clusterOf([edge(), both]).problems(both)).toMatchObject([{ field: 'spec.basicAuth' }]);
+});
+
 test('a rule that names a policy gets all of it, even under the path of ACME challenges', () => {
   const extensionRef = { group: 'holdfast.dev', kind: 'RoutePolicy', name: 'login' };
   const filters = [{ type: 'ExtensionRef', extensionRef }];

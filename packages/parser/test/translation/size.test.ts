@@ -35,7 +35,10 @@ test('an Ingress with more than 6,000 paths is closed where its paths begin', ()
   const large = shop(6001, { 'permanent-redirect': 'https://else.test' });
   const cluster = ingressCluster([large]);
   expect(cluster.problems(large)).toMatchObject([{ reason: 'TooLarge', field: 'spec.rules' }]);
-  expectClosedApi(routesOf(cluster), 6001, { hosts: [{ pattern: 'shop.test' }] });
+  expectClosedApi(routesOf(cluster), 6001, {
+    hosts: [{ pattern: 'shop.test' }],
+    guarded: 'decoded',
+  });
 });
 
 test.each([

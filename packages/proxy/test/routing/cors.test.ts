@@ -87,6 +87,13 @@ test('with credentials, wildcards echo the request and never appear themselves',
   expect(Object.values(granted)).not.toContain('*');
 });
 
+test('with credentials, a wildcard exposes each header of the response by name', async () => {
+  await allow({ exposeHeaders: ['*', 'x-total'] });
+  const exposed = (await grants('https://app.test'))['expose-headers'].split(', ');
+  expect(exposed).toEqual(expect.arrayContaining(['x-total', 'x-backend']));
+  expect(exposed).not.toContain('*');
+});
+
 test('other OPTIONS requests reach the backend, and every response varies by origin', async () => {
   await allow();
   expect(await router.request('shop.test/', { method: 'OPTIONS' })).toMatchObject({

@@ -185,7 +185,7 @@ export const SCHEMAS: Schemas = {
     "FleetConfig.defaultCertificate": {"type":"object","properties":{"name":"FleetConfig.name3","namespace":"FleetConfig.name"},"required":["name"]},
     "FleetConfig.clientAddressHeader": {"type":"string","pattern":"^[A-Za-z][-A-Za-z0-9]*$","most":64},
     "FleetConfig.ciphers": {"type":"string","pattern":"^[-+!@=:.A-Za-z0-9_]+$","most":4096},
-    "FleetConfig.tls": {"type":"object","properties":{"minVersion":{"type":"string","enum":["TLSv1.0","TLSv1.1","TLSv1.2","TLSv1.3"]},"ciphers":"FleetConfig.ciphers"}},
+    "FleetConfig.tls": {"type":"object","properties":{"minVersion":{"type":"string","enum":["TLSv1.0","TLSv1.1","TLSv1.2","TLSv1.3"]},"ciphers":"FleetConfig.ciphers"},"rules":[["!has(self.minVersion) || self.minVersion >= 'TLSv1.2' || has(self.ciphers)","no default cipher works below TLSv1.2; set ciphers too, such as ECDHE+AES:ECDHE+CHACHA20:@SECLEVEL=0","ciphers"]]},
     "FleetConfig.http3": {"type":"object","properties":{"enabled":{"type":"boolean"},"advertisedPort":{"type":"integer","least":1,"most":65535}},"required":["enabled"]},
     "FleetConfig.connect": {"type":"string","pattern":"^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$","example":"1h30m","most":32,"rules":[["duration(self) >= duration('1ms') && duration(self) <= duration('596h')","must be a duration from 1ms to 596h, such as 30s or 1m30s"]]},
     "FleetConfig.timeouts": {"type":"object","properties":{"connect":"FleetConfig.connect","requestHeaders":"FleetConfig.connect","idle":"FleetConfig.connect","keepAlive":"FleetConfig.connect","tunnel":"FleetConfig.connect","oldWorker":"FleetConfig.connect"}},

@@ -43,6 +43,7 @@ function closedAt(route: AttachedRoute, matches: readonly Match[]): AttachedRout
       action: rule.failure,
       policies: [],
       named: [],
+      guarded: true,
     })),
   );
   return { ...route, rules, backends: [] };

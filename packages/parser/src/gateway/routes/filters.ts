@@ -243,10 +243,26 @@ export function readFilters(
   return { policies, redirect, named };
 }
 
-/** The filters of one backendRef, which can only change messages. */
+/** A backendRef's rewrite runs second, so it must look for what the rule's has left of the prefix. */
+function after(
+  first: PathChange | undefined,
+  second: PathChange | undefined,
+  field: Field,
+): PathChange | undefined {
+  if (!first || second?.type !== 'prefix') return second;
+  if (first.type === 'prefix') return { ...second, prefix: first.value || '/' };
+  field.warn(
+    'the rule replaces the whole path, so there is no prefix left to replace',
+    'Remove one of the two rewrites.',
+  );
+  return undefined;
+}
+
+/** The filters of one backendRef, which can only change messages. `ofRule` is the rule's own rewrite. */
 export function readBackendFilters(
   filters: readonly HttpFilter[],
   rule: RuleContext,
+  ofRule: PathChange | undefined,
   field: Field,
 ): MessageChanges {
   const { policies, redirect, named } = readFilters(filters, rule, field);
@@ -257,5 +273,6 @@ export function readBackendFilters(
       'Move the other filters to the rule.',
     );
   }
-  return { requestHeaders, responseHeaders, rewrite };
+  const path = after(ofRule, rewrite?.path, field);
+  return { requestHeaders, responseHeaders, rewrite: rewrite && { ...rewrite, path } };
 }

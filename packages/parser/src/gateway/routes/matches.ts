@@ -103,6 +103,22 @@ export function httpMatch(spec: HttpMatch, field: Field): Match {
   };
 }
 
+/**
+ * A regex for one segment, made to run in the middle of a path. A `^` that nothing comes before is
+ * dropped, and any other could never match. `end` takes the place of each `$`.
+ */
+function forSegment(regex: string, end: string): string {
+  const beginsAtStart = [true];
+  let isAtStart = true;
+  return regex.replace(/\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?[:=!])?|./g, (token) => {
+    if (token === '^') return isAtStart ? '' : token;
+    if (token.startsWith('(')) beginsAtStart.push(isAtStart);
+    else isAtStart = token === '|' && beginsAtStart.at(-1) === true;
+    if (token === ')') beginsAtStart.pop();
+    return token === '$' ? end : token;
+  });
+}
+
 /** A gRPC call is a request for `/service/method`. */
 function methodPath(
   { type = 'Exact', service, method }: GrpcMatch['method'] = {},
@@ -118,8 +134,8 @@ function methodPath(
   }
   const segments = Object.entries({ service, method }).map(([part, regex]) => {
     if (!regex) return ANY_SEGMENT;
-    // Each part is matched whole anyway, and its own anchors would fail in the middle of a path.
-    const bare = regex.replace(/^\^|(?<!\\)\$$/g, '');
+    // Each part is matched whole anyway, so it needs no `$` at its very end.
+    const bare = forSegment(regex.replace(/(?<!\\)\$$/, ''), part === 'service' ? '(?=/)' : '$');
     return isUsableRegex(bare, field.at(part)) ? `(?:${bare})` : undefined;
   });
   return segments.includes(undefined)

@@ -27,6 +27,8 @@ export interface Rule extends Pick<Route, 'matches' | 'action'> {
   readonly name: string | undefined;
   readonly policies: readonly Policy[];
   readonly named: readonly NamedPolicy[];
+  /** It refuses some clients, or is closed in place of a rule that may. */
+  readonly guarded: boolean;
   /** What it answers if one of its policies closes it. */
   readonly failure: Action;
   /** Any error among them closes the rule. */
@@ -168,14 +170,17 @@ function readRule(
     ...readRetry(spec.retry, field.at('retry')),
     ...readPersistence(spec.sessionPersistence, context, field.at('sessionPersistence')),
   };
+  const path = filtered.policies.rewrite?.path;
   const shares = (spec.backendRefs ?? []).flatMap((ref, index): Share[] => {
     const { weight = 1, filters } = ref;
     const at = field.at('backendRefs', index);
     const backend = context.backend(ref, at) ?? failure.backend;
     const changes = filters?.length
-      ? readBackendFilters(filters, context, at.at('filters'))
+      ? readBackendFilters(filters, context, path, at.at('filters'))
       : undefined;
-    return weight > 0 ? [{ weight, backend, changes }] : [];
+    // GEP-1619 has a session stay with its backend even at a weight of 0.
+    const isUsed = weight > 0 || (wanted.sessionPersistence && backend !== failure.backend);
+    return isUsed ? [{ weight, backend, changes }] : [];
   });
   const { name } = spec;
   const { problems } = field;
@@ -188,11 +193,15 @@ function readRule(
     failure: error,
     policies: [],
     named: compact(filtered.named),
+    guarded: [spec, ...(spec.backendRefs ?? [])].some(({ filters = [] }) =>
+      filters.some(({ type }) => type === 'ExternalAuth'),
+    ),
     problems,
   };
   if (problems.some(isError)) return closed;
 
-  const action = filtered.redirect ?? (shares.length > 0 ? { type: 'forward', shares } : error);
+  const hasWeight = shares.some(({ weight }) => weight > 0);
+  const action = filtered.redirect ?? (hasWeight ? { type: 'forward', shares } : error);
   if (action === error)
     field
       .at('backendRefs')

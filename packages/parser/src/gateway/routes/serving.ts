@@ -140,8 +140,7 @@ class RuleWriter {
         const uses = own && [...attached, ...own];
         const common = { source: { kind, namespace, name, section: rule.name }, ...place };
         const rank = partRank(route.rank, position);
-        const isGuarded =
-          applied.guarded || !attached || rule.policies.some(({ entry }) => entry?.externalAuth);
+        const isGuarded = applied.guarded || !attached || rule.guarded;
         fleet.set('routes', `${key}/${position}`, {
           ...common,
           matches: rule.matches,

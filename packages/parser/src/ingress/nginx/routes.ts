@@ -4,13 +4,13 @@ import type { FleetId, Problem } from '../../contract.ts';
 import { partRank, placed } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
 import { PolicyStore } from '../../policies/index.ts';
-import { loginMatches, NOTHING_APPLIED } from '../../route-policy/attachment.ts';
+import { loginMatches } from '../../route-policy/attachment.ts';
 import { objectKey, type FleetWriter, type Writer } from '../../translation/index.ts';
 import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
 import { describeHost, isGuest, isStrict } from '../owners.ts';
 import { reservedHostProblems } from '../reservations.ts';
-import { routeKey, UNAVAILABLE } from '../rules.ts';
+import { routeKey } from '../rules.ts';
 import { admit } from './admission.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
 import { annotationField } from './annotations.ts';
@@ -25,15 +25,8 @@ import { sideRoutes } from './redirects.ts';
 import { RulePolicies } from './rule-policies.ts';
 import type { Scope } from './scope.ts';
 import { rulesOf, UNMATCHED } from './rules.ts';
-import { serve, type Served, type Serving } from './serving.ts';
+import { serve, shut, type Served, type Serving } from './serving.ts';
 import { asExact, closesSolver, isSolver } from './solvers.ts';
-
-const SHUT: Served = {
-  ways: [{ headers: [], action: UNAVAILABLE }],
-  uses: [],
-  guarded: 'decoded',
-  applied: NOTHING_APPLIED,
-};
 
 /** Goes before a rank, and decides between regexes of one length. */
 function turnOf({ matches, tiedWith }: Placed): string {
@@ -94,7 +87,7 @@ function addRule(
   const key = routeKey(source, route);
 
   const served = open ? unlessLifted(scope, placed, serve(scope, serving)) : undefined;
-  const { ways, uses, guarded, applied } = served ?? SHUT;
+  const { ways, uses, guarded, applied } = served ?? shut(scope, ingress);
   for (const [turn, { headers, action }] of ways.entries()) {
     const last = headers.length === 0;
     fleet.set('routes', last ? key : `${key}/${turn}`, {

@@ -9,6 +9,7 @@ import {
   NOTHING_APPLIED,
   policiesOver,
   type Applied,
+  type Place,
 } from '../../route-policy/attachment.ts';
 import type { Ingress } from '../ingresses.ts';
 import { resolveBackend, UNAVAILABLE } from '../rules.ts';
@@ -96,18 +97,14 @@ function waysOf(scope: Scope, ingress: Ingress, { answer, backend, standIn }: De
   );
 }
 
+function placeOf({ route }: Scope, { source: { namespace, name } }: Ingress): Place {
+  return { kind: 'Ingress', namespace, name, sectionName: route.host };
+}
+
 /** The RoutePolicies of a rule, which come after those of its annotations and add to them. */
-function attachedTo(
-  { read, fleet, route, values }: Scope,
-  { source }: Ingress,
-  annotated: readonly Policy[],
-): Applied {
-  const place = {
-    kind: 'Ingress',
-    namespace: source.namespace,
-    name: source.name,
-    sectionName: route.host,
-  } as const;
+function attachedTo(scope: Scope, ingress: Ingress, annotated: readonly Policy[]): Applied {
+  const { read, fleet, route, values } = scope;
+  const place = placeOf(scope, ingress);
   const own = policiesOver(read, place);
   if (own.length === 0) return NOTHING_APPLIED;
   const isSolver = !values['rewrite-target'] && !values['use-regex'] && isAcmePath([route]);
@@ -122,6 +119,17 @@ function closedByAnother(cause: string): Problem {
     field: 'spec',
     message: `its routes are closed, because ${cause} would protect them and cannot be applied`,
     fix: 'Put right the error of that Ingress, or of the IngressClass.',
+  };
+}
+
+/** A closed rule. It refuses every spelling of its path that it might have refused while open. */
+export function shut(scope: Scope, ingress: Ingress): Served {
+  const hasPolicy = policiesOver(scope.read, placeOf(scope, ingress)).length > 0;
+  return {
+    ways: [{ headers: [], action: UNAVAILABLE }],
+    uses: [],
+    guarded: hasPolicy ? 'lenient' : 'decoded',
+    applied: NOTHING_APPLIED,
   };
 }
 
@@ -149,7 +157,7 @@ export function serve(scope: Scope, { ingress, policies, store }: Serving): Serv
       // An annotation does without the lenient readings, as it did in ingress-nginx.
       guarded: applied.guarded
         ? ('lenient' as const)
-        : wanted.guarded
+        : wanted.guarded || scope.route.guarded
           ? ('decoded' as const)
           : undefined,
       applied,

@@ -96,23 +96,24 @@ end
 -- Sends the request to the endpoint that a token names, and returns its share. If it names none
 -- that can be used, a session begins in the share that the weights picked, balanced as usual.
 function endpoints.follow(exchange, token, shares, picked)
+  local name, mark = (token or ""):match("^([^~]*)(.*)")
   for _, share in ipairs(token and shares or {}) do
-    local endpoint = endpoints_of(share.backend).by_token[token]
+    local endpoint = mark == (share.mark or "") and endpoints_of(share.backend).by_token[name]
     if endpoint and not is_ejected(exchange, share.backend, endpoint) then
       endpoints.use(exchange, endpoint)
       return share
     end
   end
-  exchange.new_session_in = picked.backend
+  exchange.new_session_in = picked.backend and picked
   return picked
 end
 
 -- If the request began a session, the token of the endpoint that has answered it.
 function endpoints.new_token(exchange)
-  local txn, backend = exchange.txn, exchange.new_session_in
-  local server = backend and (txn:get_var("txn.relayed_to") or txn.f:srv_name())
-  local endpoint = server and endpoints_of(backend).by_server[server]
-  return endpoint and endpoint.token
+  local txn, share = exchange.txn, exchange.new_session_in
+  local server = share and (txn:get_var("txn.relayed_to") or txn.f:srv_name())
+  local endpoint = server and endpoints_of(share.backend).by_server[server]
+  return endpoint and endpoint.token .. (share.mark or "")
 end
 
 return endpoints

@@ -118,6 +118,11 @@ function Exchange:send_cookies(items)
   end
 end
 
+-- Until the request's deadline, if it has one.
+function Exchange:ms_left()
+  return self.deadline and self.deadline - self.txn.f:date(0, "ms") or math.huge
+end
+
 -- The body, if all of it is in the request's buffer within this time.
 function Exchange:whole_body(wait_ms)
   local deadline = self.txn.f:date(0, "ms") + wait_ms

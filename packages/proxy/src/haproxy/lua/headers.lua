@@ -10,10 +10,19 @@ local function calls_for(side)
     remove = side .. "_del_header",
     count = side .. "_fhdr_cnt",
     get = side .. "_fhdr",
+    names = side .. "_hdr_names",
   }
 end
 
 local REQUEST, RESPONSE = calls_for("req"), calls_for("res")
+
+function Message:names()
+  local fetch, names = self.txn.f, {}
+  for name in (fetch[self.calls.names](fetch) or ""):gmatch("[^,]+") do
+    names[#names + 1] = name
+  end
+  return names
+end
 
 function Message:values(name)
   local fetch, values = self.txn.f, {}
@@ -47,6 +56,14 @@ end
 
 local List = {}
 List.__index = List
+
+function List:names()
+  local names = {}
+  for index, header in ipairs(self) do
+    names[index] = header.name
+  end
+  return names
+end
 
 function List:values(name)
   local values = {}

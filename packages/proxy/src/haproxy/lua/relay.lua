@@ -101,9 +101,10 @@ function relay.send(message, timeout_seconds)
 end
 
 -- `{ status, headers }`, or nil if the backend did not answer. With `body_limit` it also has
--- `body`, if that came whole and is within the limit.
-function relay.ask(exchange, backend, request, body_limit)
-  return sockets.ask(SOCKET, TIMEOUT_SECONDS, relay.message(backend, request), function(socket)
+-- `body`, if that came whole and is within the limit. `wait_ms` shortens the usual timeout.
+function relay.ask(exchange, backend, request, body_limit, wait_ms)
+  local seconds = math.min(TIMEOUT_SECONDS, math.max(wait_ms or math.huge, 1) / 1000)
+  return sockets.ask(SOCKET, seconds, relay.message(backend, request), function(socket)
     local response = read_head(socket)
     if response and body_limit then
       response.body = read_body(socket, response.framing, body_limit) or nil

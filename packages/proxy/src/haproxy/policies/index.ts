@@ -7,7 +7,7 @@ import { limitsAfterLogin, limitsBeforeLogin } from './client-limits/policy.ts';
 import { compression } from './compression/policy.ts';
 import { cors } from './cors/policy.ts';
 import { errorPages } from './error-pages/policy.ts';
-import { externalAuth } from './external-auth/policy.ts';
+import { externalAuth, inviteBody } from './external-auth/policy.ts';
 import { hidePassword } from './hide-password/policy.ts';
 import { hsts } from './hsts/policy.ts';
 import { httpsRedirect } from './https-redirect/policy.ts';
@@ -33,8 +33,10 @@ const ALL: readonly Policy[] = [
   keepPath,
   underscoreHeaders,
   reservedHeaders,
+  inviteBody,
   certificateBeforeScript,
   script,
+  timeouts,
   httpsRedirect,
   clientCertificate,
   cors,
@@ -50,7 +52,6 @@ const ALL: readonly Policy[] = [
   path,
   responseHeaders,
   responseRewrites,
-  timeouts,
   hidePassword,
   requestHeaders,
   mirrors,

@@ -1,10 +1,16 @@
 // What ends a request once its route's policies have let it through.
-import type { Action } from '@holdfast/config';
+import type { Action, Share } from '@holdfast/config';
 import { shareSteps } from '../policies/compile.ts';
 import { plainChange } from '../policies/path/change.ts';
 import type { Fields } from './documents.ts';
 import { MAX_NATIVE_SHARES, splitValue } from './link-format.ts';
 import { pooledBackendId, type PoolTerms } from './pool-terms.ts';
+
+/** What a session's token ends in, where that of an earlier share would name the same endpoint. */
+function markOf(backend: string | undefined, earlier: readonly Share[]): string | undefined {
+  const { length } = earlier.filter((share) => share.backend === backend);
+  return length > 0 ? `~${length}` : undefined;
+}
 
 /** For lua/actions.lua. */
 export function actionFields(action: Action, terms: PoolTerms | undefined): Fields {
@@ -17,8 +23,9 @@ export function actionFields(action: Action, terms: PoolTerms | undefined): Fiel
       return {
         type: 'forward',
         totalWeight: action.shares.reduce((sum, { weight }) => sum + weight, 0),
-        shares: action.shares.map(({ weight, backend, changes }) => ({
+        shares: action.shares.map(({ weight, backend, changes }, at) => ({
           weight,
+          mark: markOf(backend, action.shares.slice(0, at)),
           backend: backend === undefined ? undefined : pooledBackendId(backend, terms),
           steps: shareSteps(changes),
         })),

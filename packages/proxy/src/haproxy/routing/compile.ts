@@ -20,6 +20,7 @@ import { outgrowsKey, pathKeys } from './path-keys.ts';
 import type { PoolTerms } from './pool-terms.ts';
 import {
   condition,
+  queryCondition,
   doubtfulRegexes,
   literalStart,
   regexDocument,
@@ -94,7 +95,7 @@ function conditions({ path, method, headers = [], query = [] }: Match): Fields |
     path: pathCondition(path),
     method,
     headers: headers.map(condition),
-    query: query.map(condition),
+    query: query.map(queryCondition),
   };
 }
 

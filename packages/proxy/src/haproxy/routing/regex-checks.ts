@@ -24,6 +24,12 @@ export function condition(part: { readonly type: string; readonly value: string 
   return { ...part, value: undefined, program: regexProgram(part.value) };
 }
 
+/** A decoded value can end in a newline, before which PCRE2's `$` would match too. */
+export function queryCondition(part: Parameters<typeof condition>[0]): Fields {
+  const isAnchored = part.type === 'regex' && part.value.endsWith(')$');
+  return condition(isAnchored ? { ...part, value: `${part.value.slice(0, -1)}\\z` } : part);
+}
+
 /** Gives each capture in the templates of a step or an action the program of its regex. */
 export function withCapturePrograms(fields: Fields): Fields {
   if (fields.from === 'capture' && typeof fields.regex === 'string')

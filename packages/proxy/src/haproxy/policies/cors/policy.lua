@@ -47,7 +47,7 @@ local function grant(exchange, step, origin)
   return {
     ["allow-origin"] = origin,
     ["allow-credentials"] = step.credentials and "true" or nil,
-    ["expose-headers"] = listed(step.exposeHeaders, not step.credentials and "*" or nil),
+    ["expose-headers"] = listed(step.exposeHeaders, "*"),
     ["allow-methods"] = exchange.preflight and listed(step.methods, exchange.preflight) or nil,
     ["allow-headers"] = exchange.preflight
       and listed(step.headers, exchange:header("access-control-request-headers")) or nil,
@@ -68,8 +68,23 @@ local GRANTS = {
   "allow-origin", "allow-credentials", "allow-methods", "allow-headers", "expose-headers", "max-age"
 }
 
+-- What "*" stands for, beside the names that later steps may still add.
+local function spelled_out(exposed, response)
+  local names, is_skipped = {}, { ["*"] = true, ["set-cookie"] = true }
+  for _, list in ipairs({ exposed, response:names() }) do
+    for _, name in ipairs(list) do
+      names[#names + 1] = not is_skipped[name:lower()] and name or nil
+      is_skipped[name:lower()] = true
+    end
+  end
+  return names[1] and table.concat(names, ", ")
+end
+
 -- The policy is the only authority: what a backend grants on its own is taken out.
-function cors.on_response(exchange, _, response)
+function cors.on_response(exchange, step, response)
+  if step.credentials and exchange.cors_grant["expose-headers"] == "*" then
+    exchange.cors_grant["expose-headers"] = spelled_out(step.exposeHeaders, response)
+  end
   for _, name in ipairs(GRANTS) do
     local value = exchange.cors_grant[name]
     if value then

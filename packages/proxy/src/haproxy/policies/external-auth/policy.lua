@@ -1,10 +1,11 @@
+local constants = require("constants")
 local headers = require("headers")
 local relay = require("relay")
 local templates = require("templates")
 
 local external_auth = {}
 
-local BODY_WAIT_MS = 5000
+local BODY_WAIT_MS = constants.number("BODY_WAIT_MS")
 
 local function client_headers(exchange, step)
   local all = relay.copy_headers(exchange.txn)
@@ -17,10 +18,13 @@ end
 
 -- The body to send, or else nil and the status that refuses the request.
 local function body_of(exchange, step)
-  if not step.maxBodyBytes or exchange:header("upgrade") then
+  local stated = tonumber(exchange:header("content-length"))
+  -- Over HTTP/2, a WebSocket's handshake has no end to wait for.
+  local is_handshake = exchange:header("upgrade")
+    and (stated or 0) == 0 and not exchange:header("transfer-encoding")
+  if not step.maxBodyBytes or is_handshake then
     return ""
   end
-  local stated = tonumber(exchange:header("content-length"))
   local limit = math.min(step.maxBodyBytes, relay.MAX_BODY_BYTES)
   if stated and stated > limit then
     return nil, 413
@@ -44,7 +48,8 @@ local function ask(exchange, step, body)
   }
   headers.remove_lookalikes(subrequest.headers, exchange.original.headers, step.names)
   templates.edit_headers(exchange, subrequest.headers, step.headers)
-  local answer = relay.ask(exchange, step.backend, subrequest, relay.MAX_BODY_BYTES)
+  local answer = relay.ask(exchange, step.backend, subrequest, relay.MAX_BODY_BYTES,
+    exchange:ms_left())
   return answer,
     not answer and #relay.message(step.backend, subrequest) - #body > relay.MAX_BODY_BYTES
 end
@@ -72,7 +77,17 @@ local function admit(exchange, step, answer)
   exchange:send_cookies(headers.only(answer.headers, "set-cookie"))
 end
 
+-- Only a rule can send `100 Continue`. A body that is known to be too large is not invited.
+local function invite_body(exchange, limit)
+  local is_invited = (exchange:header("expect") or ""):lower() == "100-continue"
+    and (tonumber(exchange:header("content-length")) or 0) <= limit
+  return is_invited and { pause = { ["txn.invites_body"] = 1 } } or nil
+end
+
 function external_auth.on_request(exchange, step)
+  if step.invites then
+    return invite_body(exchange, math.min(step.invites, relay.MAX_BODY_BYTES))
+  end
   local body, refusal = body_of(exchange, step)
   if not body then
     return { status = refusal }
@@ -80,6 +95,8 @@ function external_auth.on_request(exchange, step)
   local answer, is_too_large = ask(exchange, step, body)
   if is_too_large then
     return headers.too_large()
+  elseif not answer and exchange:ms_left() <= 0 then
+    return { status = 504 }
   elseif not answer or answer.status >= 500 then
     return { status = 500 }
   elseif answer.status >= 300 then

@@ -15,7 +15,8 @@ function isUsual({ silence, tunnel, deadline }: Timeouts): boolean {
 
 export const timeouts: Policy<Timeouts, keyof Timeouts | 'usual'> = {
   name: 'timeouts',
-  phase: 'transform',
+  // So that the time for asking an auth server counts.
+  phase: 'admit',
   features: ['timeouts', 'idleTimeout'],
   select(entries) {
     const [idle] = last(entries, 'idleTimeout');
