@@ -39,6 +39,23 @@ test.each([0.05, 0.2, 0.5, 0.8])(
   },
 );
 
+test.each([
+  [20, 2, 0.1, false],
+  [10, 4, 0.05, true],
+])(
+  'nor are %d quiet endpoints with %d requests a second that fail %d of them (retried: %s)',
+  (size, rate, share, isRetried) => {
+    const draws = fc.sample(fc.noBias(fc.nat(999)), { seed: 1, numRuns: 3600 * size * rate });
+    const { second } = watching(Array.from({ length: size }, (_, n) => String(n)));
+    const activity = () => {
+      const bad = draws.splice(-rate).filter((draw) => draw < share * 1000).length;
+      const retries = { failed: 2 * bad, retried: bad, redispatched: bad };
+      return { ...ok(rate), succeeded: rate - bad, failed: bad, ...(isRetried && retries) };
+    };
+    expect(Array.from({ length: 3600 }, () => second(activity)).flat()).toEqual([]);
+  },
+);
+
 test('one burst of failures ejects nothing, and a second one in a row does', () => {
   const { second } = watching(['a', 'b']);
   const burst = () => second((name) => (name === 'a' ? errors(50) : ok(50)));

@@ -143,6 +143,17 @@ test('other ways of being bad: mute over HTTP/2 or TLS, hung but for the probe, 
   );
 });
 
+test('a pod that fails after a 100 Continue has not succeeded', async () => {
+  const pods = await startPods(2);
+  let requests = 0;
+  pods[1]!.behaviour = () => (++requests % 4 === 0 ? {} : BROKEN);
+  const request = { method: 'POST', body: 'order', headers: { expect: '100-continue' } };
+  const { untilOut, traffic } = await serve(plane, 'expecting', pods, { request });
+  await untilOut(1);
+  traffic.stop();
+  expect(await weightless(plane, pods)).toEqual([pods[1]!.address]);
+});
+
 test('nothing is ejected where all pods fail alike, or one only holds long polls or WebSockets', async () => {
   const [broken, mute, polled, sockets, control] = await Promise.all(
     [3, 3, 2, 2, 2].map((size) => startPods(size)),

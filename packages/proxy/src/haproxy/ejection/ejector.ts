@@ -104,7 +104,10 @@ export class Ejector {
   /** Undefined for a backend that is not to be watched. With one endpoint, half is none. */
   #targetOf(backend: string): Target | undefined {
     const ids = this.#options.worker()?.holdings?.slots.idsOf(backend) ?? [];
-    const target = ids.map((id) => this.#options.targetOf(id)).find(Boolean);
+    // A slot for sessions has the distant endpoints too.
+    const [target] = ids
+      .flatMap((id) => this.#options.targetOf(id) ?? [])
+      .sort((a, b) => b.servers.byName.size - a.servers.byName.size);
     const hasSiblings = target && (target.servers.byName.size > 1 || target.near !== undefined);
     return hasSiblings && this.#options.isEnabled(target) ? target : undefined;
   }

@@ -13,41 +13,52 @@ const USER_AGENT = 'holdfast-probe';
 export interface ProbeTarget {
   /** The server's address and options, as program/servers.ts writes them. */
   readonly settings: string;
-  /** Nothing is sent to the endpoint of a TCP or TLS route. Connecting is enough. */
+  /** The endpoint of a TCP or TLS route is sent no request. Connecting is enough, with TLS if it has that. */
   readonly isStream: boolean;
 }
 
 /** Calls back at the endpoint's first reaction. A refusal of the handshake is one too. */
-function ask(socket: Socket, authority: string, settings: string, onReaction: () => void): void {
+function ask(
+  socket: Socket,
+  authority: string,
+  { settings, isStream }: ProbeTarget,
+  onReaction: () => void,
+): void {
   const http2 = /\bproto h2\b/.test(settings);
   const servername = /\bsni str\((.+?)\)/.exec(settings)?.[1];
-  const ALPNProtocols = [http2 ? 'h2' : 'http/1.1'];
+  const ALPNProtocols = isStream ? undefined : [http2 ? 'h2' : 'http/1.1'];
   const stream = settings.includes(' ssl ')
     ? connectTls({ socket, servername, ALPNProtocols, rejectUnauthorized: false })
     : socket;
   stream.on('error', onReaction).on('close', onReaction);
+  if (isStream)
+    return stream === socket ? onReaction() : void stream.on('secureConnect', onReaction);
   const host = servername ?? authority;
   if (!http2) {
     const headers = `Host: ${host}\r\nUser-Agent: ${USER_AGENT}\r\nConnection: close`;
     stream.on('data', onReaction).write(`OPTIONS / HTTP/1.1\r\n${headers}\r\n\r\n`);
     return;
   }
-  connectHttp2(`${stream === socket ? 'http' : 'https'}://${host}`, {
+  const headers = {
+    ':method': 'OPTIONS',
+    ':authority': host,
+    ':path': '/',
+    'user-agent': USER_AGENT,
+  };
+  // Not by `host`: a name such as `web.1` cannot be in a URL.
+  connectHttp2(`${stream === socket ? 'http' : 'https'}://${authority}`, {
     createConnection: () => stream,
   })
     .on('error', onReaction)
-    .request({ ':method': 'OPTIONS', ':path': '/', 'user-agent': USER_AGENT }, { endStream: true })
+    .request(headers, { endStream: true })
     .on('response', onReaction)
     .on('error', onReaction)
     .on('close', onReaction);
 }
 
 /** Whether the endpoint takes a connection and reacts to a request, in whatever way, in time. */
-export async function responds(
-  { settings, isStream }: ProbeTarget,
-  clock: Clock,
-): Promise<boolean> {
-  const [, family, host = '', port = ''] = /^ipv([46])@(\S+):(\d+)/.exec(settings) ?? [];
+export async function responds(target: ProbeTarget, clock: Clock): Promise<boolean> {
+  const [, family, host = '', port = ''] = /^ipv([46])@(\S+):(\d+)/.exec(target.settings) ?? [];
   const authority = `${family === '6' ? `[${host}]` : host}:${port}`;
   const socket = connect(Number(port), host);
   let reacted = false;
@@ -59,8 +70,7 @@ export async function responds(
     socket.on('error', () => resolve());
     socket.on('connect', () => {
       socket.on('error', onReaction);
-      if (isStream) onReaction();
-      else ask(socket, authority, settings, onReaction);
+      ask(socket, authority, target, onReaction);
     });
   });
   await atMost(DEADLINE_MS, ended, clock);

@@ -69,6 +69,9 @@ export interface Tally {
   readonly succeeded: number;
   /** Failed connects, resets, timeouts and 5xx. */
   readonly failed: number;
+  /** Those failures after which the request was sent again, and sent elsewhere. HAProxy may count one as both. */
+  readonly retried: number;
+  readonly redispatched: number;
   /** Requests whose client left. */
   readonly abandoned: number;
   readonly active: number;
@@ -79,6 +82,8 @@ export const NOTHING: Tally = {
   answered: 0,
   succeeded: 0,
   failed: 0,
+  retried: 0,
+  redispatched: 0,
   abandoned: 0,
   active: 0,
 };
@@ -89,6 +94,8 @@ function combine(a: Tally, b: Tally, operation: (a: number, b: number) => number
     answered: operation(a.answered, b.answered),
     succeeded: operation(a.succeeded, b.succeeded),
     failed: operation(a.failed, b.failed),
+    retried: operation(a.retried, b.retried),
+    redispatched: operation(a.redispatched, b.redispatched),
     abandoned: operation(a.abandoned, b.abandoned),
     active: operation(a.active, b.active),
   };
@@ -111,7 +118,8 @@ export function between(earlier: Reading, later: Reading, server: string): Tally
   const [before, after] = [earlier.tallies.get(server), later.tallies.get(server)];
   if (!before || !after || earlier.origin !== later.origin || after.attempts < before.attempts)
     return NOTHING;
-  return combine(after, before, (x, y) => Math.max(0, x - y));
+  const grown = combine(after, before, (x, y) => Math.max(0, x - y));
+  return { ...grown, failed: grown.failed - Math.min(grown.retried, grown.redispatched) };
 }
 
 function fromRow(cell: StatisticsRow): Tally {
@@ -119,14 +127,18 @@ function fromRow(cell: StatisticsRow): Tally {
     columns.reduce((total, column) => total + Number(cell(column)), 0);
   const attempts = count('stot');
   // An attempt that was made again, here or on a sibling, is in neither of the error counters.
-  const failed = count('hrsp_5xx', 'econ', 'eresp', 'wretr', 'wredis');
-  const active = count('scur');
+  const [retried, redispatched] = [count('wretr'), count('wredis')];
+  const failed = count('hrsp_5xx', 'econ', 'eresp') + retried + redispatched;
   // Of a stream HAProxy knows only whether it could connect.
   if (cell('mode') === 'tcp')
     return { ...NOTHING, attempts, answered: attempts, succeeded: attempts - failed, failed };
-  const succeeded = count('hrsp_1xx', 'hrsp_2xx', 'hrsp_3xx', 'hrsp_4xx', 'hrsp_other');
+  const sound = count('hrsp_2xx', 'hrsp_3xx', 'hrsp_4xx', 'hrsp_other');
+  // A 101 is an answer, but a 100 or a 103 comes on top of another ending.
+  const unended = attempts - sound - failed + Math.min(retried, redispatched);
+  const succeeded = sound + Math.max(0, Math.min(count('hrsp_1xx'), unended));
   const answered = succeeded + count('hrsp_5xx');
-  return { attempts, answered, succeeded, failed, abandoned: count('cli_abrt'), active };
+  const [abandoned, active] = [count('cli_abrt'), count('scur')];
+  return { attempts, answered, succeeded, failed, retried, redispatched, abandoned, active };
 }
 
 /** HAProxy steps through all its backends for each slot, though it writes only that slot's rows. */

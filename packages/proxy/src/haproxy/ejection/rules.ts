@@ -13,11 +13,11 @@ export const BUSY_TABLE_SECTION = section(`backend ${BUSY_TABLE} from base`, [
 export const NOTE_STREAM = `tcp-request content track-sc0 var(txn.backend) table ${BUSY_TABLE}`;
 
 /**
- * Notes a 5xx that the rule below may not see: HAProxy's own, or that of a sole endpoint. The backend
- * may have distant endpoints to turn to.
+ * Notes a failure that the rule below may not see: HAProxy's own 5xx, that of a sole endpoint, or the
+ * 499 of a client that gave up. The backend may have distant endpoints to turn to.
  */
 export const NOTE_FAILURE_LINES = fromVersion('2.9', [
-  `http-after-response set-map(${BUSY_MAP}) %[var(txn.backend)] %[status] if { status ge 500 } { srv_name -m found } !{ var(txn.backend),map_str(${BUSY_MAP}) -m found }`,
+  `http-after-response set-map(${BUSY_MAP}) %[var(txn.backend)] %[status] if { status ge 499 } { srv_name -m found } !{ var(txn.backend),map_str(${BUSY_MAP}) -m found }`,
 ]);
 
 /**

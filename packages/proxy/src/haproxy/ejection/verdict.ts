@@ -4,8 +4,8 @@ import { NOTHING, sum, type Tally } from './readings.ts';
 export const MIN_FAILURES = 5;
 /** Siblings that fail more often than this point to a cause that ejection cannot mend. */
 const MAX_SIBLING_FAILURE_SHARE = 0.2;
-/** Five standard deviations. Comparisons are made every second, so chance must almost never pass. */
-const MIN_CHI_SQUARED = 25;
+/** Chance reaches this less than once in a million. Comparisons are made every second. */
+const MIN_G = 30;
 /** Clients also leave long polls, so it takes this many, and no answer at all, to blame the endpoint. */
 const MIN_ABANDONED = 20;
 
@@ -24,9 +24,11 @@ export function soundSiblings(tallies: readonly Tally[]): Tally {
   return tallies.filter((tally) => !isFailing(tally)).reduce(sum, NOTHING);
 }
 
-/** Pearson's statistic for the two rows `a b` and `c d`. */
-function chiSquared(a: number, b: number, c: number, d: number): number {
-  return ((a + b + c + d) * (a * d - b * c) ** 2) / ((a + b) * (c + d) * (a + c) * (b + d));
+/** The G-test for the two rows `a b` and `c d`. Unlike chi-squared, it holds for a handful of failures. */
+function gStatistic(a: number, b: number, c: number, d: number): number {
+  const terms = (...counts: number[]): number =>
+    counts.reduce((total, count) => total + (count > 0 ? count * Math.log(count) : 0), 0);
+  return 2 * (terms(a, b, c, d, a + b + c + d) - terms(a + b, c + d, a + c, b + d));
 }
 
 /** Both tallies cover the same time. One failure is enough for an endpoint that is on probation. */
@@ -38,6 +40,6 @@ export function standsOut(own: Tally, siblings: Tally, onProbation: boolean): bo
   if (onProbation) return true;
   return (
     failures(own) >= MIN_FAILURES &&
-    chiSquared(failures(own), own.succeeded, failed, succeeded) >= MIN_CHI_SQUARED
+    gStatistic(failures(own), own.succeeded, failed, succeeded) >= MIN_G
   );
 }

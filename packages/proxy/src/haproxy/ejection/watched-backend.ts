@@ -8,7 +8,7 @@ import type { Enqueue } from '../queue.ts';
 import type { Target } from '../wanted/backends.ts';
 import { responds } from './probe.ts';
 import { isUneven, readTallies, type Reading } from './readings.ts';
-import { LAST_RESORT_REQUESTS, runTrial, TRIAL_REQUESTS } from './trial.ts';
+import { LAST_RESORT_REQUESTS, runTrial } from './trial.ts';
 import { Watch } from './watch.ts';
 
 const MAX_PROBED_AT_ONCE = 8;
@@ -149,7 +149,7 @@ export class WatchedBackend {
       const { attempts, succeeded, failed } = tally;
       if (isLastResort && succeeded > 0)
         this.#restore(server, 'it sometimes succeeds, and all the others are failing');
-      else if (failed > 0 || (succeeded === 0 && attempts >= TRIAL_REQUESTS))
+      else if (failed > 0 || (succeeded === 0 && attempts > 0))
         this.#watch.recordFailedTrial(
           server,
           Math.max(1, attempts - succeeded),
@@ -178,12 +178,12 @@ export class WatchedBackend {
     return { at: this.#around.clock.now(), origin, tallies };
   }
 
-  /** Near endpoints that all fail have no siblings to be judged by, until the distant ones get traffic. */
+  /** Only half of the endpoints in use can be out, so with more bad ones nearby the distant ones are needed. */
   #chooseDistance(): void {
     const now = this.#around.clock.now();
     const near = [...(this.#target.near?.byName.keys() ?? [])];
-    if (near.length > 0 && near.every((server) => this.#watch.isOutOrFailing(server)))
-      this.#useDistantUntil(now + DISTANT_MS);
+    const bad = near.filter((server) => this.#watch.isOutOrFailing(server));
+    if (2 * bad.length > near.length) this.#useDistantUntil(now + DISTANT_MS);
     else if (now >= (this.#distantUntil ?? Infinity)) this.#useDistantUntil(undefined);
   }
 

@@ -27,10 +27,11 @@ function openStream(
   lookup: HealthLookup,
   headers: OutgoingHttpHeaders,
 ): ClientHttp2Stream {
-  const origin = `${lookup.identity ? 'https' : 'http'}://${authorityOf(lookup)}`;
+  // The host is named apart, since a name such as `web.1` cannot be in a URL.
+  const origin = `${lookup.identity ? 'https' : 'http'}://endpoint`;
   return connectHttp2(origin, { createConnection: () => socket })
     .on('error', () => undefined)
-    .request({ 'user-agent': USER_AGENT, ...headers })
+    .request({ ':authority': authorityOf(lookup), 'user-agent': USER_AGENT, ...headers })
     .on('error', () => undefined);
 }
 
