@@ -16,12 +16,12 @@ export interface Certificate {
 export interface CertificateOptions {
   /** By default it signs itself. */
   readonly issuer?: Certificate;
-  readonly keyType?: 'ec' | 'rsa';
+  readonly keyType?: keyof typeof NEW_KEY;
   /** From now. A negative number makes one that has expired. */
   readonly days?: number;
 }
 
-const NEW_KEY = { ec: 'ec -pkeyopt ec_paramgen_curve:P-256', rsa: 'rsa:2048' };
+const NEW_KEY = { ec: 'ec -pkeyopt ec_paramgen_curve:P-256', rsa: 'rsa:2048', ed25519: 'ed25519' };
 
 function issue(name: string, extensions: string[], options: CertificateOptions): Certificate {
   const { issuer, keyType = 'ec', days = 30 } = options;

@@ -74,7 +74,8 @@ export function describeReading(installation: () => Installation) {
     });
     expect((await holdfastJson(['explain', 'secure.test', viewer])).notJudged).toHaveLength(1);
     await installation().api.apply(password);
-    const { notJudged } = await holdfastJson(['explain', 'secure.test', viewer]);
+    const byHeader = ['10.0.0.1', '--header=Host: Secure.test:80'];
+    const { notJudged } = await holdfastJson(['explain', ...byHeader, viewer]);
     await installation().api.delete(password);
     expect(notJudged).toContainEqual(
       expect.stringMatching(/^Ingress default\/secure: .*may be wrong/),

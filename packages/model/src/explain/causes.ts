@@ -20,7 +20,7 @@ import { some } from '../words.ts';
 import { claimOf, coversHost, type Claim } from './claims.ts';
 import { isTaken, type Journey, type Rule } from './journey.ts';
 import { describeHost, describeListener } from './matches.ts';
-import type { Request } from './request.ts';
+import { askedHost, type Request } from './request.ts';
 import { asksForPort } from './stream-routes.ts';
 
 /** The problems that keep a rule from a listener. After any other, the rule still takes its requests. */
@@ -63,8 +63,7 @@ class Inquiry {
     private readonly request: Request,
     journeys: readonly Journey[],
   ) {
-    const host = request.headers.find(([name]) => name === 'host')?.[1] ?? request.host;
-    this.#host = host.toLowerCase().replace(/\.?(?::\d*)?$/, '');
+    this.#host = askedHost(request);
     this.#path = journeys.find(({ path }) => path)?.path ?? request.target.replace(/\?.*/, '');
     const speaks = (protocol: string): boolean =>
       journeys.length > 0 && journeys.every(({ listener }) => listener?.protocol === protocol);

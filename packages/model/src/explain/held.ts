@@ -3,7 +3,7 @@ import { isError } from '../finding.ts';
 import { refOf } from '../survey/classes.ts';
 import type { Survey } from '../survey/survey.ts';
 import { claimOf } from './claims.ts';
-import type { Request } from './request.ts';
+import { askedHost, type Request } from './request.ts';
 
 const KINDS: readonly Kind[] = ['Ingress', 'HTTPRoute', 'GRPCRoute'];
 
@@ -21,7 +21,7 @@ function isWaiting({ translator }: Survey, ref: ObjectRef, fleet: FleetId): bool
 
 /** The routes that ask for a request, and need a Secret or a ConfigMap that cannot be read. */
 export function heldRoutes(survey: Survey, request: Request): ObjectRef[] {
-  const [host, path] = [request.host.toLowerCase(), request.target.replace(/\?.*/, '')];
+  const [host, path] = [askedHost(request), request.target.replace(/\?.*/, '')];
   return KINDS.flatMap((kind) =>
     survey.objects[kind]
       .filter((object) => claimOf(kind, object, host, path))

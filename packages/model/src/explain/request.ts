@@ -41,6 +41,12 @@ export function parseUrl(text: string): Url | undefined {
   return protocol === 'tcp:' ? { ...url, isTcp: true } : url;
 }
 
+/** The name that routes are matched against: that of the Host header, without a port or a last dot. */
+export function askedHost({ headers, host }: Request): string {
+  const written = headers.find(([name]) => name === 'host')?.[1] ?? host;
+  return written.toLowerCase().replace(/\.?(?::\d*)?$/, '');
+}
+
 export function parseHeader(text: string): Header | undefined {
   const [, name, value = ''] = /^([-!#$%&'*+.^_`|~\w]+):(.*)$/.exec(text) ?? [];
   return name === undefined ? undefined : [name.toLowerCase(), value.trim()];

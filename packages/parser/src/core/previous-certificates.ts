@@ -48,9 +48,10 @@ export function chooseCertificates(
 
   // Taking a Secret off a list acts at once. Only naming another in its place starts the wait.
   const namedBefore = [...previous.usable, ...previous.awaited];
-  if (!previous.standIns && awaited.every((ref) => includes(namedBefore, ref))) return choice;
+  const namesAnother = awaited.some((ref) => !includes(namedBefore, ref));
+  const served = namesAnother ? servedSecrets(previous) : (previous.standIns?.secrets ?? []);
   const until = previous.standIns?.until ?? read.now + GRACE.ms;
-  const old = servedSecrets(previous).filter((ref) => !includes(named, ref) && permitted(ref));
+  const old = served.filter((ref) => !includes(named, ref) && permitted(ref));
   // Reading a Secret keeps it fetched, usable or not, so that too must end at the deadline.
   const secrets = old.length > 0 && read.isBefore(until) ? old.filter(isUsable) : [];
   return secrets.length > 0 ? { ...choice, standIns: { secrets, until } } : choice;

@@ -57,12 +57,23 @@ function namesOf(
   return loaded ? loaded.dnsNames : [];
 }
 
+function unlistedHosts(ingress: Ingress): Set<HostPattern> {
+  const unlisted = new Set([...hostsOf(ingress), ...ingress.bareHosts]);
+  for (const host of ingress.tls.flatMap(({ hosts }) => hosts)) unlisted.delete(host);
+  return unlisted;
+}
+
+function unusableSecrets(read: Reader, { source: { namespace }, tls }: Ingress): SecretRef[] {
+  return [...new Set(tls.flatMap(({ secretName }) => secretName || []))]
+    .map((name) => ({ namespace, name }))
+    .filter((ref) => resolveCertificate(read, ref).refusal);
+}
+
 /** In an adopted class, a host that no block lists joins the first whose certificate covers it. */
 function blocksOf(read: Reader, fleet: FleetId, ingress: Ingress): readonly TlsBlock[] {
-  const { tls, bareHosts } = ingress;
+  const { tls } = ingress;
   if (!isAdopted(read, fleet)) return tls;
-  const unlisted = new Set([...hostsOf(ingress), ...bareHosts]);
-  for (const host of tls.flatMap(({ hosts }) => hosts)) unlisted.delete(host);
+  const unlisted = unlistedHosts(ingress);
   if (unlisted.size === 0) return tls;
   const byName = new Map<string, HostPattern[]>();
   for (const host of unlisted)
@@ -112,6 +123,13 @@ const offers = derive(
     });
     // The rank holds the time of creation, so an Ingress that is made anew inherits nothing.
     const before = previous?.fleet === fleet && previous.rank === rank ? previous.hosts : undefined;
+    const unlisted = before && isAdopted(read, fleet) ? unlistedHosts(ingress) : [];
+    // Until a Secret is issued, there is no telling which of the hosts that no block lists it will cover.
+    const undecided = [...unlisted].filter(
+      (host) => !named.has(host) && offeredSecret(previous, host),
+    );
+    const awaitedSecrets = undecided.length > 0 ? unusableSecrets(read, ingress) : [];
+    for (const host of undecided) named.set(host, awaitedSecrets);
     const hosts = read.all([...named], ([host, refs]) => {
       const choice = chooseCertificates(read, refs, before?.get(host));
       // A host has one certificate, so any that can be used ends the wait.
@@ -238,6 +256,10 @@ export function ingressTls({ tlsListener }: Dialect): ObjectTranslator {
       report(judge(read, fleetId, source, secret, block));
       for (const host of block.hosts) fleet.include(tlsListener, host);
     });
+    if (!isAdopted(read, fleetId) || ingress.tls.length === 0) return;
+    for (const host of unlistedHosts(ingress))
+      if (read.get(offers, objectKey(source))?.hosts.get(host)?.standIns)
+        fleet.include(tlsListener, host);
   });
 }
 

@@ -9,6 +9,7 @@ import {
   listenersOf,
   route,
 } from '../gateway/objects.ts';
+import { ADOPTED, adoptingCluster } from '../nginx/objects.ts';
 import type { Cluster, TestObject } from '../support/cluster.ts';
 import { certificatesFor, ingressCluster, reasonsOf } from '../support/ingress.ts';
 
@@ -83,6 +84,25 @@ describe('an Ingress that names a Secret which is not issued yet', () => {
   });
 });
 
+test('in an adopted class, a host that no block lists keeps its previous certificate too', () => {
+  const both = env.makeCertificate([HOST, 'blog.test']);
+  const secured = (secret: string) =>
+    env.ingress(
+      'shop',
+      [HOST, 'blog.test'].map((host) => ({ host, service: 'web' })),
+      { tls: { [HOST]: secret }, className: 'nginx' },
+    );
+  const cluster = at(0, adoptingCluster([env.tlsSecret('old', both), secured('old')]));
+  const presented = () =>
+    cluster.fleet(ADOPTED).config.table('listeners').get('443/blog.test')?.termination.certificates;
+  at(0, cluster.set(secured('new')));
+  expect(presented()).toEqual(['default/old']);
+  cluster.set(env.tlsSecret('new', both));
+  expect(presented()).toEqual(['default/new']);
+  at(HOUR, at(0, cluster.set(secured('newer'))));
+  expect(presented()).toBeUndefined();
+});
+
 const served = (cluster: Cluster) => [...cluster.fleet(EDGE).config.table('certificates').keys()];
 
 describe.each<[string, (listener: object) => TestObject]>([
@@ -124,6 +144,7 @@ describe.each<[string, (listener: object) => TestObject]>([
     const site = { name: 'site' };
     const cluster = from(naming(site, { name: 'old' }), naming(site, { name: 'new' }));
     expect(served(cluster).sort()).toEqual(['default/old', 'default/site']);
+    expect(served(cluster.set(renamed))).toEqual(['default/old']);
   });
 
   test('drops it at once when its ReferenceGrant is revoked', () => {

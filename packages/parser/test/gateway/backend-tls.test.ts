@@ -23,6 +23,17 @@ function policy(
 
 const backends = (cluster: Cluster) => [...cluster.fleet(EDGE).config.table('backends').values()];
 
+test.each([
+  ['verify nobody', () => ({ 'ca.crt': env.makeCa('Issuing', { issuer: env.makeCa() }).cert })],
+  ['revoked certificates', () => ({ 'ca.crt': env.makeCa().cert, 'ca.crl': 'a list' })],
+])('CAs that do not do what they seem to are reported: %s', (text, data) => {
+  const secure = policy('secure');
+  const cluster = clusterOf([edge(), shop, secure]);
+  expect(cluster.problems(secure)).toEqual([]);
+  cluster.set(env.object('ConfigMap', 'ca', { data: data() }));
+  expect(cluster.problems(secure)).toMatchObject([{ message: expect.stringContaining(text) }]);
+});
+
 test("a port's policy comes before the Service's, and the older before the newer", () => {
   const whole = policy('whole', { year: 2023 });
   const older = policy('older', { sectionName: 'http', year: 2024 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as env from '@holdfast/envtest';
-import { backend, certificate, https, removed, route, settings } from './entries.ts';
+import { authority, backend, certificate, https, removed, route, settings } from './entries.ts';
 import { FAST_TICKS, startDataPlane, type Fixture } from './fixture.ts';
 
 env.useCleanUp();
@@ -75,9 +75,12 @@ describe('without a reload', () => {
     expect((await presented('theirs.test')).subject.CN).toBe(SELF_SIGNED);
   });
 
-  test("an exact listener's RSA certificate wins over a wildcard's ECDSA one", async () => {
-    const wild = env.makeCertificate('*.zone.test');
-    const exact = env.makeCertificate('a.zone.test', { keyType: 'rsa' });
+  test.each([
+    ['rsa', 'ec'],
+    ['ed25519', 'rsa'],
+  ])("an exact listener's %s certificate wins over a wildcard's %s one", async (own, other) => {
+    const wild = env.makeCertificate('*.zone.test', { keyType: other });
+    const exact = env.makeCertificate('a.zone.test', { keyType: own });
     await proxy.apply(certificate('wild', wild), https('*.zone.test', ['wild']));
     await proxy.apply(certificate('exact', exact), https('a.zone.test', ['exact']));
     await expectPresented('a.zone.test', exact);
@@ -111,6 +114,26 @@ describe('without a reload', () => {
     await expectPresented('a.shared.test', shared);
     expect((await presented('b.shared.test')).subject.CN).toBe(SELF_SIGNED);
   });
+});
+
+test('keys whose fingerprints HAProxy does not show are not taken for drift', async () => {
+  const options = { keyType: 'ed25519' };
+  const validation = { authority: 'clients', mode: 'optional' };
+  const own = await startDataPlane(
+    [
+      authority('clients', env.makeCa('Edwards', options), env.makeCa()),
+      certificate('any', env.makeCertificate('any.test', options)),
+      https('**', ['any'], { clientValidation: validation }),
+      backend('web', [await env.startBackend('web')]),
+      route('**', 'web'),
+    ],
+    FAST_TICKS,
+  );
+  // Real drift shows when an audit has run.
+  await own.ask('clear map maps/slots.map');
+  await env.eventually(async () => (await own.count('drift_repairs')) > 0);
+  await env.consistently(async () => (await own.count('drift_repairs')) === 1, 1000);
+  expect(await own.count('reloads')).toBe(0);
 });
 
 describe('a bad certificate hurts only its hosts', () => {

@@ -13,7 +13,7 @@ test("a wildcard listener looks only at its own names among a certificate's thou
   let looks = 0;
   const filters = wildcards.map((hostname) => {
     const leaveUs = (filter: string) => (looks++, filter.endsWith(hostname.slice(1)));
-    const lines = filterLines(hostname, [pem], { leaveUs, withoutEcdsa: () => [] });
+    const lines = filterLines(hostname, [pem], { leaveUs, losingTo: () => [] });
     return lines.flatMap((line) => line.filters);
   });
   expect(filters[7]).toEqual(['*.c7.test', 'www.c7.test']);

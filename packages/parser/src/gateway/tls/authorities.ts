@@ -19,28 +19,62 @@ const CA_KEY = 'ca.crt';
 
 const referentKey = (ref: Referent): string => `${ref.kind}/${objectKey(ref)}`;
 
-const bundleOf = memo(referentKey, (read, ref: Referent): string | undefined => {
+interface Bundle {
+  readonly pem: string;
+  readonly hasRoot: boolean;
+  readonly hasRevocations: boolean;
+}
+
+const bundleOf = memo(referentKey, (read, ref: Referent): Bundle | undefined => {
   const secret = ref.kind === 'Secret' ? read.get(secrets, objectKey(ref)) : undefined;
   const configMap = ref.kind === 'ConfigMap' ? read.get(configMaps, objectKey(ref)) : undefined;
-  const text = secret ? secretText(secret, CA_KEY) : configMap?.data[CA_KEY];
-  const certificates = parseCertificates(text ?? '');
-  return certificates && toPem(certificates);
+  const textOf = (key: string): string =>
+    (secret ? secretText(secret, key) : configMap?.data[key]) ?? '';
+  const certificates = parseCertificates(textOf(CA_KEY));
+  return (
+    certificates && {
+      pem: toPem(certificates),
+      hasRoot: certificates.some(({ subject, issuer }) => subject === issuer),
+      hasRevocations: textOf('ca.crl') !== '',
+    }
+  );
 });
 
 /** Spares its callers the changes within a bundle. */
-const hasBundle = memo(referentKey, (read, ref: Referent) => bundleOf(read, ref) !== undefined);
+const traitsOf = memo(referentKey, (read, ref: Referent) => {
+  const bundle = bundleOf(read, ref);
+  return bundle && { hasRoot: bundle.hasRoot, hasRevocations: bundle.hasRevocations };
+});
 
 /** A digest, since sixteen names can be longer than an entry's key may be. */
 const authorityKey = (refs: readonly Referent[]): string =>
   hash('sha256', refs.map(referentKey).join(' '));
 
 function joinedBundle(read: Reader, refs: readonly Referent[]): string {
-  return read.all(refs, (ref) => bundleOf(read, ref) ?? '').join('');
+  return read.all(refs, (ref) => bundleOf(read, ref)?.pem ?? '').join('');
 }
 
 const fitsInOneEntry = memo(authorityKey, (read, refs: readonly Referent[]) =>
   authoritySchema.validate({ bundle: joinedBundle(read, refs) }),
 );
+
+/** Reports what keeps CAs that are in use from doing what they seem to. */
+function reportShortcomings(read: Reader, refs: readonly Referent[], field: Field): void {
+  if (refs.length > 0 && !refs.some((ref) => traitsOf(read, ref)?.hasRoot)) {
+    field.report(
+      'InvalidCACertificateRef',
+      'there is no root among these certificates, so they verify nobody',
+      `Add the self-signed CA that issued them to ${CA_KEY}.`,
+    );
+  }
+  for (const ref of refs.filter((one) => traitsOf(read, one)?.hasRevocations)) {
+    field.report(
+      'InvalidCACertificateRef',
+      `the ca.crl of ${ref.kind} ${quote(objectKey(ref))} is not read, so revoked certificates are accepted`,
+      'Change to a CA that has revoked nothing, and remove ca.crl.',
+    );
+  }
+}
 
 /** The references that yield CA certificates. The others are reported on `field`. */
 export function followAuthorities(
@@ -54,7 +88,7 @@ export function followAuthorities(
   const found = read.all([...refs.entries()], ([position, ref]) => {
     const { value, refusal } = follow(read, from, ref, expected);
     if (refusal) field.at(position).reportRefusal(refusal);
-    else if (hasBundle(read, value)) return [value];
+    else if (traitsOf(read, value)) return [value];
     else {
       field
         .at(position)
@@ -67,6 +101,7 @@ export function followAuthorities(
     return [];
   });
   const usable = found.flat();
+  reportShortcomings(read, usable, field);
   if (fitsInOneEntry(read, usable)) return usable;
   field.report(
     'InvalidCACertificateRef',

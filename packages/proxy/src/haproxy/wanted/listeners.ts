@@ -14,7 +14,13 @@ import { dependency, type Credentials } from './credentials.ts';
 import type { Need } from './deferrals.ts';
 import type { KeyPair, Pem } from './pem.ts';
 import { Ports } from './ports.ts';
-import { certificatesFor, filterLines, isEcdsa, wildcardOver } from './sni-filters.ts';
+import {
+  certificatesFor,
+  filterLines,
+  PREFERRED_KEY_TYPES,
+  preferredTo,
+  wildcardOver,
+} from './sni-filters.ts';
 
 /** One line of a crt-list. */
 export interface CrtLine {
@@ -41,8 +47,8 @@ export class Listeners {
   readonly #entries = new Map<string, TcpBasedListener>();
   readonly #tcp = new Map<string, Extract<TcpBasedListener, { protocol: 'tcp' }>>();
   readonly #linesOf = new Map<string, string[]>();
-  /** Exact hostnames, by the key that a listener for the wildcard over them would have. */
-  readonly #withoutEcdsa = new Groups();
+  /** Exact hostnames, by `losingKey`. */
+  readonly #losing = new Groups();
   readonly #dependencies = new Uses();
   readonly #stale = new Set<string>();
 
@@ -56,7 +62,7 @@ export class Listeners {
     if (before) {
       this.#revisit(before);
       this.connections.put(connectionKey(before), undefined);
-      this.#withoutEcdsa.delete(wildcardKey(before), before.hostname);
+      this.#noteLosing(before, []);
     }
     put(this.#entries, key, listener);
     put(this.#tcp, key, listener?.protocol === 'tcp' ? listener : undefined);
@@ -128,6 +134,15 @@ export class Listeners {
     }
   }
 
+  /** Records to which types of key, on a wildcard over it, a listener's own certificates would lose. */
+  #noteLosing({ port, hostname }: TcpBasedListener, keyTypes: readonly string[]): void {
+    for (const keyType of PREFERRED_KEY_TYPES) {
+      const key = losingKey(keyType, port, wildcardOver(hostname));
+      if (keyTypes.includes(keyType)) this.#losing.add(key, hostname);
+      else this.#losing.delete(key, hostname);
+    }
+  }
+
   #usable(termination: Termination | undefined): KeyPair[] {
     const keys = termination?.certificates ?? [];
     return keys.flatMap((key) => this.#credentials.certificates.get(key) ?? []);
@@ -174,16 +189,13 @@ export class Listeners {
 
     const { port, hostname } = listener;
     const certificates = this.#orDefault(presented);
-    if (hostname.startsWith('*') || certificatesFor(hostname, certificates).some(isEcdsa)) {
-      this.#withoutEcdsa.delete(wildcardKey(listener), hostname);
-    } else {
-      this.#withoutEcdsa.add(wildcardKey(listener), hostname);
-    }
+    if (!hostname.startsWith('*'))
+      this.#noteLosing(listener, preferredTo(certificatesFor(hostname, certificates)));
     const has = (pattern: string): boolean =>
       this.#entries.has(listenerKey({ port, hostname: pattern }));
     const lines = filterLines(hostname, certificates, {
       leaveUs: (filter) => patternsMatching(filter).find(has) === hostname,
-      withoutEcdsa: (wildcard) => this.#withoutEcdsa.of(listenerKey({ port, hostname: wildcard })),
+      losingTo: (keyType, wildcard) => this.#losing.of(losingKey(keyType, port, wildcard)),
     });
     const list = crtListPath(entranceOf(listener).name);
     const lineKeys = lines.map(({ pem, filters }) => {
@@ -220,6 +232,6 @@ function asDefaultOf(entrance: Entrance, certificate: KeyPair): Pem {
   return { ...certificate, path: defaultCertificatePath(entrance), refilled: true };
 }
 
-function wildcardKey({ port, hostname }: TcpBasedListener): string {
-  return listenerKey({ port, hostname: wildcardOver(hostname) });
+function losingKey(keyType: string, port: number, wildcard: string): string {
+  return `${keyType} ${listenerKey({ port, hostname: wildcard })}`;
 }

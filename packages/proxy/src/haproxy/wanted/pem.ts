@@ -10,6 +10,8 @@ export interface Pem {
   readonly text: string;
   /** The SHA-1 of each certificate that HAProxy shows when asked: the leaf, or every authority. */
   readonly fingerprints: string;
+  /** Those that are left out of `fingerprints`, since HAProxy shows none for their type of key. */
+  readonly unshown?: readonly string[];
   /** Set when the path is fixed and its content changes. Otherwise the path is a digest. */
   readonly refilled?: true;
 }
@@ -57,6 +59,21 @@ function fingerprint(certificate: X509Certificate): string {
   return certificate.fingerprint.replaceAll(':', '');
 }
 
+function isShown(certificate: X509Certificate): boolean {
+  try {
+    return ['rsa', 'ec', 'dsa'].includes(certificate.publicKey.asymmetricKeyType ?? '');
+  } catch {
+    // A key of a type that Node does not know.
+    return false;
+  }
+}
+
+function fingerprintsOf(all: readonly X509Certificate[]): Pick<Pem, 'fingerprints' | 'unshown'> {
+  const unshown = all.filter((one) => !isShown(one)).map(fingerprint);
+  const shown = all.map(fingerprint).filter((one) => !unshown.includes(one));
+  return { fingerprints: shown.sort().join(), ...(unshown.length > 0 && { unshown }) };
+}
+
 /** The certificate's alternative names of one type. Node quotes those that hold odd characters. */
 export function altNames(certificate: X509Certificate, type: 'DNS' | 'URI'): string[] {
   return (certificate.subjectAltName ?? '')
@@ -84,7 +101,7 @@ export function readKeyPair({ chain, privateKey }: Omit<Certificate, 'source'>):
     kind: 'cert',
     path: pemPath(digest(text)),
     text,
-    fingerprints: fingerprint(leaf),
+    ...fingerprintsOf([leaf]),
     keyType: key.asymmetricKeyType ?? '',
     names: new Set(names),
   };
@@ -93,6 +110,10 @@ export function readKeyPair({ chain, privateKey }: Omit<Certificate, 'source'>):
 export function readBundle({ bundle }: Authority): Pem {
   const distinct = new Map(readCertificates('bundle', bundle).map((ca) => [fingerprint(ca), ca]));
   const text = [...distinct.values()].join('');
-  const fingerprints = [...distinct.keys()].sort().join();
-  return { kind: 'ca-file', path: pemPath(digest(text)), text, fingerprints };
+  return {
+    kind: 'ca-file',
+    path: pemPath(digest(text)),
+    text,
+    ...fingerprintsOf([...distinct.values()]),
+  };
 }

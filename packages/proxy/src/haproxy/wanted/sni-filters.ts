@@ -11,8 +11,8 @@ const MAX_EXCEPTION_BYTES = 12_000;
 export interface Neighbours {
   /** Whether no more specific listener of the port takes this name or wildcard. */
   leaveUs(filter: string): boolean;
-  /** The exact listeners directly under a wildcard that have no ECDSA certificate. */
-  withoutEcdsa(wildcard: string): Iterable<string>;
+  /** The exact listeners directly under a wildcard whose own certificates would lose to this type of key. */
+  losingTo(keyType: string, wildcard: string): Iterable<string>;
 }
 
 export interface FilterLine {
@@ -24,8 +24,15 @@ export function wildcardOver(name: string): string {
   return name.replace(/^[^.]*/, '*');
 }
 
-export function isEcdsa({ keyType }: KeyPair): boolean {
-  return keyType === 'ec';
+/** HAProxy picks by the type of key first, in this order, and only then prefers an exact name to a wildcard. */
+export const PREFERRED_KEY_TYPES = ['ec', 'rsa'];
+
+/** The types of key that HAProxy prefers to each of these. */
+export function preferredTo(certificates: readonly KeyPair[]): string[] {
+  const best = PREFERRED_KEY_TYPES.findIndex((type) =>
+    certificates.some(({ keyType }) => keyType === type),
+  );
+  return best < 0 ? PREFERRED_KEY_TYPES : PREFERRED_KEY_TYPES.slice(0, best);
 }
 
 /** For each type of key, the first certificate that is valid for the name. Else simply the first. */
@@ -55,7 +62,7 @@ function filtersOf(hostname: string, certificates: readonly KeyPair[]): string[]
   return [wildcardOver(hostname), ...certified];
 }
 
-/** HAProxy prefers any ECDSA certificate, a wildcard's too, to the RSA one of the exact name. */
+/** The filters that keep a wildcard's line from these names. */
 function exceptions(names: readonly string[]): string[] {
   let bytes = 0;
   return names
@@ -74,16 +81,17 @@ export function filterLines(
   );
   const chosen = new Map(filters.map((filter) => [filter, certificatesFor(filter, certificates)]));
   const exact = filters.filter((filter) => !filter.startsWith('*'));
-  const ownWithoutEcdsa = exact.filter((name) => !chosen.get(name)?.some(isEcdsa));
 
   return certificates.flatMap((pem) => {
     const presented = (filter: string): boolean => chosen.get(filter)?.includes(pem) ?? false;
+    const losing = exact.filter((name) =>
+      preferredTo(chosen.get(name) ?? []).includes(pem.keyType),
+    );
     const lines = filters
       .filter((filter) => filter.startsWith('*') && presented(filter))
       .map((wildcard) => {
-        if (!isEcdsa(pem)) return [wildcard];
-        const own = ownWithoutEcdsa.filter((name) => wildcardOver(name) === wildcard);
-        return [wildcard, ...exceptions([...own, ...neighbours.withoutEcdsa(wildcard)])];
+        const own = losing.filter((name) => wildcardOver(name) === wildcard);
+        return [wildcard, ...exceptions([...own, ...neighbours.losingTo(pem.keyType, wildcard)])];
       });
     const names = exact.filter(presented);
     while (names.length > 0) lines.push(names.splice(0, NAMES_PER_LINE));
