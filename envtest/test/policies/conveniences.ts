@@ -1,6 +1,7 @@
 import { get } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
+import { createServer } from 'node:http';
 import * as env from '../../src/index.ts';
 import {
   basic,
@@ -68,6 +69,23 @@ export function describeConveniences() {
     }
     sorry.behaviour = { status: 404 };
     expect(await failing()).toMatchObject({ status: 500, body: '' });
+  });
+
+  test("an error page keeps its zero bytes and the answer's cookies, and yields to a route's own text", async () => {
+    const { address, port } = env.place({});
+    await env.listen(
+      createServer((_, response) => response.end('a\0b')),
+      address,
+      port,
+    );
+    const errorPages = { statuses: [503], backendRef: to('binary') };
+    await world.protect('paged', { errorPages }, env.serviceFor('binary', { address, port }));
+    world.web.behaviour = ({ host }) =>
+      host === 'paged.test' ? { status: 503, headers: { 'set-cookie': 'a=' } } : {};
+    const reply = await world.proxy.request('paged.test').finally(() => (world.web.behaviour = {}));
+    expect(reply).toMatchObject({ body: 'a\0b', headers: { 'set-cookie': ['a='] } });
+    await world.protect('paged', { errorPages, respond: { status: 503, body: 'Back soon' } });
+    expect((await world.proxy.request('paged.test')).body).toBe('Back soon');
   });
 
   test("a named rule's sessions outlast a rule that is put before it", async () => {

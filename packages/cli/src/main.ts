@@ -6,6 +6,9 @@ function exit(code: number): void {
   process.stderr.write('', () => process.stdout.write('', () => process.exit(code)));
 }
 
+// A log line that cannot be written, as on a full disk, is no reason to stop serving.
+process.stderr.on('error', () => undefined);
+
 const stop = new AbortController();
 for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort());
 // Unhandled rejections arrive here too.

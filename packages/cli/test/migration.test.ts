@@ -41,6 +41,26 @@ test.each([
   });
 });
 
+test('what ingress-nginx does for a whole Service port, or leaves out for an alias, is a difference', async () => {
+  const aliased = site('aliased', { 'server-alias': 'inner.test' }, { service: 'other' });
+  aliased.spec.tls = [{ hosts: ['aliased.test'] }];
+  const report = await check([
+    config(),
+    env.service('other'),
+    site('hashed', { 'upstream-hash-by': '$remote_addr' }),
+    site('plain'),
+    site(
+      'canary',
+      { canary: 'true', 'canary-weight': '5' },
+      { host: 'plain.test', service: 'other' },
+    ),
+    aliased,
+  ]);
+  const text = JSON.stringify(report.migration);
+  for (const detail of ['are not inherited', 'paths that it lists', 'does not cover'])
+    expect(text).toContain(detail);
+});
+
 test('a verdict follows from what the parser serves', async () => {
   const report = await check([
     config(),

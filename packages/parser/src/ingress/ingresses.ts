@@ -77,14 +77,14 @@ class SpecReader {
   readonly tls: TlsBlock[] = [];
   readonly #hosts = new Set<HostPattern>();
 
-  constructor(spec: Readonly<V1IngressSpec>) {
+  constructor(spec: Readonly<V1IngressSpec>, isAdopted = false) {
     for (const [position, { host: written, http }] of (spec.rules ?? []).entries()) {
       const host = written ? this.#host(written, `spec.rules[${position}].host`) : ANY_HOST;
       if (host === undefined) continue;
       if (host !== ANY_HOST) this.#hosts.add(host);
       for (const [index, item] of (http?.paths ?? []).entries()) {
         const section = ['rules[', position, '].http.paths[', index, ']'].join('');
-        const { match: path, flaw } = readPath(item.pathType, item.path);
+        const { match: path, flaw } = readPath(item, isAdopted);
         const problem = flaw && { ...flaw, field: `spec.${section}.${flaw.field}` };
         const backend = this.#backend(item.backend, section);
         if (!path) {
@@ -175,12 +175,15 @@ export const ingresses = resource(
     const { namespace = '', name } = metadata;
     const refusal = sizeRefusal(spec);
     const reduced = refusal && reducedSpecs(spec);
-    const reader = new SpecReader(reduced?.kept ?? spec);
+    const adoptedClass = options.adoptNginx?.className;
+    const className = classNameOf(object, adoptedClass);
+    const isAdopted = adoptedClass !== undefined && className === adoptedClass;
+    const reader = new SpecReader(reduced?.kept ?? spec, isAdopted);
     const { routes, tls, flaws } = reader;
     return {
       source: { kind: 'Ingress', namespace, name },
       rank: objectRank('Ingress', metadata),
-      className: classNameOf(object, options.adoptNginx?.className),
+      className,
       // Before the routes, so that comparing two versions finds an edited annotation at once.
       annotations: writtenAnnotations(metadata),
       routes: compact(routes),

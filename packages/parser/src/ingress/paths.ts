@@ -1,4 +1,5 @@
 import { comparablePath, normalisePath, type Match, type PathMatch } from '@holdfast/config';
+import type { V1HTTPIngressPath } from '@kubernetes/client-node';
 import type { Problem } from '../contract.ts';
 import { quote } from '../core/index.ts';
 
@@ -60,7 +61,11 @@ function placeOf(pathType: string, path: string): PathMatch | undefined {
   return toMatch(value.length < MAX_PATH_LENGTH ? pathType : 'ImplementationSpecific', value);
 }
 
-export function readPath(pathType = 'ImplementationSpecific', written = ''): ReadPath {
+/** In an adopted class, `ImplementationSpecific` means `Prefix`, as ingress-nginx has it. */
+export function readPath(
+  { pathType = 'ImplementationSpecific', path: written = '' }: Partial<V1HTTPIngressPath>,
+  isAdopted = false,
+): ReadPath {
   const path = percentEncode(written || '/');
   const value = normalise(path);
   const closed = (flaw: Flaw): ReadPath => ({ match: placeOf(pathType, path), flaw });
@@ -73,12 +78,13 @@ export function readPath(pathType = 'ImplementationSpecific', written = ''): Rea
     const message = `the path is longer than ${MAX_PATH_LENGTH} bytes`;
     return closed(invalid('path', message, 'Use a shorter prefix.'));
   }
-  const match = toMatch(pathType, value);
+  const isUnspecified = pathType === 'ImplementationSpecific';
+  const match = toMatch(isUnspecified && isAdopted ? 'Prefix' : pathType, value);
   if (!['Exact', 'Prefix', 'ImplementationSpecific'].includes(pathType)) {
     const fix = 'Use Exact, Prefix or ImplementationSpecific.';
     return { match, flaw: invalid('pathType', `${quote(pathType)} is not a path type`, fix) };
   }
-  if (match.type !== 'begins' || !REGEX_SYNTAX.test(value)) return { match };
+  if (!isUnspecified || !REGEX_SYNTAX.test(value)) return { match };
   const flaw: Flaw = {
     severity: 'warning',
     reason: 'LiteralPath',

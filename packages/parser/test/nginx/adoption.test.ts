@@ -25,6 +25,41 @@ test("a class of our own has none of the adopted one's defaults", () => {
   expect(routeFor(cluster)).not.toHaveProperty('policies');
 });
 
+test('ImplementationSpecific takes whole segments, as in ingress-nginx', () => {
+  const rule = { path: '/api', pathType: 'ImplementationSpecific', className: 'nginx' } as const;
+  const cluster = adoptingCluster([nginxConfig({}), adopted(), annotated('api', {}, rule)]);
+  const taker = (path) => routeFor(cluster, `shop.test${path}`, ADOPTED)?.source.name;
+  expect(['/api', '/api/a', '/apikeys'].map(taker)).toEqual(['api', 'api', 'shop']);
+});
+
+test('on a regex host, the pattern of a neighbour without use-regex is a regex too', () => {
+  const admin = annotated('admin', {}, { path: '/(admin|internal)', className: 'nginx' });
+  const cluster = adoptingCluster([nginxConfig({}), adopted({ 'use-regex': 'true' }), admin]);
+  expect(routeFor(cluster, 'shop.test/admin', ADOPTED)?.source.name).toBe('admin');
+});
+
+test('a default backend beside a rule with no host serves only the hosts that its Ingress names', () => {
+  const rules = [{ host: 'own.test', path: '/a' }, { path: '/b' }];
+  const mixed = env.ingress(
+    'mixed',
+    rules.map((rule) => ({ ...rule, service: 'web' })),
+    { className: 'nginx' },
+  );
+  mixed.spec.defaultBackend = { service: { name: 'web', port: { number: 80 } } };
+  const cluster = adoptingCluster([nginxConfig({}), mixed]);
+  const section = (url) => routeFor(cluster, url, ADOPTED)?.source.section;
+  expect(section('own.test/other')).toBe('defaultBackend');
+  expect(section('unknown.test/other')).not.toBe('defaultBackend');
+});
+
+test('ssl-passthrough does not make requests that the proxy reads use TLS', () => {
+  const cluster = adoptingCluster([nginxConfig({}), adopted({ 'ssl-passthrough': 'true' })]);
+  const backends = [...cluster.fleet(ADOPTED).config.table('backends').values()];
+  expect(backends.filter(({ protocol }) => protocol === 'http1').map(({ tls }) => tls)).toEqual([
+    undefined,
+  ]);
+});
+
 test('an annotation replaces a global list, but not block-cidrs', () => {
   const data = { 'whitelist-source-range': '10.0.0.0/8', 'block-cidrs': '10.1.0.0/16' };
   expect(policiesOf(data)?.access).toEqual({ allow: ['10.0.0.0/8'], deny: ['10.1.0.0/16'] });

@@ -170,7 +170,11 @@ export class SavedConfig {
     const journal = this.#journal;
     if (!journal || !this.#unsynced) return;
     this.#unsynced = false;
-    await journal.sync().catch((error: unknown) => this.#writeFailed(error));
+    await journal.sync().catch(async (error: unknown) => {
+      // A compaction that is under way needs the backlog, and replaces the file that failed.
+      await this.#writing;
+      if (this.#journal === journal) this.#writeFailed(error);
+    });
   }
 
   #writeFailed(error: unknown): void {

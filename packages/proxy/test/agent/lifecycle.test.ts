@@ -2,6 +2,7 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import {
   eventually,
   freePort,
+  inRepository,
   openWebSocket,
   request,
   runHoldfast,
@@ -41,6 +42,20 @@ test('never loads the Kubernetes client', async () => {
 
   expect(loaded).toContain('packages/proxy/src/agent.ts');
   expect(loaded.filter((name) => /client-node|packages\/kube\//.test(name))).toEqual([]);
+});
+
+test('goes on when its log cannot be written', async () => {
+  const program = `${scratchDirectory('full')}/holdfast.mjs`;
+  const lines = [
+    "import { closeSync, openSync } from 'node:fs';",
+    "closeSync(2), openSync('/dev/full', 'w');",
+    `await import('${inRepository('dist/holdfast.js')}');`,
+  ];
+  await writeFile(program, lines.join('\n'));
+  const proxy = await startProxy({ program });
+  await configure(proxy, responding('a.test', 201));
+  expect((await proxy.request('a.test')).status).toBe(201);
+  expect(proxy.log).toBe('');
 });
 
 test('an empty host listens on IPv4 and IPv6', async () => {

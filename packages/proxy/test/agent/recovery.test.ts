@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { constants, copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import {
   eventually,
   inRepository,
@@ -35,6 +35,9 @@ test('a killed agent drops no connection, and adopts its HAProxy when it returns
   expect((await proxy.request('a.test')).status).toBe(200);
   await proxy.restart();
   await proxy.until('/readyz');
+  // The access log's filter shares this descriptor, and would end on a write that does not wait.
+  const [, flags] = /^flags:\s*(\d+)/m.exec(await readFile(`/proc/${proxy.pid}/fdinfo/1`, 'utf8'));
+  expect(parseInt(flags, 8) & constants.O_NONBLOCK).toBe(0);
 
   expect((await manager.state()).hash).toBe(manager.config.hash);
   expect((await manager.snapshot()).status).toBe(403);

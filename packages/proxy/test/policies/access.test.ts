@@ -43,6 +43,12 @@ describe('address ranges', () => {
     expect(await site.status('/', from(client))).toBe(status);
   });
 
+  test("a trusted proxy's wss counts as HTTPS", async () => {
+    await site.serve({ httpsRedirect: { status: 308 } });
+    const over = (scheme) => site.status('/', { headers: { 'x-forwarded-proto': scheme } });
+    expect([await over('wss'), await over('ws')]).toEqual([200, 308]);
+  });
+
   test('a peer that is not trusted cannot name another', async () => {
     await site.serve({ access: { allow: ['192.0.2.0/24'] } });
     expect(await site.status('/', { address: '::1', ...from('192.0.2.1') })).toBe(403);
@@ -156,6 +162,17 @@ describe('forward auth', () => {
     });
   });
 
+  test("an auth server's cookies are not rewritten as the backend's are", async () => {
+    const responseRewrites = { cookiePath: { from: '/', to: ['/app/'] } };
+    await site.serve({ access: { forwardAuth: check }, responseRewrites });
+    site.helper.behaviour = { headers: { 'set-cookie': 'auth=1; Path=/' } };
+    site.app.behaviour = { headers: { 'set-cookie': 'app=1; Path=/' } };
+    expect((await site.get()).headers['set-cookie']).toEqual([
+      'app=1; Path=/app/',
+      'auth=1; Path=/',
+    ]);
+  });
+
   test('with satisfy any, one check is enough, but never against deny or to forge a name', async () => {
     const access: Access = {
       allow: ['192.0.2.0/24'],
@@ -174,6 +191,8 @@ describe('forward auth', () => {
     expect((await site.get('/', login('a', 'b'))).headers['www-authenticate']).toBe(
       'Basic realm="a\\"b"',
     );
+    site.helper.behaviour = { status: 401, headers: { 'www-authenticate': 'Bearer' } };
+    expect((await site.get()).headers['www-authenticate']).toMatch(/^Bearer, Basic realm/);
     await site.serve({ access });
     expect([await site.status(), await site.status('/', from('192.0.2.1'))]).toEqual([403, 401]);
   });

@@ -330,3 +330,17 @@ describe('error pages', () => {
     }
   });
 });
+
+test('a mirror gets no body that is over the limit, and a kept path as it was sent', async () => {
+  const mirrors = [{ backend: 'helper', fraction: 1 }];
+  await site.serve({ mirrors, maxBodyBytes: 10, keepPath: true });
+  const socket = await env.connect(site.target('http://shop.test/'));
+  socket.write('POST /over HTTP/1.1\r\nHost: shop.test\r\nTransfer-Encoding: chunked\r\n\r\n');
+  // Within the time that a mirror waits for a body, and too late to be judged with the headers.
+  setTimeout(() => socket.write('b\r\n12345678901\r\n0\r\n\r\n'), 5);
+  expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 413/);
+  socket.destroy();
+  await site.get('/a//b');
+  await env.eventually(() => site.helper.requests.length > 0);
+  expect(site.helper.requests.map(({ path }) => path)).toEqual(['/a//b']);
+});

@@ -49,11 +49,7 @@ export function ruleBackend(scope: Scope, service: BackendRef, overHttps: boolea
   // ingress-nginx does not read `appProtocol`.
   const name = values['backend-protocol'] ?? (adoption && 'HTTP');
   const protocol = name ? (name.startsWith('GRPC') ? 'http2' : 'http1') : service.protocol;
-  const secure =
-    name === 'HTTPS' ||
-    name === 'GRPCS' ||
-    (name === 'AUTO_HTTP' && overHttps) ||
-    values['ssl-passthrough'] === true;
+  const secure = name === 'HTTPS' || name === 'GRPCS' || (name === 'AUTO_HTTP' && overHttps);
   return includeBackend(scope.fleet, {
     ref: { ...service, protocol },
     tls: secure ? backendTls(scope) : undefined,

@@ -74,7 +74,7 @@ export function matching(values: Values, route: IngressRoute, regexHost: boolean
   const fault = regexFault(regex) ?? (value === regex ? undefined : regexFault(value));
   if (fault && own) return broken(route, fault);
   // A neighbour's path that is no regex stays the text that it was, normalised as requests are.
-  const isText = !own && !flaw && !/[.+{]|\/$/.test(regex);
+  const isText = !own && !flaw && !/[.+{*()[|^$\\]|\/$/.test(writtenPath(route));
   if (fault || isText) {
     const texts = plain.matches.flatMap((each) => ('value' in each.path ? each.path.value : []));
     return { ...plain, matches: regexMatches(...texts.map(beginning)) };

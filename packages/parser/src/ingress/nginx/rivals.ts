@@ -42,7 +42,7 @@ export function asText(values: Values, route: IngressRoute): TextPath | undefine
   const [, text, segment] = TEXT_REGEX.exec(writtenPath(route)) ?? [];
   if (!text) return undefined;
   const type = segment ? 'Prefix' : 'ImplementationSpecific';
-  const { match, flaw } = readPath(type, text.replaceAll('\\', ''));
+  const { match, flaw } = readPath({ pathType: type, path: text.replaceAll('\\', '') });
   return flaw || !match || match.type === 'fallback' || match.type === 'regex' ? undefined : match;
 }
 

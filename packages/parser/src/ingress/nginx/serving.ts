@@ -63,7 +63,7 @@ function destinationOf(scope: Scope): Destination {
   if (route.section === UNMATCHED)
     return { answer: { type: 'respond', status: 404 }, problems: [] };
 
-  // In these cases `ruleBackend` does not go by the port's appProtocol.
+  // In these cases the port's appProtocol is no sign of a mistake.
   const protocolIsSet = !!(values['backend-protocol'] ?? values['ssl-passthrough']);
   const options = { protocolIsSet, isAdopted: scope.adoption !== undefined };
   const { backend, problem } = resolveBackend(read, facts.namespace, route, options);

@@ -1,10 +1,10 @@
 // HAProxy's counters cannot tell a mute endpoint from one that holds long polls, so the agent asks
 // the endpoint itself. It sends `OPTIONS /`, since many servers answer `OPTIONS *` without running
 // the application. Nothing of the answer is used but that it came, so no certificate is checked.
-import { connect as connectHttp2 } from 'node:http2';
 import { connect, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { atMost, type Clock } from '../../system.ts';
+import { http2Over } from '../lookups/dial.ts';
 
 /** Long enough for a lost SYN to be sent again. */
 const DEADLINE_MS = 1_500;
@@ -45,10 +45,7 @@ function ask(
     ':path': '/',
     'user-agent': USER_AGENT,
   };
-  // Not by `host`: a name such as `web.1` cannot be in a URL.
-  connectHttp2(`${stream === socket ? 'http' : 'https'}://${authority}`, {
-    createConnection: () => stream,
-  })
+  http2Over(stream)
     .on('error', onReaction)
     .request(headers, { endStream: true })
     .on('response', onReaction)

@@ -4,9 +4,11 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
 import { isIP } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectionOptions } from 'node:tls';
 import { hostAndPort, serverOf, type Endpoint, type Reach } from '@holdfast/config';
-import { addressesOf, usableAddresses } from '../lookups/dns.ts';
+import { usableAddresses } from '../lookups/dns.ts';
+import { lookUp } from './name-lookups.ts';
 
 const TIMEOUT_MS = 5_000;
 const MAX_RESPONSE_BYTES = 256 * 1024;
@@ -14,7 +16,9 @@ const MAX_RESPONSE_BYTES = 256 * 1024;
 const USER_AGENT = 'holdfast';
 
 async function resolved({ host, port }: Endpoint): Promise<Endpoint[]> {
-  const addresses = usableAddresses(await addressesOf(host));
+  const answer = await Promise.race([lookUp(host), sleep(TIMEOUT_MS, undefined, { ref: false })]);
+  if (!answer) throw new Error(`looking up ${host} takes too long`);
+  const addresses = usableAddresses(answer);
   if (addresses === 'local') throw new Error(`${host} is a loopback or link-local address`);
   return addresses.map((address) => ({ host: address, port }));
 }
@@ -63,7 +67,10 @@ async function send(
   // An error after the headers also ends the body, which is where it is seen.
   request.on('error', () => undefined).end(body);
   try {
-    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    // After a 101, the request itself neither answers nor heeds its signal.
+    const [response] = (await once(request, 'response', { signal: options.signal })) as [
+      IncomingMessage,
+    ];
     return response;
   } catch (error) {
     if (others.length === 0 || (error as NodeJS.ErrnoException).syscall !== 'connect') throw error;

@@ -1,8 +1,9 @@
 // Connects to an endpoint as HAProxy does: a PROXY header first if the backend takes one, and then TLS.
 import { once } from 'node:events';
+import { connect as connectHttp2, type ClientHttp2Session } from 'node:http2';
 import { connect, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
-import { connect as connectTls, createSecureContext, type TLSSocket } from 'node:tls';
+import { connect as connectTls, createSecureContext, TLSSocket } from 'node:tls';
 import { onceEach } from '../wanted/collections.ts';
 import { SYSTEM_AUTHORITIES, type Pem } from '../wanted/pem.ts';
 import type { Identity, Target } from '../wanted/open-lookups.ts';
@@ -65,6 +66,17 @@ export async function dialTls(
   });
   await once(endedBy(signal, socket), 'secureConnect', { signal });
   return socket;
+}
+
+/** An HTTP/2 session on an open socket. Each request names its own `:authority`. */
+export function http2Over(socket: Socket): ClientHttp2Session {
+  // Not the real host, since a name such as `web.1` cannot be in a URL.
+  const origin = `${socket instanceof TLSSocket ? 'https' : 'http'}://endpoint`;
+  // The error of a pushed stream would have no listener, and end the agent.
+  const options = { createConnection: () => socket, settings: { enablePush: false } };
+  return connectHttp2(origin, options).on('stream', (pushed) =>
+    pushed.on('error', () => undefined),
+  );
 }
 
 /** The signal destroys the socket, also after it has connected. `alpn` is offered if there is TLS. */

@@ -1,17 +1,13 @@
 // Active health checks. HAProxy's own are fixed in its config, so each edit of one would reload it.
 import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
-import {
-  connect as connectHttp2,
-  type ClientHttp2Stream,
-  type OutgoingHttpHeaders,
-} from 'node:http2';
+import { type ClientHttp2Stream, type OutgoingHttpHeaders } from 'node:http2';
 import { isIPv6, type Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import type { Answers, HealthLookup, OpenLookup } from '../wanted/open-lookups.ts';
 import { nativeCheck } from '../wanted/servers.ts';
-import { dial } from './dial.ts';
+import { dial, http2Over } from './dial.ts';
 
 const USER_AGENT = 'holdfast-health-check';
 
@@ -27,9 +23,7 @@ function openStream(
   lookup: HealthLookup,
   headers: OutgoingHttpHeaders,
 ): ClientHttp2Stream {
-  // The host is named apart, since a name such as `web.1` cannot be in a URL.
-  const origin = `${lookup.identity ? 'https' : 'http'}://endpoint`;
-  return connectHttp2(origin, { createConnection: () => socket })
+  return http2Over(socket)
     .on('error', () => undefined)
     .request({ ':authority': authorityOf(lookup), 'user-agent': USER_AGENT, ...headers })
     .on('error', () => undefined);

@@ -111,8 +111,10 @@ function Exchange:parameter(name)
 end
 
 -- Has the response carry the `value` of each item as a Set-Cookie, whoever makes that response.
-function Exchange:send_cookies(items)
+-- Unless `keeps_caching`, no cache may then store it.
+function Exchange:send_cookies(items, keeps_caching)
   for _, item in ipairs(items) do
+    self.is_private = self.is_private or not keeps_caching
     self.cookies = self.cookies or {}
     table.insert(self.cookies, item.value)
   end
@@ -144,9 +146,8 @@ function Exchange:answer(reply, status)
   for _, header in ipairs(reply.headers or {}) do
     response:add_header(header.name, header.value)
   end
-  if reply.body then
-    response:set_body(reply.body)
-  end
+  -- Not `set_body`, which ends the body at its first zero byte.
+  response.body = reply.body or ""
   self.txn:done(response)
 end
 

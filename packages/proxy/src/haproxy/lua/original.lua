@@ -23,6 +23,9 @@ local function client_port(exchange, scheme)
   return scheme == exchange.scheme and tonumber(exchange.port) or DEFAULT_PORTS[scheme]
 end
 
+-- Some proxies name a WebSocket's scheme.
+local SCHEMES = { http = "http", https = "https", ws = "http", wss = "https" }
+
 function Original.of(exchange)
   local txn = exchange.txn
   local original = setmetatable({
@@ -37,8 +40,8 @@ function Original.of(exchange)
   original.authority = original:header("host")
   original.host = original.authority:lower():gsub(":%d*$", ""):gsub("%.$", "")
   -- The frontend has replaced this header unless a trusted proxy sent it.
-  local told = (original:header("x-forwarded-proto") or ""):lower():match("^.*%f[%a](https?)$")
-  original.scheme = told or exchange.scheme
+  local told = (original:header("x-forwarded-proto") or ""):lower():match("^.*%f[%a](%a+)$")
+  original.scheme = SCHEMES[told] or exchange.scheme
   original.port = client_port(exchange, original.scheme)
   return original
 end

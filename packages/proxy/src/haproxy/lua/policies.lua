@@ -39,7 +39,7 @@ local function add_cookies(exchange, response)
     response:add("set-cookie", cookie)
   end
   -- They are one user's credentials, and the backend may have let caches share its response.
-  if exchange.cookies then
+  if exchange.is_private then
     response:set("cache-control", "no-store")
     response:remove("cdn-cache-control")
     response:remove("surrogate-control")

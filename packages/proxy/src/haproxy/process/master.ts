@@ -17,7 +17,7 @@ import {
 } from '../names.ts';
 import { ALLOCATOR_SETTINGS } from './allocators.ts';
 import { LOAD_DEADLINE_MS, poll, waitUntil } from './polling.ts';
-import { openAccessLog, openPipe } from './outputs.ts';
+import { keepStdoutBlocking, openAccessLog, openPipe } from './outputs.ts';
 import { alertsIn, ProcessLog } from './process-log.ts';
 import { Processes, signal, type Process } from './processes.ts';
 import { askOnce, dial, ignoreReset, RuntimeSocket, Silence } from './runtime-socket.ts';
@@ -70,6 +70,7 @@ export class Master {
     this.workerSocket = join(directory, WORKER_SOCKET);
     this.log = new ProcessLog(join(directory, LOG_FILE), logger);
     this.#processes = new Processes(directory, MASTER_BIND);
+    keepStdoutBlocking();
     if (Buffer.byteLength(this.#masterSocket) > MAX_SOCKET_PATH_BYTES) {
       throw new Error(
         `${this.#masterSocket} is longer than a socket's path may be (${MAX_SOCKET_PATH_BYTES} bytes): choose a shorter state directory`,

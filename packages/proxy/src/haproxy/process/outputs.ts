@@ -21,6 +21,15 @@ export async function openAccessLog(): Promise<Writable> {
   return filter.stdin;
 }
 
+/**
+ * Node makes a pipe non-blocking, for every process that shares it. The filter of an HAProxy that
+ * an earlier agent started would then end as soon as the pipe is full.
+ */
+export function keepStdoutBlocking(): void {
+  const { _handle: handle } = process.stdout as { _handle?: { setBlocking(on: boolean): void } };
+  handle?.setBlocking(true);
+}
+
 /** Makes a named pipe if there is none. It is opened both ways, so that neither end waits for the other. */
 export async function openPipe(path: string): Promise<number> {
   if (!existsSync(path)) {

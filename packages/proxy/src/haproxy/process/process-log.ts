@@ -1,4 +1,6 @@
-import { open, readFile, stat, truncate, type FileHandle } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open, stat, truncate, type FileHandle } from 'node:fs/promises';
+import { text as readText } from 'node:stream/consumers';
 import type { Logger } from '@holdfast/telemetry';
 
 const MESSAGE = /^\[(ALERT|WARNING)\] +\(\d+\) : (.*)$/gm;
@@ -9,6 +11,8 @@ const ROUTINE =
 const CLIENT_LEFT = /: yield not allowed\.$/;
 /** Clients can cause a message with each request, so this many different ones are logged at a time. */
 const MAX_MESSAGES = 20;
+/** Of a file that has grown while no agent ran, only the end is read. */
+const MAX_READ_BYTES = 4 * 2 ** 20;
 
 interface Message {
   readonly level: string;
@@ -66,8 +70,14 @@ export class ProcessLog {
       () => 0,
     );
     if (size === 0) return '';
-    const content = await readFile(this.#path, 'utf8');
-    await truncate(this.#path);
-    return content;
+    try {
+      const start = Math.max(0, size - MAX_READ_BYTES);
+      const content = await readText(createReadStream(this.#path, { start, end: size }));
+      await truncate(this.#path);
+      return content;
+    } catch (error) {
+      this.#logger.warn("Cannot read HAProxy's messages", { error });
+      return '';
+    }
   }
 }

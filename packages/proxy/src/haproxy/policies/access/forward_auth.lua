@@ -22,9 +22,10 @@ local function keep(exchange, check, answer)
   exchange.auth_headers = exchange.auth_headers or {}
   exchange.auth_headers[check] = answer.headers
   exchange.auth_answer = answer.headers
+  exchange:send_cookies(headers.only(answer.headers, "set-cookie"), true)
 end
 
-function forward_auth.answered(exchange, check, name)
+local function answered(exchange, check, name)
   local kept = exchange.auth_headers and exchange.auth_headers[check]
   return kept and kept:values(name) or {}
 end
@@ -49,7 +50,7 @@ function forward_auth.copy_headers(exchange, check)
   local request = headers.of_request(exchange.txn)
   headers.remove_lookalikes(request, exchange.original.headers, check.copyHeaders)
   for _, name in ipairs(check.copyHeaders) do
-    headers.replace(request, name, forward_auth.answered(exchange, check, name))
+    headers.replace(request, name, answered(exchange, check, name))
   end
 end
 

@@ -2,6 +2,7 @@
 local addresses = require("addresses")
 local basic_auth = require("policies.access.basic_auth")
 local forward_auth = require("policies.access.forward_auth")
+local headers = require("headers")
 
 local access = {}
 
@@ -16,6 +17,16 @@ local CHECKS = {
   { field = "forwardAuth", refusal = forward_auth.refusal },
 }
 
+-- A challenge tells the client how to get in, which a 403 does not. It gets each that there is.
+local function joined(earlier, later)
+  if earlier.status == 401 and later.status == 401 then
+    for _, header in ipairs(earlier.headers or {}) do
+      headers.of_reply(later):add(header.name, header.value)
+    end
+  end
+  return later.status == 403 and earlier or later
+end
+
 local function refusal_of(exchange, step)
   local kept
   for _, check in ipairs(CHECKS) do
@@ -24,8 +35,7 @@ local function refusal_of(exchange, step)
       if step.any and not refusal or refusal and not step.any then
         return refusal
       end
-      -- A challenge tells the client how to get in, which a 403 does not.
-      kept = refusal and refusal.status == 403 and kept or refusal
+      kept = kept and refusal and joined(kept, refusal) or refusal
     end
   end
   return kept
@@ -48,12 +58,6 @@ function access.on_request(exchange, step)
     forward_auth.copy_headers(exchange, step.forwardAuth)
   end
   return refusal
-end
-
-function access.on_response(exchange, step, response)
-  for _, cookie in ipairs(forward_auth.answered(exchange, step.forwardAuth, "set-cookie")) do
-    response:add("set-cookie", cookie)
-  end
 end
 
 return access

@@ -10,6 +10,12 @@ local PASS_HEADERS = constants.list("PASS_HEADERS")
 
 -- Without these a browser would never ask for the password, nor a client know when to come back.
 local KEPT_HEADERS = { "www-authenticate", "retry-after" }
+-- An answer that keeps its status also keeps what belongs to that.
+local KEPT_WITH_STATUS = { "allow", "content-range", "set-cookie", table.unpack(KEPT_HEADERS) }
+
+local function kept_by(step)
+  return step.keepsStatus and KEPT_WITH_STATUS or KEPT_HEADERS
+end
 
 local function page_for(exchange, step, reply, passes)
   exchange.status = reply.status
@@ -30,7 +36,7 @@ local function page_for(exchange, step, reply, passes)
     page.status = reply.status
     page.headers:set("cache-control", "no-store")
   end
-  for _, name in ipairs(KEPT_HEADERS) do
+  for _, name in ipairs(kept_by(step)) do
     for _, value in ipairs(headers.of_reply(reply):values(name)) do
       page.headers:add(name, value)
     end
@@ -46,7 +52,8 @@ function error_pages.on_request(exchange, step)
     passes[name] = exchange:header(name)
   end
   function exchange.replace_reply(reply)
-    return statuses[tostring(reply.status)] and page_for(exchange, step, reply, passes)
+    return statuses[tostring(reply.status)] and not reply.is_page
+      and page_for(exchange, step, reply, passes)
   end
   -- No rule can replace HAProxy's own 502, 503 or 504. After a detour, they are a backend's.
   if (statuses["502"] or statuses["503"] or statuses["504"]) and not exchange:header("upgrade") then
@@ -57,7 +64,7 @@ end
 -- Turns a backend's response into a reply, which is then replaced as any other is.
 function error_pages.on_response(exchange, step, response)
   return step.statuses[tostring(exchange.status)]
-    and { status = exchange.status, headers = headers.only(response, table.unpack(KEPT_HEADERS)) }
+    and { status = exchange.status, headers = headers.only(response, table.unpack(kept_by(step))) }
     or nil
 end
 

@@ -4,13 +4,16 @@ import { every, type Policy } from '../policy.ts';
 export const hidePassword: Policy<true, never> = {
   name: 'hide-password',
   phase: 'transform',
-  features: ['access'],
+  features: ['access', 'externalAuth'],
   select(entries) {
     const checks = every(entries, 'access');
     // Such a header is the auth server's, even if it equals the client's.
-    const isCopied = checks.some(({ forwardAuth }) =>
-      forwardAuth?.copyHeaders.some((name) => name.toLowerCase() === 'authorization'),
-    );
+    const isCopied = [
+      ...checks.map(({ forwardAuth }) => forwardAuth),
+      ...every(entries, 'externalAuth'),
+    ]
+      .flatMap((asked) => asked?.copyHeaders ?? [])
+      .some((name) => name.toLowerCase() === 'authorization');
     return checks.some(({ basicAuth }) => basicAuth) && !isCopied ? [true] : [];
   },
   step: () => ({}),

@@ -37,12 +37,13 @@ end
 
 local function copy(exchange, backends)
   local body = not exchange:header("upgrade") and whole_body(exchange)
-  if not body then
+  -- A body of no stated length has not met its limit yet.
+  if not body or #body > (exchange.txn:get_var("txn.body_limit") or math.huge) then
     return
   end
   local request = {
     method = exchange:method(),
-    target = exchange.txn.f:pathq(),
+    target = (exchange.as_sent or exchange:path()) .. exchange:query_string(),
     headers = relay.copy_headers(exchange.txn),
     body = (body ~= "" or exchange:header("content-length")) and body or nil,
   }
