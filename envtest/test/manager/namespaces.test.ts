@@ -24,7 +24,12 @@ test('a watched namespace that is deleted holds up no other, and is served once 
   for (const namespace of ['default', 'billing', env.NAMESPACE]) await bindIn(namespace);
   const manager = await scene.startManager({
     kubeconfig: controlPlane.kubeconfig({ token }),
-    args: ['--watch-namespace=billing', '--watch-namespace=default', '--poll-interval=500ms'],
+    args: [
+      '--watch-namespace=billing',
+      '--watch-namespace=default',
+      '--poll-interval=500ms',
+      '--default-certificate=billing/fallback',
+    ],
   });
   await manager.until('/leaderz');
 

@@ -36,6 +36,45 @@ test.each([
   await proxy.serves(`${name}.test`, 'web', OFFICE);
 });
 
+test("its server-snippet also answers for unknown hosts, and comes after an Ingress's", async () => {
+  const snippet = (name) => `more_set_headers "X-Owner: ${name}";`;
+  await api.apply(
+    adopted('owner', { 'server-snippet': snippet('tenant') }),
+    config({ 'server-snippet': `location = /lb-health { return 204; } ${snippet('operator')}` }),
+  );
+  await proxy.serves('192.0.2.1/lb-health', 204);
+  await proxy.serves('192.0.2.1/other', 404);
+  expect((await proxy.serves('owner.test', 'web')).headers['x-owner']).toBe('operator');
+});
+
+test('response headers are changed in the order of nginx', async () => {
+  const web = await env.startBackend('headed');
+  web.behaviour = { headers: { 'x-a': 'own', 'x-b': 'own', 'x-c': 'own', 'x-d': 'own' } };
+  const snippet = `
+    add_header X-A $host;
+    add_header X-B $http_x_absent;
+    more_clear_headers X-C;
+    add_header X-C added;
+    more_set_headers "X-D: outer";
+    if ($request_uri ~ ^/inner) { more_set_headers "X-D: inner"; }`;
+  const annotations = env.nginxAnnotations({ 'configuration-snippet': snippet });
+  await api.apply(
+    config({}),
+    env.serviceFor('headed', web),
+    env.ingress(
+      'headed',
+      { host: 'headed.test', service: 'headed' },
+      { className: 'nginx', annotations },
+    ),
+  );
+  expect((await proxy.serves('headed.test/inner', 'headed')).headers).toMatchObject({
+    'x-a': 'own, headed.test',
+    'x-b': 'own',
+    'x-c': 'added',
+    'x-d': 'inner',
+  });
+});
+
 test("sets TLS versions and ciphers, gzip, header buffers and the header with the client's address", async () => {
   const cipher = 'ECDHE-ECDSA-AES256-SHA384';
   await api.apply(

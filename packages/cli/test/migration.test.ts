@@ -61,6 +61,19 @@ test('what ingress-nginx does for a whole Service port, or leaves out for an ali
     expect(text).toContain(detail);
 });
 
+test("a class's server-snippet does not make a request for an unknown host count as taken", async () => {
+  const input = documents(
+    nginxClass(),
+    config({ 'server-snippet': 'location = /lb { return 204; }' }),
+  );
+  expect(await holdfastJson(['explain', 'a.test/x', '-f', '-', ...ADOPT], { input })).toMatchObject(
+    {
+      code: 1,
+      fleets: [{ outcome: 'no-route' }],
+    },
+  );
+});
+
 test('a verdict follows from what the parser serves', async () => {
   const report = await check([
     config(),

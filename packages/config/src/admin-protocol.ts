@@ -23,15 +23,18 @@ export const MAX_PUSH_BYTES = 256 * 1024 * 1024;
 export const MAX_REFUSED_IN_STATE = 100;
 
 const configHash = z.string().regex(/^[0-9a-f]{64}$/);
+/** A tenant can run code in its fleet's pods, and the leader repeats their words in its log. */
+const cutAt = (length: number): z.ZodString =>
+  z.string().overwrite((text) => text.slice(0, length));
 const nonce = z.string().min(1).max(128);
 /** The UID of a cluster's `kube-system` Namespace. */
 export const clusterId = z.string().regex(/^[-\w]{1,128}$/);
 
 /** An entry that a proxy holds but could not apply as sent. */
 const refusedEntry = z.object({
-  table: z.string(),
-  key: z.string(),
-  reason: z.string(),
+  table: cutAt(64),
+  key: cutAt(2048),
+  reason: cutAt(2048),
   /** Set on a backend that is served, though all of its endpoints fail their health check. */
   unhealthy: z.boolean().optional(),
 });
@@ -60,7 +63,7 @@ export const DEFAULT_FACTS: ProxyFacts = { readyProxies: 1 };
 /** Release 0.1 sends none of the optional fields. */
 export const proxyState = z.object({
   /** The proxy's release. */
-  version: z.string(),
+  version: cutAt(128),
   /** The names of the rows of `FEATURES` that it can read. A manager sends it nothing else. */
   features: z.array(z.string()).readonly().optional(),
   /** Of the config that is live; null before the first. */
@@ -125,7 +128,7 @@ export const ADMIN_ERROR_STATUS = {
 } as const;
 export type AdminErrorCode = keyof typeof ADMIN_ERROR_STATUS;
 
-export const adminError = z.object({ error: z.string(), message: z.string() });
+export const adminError = z.object({ error: cutAt(64), message: cutAt(2048) });
 
 /** Where an admin API listens: `unix:PATH` or `HOST:PORT`. */
 export type AdminAddress =

@@ -10,8 +10,13 @@ import { SpellingRefusals } from './spelling-refusals.ts';
 /** For the copies of large entries. Hashing and writing out this much takes a manager under a second. */
 const MAX_COPIED_BYTES = 32 * 2 ** 20;
 
-/** A copy of `value` without the field at `path`, or `value` itself if it has no such field. */
-function without<T>(value: T, [field = '', ...deeper]: readonly string[]): T {
+/** A copy of `value` without the field at `path`, or `value` itself if it has no such field. A list loses it in each item. */
+function without<T>(value: T, path: readonly string[]): T {
+  if (Array.isArray(value)) {
+    const items = value.map((item: unknown) => without(item, path));
+    return items.every((item, index) => item === value[index]) ? value : (items as T);
+  }
+  const [field = '', ...deeper] = path;
   const inner = (value as Record<string, unknown> | undefined)?.[field];
   if (inner === undefined) return value;
   const rest = deeper.length === 0 ? undefined : without(inner, deeper);

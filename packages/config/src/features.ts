@@ -65,6 +65,7 @@ export const FEATURES = {
   'policies.respond': 'close',
   'policies.errorPages.keepsStatus': 'omit',
   'policies.responseRewrites.cookieFlags': 'omit',
+  'policies.templatedHeaders.response.adds': 'omit',
   'policies.compression': 'omit',
   'policies.sessionPersistence': 'omit',
   'policies.keepPath': 'omit',

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MAX_RANGES, type Access } from './access.ts';
 import { headerChanges, type HeaderChanges, type Policies } from './policies.ts';
 import { headerNames } from './route-limits.ts';
-import { templatedHeaders, type TemplatedHeaders } from './template.ts';
+import { templatedResponseHeaders, type TemplatedHeaders } from './template.ts';
 
 type Feature = keyof Policies;
 type Value<F extends Feature> = NonNullable<Policies[F]>;
@@ -84,7 +84,7 @@ const MERGES: { [F in Feature]?: Merge<Value<F>> } = {
   templatedHeaders: (first, second) => {
     const request = joinTemplated(first.request, second.request);
     const response = joinTemplated(first.response, second.response);
-    const fit = [request, response].every((list = []) => templatedHeaders.validate(list));
+    const fit = [request, response].every((list = []) => templatedResponseHeaders.validate(list));
     return fit ? { request, response } : undefined;
   },
 };

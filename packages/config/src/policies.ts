@@ -4,7 +4,7 @@ import { affinity, sessionPersistence } from './affinity.ts';
 import { login } from './login.ts';
 import { rateLimits } from './rate-limits.ts';
 import { MAX_ANSWER_BYTES, script } from './script.ts';
-import { template, templatedHeaders } from './template.ts';
+import { template, templatedHeaders, templatedResponseHeaders } from './template.ts';
 import { dnsName, entryKey, lineText, milliseconds, statusCode, token } from './values.ts';
 
 const header = z.strictObject({ name: token, value: lineText });
@@ -99,7 +99,10 @@ export const policies = messageChanges.extend({
   templatedPath: template.optional(),
   /** The request's may set Host. */
   templatedHeaders: z
-    .strictObject({ request: templatedHeaders.optional(), response: templatedHeaders.optional() })
+    .strictObject({
+      request: templatedHeaders.optional(),
+      response: templatedResponseHeaders.optional(),
+    })
     .optional(),
   responseRewrites: z
     .strictObject({

@@ -60,4 +60,9 @@ export type Template = z.infer<typeof template>;
 
 /** Each replaces every header of its name. One that comes out empty only removes them. */
 export const templatedHeaders = z.array(z.strictObject({ name: token, value: template })).max(64);
-export type TemplatedHeaders = z.infer<typeof templatedHeaders>;
+
+/** One that `adds` leaves the others of its name, and does nothing if it comes out empty. */
+export const templatedResponseHeaders = z
+  .array(templatedHeaders.element.extend({ adds: z.literal(true).optional() }))
+  .max(64);
+export type TemplatedHeaders = z.infer<typeof templatedResponseHeaders>;

@@ -6,7 +6,7 @@ import type { Context } from './context.ts';
 
 /** A term in which it is safe to write. */
 export interface LeaderTerm extends Term {
-  /** Resolves after a catch-up of the caches that began after this call. */
+  /** Resolves once the caches know all that a leader who led unseen can have known. */
   catchUp(): Promise<void>;
 }
 
@@ -51,7 +51,25 @@ export class Handover {
     if (note !== this.view()) await catchingUp;
     signal.throwIfAborted();
     this.caughtUp = true;
-    await Promise.all([lead({ ...term, catchUp }), catchingUp]);
+    await Promise.all([lead({ ...term, catchUp: this.afterGaps(term, catchUp) }), catchingUp]);
+  }
+
+  /**
+   * An unseen leader ends within a lease duration of the gap, so a catch-up that begins later is the
+   * last that is needed. Otherwise a tenant could ask for one with each pod that it labels anew.
+   */
+  private afterGaps(term: Term, catchUp: () => Promise<void>): () => Promise<void> {
+    const { clock, options } = this.context;
+    let gap = { count: 0, seenAt: 0, isSettled: false };
+    return async () => {
+      if (gap.count !== term.gaps())
+        gap = { count: term.gaps(), seenAt: clock.now(), isSettled: false };
+      const asked = gap;
+      if (asked.isSettled) return;
+      const isLast = clock.now() - asked.seenAt > (options.election?.leaseDurationMs ?? 0);
+      await catchUp();
+      asked.isSettled ||= isLast;
+    };
   }
 
   private view(): string {

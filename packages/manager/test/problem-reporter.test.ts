@@ -64,6 +64,14 @@ test('a shadowed route that is created again is told again', async () => {
   expect(await eventsOf(setting(created))).toEqual(['newer RuleShadowed']);
 });
 
+test('a broken route that is replaced within one translation is told again', async () => {
+  const broken = shop('broken', 2020, { rules: [{ backendRefs: [{ name: 'gone', port: 80 }] }] });
+  const { eventsOf } = startReporter([broken]);
+  expect(await eventsOf()).toEqual(['broken BackendNotFound']);
+  const created = { ...broken, metadata: { ...broken.metadata, uid: 'another' } };
+  expect(await eventsOf(setting(created))).toEqual(['broken BackendNotFound']);
+});
+
 test("shadowed rules count among an object's 20 problems", async () => {
   const rules = times(30, () => ({ backendRefs: [WEB] }));
   const { eventsOf } = startReporter([shop('repeats', 2020, { rules })]);

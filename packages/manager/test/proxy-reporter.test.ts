@@ -61,6 +61,15 @@ async function connected(...refused) {
   return { state: { type: 'connected', proxy: { version: '1' } }, acknowledgement: { refusals } };
 }
 
+test('the owner is told only the first of many entries that belong to no object', async () => {
+  const refused = Array.from({ length: 1000 }, (_, n) => ({
+    table: 'routes',
+    key: `${n}`,
+    reason: `${n}`,
+  }));
+  expect(eventsOf(await connected(...refused))).toHaveLength(20);
+});
+
 test.each([
   [{ unhealthy: true }, 'HealthCheckFailing', 'warning'],
   [{}, 'RefusedByProxy', 'error'],

@@ -45,8 +45,8 @@ export function usePage<Name extends keyof Pages>(
     load(name, search).then(
       (value) => show({ value, search }),
       (error: unknown) => {
-        if (error instanceof Refused) return show({ error: error.message, search });
-        if (turn !== turns.current.asked) return;
+        if (error instanceof Refused) show({ error: error.message, search });
+        if (error instanceof Refused || turn !== turns.current.asked) return;
         setLoaded((last) => (last.search === search ? last : {}));
         retry = window.setTimeout(() => setAttempt(attempt + 1), 2_000);
       },

@@ -10,7 +10,7 @@ function hasNoRegex({ pathType, headers = [], query = [] }: RowMatch): boolean {
   return pathType !== 'regex' && [...headers, ...query].every(isExact);
 }
 
-function takes({ hostname = '*' }: RouteRow['listeners'][number], host: string): boolean {
+function takes({ hostname }: RouteRow['listeners'][number], host: string): boolean {
   return hostname.startsWith('*') ? host.endsWith(hostname.replace(/^\*+/, '')) : hostname === host;
 }
 

@@ -1,4 +1,11 @@
-import { Notifier, fingerprint, withoutBookkeeping, type KubeObject } from '@holdfast/kube';
+import {
+  Notifier,
+  fingerprint,
+  isApiError,
+  isNamespaceDeleted,
+  withoutBookkeeping,
+  type KubeObject,
+} from '@holdfast/kube';
 import type { Kind, ObjectRef } from '@holdfast/parser';
 import { describeRef } from '@holdfast/parser/describe-ref';
 import type { Context } from '../context.ts';
@@ -106,8 +113,22 @@ export class ReferencedObjects {
     this.context.translation.change((inputs) => inputs.doubt(ref), ref.namespace);
   }
 
+  /** A namespace's RoleBindings go with it, so its objects are then refused and never said to be missing. */
+  private async get(ref: ObjectRef, signal: AbortSignal): Promise<KubeObject | undefined> {
+    const { client } = this.context;
+    try {
+      return await client.get(resourceOf(ref.kind), ref, signal);
+    } catch (error) {
+      const isGone =
+        isApiError(error, 'forbidden') &&
+        (await isNamespaceDeleted(client, ref.namespace ?? '', signal));
+      if (!isGone) throw error;
+      return undefined;
+    }
+  }
+
   private async fetch(ref: ObjectRef, signal: AbortSignal): Promise<number | undefined> {
-    const { client, options, translation } = this.context;
+    const { options, translation } = this.context;
     const reference = this.references.get(describeRef(ref));
     if (!reference) return undefined;
     const restMs = translation.restMs(ref.namespace ?? '');
@@ -115,7 +136,7 @@ export class ReferencedObjects {
     this.owe(reference);
     const watched = namespacesFor(KINDS[ref.kind].scope, options);
     const visible = watched.length === 0 || watched.includes(ref.namespace ?? '');
-    const object = visible ? await client.get(resourceOf(ref.kind), ref, signal) : undefined;
+    const object = visible ? await this.get(ref, signal) : undefined;
     if (this.references.get(describeRef(ref)) !== reference) return undefined;
     reference.version = object && fingerprint(object);
     translation.change(

@@ -93,6 +93,12 @@ async function readAnswer(response: IncomingMessage): Promise<unknown> {
   return JSON.parse(text);
 }
 
+/** It stops at the first fault. Listing them all can take a thousand times the answer's size. */
+function read<T>(schema: z.ZodType<T>, json: unknown): T {
+  if (!schema.validate(json)) throw new Error('the answer is not one of the admin protocol');
+  return schema.parse(json);
+}
+
 /** One proxy's admin API, over one kept-alive connection. Every call has a deadline. */
 export class AdminClient implements Disposable {
   private readonly agent: Agent;
@@ -157,11 +163,13 @@ export class AdminClient implements Disposable {
         request
           .on('response', resolve)
           .on('error', reject)
+          // This is all that follows a 101.
+          .on('close', () => reject(new Error('the connection ended without an answer')))
           .end(body && revealedJson(body));
       });
       const json = await readAnswer(response);
-      if (response.statusCode === 200) return answer.parse(json);
-      const { error, message } = adminError.parse(json);
+      if (response.statusCode === 200) return read(answer, json);
+      const { error, message } = read(adminError, json);
       throw new AdminRefusal(error, message);
     } finally {
       clearTimeout(deadline);

@@ -156,9 +156,12 @@ export class FleetPublisher implements LinkHost {
   private refusedListeners(): FleetObservation['refusedListeners'] {
     const listeners = this.context.translation.outputs.fleet(this.id).config.table('listeners');
     const reasons = new Map<string, string>();
-    for (const { acknowledgement } of this.links.values())
+    const longAgo = this.context.clock.now() - PROGRAMMED_GRACE_MS;
+    for (const { acknowledgement, state } of this.links.values()) {
+      if (state.type === 'failing' && state.since < longAgo) continue;
       for (const { key, reason } of acknowledgement?.refusals.listeners ?? [])
         reasons.set(key, reason);
+    }
     return [...reasons].slice(0, MAX_REFUSED_LISTENERS).flatMap(([key, message]) => {
       const source = listeners.get(key)?.source;
       return source ? [{ source, message }] : [];

@@ -14,6 +14,8 @@ import { TREATMENTS, type Treatment } from './treatments.ts';
 
 /** A new pod has an address some seconds before its agent listens. */
 const PATIENCE_MS = 10_000;
+/** Of one answer. A proxy can list any number of entries that the config does not have. */
+const MAX_TOLD_TO_OWNER = 20;
 
 interface Told {
   /** The reasons given since the proxy last took an update. */
@@ -98,8 +100,10 @@ export class ProxyReporter {
 
   private tellSources(treatment: Treatment, entries: RefusedEntry[], version: string): void {
     const { config } = this.context.translation.outputs.fleet(this.fleet);
+    let ofOwner = 0;
     for (const complaint of complaintsToAnnounce(config, entries)) {
       const { source } = complaint;
+      if (!source && ++ofOwner > MAX_TOLD_TO_OWNER) continue;
       const what: Occurrence = {
         type: 'Warning',
         reason: treatment.reason,

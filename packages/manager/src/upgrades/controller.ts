@@ -142,7 +142,7 @@ class UpgradeController {
       return true;
     } catch (error) {
       if (isApiError(error, 'conflict')) return true;
-      if (!isApiError(error) || error.transient) throw error;
+      if (signal.aborted || (isApiError(error) && error.transient)) throw error;
       announce(this.context, this.subject(plan), warning('Refused', describeError(error)));
       return false;
     }

@@ -21,7 +21,15 @@ const DONE_LABEL = 'holdfast.dev/plan-hash';
 /** Kubernetes' default, to which the pause of a sound rollout is added. */
 const PROGRESS_DEADLINE_S = 600;
 
-const hasContainers = z.object({ spec: z.object({ containers: z.array(z.object({})) }) });
+/** A tenant can edit the annotation, so this has all of a template that is read. */
+const hasContainers = z.object({
+  spec: z.object({
+    terminationGracePeriodSeconds: z.int().optional(),
+    containers: z.array(
+      z.object({ image: z.string().optional(), ports: z.array(z.object({})).optional() }),
+    ),
+  }),
+});
 const template = z.custom<V1PodTemplateSpec>((value) => hasContainers.safeParse(value).success);
 const revision = z.object({ template, inputs: z.string(), done: z.string().optional() });
 const recorded = revision.extend({

@@ -143,6 +143,13 @@ test("with host ports, a rollout may wait for the old template's longer drain", 
   expectRolledBack(world, 'RolloutStalled', 'has not replaced');
 });
 
+test("a pin that a tenant has spoilt gives way to the workload's own template", () => {
+  const { workload } = worldOf({ version: '2' }).fleets.a;
+  const template = { spec: { containers: [{ ports: [null] }] } };
+  workload.metadata.annotations['holdfast.dev/pin'] = JSON.stringify({ inputs: '', template });
+  expect(pinOf(workload).template).toEqual(workload.spec.template);
+});
+
 test('a step whose last write and rollback are refused gives up its place', () => {
   const world = started({ progressDeadline: '1m' });
   world.rollOut('a');

@@ -88,6 +88,10 @@ export interface Journey {
 export const isTaken = ({ outcome }: Journey): boolean =>
   outcome === 'routed' || outcome === 'stream';
 
+/** A class's own 404, which only carries its snippets to the hosts that no rule takes. */
+const isLastResort = ({ route, match }: Contender): boolean =>
+  route.source.kind === 'IngressClass' && match.path.type === 'fallback';
+
 type Leg = Omit<Journey, 'fleet'>;
 
 function filtersOf(config: ProxyConfig, route: Route): Pick<Leg, 'filters' | 'moreFilters'> {
@@ -214,15 +218,16 @@ class Tracer {
     const found = lookup(this.config, { ...this.request, sni, host, headers });
     if (!('listener' in found)) return found;
     if (found.outcome === 'misdirected') return { ...found, ...this.entrance(found.listener) };
-    const winner = found.outcome === 'routed' ? found.winner : undefined;
+    const winner =
+      found.outcome === 'routed' && !isLastResort(found.winner) ? found.winner : undefined;
     return {
-      outcome: found.outcome,
+      outcome: found.outcome === 'routed' && !winner ? 'no-route' : found.outcome,
       ...this.entrance(found.listener),
       path: found.path,
       ...(viaTrustedProxy && { viaTrustedProxy }),
       ...(winner ? this.handling(winner, arrival, found) : { status: 404 }),
       nearMisses: found.nearMisses
-        .filter(({ key }) => key !== winner?.key)
+        .filter((miss) => miss.key !== winner?.key && !isLastResort(miss))
         .map((miss) => ({ ...this.rule(miss), lostOn: miss.lostOn, why: whyLost(miss, winner) })),
     };
   }

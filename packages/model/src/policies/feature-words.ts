@@ -129,12 +129,12 @@ function headerWords(
   templated: TemplatedHeaders = [],
 ): string[] {
   const names = (headers: readonly { name: string }[]): string[] => headers.map(({ name }) => name);
-  const emptied = templated.filter(({ value }) => value.length === 0);
-  const filled = templated.filter(({ value }) => value.length > 0);
+  const emptied = templated.filter(({ value, adds }) => !adds && value.length === 0);
+  const filled = templated.filter(({ value, adds }) => !adds && value.length > 0);
   return Object.entries({
     removes: [...remove, ...names(emptied)],
     sets: [...set, ...filled].map(headerName),
-    adds: names(add),
+    adds: names([...add, ...templated.filter(({ adds }) => adds)]),
   }).flatMap(([verb, all]) =>
     all.length > 0 ? `${verb} the ${message}'s ${some(all, MAX_HEADERS)}` : [],
   );

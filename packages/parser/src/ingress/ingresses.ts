@@ -70,6 +70,8 @@ export function hostsOf({ routes }: Ingress): HostPattern[] {
   return [...new Set(routes.filter((route) => !isCatchAll(route)).map(({ host }) => host))];
 }
 
+const hasNoHost = ({ host }: IngressRoute): boolean => host === ANY_HOST;
+
 /** Reads a spec into routes and TLS blocks, and notes its flaws on the way. */
 class SpecReader {
   readonly flaws: Problem[] = [];
@@ -96,7 +98,8 @@ class SpecReader {
         }
       }
     }
-    if (spec.defaultBackend) this.#defaultBackend(spec.defaultBackend);
+    if (spec.defaultBackend)
+      this.#defaultBackend(spec.defaultBackend, isAdopted && this.routes.some(hasNoHost));
     for (const [position, { secretName, hosts }] of (spec.tls ?? []).entries()) {
       const named = hosts?.flatMap(
         (host, index) => this.#host(host, tlsField(`spec.tls[${position}].hosts[${index}]`)) ?? [],
@@ -114,11 +117,12 @@ class SpecReader {
     return [...this.#hosts].filter((host) => !routed.has(host));
   }
 
-  #defaultBackend(written: V1IngressBackend): void {
+  /** Beside a rule with no host, ingress-nginx gives it to the named hosts and to no others. */
+  #defaultBackend(written: V1IngressBackend, isForNamedHosts: boolean): void {
     const backend = this.#backend(written, DEFAULT_BACKEND);
     // A fallback under a host would come before the Ingress's own paths that have no host.
-    const ownHosts = this.routes.some(({ host }) => host === ANY_HOST) ? [] : this.#hosts;
-    for (const host of [...ownHosts, ANY_HOST]) {
+    const ownHosts = this.routes.some(hasNoHost) ? [] : this.#hosts;
+    for (const host of isForNamedHosts ? this.#hosts : [...ownHosts, ANY_HOST]) {
       this.routes.push({ section: DEFAULT_BACKEND, host, path: FALLBACK, backend });
     }
   }

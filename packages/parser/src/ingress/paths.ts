@@ -7,7 +7,7 @@ import { quote } from '../core/index.ts';
 export const ACME_PATH = '/.well-known/acme-challenge';
 
 const MAX_PATH_LENGTH = 4096;
-const REGEX_SYNTAX = /[*()[\]|^$\\]/;
+export const REGEX_SYNTAX = /[*()[\]|^$\\]/;
 
 /** A problem whose `field` is relative to its path or rule. An error closes the route. */
 export type Flaw = Problem;
@@ -79,7 +79,9 @@ export function readPath(
     return closed(invalid('path', message, 'Use a shorter prefix.'));
   }
   const isUnspecified = pathType === 'ImplementationSpecific';
-  const match = toMatch(isUnspecified && isAdopted ? 'Prefix' : pathType, value);
+  // With a final slash it takes whole segments anyway, and keeps a place apart from the path without.
+  const isPrefix = isUnspecified && isAdopted && !value.endsWith('/');
+  const match = toMatch(isPrefix ? 'Prefix' : pathType, value);
   if (!['Exact', 'Prefix', 'ImplementationSpecific'].includes(pathType)) {
     const fix = 'Use Exact, Prefix or ImplementationSpecific.';
     return { match, flaw: invalid('pathType', `${quote(pathType)} is not a path type`, fix) };

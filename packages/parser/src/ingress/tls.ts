@@ -63,10 +63,21 @@ function unlistedHosts(ingress: Ingress): Set<HostPattern> {
   return unlisted;
 }
 
-function unusableSecrets(read: Reader, { source: { namespace }, tls }: Ingress): SecretRef[] {
-  return [...new Set(tls.flatMap(({ secretName }) => secretName || []))]
-    .map((name) => ({ namespace, name }))
+/** Until a newly named Secret is issued, any host that no block lists and that had a certificate awaits it. */
+function undecidedHosts(
+  read: Reader,
+  ingress: Ingress,
+  before: Offer['hosts'],
+): [HostPattern, SecretRef[]][] {
+  const awaited = [...new Set(ingress.tls.flatMap(({ secretName }) => secretName || []))]
+    .map((name) => ({ namespace: ingress.source.namespace, name }))
     .filter((ref) => resolveCertificate(read, ref).refusal);
+  if (awaited.length === 0) return [];
+  const awaitedBefore = new Set([...before.values()].flatMap((one) => one.awaited.map(objectKey)));
+  const namesAnother = awaited.some((ref) => !awaitedBefore.has(objectKey(ref)));
+  return [...unlistedHosts(ingress)]
+    .filter((host) => (namesAnother ? before.has(host) : before.get(host)?.standIns))
+    .map((host) => [host, awaited]);
 }
 
 /** In an adopted class, a host that no block lists joins the first whose certificate covers it. */
@@ -123,13 +134,9 @@ const offers = derive(
     });
     // The rank holds the time of creation, so an Ingress that is made anew inherits nothing.
     const before = previous?.fleet === fleet && previous.rank === rank ? previous.hosts : undefined;
-    const unlisted = before && isAdopted(read, fleet) ? unlistedHosts(ingress) : [];
-    // Until a Secret is issued, there is no telling which of the hosts that no block lists it will cover.
-    const undecided = [...unlisted].filter(
-      (host) => !named.has(host) && offeredSecret(previous, host),
-    );
-    const awaitedSecrets = undecided.length > 0 ? unusableSecrets(read, ingress) : [];
-    for (const host of undecided) named.set(host, awaitedSecrets);
+    if (before && isAdopted(read, fleet))
+      for (const [host, refs] of undecidedHosts(read, ingress, before))
+        if (!named.has(host)) named.set(host, refs);
     const hosts = read.all([...named], ([host, refs]) => {
       const choice = chooseCertificates(read, refs, before?.get(host));
       // A host has one certificate, so any that can be used ends the wait.

@@ -15,8 +15,9 @@ export function lastOfEachName(headers: TemplatedHeaders): TemplatedHeaders {
 export function headersBeyond(base: Headers, whole: Headers): Headers {
   const beyond = (side: 'request' | 'response'): TemplatedHeaders | undefined => {
     const inBase = new Map(base?.[side]?.map(({ name, value }) => [name, value]));
-    const rest = whole?.[side]?.filter(
-      ({ name, value }) => !isDeepStrictEqual(inBase.get(name), value),
+    const all: TemplatedHeaders | undefined = whole?.[side];
+    const rest = all?.filter(
+      ({ name, value, adds }) => adds ?? !isDeepStrictEqual(inBase.get(name), value),
     );
     return rest?.length ? rest : undefined;
   };

@@ -76,8 +76,10 @@ export class ResourceTable<T> extends InputTable<T> {
       this.unreadable.set(key, toError(error));
       this.rejudged.add(key);
     }
+    const before = this.envelopes.get(key);
+    // An object that was made anew has been told nothing, though its problems may be the same.
+    if (before && before.uid !== uid) this.rejudged.add(key);
     if (this.restatused) {
-      const before = this.envelopes.get(key);
       // After an etcd restore, the same version can have another status.
       const sameVersion = resourceVersion && resourceVersion === before?.resourceVersion;
       if (!sameVersion || !isDeepStrictEqual(status, before.status)) this.restatused.add(key);

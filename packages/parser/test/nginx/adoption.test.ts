@@ -1,3 +1,4 @@
+import { Downgrade, missingFeatures } from '@holdfast/config';
 import * as env from '@holdfast/envtest';
 import { reasonsOf } from '../support/ingress.ts';
 import {
@@ -36,6 +37,8 @@ test('on a regex host, the pattern of a neighbour without use-regex is a regex t
   const admin = annotated('admin', {}, { path: '/(admin|internal)', className: 'nginx' });
   const cluster = adoptingCluster([nginxConfig({}), adopted({ 'use-regex': 'true' }), admin]);
   expect(routeFor(cluster, 'shop.test/admin', ADOPTED)?.source.name).toBe('admin');
+  cluster.set(annotated('admin', {}, { path: '/odata/$metadata', className: 'nginx' }));
+  expect(routeFor(cluster, 'shop.test/odata/$metadata', ADOPTED)?.source.name).toBe('admin');
 });
 
 test('a default backend beside a rule with no host serves only the hosts that its Ingress names', () => {
@@ -58,6 +61,16 @@ test('ssl-passthrough does not make requests that the proxy reads use TLS', () =
   expect(backends.filter(({ protocol }) => protocol === 'http1').map(({ tls }) => tls)).toEqual([
     undefined,
   ]);
+});
+
+test('a proxy of release 0.1 sets the header that a snippet adds with a variable', () => {
+  const cluster = adoptingCluster([
+    nginxConfig({}),
+    adopted({ 'configuration-snippet': 'add_header X-A $host;' }),
+  ]);
+  const older = new Downgrade(missingFeatures()).apply(cluster.fleet(ADOPTED).config.snapshot());
+  const [, , { policies }] = older.find(([, key]) => key.startsWith('Ingress/default/shop/rules'));
+  expect(policies.templatedHeaders.response).toEqual([{ name: 'x-a', value: [{ from: 'host' }] }]);
 });
 
 test('an annotation replaces a global list, but not block-cidrs', () => {

@@ -116,25 +116,33 @@ describe('without a reload', () => {
   });
 });
 
-test('keys whose fingerprints HAProxy does not show are not taken for drift', async () => {
-  const options = { keyType: 'ed25519' };
-  const validation = { authority: 'clients', mode: 'optional' };
-  const own = await startDataPlane(
-    [
-      authority('clients', env.makeCa('Edwards', options), env.makeCa()),
-      certificate('any', env.makeCertificate('any.test', options)),
-      https('**', ['any'], { clientValidation: validation }),
-      backend('web', [await env.startBackend('web')]),
-      route('**', 'web'),
-    ],
-    FAST_TICKS,
-  );
-  // Real drift shows when an audit has run.
-  await own.ask('clear map maps/slots.map');
-  await env.eventually(async () => (await own.count('drift_repairs')) > 0);
-  await env.consistently(async () => (await own.count('drift_repairs')) === 1, 1000);
-  expect(await own.count('reloads')).toBe(0);
-});
+const manyNames = Array.from({ length: 1200 }, (_, n) => `host-${n}.of-a-long-list.test`);
+
+test.each([
+  ['an Ed25519 key', 'Edwards', ['any.test'], { keyType: 'ed25519' }],
+  ['a subject that looks like a fingerprint', 'a\nSHA1 FingerPrint: 00\nb', ['any.test'], {}],
+  ['names that fill its buffer', 'Plain', manyNames, {}],
+])(
+  'what HAProxy shows of a certificate with %s is not taken for drift',
+  async (_, subject, names, options) => {
+    const validation = { authority: 'clients', mode: 'optional' };
+    const own = await startDataPlane(
+      [
+        authority('clients', env.makeCa(subject, options), env.makeCa()),
+        certificate('any', env.makeCertificate(names, options)),
+        https('**', ['any'], { clientValidation: validation }),
+        backend('web', [await env.startBackend('web')]),
+        route('**', 'web'),
+      ],
+      FAST_TICKS,
+    );
+    // Real drift shows when an audit has run.
+    await own.ask('clear map maps/slots.map');
+    await env.eventually(async () => (await own.count('drift_repairs')) > 0);
+    await env.consistently(async () => (await own.count('drift_repairs')) === 1, 1000);
+    expect(await own.count('reloads')).toBe(0);
+  },
+);
 
 describe('a bad certificate hurts only its hosts', () => {
   let good: env.Certificate;

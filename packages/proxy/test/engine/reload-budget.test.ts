@@ -300,3 +300,20 @@ describe('slots', () => {
     expect(proxy.refused()).toHaveLength(3);
   });
 });
+
+test('a backend that waits for a slot in another pool keeps its own through a repair', async () => {
+  const names = Array.from({ length: 40 }, (_, n) => `least${n}`);
+  const all = (more = {}) => names.map((name) => hostile(backend(name, [web], more)));
+  const proxy = await startDataPlane(
+    [http(), ...all(), ...names.map((name) => route(`${name}.test`, name))],
+    { reloadLimits: { namespace: ONE_AN_HOUR } },
+  );
+  await proxy.apply(hostile(http(9001)));
+  await proxy.apply(...all({ tuning: { balancing: { type: 'leastRequests' }, origins: {} } }));
+  expect(proxy.refused().at(-1)?.reason).toContain('balanced as before');
+  // An edit of a map that has drifted fails, and everything is then read back.
+  await proxy.ask('clear map maps/routing-sites.map');
+  await proxy.apply(removed('routes', 'least0.test'));
+  for (const name of names.slice(1)) expect(await proxy.answer(`http://${name}.test/`)).toBe('web');
+  expect(await proxy.count('reloads')).toBe(1);
+});

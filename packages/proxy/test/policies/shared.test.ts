@@ -185,6 +185,25 @@ test('a route never has its new backend with its old policy, or the reverse', as
   expect(seen).toEqual(new Set(['open', 403]));
 });
 
+test("a deleted route's requests never meet the old policy of the route that takes them", async () => {
+  const router = await startRouter({ backends: await startBackends('web') });
+  const using = (name: string, path: string) =>
+    rule(name, { path: prefix(path), action: forward('web'), uses: [name] });
+  const staff = allow('192.0.2.0/24');
+  await router.apply([
+    policy('admin', staff),
+    using('admin', '/admin'),
+    policy('site', allow('127.0.0.0/8')),
+    using('site', '/'),
+  ]);
+  const seen = new Set();
+  await router.apply(
+    [['routes', 'admin', null], policy('site', staff)],
+    async () => void seen.add(await router.outcome('shop.test/admin')),
+  );
+  expect(seen).toEqual(new Set([403]));
+});
+
 test('an IPv6 address never passes for the IPv4 address inside it', async () => {
   const behind = await startSite(
     settings({ proxyProtocol: true, trustedProxies: ['127.0.0.1/32'] }),

@@ -74,6 +74,9 @@ export function affectedBy(
   return [holds(`holdfast.dev/${kind}Affected`, message, 'Affected')];
 }
 
+/** The API server refuses a whole status for one long message, and each of 64 listeners may repeat it. */
+const MAX_MESSAGE_LENGTH = 4096;
+
 function stamped(verdict: Verdict, stored: Condition | undefined, stamp: Stamp): Condition {
   const { yieldsTo, ...condition } = verdict;
   if (stored?.observedGeneration === stamp.generation && yieldsTo?.includes(stored.reason)) {
@@ -81,6 +84,7 @@ function stamped(verdict: Verdict, stored: Condition | undefined, stamp: Stamp):
   }
   return {
     ...condition,
+    message: condition.message.slice(0, MAX_MESSAGE_LENGTH),
     observedGeneration: stamp.generation,
     lastTransitionTime: stored?.status === verdict.status ? stored.lastTransitionTime : stamp.now,
   };

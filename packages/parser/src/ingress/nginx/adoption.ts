@@ -1,18 +1,10 @@
 // What an adopted class takes over from ingress-nginx: its defaults, and those of its ConfigMap.
 import { isDeepStrictEqual } from 'node:util';
-import { ANY_HOST } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { closes, configMaps, quote } from '../../core/index.ts';
 import { memo, type Reader } from '../../engine/index.ts';
-import { objectKey, translator } from '../../translation/index.ts';
-import {
-  FLEET_PREFIX,
-  hasFleet,
-  ingressClasses,
-  isAdopted,
-  type IngressClass,
-} from '../classes.ts';
-import { ROUTE_TABLE } from '../listeners.ts';
+import { objectKey } from '../../translation/index.ts';
+import { isAdopted } from '../classes.ts';
 import {
   closing,
   closingKeys,
@@ -164,41 +156,7 @@ export function withDefaults(own: Values, adoption: Adoption | undefined): Value
   return values;
 }
 
-/** ingress-nginx serves every class that has its controller's name. Doing so unasked could publish one. */
-function siblingProblem(read: Reader, { owner, controller }: IngressClass): Problem | undefined {
-  const adopted = read.options.adoptNginx?.className;
-  if (
-    adopted === undefined ||
-    owner.name === adopted ||
-    controller === read.options.ingressController
-  )
-    return undefined;
-  if (controller === undefined || read.get(ingressClasses, adopted)?.controller !== controller)
-    return undefined;
-  return {
-    severity: 'warning',
-    reason: 'ClassNotAdopted',
-    field: 'spec.controller',
-    message: `its Ingresses are not served, though ingress-nginx serves them with those of the adopted class ${quote(adopted)}`,
-    fix: `Give them the ingressClassName ${adopted}, or adopt this class with another installation.`,
-  };
+/** What is wrong with the class's ConfigMap. */
+export function adoptionProblems(read: Reader, fleet: FleetId): readonly Problem[] {
+  return load(read, fleet).problems;
 }
-
-export const adoptedClasses = translator(ingressClasses, (ingressClass, out, read) => {
-  const { name } = ingressClass.owner;
-  const fleetId = FLEET_PREFIX + name;
-  const sibling = siblingProblem(read, ingressClass);
-  if (sibling) out.problem(sibling);
-  if (!isAdopted(read, fleetId)) return;
-  const fleet = out.fleet(fleetId);
-  for (const problem of load(read, fleetId).problems) out.problem(problem);
-  if (!hasFleet(read, ingressClass)) return;
-  // Cloud load balancers ask for this by address.
-  fleet.set('routes', `IngressClass/${name}/healthz`, {
-    source: { kind: 'IngressClass', namespace: '', name },
-    hosts: [{ table: ROUTE_TABLE, pattern: ANY_HOST }],
-    matches: [{ path: { type: 'begins', value: '/healthz' } }],
-    rank: '~',
-    action: { type: 'respond', status: 200 },
-  });
-});

@@ -136,13 +136,25 @@ const orNone = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : u
 const only = (edits: readonly HeaderEdit[], action: HeaderEdit['action']): HeaderEdit[] =>
   edits.filter((edit) => edit.action === action);
 
+/** Plain ones are cheaper as `responseHeaders`. But those come first, and in nginx `add_header` comes after `more_*`. */
+function isAddedLate(edit: HeaderEdit, all: readonly HeaderEdit[]): boolean {
+  return !isPlain(edit) || only(all, 'response').some(({ name }) => name === edit.name);
+}
+
+/** The snippets of a class, a host and an Ingress may well add the same header. */
+function distinct<T>(headers: readonly T[]): T[] {
+  return [...new Map(headers.map((each) => [JSON.stringify(each), each])).values()];
+}
+
 function toTemplated(
   edits: readonly HeaderEdit[],
   facts: RouteFacts,
 ): Policies['templatedHeaders'] {
-  const added = only(edits, 'add').filter((edit) => !isPlain(edit));
+  const added = only(edits, 'add')
+    .filter((edit) => isAddedLate(edit, edits))
+    .map(({ name, value }) => ({ name, value: bind(value, facts), adds: true as const }));
   const request = orNone(templated([...only(edits, 'input'), ...only(edits, 'request')], facts));
-  const response = orNone(templated([...added, ...only(edits, 'response')], facts));
+  const response = orNone([...templated(only(edits, 'response'), facts), ...distinct(added)]);
   return (request ?? response) && { request, response };
 }
 
@@ -166,15 +178,12 @@ function hiddenHeaders({ adoption }: PolicyScope): PolicySpec {
 }
 
 function responseHeaders(scope: PolicyScope): PolicySpec {
-  const edits = snippetEdits(scope);
+  const edits = allEdits(scope);
   const remove = orNone([...new Set(only(edits, 'hide').map(({ name }) => name))]);
   const added = only(edits, 'add')
-    .filter(isPlain)
+    .filter((edit) => !isAddedLate(edit, edits))
     .map(({ name, value }) => ({ name, value: plainParts(value) }));
-  // The snippets of a class, a host and an Ingress may well add the same header.
-  const add = orNone([
-    ...new Map(added.map((each) => [`${each.name}:${each.value}`, each])).values(),
-  ]);
+  const add = orNone(distinct(added));
   // A proxy of release 0.1 gets these and `hiddenHeaders` as one list.
   const hidden = [...(hiddenHeaders(scope).responseHeaders?.remove ?? []), ...(remove ?? [])];
   const refusal = remove && limitRefusal({ policies: { responseHeaders: { remove: hidden } } });

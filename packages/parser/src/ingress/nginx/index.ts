@@ -1,7 +1,7 @@
 import { isAdopted } from '../classes.ts';
 import type { Dialect } from '../dialect.ts';
 import { adoptedSettings, defaultTrust } from './adopted-settings.ts';
-import { adoptedClasses } from './adoption.ts';
+import { adoptedClasses } from './adopted-class.ts';
 import { annotationsOf } from './annotations.ts';
 import { aliasesFor, isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';

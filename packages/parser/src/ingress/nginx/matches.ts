@@ -3,7 +3,7 @@ import { lineText, literalStart, type Match } from '@holdfast/config';
 import type { Problem } from '../../contract.ts';
 import { quote, regexFault } from '../../core/index.ts';
 import { writtenPath, type IngressRoute } from '../ingresses.ts';
-import { matchesFor } from '../paths.ts';
+import { matchesFor, REGEX_SYNTAX } from '../paths.ts';
 import type { Values } from './table/index.ts';
 
 export interface Matching {
@@ -74,10 +74,12 @@ export function matching(values: Values, route: IngressRoute, regexHost: boolean
   const fault = regexFault(regex) ?? (value === regex ? undefined : regexFault(value));
   if (fault && own) return broken(route, fault);
   // A neighbour's path that is no regex stays the text that it was, normalised as requests are.
-  const isText = !own && !flaw && !/[.+{*()[|^$\\]|\/$/.test(writtenPath(route));
+  const isText = !own && !flaw && !/[.+{]|\/$/.test(regex);
   if (fault || isText) {
     const texts = plain.matches.flatMap((each) => ('value' in each.path ? each.path.value : []));
-    return { ...plain, matches: regexMatches(...texts.map(beginning)) };
+    // `/a/$b` may be meant as text and `/(a|b)` as a pattern, and neither must lose its protections.
+    const patterns = !fault && REGEX_SYNTAX.test(writtenPath(route)) ? [value] : [];
+    return { ...plain, matches: regexMatches(...texts.map(beginning), ...patterns) };
   }
   return { matches: regexMatches(value), regex: value, flaw: undefined };
 }

@@ -81,13 +81,17 @@ function cors(values: Values): Policies['cors'] {
   if (!values['enable-cors']) return undefined;
   const origins = values['cors-allow-origin'] ?? ['*'];
   const anyone = origins.includes('*');
+  // nginx sends a literal `*`, with which browsers refuse credentials. Proxies echo the origin.
+  const credentials = !anyone && (values['cors-allow-credentials'] ?? true);
   return {
     origins: anyone ? ['*'] : origins,
     methods: values['cors-allow-methods'] ?? CORS_METHODS,
     headers: values['cors-allow-headers'] ?? CORS_HEADERS,
-    exposeHeaders: values['cors-expose-headers'] ?? [],
-    // nginx sends a literal `*`, with which browsers refuse credentials. Proxies echo the origin.
-    credentials: !anyone && (values['cors-allow-credentials'] ?? true),
+    // In nginx, a `*` exposes nothing to a request with credentials. Proxies would spell it out.
+    exposeHeaders: (values['cors-expose-headers'] ?? []).filter(
+      (name) => name !== '*' || !credentials,
+    ),
+    credentials,
     maxAgeSeconds: values['cors-max-age'] ?? 1_728_000,
   };
 }

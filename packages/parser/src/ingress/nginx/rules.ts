@@ -27,22 +27,14 @@ function hostsWithUnmatched(scope: IngressScope, ingress: Ingress): HostPattern[
   ];
 }
 
-/** ingress-nginx gives the default backend of an Ingress that has rules only to the hosts that those name. */
-function withOwnDefaults(ingress: Ingress): readonly IngressRoute[] {
-  const { routes, bareHosts } = ingress;
-  const catchAll = routes.find(isCatchAll);
-  if (!catchAll || routes.length === 1) return routes;
-  const hosts = [...hostsOf(ingress), ...bareHosts].filter((host) => host !== ANY_HOST);
-  return [
-    ...routes.filter(({ path }) => path.type !== 'fallback'),
-    ...hosts.map((host) => ({ ...catchAll, host })),
-  ];
-}
-
 export function rulesOf(scope: IngressScope, ingress: Ingress): readonly IngressRoute[] {
   const { routes } = ingress;
   if (scope.values.canary) return routes.filter(isSolver);
-  const own = scope.adoption ? withOwnDefaults(ingress) : routes;
+  // ingress-nginx gives a default backend only to the hosts of its own Ingress, if that has any.
+  const isForNamedHosts =
+    routes.length > 1 && routes.every((route) => route.host !== ANY_HOST || isCatchAll(route));
+  const own =
+    scope.adoption && isForNamedHosts ? routes.filter((route) => !isCatchAll(route)) : routes;
   const unmatched = hostsWithUnmatched(scope, ingress).map((host): IngressRoute => ({
     section: UNMATCHED,
     host,

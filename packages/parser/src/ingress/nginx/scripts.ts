@@ -8,12 +8,13 @@ import {
   type ScriptLocation,
 } from '@holdfast/config';
 import type { PolicySpec } from '../../policies/index.ts';
+import type { Adoption } from './adoption.ts';
 import { hostWideOf } from './host-wide.ts';
 import type { PolicyRows, PolicyScope } from './scope.ts';
 import { addressesOf, type Addresses } from './snippets/addresses.ts';
 import { moduleFor } from './snippets/modules.ts';
 import type { Location, Snippet } from './snippets/snippet.ts';
-import { bindAll, type Unbound } from './variables.ts';
+import { bindAll, NO_ROUTE, type Unbound } from './variables.ts';
 
 type SnippetScope = Pick<PolicyScope, 'read' | 'fleetId' | 'adoption' | 'values'> & {
   readonly facts: Pick<PolicyScope['facts'], 'snippetOf'>;
@@ -25,14 +26,14 @@ function neighbourSnippet({ read, fleetId, values, facts }: SnippetScope): Snipp
   return snippet && !isDeepStrictEqual(snippet, values['server-snippet']) ? snippet : undefined;
 }
 
-/** Those of a rule's host, from the most general to the most specific. */
+/** Those of a rule's host, in the order in which ingress-nginx writes them. */
 export function serverSnippets(scope: SnippetScope): Snippet[] {
   const { adoption, values } = scope;
   return [
     adoption?.globals['http-snippet'],
-    adoption?.globals['server-snippet'],
     neighbourSnippet(scope),
     values['server-snippet'],
+    adoption?.globals['server-snippet'],
   ].filter((snippet) => snippet !== undefined);
 }
 
@@ -154,6 +155,19 @@ function compression(scope: PolicyScope): PolicySpec | undefined {
   );
   const isOn = asked.findLast((one) => one !== undefined) ?? scope.adoption?.globals['use-gzip'];
   return isOn ? { compression: true } : undefined;
+}
+
+/** What the ConfigMap's snippets do on a host that no Ingress names. Undefined if they have no script. */
+export function unknownHostScript({ globals }: Adoption): PolicySpec | undefined {
+  const [http, server] = [globals['http-snippet'], globals['server-snippet']];
+  const snippets = [http, server].filter((snippet) => snippet !== undefined);
+  if (!hasScript(snippets)) return undefined;
+  const ranges = addressesOf(server?.addresses) ?? addressesOf(http?.addresses);
+  const locations = snippets.flatMap((one) => one.locations).map((one) => toLocation(one, ranges));
+  const place = { type: 'begins', length: 1 } as const;
+  return {
+    script: bindAll<Script>({ server: { ...joined(snippets), locations }, place }, NO_ROUTE),
+  };
 }
 
 export const SNIPPET_POLICIES = {

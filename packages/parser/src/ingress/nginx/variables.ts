@@ -14,6 +14,17 @@ export interface RouteFacts {
   /** The regex that `$1` to `$9` refer to, if the path is one. */
   readonly regex: string | undefined;
 }
+
+/** For a request that no Ingress takes. nginx calls that server `_`. */
+export const NO_ROUTE: RouteFacts = {
+  host: '_',
+  namespace: '',
+  ingress_name: '',
+  service_name: '',
+  service_port: '',
+  regex: undefined,
+};
+
 type Fact = Exclude<keyof RouteFacts, 'regex'>;
 
 export type Text = readonly (

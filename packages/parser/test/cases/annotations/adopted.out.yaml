@@ -52,8 +52,8 @@ ingress/nginx:
         - IngressClass/nginx/idleTimeout
     IngressClass/nginx/healthz:
       hosts: [{ table: ingress, pattern: '**' }]
-      matches: [{ path: { type: begins, value: /healthz } }]
       rank: '~'
+      matches: [{ path: { type: begins, value: /healthz } }]
       action: { type: respond, status: 200 }
   settings:
     fleet: { keepPaths: true, keepRequestId: true, fallThrough: false }

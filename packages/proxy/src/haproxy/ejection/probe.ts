@@ -31,8 +31,11 @@ function ask(
     ? connectTls({ socket, servername, ALPNProtocols, rejectUnauthorized: false })
     : socket;
   stream.on('error', onReaction).on('close', onReaction);
-  if (isStream)
-    return stream === socket ? onReaction() : void stream.on('secureConnect', onReaction);
+  if (isStream) {
+    if (stream === socket) onReaction();
+    else stream.on('secureConnect', onReaction);
+    return;
+  }
   const host = servername ?? authority;
   if (!http2) {
     const headers = `Host: ${host}\r\nUser-Agent: ${USER_AGENT}\r\nConnection: close`;

@@ -67,6 +67,8 @@ export interface Tally {
   /** Responses of any status. A WebSocket or a streamed body counts as soon as its headers come. */
   readonly answered: number;
   readonly succeeded: number;
+  /** The 1xx among those. A 101 is an answer, but a 100 or a 103 comes on top of another ending. */
+  readonly informational: number;
   /** Failed connects, resets, timeouts and 5xx. */
   readonly failed: number;
   /** Those failures after which the request was sent again, and sent elsewhere. HAProxy may count one as both. */
@@ -81,6 +83,7 @@ export const NOTHING: Tally = {
   attempts: 0,
   answered: 0,
   succeeded: 0,
+  informational: 0,
   failed: 0,
   retried: 0,
   redispatched: 0,
@@ -93,6 +96,7 @@ function combine(a: Tally, b: Tally, operation: (a: number, b: number) => number
     attempts: operation(a.attempts, b.attempts),
     answered: operation(a.answered, b.answered),
     succeeded: operation(a.succeeded, b.succeeded),
+    informational: operation(a.informational, b.informational),
     failed: operation(a.failed, b.failed),
     retried: operation(a.retried, b.retried),
     redispatched: operation(a.redispatched, b.redispatched),
@@ -119,7 +123,10 @@ export function between(earlier: Reading, later: Reading, server: string): Tally
   if (!before || !after || earlier.origin !== later.origin || after.attempts < before.attempts)
     return NOTHING;
   const grown = combine(after, before, (x, y) => Math.max(0, x - y));
-  return { ...grown, failed: grown.failed - Math.min(grown.retried, grown.redispatched) };
+  const failed = grown.failed - Math.min(grown.retried, grown.redispatched);
+  const final = grown.succeeded - grown.informational;
+  const upgraded = Math.min(grown.informational, Math.max(0, grown.attempts - final - failed));
+  return { ...grown, failed, succeeded: final + upgraded };
 }
 
 function fromRow(cell: StatisticsRow): Tally {
@@ -132,13 +139,21 @@ function fromRow(cell: StatisticsRow): Tally {
   // Of a stream HAProxy knows only whether it could connect.
   if (cell('mode') === 'tcp')
     return { ...NOTHING, attempts, answered: attempts, succeeded: attempts - failed, failed };
-  const sound = count('hrsp_2xx', 'hrsp_3xx', 'hrsp_4xx', 'hrsp_other');
-  // A 101 is an answer, but a 100 or a 103 comes on top of another ending.
-  const unended = attempts - sound - failed + Math.min(retried, redispatched);
-  const succeeded = sound + Math.max(0, Math.min(count('hrsp_1xx'), unended));
+  const informational = count('hrsp_1xx');
+  const succeeded = informational + count('hrsp_2xx', 'hrsp_3xx', 'hrsp_4xx', 'hrsp_other');
   const answered = succeeded + count('hrsp_5xx');
   const [abandoned, active] = [count('cli_abrt'), count('scur')];
-  return { attempts, answered, succeeded, failed, retried, redispatched, abandoned, active };
+  return {
+    attempts,
+    answered,
+    succeeded,
+    informational,
+    failed,
+    retried,
+    redispatched,
+    abandoned,
+    active,
+  };
 }
 
 /** HAProxy steps through all its backends for each slot, though it writes only that slot's rows. */

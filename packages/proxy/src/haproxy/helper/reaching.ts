@@ -11,12 +11,17 @@ import { usableAddresses } from '../lookups/dns.ts';
 import { lookUp } from './name-lookups.ts';
 
 const TIMEOUT_MS = 5_000;
+/** The system's resolver asks again after 5 s. */
+const DNS_TIMEOUT_MS = 12_000;
 const MAX_RESPONSE_BYTES = 256 * 1024;
 /** The default rules of web application firewalls refuse a request that has none. */
 const USER_AGENT = 'holdfast';
 
 async function resolved({ host, port }: Endpoint): Promise<Endpoint[]> {
-  const answer = await Promise.race([lookUp(host), sleep(TIMEOUT_MS, undefined, { ref: false })]);
+  const answer = await Promise.race([
+    lookUp(host),
+    sleep(DNS_TIMEOUT_MS, undefined, { ref: false }),
+  ]);
   if (!answer) throw new Error(`looking up ${host} takes too long`);
   const addresses = usableAddresses(answer);
   if (addresses === 'local') throw new Error(`${host} is a loopback or link-local address`);

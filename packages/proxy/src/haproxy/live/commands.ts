@@ -151,7 +151,7 @@ export function abortPem(kind: Pem['kind'], path: string): Command {
   return { line: `abort ssl ${kind} ${path}`, success: /^Transaction aborted/ };
 }
 
-export const PEM_DELETED = /deleted!$/;
+export const PEM_DELETED = /(?<!can't be )deleted!$/;
 
 export function deletePemIfUnused(kind: Pem['kind'], path: string): Command {
   return { line: `del ssl ${kind} ${path}`, success: /deleted!$|in use/ };

@@ -97,18 +97,13 @@ function whyNotAtRunTime(pem: Pem, bufferBytes: number): string | undefined {
 }
 
 async function holds(runtime: Runtime, pem: Pem, before: PemStore | undefined): Promise<boolean> {
-  const { kind, path, fingerprints, unshown = [] } = pem;
+  const { kind, path, fingerprints } = pem;
   if (pem === SYSTEM_AUTHORITIES) return true;
   // Fingerprints do not show a chain, so they can confirm what was sent and cannot replace it.
   if (before && !before.has(pem)) return false;
   if (before && !pem.refilled) return true;
-  if (!before && pem.refilled && unshown.length > 0) return false;
+  if (fingerprints === undefined) return before !== undefined;
   const details = await runtime.askAside(`show ssl ${kind} ${path}`);
-  const shown = [...details.matchAll(/^SHA1 FingerPrint: (\w+)$/gm)].map(([, sha1 = '']) => sha1);
-  return (
-    shown
-      .filter((sha1) => !unshown.includes(sha1))
-      .sort()
-      .join() === fingerprints
-  );
+  const shown = [...details.matchAll(/^SHA1 FingerPrint: (\w+)$/gm)].map(([, sha1]) => sha1);
+  return shown.sort().join() === fingerprints;
 }

@@ -114,11 +114,18 @@ export class Slots {
     }
     const slots = new Slots();
     const holders = new Map<Slot, string>();
+    const misfits: [id: string, name: string][] = [];
     for (const [id, name] of await readMap(runtime, SLOT_MAP)) {
       const slot = found.get(name);
       const target = targets.get(id);
       const fits = slot && !target?.overLimit && slot.pool === (target?.profile.name ?? slot.pool);
       if (fits && !holders.has(slot)) holders.set(slot, id);
+      else misfits.push([id, name]);
+    }
+    // One that waits for a slot of its own pool keeps the one that it has, unless that is only lent.
+    for (const [id, name] of misfits.sort(([a], [b]) => a.length - b.length)) {
+      const slot = found.get(name);
+      if (slot && !holders.has(slot) && !targets.get(id)?.overLimit) holders.set(slot, id);
       else slots.#lend(id, name);
     }
     for (const slot of found.values()) slots.#add(slot, holders.get(slot));

@@ -1,7 +1,8 @@
--- Runs policies' steps. Each policy's `policy.lua` returns either or both of:
+-- Runs policies' steps. Each policy's `policy.lua` returns any of:
 --   on_request(exchange, step), which may return a reply to end the request, a pause, or
 --     `{ restart = path }` to have it routed anew;
---   on_response(exchange, step, headers), which may return a reply to replace the backend's.
+--   on_response(exchange, step, headers), which may return a reply to replace the backend's;
+--   after_response(exchange, step, headers), which runs after every step's `on_response`.
 -- A step may also set these on the exchange:
 --   steer(shares, picked) returns the share to use in place of the one that the weights picked;
 --   replace_reply(reply) returns what to send in place of a reply of our own;
@@ -22,7 +23,7 @@ function policies.on_request(exchange, steps, first)
     local step = steps[number]
     local module = MODULES[step.module]
     exchange:spend(2)
-    if module.on_response then
+    if module.on_response or module.after_response then
       exchange.pending = exchange.pending or {}
       table.insert(exchange.pending, step)
     end
@@ -34,7 +35,15 @@ function policies.on_request(exchange, steps, first)
   end
 end
 
-local function add_cookies(exchange, response)
+local function call(hook, exchange, step, response)
+  local run = MODULES[step.module][hook]
+  return run and run(exchange, step, response)
+end
+
+local function finish(exchange, response)
+  for _, step in ipairs(exchange.pending or {}) do
+    call("after_response", exchange, step, response)
+  end
   for _, cookie in ipairs(exchange.cookies or {}) do
     response:add("set-cookie", cookie)
   end
@@ -51,9 +60,9 @@ function policies.on_reply(exchange, decided)
   local reply = exchange.replace_reply and exchange.replace_reply(decided) or decided
   exchange.status = reply.status
   for _, step in ipairs(exchange.pending or {}) do
-    MODULES[step.module].on_response(exchange, step, headers.of_reply(reply))
+    call("on_response", exchange, step, headers.of_reply(reply))
   end
-  add_cookies(exchange, headers.of_reply(reply))
+  finish(exchange, headers.of_reply(reply))
   return reply
 end
 
@@ -61,13 +70,13 @@ function policies.on_response(exchange)
   local response = headers.of_response(exchange.txn)
   exchange.status = exchange.txn.f:status()
   for _, step in ipairs(exchange.pending or {}) do
-    local reply = MODULES[step.module].on_response(exchange, step, response)
+    local reply = call("on_response", exchange, step, response)
     if reply then
       exchange.answered_by = step.module
       return reply
     end
   end
-  add_cookies(exchange, response)
+  finish(exchange, response)
 end
 
 return policies

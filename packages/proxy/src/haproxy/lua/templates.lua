@@ -141,13 +141,13 @@ function templates.redirect(exchange, status, url)
   return { status = status, headers = { { name = "location", value = location } } }
 end
 
--- A template that comes out empty only removes its header.
-local function set_header(exchange, message, name, value)
+-- A template that comes out empty adds nothing, and in place of setting its header removes it.
+local function write_header(exchange, message, op, name, value)
   local line = type(value) == "string" and value or templates.line(exchange, value)
-  if line == "" and line ~= value then
+  if line ~= "" or line == value then
+    message[op](message, name, line)
+  elseif op == "set" then
     message:remove(name)
-  else
-    message:set(name, line)
   end
 end
 
@@ -157,10 +157,8 @@ function templates.edit_headers(exchange, message, edits)
     exchange:spend(2)
     if edit.op == "del" then
       message:remove(edit.name)
-    elseif edit.op == "add" then
-      message:add(edit.name, edit.value)
     else
-      set_header(exchange, message, edit.name, edit.value)
+      write_header(exchange, message, edit.op or "set", edit.name, edit.value)
     end
   end
 end

@@ -12,11 +12,10 @@ import {
   type Rules,
 } from './policy.ts';
 
-/** `set` with a template that comes out empty only removes. lua/templates.lua makes these edits. */
+/** With a template that comes out empty, `set` only removes and `add` does nothing. lua/templates.lua makes these edits. */
 export type HeaderEdit =
   | Readonly<{ op: 'del'; name: string }>
-  | Readonly<{ op: 'add'; name: string; value: string }>
-  | Readonly<{ op: 'set'; name: string; value: string | Template }>;
+  | Readonly<{ op: 'add' | 'set'; name: string; value: string | Template }>;
 
 export function plainEdits({ remove = [], set = [], add = [] }: HeaderChanges): HeaderEdit[] {
   return [
@@ -27,20 +26,21 @@ export function plainEdits({ remove = [], set = [], add = [] }: HeaderChanges): 
 }
 
 export function templatedEdits(headers: TemplatedHeaders = []): HeaderEdit[] {
-  return headers.map((header) => ({ op: 'set', ...header }));
+  return headers.map(({ adds, ...header }) => ({ op: adds ? 'add' : 'set', ...header }));
 }
 
 export function isTemplated(edit: HeaderEdit): boolean {
-  return edit.op === 'set' && typeof edit.value !== 'string';
+  return edit.op !== 'del' && typeof edit.value !== 'string';
 }
 
 /** The same edit, with a template of plain text as that text. */
 function simplified(edit: HeaderEdit): HeaderEdit {
   const name = edit.name.toLowerCase();
-  if (edit.op !== 'set' || typeof edit.value === 'string') return { ...edit, name };
+  if (edit.op === 'del' || typeof edit.value === 'string') return { ...edit, name };
   if (!edit.value.every((part) => typeof part === 'string')) return { ...edit, name };
   const value = edit.value.join('');
-  return value === '' ? { op: 'del', name } : { op: 'set', name, value };
+  if (value !== '') return { op: edit.op, name, value };
+  return edit.op === 'set' ? { op: 'del', name } : { ...edit, name };
 }
 
 /** By name, the one edit that does what all of them do. Undefined if some name needs several. */

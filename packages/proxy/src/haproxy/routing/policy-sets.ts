@@ -96,11 +96,17 @@ export class PolicySets {
   }
 
   /** Gives the edited sets their new records. */
-  publish(): void {
-    for (const { id, version } of this.#edited.keys())
-      this.#maps.write('policies', id, version.compiled.record);
-    for (const { compiled } of this.#edited.values()) this.#contents.release(compiled.contents);
-    this.#edited.clear();
+  publish(sets = [...this.#edited.keys()]): void {
+    for (const { id, version } of sets) this.#maps.write('policies', id, version.compiled.record);
+    for (const set of sets) {
+      this.#contents.release(this.#edited.get(set)?.compiled.contents ?? []);
+      this.#edited.delete(set);
+    }
+  }
+
+  /** For those of which no route is changing. They may take the requests of a link that is about to go. */
+  publishUndisturbed(): void {
+    this.publish([...this.#edited.keys()].filter((set) => !this.#left.has(set)));
   }
 
   /** Removes what no link refers to any more. */

@@ -212,6 +212,7 @@ export class Routing {
     for (const site of sites) this.#shortcuts.suspend(site);
     for (const link of added) this.#chains.insert(link);
     this.#listeners.apply(listeners);
+    this.#policySets.publishUndisturbed();
     this.#chains.advanceVersion(versions, added.length > 0 && removed.length > 0);
     for (const link of removed.reverse()) this.#chains.remove(link);
     for (const site of sites) this.#shortcuts.renew(site);

@@ -8,10 +8,8 @@ export interface Pem {
   readonly path: string;
   /** Encoded afresh, so it holds nothing but PEM blocks. */
   readonly text: string;
-  /** The SHA-1 of each certificate that HAProxy shows when asked: the leaf, or every authority. */
-  readonly fingerprints: string;
-  /** Those that are left out of `fingerprints`, since HAProxy shows none for their type of key. */
-  readonly unshown?: readonly string[];
+  /** The SHA-1 of each certificate that HAProxy shows when asked: the leaf, or every authority. Undefined if what it shows cannot be read. */
+  readonly fingerprints: string | undefined;
   /** Set when the path is fixed and its content changes. Otherwise the path is a digest. */
   readonly refilled?: true;
 }
@@ -59,7 +57,14 @@ function fingerprint(certificate: X509Certificate): string {
   return certificate.fingerprint.replaceAll(':', '');
 }
 
-function isShown(certificate: X509Certificate): boolean {
+/** Half of the smallest runtime buffer, which must hold the names and then the fingerprint. */
+const MAX_SHOWN_NAME_BYTES = 8192;
+
+/** HAProxy shows no fingerprint for other types of key, and shows a subject's newlines as they are. */
+function isShownPlainly(certificate: X509Certificate): boolean {
+  const { subject, issuer, subjectAltName = '' } = certificate;
+  if (subjectAltName.length > MAX_SHOWN_NAME_BYTES) return false;
+  if ([subject, issuer, subjectAltName].join().includes('FingerPrint')) return false;
   try {
     return ['rsa', 'ec', 'dsa'].includes(certificate.publicKey.asymmetricKeyType ?? '');
   } catch {
@@ -68,10 +73,8 @@ function isShown(certificate: X509Certificate): boolean {
   }
 }
 
-function fingerprintsOf(all: readonly X509Certificate[]): Pick<Pem, 'fingerprints' | 'unshown'> {
-  const unshown = all.filter((one) => !isShown(one)).map(fingerprint);
-  const shown = all.map(fingerprint).filter((one) => !unshown.includes(one));
-  return { fingerprints: shown.sort().join(), ...(unshown.length > 0 && { unshown }) };
+function fingerprintsOf(all: readonly X509Certificate[]): string | undefined {
+  return all.every(isShownPlainly) ? all.map(fingerprint).sort().join() : undefined;
 }
 
 /** The certificate's alternative names of one type. Node quotes those that hold odd characters. */
@@ -101,7 +104,7 @@ export function readKeyPair({ chain, privateKey }: Omit<Certificate, 'source'>):
     kind: 'cert',
     path: pemPath(digest(text)),
     text,
-    ...fingerprintsOf([leaf]),
+    fingerprints: fingerprintsOf([leaf]),
     keyType: key.asymmetricKeyType ?? '',
     names: new Set(names),
   };
@@ -114,6 +117,6 @@ export function readBundle({ bundle }: Authority): Pem {
     kind: 'ca-file',
     path: pemPath(digest(text)),
     text,
-    ...fingerprintsOf([...distinct.values()]),
+    fingerprints: fingerprintsOf([...distinct.values()]),
   };
 }

@@ -173,7 +173,10 @@ export class Wanted {
   /** Refuses the certificate or authority that HAProxy's complaint names. False if it names none. */
   blame(complaint: string): boolean {
     const pems = this.#program ? [...this.pems(this.#program).values()] : [];
-    const culprit = pems.find(({ path }) => complaint.includes(path));
+    // A refused command is quoted before its reply, and may name a sound authority too.
+    const [culprit] = pems
+      .filter(({ path }) => complaint.includes(path))
+      .sort((a, b) => complaint.lastIndexOf(b.path) - complaint.lastIndexOf(a.path));
     if (!culprit) return false;
     const reason = 'HAProxy cannot load it; its key or its signature may be too weak';
     const certificates = this.#credentials.certificates.refuse(culprit, reason);

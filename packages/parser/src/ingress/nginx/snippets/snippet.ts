@@ -288,10 +288,7 @@ class SnippetReader {
     const variables = value.filter((part) => typeof part !== 'string');
     if (action !== 'add' || name !== 'set-cookie' || variables.length === 0 || !isTop) return true;
     // All of an auth server's cookies are passed on anyway.
-    if (variables.every((part) => 'from' in part && part.from.startsWith('auth'))) return false;
-    const detail = "a Set-Cookie with a variable replaces the backend's cookies";
-    this.#notes.push({ directive: 'add_header', detail, denials: [] });
-    return true;
+    return !variables.every((part) => 'from' in part && part.from.startsWith('auth'));
   }
 
   #other(directive: Directive, { context }: Draft): void {

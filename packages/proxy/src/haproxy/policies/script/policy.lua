@@ -99,8 +99,9 @@ local function adds_any(block)
   end
 end
 
--- A backend's response gets the headers of the outer blocks from other policies.
-function script.on_response(exchange, _, response)
+-- A backend's response gets the headers of the outer blocks from other policies,
+-- and an `if`'s after those.
+function script.after_response(exchange, _, response)
   local state = exchange.script
   if not state or state.has_responded then
     return nil
