@@ -97,6 +97,20 @@ test('between any two edits, a request gets its old answer or its new one', asyn
   expect(moved).toBeGreaterThan(20);
 }, 300_000);
 
+test('where requests do not fall through, a host that comes or goes under a wildcard misses none', async () => {
+  const own = await startRouter({ backends, settings: { fallThrough: false } });
+  const on = (pattern: string, value: string) => ({
+    hosts: [{ table: 'main', pattern }],
+    path: { type: 'prefix', value } as const,
+  });
+  await own.apply([route('b0', on('*.test', '/'))]);
+  const host = [route('b1', on('a.test', '/api')), route('b2', on('a.test', '/'))];
+  const seen = new Set();
+  for (const changes of [host, host.map(([table, key]) => [table, key, null])])
+    await own.apply(changes, async () => void seen.add(await own.outcome('a.test/')));
+  expect(seen).toEqual(new Set(['b0', 'b2']));
+});
+
 test.each([true, false])(
   'HAProxy normalises as the reference does (strict: %s)',
   async (strict) => {

@@ -1,7 +1,7 @@
 import { CONNECTION_MAP, routingMapPath } from '../names.ts';
 import { listenerPorts } from '../program/entrance.ts';
 import type { Program } from '../program/program.ts';
-import { copyOfEntry, MAP_NAMES } from '../routing/index.ts';
+import { copyOfEntry, MAP_NAMES, type MapEdit } from '../routing/index.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { editMap, NO_SUCH_MAP, probeMap, setVariable } from './commands.ts';
 import { mapEntries } from './listings.ts';
@@ -19,7 +19,7 @@ export function wantedMaps({ routing, listeners }: Wanted): [string, Entries][] 
   ];
 }
 
-export async function readMap(runtime: Runtime, path: string): Promise<Entries> {
+export async function readMap(runtime: Runtime, path: string): Promise<Map<string, string>> {
   const entries = new Map<string, string>();
   for (const [, key = '', ...words] of await runtime.list(mapEntries(path))) {
     const value = words.join(' ');
@@ -50,9 +50,9 @@ export class Maps {
     this.#unused = unused;
   }
 
-  /** Plans the edits that the wanted maps have had since they were last taken. */
-  planChanges(changeset: Changeset, wanted: Wanted): void {
-    for (const edit of wanted.takeEdits()) {
+  /** Plans these edits of the routing maps, and the connection map's changes since they were last taken. */
+  planChanges(changeset: Changeset, wanted: Wanted, edits: readonly MapEdit[]): void {
+    for (const edit of edits) {
       const value = edit.op === 'del' ? undefined : edit.value;
       if (edit.waits) changeset.awaitLookups();
       this.#edit(changeset, edit.op, routingMapPath(edit.map), edit.key, value);
@@ -78,23 +78,42 @@ export class Maps {
     return suspects.flat();
   }
 
-  /** Plans whatever makes the worker's maps equal the wanted ones, by reading them all. */
+  /**
+   * Plans whatever makes the worker's maps equal the wanted ones, by reading them all. It begins
+   * with the edits that the worker has not been sent, since only their order is safe for requests.
+   */
   async planRepairs(
     changeset: Changeset,
     runtime: Runtime,
     wanted: Wanted,
     program: Program,
+    unsent: readonly MapEdit[],
   ): Promise<void> {
+    const held = new Map<string, Map<string, string>>();
+    for (const [path] of wantedMaps(wanted))
+      if (!this.#unused.has(path)) held.set(path, await readMap(runtime, path));
+    for (const edit of unsent) this.#replay(changeset, edit, held.get(routingMapPath(edit.map)));
     const strays: [string, string][] = [];
     for (const [path, entries] of wantedMaps(wanted)) {
-      if (this.#unused.has(path)) continue;
-      const live = await readMap(runtime, path);
+      const live = held.get(path);
+      if (!live) continue;
       for (const [key, value] of entries) this.#write(changeset, path, key, live.get(key), value);
       for (const key of live.keys()) if (!entries.has(key)) strays.push([path, key]);
     }
     for (const port of listenerPorts(program.ports).map(String))
       copyEntry(changeset, port, wanted.routing.entries('listeners').get(port));
     for (const [path, key] of strays.reverse()) this.#edit(changeset, 'del', path, key);
+  }
+
+  /** Plans an edit of a map that may have drifted, and brings `live` up to date with it. */
+  #replay(changeset: Changeset, edit: MapEdit, live: Map<string, string> | undefined): void {
+    const [path, { key }] = [routingMapPath(edit.map), edit];
+    if (edit.waits) changeset.awaitLookups();
+    if (edit.op !== 'del') {
+      this.#write(changeset, path, key, live?.get(key), edit.value);
+      live?.set(key, edit.value);
+    } else if (live?.delete(key)) this.#edit(changeset, 'del', path, key);
+    if (edit.map === 'listeners') copyEntry(changeset, key, live?.get(key));
   }
 
   #write(changeset: Changeset, path: string, key: string, before?: string, after?: string): void {

@@ -14,6 +14,7 @@ import type { Program } from '../program/program.ts';
 import { QUIC_HANDSHAKE_MS } from '../program/quic.ts';
 import type { Enqueue } from '../queue.ts';
 import type { Reload, ReloadPolicy } from '../reload-budget.ts';
+import type { MapEdit } from '../routing/index.ts';
 import type { Need } from '../wanted/deferrals.ts';
 import type { Wanted } from '../wanted/wanted.ts';
 import { BARRIER, closeFrontend, readCounter, setVariable, shutDownFrontend } from './commands.ts';
@@ -37,6 +38,9 @@ const RESYNC_FINISHED = 0b11;
 
 /** How late a busy worker may be in ending a handshake that has timed out. */
 const TIMER_SLACK_MS = 500;
+
+/** While reloads are refused, edits may wait without end. */
+const MAX_UNSENT_EDITS = 100_000;
 
 /** What a worker was started with, and so keeps for life. */
 interface Traits {
@@ -62,6 +66,8 @@ export class Worker {
   #holdings: Holdings | undefined;
   /** Where the worker may not hold just what was wanted when the changes were last taken. */
   #doubted: Doubt;
+  /** The edits of rounds that ended before they reached the maps. Undefined if some are lost. */
+  #unsent: MapEdit[] | undefined;
 
   /** With no `holdings`, the first `update` reads them back. */
   static async attach(runtime: Runtime, holdings?: Holdings): Promise<Worker> {
@@ -81,6 +87,7 @@ export class Worker {
     this.traits = traits;
     this.#holdings = holdings;
     this.#doubted = holdings ? 'nothing' : 'everything';
+    this.#unsent = holdings && [];
   }
 
   get holdings(): Holdings | undefined {
@@ -186,6 +193,7 @@ export class Worker {
     const doubted = this.#doubted;
     const trusted = doubted === 'everything' ? undefined : this.#holdings;
     this.#doubted = 'everything';
+    const edits = this.#takeEdits(wanted);
     if (program.id !== this.traits.programId) {
       return { reloadReason: 'the ports, their kinds of listener or the settings changed' };
     }
@@ -199,7 +207,7 @@ export class Worker {
       trusted && doubted === 'nothing'
         ? trusted
         : await this.#readBack(targets, program, trusted?.slots);
-    if (trusted) this.#planChanges(changeset, wanted, targets, holdings);
+    if (trusted) this.#planChanges(changeset, wanted, targets, holdings, edits);
     else await this.#planRepairs(changeset, wanted, targets, holdings, program);
     holdings.slots.planLoans(changeset);
     const { slots } = holdings;
@@ -219,7 +227,10 @@ export class Worker {
     const retiring = changeset.retire.length > 0 ? [BARRIER, ...changeset.retire] : [];
     await this.runtime.run(loading);
     holdings.pems.provided(changeset);
-    for (const stage of [changeset.make, changeset.move, retiring]) await this.runtime.run(stage);
+    await this.runtime.run(changeset.make);
+    this.#unsent = undefined;
+    for (const stage of [changeset.move, retiring]) await this.runtime.run(stage);
+    this.#unsent = [];
     await holdings.crtLists.learnNumbers(this.runtime);
     this.#doubted = 'nothing';
     targets.settle();
@@ -293,6 +304,13 @@ export class Worker {
     return this.#doubted === 'nothing' ? this.#holdings : undefined;
   }
 
+  #takeEdits(wanted: Wanted): MapEdit[] {
+    const edits = wanted.takeEdits();
+    const isKept = (this.#unsent?.length ?? 0) <= MAX_UNSENT_EDITS;
+    this.#unsent = isKept ? this.#unsent?.concat(edits) : undefined;
+    return edits;
+  }
+
   async #quicFrontends(): Promise<Frontend[]> {
     if (this.quicPorts.length === 0) return [];
     const frontends = await portFrontends(this.runtime);
@@ -316,7 +334,13 @@ export class Worker {
     };
   }
 
-  #planChanges(changeset: Changeset, wanted: Wanted, targets: Targets, { slots }: Holdings): void {
+  #planChanges(
+    changeset: Changeset,
+    wanted: Wanted,
+    targets: Targets,
+    { slots }: Holdings,
+    edits: readonly MapEdit[],
+  ): void {
     for (const id of new Set([...slots.unplaced.keys(), ...targets.takeChanged()])) {
       const retiredId = id + RETIRED_SUFFIX;
       const [target, retired] = [wanted.backends.targets.current.get(id), targets.retired(id)];
@@ -325,7 +349,7 @@ export class Worker {
       slots.plan(changeset, id, target);
       slots.plan(changeset, retiredId, retired);
     }
-    this.traits.maps.planChanges(changeset, wanted);
+    this.traits.maps.planChanges(changeset, wanted, edits);
   }
 
   async #planRepairs(
@@ -341,7 +365,13 @@ export class Worker {
     const all = targets.all();
     for (const id of new Set([...all.keys(), ...slots.ids()]))
       slots.plan(changeset, id, all.get(id));
-    await this.traits.maps.planRepairs(changeset, this.runtime, wanted, program);
+    await this.traits.maps.planRepairs(
+      changeset,
+      this.runtime,
+      wanted,
+      program,
+      this.#unsent ?? [],
+    );
   }
 
   #planCrtLines(

@@ -75,7 +75,39 @@ export class Chains {
     return (site?.exactLinks === 0 && this.#chains.get(site.id + REGEX_KEY)) || [];
   }
 
-  insert(link: Link): void {
+  /**
+   * `links` are sorted `byTurn`. A new site is listed only once it has all its links, since a request
+   * that they miss may not fall through. That is still before any broader site gets its new links.
+   */
+  insertAll(links: readonly Link[]): void {
+    const unlisted = new Map<string, Site>();
+    for (const [at, link] of links.entries()) {
+      const isNew = unlisted.has(link.site) || !this.#sites.has(link.site);
+      const site = this.#insert(link);
+      if (isNew) unlisted.set(link.site, site);
+      else this.#publish(link.site, site);
+      if (links[at + 1]?.breadth === link.breadth) continue;
+      for (const [key, whole] of unlisted) this.#publish(key, whole);
+      unlisted.clear();
+    }
+  }
+
+  /** `links` are sorted the other way round. A site that loses them all is unlisted before the first goes. */
+  removeAll(links: readonly Link[]): void {
+    const leaving = new Map<string, number>();
+    for (const { site } of links) leaving.set(site, (leaving.get(site) ?? 0) + 1);
+    const emptied = new Set(
+      [...leaving].flatMap(([key, count]) => (this.#sites.get(key)?.links === count ? key : [])),
+    );
+    for (const link of links) {
+      const isEmptied = emptied.has(link.site);
+      if (isEmptied) this.#maps.write('sites', link.site, undefined);
+      const site = this.#remove(link);
+      if (!isEmptied || site.links === 0) this.#publish(link.site, site);
+    }
+  }
+
+  #insert(link: Link): Site {
     const site = this.#siteOf(link);
     const key = site.id + link.pathKey;
     const chain = this.#chains.get(key) ?? [link];
@@ -86,10 +118,10 @@ export class Chains {
     if (link.match.path.type === 'exact') site.exactLinks++;
     this.#write(key, chain, Math.max(index, 1));
     this.#write(key, chain, Math.max(index - 1, 0));
-    this.#publish(link.site, site);
+    return site;
   }
 
-  remove(link: Link): void {
+  #remove(link: Link): Site {
     const site = this.#siteOf(link);
     const key = site.id + link.pathKey;
     const chain = this.#chains.get(key) ?? [];
@@ -101,10 +133,10 @@ export class Chains {
     if (link.match.path.type === 'exact') site.exactLinks--;
     this.#write(key, chain, Math.max(index - 1, 0));
     if (unlisted) this.#maps.write('links', linkId(unlisted), undefined);
-    if (chain.length > 0) return;
+    if (chain.length > 0) return site;
     this.#chains.delete(key);
     this.#maps.write('paths', key, undefined);
-    this.#publish(link.site, site);
+    return site;
   }
 
   #siteOf(link: Link): Site {

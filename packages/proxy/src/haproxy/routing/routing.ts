@@ -210,11 +210,11 @@ export class Routing {
       for (const { site } of links.sort(byTurn)) sites.add(site);
 
     for (const site of sites) this.#shortcuts.suspend(site);
-    for (const link of added) this.#chains.insert(link);
+    this.#chains.insertAll(added);
     this.#listeners.apply(listeners);
     this.#policySets.publishUndisturbed();
     this.#chains.advanceVersion(versions, added.length > 0 && removed.length > 0);
-    for (const link of removed.reverse()) this.#chains.remove(link);
+    this.#chains.removeAll(removed.reverse());
     for (const site of sites) this.#shortcuts.renew(site);
     for (const { previous } of replaced) this.#contents.release(previous.contents);
     return replaced.flatMap(({ key, interim }) => (interim ? key : []));
