@@ -39,12 +39,15 @@ test.each([
 test("its server-snippet also answers for unknown hosts, and comes after an Ingress's", async () => {
   const snippet = (name) => `more_set_headers "X-Owner: ${name}";`;
   await api.apply(
-    adopted('owner', { 'server-snippet': snippet('tenant') }),
-    config({ 'server-snippet': `location = /lb-health { return 204; } ${snippet('operator')}` }),
+    adopted('owner', { 'server-snippet': `break; ${snippet('tenant')}` }),
+    config({
+      'server-snippet': `location = /lb-health { return 204; } if ($http_x_bot) { return 403; } ${snippet('operator')}`,
+    }),
   );
   await proxy.serves('192.0.2.1/lb-health', 204);
   await proxy.serves('192.0.2.1/other', 404);
   expect((await proxy.serves('owner.test', 'web')).headers['x-owner']).toBe('operator');
+  await proxy.serves('owner.test', 403, { headers: { 'x-bot': 'yes' } });
 });
 
 test('response headers are changed in the order of nginx', async () => {
@@ -56,8 +59,12 @@ test('response headers are changed in the order of nginx', async () => {
     more_clear_headers X-C;
     add_header X-C added;
     more_set_headers "X-D: outer";
-    if ($request_uri ~ ^/inner) { more_set_headers "X-D: inner"; }`;
-  const annotations = env.nginxAnnotations({ 'configuration-snippet': snippet });
+    add_header X-E $host;
+    if ($request_uri ~ ^/inner) { more_set_headers "X-D: inner"; add_header X-E $host; }`;
+  const annotations = env.nginxAnnotations({
+    'configuration-snippet': snippet,
+    'server-snippet': 'add_header X-A server;',
+  });
   await api.apply(
     config({}),
     env.serviceFor('headed', web),
@@ -72,6 +79,7 @@ test('response headers are changed in the order of nginx', async () => {
     'x-b': 'own',
     'x-c': 'added',
     'x-d': 'inner',
+    'x-e': 'headed.test',
   });
 });
 

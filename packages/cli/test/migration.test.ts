@@ -69,7 +69,7 @@ test("a class's server-snippet does not make a request for an unknown host count
   expect(await holdfastJson(['explain', 'a.test/x', '-f', '-', ...ADOPT], { input })).toMatchObject(
     {
       code: 1,
-      fleets: [{ outcome: 'no-route' }],
+      fleets: [{ outcome: 'no-route', allPolicies: [{ field: 'script' }] }],
     },
   );
 });

@@ -60,7 +60,8 @@ function joinTemplated(
   first: TemplatedHeaders | undefined,
   second: TemplatedHeaders | undefined,
 ): TemplatedHeaders | undefined {
-  return first && second ? [...without(first, headerNames(second)), ...second] : (first ?? second);
+  if (!first || !second) return first ?? second;
+  return [...without(first, headerNames(second.filter(({ adds }) => !adds))), ...second];
 }
 
 /** Of a feature that has no row here, the last value wins. */

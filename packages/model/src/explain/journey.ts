@@ -89,8 +89,8 @@ export const isTaken = ({ outcome }: Journey): boolean =>
   outcome === 'routed' || outcome === 'stream';
 
 /** A class's own 404, which only carries its snippets to the hosts that no rule takes. */
-const isLastResort = ({ route, match }: Contender): boolean =>
-  route.source.kind === 'IngressClass' && match.path.type === 'fallback';
+const isLastResort = ({ key }: Contender): boolean =>
+  /^IngressClass\/[^/]+\/unknown-hosts$/.test(key);
 
 type Leg = Omit<Journey, 'fleet'>;
 
@@ -226,6 +226,8 @@ class Tracer {
       path: found.path,
       ...(viaTrustedProxy && { viaTrustedProxy }),
       ...(winner ? this.handling(winner, arrival, found) : { status: 404 }),
+      ...(found.outcome === 'routed' &&
+        !winner && { allPolicies: this.policies.of(found.winner.route) }),
       nearMisses: found.nearMisses
         .filter((miss) => miss.key !== winner?.key && !isLastResort(miss))
         .map((miss) => ({ ...this.rule(miss), lostOn: miss.lostOn, why: whyLost(miss, winner) })),

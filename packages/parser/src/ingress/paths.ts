@@ -61,7 +61,7 @@ function placeOf(pathType: string, path: string): PathMatch | undefined {
   return toMatch(value.length < MAX_PATH_LENGTH ? pathType : 'ImplementationSpecific', value);
 }
 
-/** In an adopted class, `ImplementationSpecific` means `Prefix`, as ingress-nginx has it. */
+/** In an adopted class, `ImplementationSpecific` takes whole segments, as ingress-nginx has it. */
 export function readPath(
   { pathType = 'ImplementationSpecific', path: written = '' }: Partial<V1HTTPIngressPath>,
   isAdopted = false,

@@ -18,6 +18,9 @@ import { adoptionOf, adoptionProblems } from './adoption.ts';
 import { overLimit } from './annotations.ts';
 import { unknownHostScript } from './scripts.ts';
 
+/** After that of an Ingress's own rule for unmatched requests. */
+const LAST_RANK = '~~';
+
 /** ingress-nginx serves every class that has its controller's name. Doing so unasked could publish one. */
 function siblingProblem(read: Reader, { owner, controller }: IngressClass): Problem | undefined {
   const adopted = read.options.adoptNginx?.className;
@@ -66,5 +69,12 @@ export const adoptedClasses = translator(ingressClasses, (ingressClass, out, rea
   const store = new PolicyStore(fleet, (problem) => out.problem(problem));
   const uses = store.use([buildPolicy(read, key, script, overLimit)]);
   const action = { type: 'respond', status: 404 } as const;
-  if (uses) fleet.set('routes', key, { ...common, matches: [{ path: FALLBACK }], action, uses });
+  if (uses)
+    fleet.set('routes', key, {
+      ...common,
+      rank: LAST_RANK,
+      matches: [{ path: FALLBACK }],
+      action,
+      uses,
+    });
 });

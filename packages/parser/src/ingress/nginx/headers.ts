@@ -52,6 +52,10 @@ export function headerMap(
   );
 }
 
+function customHeaders(scope: PolicyScope): HeaderEdit[] {
+  return headerMap(scope, 'custom-headers', { action: 'response', literal: true });
+}
+
 /** What the Service of `default-backend` is told. */
 export function errorHeaders(status: string): HeaderEdit[] {
   return requestEdits({
@@ -86,13 +90,18 @@ function classEdits({ adoption }: PolicyScope): HeaderEdit[] {
   return [...forwardedFor, ...NGINX_HEADERS, ...adoption.headers];
 }
 
-/** Those of all snippets, from the most general to the most specific. */
+/** Those of the server's snippets, and then those of the location's. */
 export function snippetEdits(scope: PolicyScope): HeaderEdit[] {
   const ofServer = serverSnippets(scope).flatMap(({ edits }) => edits);
+  const ofRoute = routeSnippets(scope).flatMap(({ edits }) => edits);
+  const addedByRoute = new Set(only(ofRoute, 'add').map(({ name }) => name));
   return [
-    // In nginx, a location's own *_set_header directives hide all of its server's.
-    ...ofServer.filter(({ action }) => action !== 'request'),
-    ...routeSnippets(scope).flatMap(({ edits }) => edits),
+    // In nginx, a location's own *_set_header directives hide all of its server's. So do its
+    // `add_header`s, which few intend, so here only those of the same name do.
+    ...ofServer.filter(
+      ({ action, name }) => action !== 'request' && !(action === 'add' && addedByRoute.has(name)),
+    ),
+    ...ofRoute,
   ].filter(({ module }) => !module || module === moduleFor(scope.values['backend-protocol']));
 }
 
@@ -125,7 +134,7 @@ function allEdits(scope: PolicyScope): HeaderEdit[] {
     ...snippetEdits(scope).filter(
       ({ action, name }) => action !== 'input' || !vouched.includes(name),
     ),
-    ...headerMap(scope, 'custom-headers', { action: 'response', literal: true }),
+    ...customHeaders(scope),
     ...certificateHeaders(scope),
     ...(facts.backendIsDown ? errorHeaders('503') : []),
   ];
@@ -178,7 +187,7 @@ function hiddenHeaders({ adoption }: PolicyScope): PolicySpec {
 }
 
 function responseHeaders(scope: PolicyScope): PolicySpec {
-  const edits = allEdits(scope);
+  const edits = [...classEdits(scope), ...snippetEdits(scope), ...customHeaders(scope)];
   const remove = orNone([...new Set(only(edits, 'hide').map(({ name }) => name))]);
   const added = only(edits, 'add')
     .filter((edit) => !isAddedLate(edit, edits))

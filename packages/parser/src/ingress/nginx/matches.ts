@@ -79,7 +79,11 @@ export function matching(values: Values, route: IngressRoute, regexHost: boolean
     const texts = plain.matches.flatMap((each) => ('value' in each.path ? each.path.value : []));
     // `/a/$b` may be meant as text and `/(a|b)` as a pattern, and neither must lose its protections.
     const patterns = !fault && REGEX_SYNTAX.test(writtenPath(route)) ? [value] : [];
-    return { ...plain, matches: regexMatches(...texts.map(beginning), ...patterns) };
+    return {
+      ...plain,
+      matches: regexMatches(...texts.map(beginning), ...patterns),
+      regex: patterns[0],
+    };
   }
   return { matches: regexMatches(value), regex: value, flaw: undefined };
 }

@@ -26,14 +26,15 @@ function neighbourSnippet({ read, fleetId, values, facts }: SnippetScope): Snipp
   return snippet && !isDeepStrictEqual(snippet, values['server-snippet']) ? snippet : undefined;
 }
 
-/** Those of a rule's host, in the order in which ingress-nginx writes them. */
+/** Those of a rule's host, in the order in which ingress-nginx writes them. One that it would ignore comes last. */
 export function serverSnippets(scope: SnippetScope): Snippet[] {
   const { adoption, values } = scope;
+  const [neighbour, own] = [neighbourSnippet(scope), values['server-snippet']];
   return [
     adoption?.globals['http-snippet'],
-    neighbourSnippet(scope),
-    values['server-snippet'],
+    neighbour ?? own,
     adoption?.globals['server-snippet'],
+    neighbour && own,
   ].filter((snippet) => snippet !== undefined);
 }
 
@@ -121,7 +122,12 @@ function toLocation(
 /** A route's own statements need it too, since its headers go on their answers. */
 function serverScript(scope: PolicyScope): PolicySpec | undefined {
   const snippets = serverSnippets(scope);
-  const block = joined(snippets);
+  // The operator's statements run first, so that no `break` of an Ingress's skips a denial.
+  const operators = scope.adoption?.globals['server-snippet'];
+  const { statements } = joined(
+    snippets.toSorted((a, b) => Number(b === operators) - Number(a === operators)),
+  );
+  const block = { ...joined(snippets), statements };
   if (!hasScript(snippets) && !(block.headers.length > 0 && hasScript(routeSnippets(scope))))
     return undefined;
   const locations = snippets

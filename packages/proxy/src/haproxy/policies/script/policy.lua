@@ -1,6 +1,7 @@
 -- A script has a step for each of its parts, such as its server's block with the locations.
 -- `exchange.script` holds what they have found since the request was last routed.
 local addresses = require("addresses")
+local headers = require("headers")
 local locations = require("policies.script.locations")
 local paths = require("paths")
 local statements = require("policies.script.statements")
@@ -99,6 +100,25 @@ local function adds_any(block)
   end
 end
 
+-- Takes back what the outer blocks have added under a name that the `if` adds too.
+local function hide_outer(exchange, response, blocks, inner)
+  local is_added = {}
+  for _, header in ipairs(inner.headers) do
+    is_added[header.name] = is_added[header.name] or header.op ~= "set"
+  end
+  for _, block in ipairs(blocks) do
+    for _, header in ipairs(block.headers) do
+      if header.op ~= "set" and is_added[header.name] then
+        local values = response:values(header.name)
+        if values[#values] == templates.line(exchange, header.value) then
+          table.remove(values)
+          headers.replace(response, header.name, values)
+        end
+      end
+    end
+  end
+end
+
 -- A backend's response gets the headers of the outer blocks from other policies,
 -- and an `if`'s after those.
 function script.after_response(exchange, _, response)
@@ -107,6 +127,9 @@ function script.after_response(exchange, _, response)
     return nil
   end
   state.has_responded = true
+  if state.last_if and not state.has_answered then
+    hide_outer(exchange, response, state.blocks, state.last_if)
+  end
   local blocks, adder = state.has_answered and state.blocks or {}, nil
   blocks[#blocks + 1] = state.last_if
   for _, block in ipairs(blocks) do
