@@ -13,7 +13,8 @@ kubectl apply --server-side --force-conflicts "${crds[@]/#/--filename=}" >/dev/n
 helm upgrade --install holdfast charts/holdfast --namespace holdfast --create-namespace --wait \
   --values e2e/conformance/values.yaml \
   --set "image.repository=${E2E_IMAGE%:*},image.tag=${E2E_IMAGE##*:}" >/dev/null
-kubectl wait --for create --for condition=Accepted gatewayclass/holdfast --timeout 2m >/dev/null
+kubectl wait --for create gatewayclass/holdfast --timeout 2m >/dev/null
+kubectl wait --for condition=Accepted gatewayclass/holdfast --timeout 2m >/dev/null
 
 # The features to test are those that the GatewayClass claims, unless the selection says otherwise.
 case ${1:-} in

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import {
   guideValues,
   inRepository,
@@ -33,6 +33,22 @@ const read = (path: string) => readFileSync(inRepository(path), 'utf8');
 test('the chart passes a strict lint with every option on', async () => {
   const flags = EVERYTHING.map((setting) => `--set=${setting}`);
   expect(await run(['helm', 'lint', '--strict', CHART, ...flags])).toMatch('0 chart(s) failed');
+});
+
+test('the CRDs stay apart when their files are joined, as Helm 3 prints them', () => {
+  const files = readdirSync(`${CHART}/crds`).map((name) =>
+    readFileSync(`${CHART}/crds/${name}`, 'utf8'),
+  );
+  expect(parseAllDocuments(files.join('\n'))).toHaveLength(files.length);
+});
+
+test('a GatewayClass that is disabled, and so stays, keeps its FleetConfig', async () => {
+  const objects = await render(
+    'holdfast',
+    'gatewayClass.enabled=false',
+    'gatewayClass.fleet.replicas=3',
+  );
+  expect(objects.filter((one) => one?.kind === 'FleetConfig')).toHaveLength(1);
 });
 
 test('values stay text, may be empty, and may come from a parent chart', async () => {

@@ -21,7 +21,8 @@ spec:
 {{- end }}
 
 {{- range $suffix, $class := dict "ingresses" .Values.ingressClass "gateways" .Values.gatewayClass }}
-{{- if and $class.enabled $class.fleet }}
+{{- /* Helm does not delete a GatewayClass that is disabled, so that one keeps its FleetConfig. */}}
+{{- if and $class.fleet (or $class.enabled (eq $suffix "gateways")) }}
 ---
 apiVersion: holdfast.dev/v1alpha1
 kind: FleetConfig

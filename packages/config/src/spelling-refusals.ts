@@ -1,5 +1,5 @@
-// A proxy of release 0.1 does not compare the readings of a path. There, a `guarded` route gets a
-// second route beside it, which refuses the spellings that part from its own at an odd character.
+// A proxy of release 0.1 does not compare the readings of a path. There, a `guarded` route gets
+// further routes beside it, which refuse the spellings that part from its own at an odd character.
 import type { Match, PathMatch } from './match.ts';
 import { literalStart } from './path.ts';
 import type { Change } from './proxy-config.ts';
@@ -9,6 +9,8 @@ const RESERVED = /(?<!^)[^-\w.~%]/g;
 const SEGMENT_EDGE = /(?<=[^/])(?=\/|$)|(?<=\/)(?=.)/g;
 const LIKE_A_SLASH = ['\\', '%5C', ';'];
 const MAX_MATCHES = 128;
+/** Enough for a rule with 64 paths of four segments. */
+const MAX_ROUTES = 16;
 const MAX_LENGTH = 1024;
 
 /** For `/admin` and all below it, `/admin%2F`; and to a lenient backend also `/admin;` and `/\`. */
@@ -40,29 +42,37 @@ function refusedPaths(path: PathMatch, guarded: Route['guarded']): PathMatch[] {
   }));
 }
 
-function refusalOf({ source, hosts, hostList, matches, rank, guarded }: Route): Route | null {
+function refusalsOf({ source, hosts, hostList, matches, rank, guarded }: Route): Route[] {
   const refused = matches
     .flatMap(({ path }) => refusedPaths(path, guarded))
-    .slice(0, MAX_MATCHES)
+    .slice(0, MAX_ROUTES * MAX_MATCHES)
     .map((path): Match => ({ path }));
-  if (!guarded || refused.length === 0) return null;
   const action = { type: 'respond', status: 400 } as const;
-  return { source, hosts, hostList, matches: refused, rank: `!${rank}`, action };
+  return Array.from({ length: Math.ceil(refused.length / MAX_MATCHES) }, (_, n) => {
+    const some = refused.slice(n * MAX_MATCHES, (n + 1) * MAX_MATCHES);
+    return { source, hosts, hostList, matches: some, rank: `!${rank}`, action };
+  });
 }
 
 export class SpellingRefusals {
-  /** The keys of the routes that have one. */
-  readonly #refusing = new Set<string>();
+  /** How many each route has, by its key. */
+  readonly #counts = new Map<string, number>();
 
   apply(changes: readonly Change[]): Change[] {
     return changes.flatMap((change): Change[] => {
       const [table, key, route] = change;
       if (table !== 'routes') return [change];
-      const refusal = route?.guarded ? refusalOf(route) : null;
-      const hadOne = this.#refusing.delete(key);
-      if (refusal) this.#refusing.add(key);
+      const refusals = route?.guarded ? refusalsOf(route) : [];
+      const length = Math.max(refusals.length, this.#counts.get(key) ?? 0);
+      if (refusals.length > 0) this.#counts.set(key, refusals.length);
+      else this.#counts.delete(key);
       const own: Change = route?.guarded ? [table, key, { ...route, guarded: undefined }] : change;
-      return refusal || hadOne ? [own, [table, `${key}/encoded`, refusal]] : [own];
+      const beside = Array.from({ length }, (_, n): Change => [
+        table,
+        `${key}/encoded${n || ''}`,
+        refusals[n] ?? null,
+      ]);
+      return [own, ...beside];
     });
   }
 }

@@ -37,6 +37,17 @@ test.each([
   },
 );
 
+test('a rule with many paths refuses the odd spellings of its last one too', () => {
+  const [, key, first] = route('/api/0', 'lenient');
+  const matches = Array.from({ length: 20 }, (_, n) => ({
+    path: { type: 'prefix', value: `/api/${n}` },
+  }));
+  const changes = [listener, route('/'), ['routes', key, { ...first, matches }]];
+  const config = new ProxyConfig(new Downgrade(['routes.guarded']).apply(changes));
+  const request = { port: 80, method: 'GET', host: 'shop.test', target: '/api/19;x' };
+  expect(lookup(config, request)).toMatchObject({ winner: { route: { action: { status: 400 } } } });
+});
+
 test('the refusal goes with the guard', () => {
   const downgrade = new Downgrade(['routes.guarded']);
   downgrade.apply([route('/admin', 'decoded')]);

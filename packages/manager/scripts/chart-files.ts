@@ -58,7 +58,13 @@ function toYaml(source: string, content: object): string {
       list.flow = list.toJSON().every((item) => typeof item === 'string');
     },
   });
-  return document.toString({ lineWidth: 100, singleQuote: true, flowCollectionPadding: false });
+  // Helm 3 prints the files of `crds/` one after another, with nothing between them.
+  return document.toString({
+    directives: true,
+    lineWidth: 100,
+    singleQuote: true,
+    flowCollectionPadding: false,
+  });
 }
 
 /** Their contents, by their paths in the chart. */

@@ -19,6 +19,8 @@ export interface Dialect {
   addRoutes(read: Reader, out: Writer, fleet: FleetWriter, ingress: Ingress): void;
   /** Whether it asks that its TLS connections be passed on unread. */
   passesTlsThrough(ingress: Ingress): boolean;
+  /** Whether any Ingress has a host's TLS connections passed on unread. */
+  isPassedThrough(read: Reader, target: FleetHost): boolean;
   /** The listener of one TLS host. */
   readonly tlsListener: FleetPart<HostPattern>;
   /** The settings of a fleet, where its FleetConfig gives none. */

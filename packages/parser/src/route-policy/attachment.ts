@@ -15,14 +15,17 @@ import { mayForwardAmbiguousPaths } from './fleet-spec.ts';
 import { loginIdOf } from './logins.ts';
 import { aboutSpec, routePolicies, type Exemption, type TargetKind } from './spec.ts';
 
-const placements = derive(routePolicies, ({ namespace, name, rank, targets, spec }) => ({
-  key: objectKey({ namespace, name }),
-  namespace,
-  rank,
-  targets: targets.filter((target) => target !== null),
-  exempt: spec?.exempt ?? [],
-  acmeSolvers: spec?.acmeSolvers ?? 'AddressesOnly',
-}));
+const placements = derive(
+  routePolicies,
+  ({ namespace, name, rank, targets, spec, protectsSolvers }) => ({
+    key: objectKey({ namespace, name }),
+    namespace,
+    rank,
+    targets: targets.filter((target) => target !== null),
+    exempt: spec?.exempt ?? [],
+    acmeSolvers: protectsSolvers ? 'Protect' : (spec?.acmeSolvers ?? 'AddressesOnly'),
+  }),
+);
 
 const placementsByTarget = index(
   placements,
@@ -105,6 +108,12 @@ const oidcPathsOf = aboutSpec(({ oidc }, key): OidcPaths | undefined => {
 export const guards = aboutSpec((spec) =>
   Boolean(spec.addresses ?? spec.basicAuth ?? spec.jwt ?? spec.oidc ?? spec.forwardAuth),
 );
+/** Whether any request of its routes may get a refusal that another route would not give. */
+const refuses = aboutSpec((spec) => Boolean(spec.rateLimits ?? spec.respond ?? spec.maxBodyBytes));
+/** Whether it has requests answered with what its author chooses, or shown to a Service. */
+const servesContent = aboutSpec((spec) =>
+  Boolean(spec.forwardAuth ?? spec.respond ?? spec.errorPages),
+);
 const hasAllowList = aboutSpec(({ addresses }) => addresses?.allow !== undefined);
 
 export function policyExists(read: Reader, key: string): boolean {
@@ -135,6 +144,11 @@ export interface RuleInQuestion {
   readonly limits?: number;
 }
 
+export interface Login extends OidcPaths {
+  /** The entries of the routes for its own paths, which all rules of a host share. So no rule's other policies are among them. */
+  readonly uses: string[];
+}
+
 /** What RoutePolicies mean for one rule. */
 export interface Applied {
   /** The most general first. Their problems are in the terms of the route. */
@@ -143,7 +157,7 @@ export interface Applied {
   readonly acting: readonly string[];
   /** Whether a request that it refuses might be admitted by another rule of its host. */
   readonly guarded: boolean;
-  readonly logins: readonly OidcPaths[];
+  readonly logins: readonly Login[];
 }
 
 export const NOTHING_APPLIED: Applied = {
@@ -171,7 +185,8 @@ function partFor(
   const { namespace = '', exempt = [], acmeSolvers } = read.get(placements, key) ?? {};
   if (!own.includes(key) && exempt.some((one) => exempts(one, namespace, place))) return 'exempt';
   // A listener's login must not ask for a password, or begin at the issuer, over plain HTTP.
-  if (upgrades && !own.includes(key)) return 'addresses';
+  if (upgrades && !own.includes(key) && !own.some((one) => servesContent(read, one)))
+    return 'addresses';
   if (!isSolver || acmeSolvers === 'Protect') return undefined;
   return acmeSolvers === 'Exempt' ? 'exempt' : 'addresses';
 }
@@ -248,8 +263,13 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
     policies:
       problems.length > 0 ? [...policies, { key: '', closes, needs: [], problems }] : policies,
     acting: actingOnRule(read, refs),
-    guarded: partial.some((key) => guards(read, key)),
-    logins: whole.flatMap((key) => oidcPathsOf(read, key) ?? []),
+    guarded: partial.some((key) => guards(read, key) || refuses(read, key)),
+    logins: whole.flatMap((key) => {
+      const paths = oidcPathsOf(read, key);
+      if (!paths) return [];
+      const shared = refs.filter(({ policy }) => policy === key || inherited.includes(policy));
+      return { ...paths, uses: shared.flatMap((ref) => routePolicyEntry(read, ref)?.key ?? []) };
+    }),
   };
 }
 
@@ -258,9 +278,9 @@ export function applyPolicies(read: Reader, rule: RuleInQuestion): Applied {
  * The callback's is for this login's own `state`, so that the logins of one host can share the path.
  */
 export function loginMatches(
-  { id, callbackPath, logoutPath }: OidcPaths,
+  { id, callbackPath, logoutPath, uses }: Login,
   rule: readonly Match[],
-): [name: string, match: Match][] {
+): [name: string, match: Match, uses: string[]][] {
   const takesAll = ({ path, ...conditions }: Match): boolean =>
     path.type === 'prefix' &&
     path.value === '/' &&
@@ -273,7 +293,8 @@ export function loginMatches(
         path: { type: 'exact', value: callbackPath },
         query: [{ name: 'state', type: 'regex', value: `^${id}` }],
       },
+      uses,
     ],
-    [`${id}/logout`, { path: { type: 'exact', value: logoutPath } }],
+    [`${id}/logout`, { path: { type: 'exact', value: logoutPath } }, uses],
   ];
 }

@@ -319,6 +319,8 @@ export interface RoutePolicy extends AttachedPolicy<TargetKind> {
   readonly uid: string;
   /** Undefined when any of it cannot be read. */
   readonly spec: RoutePolicySpec | undefined;
+  /** Known even if `spec` is not, so that a mistake elsewhere opens no solver. */
+  readonly protectsSolvers: boolean;
   /** The fields that say what it does, as they are written. */
   readonly features: readonly string[];
   readonly problems: readonly Problem[];
@@ -335,10 +337,14 @@ export const routePolicies = customResource(
     spec: routePolicySpec,
     labels: { 'gateway.networking.k8s.io/policy': 'Inherited' },
   },
-  ({ data, error }, object: RawObject & { spec?: object | null }): RoutePolicy => ({
+  (
+    { data, error },
+    object: RawObject & { spec?: { acmeSolvers?: unknown } | null },
+  ): RoutePolicy => ({
     ...attachedPolicy('RoutePolicy', TARGET_KINDS, object),
     uid: object.metadata.uid ?? '',
     spec: data,
+    protectsSolvers: object.spec?.acmeSolvers === 'Protect',
     features: Object.keys(object.spec ?? {})
       .filter((name) => !PLACEMENT.includes(name))
       .sort(),

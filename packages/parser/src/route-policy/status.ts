@@ -9,6 +9,7 @@ import { mergePolicyStatus, type Relations } from '../gateway/status/merge.ts';
 import { isCanary } from '../ingress/annotations.ts';
 import { fleetOfClass } from '../ingress/classes.ts';
 import type { Dialect } from '../ingress/dialect.ts';
+import { wildcardOf } from '../ingress/owners.ts';
 import { hostsOf, ingresses, type Ingress } from '../ingress/ingresses.ts';
 import type { Target } from '../policy-attachment.ts';
 import {
@@ -120,6 +121,15 @@ function onIngress(read: Reader, policy: RoutePolicy, aim: Aim, dialect: Dialect
       message,
       fix: 'Remove ssl-passthrough, or this target.',
     });
+  } else {
+    const hosts = aim.sectionName === undefined ? hostsOf(ingress) : [aim.sectionName];
+    const unread = hosts.find((host) => dialect.isPassedThrough(read, { fleet, host }));
+    if (unread !== undefined) {
+      const message = `it does not act on HTTPS requests for ${unread}, whose TLS another Ingress passes on unread`;
+      problems.push(
+        warning(aim.field, 'PartlyProtected', message, 'Remove ssl-passthrough from that Ingress.'),
+      );
+    }
   }
   return [{ ancestor: ancestorOf(aim.namespace, aim), fleet, problems }];
 }
@@ -159,7 +169,7 @@ function conflictsAt(read: Reader, policy: RoutePolicy, aim: Aim, fleetId: Fleet
   return hasRoutesLeft ? found.map((problem) => ({ ...problem, severity: 'warning' })) : found;
 }
 
-/** Paths with no host, and the default backend, can be reached under any name. */
+/** What a host's own paths miss goes on to those of its wildcard, those with no host, and the default backend. */
 function unprotectedPaths(
   read: Reader,
   policy: RoutePolicy,
@@ -167,9 +177,16 @@ function unprotectedPaths(
   ingress: Ingress,
 ): Problem[] {
   const key = objectKey(policy);
-  if (!guards(read, key) || !ingress.routes.some(({ host }) => host === ANY_HOST)) return [];
-  if (policiesAt(read, { ...aim, sectionName: undefined }).includes(key)) return [];
-  const message = `it does not protect the Ingress's default backend or its paths without a host, which any host reaches`;
+  if (!guards(read, key) || aim.sectionName === undefined) return [];
+  const isOpen = (name: string): boolean =>
+    ingress.routes.some(({ host }) => host === name) &&
+    !policiesOver(read, { ...aim, sectionName: name }).includes(key);
+  const open = [ANY_HOST, wildcardOf(aim.sectionName)].find(isOpen);
+  if (open === undefined) return [];
+  const message =
+    open === ANY_HOST
+      ? `it does not protect the Ingress's default backend or its paths without a host, which any host reaches`
+      : `it does not protect the Ingress's paths for ${open}, which may take requests for ${aim.sectionName}`;
   const fix = 'Remove sectionName, or give those paths the host.';
   return [warning(`${aim.field}.sectionName`, 'PartlyProtected', message, fix)];
 }

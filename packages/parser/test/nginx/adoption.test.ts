@@ -73,6 +73,18 @@ test('a proxy of release 0.1 sets the header that a snippet adds with a variable
   expect(policies.templatedHeaders.response).toEqual([{ name: 'x-a', value: [{ from: 'host' }] }]);
 });
 
+test('the redirect to a final slash is guarded as its rule is', () => {
+  const rule = { path: '/admin/', className: 'nginx' };
+  const cluster = adoptingCluster([
+    nginxConfig({}),
+    annotated('admin', { 'allowlist-source-range': '10.0.0.0/8' }, rule),
+  ]);
+  expect(routeFor(cluster, 'shop.test/admin', ADOPTED)).toMatchObject({
+    action: { status: 301 },
+    guarded: 'decoded',
+  });
+});
+
 test('an annotation replaces a global list, but not block-cidrs', () => {
   const data = { 'whitelist-source-range': '10.0.0.0/8', 'block-cidrs': '10.1.0.0/16' };
   expect(policiesOf(data)?.access).toEqual({ allow: ['10.0.0.0/8'], deny: ['10.1.0.0/16'] });

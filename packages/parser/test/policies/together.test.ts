@@ -37,6 +37,86 @@ test('a token that is read from Authorization by name still clashes with a passw
   expect(clusterOf([edge(), both]).problems(both)).toMatchObject([{ field: 'spec.basicAuth' }]);
 });
 
+test.each([
+  ['a mirror', [{ type: 'RequestMirror', requestMirror: { backendRef: WEB } }], []],
+  ['an answer', [], [policy('own', { ...on('HTTPRoute', 'shop'), respond: { status: 200 } })]],
+])("a redirect to HTTPS that also has %s gets all of the Gateway's policy", (_, more, own) => {
+  const filters = [{ type: 'RequestRedirect', requestRedirect: { scheme: 'https' } }, ...more];
+  const cluster = clusterOf([
+    edge(),
+    policy('login', { ...ON_GATEWAY, ...LOGIN }),
+    route('HTTPRoute', 'shop', { rules: [{ filters }] }),
+    own,
+  ]);
+  expect(routesOf(cluster, EDGE)[0].uses[0]).toBe('RoutePolicy/default/login');
+});
+
+test("one rule's allow-list does not stand before the login of its whole host", () => {
+  const oidc = {
+    issuer: 'http://web.default.svc',
+    clientID: 'shop',
+    clientSecretRef: { name: 'client' },
+  };
+  const matches = [{ path: { type: 'PathPrefix', value: '/admin' } }];
+  const cluster = clusterOf([
+    edge(),
+    env.secret('client', { 'client-secret': 'sesame' }),
+    policy('sso', { ...on('HTTPRoute', 'shop'), oidc }),
+    policy('office', { ...on('HTTPRoute', 'shop', 'admin'), addresses: { allow: ['10.0.0.0/8'] } }),
+    route('HTTPRoute', 'shop', {
+      rules: [{ name: 'admin', matches, backendRefs: [WEB] }, { backendRefs: [WEB] }],
+    }),
+  ]);
+  const callback = routesOf(cluster, EDGE).find(({ matches }) => matches[0].query);
+  expect(callback.uses).toEqual(['RoutePolicy/default/sso']);
+});
+
+test.each([limits(1), { respond: { status: 403 } }, { maxBodyBytes: 1 }])(
+  '%j guards the spellings of its path',
+  (spec) => {
+    const cluster = clusterOf([
+      edge(),
+      policy('own', { ...on('HTTPRoute', 'shop'), ...spec }),
+      route('HTTPRoute', 'shop'),
+    ]);
+    expect(routesOf(cluster, EDGE)).toMatchObject([{ guarded: 'lenient' }]);
+  },
+);
+
+test('a policy that protects solvers closes them when it cannot be read', () => {
+  const broken = policy('login', { ...ON_GATEWAY, acmeSolvers: 'Protect', forwardAuth: {} });
+  const rules = [{ matches: CHALLENGES, backendRefs: [WEB] }];
+  const cluster = clusterOf([edge(), broken, route('HTTPRoute', 'shop', { rules })]);
+  expect(routesOf(cluster, EDGE)).toMatchObject([{ action: { status: 500 } }]);
+});
+
+test.each([
+  ['its wildcard', [{ host: '*.test' }], []],
+  [
+    'passthrough',
+    [],
+    [
+      env.ingress(
+        'root',
+        { host: 'a.test', service: 'web' },
+        { annotations: env.nginxAnnotations({ 'ssl-passthrough': 'true' }) },
+      ),
+    ],
+  ],
+])("a policy on an Ingress's host is told of requests that %s takes", (_, rules, others) => {
+  const all = [{ host: 'a.test', path: '/admin' }, ...rules].map((rule) => ({
+    ...rule,
+    service: 'web',
+  }));
+  const targetRefs = [
+    { group: 'networking.k8s.io', kind: 'Ingress', name: 'shop', sectionName: 'a.test' },
+  ];
+  const login = policy('login', { targetRefs, ...LOGIN });
+  expect(reasonsOf(ingressCluster([env.ingress('shop', all), login, others]), login)).toEqual([
+    'PartlyProtected',
+  ]);
+});
+
 test('a rule that names a policy gets all of it, even under the path of ACME challenges', () => {
   const extensionRef = { group: 'holdfast.dev', kind: 'RoutePolicy', name: 'login' };
   const filters = [{ type: 'ExtensionRef', extensionRef }];
@@ -157,5 +237,5 @@ test("a warning about an Ingress's logins leaves the routes of its callback usab
     policy('login', { ...on('Ingress', 'shop'), oidc, jwt: { providers: [{ issuer }] } }),
     policy('password', { ...on('Ingress', 'shop'), basicAuth: { secretRef: { name: 'users' } } }),
   ]);
-  expect(routesOf(cluster).map(({ uses }) => uses?.length)).toEqual([2, 2, 2]);
+  expect(routesOf(cluster).map(({ uses }) => uses?.length)).toEqual([2, 1, 1]);
 });

@@ -273,6 +273,13 @@ describe('a loop ends at once', () => {
     await env.eventually(async () => (await counted('loop', 'requests')) - before === PASSES);
   });
 
+  test('also on a route with compression', async () => {
+    const policies = { compression: true };
+    await proxy.apply(service('tenant', 'loop', own(80)), route('loop.test', 'loop', { policies }));
+    const headers = { 'accept-encoding': 'gzip' };
+    expect(await proxy.answer('http://loop.test/', { headers })).toBe(508);
+  });
+
   test('but an auth server that the same proxy serves is asked', async () => {
     const policies = authBy('loop');
     Object.assign(policies.access.forwardAuth, {

@@ -167,3 +167,32 @@ describe('an HTTP/1.1 backend', () => {
     expect(await offerSeen('eager.test', headers)).toMatch(/^(none|websocket)$/);
   });
 });
+
+test("a client's Connection header names no header to the backend", async () => {
+  await proxy.apply(
+    backend('named', [await env.startBackend('named')]),
+    route('named.test', 'named'),
+  );
+  const headers = { connection: 'x-forwarded-for, x-user' };
+  const { echo } = await proxy.request('http://named.test/', { headers });
+  expect(String(echo.headers.connection)).not.toContain('x-');
+});
+
+test.each([
+  ['without TLS', H2, { h2c: true }, 'http'],
+  ['with TLS', OVER_TLS, { tls: env.makeCertificate('grpc.test') }, 'https'],
+])(
+  'a gRPC backend %s is told the scheme of its own connection',
+  async (_, kind, options, scheme) => {
+    const pod = http2[options.tls ? 'createSecureServer' : 'createServer'](
+      options.tls ?? {},
+      (request, response) => response.end(request.scheme),
+    );
+    await proxy.apply(
+      backend('scheme', [await started(pod)], kind),
+      route('scheme.test', 'scheme'),
+    );
+    const call = { http2: true, method: 'POST', headers: { 'content-type': 'application/grpc' } };
+    expect((await proxy.request('https://scheme.test/a.B/C', call)).body).toBe(scheme);
+  },
+);

@@ -16,7 +16,9 @@ function isSolver({ matches, action, policies, named }: Rule): boolean {
   return policies.length + named.length === 0 && !changes && isAcmePath(matches);
 }
 
-function upgrades({ action }: Rule): boolean {
+/** A mirror or an auth server would be a way to the tenant's Service, past the Gateway's login. */
+function upgrades({ action, policies }: Rule): boolean {
+  if (policies.some(({ entry }) => entry?.mirrors ?? entry?.externalAuth)) return false;
   return action.type === 'redirect' && action.scheme === 'https' && !action.host && !action.path;
 }
 

@@ -151,7 +151,7 @@ class RuleWriter {
         });
 
         const ofLogins = applied.logins.flatMap((login) => loginMatches(login, rule.matches));
-        for (const [id, match] of attached ? ofLogins : []) {
+        for (const [id, match, ofLogin] of attached ? ofLogins : []) {
           if (besides.has(id)) continue;
           besides.add(id);
           fleet.set('routes', `${key}/${id}/${position}`, {
@@ -159,7 +159,7 @@ class RuleWriter {
             matches: [match],
             rank: `${rank} ${id}`,
             action: { type: 'respond', status: 404 },
-            uses: attached,
+            uses: ofLogin,
           });
         }
       }

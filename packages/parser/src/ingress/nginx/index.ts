@@ -3,7 +3,7 @@ import type { Dialect } from '../dialect.ts';
 import { adoptedSettings, defaultTrust } from './adopted-settings.ts';
 import { adoptedClasses } from './adopted-class.ts';
 import { annotationsOf } from './annotations.ts';
-import { aliasesFor, isAnnotatedHost } from './hosts.ts';
+import { aliasesFor, effectsOn, isAnnotatedHost } from './hosts.ts';
 import { tlsListener } from './listener.ts';
 import { mayOutrankItsEqual } from './precedence.ts';
 import { addAnnotatedRoutes } from './routes.ts';
@@ -18,6 +18,8 @@ export const nginxDialect: Dialect = {
   aliases: aliasesFor,
   addRoutes: addAnnotatedRoutes,
   passesTlsThrough: (ingress) => annotationsOf(ingress).values['ssl-passthrough'] === true,
+  isPassedThrough: (read, { fleet, host }) =>
+    effectsOn(read, fleet, host).passthrough !== undefined,
   tlsListener,
   defaultSettings: adoptedSettings,
   defaultTrust,

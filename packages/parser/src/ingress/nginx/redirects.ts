@@ -34,6 +34,8 @@ export interface SideRoute {
   /** Put before its rank, to come before or after all rules with the same path. */
   readonly order: '!' | '~';
   readonly action: Action;
+  /** A backend may read its path as the rule's own, so it is guarded as that is. */
+  readonly isOwnPath?: true;
 }
 
 const ORIGIN = readText('$scheme://$http_host');
@@ -62,7 +64,13 @@ function finalSlash(scope: Scope, ingress: Ingress): SideRoute | undefined {
   if (holderOf(read, fleet.id, route)?.rank !== ingress.rank) return undefined;
   if (hasPath(ingress, host, value) || isTaken(scope.contest, value)) return undefined;
   const action = redirect(scope, 301, [...ORIGIN, `${value}/`, { from: 'search' }]);
-  return { id: `${route.section}/final-slash`, path: { type: 'exact', value }, order: '~', action };
+  return {
+    id: `${route.section}/final-slash`,
+    path: { type: 'exact', value },
+    order: '~',
+    action,
+    isOwnPath: true,
+  };
 }
 
 /** A guest's `app-root` acts only if `/` is its own path. */

@@ -112,11 +112,18 @@ function addRule(
       ([, { path, query }]) => query ?? !('value' in path && isTaken(scope.contest, path.value)),
     );
   return [
-    ...sides.map(({ id, host, path, order, action }): [string, Route] => [
+    ...sides.map(({ id, host, path, order, action, isOwnPath }): [string, Route] => [
       keyOf(id),
-      { source, ...(host ? at(host) : hosts), matches: [{ path }], rank: order + rank, action },
+      {
+        source,
+        ...(host ? at(host) : hosts),
+        matches: [{ path }],
+        rank: order + rank,
+        action,
+        ...(isOwnPath && guarded && { guarded }),
+      },
     ]),
-    ...ofLogins.map(([id, match]): [string, Route] => [
+    ...ofLogins.map(([id, match, ofLogin]): [string, Route] => [
       keyOf(`${route.host}/${id}`),
       {
         source,
@@ -124,7 +131,7 @@ function addRule(
         matches: [match],
         rank: `${age} ${id}`,
         action: { type: 'respond', status: 404 },
-        uses: applied.policies.flatMap((one) => one.key || []),
+        uses: ofLogin,
       },
     ]),
   ];

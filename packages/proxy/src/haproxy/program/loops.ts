@@ -30,7 +30,7 @@ export const LOOP_SECTIONS = [
  */
 export const COUNT_PASS_LINES = [
   `acl counts_pass req.hdr_cnt(${LOOP_HEADER}) lt ${MAX_PASSES - 1}`,
-  `acl counts_pass str(${LOOP_BACKEND}),set-var(txn.detour),set-var(txn.backend) -m found`,
+  `acl counts_pass str(${LOOP_BACKEND}),set-var(txn.detour),set-var(txn.backend),unset-var(txn.flags) -m found`,
   `http-request add-header ${LOOP_HEADER} holdfast if ${FORWARDED_HEADERS.map((name) => `{ req.fhdr(${name}) -m found }`).join(' ')} counts_pass`,
 ];
 

@@ -174,7 +174,8 @@ export class Routing {
     if (backend) this.#backendKeys.add(key);
     else this.#backendKeys.delete(key);
     this.#backendSources.set(backendId(key), backend);
-    const protocol = backend?.protocol === 'http2' ? backend.protocol : undefined;
+    const protocol =
+      backend?.protocol === 'http2' ? `http2${backend.tls ? '-tls' : ''}` : undefined;
     this.#maps.write('protocols', backendId(key), protocol);
     const namespace = backend ? namespaceId(backend.source.namespace) : undefined;
     this.#maps.write('namespaces', backendId(key), namespace);

@@ -38,7 +38,12 @@ import {
   REQUEST_ACLS,
 } from './sanitise.ts';
 import { BACKEND_TIMEOUT_LINES, HAS_TIMEOUT } from './timeouts.ts';
-import { DROP_HTTP_OFFER, HAS_CONNECTION_HEADER, UPGRADE_LINES } from './upgrades.ts';
+import {
+  DROP_HTTP_OFFER,
+  HAS_CONNECTION_HEADER,
+  PLAIN_GRPC_SCHEME,
+  UPGRADE_LINES,
+} from './upgrades.ts';
 
 const STATE_ACLS = ['key', 'table', 'link', 'backend']
   .map((name) => `acl has_${name} var(txn.${name}) -m found`)
@@ -155,5 +160,6 @@ export function backendLines(...others: string[]): string[] {
     `http-request allow unless ${[HAS_TIMEOUT, HAS_CONNECTION_HEADER, ...others].join(' || ')}`,
     ...BACKEND_TIMEOUT_LINES,
     ...UPGRADE_LINES,
+    PLAIN_GRPC_SCHEME,
   ];
 }
