@@ -50,6 +50,18 @@ test("its server-snippet also answers for unknown hosts, and comes after an Ingr
   await proxy.serves('owner.test', 403, { headers: { 'x-bot': 'yes' } });
 });
 
+test("the operator's rewrite does not skip an Ingress's denial", async () => {
+  await api.apply(
+    adopted('keyed', { 'server-snippet': 'if ($http_x_key != "s") { return 403; }' }),
+    config({ 'server-snippet': 'rewrite ^/old/(.*) /$1 last;' }),
+  );
+  const moved = { headers: { 'x-key': 's' } };
+  await env.eventually(async () => {
+    expect((await proxy.request('keyed.test/old/admin', moved)).echo.path).toBe('/admin');
+  });
+  expect((await proxy.request('keyed.test/old/admin')).status).toBe(403);
+});
+
 test('response headers are changed in the order of nginx', async () => {
   const web = await env.startBackend('headed');
   web.behaviour = { headers: { 'x-a': 'own', 'x-b': 'own', 'x-c': 'own', 'x-d': 'own' } };
@@ -59,6 +71,7 @@ test('response headers are changed in the order of nginx', async () => {
     more_clear_headers X-C;
     add_header X-C added;
     more_set_headers "X-D: outer";
+    add_header X-E first;
     add_header X-E $host;
     if ($request_uri ~ ^/inner) { more_set_headers "X-D: inner"; add_header X-E $host; }`;
   const annotations = env.nginxAnnotations({

@@ -3,8 +3,15 @@ import type { FleetId, Problem } from '../contract.ts';
 import { derive, index, type Reader } from '../engine/index.ts';
 import { objectKey } from '../translation/index.ts';
 import { isCanary, otherNames } from './annotations.ts';
-import { fleetOfClass } from './classes.ts';
-import { hostsOf, ingresses, isCatchAll, type Ingress, type IngressRoute } from './ingresses.ts';
+import { fleetOfClass, isAdopted } from './classes.ts';
+import {
+  hostsOf,
+  ingresses,
+  isCatchAll,
+  routesWhenAdopted,
+  type Ingress,
+  type IngressRoute,
+} from './ingresses.ts';
 import { mayUseHost, withoutReserved } from './reservations.ts';
 
 type Place = Pick<IngressRoute, 'host' | 'path' | 'written' | 'flaw'>;
@@ -26,7 +33,8 @@ export const claims = derive(ingresses, (written, read) => {
     mayUseHost(read.options, source.namespace, name),
   );
   const hosts = [...routed, ...bareHosts, ...tls.flatMap((block) => block.hosts), ...others];
-  const places = isCanary(annotations) ? [] : routes.map((route) => placeKey(fleet, route));
+  const served = isAdopted(read, fleet) ? routesWhenAdopted(ingress) : routes;
+  const places = isCanary(annotations) ? [] : served.map((route) => placeKey(fleet, route));
   return { source, rank, fleet, hosts, places, hasCatchAll: routes.some(isCatchAll) };
 });
 

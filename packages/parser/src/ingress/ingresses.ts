@@ -65,6 +65,13 @@ export function isCatchAll({ host, path }: IngressRoute): boolean {
   return host === ANY_HOST && path.type === 'fallback';
 }
 
+/** Its routes in an adopted class: ingress-nginx gives a default backend only to the hosts of its own Ingress, if that has any. */
+export function routesWhenAdopted({ routes }: Ingress): readonly IngressRoute[] {
+  const isForNamedHosts =
+    routes.length > 1 && routes.every((route) => route.host !== ANY_HOST || isCatchAll(route));
+  return isForNamedHosts ? routes.filter((route) => !isCatchAll(route)) : routes;
+}
+
 /** The hosts that it has routes for. */
 export function hostsOf({ routes }: Ingress): HostPattern[] {
   return [...new Set(routes.filter((route) => !isCatchAll(route)).map(({ host }) => host))];

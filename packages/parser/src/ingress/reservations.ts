@@ -1,8 +1,15 @@
 // Hosts that an operator has reserved for namespaces. Other Ingresses are read as if they lacked them.
-import { ANY_HOST, patternsMatching, type HostPattern, type Source } from '@holdfast/config';
+import {
+  ANY_HOST,
+  patternsMatching,
+  type HostPattern,
+  type Route,
+  type Source,
+} from '@holdfast/config';
 import type { ParserOptions, Problem } from '../contract.ts';
 import { placed, type Place } from '../core/index.ts';
-import type { FleetWriter } from '../translation/index.ts';
+import type { Reader } from '../engine/index.ts';
+import { fleetPart, type FleetWriter } from '../translation/index.ts';
 import type { Ingress } from './ingresses.ts';
 import { ROUTE_TABLE } from './listeners.ts';
 
@@ -54,6 +61,16 @@ export function reservedHostProblems(
   );
 }
 
+function notFound(source: Source, host: string, pattern: HostPattern): Route {
+  return {
+    source,
+    hosts: [{ table: ROUTE_TABLE, pattern }],
+    matches: [{ path: { type: 'fallback' } }],
+    rank: `~reserved ${host}`,
+    action: { type: 'respond', status: 404 },
+  };
+}
+
 /**
  * A request that no rule of its host takes goes on to wildcards and to rules without a host, which
  * anyone may write. For a reserved host, a 404 that ranks after every default backend ends that search.
@@ -67,12 +84,18 @@ export function addReservedFallbacks(
     const parent = host.replace(/^(?:\*\.)?[^.]+/, '*');
     // The search may go on to a wildcard that only these namespaces can write.
     if (reservedFor(options, parent)?.every((each) => namespaces.includes(each))) continue;
-    fleet.set('routes', `${source.kind}/${source.name}/reserved/${host}`, {
-      source,
-      hosts: [{ table: ROUTE_TABLE, pattern: host.replace('*.', '**.') }],
-      matches: [{ path: { type: 'fallback' } }],
-      rank: `~reserved ${host}`,
-      action: { type: 'respond', status: 404 },
-    });
+    const route = notFound(source, host, host.replace('*.', '**.'));
+    fleet.set('routes', `${source.kind}/${source.name}/reserved/${host}`, route);
   }
+}
+
+const ownFallback = fleetPart<HostPattern>('ingress-reserved', String, (fleet, host) => {
+  const name = fleet.id.slice(fleet.id.indexOf('/') + 1);
+  const source = { kind: 'IngressClass', namespace: '', name };
+  fleet.set('routes', `${source.kind}/${name}/served/${host}`, notFound(source, host, host));
+});
+
+/** In an adopted class the search skips the wildcards over a host that has rules, and their 404 with them. */
+export function keepIfReserved(read: Reader, fleet: FleetWriter, host: HostPattern): void {
+  if (reservedFor(read.options, host)) fleet.include(ownFallback, host);
 }

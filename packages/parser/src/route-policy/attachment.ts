@@ -111,9 +111,8 @@ export const guards = aboutSpec((spec) =>
 /** Whether any request of its routes may get a refusal that another route would not give. */
 const refuses = aboutSpec((spec) => Boolean(spec.rateLimits ?? spec.respond ?? spec.maxBodyBytes));
 /** Whether it has requests answered with what its author chooses, or shown to a Service. */
-const servesContent = aboutSpec((spec) =>
-  Boolean(spec.forwardAuth ?? spec.respond ?? spec.errorPages),
-);
+const showsRequests = aboutSpec((spec) => Boolean(spec.forwardAuth ?? spec.respond));
+const hasErrorPages = aboutSpec((spec) => spec.errorPages !== undefined);
 const hasAllowList = aboutSpec(({ addresses }) => addresses?.allow !== undefined);
 
 export function policyExists(read: Reader, key: string): boolean {
@@ -177,6 +176,12 @@ function exempts(
   return isRoute && (sectionName === undefined || sectionName === place.sectionName);
 }
 
+/** A redirect gets an error page only if something refuses it. */
+function servesContent(read: Reader, keys: readonly string[]): boolean {
+  const some = (has: typeof guards): boolean => keys.some((key) => has(read, key));
+  return some(showsRequests) || (some(hasErrorPages) && (some(guards) || some(refuses)));
+}
+
 function partFor(
   read: Reader,
   key: string,
@@ -185,8 +190,7 @@ function partFor(
   const { namespace = '', exempt = [], acmeSolvers } = read.get(placements, key) ?? {};
   if (!own.includes(key) && exempt.some((one) => exempts(one, namespace, place))) return 'exempt';
   // A listener's login must not ask for a password, or begin at the issuer, over plain HTTP.
-  if (upgrades && !own.includes(key) && !own.some((one) => servesContent(read, one)))
-    return 'addresses';
+  if (upgrades && !own.includes(key) && !servesContent(read, own)) return 'addresses';
   if (!isSolver || acmeSolvers === 'Protect') return undefined;
   return acmeSolvers === 'Exempt' ? 'exempt' : 'addresses';
 }

@@ -1,6 +1,6 @@
 // Follows what a RoutePolicy refers to. Whatever cannot be used throws `Closed`.
 import { MAX_CA_BUNDLE_BYTES } from '@holdfast/config';
-import type { FleetId } from '../contract.ts';
+import type { FleetId, Problem } from '../contract.ts';
 import {
   about,
   aboutMissing,
@@ -18,7 +18,7 @@ import {
 import type { Reader } from '../engine/index.ts';
 import { gatewayOfFleet } from '../gateway/listeners/parents.ts';
 import { follow, type Referrer } from '../gateway/references.ts';
-import { policedBackend } from '../gateway/tls/backend-policies.ts';
+import { brokenPolicyOf, policedBackend } from '../gateway/tls/backend-policies.ts';
 import { KINDS } from '../kinds.ts';
 import { closedAt, orClosed, requireFetched, type Callee } from '../policies/index.ts';
 import type { KeyRef } from '../spec-fields.ts';
@@ -105,6 +105,24 @@ export function calleeAt(
     value: (fleet) =>
       gateway ? fleet.include(policedBackend, { ref, gateway }) : fleet.include(plainBackend, ref),
   };
+}
+
+/** The Service's BackendTLSPolicy has no status under a Gateway whose routes do not name that Service. */
+export function brokenTls(context: Context, field: string, ref: ServiceRef | undefined): Problem[] {
+  if (!ref || !gatewayOfFleet(context.fleetId) || calleeAt(context, ref).refusal) return [];
+  const named = { namespace: ref.namespace ?? context.namespace, name: ref.name, port: ref.port };
+  const { value } = resolveServicePort(context.read, named);
+  const policy = value && brokenPolicyOf(context.read, { ...named, protocol: httpProtocol(value) });
+  if (policy === undefined) return [];
+  return [
+    {
+      severity: 'error',
+      reason: 'InvalidBackendTLSPolicy',
+      field,
+      message: `calls fail, because the Service's BackendTLSPolicy ${quote(policy)} cannot be applied`,
+      fix: "Check that policy's validation, and that its caCertificateRefs exist.",
+    },
+  ];
 }
 
 export function requireCallee(context: Context, field: string, ref: ServiceRef): Callee {

@@ -7,7 +7,7 @@ import { gateways, grpcRoutes, httpRoutes, listenerSets } from '../gateway/resou
 import { ATTACHED, type AttachedRoute } from '../gateway/routes/attached.ts';
 import { mergePolicyStatus, type Relations } from '../gateway/status/merge.ts';
 import { isCanary } from '../ingress/annotations.ts';
-import { fleetOfClass } from '../ingress/classes.ts';
+import { fleetOfClass, isAdopted } from '../ingress/classes.ts';
 import type { Dialect } from '../ingress/dialect.ts';
 import { wildcardOf } from '../ingress/owners.ts';
 import { hostsOf, ingresses, type Ingress } from '../ingress/ingresses.ts';
@@ -25,7 +25,7 @@ import { guards, policiesAt, policiesOver } from './attachment.ts';
 import { combinationProblems } from './combinations.ts';
 import { appliedFeatures, isExclusive, routePolicyEntry } from './entries.ts';
 import { fleetStore } from './rate-limits.ts';
-import { calleeAt } from './references.ts';
+import { brokenTls, calleeAt } from './references.ts';
 import { routePolicies, type RoutePolicy, type TargetKind } from './spec.ts';
 import { problemsOnListener, problemsOnRules } from './together.ts';
 
@@ -181,7 +181,9 @@ function unprotectedPaths(
   const isOpen = (name: string): boolean =>
     ingress.routes.some(({ host }) => host === name) &&
     !policiesOver(read, { ...aim, sectionName: name }).includes(key);
-  const open = [ANY_HOST, wildcardOf(aim.sectionName)].find(isOpen);
+  const fleet = fleetOfClass(read, ingress.className);
+  const skipsWildcard = fleet !== undefined && isAdopted(read, fleet);
+  const open = [ANY_HOST, ...(skipsWildcard ? [] : [wildcardOf(aim.sectionName)])].find(isOpen);
   if (open === undefined) return [];
   const message =
     open === ANY_HOST
@@ -193,7 +195,7 @@ function unprotectedPaths(
 
 /** What is wrong with its references, as one fleet follows them. */
 function problemsIn(read: Reader, policy: RoutePolicy, fleetId: FleetId): Problem[] {
-  const { namespace, spec: { errorPages, rateLimits = [] } = {} } = policy;
+  const { namespace, spec: { errorPages, forwardAuth, rateLimits = [] } = {} } = policy;
   const { closes, problems = [] } =
     routePolicyEntry(read, { fleetId, policy: objectKey(policy) }) ?? {};
   // It awaits a Secret or a ConfigMap, and cannot be judged yet.
@@ -213,6 +215,16 @@ function problemsIn(read: Reader, policy: RoutePolicy, fleetId: FleetId): Proble
           ),
         ]
       : []),
+    ...brokenTls(
+      { read, fleetId, namespace },
+      'spec.forwardAuth.backendRef',
+      forwardAuth?.backendRef,
+    ),
+    ...brokenTls(
+      { read, fleetId, namespace },
+      'spec.errorPages.backendRef',
+      errorPages?.backendRef,
+    ),
     ...(noStore ? [noStore] : []),
   ];
 }

@@ -77,6 +77,17 @@ test('of an HTTPRoute and a GRPCRoute on one hostname, only the older is accepte
   expect(relationOf(cluster.remove(older), newer).Accepted).toBe('True Accepted');
 });
 
+test('a route that loses one of its listeners to the other kind is warned', () => {
+  const parentRefs = [{ name: 'edge', sectionName: 'second' }];
+  const older = route('GRPCRoute', 'older', { hostnames: ['a.test'], parentRefs }, 2024);
+  const newer = route('HTTPRoute', 'newer', { hostnames: ['a.test'] });
+  const cluster = clusterOf([edge([HTTP, { ...HTTP, name: 'second', port: 81 }]), newer, older]);
+  expect(relationOf(cluster, newer).Accepted).toBe('True Accepted');
+  expect(cluster.problems(newer)).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining('on listener "second"') },
+  ]);
+});
+
 test('a route that is refused for one hostname holds none of its others', () => {
   const chain = [
     route('HTTPRoute', 'first', { hostnames: ['*.a.test'] }, 2021),

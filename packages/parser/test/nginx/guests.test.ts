@@ -58,6 +58,50 @@ describe('a guest', () => {
     expect(cluster.problems(all)).toMatchObject([{ severity: 'warning', reason: 'PathConflict' }]);
   });
 
+  test.each([
+    ['a lookahead', '/api/v[0-9]+/me', '/api/v1(/|$)(.*)', '/api/v1/admin(/|$)(.*)', '/api/v1'],
+    ['a short form', '/api/admin/reports', '/api(/|$)(.*)', '/api/admin(/|$)(.*)', '/api'],
+  ])('keeps the order of its own regexes when one gets %s', (_, older, broad, narrow, base) => {
+    const cluster = clusterOf([
+      annotated('api', REGEX, pattern(older)),
+      guest(REGEX, pattern(broad)),
+      annotated('other/admin', REGEX, { ...pattern(narrow), year: 2022 }),
+    ]);
+    expect(nameAt(cluster, `shop.test${base}/admin/users`)).toBe('admin');
+    expect(nameAt(cluster, `shop.test${base}/cart`)).toBe('guest');
+    expect(nameAt(cluster, `shop.test${older.replace('[0-9]+', '1')}`)).toBe('api');
+  });
+
+  test('has a regex closed that would outrank the short form of its own narrower rule', () => {
+    const broad = guest(REGEX, pattern('/api/[a-z]+/.*'));
+    const cluster = clusterOf([
+      annotated('api', REGEX, pattern('/api/admin/reports')),
+      broad,
+      annotated('other/admin', REGEX, { ...pattern('/api/admin(/|$)(.*)'), year: 2022 }),
+    ]);
+    expect(nameAt(cluster, 'shop.test/api/admin/users')).toBe('admin');
+    expect(cluster.problems(broad)[0]?.message).toContain('Ingress other/admin');
+  });
+
+  test('leaves its requests to an older path that is a regex by a neighbour’s annotation', () => {
+    const cluster = clusterOf([
+      annotated('docs', REGEX, pattern('/docs')),
+      annotated('api', {}, pattern('/api/v[0-9]+/me')),
+      guest(REGEX, pattern('/api/v1(/|$)(.*)')),
+    ]);
+    expect(nameAt(cluster, 'shop.test/api/v1/me')).toBe('api');
+    expect(nameAt(cluster, 'shop.test/api/v1/you')).toBe('guest');
+  });
+
+  test('does not get the owner’s certificate for an alias', () => {
+    const owner = annotated('shop', {}, { tls: { 'shop.test': 'tls' } });
+    const alias = { 'server-alias': 'login.test' };
+    const borrowed = clusterOf([owner, guest(alias, { path: '/x' })]);
+    expect(certificatesFor(borrowed, 'login.test')).toBeUndefined();
+    const own = clusterOf([owner, guest(alias, { path: '/x', tls: { 'shop.test': 'tls' } })]);
+    expect(certificatesFor(own, 'login.test')).toEqual([expect.stringContaining('other/tls')]);
+  });
+
   test('has any other regex closed until the older path goes', () => {
     const letters = guest(REGEX, pattern('/a[a-z]+'));
     const cluster = clusterOf([api, annotated('shop', {}), letters]);
@@ -202,6 +246,15 @@ describe('an adopted class', () => {
     });
   });
 
+  test('has no conflict between a catch-all and the default backend of named hosts', () => {
+    const options = { defaultBackend: 'web', className: 'nginx' };
+    const named = env.ingress('named', { host: 'a.test', service: 'web' }, options);
+    const any = createdIn(2022, env.ingress('any', [], options));
+    const cluster = adopted([createdIn(2000, named), any]);
+    expect(nameAt(cluster, 'unknown.test/', ADOPTED)).toBe('any');
+    expect(reasonsOf(cluster, any)).not.toContain('PathConflict');
+  });
+
   test('lets the longer regex win, unless it is strict', () => {
     const other = guest(REGEX, { ...pattern('/.*.*.*.*'), className: 'nginx' });
     expect(nameAt(adopted(other), 'shop.test/api', ADOPTED)).toBe('guest');
@@ -226,6 +279,40 @@ describe('a reserved host', () => {
       expect(reasonsOf(cluster, early)).toEqual(['HostReserved', 'HostReserved']);
     },
   );
+
+  test('has no rule closed or left out for an Ingress that is refused', () => {
+    const early = guest({}, { path: '/api', year: 2000 });
+    const shop = annotated('shop', {}, pattern('/api/'));
+    const cluster = clusterOf([early, shop], { reservedHosts });
+    expect(nameAt(cluster, 'shop.test/api/x')).toBe('shop');
+    expect(reasonsOf(cluster, shop)).toEqual([]);
+  });
+
+  test('does not lead, as an alias, to another namespace’s paths', () => {
+    const shop = annotated('shop', { 'server-alias': 'login.corp.test' }, { host: 'free.test' });
+    const cluster = clusterOf([shop, guest({}, { host: 'free.test', path: '/signin' })], {
+      reservedHosts,
+    });
+    expect(nameAt(cluster, 'free.test/signin')).toBe('guest');
+    expect(nameAt(cluster, 'login.corp.test/signin')).toBe('shop');
+  });
+
+  test('is kept from another namespace’s default backend in an adopted class', () => {
+    const rule = { host: 'a.corp.test', path: '/app', className: 'nginx' };
+    const any = env.ingress('other/any', [], { defaultBackend: 'web', className: 'nginx' });
+    const app = annotated('app', { 'server-alias': 'b.corp.test' }, rule);
+    const cluster = clusterOf([nginxClass, nginxConfig({}), app, any], {
+      ...adopting(),
+      reservedHosts,
+    });
+    for (const host of ['a.corp.test', 'b.corp.test', 'c.corp.test'])
+      expect(routeFor(cluster, `${host}/login`, ADOPTED)?.action).toEqual({
+        type: 'respond',
+        status: 404,
+      });
+    expect(nameAt(cluster, 'a.corp.test/app', ADOPTED)).toBe('app');
+    expect(nameAt(cluster, 'free.test/', ADOPTED)).toBe('any');
+  });
 
   test('goes to the most specific reservation', () => {
     const blog = guest({}, { host: 'blog.corp.test', path: '/blog' });

@@ -51,6 +51,39 @@ test.each([
   expect(routesOf(cluster, EDGE)[0].uses[0]).toBe('RoutePolicy/default/login');
 });
 
+test.each([
+  [{}, false],
+  [limits(1), true],
+])('a redirect to HTTPS with error pages and %j needs the login: %s', (spec, isAsked) => {
+  const filters = [{ type: 'RequestRedirect', requestRedirect: { scheme: 'https' } }];
+  const errorPages = { backendRef: WEB, statuses: [429] };
+  const cluster = clusterOf([
+    edge(),
+    policy('login', { ...ON_GATEWAY, ...LOGIN }),
+    route('HTTPRoute', 'shop', { rules: [{ filters }] }),
+    policy('own', { ...on('HTTPRoute', 'shop'), errorPages, ...spec }),
+  ]);
+  expect(routesOf(cluster, EDGE)[0].uses.includes('RoutePolicy/default/login')).toBe(isAsked);
+});
+
+test("a policy is told that its auth server's BackendTLSPolicy cannot be applied", () => {
+  const login = policy('login', {
+    ...ON_GATEWAY,
+    forwardAuth: { backendRef: { name: 'auth', port: 80 } },
+  });
+  const tls = dated('BackendTLSPolicy', 'tls', {
+    targetRefs: [{ group: '', kind: 'Service', name: 'auth' }],
+    validation: {
+      hostname: 'auth.test',
+      caCertificateRefs: [{ group: '', kind: 'ConfigMap', name: 'gone' }],
+    },
+  });
+  const auth = env.serviceFor('auth', { address: '10.0.0.9', port: 8080 });
+  const cluster = clusterOf([edge(), auth, login, tls, route('HTTPRoute', 'shop')]);
+  expect(reasonsOf(cluster, login)).toEqual(['InvalidBackendTLSPolicy']);
+  expect(reasonsOf(cluster.remove(tls), login)).toEqual([]);
+});
+
 test("one rule's allow-list does not stand before the login of its whole host", () => {
   const oidc = {
     issuer: 'http://web.default.svc',

@@ -36,6 +36,8 @@ export interface Attachment {
   readonly bindings: readonly Binding[];
   /** Set when there are no bindings. */
   readonly refusal?: Problem;
+  /** Set when the other kind of route has some of its listeners, but not all. */
+  readonly warning?: Problem;
 }
 
 type Candidate = Pick<Listener, 'id' | 'hostname' | 'kinds' | 'namespaces' | 'terminates'> & {
@@ -150,8 +152,11 @@ export function attach(
 
     const taken = byListener.map((all) => isTaken && all.find(isTaken));
     const bindings = byListener.filter((_, at) => !taken[at]).flat();
-    const [lost] = taken;
-    if (lost && bindings.length === 0) return refusedWith(hostnameConflict(route, lost));
-    return { ref, gateway, bindings };
+    const lost = taken.find((binding) => binding !== undefined);
+    if (!lost) return { ref, gateway, bindings };
+    const conflict = hostnameConflict(route, lost);
+    if (bindings.length === 0) return refusedWith(conflict);
+    const problem = problemAt(`spec.parentRefs[${position}]`, conflict);
+    return { ref, gateway, bindings, warning: { ...problem, severity: 'warning' } };
   });
 }

@@ -105,7 +105,7 @@ function translateRoute(object: RouteObject, out: Writer<Relations>, read: Reade
 
   const inRules = route.rules.flatMap(({ problems }) => problems);
   const faults = inRules.filter(isError);
-  const refusals = route.attachments.flatMap(({ refusal }) => refusal ?? []);
+  const refusals = route.attachments.flatMap(({ refusal, warning }) => refusal ?? warning ?? []);
   // Before a BackendTLSPolicy's CA is read, which a review may have to do without.
   for (const problem of [...refusals, ...inRules, ...route.unresolved]) out.problem(problem);
   const unusablePolicies = [

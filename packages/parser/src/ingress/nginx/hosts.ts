@@ -249,7 +249,7 @@ interface Guest extends FleetHost {
 }
 
 /** The aliases that lead only to the paths of a guest's namespace. */
-export const guestAliases = memo(
+const guestAliases = memo(
   (guest: Guest) => `${hostKey(guest)} ${guest.namespace}`,
   (read, guest: Guest) => aliasesOf(read, guest, guest.namespace),
 );
@@ -258,7 +258,8 @@ export const guestAliases = memo(
 export function aliasesFor(read: Reader, target: FleetHost, namespace: string): HostPattern[] {
   if (!isAnnotatedHost(read, target.host)) return [];
   const own = isGuest(read, target, namespace) ? guestAliases(read, { ...target, namespace }) : [];
-  return [...(effects(read, target).aliases ?? []), ...own];
+  const { aliases = [] } = effects(read, target);
+  return [...aliases.filter((alias) => mayUseHost(read.options, namespace, alias)), ...own];
 }
 
 const ASKED_BY = {

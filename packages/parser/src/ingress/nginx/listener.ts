@@ -8,8 +8,10 @@ import { fleetPart, type FleetWriter } from '../../translation/index.ts';
 import { FLEET_PREFIX } from '../classes.ts';
 import { addHttpsListener, addPassthroughListener, ROUTE_TABLE } from '../listeners.ts';
 import { decidingGroup, isShielded, wildcardOf, type FleetHost } from '../owners.ts';
+import { keepIfReserved } from '../reservations.ts';
 import { secretOfGroup, servedSecret } from '../tls.ts';
-import { effectsOn, guestAliases, type HostEffects } from './hosts.ts';
+import { adoptionOf } from './adoption.ts';
+import { aliasesFor, effectsOn, type HostEffects } from './hosts.ts';
 
 function streamBackend(
   read: Reader,
@@ -62,7 +64,12 @@ export const tlsListener = fleetPart<HostPattern>(
     // A listener of its own takes the name from a wildcard's, and so must bring that certificate.
     const secret =
       secretFor(read, target) ??
-      (standsFor && servedSecret(read, { fleet: fleet.id, host: standsFor.host }));
+      (standsFor &&
+        secretOfGroup(read, {
+          ...target,
+          host: standsFor.host,
+          group: decidingGroup(read, target),
+        }));
     const needed = ca ?? servedSecret(read, target) ?? (standsFor && secret);
     if (!needed && !differsFromWildcard(read, target, secret)) return;
     const named = secret ?? ca;
@@ -82,21 +89,23 @@ export const tlsListener = fleetPart<HostPattern>(
 
 interface Aliased {
   readonly host: HostPattern;
-  /** The namespace of a guest that has aliases of its own. */
-  readonly guest: string | undefined;
+  /** Set if this namespace has aliases of its own, or may not use all of the host's. */
+  readonly namespace: string | undefined;
 }
 
-const aliasesKey = ({ host, guest }: Aliased): string =>
-  guest ? `aliases/${host}/${guest}` : `aliases/${host}`;
+const aliasesKey = ({ host, namespace }: Aliased): string =>
+  namespace ? `aliases/${host}/${namespace}` : `aliases/${host}`;
 
 /** The aliases of a host, as one list for all its routes, and their listeners. */
 export const aliasList = fleetPart('ingress-aliases', aliasesKey, (fleet, aliased, read) => {
-  const { host, guest } = aliased;
-  const { aliases = [] } = effectsOn(read, fleet.id, host);
-  const all = guest
-    ? [...aliases, ...guestAliases(read, { fleet: fleet.id, host, namespace: guest })]
-    : aliases;
+  const { host, namespace } = aliased;
+  const all = namespace
+    ? aliasesFor(read, { fleet: fleet.id, host }, namespace)
+    : (effectsOn(read, fleet.id, host).aliases ?? []);
   const hosts = all.map((pattern) => ({ table: ROUTE_TABLE, pattern }));
   fleet.set('hostLists', aliasesKey(aliased), { hosts });
-  for (const alias of all) fleet.include(tlsListener, alias);
+  for (const alias of all) {
+    fleet.include(tlsListener, alias);
+    if (adoptionOf(read, fleet.id)) keepIfReserved(read, fleet, alias);
+  }
 });

@@ -11,9 +11,11 @@ import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
 import { ingresses, type Ingress } from '../ingresses.ts';
 import { hostKey, type FleetHost } from '../owners.ts';
+import { withoutReserved } from '../reservations.ts';
 import { annotationsOf } from './annotations.ts';
-import { isRegexPath, matching } from './matches.ts';
-import { asText, hasGuests } from './rivals.ts';
+import { matching } from './matches.ts';
+import { narrowerThan } from './own-rules.ts';
+import { asText, hasGuests, usesRegexes } from './rivals.ts';
 
 /** Each of a guest's regexes is compared with so many of a host's, the oldest first. */
 const MOST_PATTERNS = 256;
@@ -31,14 +33,15 @@ interface Pattern extends Pick<Ingress, 'rank'> {
 const FIXED_PIECE = /\[(?:\\.|[^\]\\])*\]|\([^)]*\)|\\.|[\w/~-]/g;
 
 const patterns = derive(ingresses, (ingress, read) => {
-  const { source, rank, className, routes, annotations } = ingress;
-  const fleet = annotations && !isCanary(annotations) && fleetOfClass(read, className);
+  const { source, rank, className, routes, annotations } = withoutReserved(read.options, ingress);
+  const fleet = !isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet) return undefined;
-  const { values } = annotationsOf(ingress);
   const byHost = new Map<string, Pattern[]>();
   for (const route of routes) {
     const target = { fleet, host: route.host };
-    if (!isRegexPath(values, route) || !hasGuests(read, target) || asText(values, route)) continue;
+    if (!hasGuests(read, target) || !usesRegexes(read, target, source.namespace)) continue;
+    const { values } = annotationsOf(ingress);
+    if (asText(values, route)) continue;
     const own = byHost.get(hostKey(target)) ?? [];
     const { regex } = own.length < MOST_PATTERNS ? matching(values, route, true) : {};
     if (!regex) continue;
@@ -63,11 +66,14 @@ const patternsOn = memo(hostKey, (read, target: FleetHost): Pattern[] =>
     .slice(0, MOST_PATTERNS),
 );
 
-/** A guest's regex, without the requests of other namespaces' older regexes that spell out as much as its plain start. */
+/**
+ * A guest's regex, without the requests of other namespaces' older regexes that spell out as much as
+ * its plain start. That makes it longer, so it must then spare its own namespace's narrower rules too.
+ */
 export function sparingOlder(
   read: Reader,
   target: FleetHost,
-  { source, rank }: Ingress,
+  { source, rank }: Pick<Ingress, 'source' | 'rank'>,
   regex: string,
 ): string {
   const start = plainStart(regex).toLowerCase();
@@ -80,5 +86,6 @@ export function sparingOlder(
       start.startsWith(older.start),
   );
   if (spared.every((older) => older.regex.length > regex.length)) return regex;
-  return `^(?!${spared.map((older) => older.regex.slice(1)).join('|')})${regex.slice(1)}`;
+  const all = [...spared, ...narrowerThan(read, target, source.namespace, regex)];
+  return `^(?!${all.map((other) => other.regex.slice(1)).join('|')})${regex.slice(1)}`;
 }

@@ -11,11 +11,13 @@
 import type { Problem } from '../../contract.ts';
 import { plainStart, quote, regexFault } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
+import { objectKey } from '../../translation/index.ts';
 import { writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import type { FleetHost } from '../owners.ts';
 import { matchesFor } from '../paths.ts';
 import { beginning, isRegexPath, regexMatches, type Matching } from './matches.ts';
 import { sparingOlder } from './older-patterns.ts';
+import { narrowerThan } from './own-rules.ts';
 import {
   asText,
   at,
@@ -84,6 +86,21 @@ function closed(contest: Contest, start: string, flaw: Problem): Placed {
   return { ...form, regex: undefined, flaw };
 }
 
+/** A narrower rule of the guest's own that has to take a short form, which this regex would then outrank. */
+function shortenedRule(contest: Contest, regex: string, hasText: boolean): Rival | undefined {
+  const { read, target, ingress, regexHost } = contest;
+  if (!regexHost) return undefined;
+  const found = narrowerThan(read, target, ingress.source.namespace, regex).find((rule) => {
+    const { text } = rule;
+    const limit = text && rivalOf(read, target, rule, keysWithin(text))?.length;
+    if (!text || !limit || sparingOlder(read, target, rule, rule.regex).length <= limit)
+      return false;
+    // Short forms are in the right order among themselves, so all that can take one do.
+    return hasText || shortestRegexes(text).some(({ length }) => length <= regex.length);
+  });
+  return found && { name: objectKey(found.source), length: 0 };
+}
+
 function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
   const { route, regexHost } = contest;
   const regexes = regexesOf(found.matches);
@@ -96,12 +113,15 @@ function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
     text?.value === start && isRegexPath(values, route)
       ? keysWithin(text)
       : regexes.map((regex) => under(plainStart(regex)));
+  const [narrower] = regexes.flatMap(
+    (one) => shortenedRule(contest, one, text !== undefined) ?? [],
+  );
   const form =
-    asRegexes(contest, regexes, keys) ??
+    (narrower ? undefined : asRegexes(contest, regexes, keys)) ??
     (text && asRegexes(contest, shortestRegexes(text), spellings(text).flatMap(keysWithin)));
   if (form) return { ...found, ...form };
 
-  const cause = rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
+  const cause = narrower ?? rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
   if (!text || regexHost) {
     const flaw = outranked(contest, cause, 'it is closed');
     return closed(contest, text?.value ?? start, flaw);

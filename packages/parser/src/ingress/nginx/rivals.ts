@@ -15,6 +15,7 @@ import { fleetOfClass } from '../classes.ts';
 import { hostsOf, ingresses, writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { hostKey, isGuest, isStrict, ownerOf, type FleetHost } from '../owners.ts';
 import { ACME_PATH, matchesFor, readPath } from '../paths.ts';
+import { withoutReserved } from '../reservations.ts';
 import { annotationsOf } from './annotations.ts';
 import { effectsOn, hasOwnRegex, isAnnotatedHost } from './hosts.ts';
 import { beginning, isRegexPath, matching } from './matches.ts';
@@ -76,7 +77,7 @@ export function regexesOf(matches: readonly Match[]): string[] {
 const guestHosts = derive(ingresses, (ingress, read) => {
   const fleet = fleetOfClass(read, ingress.className);
   if (!fleet) return undefined;
-  return hostsOf(ingress)
+  return hostsOf(withoutReserved(read.options, ingress))
     .filter((host) => isGuest(read, { fleet, host }, ingress.source.namespace))
     .map((host) => hostKey({ fleet, host }));
 });
@@ -84,6 +85,14 @@ const guestsByHost = index(guestHosts, (keys) => keys);
 
 export function hasGuests(read: Reader, target: FleetHost): boolean {
   return read.has(guestsByHost, hostKey(target));
+}
+
+/** Whether a namespace's paths on a host are all matched as regexes. */
+export function usesRegexes(read: Reader, target: FleetHost, namespace: string): boolean {
+  return (
+    effectsOn(read, target.fleet, target.host).regex === true ||
+    (isAnnotatedHost(read, target.host) && hasOwnRegex(read, target, namespace))
+  );
 }
 
 /** A rule's keys, and the least length that its regex can have, or 0 if it is no regex. */
@@ -97,7 +106,7 @@ function describe(
   const { values } = annotationsOf(ingress);
   const annotated = isAnnotatedHost(read, target.host);
   const regexHost = effectsOn(read, target.fleet, target.host).regex === true;
-  const isRegex = regexHost || (annotated && hasOwnRegex(read, target, namespace));
+  const isRegex = usesRegexes(read, target, namespace);
   const regexes = regexesOf(matching(values, route, isRegex).matches);
   const text = isRegex ? asText(values, route) : (route.path as TextPath);
   // A Prefix path keeps its claim on all under it when it is read as a regex.
@@ -118,7 +127,7 @@ function describe(
 }
 
 const indexed = derive(ingresses, (ingress, read) => {
-  const { source, rank, className, routes, annotations } = ingress;
+  const { source, rank, className, routes, annotations } = withoutReserved(read.options, ingress);
   const fleet = !isCanary(annotations) && fleetOfClass(read, className);
   if (!fleet || !isStrict(read, fleet)) return undefined;
   const lengths = new Map<string, number>();
@@ -176,7 +185,7 @@ const strongest = memo(
 export function rivalOf(
   read: Reader,
   target: FleetHost,
-  { source, rank }: Ingress,
+  { source, rank }: Pick<Ingress, 'source' | 'rank'>,
   keys: readonly string[],
 ): Rival | undefined {
   if (!isStrict(read, target.fleet)) return undefined;

@@ -1,4 +1,5 @@
 // The routes of an Ingress that annotations, its own or a neighbour's, or adoption have a say in.
+import { isDeepStrictEqual } from 'node:util';
 import { ANY_HOST, type Route } from '@holdfast/config';
 import type { FleetId, Problem } from '../../contract.ts';
 import { partRank, placed } from '../../core/index.ts';
@@ -9,7 +10,7 @@ import { objectKey, type FleetWriter, type Writer } from '../../translation/inde
 import { hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
 import { ROUTE_TABLE } from '../listeners.ts';
 import { describeHost, isGuest, isStrict } from '../owners.ts';
-import { reservedHostProblems } from '../reservations.ts';
+import { keepIfReserved, reservedHostProblems } from '../reservations.ts';
 import { routeKey } from '../rules.ts';
 import { admit } from './admission.ts';
 import { adoptionOf, withDefaults } from './adoption.ts';
@@ -17,7 +18,7 @@ import { annotationField } from './annotations.ts';
 import { canaryProblems } from './canaries.ts';
 import { toProblem } from './findings.ts';
 import { hostNotOwned, sharedHostWarnings, takenNameWarnings } from './guests.ts';
-import { effectsOn, extraNames, guestAliases, hasOwnRegex } from './hosts.ts';
+import { aliasesFor, effectsOn, extraNames, hasOwnRegex } from './hosts.ts';
 import { aliasList, tlsListener } from './listener.ts';
 import { matching, regexTurn } from './matches.ts';
 import { isTaken, outranked, place, tiedRival, type Placed } from './precedence.ts';
@@ -49,18 +50,16 @@ function includeAliases({
   fleet,
   effects,
   contest,
-  guest,
   facts,
   route,
 }: Scope): string | undefined {
   if (route.skipsAliases) return undefined;
   const { target } = contest;
-  const own = guest ? guestAliases(read, { ...target, namespace: facts.namespace }) : [];
-  const count = own.length + (effects.aliases?.length ?? 0);
-  if (count === 0) return undefined;
-  const aliased = { host: target.host, guest: own.length > 0 ? facts.namespace : undefined };
-  const key = fleet.include(aliasList, aliased);
-  fleet.sizeHostList(key, count);
+  const aliases = aliasesFor(read, target, facts.namespace);
+  if (aliases.length === 0) return undefined;
+  const namespace = isDeepStrictEqual(aliases, effects.aliases) ? undefined : facts.namespace;
+  const key = fleet.include(aliasList, { host: target.host, namespace });
+  fleet.sizeHostList(key, aliases.length);
   return key;
 }
 
@@ -104,6 +103,7 @@ function addRule(
   const sides = served ? sideRoutes(scope, ingress) : [];
   for (const host of [...ofHost, ...sides.flatMap((side) => side.host ?? [])])
     if (host !== ANY_HOST) fleet.include(tlsListener, host);
+  if (scope.adoption) keepIfReserved(scope.read, fleet, route.host);
   const keyOf = (id: string): string => [kind, namespace, name, id].join('/');
   const ofLogins = applied.logins
     .flatMap((login) => loginMatches(login, [{ path: route.path }]))

@@ -1,6 +1,12 @@
 // Which rules an Ingress is served with: not quite those of its spec.
-import { ANY_HOST, type HostPattern } from '@holdfast/config';
-import { FALLBACK, hostsOf, isCatchAll, type Ingress, type IngressRoute } from '../ingresses.ts';
+import type { HostPattern } from '@holdfast/config';
+import {
+  FALLBACK,
+  hostsOf,
+  routesWhenAdopted,
+  type Ingress,
+  type IngressRoute,
+} from '../ingresses.ts';
 import { isGuest, isOldestOn } from '../owners.ts';
 import type { PolicyScope } from './scope.ts';
 import { hasScript, routeSnippets, serverSnippets } from './scripts.ts';
@@ -30,11 +36,7 @@ function hostsWithUnmatched(scope: IngressScope, ingress: Ingress): HostPattern[
 export function rulesOf(scope: IngressScope, ingress: Ingress): readonly IngressRoute[] {
   const { routes } = ingress;
   if (scope.values.canary) return routes.filter(isSolver);
-  // ingress-nginx gives a default backend only to the hosts of its own Ingress, if that has any.
-  const isForNamedHosts =
-    routes.length > 1 && routes.every((route) => route.host !== ANY_HOST || isCatchAll(route));
-  const own =
-    scope.adoption && isForNamedHosts ? routes.filter((route) => !isCatchAll(route)) : routes;
+  const own = scope.adoption ? routesWhenAdopted(ingress) : routes;
   const unmatched = hostsWithUnmatched(scope, ingress).map((host): IngressRoute => ({
     section: UNMATCHED,
     host,

@@ -119,13 +119,27 @@ function toLocation(
   return { ...location, ...(addresses ?? inherited), ...closed };
 }
 
+function mayStop(statements: Snippet['block']['statements']): boolean {
+  return statements.some((one) => {
+    if (one.do === 'if') return mayStop(one.statements);
+    return (
+      one.do === 'break' || (one.do === 'rewrite' && ['last', 'break'].includes(String(one.then)))
+    );
+  });
+}
+
+/** A snippet that stops the block skips the denials of those after it, so the operator's goes first if it cannot. */
+function inRunningOrder(snippets: readonly Snippet[], operators?: Snippet): readonly Snippet[] {
+  const stops = ({ block }: Snippet): boolean => mayStop(block.statements);
+  if (!operators || stops(operators) || !snippets.some(stops)) return snippets;
+  return [operators, ...snippets.filter((one) => one !== operators)];
+}
+
 /** A route's own statements need it too, since its headers go on their answers. */
 function serverScript(scope: PolicyScope): PolicySpec | undefined {
   const snippets = serverSnippets(scope);
-  // The operator's statements run first, so that no `break` of an Ingress's skips a denial.
-  const operators = scope.adoption?.globals['server-snippet'];
   const { statements } = joined(
-    snippets.toSorted((a, b) => Number(b === operators) - Number(a === operators)),
+    inRunningOrder(snippets, scope.adoption?.globals['server-snippet']),
   );
   const block = { ...joined(snippets), statements };
   if (!hasScript(snippets) && !(block.headers.length > 0 && hasScript(routeSnippets(scope))))

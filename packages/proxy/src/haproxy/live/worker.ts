@@ -39,9 +39,6 @@ const RESYNC_FINISHED = 0b11;
 /** How late a busy worker may be in ending a handshake that has timed out. */
 const TIMER_SLACK_MS = 500;
 
-/** While reloads are refused, edits may wait without end. */
-const MAX_UNSENT_EDITS = 100_000;
-
 /** What a worker was started with, and so keeps for life. */
 interface Traits {
   readonly pid: string;
@@ -66,7 +63,7 @@ export class Worker {
   #holdings: Holdings | undefined;
   /** Where the worker may not hold just what was wanted when the changes were last taken. */
   #doubted: Doubt;
-  /** The edits of rounds that ended before they reached the maps. Undefined if some are lost. */
+  /** The edits of a round that ended before it reached the maps. Undefined if there are others. */
   #unsent: MapEdit[] | undefined;
 
   /** With no `holdings`, the first `update` reads them back. */
@@ -306,8 +303,8 @@ export class Worker {
 
   #takeEdits(wanted: Wanted): MapEdit[] {
     const edits = wanted.takeEdits();
-    const isKept = (this.#unsent?.length ?? 0) <= MAX_UNSENT_EDITS;
-    this.#unsent = isKept ? this.#unsent?.concat(edits) : undefined;
+    // To replay several rounds would serve the configs between them, which are no longer wanted.
+    if (edits.length > 0) this.#unsent = this.#unsent?.length === 0 ? edits : undefined;
     return edits;
   }
 

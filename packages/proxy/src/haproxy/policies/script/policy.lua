@@ -106,13 +106,18 @@ local function hide_outer(exchange, response, blocks, inner)
   for _, header in ipairs(inner.headers) do
     is_added[header.name] = is_added[header.name] or header.op ~= "set"
   end
-  for _, block in ipairs(blocks) do
-    for _, header in ipairs(block.headers) do
-      if header.op ~= "set" and is_added[header.name] then
-        local values = response:values(header.name)
-        if values[#values] == templates.line(exchange, header.value) then
+  -- Only the innermost block with a name has added it, and its values are the response's last.
+  local adder = {}
+  for depth = #blocks, 1, -1 do
+    local outer = blocks[depth].headers
+    for at = #outer, 1, -1 do
+      local name = outer[at].name
+      if outer[at].op ~= "set" and is_added[name] and (adder[name] or depth) == depth then
+        adder[name] = depth
+        local values = response:values(name)
+        if values[#values] == templates.line(exchange, outer[at].value) then
           table.remove(values)
-          headers.replace(response, header.name, values)
+          headers.replace(response, name, values)
         end
       end
     end

@@ -160,6 +160,7 @@ export function backendLines(...others: string[]): string[] {
     `http-request allow unless ${[HAS_TIMEOUT, HAS_CONNECTION_HEADER, ...others].join(' || ')}`,
     ...BACKEND_TIMEOUT_LINES,
     ...UPGRADE_LINES,
+    // Every HTTP/2 request gets this far, since it needs a budget.
     PLAIN_GRPC_SCHEME,
   ];
 }
