@@ -14,12 +14,12 @@ type Fallback = 'close' | 'omit' | 'inline';
 type FieldFallback = Exclude<Fallback, 'inline'>;
 
 /**
- * A row is a table, or the path to a field, at any depth, of a policy, a backend, a listener or
+ * A row is a table, or the path to a field, at any depth, of a policy, a match, a backend, a listener or
  * the settings. `udp` stands for the listeners and backends of that protocol.
  */
 type Rows = Record<SharedTable | 'endpointLists' | 'routes.guarded', 'inline'> &
   Record<`policies.${keyof Policies}`, FieldFallback> &
-  Record<`${'policies' | 'backends' | 'settings'}.${string}`, FieldFallback> &
+  Record<`${'policies' | 'routes.matches' | 'backends' | 'settings'}.${string}`, FieldFallback> &
   Record<'udp' | `listeners.${string}`, 'close'>;
 
 /** Release 0.1 lists no features, and has these. Never add to them. */
@@ -69,6 +69,7 @@ export const FEATURES = {
   'policies.compression': 'omit',
   'policies.sessionPersistence': 'omit',
   'policies.keepPath': 'omit',
+  'routes.matches.path.rankedLength': 'omit',
   'settings.tls': 'omit',
   'settings.forwardedHeaders': 'omit',
   'settings.clientAddressHeader': 'omit',

@@ -14,7 +14,13 @@ export const pathMatch = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('prefix'), value: literalPath }),
   /** A plain string prefix: `/a` takes `/ab` too. */
   z.strictObject({ type: z.literal('begins'), value: literalPath }),
-  z.strictObject({ type: z.literal('regex'), value: lineText, ignoreCase: z.boolean().optional() }),
+  z.strictObject({
+    type: z.literal('regex'),
+    value: lineText,
+    ignoreCase: z.boolean().optional(),
+    /** Counts as its length, so that a regex which has been rewritten can keep its place. */
+    rankedLength: z.int().min(0).max(65_535).optional(),
+  }),
   /** Whatever no other path of the same host pattern takes. */
   z.strictObject({ type: z.literal('fallback') }),
 ]);
@@ -46,7 +52,8 @@ export interface Candidate {
 
 const PATH_ORDER = { exact: 0, regex: 1, prefix: 2, begins: 2, fallback: 3 } as const;
 
-function pathLength(path: PathMatch): number {
+export function pathLength(path: PathMatch): number {
+  if (path.type === 'regex') return path.rankedLength ?? path.value.length;
   return path.type === 'fallback' ? 0 : path.value.length;
 }
 

@@ -72,15 +72,53 @@ describe('a guest', () => {
     expect(nameAt(cluster, `shop.test${older.replace('[0-9]+', '1')}`)).toBe('api');
   });
 
-  test('has a regex closed that would outrank the short form of its own narrower rule', () => {
-    const broad = guest(REGEX, pattern('/api/[a-z]+/.*'));
+  // Each row has the owner's paths, the guest's, and which of the guest's takes a request.
+  test.each([
+    [['/api/admin/reports'], ['/api/[a-z]+/.*', '/api/admin(/|$)(.*)'], '/api/admin/users', 1],
+    [['/api/users/export'], ['/api/users(/|$)(.*)', '/api/[0-9]+'], '/api/42', 1],
+    [
+      ['/api(/|$)(.*)', '/api/shop/checkout/pay'],
+      ['/api/shop(/|$)(.*)', '/api/shop/checkout(/|$)(.*)'],
+      '/api/shop/cart',
+      0,
+    ],
+    [
+      ['/api/v[0-9]+/me'],
+      ['/api/v1/(.*)/(.*)', '/api/v1/([^/]+)/admin(/|$)(.*)', '/api/v1/docs/public(.*)'],
+      '/api/v1/acme/admin/x',
+      1,
+    ],
+    [
+      ['/api/me/orders/pdf'],
+      ['/api/[a-z]+', '/api/me(/|$)(.*)', '/api/me/orders(/|$)(.*)'],
+      '/api/me/orders/7',
+      2,
+    ],
+    [
+      ['/a/b/c/d/e/f/g'],
+      ['/a/.*.*.*.*', '/a/b(/|$)(.*)(.*)', '/a/b/c(/|$)(.*)(.*)'],
+      '/a/b/c/x',
+      2,
+    ],
+    [['/api/v[0-9]+/me'], ['/api/v1/[a-z]+/list', '/api/v1/files/(?<n>.+)'], '/api/v1/a/list', 0],
+  ])('beside %j, and with %j, serves %s as written', (owned, own, path, winner) => {
     const cluster = clusterOf([
-      annotated('api', REGEX, pattern('/api/admin/reports')),
-      broad,
-      annotated('other/admin', REGEX, { ...pattern('/api/admin(/|$)(.*)'), year: 2022 }),
+      owned.map((one, n) => annotated(`api-${n}`, REGEX, pattern(one))),
+      own.map((one, n) => annotated(`other/own-${n}`, REGEX, { ...pattern(one), year: 2021 })),
     ]);
-    expect(nameAt(cluster, 'shop.test/api/admin/users')).toBe('admin');
-    expect(cluster.problems(broad)[0]?.message).toContain('Ingress other/admin');
+    expect(routeFor(cluster, `shop.test${path}`)).toMatchObject({
+      source: { name: `own-${winner}` },
+      action: { type: 'forward' },
+    });
+  });
+
+  test('is not lifted by a lookahead above a longer rule that the owner adds', () => {
+    const cluster = clusterOf([
+      annotated('api', REGEX, pattern('/api/v[0-9]+/me')),
+      guest(REGEX, pattern('/api/v1(/|$)(.*)')),
+      annotated('billing', REGEX, { ...pattern('/api/v1/billing(/|$)(.*)'), year: 2022 }),
+    ]);
+    expect(nameAt(cluster, 'shop.test/api/v1/billing/7')).toBe('billing');
   });
 
   test('leaves its requests to an older path that is a regex by a neighbour’s annotation', () => {

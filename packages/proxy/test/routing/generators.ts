@@ -49,6 +49,7 @@ const match: fc.Arbitrary<Match> = fc.record({
       type: fc.constant('regex'),
       value: fc.constantFrom('^/a', 'b$', '^/A/.', '%2F'),
       ignoreCase: fc.boolean(),
+      rankedLength: sometimes(fc.constantFrom(1, 4, 20)),
     }),
     literalRegex,
     fc.constant({ type: 'fallback' as const }),

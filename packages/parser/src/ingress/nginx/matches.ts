@@ -32,8 +32,14 @@ export function beginning(text: string): string {
   return `^${escapeRegex(text.slice(0, 2000))}`;
 }
 
+/** A regex that is tried in the turn of one with this length. */
+export function rankedMatch(value: string, rankedLength = value.length): Match {
+  const rank = rankedLength !== value.length && { rankedLength };
+  return { path: { type: 'regex', value, ignoreCase: true, ...rank } };
+}
+
 export function regexMatches(...regexes: string[]): Match[] {
-  return regexes.map((value) => ({ path: { type: 'regex', value, ignoreCase: true } }));
+  return regexes.map((value) => rankedMatch(value));
 }
 
 const COMPARED_BYTES = 256;

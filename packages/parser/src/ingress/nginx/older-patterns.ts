@@ -14,7 +14,6 @@ import { hostKey, type FleetHost } from '../owners.ts';
 import { withoutReserved } from '../reservations.ts';
 import { annotationsOf } from './annotations.ts';
 import { matching } from './matches.ts';
-import { narrowerThan } from './own-rules.ts';
 import { asText, hasGuests, usesRegexes } from './rivals.ts';
 
 /** Each of a guest's regexes is compared with so many of a host's, the oldest first. */
@@ -66,14 +65,11 @@ const patternsOn = memo(hostKey, (read, target: FleetHost): Pattern[] =>
     .slice(0, MOST_PATTERNS),
 );
 
-/**
- * A guest's regex, without the requests of other namespaces' older regexes that spell out as much as
- * its plain start. That makes it longer, so it must then spare its own namespace's narrower rules too.
- */
+/** A guest's regex, without the requests of other namespaces' older regexes that spell out as much as its plain start. */
 export function sparingOlder(
   read: Reader,
   target: FleetHost,
-  { source, rank }: Pick<Ingress, 'source' | 'rank'>,
+  { source, rank }: Ingress,
   regex: string,
 ): string {
   const start = plainStart(regex).toLowerCase();
@@ -86,6 +82,5 @@ export function sparingOlder(
       start.startsWith(older.start),
   );
   if (spared.every((older) => older.regex.length > regex.length)) return regex;
-  const all = [...spared, ...narrowerThan(read, target, source.namespace, regex)];
-  return `^(?!${all.map((other) => other.regex.slice(1)).join('|')})${regex.slice(1)}`;
+  return `^(?!${spared.map((older) => older.regex.slice(1)).join('|')})${regex.slice(1)}`;
 }

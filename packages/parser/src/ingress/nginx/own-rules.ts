@@ -1,25 +1,24 @@
-// A proxy tries the longest regex first, so to rewrite a guest's regex may change its order among the
+// A proxy tries the longest regex first, so to shorten a guest's regex may change its order among the
 // rules of its own namespace. An open `/api` would then take the requests of a protected `/api/admin`.
 import { plainStart } from '../../core/index.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
-import { ingresses, type Ingress } from '../ingresses.ts';
+import { ingresses } from '../ingresses.ts';
 import { hostKey, isGuest, type FleetHost } from '../owners.ts';
 import { withoutReserved } from '../reservations.ts';
 import { annotationsOf } from './annotations.ts';
 import { matching } from './matches.ts';
-import { asText, regexesOf, usesRegexes, type TextPath } from './rivals.ts';
+import { regexesOf, usesRegexes } from './rivals.ts';
 
 /** Each of a guest's regexes is compared with so many of its namespace's, the oldest first. */
 const MOST_RULES = 256;
 
-export interface OwnRule extends Pick<Ingress, 'source' | 'rank'> {
-  /** As written. */
-  readonly regex: string;
+interface OwnRule {
+  /** That of its regex, as written. */
+  readonly length: number;
   /** In lower case. */
   readonly start: string;
-  readonly text: TextPath | undefined;
 }
 
 interface Guest extends FleetHost {
@@ -40,9 +39,8 @@ const regexRules = derive(ingresses, (ingress, read) => {
     const isRewritable = isGuest(read, guest, namespace) && usesRegexes(read, guest, namespace);
     if (!isRewritable || own.length >= MOST_RULES) continue;
     const { values } = annotationsOf(ingress);
-    const text = asText(values, route);
     for (const regex of regexesOf(matching(values, route, true).matches))
-      own.push({ source, rank, regex, start: plainStart(regex).toLowerCase(), text });
+      own.push({ length: regex.length, start: plainStart(regex).toLowerCase() });
     byGuest.set(guestKey(guest), own);
   }
   return byGuest.size > 0 ? { rank, byGuest } : undefined;
@@ -62,18 +60,20 @@ const rulesOf = memo(guestKey, (read, guest: Guest): OwnRule[] =>
     .slice(0, MOST_RULES),
 );
 
-/** The rules of a guest's namespace that begin under one of its regexes, and as written are tried before it. */
-export function narrowerThan(
+/**
+ * The least length that keeps a guest's rule ahead of the broader regexes of its namespace that it
+ * is ahead of as written. Those that are longer than `limit` are shortened too, and stay behind by their number.
+ */
+export function lengthToStayAhead(
   read: Reader,
-  target: FleetHost,
-  namespace: string,
-  regex: string,
-): OwnRule[] {
-  const start = plainStart(regex).toLowerCase();
-  return rulesOf(read, { ...target, namespace }).filter(
-    (rule) =>
-      rule.regex.length > regex.length &&
-      rule.start.length > start.length &&
-      rule.start.startsWith(start),
+  guest: Guest,
+  written: string,
+  limit: number,
+): number {
+  const start = plainStart(written).toLowerCase();
+  const broader = rulesOf(read, guest).filter(
+    (rule) => rule.length < written.length && start.startsWith(rule.start),
   );
+  const kept = broader.map(({ length }) => length).filter((length) => length <= limit);
+  return Math.min(limit, Math.max(0, ...kept) + broader.length - kept.length + 1);
 }

@@ -11,13 +11,12 @@
 import type { Problem } from '../../contract.ts';
 import { plainStart, quote, regexFault } from '../../core/index.ts';
 import type { Reader } from '../../engine/index.ts';
-import { objectKey } from '../../translation/index.ts';
 import { writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import type { FleetHost } from '../owners.ts';
 import { matchesFor } from '../paths.ts';
-import { beginning, isRegexPath, regexMatches, type Matching } from './matches.ts';
+import { beginning, isRegexPath, rankedMatch, type Matching } from './matches.ts';
 import { sparingOlder } from './older-patterns.ts';
-import { narrowerThan } from './own-rules.ts';
+import { lengthToStayAhead } from './own-rules.ts';
 import {
   asText,
   at,
@@ -61,11 +60,12 @@ export function outranked({ route }: Contest, { name }: Rival, outcome: string):
   };
 }
 
-/** Undefined if one of the regexes would be tried before a rival. */
+/** Undefined if one of the regexes would be tried before a rival. `original` is the regex that they are a short form of. */
 function asRegexes(
   contest: Contest,
   written: readonly string[],
   keys: readonly string[],
+  original?: string,
 ): Pick<Placed, 'matches' | 'tiedWith'> | undefined {
   const { read, target, ingress } = contest;
   const regexes = written.map((regex) => sparingOlder(read, target, ingress, regex));
@@ -74,8 +74,12 @@ function asRegexes(
   const found = rival(contest, keys);
   const longest = Math.max(...regexes.map(({ length }) => length));
   if (found && longest > found.length) return undefined;
-  const tiedWith = longest === found?.length ? found : undefined;
-  return { matches: regexMatches(...regexes), tiedWith };
+  const guest = { ...target, namespace: ingress.source.namespace };
+  const least = original && found ? lengthToStayAhead(read, guest, original, found.length) : 0;
+  const tiedWith = Math.max(longest, least) === found?.length ? found : undefined;
+  // A lookahead must not lift a regex above any other.
+  const lengths = written.map(({ length }) => Math.max(length, least));
+  return { matches: regexes.map((regex, at) => rankedMatch(regex, lengths[at])), tiedWith };
 }
 
 function closed(contest: Contest, start: string, flaw: Problem): Placed {
@@ -84,21 +88,6 @@ function closed(contest: Contest, start: string, flaw: Problem): Placed {
   const path = { type: 'begins', value: start } as const;
   const form = asRegexes(contest, [beginning(start)], keysWithin(path)) ?? { matches: [{ path }] };
   return { ...form, regex: undefined, flaw };
-}
-
-/** A narrower rule of the guest's own that has to take a short form, which this regex would then outrank. */
-function shortenedRule(contest: Contest, regex: string, hasText: boolean): Rival | undefined {
-  const { read, target, ingress, regexHost } = contest;
-  if (!regexHost) return undefined;
-  const found = narrowerThan(read, target, ingress.source.namespace, regex).find((rule) => {
-    const { text } = rule;
-    const limit = text && rivalOf(read, target, rule, keysWithin(text))?.length;
-    if (!text || !limit || sparingOlder(read, target, rule, rule.regex).length <= limit)
-      return false;
-    // Short forms are in the right order among themselves, so all that can take one do.
-    return hasText || shortestRegexes(text).some(({ length }) => length <= regex.length);
-  });
-  return found && { name: objectKey(found.source), length: 0 };
 }
 
 function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
@@ -113,15 +102,18 @@ function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
     text?.value === start && isRegexPath(values, route)
       ? keysWithin(text)
       : regexes.map((regex) => under(plainStart(regex)));
-  const [narrower] = regexes.flatMap(
-    (one) => shortenedRule(contest, one, text !== undefined) ?? [],
-  );
   const form =
-    (narrower ? undefined : asRegexes(contest, regexes, keys)) ??
-    (text && asRegexes(contest, shortestRegexes(text), spellings(text).flatMap(keysWithin)));
+    asRegexes(contest, regexes, keys) ??
+    (text &&
+      asRegexes(
+        contest,
+        shortestRegexes(text),
+        spellings(text).flatMap(keysWithin),
+        regexes.at(-1),
+      ));
   if (form) return { ...found, ...form };
 
-  const cause = narrower ?? rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
+  const cause = rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
   if (!text || regexHost) {
     const flaw = outranked(contest, cause, 'it is closed');
     return closed(contest, text?.value ?? start, flaw);

@@ -185,7 +185,7 @@ const strongest = memo(
 export function rivalOf(
   read: Reader,
   target: FleetHost,
-  { source, rank }: Pick<Ingress, 'source' | 'rank'>,
+  { source, rank }: Ingress,
   keys: readonly string[],
 ): Rival | undefined {
   if (!isStrict(read, target.fleet)) return undefined;

@@ -1,5 +1,6 @@
 import {
   byPrecedence,
+  pathLength,
   closedRoute,
   comparablePath,
   hostBreadth,
@@ -74,7 +75,7 @@ export function byTurn(a: Link, b: Link): number {
 
 /** The same for two links of one chain exactly when `byTurn` cannot tell them apart. */
 export function identity({ site, pathKey, target, rank, match: { path } }: Link): string {
-  return `${site} ${pathKey} ${target} ${'value' in path ? path.value.length : 0} ${rank}`;
+  return `${site} ${pathKey} ${target} ${pathLength(path)} ${rank}`;
 }
 
 function distinct(links: readonly Link[]): Link[] {
