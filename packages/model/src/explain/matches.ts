@@ -1,6 +1,7 @@
 // Matches, and why one lost, in words.
 import {
   ANY_HOST,
+  pathLength,
   type Contender,
   type HostPattern,
   type Listener,
@@ -62,8 +63,7 @@ function outranking(
   if (won.path.type === 'exact' && lost.path.type !== 'exact') return 'an exact path comes first';
   if (won.path.type === 'regex' && lost.path.type !== 'regex')
     return 'a regex comes before a prefix';
-  if ('value' in won.path && 'value' in lost.path && won.path.value.length > lost.path.value.length)
-    return 'a longer path comes first';
+  if (pathLength(won.path) > pathLength(lost.path)) return 'a longer path comes first';
   if (won.method && !lost.method) return 'a match on the method comes first';
   if ((won.headers?.length ?? 0) > (lost.headers?.length ?? 0))
     return 'more header matches come first';

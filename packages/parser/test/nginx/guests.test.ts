@@ -72,6 +72,13 @@ describe('a guest', () => {
     expect(nameAt(cluster, `shop.test${older.replace('[0-9]+', '1')}`)).toBe('api');
   });
 
+  const sharing = (owned: string[], own: string[], ...more: Objects[]) =>
+    clusterOf([
+      owned.map((one, n) => annotated(`api-${n}`, REGEX, pattern(one))),
+      own.map((one, n) => annotated(`other/own-${n}`, REGEX, { ...pattern(one), year: 2021 })),
+      more,
+    ]);
+
   // Each row has the owner's paths, the guest's, and which of the guest's takes a request.
   test.each([
     [['/api/admin/reports'], ['/api/[a-z]+/.*', '/api/admin(/|$)(.*)'], '/api/admin/users', 1],
@@ -102,14 +109,31 @@ describe('a guest', () => {
     ],
     [['/api/v[0-9]+/me'], ['/api/v1/[a-z]+/list', '/api/v1/files/(?<n>.+)'], '/api/v1/a/list', 0],
   ])('beside %j, and with %j, serves %s as written', (owned, own, path, winner) => {
-    const cluster = clusterOf([
-      owned.map((one, n) => annotated(`api-${n}`, REGEX, pattern(one))),
-      own.map((one, n) => annotated(`other/own-${n}`, REGEX, { ...pattern(one), year: 2021 })),
-    ]);
+    const cluster = sharing(owned, own);
     expect(routeFor(cluster, `shop.test${path}`)).toMatchObject({
       source: { name: `own-${winner}` },
       action: { type: 'forward' },
     });
+  });
+
+  const NESTED = ['/api(/|$)(.*)', '/api/v1(/|$)(.*)'];
+
+  test('has no short form lifted above an older regex with a shorter start', () => {
+    const cluster = sharing(['/api/v\\d+/me', '/api/v1/healthz'], NESTED);
+    expect(nameAt(cluster, 'shop.test/api/v1/me')).toBe('api-0');
+  });
+
+  test('has a closed rule kept ahead of its broader ones', () => {
+    const cluster = sharing(['/api/v1/me/information'], [...NESTED, '/api/v1/me/[0-9]+/api-keys']);
+    expect(isClosed(cluster, 'shop.test/api/v1/me/7/api-keys')).toBe(true);
+    expect(nameAt(cluster, 'shop.test/api/v1/cart')).toBe('own-1');
+  });
+
+  test('keeps a canary of a short form whose broader rule is shortened too', () => {
+    const given = { ...REGEX, canary: 'true', 'canary-by-header': 'x-canary' };
+    const canary = annotated('other/canary', given, { ...pattern(NESTED[1]!), year: 2022 });
+    const cluster = sharing(['/api/me', '/api/v1/health'], NESTED, canary);
+    expect(routeFor(cluster, 'shop.test/api/v1/cart')?.action.type).toBe('forward');
   });
 
   test('is not lifted by a lookahead above a longer rule that the owner adds', () => {

@@ -65,22 +65,28 @@ const patternsOn = memo(hostKey, (read, target: FleetHost): Pattern[] =>
     .slice(0, MOST_PATTERNS),
 );
 
-/** A guest's regex, without the requests of other namespaces' older regexes that spell out as much as its plain start. */
-export function sparingOlder(
+/** Other namespaces' older regexes that spell out as much as the plain start of a guest's. */
+export function olderToSpare(
   read: Reader,
   target: FleetHost,
   { source, rank }: Ingress,
   regex: string,
-): string {
+): string[] {
   const start = plainStart(regex).toLowerCase();
-  const spared = patternsOn(read, target).filter(
-    (older) =>
-      older.rank < rank &&
-      older.namespace !== source.namespace &&
-      older.start.length < start.length &&
-      older.fixed >= start.length &&
-      start.startsWith(older.start),
-  );
-  if (spared.every((older) => older.regex.length > regex.length)) return regex;
-  return `^(?!${spared.map((older) => older.regex.slice(1)).join('|')})${regex.slice(1)}`;
+  return patternsOn(read, target)
+    .filter(
+      (older) =>
+        older.rank < rank &&
+        older.namespace !== source.namespace &&
+        older.start.length < start.length &&
+        older.fixed >= start.length &&
+        start.startsWith(older.start),
+    )
+    .map((older) => older.regex);
+}
+
+/** A regex without the requests of some others, unless they are all tried before it. */
+export function sparing(regex: string, others: readonly string[]): string {
+  if (others.every(({ length }) => length > regex.length)) return regex;
+  return `^(?!${others.map((other) => other.slice(1)).join('|')})${regex.slice(1)}`;
 }

@@ -4,21 +4,22 @@ import { plainStart } from '../../core/index.ts';
 import { derive, index, memo, type Reader } from '../../engine/index.ts';
 import { isCanary } from '../annotations.ts';
 import { fleetOfClass } from '../classes.ts';
-import { ingresses } from '../ingresses.ts';
+import { ingresses, type Ingress } from '../ingresses.ts';
 import { hostKey, isGuest, type FleetHost } from '../owners.ts';
 import { withoutReserved } from '../reservations.ts';
 import { annotationsOf } from './annotations.ts';
 import { matching } from './matches.ts';
-import { regexesOf, usesRegexes } from './rivals.ts';
+import { keysOfRegexes, regexesOf, rivalOf, usesRegexes } from './rivals.ts';
 
 /** Each of a guest's regexes is compared with so many of its namespace's, the oldest first. */
 const MOST_RULES = 256;
 
-interface OwnRule {
+interface OwnRule extends Pick<Ingress, 'source' | 'rank'> {
   /** That of its regex, as written. */
   readonly length: number;
   /** In lower case. */
   readonly start: string;
+  readonly keys: readonly string[];
 }
 
 interface Guest extends FleetHost {
@@ -39,8 +40,16 @@ const regexRules = derive(ingresses, (ingress, read) => {
     const isRewritable = isGuest(read, guest, namespace) && usesRegexes(read, guest, namespace);
     if (!isRewritable || own.length >= MOST_RULES) continue;
     const { values } = annotationsOf(ingress);
-    for (const regex of regexesOf(matching(values, route, true).matches))
-      own.push({ length: regex.length, start: plainStart(regex).toLowerCase() });
+    const regexes = regexesOf(matching(values, route, true).matches);
+    const keys = keysOfRegexes(values, route, regexes);
+    for (const regex of regexes)
+      own.push({
+        source,
+        rank,
+        keys,
+        length: regex.length,
+        start: plainStart(regex).toLowerCase(),
+      });
     byGuest.set(guestKey(guest), own);
   }
   return byGuest.size > 0 ? { rank, byGuest } : undefined;
@@ -61,19 +70,16 @@ const rulesOf = memo(guestKey, (read, guest: Guest): OwnRule[] =>
 );
 
 /**
- * The least length that keeps a guest's rule ahead of the broader regexes of its namespace that it
- * is ahead of as written. Those that are longer than `limit` are shortened too, and stay behind by their number.
+ * The least length that keeps a guest's rule ahead of the broader regexes of its namespace that it is
+ * ahead of as written. Of those, each that has to be shortened too takes a place after the ones that need not.
  */
-export function lengthToStayAhead(
-  read: Reader,
-  guest: Guest,
-  written: string,
-  limit: number,
-): number {
+export function lengthToStayAhead(read: Reader, guest: Guest, written: string): number {
   const start = plainStart(written).toLowerCase();
   const broader = rulesOf(read, guest).filter(
-    (rule) => rule.length < written.length && start.startsWith(rule.start),
+    (rule) => rule.length < written.length && rule.start !== start && start.startsWith(rule.start),
   );
-  const kept = broader.map(({ length }) => length).filter((length) => length <= limit);
-  return Math.min(limit, Math.max(0, ...kept) + broader.length - kept.length + 1);
+  const kept = broader.filter(
+    (rule) => rule.length <= (rivalOf(read, guest, rule, rule.keys)?.length ?? Infinity),
+  );
+  return Math.max(0, ...kept.map(({ length }) => length)) + broader.length - kept.length + 1;
 }

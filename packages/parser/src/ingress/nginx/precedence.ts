@@ -15,18 +15,18 @@ import { writtenPath, type Ingress, type IngressRoute } from '../ingresses.ts';
 import type { FleetHost } from '../owners.ts';
 import { matchesFor } from '../paths.ts';
 import { beginning, isRegexPath, rankedMatch, type Matching } from './matches.ts';
-import { sparingOlder } from './older-patterns.ts';
+import { olderToSpare, sparing } from './older-patterns.ts';
 import { lengthToStayAhead } from './own-rules.ts';
 import {
   asText,
   at,
+  keysOfRegexes,
   keysWithin,
   regexesOf,
   rivalOf,
   sameMatch,
   shortestRegexes,
   spellings,
-  under,
   type Rival,
 } from './rivals.ts';
 import type { Values } from './table/index.ts';
@@ -68,25 +68,31 @@ function asRegexes(
   original?: string,
 ): Pick<Placed, 'matches' | 'tiedWith'> | undefined {
   const { read, target, ingress } = contest;
-  const regexes = written.map((regex) => sparingOlder(read, target, ingress, regex));
+  const spared = written.map((regex) => olderToSpare(read, target, ingress, regex));
+  const regexes = written.map((regex, at) => sparing(regex, spared[at] ?? []));
   // Too many lookaheads make a regex unusable.
   if (regexes.some((regex, at) => regex !== written[at] && regexFault(regex))) return undefined;
   const found = rival(contest, keys);
   const longest = Math.max(...regexes.map(({ length }) => length));
   if (found && longest > found.length) return undefined;
   const guest = { ...target, namespace: ingress.source.namespace };
-  const least = original && found ? lengthToStayAhead(read, guest, original, found.length) : 0;
+  // Those that no lookahead spares must still be tried first.
+  const ahead = spared.filter((_, at) => regexes[at] === written[at]).flat();
+  const most = Math.min(found?.length ?? 0, ...ahead.map(({ length }) => length - 1));
+  const least = original && most ? Math.min(most, lengthToStayAhead(read, guest, original)) : 0;
   const tiedWith = Math.max(longest, least) === found?.length ? found : undefined;
   // A lookahead must not lift a regex above any other.
   const lengths = written.map(({ length }) => Math.max(length, least));
   return { matches: regexes.map((regex, at) => rankedMatch(regex, lengths[at])), tiedWith };
 }
 
-function closed(contest: Contest, start: string, flaw: Problem): Placed {
+function closed(contest: Contest, start: string, flaw: Problem, original?: string): Placed {
   // Closing `/` would take what is left for default backends, wildcards and rules without a host.
   if (start === '/') return { matches: [], regex: undefined, flaw };
   const path = { type: 'begins', value: start } as const;
-  const form = asRegexes(contest, [beginning(start)], keysWithin(path)) ?? { matches: [{ path }] };
+  const form = asRegexes(contest, [beginning(start)], keysWithin(path), original) ?? {
+    matches: [{ path }],
+  };
   return { ...form, regex: undefined, flaw };
 }
 
@@ -94,14 +100,10 @@ function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
   const { route, regexHost } = contest;
   const regexes = regexesOf(found.matches);
   const start = plainStart(regexes.at(-1) ?? '');
-  if (found.flaw?.severity === 'error') return closed(contest, start, found.flaw);
+  if (found.flaw?.severity === 'error') return closed(contest, start, found.flaw, regexes.at(-1));
 
   const text = asText(values, route);
-  // A dot in the text matches anything in the regex, which then reaches further than the text does.
-  const keys =
-    text?.value === start && isRegexPath(values, route)
-      ? keysWithin(text)
-      : regexes.map((regex) => under(plainStart(regex)));
+  const keys = keysOfRegexes(values, route, regexes);
   const form =
     asRegexes(contest, regexes, keys) ??
     (text &&
@@ -116,7 +118,7 @@ function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
   const cause = rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
   if (!text || regexHost) {
     const flaw = outranked(contest, cause, 'it is closed');
-    return closed(contest, text?.value ?? start, flaw);
+    return closed(contest, text?.value ?? start, flaw, regexes.at(-1));
   }
   const notice = outranked(contest, cause, `it is matched as the text ${quote(text.value)}`);
   const flaw = isRegexPath(values, route) ? { ...notice, severity: 'warning' as const } : undefined;

@@ -49,14 +49,26 @@ export function asText(values: Values, route: IngressRoute): TextPath | undefine
 
 const isSegments = ({ type, value }: TextPath): boolean => type === 'prefix' && value !== '/';
 
-export const under = (start: string): string =>
-  `under ${start.slice(0, COMPARED_LENGTH).toLowerCase()}`;
+const under = (start: string): string => `under ${start.slice(0, COMPARED_LENGTH).toLowerCase()}`;
 export const at = (text: string): string => `at ${text.toLowerCase()}`;
 export const sameMatch = ({ type, value }: TextPath): string => `${type} ${value}`;
 
 /** The keys of the rules that are as specific as a path, or more so, and may share its requests. */
 export function keysWithin(path: TextPath): string[] {
   return isSegments(path) ? [under(`${path.value}/`), at(path.value)] : [under(path.value)];
+}
+
+/** The same for a rule that is matched by these regexes. */
+export function keysOfRegexes(
+  values: Values,
+  route: IngressRoute,
+  regexes: readonly string[],
+): string[] {
+  const text = asText(values, route);
+  // A dot in the text matches anything in the regex, which then reaches further than the text does.
+  return text?.value === plainStart(regexes.at(-1) ?? '') && isRegexPath(values, route)
+    ? keysWithin(text)
+    : regexes.map((regex) => under(plainStart(regex)));
 }
 
 export function spellings(path: TextPath): TextPath[] {
@@ -185,7 +197,7 @@ const strongest = memo(
 export function rivalOf(
   read: Reader,
   target: FleetHost,
-  { source, rank }: Ingress,
+  { source, rank }: Pick<Ingress, 'source' | 'rank'>,
   keys: readonly string[],
 ): Rival | undefined {
   if (!isStrict(read, target.fleet)) return undefined;
