@@ -38,7 +38,7 @@ export function rankedMatch(value: string, rankedLength = value.length): Match {
   return { path: { type: 'regex', value, ignoreCase: true, ...rank } };
 }
 
-export function regexMatches(...regexes: string[]): Match[] {
+function regexMatches(...regexes: string[]): Match[] {
   return regexes.map((value) => rankedMatch(value));
 }
 
