@@ -244,14 +244,15 @@ export function hasOwnRegex(read: Reader, target: FleetHost, namespace: string):
   return read.has(claimantsByKey, claimKey(target, namespace, 'regex'));
 }
 
-interface Guest extends FleetHost {
+export interface Guest extends FleetHost {
   readonly namespace: string;
 }
 
+export const guestKey = (guest: Guest): string => `${hostKey(guest)} ${guest.namespace}`;
+
 /** The aliases that lead only to the paths of a guest's namespace. */
-const guestAliases = memo(
-  (guest: Guest) => `${hostKey(guest)} ${guest.namespace}`,
-  (read, guest: Guest) => aliasesOf(read, guest, guest.namespace),
+const guestAliases = memo(guestKey, (read, guest: Guest) =>
+  aliasesOf(read, guest, guest.namespace),
 );
 
 /** All the other names under which a namespace's rules for a host are served. */

@@ -1,18 +1,14 @@
 // A proxy tries the longest regex first, so to shorten a guest's regex may change its order among the
 // rules of its own namespace. An open `/api` would then take the requests of a protected `/api/admin`.
 import { plainStart } from '../../core/index.ts';
-import { derive, index, memo, type Reader } from '../../engine/index.ts';
-import { isCanary } from '../annotations.ts';
-import { fleetOfClass } from '../classes.ts';
-import { ingresses, type Ingress } from '../ingresses.ts';
-import { hostKey, isGuest, type FleetHost } from '../owners.ts';
-import { withoutReserved } from '../reservations.ts';
+import type { Reader } from '../../engine/index.ts';
+import type { Ingress } from '../ingresses.ts';
+import { isGuest } from '../owners.ts';
 import { annotationsOf } from './annotations.ts';
+import { guestKey, type Guest } from './hosts.ts';
 import { matching } from './matches.ts';
+import { oldestRules } from './oldest-rules.ts';
 import { keysOfRegexes, regexesOf, rivalOf, usesRegexes } from './rivals.ts';
-
-/** Each of a guest's regexes is compared with so many of its namespace's, the oldest first. */
-const MOST_RULES = 256;
 
 interface OwnRule extends Pick<Ingress, 'source' | 'rank'> {
   /** That of its regex, as written. */
@@ -22,51 +18,19 @@ interface OwnRule extends Pick<Ingress, 'source' | 'rank'> {
   readonly keys: readonly string[];
 }
 
-interface Guest extends FleetHost {
-  readonly namespace: string;
-}
-
-const guestKey = (guest: Guest): string => `${hostKey(guest)} ${guest.namespace}`;
-
-const regexRules = derive(ingresses, (ingress, read) => {
-  const { source, rank, className, routes, annotations } = withoutReserved(read.options, ingress);
-  const fleet = !isCanary(annotations) && fleetOfClass(read, className);
-  if (!fleet) return undefined;
-  const { namespace } = source;
-  const byGuest = new Map<string, OwnRule[]>();
-  for (const route of routes) {
-    const guest = { fleet, host: route.host, namespace };
-    const own = byGuest.get(guestKey(guest)) ?? [];
-    const isRewritable = isGuest(read, guest, namespace) && usesRegexes(read, guest, namespace);
-    if (!isRewritable || own.length >= MOST_RULES) continue;
+const rulesOf = oldestRules(
+  (target, { source }) => guestKey({ ...target, namespace: source.namespace }),
+  (read, target, ingress, route): OwnRule[] => {
+    const { source, rank } = ingress;
+    const { namespace } = source;
+    if (!isGuest(read, target, namespace) || !usesRegexes(read, target, namespace)) return [];
     const { values } = annotationsOf(ingress);
     const regexes = regexesOf(matching(values, route, true).matches);
     const keys = keysOfRegexes(values, route, regexes);
-    for (const regex of regexes)
-      own.push({
-        source,
-        rank,
-        keys,
-        length: regex.length,
-        start: plainStart(regex).toLowerCase(),
-      });
-    byGuest.set(guestKey(guest), own);
-  }
-  return byGuest.size > 0 ? { rank, byGuest } : undefined;
-});
-
-const rulesByGuest = index(
-  regexRules,
-  ({ byGuest }) => byGuest.keys(),
-  ({ rank }) => rank,
-);
-
-const rulesOf = memo(guestKey, (read, guest: Guest): OwnRule[] =>
-  read
-    .list(rulesByGuest, guestKey(guest))
-    .slice(0, MOST_RULES)
-    .flatMap(({ byGuest }) => byGuest.get(guestKey(guest)) ?? [])
-    .slice(0, MOST_RULES),
+    return regexes.map((regex) => {
+      return { source, rank, keys, length: regex.length, start: plainStart(regex).toLowerCase() };
+    });
+  },
 );
 
 /**
@@ -75,7 +39,7 @@ const rulesOf = memo(guestKey, (read, guest: Guest): OwnRule[] =>
  */
 export function lengthToStayAhead(read: Reader, guest: Guest, written: string): number {
   const start = plainStart(written).toLowerCase();
-  const broader = rulesOf(read, guest).filter(
+  const broader = rulesOf(read, guestKey(guest)).filter(
     (rule) => rule.length < written.length && rule.start !== start && start.startsWith(rule.start),
   );
   const kept = broader.filter(

@@ -99,26 +99,22 @@ function closed(contest: Contest, start: string, flaw: Problem, original?: strin
 function placeRegex(contest: Contest, values: Values, found: Matching): Placed {
   const { route, regexHost } = contest;
   const regexes = regexesOf(found.matches);
-  const start = plainStart(regexes.at(-1) ?? '');
-  if (found.flaw?.severity === 'error') return closed(contest, start, found.flaw, regexes.at(-1));
+  const original = regexes.at(-1);
+  const start = plainStart(original ?? '');
+  if (found.flaw?.severity === 'error') return closed(contest, start, found.flaw, original);
 
   const text = asText(values, route);
   const keys = keysOfRegexes(values, route, regexes);
   const form =
     asRegexes(contest, regexes, keys) ??
     (text &&
-      asRegexes(
-        contest,
-        shortestRegexes(text),
-        spellings(text).flatMap(keysWithin),
-        regexes.at(-1),
-      ));
+      asRegexes(contest, shortestRegexes(text), spellings(text).flatMap(keysWithin), original));
   if (form) return { ...found, ...form };
 
   const cause = rival(contest, keys) ?? { name: 'of another namespace', length: 0 };
   if (!text || regexHost) {
     const flaw = outranked(contest, cause, 'it is closed');
-    return closed(contest, text?.value ?? start, flaw, regexes.at(-1));
+    return closed(contest, text?.value ?? start, flaw, original);
   }
   const notice = outranked(contest, cause, `it is matched as the text ${quote(text.value)}`);
   const flaw = isRegexPath(values, route) ? { ...notice, severity: 'warning' as const } : undefined;
